@@ -1,0 +1,95 @@
+"""Moves, and their shape in JSON."""
+
+import reprlib
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeGuard
+
+from games.rules.cards import HAND_SIZE, Card, Cards, in_order
+from games.rules.errors import MalformedMove
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    card: Card
+    seat: int | None = None
+    pig: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.card is Card.RAIN:
+            if self.seat is not None or self.pig is not None:
+                raise MalformedMove("rain takes no target")
+        elif self.target is None:
+            raise MalformedMove(f"{self.card} needs a target")
+
+    @property
+    def target(self) -> tuple[int, int] | None:
+        return None if self.seat is None or self.pig is None else (self.seat, self.pig)
+
+    @property
+    def cards(self) -> Cards:
+        return (self.card,)
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    cards: Cards
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.cards) <= HAND_SIZE:
+            raise MalformedMove(f"an exchange takes 1 to {HAND_SIZE} cards")
+        object.__setattr__(self, "cards", in_order(self.cards))
+
+
+Move = Play | Exchange
+
+
+class Turn(NamedTuple):
+    """A move, and the seat that made it."""
+
+    seat: int
+    move: Move
+
+
+def is_integer(value: object) -> TypeGuard[int]:
+    return type(value) is int  # JSON's true and false are no numbers.
+
+
+def cards_from_json(names: object) -> Cards:
+    if not isinstance(names, list):
+        raise MalformedMove("cards must be a list")
+    return tuple(_card(name) for name in names)
+
+
+def move_from_json(data: object) -> Move:
+    """Raises MalformedMove. Keys that are not the move's own are ignored."""
+    if not isinstance(data, dict):
+        raise MalformedMove("a move must be an object")
+    if ("play" in data) == ("exchange" in data):
+        raise MalformedMove('a move needs either "play" or "exchange"')
+    target = data.get("target")
+    if "exchange" in data:
+        if target is not None:
+            raise MalformedMove("an exchange takes no target")
+        return Exchange(cards_from_json(data["exchange"]))
+    if target is None:
+        return Play(_card(data["play"]))
+    if not (isinstance(target, list) and len(target) == 2 and all(map(is_integer, target))):
+        raise MalformedMove("a target must be [seat, pig]")
+    return Play(_card(data["play"]), *target)
+
+
+def move_to_json(move: Move) -> dict[str, Any]:
+    if isinstance(move, Exchange):
+        return {"exchange": [card.value for card in move.cards]}
+    if move.target is None:
+        return {"play": move.card.value}
+    return {"play": move.card.value, "target": list(move.target)}
+
+
+def _card(name: object) -> Card:
+    if not isinstance(name, str):
+        raise MalformedMove("a card must be given by its name")
+    try:
+        return Card(name)
+    except ValueError:
+        raise MalformedMove(f"there is no card {reprlib.repr(name)}") from None

@@ -1,0 +1,148 @@
+"""The record: a whole game as one JSON object. docs/formats.md describes it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from games.rules.cards import DECK, Cards, in_order
+from games.rules.errors import BadRecord, IllegalMove
+from games.rules.game import Game
+from games.rules.moves import Move, move_to_json
+from games.rules.shuffle import FairShuffle
+
+FORMAT = "khouki-record"
+VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    name: str
+    bot: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedMove:
+    seat: int
+    move: Move
+    reshuffle: Cards | None = None
+    at: str | None = None
+    by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    reason: str
+    places: tuple[int, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    players: tuple[Player, ...]
+    first: int
+    deck: Cards = field(repr=False)
+    moves: tuple[RecordedMove, ...] = field(repr=False)
+    seed: bytes | None = field(default=None, repr=False)
+    ended: Ending | None = None
+
+    def games(self) -> Iterator[Game]:
+        """The deal, then the game after each move. Raises BadRecord at the first fault."""
+        if in_order(self.deck) != DECK:
+            raise BadRecord(f"the deck is not the game's {len(DECK)} cards")
+        if self.seed is not None and self.deck != FairShuffle(self.seed)(DECK, 0):
+            raise BadRecord("the deck does not follow from the seed")
+        game = Game.deal(seats=len(self.players), first=self.first, shuffle=self._listed_pile)
+        yield game
+        for number, recorded in enumerate(self.moves, start=1):
+            try:
+                game = self._after(game, recorded)
+            except (IllegalMove, BadRecord) as error:
+                raise BadRecord(str(error), number) from None
+            yield game
+
+    def replay(self) -> Game:
+        *_, last = self.games()
+        return last
+
+    def to_json(self) -> dict[str, Any]:
+        return _present(
+            format=FORMAT,
+            version=VERSION,
+            players=[_present(name=player.name, bot=player.bot) for player in self.players],
+            first=self.first,
+            seed=None if self.seed is None else self.seed.hex(),
+            deck=_names(self.deck),
+            moves=[
+                _present(
+                    seat=made.seat,
+                    **move_to_json(made.move),
+                    reshuffle=None if made.reshuffle is None else _names(made.reshuffle),
+                    at=made.at,
+                    by=made.by,
+                )
+                for made in self.moves
+            ],
+            ended=self.ended
+            and {
+                "reason": self.ended.reason,
+                "places": self.ended.places and list(self.ended.places),
+            },
+        )
+
+    def _listed_pile(self, cards: Cards, number: int) -> Cards:
+        if number == 0:
+            return self.deck
+        raise BadRecord("the draw pile ran out, but the move lists no reshuffle")
+
+    def _after(self, game: Game, recorded: RecordedMove) -> Game:
+        if not game.over and recorded.seat != game.turn:
+            raise BadRecord(f"it is seat {game.turn}'s turn")
+        listed = recorded.reshuffle
+        if listed is None:
+            return game.after(recorded.move)
+
+        def checked_pile(cards: Cards, number: int) -> Cards:
+            if in_order(listed) != in_order(cards):
+                raise BadRecord("the reshuffle does not hold the cards of the discard pile")
+            if self.seed is not None and listed != FairShuffle(self.seed)(cards, number):
+                raise BadRecord("the reshuffle does not follow from the seed")
+            return listed
+
+        after = replace(game, shuffle=checked_pile).after(recorded.move)
+        if after.reshuffles == game.reshuffles:
+            raise BadRecord("the move lists a reshuffle, but its draw needs none")
+        return replace(after, shuffle=game.shuffle)
+
+
+def record_moves(deal: Game, moves: Iterable[Move]) -> Iterator[RecordedMove]:
+    """Play the moves from the deal, and give each with the reshuffle that it caused."""
+    piles: list[Cards] = []
+
+    def noting(cards: Cards, number: int) -> Cards:
+        piles.append(deal.shuffle(cards, number))
+        return piles[-1]
+
+    game = replace(deal, shuffle=noting)
+    for move in moves:
+        game = game.after(move)
+        yield RecordedMove(game.history[-1].seat, move, piles.pop() if piles else None)
+
+
+def position(game: Game) -> dict[str, Any]:
+    """The game as `check_record` prints it."""
+    return {
+        "moves": len(game.history),
+        "turn": game.turn,
+        "winner": game.winner,
+        "pigs": [[pig.traits for pig in row] for row in game.pigs],
+        "hands": [_names(hand) for hand in game.hands],
+        "draw_pile": len(game.draw_pile),
+        "discard_pile": _names(in_order(game.discard_pile)),
+    }
+
+
+def _names(cards: Cards) -> list[str]:
+    return [card.value for card in cards]
+
+
+def _present(**values: object) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}

@@ -1,0 +1,29 @@
+"""The fair shuffle: every pile of a game follows from one seed."""
+
+import hashlib
+import hmac
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from games.rules.cards import Cards, in_order
+
+SEED_BYTES = 32
+
+# Takes the cards and the shuffle's number (0 is the deal), and gives the pile, top first.
+Shuffle = Callable[[Cards, int], Cards]
+
+
+@dataclass(frozen=True, slots=True)
+class FairShuffle:
+    seed: bytes = field(repr=False)
+
+    def __call__(self, cards: Cards, number: int) -> Cards:
+        keyed = (
+            (hmac.digest(self.seed, f"{number}:{index}".encode(), "sha256"), card)
+            for index, card in enumerate(in_order(cards))
+        )
+        return tuple(card for _, card in sorted(keyed))
+
+
+def seed_hash(seed: bytes) -> str:
+    return hashlib.sha256(seed).hexdigest()
