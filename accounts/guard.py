@@ -1,0 +1,65 @@
+"""Slowing down whoever guesses at passwords or recovery codes.
+
+Nothing is ever locked. Wrong tries bring waits for that account from that address, so a stranger
+elsewhere costs the owner nothing. A browser that has signed in to the account before is counted
+by itself, so a stranger behind the same address does not either.
+"""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from accounts.names import name_key
+from khouki_site.common.addresses import client_address
+from khouki_site.common.limits import Limit
+
+COOKIE = "known_browser"
+REMEMBERED_ACCOUNTS = 8
+FREE_TRIES = 5
+LONGEST_WAIT = 300
+
+TRIES = Limit("tries", FREE_TRIES, 3600)
+ACCOUNT_FAILURES = Limit("account-failures", 20, 3600)
+ADDRESS_FAILURES = Limit("address-failures", 100, 900)
+BUSY_ADDRESS = Limit("busy-address", 1, 2)
+
+
+class Attempt:
+    """One try at an account's secret. Making it raises TooFast if it comes too soon."""
+
+    def __init__(self, request: HttpRequest, name: str) -> None:
+        self.account, self.address = name_key(name), client_address(request)
+        known = any(constant_time_compare(mark, _mark(name)) for mark in _marks(request))
+        self.source = (self.account, "known browser" if known else self.address)
+        if not known and ADDRESS_FAILURES.reached(self.address):
+            BUSY_ADDRESS.spend(self.address)
+        # An account under attack from many addresses gives each of them a single free try.
+        free = 1 if not known and ACCOUNT_FAILURES.reached(self.account) else FREE_TRIES
+        TRIES.slow_down(self.source, free=free, longest=LONGEST_WAIT)
+
+    def failed(self) -> None:
+        ACCOUNT_FAILURES.note(self.account)
+        ADDRESS_FAILURES.note(self.address)
+
+    def succeeded(self) -> None:
+        TRIES.forget(self.source)
+
+
+def remember_browser(request: HttpRequest, response: HttpResponse, name: str) -> None:
+    marks = list(dict.fromkeys([_mark(name), *_marks(request)]))[:REMEMBERED_ACCOUNTS]
+    response.set_cookie(
+        COOKIE,
+        ".".join(marks),
+        max_age=settings.SESSION_COOKIE_AGE,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def _mark(name: str) -> str:
+    return salted_hmac("khouki.known-browser", name_key(name), algorithm="sha256").hexdigest()[:24]
+
+
+def _marks(request: HttpRequest) -> list[str]:
+    return list(filter(str.isalnum, request.COOKIES.get(COOKIE, "").split(".")))

@@ -1,0 +1,5 @@
+from accounts.models.sanction import Sanction
+from accounts.models.user import AVATARS, Block, User
+from accounts.models.word import BlockedWord
+
+__all__ = ["AVATARS", "Block", "BlockedWord", "Sanction", "User"]

@@ -1,0 +1,146 @@
+import secrets
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
+from django.db import models
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.names import name_key, validate_shape
+from khouki_site.common.persian import fold_password, local_digits, plain
+
+AVATARS = {
+    "hen": _("Hen"),
+    "cow": _("Cow"),
+    "sheep": _("Sheep"),
+    "goat": _("Goat"),
+    "duck": _("Duck"),
+    "cat": _("Cat"),
+    "dog": _("Dog"),
+    "donkey": _("Donkey"),
+    "rabbit": _("Rabbit"),
+    "frog": _("Frog"),
+    "owl": _("Owl"),
+    "fox": _("Fox"),
+}
+
+
+def any_avatar() -> str:
+    return secrets.choice(list(AVATARS))
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(name_key=name_key(username or ""))
+
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(**fields)
+        user.set_name(username)
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None) -> "User":
+        return self.create_user(username, password, is_staff=True, is_superuser=True)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    """A person: registered, a guest, or the nameless row that a deleted account leaves."""
+
+    class Kind(models.TextChoices):
+        REGISTERED = "registered", _("Registered")
+        GUEST = "guest", _("Guest")
+        DELETED = "deleted", _("Deleted")
+
+    class Theme(models.TextChoices):
+        AUTO = "auto", _("Like my device")
+        LIGHT = "light", _("Light")
+        DARK = "dark", _("Dark")
+
+    class Chat(models.TextChoices):
+        OFF = "off", _("No chat")
+        SAFE = "safe", _("Ready-made phrases, and typed messages at private tables")
+        ALL = "all", _("Typed messages at public tables too")
+
+    # Guests and deleted accounts hold a placeholder here, with a colon that no name can have.
+    username = models.CharField(_("name"), max_length=64, unique=True, validators=[validate_shape])
+    name_key = models.CharField(max_length=64, unique=True, null=True, editable=False)
+    guest_name = models.CharField(_("guest name"), max_length=20, blank=True)
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.REGISTERED)
+    is_staff = models.BooleanField(_("moderator"), default=False)
+    is_active = models.BooleanField(_("active"), default=True)
+    date_joined = models.DateTimeField(_("joined"), default=timezone.now)
+    recovery_hash = models.CharField(max_length=64, blank=True, editable=False)
+
+    avatar = models.CharField(_("avatar"), max_length=10, choices=AVATARS, default=any_avatar)
+    language = models.CharField(_("language"), max_length=2, default="fa")
+    theme = models.CharField(_("theme"), max_length=5, choices=Theme, default=Theme.AUTO)
+    sound = models.BooleanField(_("sound"), default=True)
+    chat = models.CharField(_("chat"), max_length=4, choices=Chat, default=Chat.SAFE)
+
+    # Raising the first makes open pages look at the account again; the second ends every session.
+    access_version = models.PositiveIntegerField(default=0, editable=False)
+    access_changed_at = models.DateTimeField(null=True, db_index=True, editable=False)
+    session_epoch = models.PositiveIntegerField(default=0, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_registered(self) -> bool:
+        return self.kind == self.Kind.REGISTERED
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == self.Kind.GUEST
+
+    @property
+    def own_name(self) -> str:
+        """The name that they chose, if they have one."""
+        return self.username if self.is_registered else self.guest_name
+
+    @property
+    def name(self) -> str:
+        """As others see it. A guest's carries a mark that no account's name can hold."""
+        if self.is_registered:
+            return self.username
+        if not self.is_guest:
+            return gettext("Deleted player")
+        if self.guest_name:
+            return gettext("%(name)s (guest)") % {"name": self.guest_name}
+        return gettext("Guest %(number)s") % {"number": local_digits(self.pk % 1000)}
+
+    def set_name(self, name: str) -> None:
+        self.username, self.name_key = plain(name), name_key(name)
+
+    def set_password(self, raw_password: str | None) -> None:
+        super().set_password(None if raw_password is None else fold_password(raw_password))
+
+    def check_password(self, raw_password: str) -> bool:
+        return super().check_password(fold_password(raw_password))
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        signed = f"{self.password}:{self.session_epoch}"
+        return salted_hmac("khouki.session", signed, secret, algorithm="sha256").hexdigest()
+
+
+class Block(models.Model):
+    blocker = models.ForeignKey(User, models.CASCADE, related_name="blocks")
+    blocked = models.ForeignKey(User, models.CASCADE, related_name="blocked_by")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("blocker", "blocked", name="one_block_a_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.blocker_id} blocks {self.blocked_id}"

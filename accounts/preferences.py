@@ -1,0 +1,34 @@
+"""Language and theme live in cookies, so that visitors have them too; an account restores them."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import User
+from khouki_site.common.middleware import language_of
+
+THEME_COOKIE = "theme"
+
+
+def of_browser(request: HttpRequest) -> dict[str, str]:
+    theme = request.COOKIES.get(THEME_COOKIE, "")
+    return {
+        "language": language_of(request.COOKIES),
+        "theme": theme if theme in User.Theme.values else User.Theme.AUTO,
+    }
+
+
+def remember(response: HttpResponse, *, language: str, theme: str) -> None:
+    for name, value in ((settings.LANGUAGE_COOKIE_NAME, language), (THEME_COOKIE, theme)):
+        response.set_cookie(
+            name,
+            value,
+            max_age=settings.LANGUAGE_COOKIE_AGE,
+            secure=settings.LANGUAGE_COOKIE_SECURE,
+            samesite="Lax",
+        )
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    return {"theme": of_browser(request)["theme"]}

@@ -1,0 +1,123 @@
+"""The only code that writes users."""
+
+import hashlib
+import secrets
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Block, User
+from accounts.signals import appearance_changed
+from khouki_site.common.announcements import announce
+from khouki_site.common.limits import Limit
+from khouki_site.common.models import SiteControls
+from khouki_site.common.persian import fold
+from khouki_site.common.refusals import Invalid, Refused
+
+RECOVERY_DIGITS = 20  # Digits, because every keyboard has them. 66 bits need no slow hash.
+BLOCKS = Limit("blocks", 60, 3600)
+
+
+class NameTaken(Refused):
+    reason = _("Someone already has this name. Please pick another.")
+
+
+def create_guest(*, name: str = "", **preferences: Any) -> User:
+    guest = User(
+        username=f"guest:{secrets.token_hex(12)}",
+        guest_name=name,
+        kind=User.Kind.GUEST,
+        **preferences,
+    )
+    guest.set_unusable_password()
+    guest.save()
+    return guest
+
+
+def register(*, name: str, password: str, guest: User | None = None, **preferences: Any) -> User:
+    """A guest becomes the account, and so keeps their matches. Raises NameTaken."""
+    SiteControls.current().ensure_registration_is_open()
+    user = User.objects.get(pk=guest.pk) if guest else User(**preferences)
+    user.kind, user.guest_name = User.Kind.REGISTERED, ""
+    user.set_name(name)
+    user.set_password(password)
+    try:
+        with transaction.atomic():
+            user.save()
+            if guest:
+                appearance_changed.send(User, user=user)
+                raise_access_version(user)
+    except IntegrityError:
+        raise NameTaken from None
+    return user
+
+
+@transaction.atomic
+def name_guest(*, guest: User, name: str) -> None:
+    guest.guest_name = name
+    guest.save(update_fields=["guest_name"])
+    appearance_changed.send(User, user=guest)
+
+
+def change_password(*, user: User, password: str) -> None:
+    """This ends the user's other sessions."""
+    user.set_password(password)
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        raise_access_version(user)
+
+
+def issue_recovery_code(*, user: User) -> str:
+    """A new code, to be shown once. The one before it stops working."""
+    digits = "".join(secrets.choice("0123456789") for _ in range(RECOVERY_DIGITS))
+    user.recovery_hash = _recovery_hash(digits)
+    user.save(update_fields=["recovery_hash"])
+    return "-".join(digits[at : at + 4] for at in range(0, RECOVERY_DIGITS, 4))
+
+
+def recovery_code_fits(*, user: User, code: str) -> bool:
+    return constant_time_compare(user.recovery_hash, _recovery_hash(code))
+
+
+@transaction.atomic
+def sign_out_everywhere(*, user: User) -> None:
+    User.objects.filter(pk=user.pk).update(session_epoch=F("session_epoch") + 1)
+    raise_access_version(user)
+
+
+@transaction.atomic
+def set_preferences(*, user: User, **preferences: Any) -> None:
+    for field, value in preferences.items():
+        setattr(user, field, value)
+    user.save(update_fields=list(preferences))
+    if "avatar" in preferences:
+        appearance_changed.send(User, user=user)
+    raise_access_version(user)
+
+
+@transaction.atomic
+def set_blocked(*, user: User, other: User, blocked: bool) -> None:
+    if user == other:
+        raise Invalid(_("You cannot block yourself."))
+    BLOCKS.spend(user.pk)
+    if blocked:
+        Block.objects.get_or_create(blocker=user, blocked=other)
+    else:
+        user.blocks.filter(blocked=other).delete()
+    raise_access_version(user)
+
+
+def raise_access_version(user: User) -> None:
+    """Make every open page of this user check its session and fetch its notices again."""
+    User.objects.filter(pk=user.pk).update(
+        access_version=F("access_version") + 1, access_changed_at=timezone.now()
+    )
+    announce("user", user.pk)
+
+
+def _recovery_hash(code: str) -> str:
+    return hashlib.sha256("".join(filter(str.isalnum, fold(code))).encode()).hexdigest()

@@ -1,0 +1,139 @@
+from collections.abc import Callable
+
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import user_passes_test
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from accounts import forms, guard, preferences, services
+from accounts.models import User
+from accounts.visitors import signed_in, visitor
+from khouki_site.common.addresses import client_address
+from khouki_site.common.limits import Limit
+from khouki_site.common.models import SiteControls
+from khouki_site.common.refusals import Invalid, Refused
+
+View = Callable[..., HttpResponse]
+
+REGISTRATIONS = Limit("registrations", 100, 3600)
+SWITCHES = Limit("switches", 60, 60)
+
+account_required = user_passes_test(lambda user: isinstance(user, User) and user.is_registered)
+
+
+def handles_secrets(view: View) -> View:
+    return sensitive_post_parameters()(never_cache(view))
+
+
+def next_url(request: HttpRequest) -> str:
+    wanted = request.POST.get("next") or request.GET.get("next") or "/"
+    is_ours = url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+    return wanted if is_ours and wanted.startswith("/") and wanted.isprintable() else "/"
+
+
+@handles_secrets
+def register(request: HttpRequest) -> HttpResponse:
+    guest = visitor(request)
+    if guest and guest.is_registered:
+        return redirect(next_url(request))
+    SiteControls.current().ensure_registration_is_open()
+    form = forms.RegisterForm(request, initial={"username": guest and guest.guest_name})
+    if form.is_valid():
+        try:
+            REGISTRATIONS.spend(client_address(request))
+            user = services.register(
+                name=form.cleaned_data["username"],
+                password=form.cleaned_data["password1"],
+                guest=guest,
+                **preferences.of_browser(request),
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return _sign_in(request, user, with_new_code=True)
+    return render(request, "accounts/register.html", {"form": form, "next": next_url(request)})
+
+
+@handles_secrets
+def login(request: HttpRequest) -> HttpResponse:
+    form = forms.LoginForm(request)
+    if form.is_valid():
+        return _sign_in(request, form.user)
+    return render(request, "accounts/login.html", {"form": form, "next": next_url(request)})
+
+
+@require_POST
+def logout(request: HttpRequest) -> HttpResponse:
+    user = visitor(request)
+    auth.logout(request)
+    if user:
+        services.raise_access_version(user)
+    return redirect("home")
+
+
+@handles_secrets
+def recover(request: HttpRequest) -> HttpResponse:
+    form = forms.RecoverForm(request)
+    if form.is_valid():
+        services.change_password(user=form.user, password=form.cleaned_data["password1"])
+        return _sign_in(request, form.user, with_new_code=True)
+    return render(request, "accounts/recover.html", {"form": form, "next": next_url(request)})
+
+
+@handles_secrets
+@account_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    form = forms.ChangePasswordForm(request)
+    if form.is_valid():
+        user = signed_in(request)
+        services.change_password(user=user, password=form.cleaned_data["password1"])
+        auth.update_session_auth_hash(request, user)
+        messages.success(request, _("Your password is changed, and other devices are signed out."))
+        return redirect("home")
+    return render(request, "accounts/change_password.html", {"form": form})
+
+
+@require_POST
+def switch(request: HttpRequest) -> HttpResponse:
+    form = forms.PreferencesForm(request.POST)
+    if not form.is_valid():
+        raise Invalid
+    if (user := visitor(request)) and form.chosen:
+        SWITCHES.spend(user.pk)
+        services.set_preferences(user=user, **form.chosen)
+    response = _done(request)
+    browser = preferences.of_browser(request)
+    preferences.remember(response, **{key: form.chosen.get(key, browser[key]) for key in browser})
+    return response
+
+
+@require_POST
+def block(request: HttpRequest, user_id: int, blocked: bool) -> HttpResponse:
+    other = get_object_or_404(User, pk=user_id)
+    services.set_blocked(user=signed_in(request), other=other, blocked=blocked)
+    return _done(request)
+
+
+def recovery_code_page(request: HttpRequest, user: User) -> HttpResponse:
+    """The code is in this one answer, and is stored nowhere: not even in the session."""
+    context = {"code": services.issue_recovery_code(user=user), "next": next_url(request)}
+    return render(request, "accounts/recovery_code.html", context)
+
+
+def _sign_in(request: HttpRequest, user: User, *, with_new_code: bool = False) -> HttpResponse:
+    auth.login(request, user)
+    response = recovery_code_page(request, user) if with_new_code else redirect(next_url(request))
+    guard.remember_browser(request, response, user.username)
+    preferences.remember(response, language=user.language, theme=user.theme)
+    return response
+
+
+def _done(request: HttpRequest) -> HttpResponse:
+    if request.headers.get("HX-Request"):
+        return HttpResponse(status=204)
+    return redirect(next_url(request))

@@ -1,0 +1,31 @@
+"""Who is behind a request. Loading a page makes no user: only an action makes a guest."""
+
+from django.contrib.auth import login
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from accounts import preferences, services
+from accounts.models import User
+from khouki_site.common.addresses import client_address
+from khouki_site.common.limits import Limit
+from khouki_site.common.refusals import NotAllowed
+
+NEW_GUESTS = Limit("guests", 300, 3600)  # Several classrooms behind one address.
+
+
+def visitor(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def signed_in(request: HttpRequest) -> User:
+    if (user := visitor(request)) is None:
+        raise NotAllowed(_("You are not signed in any more. Reload the page."))
+    return user
+
+
+def user_or_new_guest(request: HttpRequest) -> User:
+    if (user := visitor(request)) is None:
+        NEW_GUESTS.spend(client_address(request))
+        user = services.create_guest(**preferences.of_browser(request))
+        login(request, user)
+    return user

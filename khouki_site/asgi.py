@@ -1,0 +1,30 @@
+import os
+from typing import Any
+
+from django.conf import settings
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "khouki_site.settings")
+pages = get_asgi_application()
+
+from channels.routing import ProtocolTypeRouter  # noqa: E402
+from servestatic import ServeStaticASGI  # noqa: E402
+
+from games.live import background, routing  # noqa: E402
+
+router = ProtocolTypeRouter(
+    {
+        "http": ServeStaticASGI(
+            pages,
+            root=settings.STATIC_ROOT,
+            prefix=settings.STATIC_URL,
+            immutable_file_test=r"\.[0-9a-f]{12}\.",
+        ),
+        "websocket": routing.sockets,
+    }
+)
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    background.start()  # Daphne has no lifespan events; `serve` starts this before any request.
+    await router(scope, receive, send)

@@ -1,0 +1,31 @@
+"""Where a request comes from, and where the site is."""
+
+import ipaddress
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def client_address(request: HttpRequest) -> str:
+    return address_behind(
+        request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", "")
+    )
+
+
+def address_behind(peer: str, forwarded_for: str) -> str:
+    """The address that limits count. Only what our own proxies appended is believed."""
+    hops = [*filter(None, map(str.strip, forwarded_for.split(","))), peer]
+    try:
+        address = ipaddress.ip_address(hops[-1 - settings.PROXIES])
+    except (IndexError, ValueError):
+        return peer
+    if isinstance(address, ipaddress.IPv4Address):
+        return str(address)
+    # One subscriber holds a whole /64.
+    return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    return (
+        f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    )

@@ -1,0 +1,65 @@
+"""Dates and lengths of time, as the reader writes them: Jalali in Persian."""
+
+import math
+import re
+from datetime import date, datetime, timedelta
+
+from django.utils import formats, timezone
+from django.utils.translation import get_language, ngettext
+from persiantools.jdatetime import JalaliDate
+
+from khouki_site.common.persian import ascii_digits, local_digits, plain
+
+_SATURDAY = 5
+_FIRST_GREGORIAN_YEAR = 1700
+
+
+def parse_date(text: str) -> date:
+    """Year, month and day, in any digits. The year tells the calendar. Raises ValueError."""
+    numbers = re.sub(r"\s*[-/.،,٫ ]\s*", "/", ascii_digits(plain(text)))
+    if found := re.fullmatch(r"(\d{4})/(\d\d?)/(\d\d?)|(\d{4})(\d\d)(\d\d)", numbers):
+        year, month, day = (int(part) for part in found.groups() if part)
+    elif found := re.fullmatch(r"(\d\d?)/(\d\d?)/(1[34]\d\d)", numbers):
+        day, month, year = map(int, found.groups())  # The order in which a date is spoken.
+    else:
+        raise ValueError("This is no date.")
+    if not 1300 <= year < 2200:
+        raise ValueError("The year is out of range.")
+    if year >= _FIRST_GREGORIAN_YEAR:
+        return date(year, month, day)
+    gregorian: date = JalaliDate(year, month, day).to_gregorian()
+    return gregorian
+
+
+def show_date(when: date) -> str:
+    day = timezone.localdate(when) if isinstance(when, datetime) else when
+    if get_language() != "fa":
+        return formats.date_format(day, "j M Y")
+    jalali = JalaliDate(day, locale="fa")
+    return local_digits(f"{jalali.day} {jalali.strftime('%B')} {jalali.year}")
+
+
+def show_moment(when: datetime) -> str:
+    comma = "،" if get_language() == "fa" else ","
+    return f"{show_date(when)}{comma} {local_digits(f'{timezone.localtime(when):%H:%M}')}"
+
+
+def show_wait(wait: timedelta) -> str:
+    """Rounded up, so that whoever waits this long is let in."""
+    seconds = max(1, math.ceil(wait.total_seconds()))
+    if seconds < 60:
+        count, words = seconds, ngettext("%(count)s second", "%(count)s seconds", seconds)
+    elif (count := math.ceil(seconds / 60)) < 120:
+        words = ngettext("%(count)s minute", "%(count)s minutes", count)
+    elif (count := math.ceil(seconds / 3600)) < 48:
+        words = ngettext("%(count)s hour", "%(count)s hours", count)
+    else:
+        count = math.ceil(seconds / 86400)
+        words = ngettext("%(count)s day", "%(count)s days", count)
+    return words % {"count": local_digits(count)}
+
+
+def week_of(when: datetime) -> date:
+    """The Saturday that begins this moment's week."""
+    day = timezone.localdate(when)
+    return day - timedelta(days=(day.weekday() - _SATURDAY) % 7)

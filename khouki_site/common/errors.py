@@ -1,0 +1,47 @@
+"""Error pages. They touch neither the database nor the session, which may be what failed."""
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from khouki_site.common.refusals import Invalid, NotAllowed, Refused, TooFast
+
+
+def refusal_fragment(reason: object) -> str:
+    """What a live page shows as a passing message."""
+    return render_to_string("error.html#refusal", {"reason": str(reason)})
+
+
+def error_response(request: HttpRequest, reason: object, status: int) -> HttpResponse:
+    if request.headers.get("HX-Request"):
+        return HttpResponse(refusal_fragment(reason), status=status)
+    context = {"reason": str(reason), "status": status, "theme": request.COOKIES.get("theme")}
+    return HttpResponse(render_to_string("error.html", context), status=status)
+
+
+def refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    response = error_response(request, refusal, refusal.status)
+    if isinstance(refusal, TooFast):
+        response["Retry-After"] = int(refusal.wait.total_seconds()) + 1
+    return response
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refused(request, Invalid())
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refused(request, NotAllowed())
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_response(request, _("We looked everywhere, but this page is not here."), 404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return error_response(request, _("Something broke on our side. Please try again."), 500)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = _("This page was too old, or cookies are off. Go back, reload it and try again.")
+    return error_response(request, advice, 403)

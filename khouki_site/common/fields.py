@@ -1,0 +1,50 @@
+"""Form fields that take what Persian keyboards type."""
+
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from khouki_site.common.dates import parse_date
+from khouki_site.common.persian import ascii_digits, plain, tidy
+
+
+class LineField(forms.CharField):
+    """One line of text. If it holds only invisible characters, it is empty."""
+
+    def to_python(self, value: Any) -> str:
+        return tidy(str(value or ""))
+
+
+class NumberField(forms.IntegerField):
+    # type="number" would drop Persian digits.
+    widget = forms.TextInput(attrs={"inputmode": "numeric"})
+
+    def to_python(self, value: Any) -> int | None:
+        return super().to_python(_typed_number(value))
+
+
+class NumberChoiceField(forms.TypedChoiceField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(coerce=int, empty_value=None, **kwargs)
+
+    def to_python(self, value: Any) -> str | None:
+        return super().to_python(_typed_number(value))
+
+
+class JalaliDateField(forms.Field):
+    widget = forms.TextInput(attrs={"dir": "ltr", "maxlength": 20})
+    default_error_messages = {"invalid": _("There is no such date. Write it like 1405/10/04.")}
+
+    def to_python(self, value: Any) -> date | None:
+        if not (text := tidy(str(value or ""))):
+            return None
+        try:
+            return parse_date(text)
+        except ValueError:
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid") from None
+
+
+def _typed_number(value: object) -> str:
+    return "" if value is None else ascii_digits(plain(str(value)))

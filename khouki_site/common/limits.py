@@ -1,0 +1,71 @@
+"""Rate limits, counted in the cache: in Redis where there is one, so all processes share them."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.conf import settings
+from django.core.cache import BaseCache, caches
+
+from khouki_site.common.refusals import TooFast
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Limit:
+    """At most `count` times, in the `seconds` that follow the first."""
+
+    name: str
+    count: int
+    seconds: int
+
+    def spend(self, who: object) -> None:
+        """Count one use. Raises TooFast if it is one too many."""
+        if self.note(who) > self.count * settings.LIMIT_FACTOR:
+            ends = _cached(lambda cache: cache.get(f"{self._key(who)}:ends"))
+            raise TooFast(ends - time.time() if ends else self.seconds)
+
+    def note(self, who: object) -> int:
+        """Count one use, and give the count."""
+        key = self._key(who)
+
+        def count(cache: BaseCache) -> int:
+            if cache.add(key, 1, self.seconds):
+                cache.set(f"{key}:ends", time.time() + self.seconds, self.seconds)
+                return 1
+            try:
+                return cache.incr(key)
+            except ValueError:  # It ran out just now.
+                return 1
+
+        return _cached(count)
+
+    def slow_down(self, who: object, *, free: int, longest: int) -> None:
+        """Count one use. From the last free one on, each brings a wait twice as long."""
+        key = f"{self._key(who)}:wait"
+        if ends := _cached(lambda cache: cache.get(key)):
+            raise TooFast(ends - time.time())
+        if (over := self.note(who) - free) >= 0:
+            wait = min(2 ** min(over + 1, 20), longest)
+            # Of several uses at once, only the one that sets the wait gets through.
+            if not _cached(lambda cache: cache.add(key, time.time() + wait, wait)):
+                raise TooFast(wait)
+
+    def reached(self, who: object) -> bool:
+        return bool(_cached(lambda cache: cache.get(self._key(who), 0)) >= self.count)
+
+    def forget(self, who: object) -> None:
+        _cached(lambda cache: cache.delete_many([self._key(who), f"{self._key(who)}:wait"]))
+
+    def _key(self, who: object) -> str:
+        return f"limit:{self.name}:{hashlib.sha256(ascii(who).encode()).hexdigest()[:24]}"
+
+
+def _cached(use: Callable[[BaseCache], T]) -> T:
+    try:
+        return use(caches["default"])
+    except Exception:  # While Redis is away, each process counts for itself.
+        return use(caches["local"])

@@ -1,0 +1,80 @@
+import logging
+from collections.abc import Callable, Mapping
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.utils import translation
+from django.utils.cache import patch_cache_control, patch_vary_headers
+
+from khouki_site.common import errors
+from khouki_site.common.addresses import client_address
+from khouki_site.common.limits import Limit
+from khouki_site.common.refusals import Invalid, Refused, TryAgain
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+# A carrier puts thousands behind one address, and a polling table asks 40 times a minute.
+READS = Limit("reads", 12_000, 60)
+WRITES = Limit("writes", 3_000, 60)
+DATABASE_AWAY = (OperationalError, InterfaceError)
+
+logger = logging.getLogger(__name__)
+
+
+def language_of(cookies: Mapping[str, str]) -> str:
+    """Persian unless the reader has switched, whatever the browser asks for."""
+    chosen = cookies.get(settings.LANGUAGE_COOKIE_NAME, "")
+    return chosen if chosen in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+
+
+def chosen_language(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        language = language_of(request.COOKIES)
+        with translation.override(language):
+            response = get_response(request)
+        response.headers.setdefault("Content-Language", language)
+        patch_vary_headers(response, ["Cookie"])
+        return response
+
+    return middleware
+
+
+def protective_headers(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        # Safari 15 does not count the page's own sockets as 'self'. A bad host was answered 400.
+        sockets = ""
+        if response.status_code < 400:
+            sockets = f" {'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
+        response["Content-Security-Policy"] = (
+            f"default-src 'self'; connect-src 'self'{sockets}; object-src 'none'; "
+            "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        )
+        if "Cache-Control" not in response:
+            patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return middleware
+
+
+class RefusalMiddleware:
+    """Limits every request, and turns a refusal from any depth into an answer."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        try:
+            (WRITES if request.method == "POST" else READS).spend(client_address(request))
+            if "\0" in request.path:  # PostgreSQL cannot even look for it.
+                raise Invalid
+        except Refused as refusal:
+            return errors.refused(request, refusal)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, DATABASE_AWAY):
+            logger.warning("The database is away: %s", error)
+            error = TryAgain()
+        return errors.refused(request, error) if isinstance(error, Refused) else None

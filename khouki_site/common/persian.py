@@ -1,0 +1,75 @@
+"""Text as different keyboards type it, brought to one form."""
+
+import re
+import unicodedata
+
+from django.utils.translation import get_language
+
+HALF_SPACE = "\u200c"
+_JOINER = "\u200d"
+_TATWEEL = "\u0640"
+_DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+# Letters and symbols by Unicode's account, but nothing to the eye.
+_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
+_ALPHABET = "آابپتثجچحخدذرزژسشصضطظعغفقکگلمنوهی"
+
+_PERSIAN_LETTERS = str.maketrans("يىك", "ییک")
+_LOOK_ALIKES = str.maketrans("أإٱةۀھہەؤئı", "اااهههههویi")
+_ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
+_PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
+_NOT_IN_PASSWORDS = str.maketrans("", "", HALF_SPACE + _TATWEEL + _DIRECTION_MARKS)
+
+
+def ascii_digits(text: str) -> str:
+    return text.translate(_ASCII_DIGITS)
+
+
+def local_digits(value: object) -> str:
+    return str(value).translate(_PERSIAN_DIGITS) if get_language() == "fa" else str(value)
+
+
+def tidy(text: str) -> str:
+    """One line as it should be shown: nothing hidden, and nothing that turns the page around."""
+    text = re.sub(r"\s+", " ", unicodedata.normalize("NFKC", text)).translate(_PERSIAN_LETTERS)
+    text = re.sub(f"{HALF_SPACE}+", HALF_SPACE, "".join(filter(_is_shown, text)))
+    words = [word.strip(HALF_SPACE + _JOINER) for word in text.split(" ")]
+    visible = any(unicodedata.category(char)[0] in "LNPS" for char in text)
+    return " ".join(filter(None, words)) if visible else ""
+
+
+def plain(text: str) -> str:
+    """Tidy text without its ornaments: vowel marks and tatweel."""
+    bare = (char for char in tidy(text) if unicodedata.category(char) != "Mn")
+    return tidy("".join(char for char in bare if char not in (_TATWEEL, _JOINER)))
+
+
+def fold_words(text: str) -> list[str]:
+    """The words of a text, each in the form that all its spellings share."""
+    folded = ascii_digits(plain(text)).casefold().translate(_LOOK_ALIKES)
+    return "".join(map(_unaccented, folded)).replace(HALF_SPACE, " ").split()
+
+
+def fold(text: str) -> str:
+    """The key that all spellings of a text share. Stored keys depend on it."""
+    return "".join(fold_words(text))
+
+
+def fold_password(password: str) -> str:
+    """Stored hashes depend on this: it can never change."""
+    password = unicodedata.normalize("NFKC", password).translate(_PERSIAN_LETTERS)
+    password = password.translate(_NOT_IN_PASSWORDS)
+    return "".join(str(unicodedata.decimal(char, char)) for char in password)
+
+
+def alphabetical(text: str) -> list[tuple[int, str]]:
+    """A sort key: digits and Latin letters, then the Persian alphabet in its own order."""
+    return [(_ALPHABET.find(char), char) for char in fold(text)]
+
+
+def _is_shown(char: str) -> bool:
+    hidden = unicodedata.category(char) in ("Cc", "Cf", "Cs", "Co") or char in _BLANKS
+    return not hidden or char in (HALF_SPACE, _JOINER)
+
+
+def _unaccented(char: str) -> str:
+    return unicodedata.normalize("NFD", char)[0] if char < "\u0250" else char

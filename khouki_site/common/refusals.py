@@ -1,0 +1,51 @@
+"""Saying no, with a reason in the user's language."""
+
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from khouki_site.common.dates import show_wait
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Refused(Exception):
+    """Nothing was changed. `str()` gives the reason, fit to show."""
+
+    status = 409
+    reason: "StrOrPromise"
+
+    def __init__(self, reason: "StrOrPromise | None" = None) -> None:
+        if reason is not None:
+            self.reason = reason
+
+    def __str__(self) -> str:
+        return str(self.reason)
+
+
+class Invalid(Refused):
+    status = 400
+    reason = _("We could not understand that. Reload the page and try again.")
+
+
+class NotAllowed(Refused):
+    status = 403
+    reason = _("You are not allowed to do that.")
+
+
+class TooFast(Refused):
+    status = 429
+
+    def __init__(self, seconds: float) -> None:
+        self.wait = timedelta(seconds=seconds)
+
+    def __str__(self) -> str:
+        return gettext("Not so fast! Try again in %(wait)s.") % {"wait": show_wait(self.wait)}
+
+
+class TryAgain(Refused):
+    status = 503
+    reason = _("The server could not do that just now. Nothing is lost: try again in a moment.")

@@ -1,0 +1,47 @@
+"""Tags and filters that every template has, without loading."""
+
+from django import template
+from django.template import Context
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from khouki_site.common import addresses, dates, persian
+from khouki_site.common.models import SiteControls
+
+register = template.Library()
+
+register.filter("digits", persian.local_digits)
+register.filter("day", dates.show_date)
+register.filter("moment", dates.show_moment)
+
+
+@register.filter
+def bdi(text: object) -> SafeString:
+    """Users' text, escaped, and kept from changing the direction of its sentence."""
+    return format_html("<bdi>{}</bdi>", text)
+
+
+@register.filter
+def signed(number: int) -> SafeString:
+    shown = persian.local_digits(f"{number:+d}").replace("-", "−")
+    return format_html('<bdi dir="ltr">{}</bdi>', shown)
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>',
+        static("art/icons.svg"),
+        name,
+    )
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: Context, path: str) -> str:
+    return addresses.absolute_url(context["request"], path)
+
+
+@register.simple_tag
+def site_controls() -> SiteControls:
+    return SiteControls.current()

@@ -1,0 +1,25 @@
+"""Static files are hashed and compressed into the data folder, and served from there."""
+
+import hashlib
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from django.core.management import call_command
+from servestatic.storage import CompressedManifestStaticFilesStorage
+
+
+class Storage(CompressedManifestStaticFilesStorage):
+    support_js_module_import_aggregation = True
+
+
+def collect_if_stale() -> None:
+    stamp = Path(settings.DATA_DIR, "static.stamp")
+    sources = hashlib.sha256()
+    for finder in get_finders():
+        for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
+            sources.update(name.encode() + Path(storage.path(name)).read_bytes())
+    collected = Path(settings.STATIC_ROOT).exists() and stamp.exists()
+    if not collected or stamp.read_text() != sources.hexdigest():
+        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+        stamp.write_text(sources.hexdigest())
