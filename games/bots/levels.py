@@ -1,7 +1,7 @@
 from enum import StrEnum
 from random import Random
 
-from games.bots import normal
+from games.bots import easy, normal
 from games.rules import Move, View
 
 
@@ -13,4 +13,13 @@ class Level(StrEnum):
 
 def choose_move(level: Level, view: View, rng: Random) -> Move:
     """The move of this level for the seat on turn."""
-    return {Level.NORMAL: normal.choose}[level](view, rng)
+    match level:
+        case Level.EASY:
+            return easy.choose(view, rng)
+        case Level.NORMAL:
+            return normal.choose(view, rng)
+        case Level.EXPERT:
+            # Imported late, so that only a process that needs numpy pays for loading it.
+            from games.bots import expert
+
+            return expert.choose(view, rng)

@@ -1,0 +1,36 @@
+"""A beginner: every move has a point, but it picks among them at random, and is slow to wash."""
+
+from random import Random
+
+from games.bots.sight import winning_move
+from games.rules import Card, Exchange, Move, Pig, Play, View
+
+_LAST_RESORTS = {Card.WASH, Card.RAIN}
+
+
+def choose(view: View, rng: Random) -> Move:
+    if win := winning_move(view):
+        return win
+    plays = [move for move in view.legal if isinstance(move, Play) and _has_a_point(move, view)]
+    if not plays:
+        # Mud always has a point, so none is thrown away here.
+        return rng.choice(_smallest_exchanges(view) or view.legal)
+    cards = sorted({play.card for play in plays})
+    card = rng.choice([card for card in cards if card not in _LAST_RESORTS] or cards)
+    return rng.choice([play for play in plays if play.card is card])
+
+
+def _smallest_exchanges(view: View) -> list[Move]:
+    return [move for move in view.legal if isinstance(move, Exchange) and len(move.cards) == 1]
+
+
+def _has_a_point(play: Play, view: View) -> bool:
+    assert view.seat is not None
+    match play.card:
+        case Card.RAIN:
+            exposed = [row.count(Pig(dirty=True)) for row in view.pigs]
+            return max(exposed) > exposed[view.seat]
+        case Card.LIGHTNING:
+            return play.seat != view.seat
+        case _:
+            return True

@@ -1,0 +1,29 @@
+"""The level that learned from self-play: it makes the move that leaves it the best chance."""
+
+from random import Random
+
+import numpy as np
+
+from games.bots.learning.selfplay import weigh
+from games.bots.learning.weights import shipped
+from games.bots.sight import winning_move
+from games.bots.simulator.actions import action_number
+from games.bots.simulator.setups import from_view
+from games.rules import Move, View
+
+
+def choose(view: View, rng: Random) -> Move:
+    if win := winning_move(view):
+        return win
+    chances = chances_by_move(view)
+    return max(chances, key=lambda move: (chances[move], rng.random()))
+
+
+def chances_by_move(view: View) -> dict[Move, float]:
+    """The seat's chance to win after each legal move, as far as that seat can tell."""
+    moves = view.legal
+    # Moves on like pigs are weighed once, so that rounding cannot set them apart.
+    actions, places = np.unique([action_number(move, view) for move in moves], return_inverse=True)
+    network = shipped(len(view.pigs)).expert
+    _, chances = weigh(network, from_view(view), np.zeros_like(actions), actions)
+    return dict(zip(moves, chances[places, 0].tolist(), strict=True))

@@ -1,0 +1,77 @@
+"""Training from self-play alone. No network ever meets the other levels."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from games.bots.learning.adam import Adam
+from games.bots.learning.features import open_features, seat_features
+from games.bots.learning.lessons import Lesson, expert_lesson, onlooker_lesson
+from games.bots.learning.network import Network
+from games.bots.learning.selfplay import play
+from games.bots.learning.weights import Networks
+from games.bots.simulator.setups import deal
+
+HIDDEN_UNITS = [96, 32]
+GAMES_PER_ROUND = 500
+BATCH_SIZE = 512
+FIRST_RATE = 2e-3
+EXPLORATION = 0.04
+# The onlooker has no moves to tell apart, so it needs far fewer games.
+ONLOOKER_SHARE = 1 / 6
+
+# Is told how many more games have been played.
+Progress = Callable[[int], object]
+
+
+def train(*, seats: int, games: int, seed: int, progress: Progress) -> Networks:
+    """Both networks for one table size, from this many games in all."""
+    rng = np.random.default_rng([seed, seats])
+    watched = round(games * ONLOOKER_SHARE)
+    expert = _train_expert(seats, games - watched, rng, progress)
+    return Networks(expert, _train_onlooker(expert, seats, watched, rng, progress))
+
+
+def _train_expert(seats: int, games: int, rng: np.random.Generator, progress: Progress) -> Network:
+    sample = deal(seats, 1, rng)
+    inputs = seat_features(sample, np.arange(1), sample).shape[1]
+    expert = Network.untrained([inputs, *HIDDEN_UNITS, seats], rng)
+
+    def lesson(count: int) -> Lesson:
+        steps = play(expert, deal(seats, count, rng), rng, exploration=EXPLORATION)
+        return expert_lesson(list(steps))
+
+    _teach(expert, lesson, games, rng, progress)
+    return expert
+
+
+def _train_onlooker(
+    expert: Network, seats: int, games: int, rng: np.random.Generator, progress: Progress
+) -> Network:
+    inputs = open_features(deal(seats, 1, rng)).shape[1]
+    onlooker = Network.untrained([inputs, *HIDDEN_UNITS, seats], rng)
+
+    def lesson(count: int) -> Lesson:
+        return onlooker_lesson(list(play(expert, deal(seats, count, rng), rng)), onlooker)
+
+    _teach(onlooker, lesson, games, rng, progress)
+    return onlooker
+
+
+def _teach(
+    network: Network,
+    lesson: Callable[[int], Lesson],
+    games: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> None:
+    optimiser = Adam(network.parameters)
+    for played in range(0, games, GAMES_PER_ROUND):
+        count = min(GAMES_PER_ROUND, games - played)
+        features, targets = lesson(count)
+        # Good moves differ by less than the noise of a large step, so the rate falls to zero.
+        rate = FIRST_RATE * (1 - played / games)
+        batches = max(1, len(features) // BATCH_SIZE)
+        for batch in np.array_split(rng.permutation(len(features)), batches):
+            optimiser.step(network.gradients(features[batch], targets[batch]), rate)
+        progress(count)
