@@ -1,4 +1,4 @@
-"""Levels play each other under the real rules."""
+"""Levels play each other under the real rules. They are given in seat order."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -10,31 +10,25 @@ from games.rules.shuffle import SEED_BYTES
 
 
 def play_games(levels: Sequence[Level], *, games: int, seed: int) -> Iterator[Game]:
-    """Finished games with these levels in seat order, each with a random first seat."""
+    """The last position of each game."""
     for number in range(games):
-        rng = Random(f"{seed}:{number}")
-        yield _played_out(_deal(len(levels), rng), levels, rng)
+        yield play_game(levels, Random(f"{seed}:{number}"))[-1]
 
 
-def play_records(levels: Sequence[Level], *, games: int, seed: int) -> Iterator[Record]:
-    """The same games as `play_games`, as records."""
-    for game in play_games(levels, games=games, seed=seed):
-        first = game.history[0].seat
-        deal = Game.deal(seats=len(levels), first=first, shuffle=game.shuffle)
-        yield Record(
-            players=tuple(Player(level.value, bot=level.value) for level in levels),
-            first=first,
-            deck=game.shuffle(DECK, 0),
-            moves=tuple(record_moves(deal, (turn.move for turn in game.history))),
-        )
-
-
-def _deal(seats: int, rng: Random) -> Game:
+def play_game(levels: Sequence[Level], rng: Random) -> list[Game]:
+    """Every position of one game, from the deal on. The first seat is random."""
     shuffle = FairShuffle(rng.randbytes(SEED_BYTES))
-    return Game.deal(seats=seats, first=rng.randrange(seats), shuffle=shuffle)
+    games = [Game.deal(seats=len(levels), first=rng.randrange(len(levels)), shuffle=shuffle)]
+    while (game := games[-1]).turn is not None and not game.over:
+        games.append(game.after(choose_move(levels[game.turn], view(game, game.turn), rng)))
+    return games
 
 
-def _played_out(game: Game, levels: Sequence[Level], rng: Random) -> Game:
-    while game.turn is not None and not game.over:
-        game = game.after(choose_move(levels[game.turn], view(game, game.turn), rng))
-    return game
+def play_record(levels: Sequence[Level], rng: Random) -> Record:
+    deal, *_, last = play_game(levels, rng)
+    return Record(
+        players=tuple(Player(level.value, bot=level.value) for level in levels),
+        first=last.history[0].seat,
+        deck=deal.shuffle(DECK, 0),
+        moves=tuple(record_moves(deal, (turn.move for turn in last.history))),
+    )

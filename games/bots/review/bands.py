@@ -1,0 +1,37 @@
+"""Scores in a few steps each, so that a page can pick a sentence for them."""
+
+from enum import StrEnum
+
+
+class SkillBand(StrEnum):
+    UNKNOWN = "unknown"  # The player made too few moves to tell.
+    LEARNING = "learning"
+    FAIR = "fair"
+    GOOD = "good"
+    EXCELLENT = "excellent"
+
+    @classmethod
+    def of(cls, skill: float | None) -> "SkillBand":
+        if skill is None:
+            return cls.UNKNOWN
+        if skill >= 90:
+            return cls.EXCELLENT
+        if skill >= 70:
+            return cls.GOOD
+        return cls.FAIR if skill >= 50 else cls.LEARNING
+
+
+class LuckBand(StrEnum):
+    VERY_UNLUCKY = "very_unlucky"
+    UNLUCKY = "unlucky"
+    EVEN = "even"
+    LUCKY = "lucky"
+    VERY_LUCKY = "very_lucky"
+
+    @classmethod
+    def of(cls, luck: float) -> "LuckBand":
+        if abs(luck) < 0.1:
+            return cls.EVEN
+        if abs(luck) < 0.35:
+            return cls.LUCKY if luck > 0 else cls.UNLUCKY
+        return cls.VERY_LUCKY if luck > 0 else cls.VERY_UNLUCKY

@@ -1,0 +1,43 @@
+"""Decisions are judged on a view, so hidden cards and later draws cannot sway a verdict."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from games.bots.expert import chances_by_move
+from games.bots.review.result import Decision, Verdict
+from games.bots.sight import winning_move
+from games.rules import View
+from games.rules.record import RecordedMove
+
+# Below this cost, playouts too often side with the move that was made.
+NOISE = 0.03
+BLUNDER = 0.10
+# Giving up this much on each move, on average, halves the skill score.
+HALVING_COST = 0.02
+FEWEST_DECISIONS = 3
+
+
+def judge(made: RecordedMove, view: View) -> Decision:
+    number = len(view.history) + 1
+    if made.by is not None:
+        return Decision(number, made.seat, made.move, Verdict.NOT_JUDGED)
+    chances = chances_by_move(view)
+    win = winning_move(view)
+    best = win or max(chances, key=chances.__getitem__)
+    cost = round(chances[best] - chances[made.move], 4)
+    # A win is a fact, not an estimate, so passing one up is never put down to noise.
+    if cost < NOISE and win in (None, made.move):
+        return Decision(number, made.seat, made.move, Verdict.SOUND, cost)
+    verdict = Verdict.BLUNDER if cost >= BLUNDER else Verdict.MISTAKE
+    return Decision(number, made.seat, made.move, verdict, cost, best)
+
+
+def skill(decisions: Sequence[Decision], seat: int) -> float | None:
+    costs = [
+        decision.cost
+        for decision in decisions
+        if decision.seat == seat and decision.verdict is not Verdict.NOT_JUDGED
+    ]
+    if len(costs) < FEWEST_DECISIONS:
+        return None
+    return round(100 * float(0.5 ** (fmean(costs) / HALVING_COST)), 1)

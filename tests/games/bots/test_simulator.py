@@ -1,0 +1,78 @@
+from collections import Counter
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from games.bots.learning.features import seat_features
+from games.bots.simulator.actions import action_number
+from games.bots.simulator.codes import CARDS_IN_HAND, HANDS, counted
+from games.bots.simulator.positions import roll_dice
+from games.bots.simulator.setups import deal, from_game, from_view
+from games.rules import DECK, SEAT_COUNTS, Card, Exchange, in_order
+from tests.games.bots.scenes import duel, on_turn, open_games
+
+MUD, RAIN, BARN, WASH, DOOR, LIGHTNING, ROD = Card
+
+
+def moved(game, move):
+    return from_game(game, game.turn).after(np.array([action_number(move, on_turn(game))]))
+
+
+def as_tuples(positions):
+    arrays = positions.rows, positions.hands, positions.pile, positions.discards, positions.tells
+    return [tuple(map(tuple, game)) for game in zip(*(a.tolist() for a in arrays), strict=True)]
+
+
+@pytest.mark.parametrize("seats", SEAT_COUNTS)
+def test_the_simulator_allows_just_the_moves_that_the_rules_allow(seats):
+    for game in open_games(seats):
+        _, actions = from_game(game, game.turn).legal()
+        assert set(actions) == {action_number(move, on_turn(game)) for move in game.legal_moves}
+
+
+@pytest.mark.parametrize("seats", SEAT_COUNTS)
+def test_each_move_and_its_draw_lead_where_the_rules_lead(seats):
+    for game in open_games(seats, games=1):
+        for move in game.legal_moves:
+            after, simulated = game.after(move), moved(game, move)
+            assert simulated.won[0] == (after.winner is not None)
+            if after.winner is None:
+                outcomes = as_tuples(simulated.every_draw()[0].passed_on())
+                assert as_tuples(from_game(after, after.turn))[0] in outcomes
+
+
+def test_a_draw_across_a_reshuffle_has_the_odds_of_the_real_piles():
+    game = replace(duel(hand=[ROD, ROD, DOOR]), draw_pile=(WASH,), discard_pile=(MUD, MUD, RAIN))
+    reshuffled = [MUD, MUD, RAIN, ROD, ROD, DOOR]
+    real = Counter(in_order((WASH, *pair)) for pair in permutations(reshuffled, 2))
+    expected = {hand: count / real.total() for hand, count in real.items()}
+    before = moved(game, Exchange((ROD, ROD, DOOR)))
+
+    exact = Counter()
+    drawn, odds = before.every_draw()
+    for hand, chance in zip(drawn.hands[:, 0], odds, strict=True):
+        exact[HANDS[hand]] += chance
+    assert exact == pytest.approx(expected)
+
+    rolled = before[np.zeros(5000, int)].refilled(roll_dice(5000, np.random.default_rng(0)))
+    sampled = Counter(HANDS[hand] for hand in rolled.hands[:, 0])
+    assert {hand: n / 5000 for hand, n in sampled.items()} == pytest.approx(expected, abs=0.02)
+
+
+def test_a_deal_gives_each_seat_three_cards_of_the_deck():
+    dealt = deal(6, 100, np.random.default_rng(0))
+    hands = CARDS_IN_HAND[dealt.hands]
+    assert (hands.sum(axis=2) == 3).all()
+    assert (hands.sum(axis=1) + dealt.pile == counted(DECK)).all()
+
+
+@pytest.mark.parametrize("seats", SEAT_COUNTS)
+def test_in_training_the_expert_is_shown_no_more_than_a_view_holds(seats):
+    for game in open_games(seats, games=1):
+        in_training, at_the_table = from_game(game, game.turn), from_view(on_turn(game))
+        assert np.array_equal(
+            seat_features(in_training, np.arange(1), in_training),
+            seat_features(at_the_table, np.arange(1), at_the_table),
+        )
