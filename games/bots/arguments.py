@@ -1,0 +1,23 @@
+"""Command-line arguments that the bots' commands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+
+from games.bots.levels import Level
+
+LEVEL_NAMES = [level.value for level in Level]
+
+
+def at_least(smallest: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not text.isdecimal() or int(text) < smallest:
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {smallest}")
+        return int(text)
+
+    return whole_number
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=at_least(0), default=0, help="one seed gives one result (default: 0)"
+    )

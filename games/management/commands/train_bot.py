@@ -1,0 +1,58 @@
+import os
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from tqdm import tqdm
+
+from games.bots.arguments import add_seed, at_least
+from games.bots.learning import weights
+from games.bots.learning.training import train
+from games.rules import SEAT_COUNTS
+
+
+class Command(BaseCommand):
+    help = "Train the expert's and the review's networks from self-play."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--output",
+            metavar="FOLDER",
+            type=Path,
+            required=True,
+            help="games/bots/weights replaces the networks in use",
+        )
+        parser.add_argument(
+            "--seats",
+            type=int,
+            nargs="+",
+            choices=SEAT_COUNTS,
+            default=SEAT_COUNTS,
+            help="the table sizes to train (default: all)",
+        )
+        parser.add_argument(
+            "--games", type=at_least(1), default=300_000, help="for each size (default: 300000)"
+        )
+        add_seed(parser)
+
+    def handle(
+        self, *, output: Path, seats: list[int], games: int, seed: int, **options: Any
+    ) -> None:
+        folder = self.writable_folder(Path(output))
+        for size in seats:
+            with tqdm(desc=f"{size} seats", total=games, unit="game") as bar:
+                networks = train(seats=size, games=games, seed=seed, progress=bar.update)
+            weights.save(networks, size, folder)
+            self.stdout.write(f"Saved the networks for {size} seats in {folder}.")
+
+    def writable_folder(self, folder: Path) -> Path:
+        """Checked first, so that minutes of training are not lost to a typo."""
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise CommandError(f"cannot make the folder {folder}: {error.strerror}") from None
+        if not os.access(folder, os.W_OK):
+            raise CommandError(f"cannot write to {folder}")
+        return folder
