@@ -13,7 +13,7 @@ from games.bots.review import Decision
 from games.bots.review.judging import judge
 from games.bots.simulator.actions import action_number
 from games.bots.simulator.positions import roll_dice
-from games.bots.simulator.setups import fill_hands, from_view
+from games.bots.simulator.setups import guesses
 from games.rules import Move, View, view
 
 
@@ -35,7 +35,7 @@ def cost_in_playouts(seen: View, decision: Decision, *, playouts: int, seed: int
 
 def _wins(seen: View, move: Move, playouts: int, rng: np.random.Generator) -> int:
     """The hidden cards are dealt anew for each playout, and the expert plays every seat."""
-    dealt = fill_hands(from_view(seen)[np.zeros(playouts, np.intp)], rng)
+    dealt = guesses(seen, playouts, rng)
     moved = dealt.after(np.full(playouts, action_number(move, seen)))
     if moved.won.all():
         return playouts

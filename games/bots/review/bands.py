@@ -16,9 +16,9 @@ class SkillBand(StrEnum):
             return cls.UNKNOWN
         if skill >= 90:
             return cls.EXCELLENT
-        if skill >= 70:
+        if skill >= 75:
             return cls.GOOD
-        return cls.FAIR if skill >= 50 else cls.LEARNING
+        return cls.FAIR if skill >= 60 else cls.LEARNING
 
 
 class LuckBand(StrEnum):
@@ -30,8 +30,8 @@ class LuckBand(StrEnum):
 
     @classmethod
     def of(cls, luck: float) -> "LuckBand":
-        if abs(luck) < 0.1:
+        if abs(luck) < 0.05:
             return cls.EVEN
-        if abs(luck) < 0.35:
+        if abs(luck) < 0.25:
             return cls.LUCKY if luck > 0 else cls.UNLUCKY
         return cls.VERY_LUCKY if luck > 0 else cls.VERY_UNLUCKY

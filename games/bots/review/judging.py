@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from games.bots.expert import chances_by_move
+from games.bots.review import onlooker
 from games.bots.review.result import Decision, Verdict
 from games.bots.sight import winning_move
 from games.rules import View
 from games.rules.record import RecordedMove
 
 # Below this cost, playouts too often side with the move that was made.
-NOISE = 0.03
+NOISE = 0.04
 BLUNDER = 0.10
 # Giving up this much on each move, on average, halves the skill score.
-HALVING_COST = 0.02
+HALVING_COST = 0.025
 FEWEST_DECISIONS = 3
 
 
@@ -24,7 +25,12 @@ def judge(made: RecordedMove, view: View) -> Decision:
     chances = chances_by_move(view)
     win = winning_move(view)
     best = win or max(chances, key=chances.__getitem__)
-    cost = round(chances[best] - chances[made.move], 4)
+    cost = chances[best] - chances[made.move]
+    if cost and not win:
+        # The two networks err in different places, so only what both of them see is counted.
+        after_best, after_made = onlooker.chances_over_hidden_cards(view, [best, made.move])
+        cost = max(0.0, min(cost, after_best - after_made))
+    cost = round(cost, 4)
     # A win is a fact, not an estimate, so passing one up is never put down to noise.
     if cost < NOISE and win in (None, made.move):
         return Decision(number, made.seat, made.move, Verdict.SOUND, cost)

@@ -22,13 +22,7 @@ def deal(seats: int, games: int, rng: np.random.Generator) -> Positions:
         discards=np.tile(counted(()), (games, 1)),
         tells=np.full((games, seats), Tell.NOTHING.value),
     )
-    return fill_hands(undealt, rng)
-
-
-def fill_hands(positions: Positions, rng: np.random.Generator) -> Positions:
-    for _ in range(positions.seats):
-        positions = positions.refilled(roll_dice(len(positions), rng)).passed_on()
-    return positions
+    return _fill_hands(undealt, rng)
 
 
 def from_game(game: Game, seat: int) -> Positions:
@@ -52,6 +46,17 @@ def from_view(view: View) -> Positions:
         discards=counted(view.discard_pile)[None],
         tells=np.array([_starting_at(view.seat, _tells(view.history, len(view.pigs)))]),
     )
+
+
+def guesses(view: View, count: int, rng: np.random.Generator) -> Positions:
+    """Positions that fit the view, each with the hidden cards dealt anew."""
+    return _fill_hands(from_view(view)[np.zeros(count, np.intp)], rng)
+
+
+def _fill_hands(positions: Positions, rng: np.random.Generator) -> Positions:
+    for _ in range(positions.seats):
+        positions = positions.refilled(roll_dice(len(positions), rng)).passed_on()
+    return positions
 
 
 def _tells(history: Sequence[Turn], seats: int) -> list[Tell]:

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from statistics import fmean
@@ -32,7 +31,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("figure", choices=["calibration", "mistakes", "scores"])
         parser.add_argument(
-            "--games", type=at_least(3), default=500, help="for each size (default: 500)"
+            "--games", type=at_least(1), default=500, help="for each size (default: 500)"
         )
         parser.add_argument(
             "--mistakes", type=at_least(1), default=200, help="how many to play out (default: 200)"
@@ -87,19 +86,27 @@ class Command(BaseCommand):
         )
 
     def scores(self) -> None:
-        scored = [pair for seats in SEAT_COUNTS for pair in self.gather(scores_of_a_game, seats)]
+        by_size = {seats: list(self.gather(scores_of_a_game, seats)) for seats in SEAT_COUNTS}
         for level in Level:
-            scores = [score for played, score in scored if played is level]
-            skills = [score.skill for score in scores if score.skill is not None]
+            own = {
+                seats: [score for played, score in scored if played is level]
+                for seats, scored in by_size.items()
+            }
+            scores = [score for of_a_size in own.values() for score in of_a_size]
             self.stdout.write(f"{level}: {len(scores)} seats")
-            if len(skills) > 1:
-                self.stdout.write(f"  luck: {mean([score.luck for score in scores]):+.2%}")
-                self.write_bands(LuckBand, Counter(score.luck_band for score in scores))
-                self.stdout.write(f"  skill: {mean(skills):.1f}")
-                self.write_bands(SkillBand, Counter(score.skill_band for score in scores))
+            self.write_mean("luck", [score.luck for score in scores], "+.2%")
+            self.write_bands(LuckBand, [score.luck_band for score in scores])
+            self.write_mean("skill", [score.skill for score in scores], ".1f")
+            self.write_bands(SkillBand, [score.skill_band for score in scores])
+            for seats, of_a_size in own.items():
+                self.write_mean(f"skill at {seats}", [score.skill for score in of_a_size], ".1f")
 
-    def write_bands(self, bands: Iterable[T], counts: Counter[T]) -> None:
-        shares = (f"{band} {counts[band] / counts.total():.0%}" for band in bands)
+    def write_mean(self, name: str, values: Iterable[float | None], spec: str) -> None:
+        known = [value for value in values if value is not None]
+        self.stdout.write(f"  {name}: {format(mean(known), spec) if known[1:] else 'too few'}")
+
+    def write_bands(self, bands: Iterable[T], found: list[T]) -> None:
+        shares = (f"{band} {found.count(band) / len(found):.0%}" for band in bands if found)
         self.stdout.write(f"    {', '.join(shares)}")
 
     def gather(self, from_a_game: Callable[[int, Random], Iterable[T]], seats: int) -> Iterator[T]:

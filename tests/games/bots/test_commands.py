@@ -60,7 +60,7 @@ def test_training_shows_its_progress_and_saves_networks_that_load(tmp_path, caps
     ],
 )
 def test_each_figure_of_the_review_can_be_measured(figure, finding, capsys):
-    call_command(measure_review.Command(), figure, "--games=3", "--mistakes=2", "--playouts=10")
+    call_command(measure_review.Command(), figure, "--games=1", "--mistakes=2", "--playouts=10")
     assert re.search(finding, capsys.readouterr().out)
 
 

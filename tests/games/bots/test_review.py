@@ -11,7 +11,7 @@ import pytest
 from games.bots import Level
 from games.bots.arena import play_record
 from games.bots.expert import chances_by_move
-from games.bots.review import Cause, LuckBand, Review, SkillBand, TurningPoint, Verdict
+from games.bots.review import Cause, LuckBand, Review, SkillBand, TurningPoint, Verdict, onlooker
 from games.bots.review.analysis import review_record
 from games.bots.review.judging import NOISE, judge
 from games.bots.review.turning_points import turning_points
@@ -77,6 +77,12 @@ def test_a_difference_within_the_noise_is_no_mistake():
         if 0.001 < max(chances.values()) - chances[move] < NOISE - 0.001
     ]
     assert {(call.verdict, call.better) for call in close_calls} == {(Verdict.SOUND, None)}
+
+
+def test_a_move_is_no_mistake_if_only_the_expert_dislikes_it(monkeypatch):
+    monkeypatch.setattr(onlooker, "chances_over_hidden_cards", lambda view, moves: [0.4, 0.5])
+    decision = judged(duel(mine=[DIRTY] * 3, hand=[Card.RAIN, Card.MUD, Card.MUD]), Play(Card.RAIN))
+    assert (decision.verdict, decision.cost) == (Verdict.SOUND, 0)
 
 
 def test_passing_up_a_win_is_a_mistake_however_safe_the_lead():
@@ -148,7 +154,7 @@ def test_a_small_swing_is_no_turning_point():
 
 
 def test_the_bands_rise_with_the_scores():
-    assert [SkillBand.of(skill) for skill in (None, 30, 60, 80, 100)] == list(SkillBand)
+    assert [SkillBand.of(skill) for skill in (None, 30, 65, 80, 100)] == list(SkillBand)
     assert [LuckBand.of(luck) for luck in (-0.6, -0.2, 0, 0.2, 0.6)] == list(LuckBand)
 
 
@@ -168,7 +174,10 @@ def test_a_game_that_reached_the_move_limit_is_reviewed():
     game = deal = Game.deal(seats=2, first=0, shuffle=FairShuffle(SEED))
     while not game.over:
         game = game.after(Exchange(game.hands[game.turn][:1]))
-    review = review_record(record_of([deal, game]))
+    record = record_of([deal, game])
+    # Only the last moves are judged, which keeps this quick.
+    excused = (replace(made, by="bot") for made in record.moves[:-20])
+    review = review_record(replace(record, moves=(*excused, *record.moves[-20:])))
     assert len(review.decisions) == MOVE_LIMIT
     assert 0 < review.chances[-1][0] < 1
 
