@@ -1,0 +1,64 @@
+"""Who is opening a socket, and whether they may."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest, parse_cookie
+
+from accounts.models import User
+from khouki_site.common.addresses import address_behind
+from khouki_site.common.limits import Limit
+from khouki_site.common.middleware import language_of
+from khouki_site.common.refusals import NotAllowed
+
+OPENINGS = Limit("sockets", 1200, 60)
+
+
+@dataclass(frozen=True, slots=True)
+class Handshake:
+    language: str
+    address: str
+    from_our_page: bool
+    session_key: str | None = field(repr=False)
+
+    @classmethod
+    def of(cls, scope: Any) -> Self:
+        headers = {
+            name.decode("latin1"): value.decode("latin1") for name, value in scope["headers"]
+        }
+        cookies = parse_cookie(headers.get("cookie", ""))
+        peer = (scope.get("client") or [""])[0]
+        return cls(
+            language=language_of(cookies),
+            address=address_behind(peer, headers.get("x-forwarded-for", "")),
+            from_our_page=_is_ours(headers.get("origin", ""), headers.get("host", "")),
+            session_key=cookies.get(settings.SESSION_COOKIE_NAME),
+        )
+
+    def admit(self) -> User | None:
+        """Raises a refusal."""
+        if not self.from_our_page:
+            raise NotAllowed
+        OPENINGS.spend(self.address)
+        return self.user()
+
+    def user(self) -> User | None:
+        """Whoever the session belongs to now, by the same test as a page."""
+        request = HttpRequest()
+        request.session = SessionStore(self.session_key)
+        user = auth.get_user(request)
+        return user if isinstance(user, User) else None
+
+
+def _is_ours(origin: str, host: str) -> bool:
+    # Channels' own validator ignores the port, and is off while any host is allowed.
+    if settings.PUBLIC_URL:
+        return bool(origin.lower() == settings.PUBLIC_URL.lower())
+    try:
+        return bool(host) and urlsplit(origin).netloc.lower() == host.lower()
+    except ValueError:
+        return False

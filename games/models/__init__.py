@@ -1,0 +1,28 @@
+from games.models.chat import ChatMessage
+from games.models.log import MatchEvent, Seed, StoredMove
+from games.models.match import CLOCKS, DEFAULT_CLOCK, Match
+from games.models.presence import Presence, Pulse, Worker
+from games.models.rating import POOL, Rating, RatingChange, RatingEntry, WeeklyScore
+from games.models.seat import Seat, SeatRequest
+from games.models.ticket import Ticket
+
+__all__ = [
+    "CLOCKS",
+    "DEFAULT_CLOCK",
+    "POOL",
+    "ChatMessage",
+    "Match",
+    "MatchEvent",
+    "Presence",
+    "Pulse",
+    "Rating",
+    "RatingChange",
+    "RatingEntry",
+    "Seat",
+    "SeatRequest",
+    "Seed",
+    "StoredMove",
+    "Ticket",
+    "WeeklyScore",
+    "Worker",
+]

@@ -1,0 +1,123 @@
+import secrets
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+
+CLOCKS = (15, 30, 60)
+DEFAULT_CLOCK = 30
+
+
+def new_code() -> str:
+    """60 random bits, in letters that survive being read aloud."""
+    return "".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(12))
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def unfinished(self) -> Self:
+        return self.filter(state__in=(Match.State.WAITING, Match.State.PLAYING))
+
+    def playing(self) -> Self:
+        return self.filter(state=Match.State.PLAYING)
+
+    def finished(self) -> Self:
+        return self.filter(state=Match.State.FINISHED)
+
+    def of(self, user: User) -> Self:
+        return self.filter(seats__user=user)
+
+    def with_seats(self) -> Self:
+        return self.prefetch_related("seats__user")
+
+
+class Match(models.Model):
+    """A game with people in it, from the invitation to the result. Only services write it."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("Waiting for players")
+        PLAYING = "playing", _("In progress")
+        FINISHED = "finished", _("Finished")
+        CLOSED = "closed", _("Closed before the deal")
+
+    class Origin(models.TextChoices):
+        TABLE = "table", _("Table")
+        BOT = "bot", _("Against a bot")
+        GUIDED = "guided", _("Guided match")
+        QUICK = "quick", _("Quick match")
+        REMATCH = "rematch", _("Rematch")
+
+    class EndReason(models.TextChoices):
+        WON = "won", _("Won")
+        LEFT = "left", _("A player left")
+        ABANDONED = "abandoned", _("Abandoned")
+        MOVE_LIMIT = "move_limit", _("Move limit reached")
+        MODERATOR = "moderator", _("Ended by a moderator")
+
+    code = models.CharField(_("code"), max_length=12, unique=True, default=new_code)
+    state = models.CharField(_("state"), max_length=10, choices=State, default=State.WAITING)
+    origin = models.CharField(_("origin"), max_length=10, choices=Origin, default=Origin.TABLE)
+    ruleset = models.CharField(max_length=20, default="classic")
+    size = models.PositiveSmallIntegerField(_("seats"))
+    public = models.BooleanField(_("public"), default=False)
+    rated = models.BooleanField(_("rated"), default=False)
+    clock = models.PositiveIntegerField(_("seconds a move"), null=True, blank=True)
+    host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    previous = models.OneToOneField(
+        "self", models.SET_NULL, null=True, blank=True, related_name="rematch"
+    )
+
+    first = models.PositiveSmallIntegerField(null=True, blank=True)
+    seed_hash = models.CharField(max_length=64, blank=True)
+    move_count = models.PositiveIntegerField(_("moves"), default=0)
+    end_reason = models.CharField(_("ending"), max_length=10, choices=EndReason, blank=True)
+
+    created_at = models.DateTimeField(_("opened"), default=timezone.now)
+    started_at = models.DateTimeField(_("started"), null=True, blank=True)
+    ended_at = models.DateTimeField(_("ended"), null=True, blank=True)
+    turn_started_at = models.DateTimeField(null=True, blank=True)
+    # When the timekeeper acts next: a bot's move, a timeout, or giving up on the table.
+    deadline = models.DateTimeField(null=True, blank=True)
+
+    version = models.PositiveIntegerField(default=0)
+    # Chat and presence are counted apart, so that they never get in the way of a move.
+    chat_version = models.PositiveIntegerField(default=0)
+    presence_version = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("match")
+        verbose_name_plural = _("matches")
+        indexes = [
+            models.Index(
+                fields=["deadline"], name="match_due", condition=models.Q(deadline__isnull=False)
+            ),
+            models.Index(fields=["state", "public", "-ended_at", "-id"], name="match_lists"),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.code])
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.state == self.State.WAITING
+
+    @property
+    def is_playing(self) -> bool:
+        return self.state == self.State.PLAYING
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state == self.State.FINISHED
+
+    @property
+    def is_friendly(self) -> bool:
+        return self.origin != self.Origin.QUICK

@@ -1,0 +1,1 @@
+"""The only code that writes matches. Views, consumers, the timekeeper and the admin share it."""

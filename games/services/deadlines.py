@@ -1,0 +1,31 @@
+"""How long a match waits, and for what."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+
+from games.models import Match, Seat
+
+TABLE_WAITS = timedelta(hours=24)
+ABANDONED_AFTER = timedelta(days=7)
+IDLE_AFTER = timedelta(minutes=2)
+HURRIED_CLOCK = 10
+
+
+def seconds_to_move(match: Match, seat: Seat) -> int | None:
+    if match.clock is None or seat.played_by_bot:
+        return None
+    return HURRIED_CLOCK if seat.hurried_moves else match.clock
+
+
+def next_deadline(match: Match, on_turn: Seat | None, now: datetime) -> datetime | None:
+    if match.is_waiting:
+        return now + TABLE_WAITS
+    if on_turn is None or match.turn_started_at is None:
+        return None
+    if on_turn.played_by_bot:
+        # Before the first move, pages need a moment to load.
+        pauses = 1 if match.move_count else 2
+        return match.turn_started_at + timedelta(seconds=pauses * settings.BOT_PAUSE)
+    seconds = seconds_to_move(match, on_turn)
+    return match.turn_started_at + (timedelta(seconds=seconds) if seconds else ABANDONED_AFTER)

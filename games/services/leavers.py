@@ -1,0 +1,59 @@
+"""Leaving public matches again and again brings a growing wait before the next."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.models import Match, MatchEvent, Seat
+from khouki_site.common.dates import show_wait
+from khouki_site.common.persian import local_digits
+from khouki_site.common.refusals import NotAllowed
+
+REMEMBERED_FOR = timedelta(days=7)
+FORGIVEN = 2
+FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=10), timedelta(hours=24)
+
+# Three timeouts in a row take different tables different times, so the window is wide.
+OUTAGE_WINDOW = timedelta(minutes=5)
+OUTAGE_TABLES, OUTAGE_SHARE = 3, 0.25
+
+
+class MustWait(NotAllowed):
+    def __init__(self, leavings: int, wait: timedelta) -> None:
+        self.leavings, self.wait = leavings, wait
+
+    def __str__(self) -> str:
+        return _(
+            "You left %(count)s public matches this week, which spoils them for the others. "
+            "You can join one again in %(wait)s. Bots and private tables are open to you."
+        ) % {"count": local_digits(self.leavings), "wait": show_wait(self.wait)}
+
+
+def ensure_not_waiting(user: User) -> None:
+    now = timezone.now()
+    recent = _public_leavings().filter(user=user, excused=False, at__gt=now - REMEMBERED_FOR)
+    times = list(recent.values_list("at", flat=True))
+    if len(times) > FORGIVEN:
+        doublings = min(len(times) - FORGIVEN - 1, 10)
+        wait = max(times) + min(FIRST_WAIT * 2**doublings, LONGEST_WAIT) - now
+        if wait > timedelta():
+            raise MustWait(len(times), wait)
+
+
+def excuse_outage(event: MatchEvent) -> None:
+    """If many tables have just lost players to the clock, the network is to blame."""
+    dropped = _public_leavings().filter(
+        detail=Seat.Departure.CLOCK, at__gte=event.at - OUTAGE_WINDOW
+    )
+    hit = set(dropped.values_list("match_id", flat=True))
+    if len(hit) >= OUTAGE_TABLES:
+        unharmed = Match.objects.playing().filter(public=True).exclude(pk__in=hit).count()
+        if len(hit) >= OUTAGE_SHARE * (len(hit) + unharmed):
+            dropped.filter(excused=False).update(excused=True)
+
+
+def _public_leavings() -> QuerySet[MatchEvent]:
+    return MatchEvent.objects.filter(kind=MatchEvent.Kind.LEFT, match__public=True)

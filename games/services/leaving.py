@@ -1,0 +1,62 @@
+"""Resigning and coming back. A lost connection is neither."""
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.sanctions import ensure_may_play
+from games.models import Match, MatchEvent, Seat, Ticket
+from games.services import endings, leavers, seating
+from games.services.changes import Change, changing
+from games.services.refusals import HasLeft
+from khouki_site.common.refusals import NotAllowed
+
+
+def resign(*, match_id: int, user: User) -> None:
+    with changing(match_id) as change:
+        seat = change.seat_of(user)
+        change.ensure_playing()
+        if seat.has_left:
+            raise HasLeft
+        depart(change, seat, Seat.Departure.RESIGNED)
+
+
+def come_back(*, match_id: int, user: User) -> None:
+    with changing(match_id) as change:
+        seat = change.seat_of(user)
+        change.ensure_playing()
+        ensure_may_play(user)
+        if not change.match.is_friendly:
+            raise NotAllowed(_("There is no coming back to a quick match."))
+        if seat.has_left:
+            change.set_seat(seat, left_at=None, departure="", timeouts_in_a_row=0)
+            change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)
+            change.note(MatchEvent.Kind.RETURNED, user=user)
+
+
+def leave_everything(*, user: User) -> None:
+    """For a ban or a deleted account: out of the queue, and away from every table."""
+    Ticket.objects.filter(user=user).delete()
+    for match_id in Match.objects.unfinished().of(user).order_by("pk").values_list("pk", flat=True):
+        with changing(match_id) as change:
+            seat = change.find_seat(user)
+            if seat and change.match.is_waiting:
+                seating.vacate(change, seat)
+            elif seat and change.match.is_playing and not seat.has_left:
+                depart(change, seat, Seat.Departure.REMOVED)
+
+
+def depart(change: Change, seat: Seat, how: Seat.Departure) -> None:
+    mark_as_left(change, seat, how)
+    if len(change.seats) == 2:
+        endings.end(change, Match.EndReason.LEFT, winner=change.seats[1 - seat.index])
+    elif all(person.has_left for person in change.people):
+        endings.end(change, Match.EndReason.ABANDONED)
+
+
+def mark_as_left(change: Change, seat: Seat, how: Seat.Departure) -> None:
+    # Leaving lets nobody down when no other person is still playing.
+    others_stay = any(person != seat and not person.has_left for person in change.people)
+    change.set_seat(seat, left_at=change.now, departure=how)
+    event = change.note(MatchEvent.Kind.LEFT, user=seat.user, detail=how, excused=not others_stay)
+    if how == Seat.Departure.CLOCK and change.match.public:
+        leavers.excuse_outage(event)

@@ -1,0 +1,77 @@
+"""Who has which page open, across all processes."""
+
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import F, Q, Sum
+from django.utils import timezone
+
+from games.models import Match, Presence, Worker
+from khouki_site.common.announcements import announce
+
+WORKER_SIGNS_EVERY = timedelta(seconds=3)
+WORKER_LOST_AFTER = timedelta(seconds=12)
+
+
+class Attendance(NamedTuple):
+    """Who is in a room: users by id, and a count of the visitors who are no user."""
+
+    users: frozenset[int] = frozenset()
+    strangers: int = 0
+
+
+@transaction.atomic
+def sign_on(*, worker: str) -> bool:
+    """Say that this process is alive, and forget the dead. True if it had been forgotten itself."""
+    now = timezone.now()
+    known = Worker.objects.filter(name=worker).update(seen_at=now)
+    if not known:
+        Worker.objects.create(name=worker, seen_at=now)
+    if lost := list(Worker.objects.filter(seen_at__lt=now - WORKER_LOST_AFTER)):
+        _announce(set(Presence.objects.filter(worker__in=lost).values_list("match", flat=True)))
+        Worker.objects.filter(pk__in=[worker.pk for worker in lost]).delete()
+    return not known
+
+
+@transaction.atomic
+def report(*, worker: str, rooms: Mapping[int | None, Attendance]) -> None:
+    """Replace what this process has said of these rooms. The lobby's key is None."""
+    these = Q(match__in=[room for room in rooms if room is not None])
+    Presence.objects.filter(
+        these | Q(match=None) if None in rooms else these, worker=worker
+    ).delete()
+    Presence.objects.bulk_create(
+        Presence(worker_id=worker, match_id=room, user_id=user, count=count)
+        for room, (users, strangers) in rooms.items()
+        for user, count in [*((user, 1) for user in users), (None, strangers)]
+        if count
+    )
+    _announce(rooms)
+
+
+def attendance_at(match_ids: Collection[int]) -> dict[int, Attendance]:
+    found = dict.fromkeys(match_ids, Attendance())
+    rows = Presence.objects.filter(match__in=match_ids).values_list("match", "user", "count")
+    for match_id, user, count in rows:
+        users, strangers = found[match_id]
+        found[match_id] = (
+            Attendance(users | {user}, strangers) if user else Attendance(users, strangers + count)
+        )
+    return found
+
+
+def people_online() -> int:
+    users = Presence.objects.exclude(user=None).values("user").distinct().count()
+    strangers: int = Presence.objects.filter(user=None).aggregate(n=Sum("count", default=0))["n"]
+    return users + strangers
+
+
+def _announce(rooms: Collection[int | None]) -> None:
+    ids = sorted(room for room in rooms if room is not None)
+    for match_id in ids:  # One by one and in order, so that two processes cannot deadlock.
+        row = Match.objects.filter(pk=match_id)
+        row.update(presence_version=F("presence_version") + 1, changed_at=timezone.now())
+        announce("room", match_id)
+    announce("lobby")

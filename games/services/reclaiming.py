@@ -1,0 +1,77 @@
+"""A guest who opens the link in another browser is a stranger there, and asks for their seat."""
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts import services as accounts
+from accounts.models import User
+from accounts.sanctions import ensure_may_play
+from games.models import MatchEvent, Seat, SeatRequest
+from games.services.changes import Change, changing
+from games.services.snapshots import Snapshot
+from khouki_site.common.limits import Limit
+from khouki_site.common.refusals import NotAllowed, Refused
+
+REQUESTS = Limit("seat-requests", 10, 3600)
+MOST_OPEN_REQUESTS = 5
+
+
+def claimable(table: Snapshot | Change) -> list[Seat]:
+    """Guests' seats at a friendly table, where some other person can vouch for whoever asks."""
+    match = table.match
+    if not (match.is_friendly and (match.is_waiting or match.is_playing) and len(table.people) > 1):
+        return []
+    return [seat for seat in table.seats if seat.user and seat.user.is_guest]
+
+
+def may_decide(table: Snapshot | Change, seat: Seat, user: User) -> bool:
+    """The host decides. If the seat is the host's, or the host has left, any other player does."""
+    others = {other.user_id for other in table.people if other != seat and not other.has_left}
+    host = table.match.host_id
+    return user.pk == host if host in others else user.pk in others
+
+
+def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
+    ensure_may_play(user)
+    REQUESTS.spend(user.pk)
+    with changing(match_id) as change:
+        seat = _ensure_claimable(change, seat_id, user)
+        if seat.requests.filter(refused=False).count() >= MOST_OPEN_REQUESTS:
+            raise NotAllowed
+        SeatRequest.objects.get_or_create(seat_id=seat.pk, user=user)
+
+
+def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None:
+    with changing(match_id) as change:
+        request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
+        if request is None or request.refused:
+            raise Refused(_("That request has been answered already."))
+        if not may_decide(change, request.seat, user):
+            raise NotAllowed
+        if approve:
+            ensure_may_play(request.user)
+            _hand_over(
+                change, _ensure_claimable(change, request.seat_id, request.user), request.user
+            )
+        else:
+            request.refused = True
+            request.save()
+
+
+def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
+    seat = next((seat for seat in claimable(change) if seat.pk == seat_id), None)
+    if seat is None or seat.departure == Seat.Departure.REMOVED or change.find_seat(user):
+        raise NotAllowed(_("That seat cannot be asked for."))
+    return seat
+
+
+def _hand_over(change: Change, seat: Seat, user: User) -> None:
+    assert seat.user is not None
+    if user.is_guest and not user.guest_name:
+        user.guest_name = seat.user.guest_name
+        accounts.set_preferences(user=user, guest_name=user.guest_name, avatar=seat.user.avatar)
+    if seat.user_id == change.match.host_id:
+        change.set(host_id=user.pk)
+    change.set_seat(seat, user=user)
+    change.note(MatchEvent.Kind.SEAT_HANDED_OVER, user=user)
+    seat.requests.all().delete()
+    accounts.raise_access_version(user)

@@ -1,0 +1,52 @@
+from django.utils.translation import gettext_lazy as _
+
+from games.rules import Fault, IllegalMove
+from khouki_site.common.refusals import NotAllowed, Refused
+
+
+class NotSeated(NotAllowed):
+    reason = _("You have no seat at this table.")
+
+
+class NotHost(NotAllowed):
+    reason = _("Only the host can do that.")
+
+
+class NotWaiting(Refused):
+    reason = _("This table is no longer waiting for players.")
+
+
+class TableFull(Refused):
+    reason = _("This table is full.")
+
+
+class NotPlaying(Refused):
+    reason = _("This match is not being played now.")
+
+
+class NotOver(NotAllowed):
+    reason = _("This opens when the match is over.")
+
+
+class HasLeft(NotAllowed):
+    reason = _("You have left this match.")
+
+
+class StaleMove(Refused):
+    reason = _("The table has moved on since then. Have another look.")
+
+
+class NotYourTurn(Refused):
+    reason = _("It is not your turn yet.")
+
+
+class AgainstTheRules(Refused):
+    REASONS = {
+        Fault.GAME_OVER: NotPlaying.reason,
+        Fault.NOT_IN_HAND: _("That card is not in your hand."),
+        Fault.NO_SUCH_PIG: _("There is no such pig."),
+        Fault.WRONG_TARGET: _("That card cannot go on that pig."),
+    }
+
+    def __init__(self, error: IllegalMove) -> None:
+        super().__init__(self.REASONS[error.fault])

@@ -1,0 +1,89 @@
+"""A match at one version, folded from its log. Each process keeps the recent ones."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from accounts.models import User
+from games.models import Match, Seat, Seed, StoredMove
+from games.rules import FairShuffle, Game, View, move_from_json, view
+
+KEPT = 1000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Snapshot:
+    """Shared between threads: nobody changes it, or the rows in it."""
+
+    match: Match
+    seats: tuple[Seat, ...]
+    # For services alone. Everyone else gets a seat's view.
+    _game: Game | None = field(repr=False)
+    moved_by: tuple[str, ...]  # For each move: "", or who made it for the seat.
+
+    def view(self, seat: int | None) -> View:
+        assert self._game is not None, "There is no game before the deal."
+        return view(self._game, seat)
+
+    def seat_of(self, user: User | None) -> Seat | None:
+        return user and next((seat for seat in self.seats if seat.user_id == user.pk), None)
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.bot]
+
+
+_recent: OrderedDict[int, Snapshot] = OrderedDict()
+_lock = threading.Lock()
+
+
+def load(match: Match) -> Snapshot:
+    """The match as it stands: at this row's version, or a later one."""
+    known = remembered(match.pk)
+    if known and known.match.version == match.version:
+        return known
+    while True:
+        snapshot = read(match)
+        match = Match.objects.get(pk=match.pk)
+        if match.version == snapshot.match.version:  # No write came between the reads.
+            remember(snapshot)
+            return snapshot
+
+
+def read(match: Match) -> Snapshot:
+    seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
+    if match.first is None:
+        return Snapshot(match, seats, None, ())
+    log = StoredMove.objects.filter(match_id=match.pk).values_list("move", "by")
+    game = deal_of(match)
+    for move, _ in log:
+        game = game.after(move_from_json(move))
+    return Snapshot(match, seats, game, tuple(by for _, by in log))
+
+
+def deal_of(match: Match) -> Game:
+    assert match.first is not None
+    shuffle = FairShuffle(bytes(Seed.objects.get(match_id=match.pk).secret))
+    return Game.deal(seats=match.size, first=match.first, shuffle=shuffle)
+
+
+def remembered(match_id: int) -> Snapshot | None:
+    return _recent.get(match_id)
+
+
+def remember(snapshot: Snapshot) -> None:
+    def keep() -> None:
+        with _lock:
+            _recent[snapshot.match.pk] = snapshot
+            _recent.move_to_end(snapshot.match.pk)
+            if len(_recent) > KEPT:
+                _recent.popitem(last=False)
+
+    transaction.on_commit(keep)  # What is rolled back must never be shown.
+
+
+def forget_all() -> None:
+    with _lock:
+        _recent.clear()

@@ -1,0 +1,132 @@
+"""What a live page is sent: whole fragments, which replace the elements with their ids."""
+
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
+
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+
+from accounts.models import User
+from games.models import Match
+from games.models.seat import BOT_NAMES
+from games.services import deadlines
+from games.services.snapshots import Snapshot
+from games.services.watching import Scene
+from games.table.board import Board, Player, render
+from games.table.hand import hand_html
+
+
+def fragments(scene: Scene, user: User | None, language: str) -> tuple[SafeString, ...]:
+    """All that this viewer may see. Their seat is found afresh at every version."""
+    seat = scene.snapshot.seat_of(user)
+    return (
+        stamps(user, scene.chat_version if seat else 0),
+        _presence(scene, language),
+        table_html(scene.snapshot, seat.index if seat else None, language),
+    )
+
+
+def stamps(user: User | None, chat_version: int = 0) -> SafeString:
+    """When a stamp changes, the page fetches again the personal parts that follow it."""
+    account = f"{user.pk}.{user.access_version}" if user else ""
+    return SafeString(
+        f'<i id="stamps" data-stamp-account="{account}" data-stamp-chat="{chat_version}"></i>'
+    )
+
+
+@lru_cache(maxsize=512)
+def table_html(snapshot: Snapshot, seat: int | None, language: str) -> SafeString:
+    with translation.override(language):
+        if snapshot.match.first is None:
+            return _waiting_room(snapshot, seat)
+        board, facts = _shared(snapshot, language)
+        return render(
+            "table",
+            facts=facts,
+            me="" if seat is None else str(seat),
+            board=board.seen_from(seat or 0),
+            dock=_dock(snapshot, seat, language),
+        )
+
+
+def milliseconds(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000)
+
+
+@lru_cache(maxsize=128)
+def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
+    match, view = snapshot.match, snapshot.view(None)
+    facts = _facts(snapshot)
+    if not match.is_playing:
+        view = replace(view, turn=None)
+    elif view.turn is not None and match.deadline and match.turn_started_at:
+        on_turn = snapshot.seats[view.turn]
+        facts["turn"] = view.turn
+        if seconds := deadlines.seconds_to_move(match, on_turn):
+            facts |= {"clock": seconds, "deadline": milliseconds(match.deadline)}
+        elif len(snapshot.people) > 1 and not on_turn.played_by_bot:
+            facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
+    players = [Player.at(seat) for seat in snapshot.seats]
+    return Board.of(view, players, snapshot.moved_by), _attributes(facts)
+
+
+def _facts(snapshot: Snapshot) -> dict[str, object]:
+    match = snapshot.match
+    # A move raises both counts, so their difference changes only with everything else.
+    others = match.version - match.move_count + sum(seat.has_left for seat in snapshot.seats)
+    return {
+        "state": Match.State.FINISHED if match.state == Match.State.CLOSED else match.state,
+        "move": match.move_count,
+        "version": match.version,
+        "size": match.size,
+        "stamp-panel": f"{match.state}.{others}",
+    }
+
+
+def _attributes(facts: dict[str, object]) -> SafeString:
+    return format_html_join(" ", 'data-{}="{}"', facts.items())
+
+
+def _dock(snapshot: Snapshot, seat: int | None, language: str) -> SafeString:
+    view = snapshot.view(seat)
+    if not snapshot.match.is_playing or view.turn is None:
+        return render("dock", over=True)
+    waiting_for = snapshot.seats[view.turn].name
+    if seat is None or snapshot.seats[seat].has_left:
+        return _turn_dock(language, waiting_for, SafeString())
+    return _turn_dock(language, None if seat == view.turn else waiting_for, hand_html(view))
+
+
+@lru_cache(maxsize=512)
+def _turn_dock(language: str, waiting_for: str | None, hand: SafeString) -> SafeString:
+    return render("dock", waiting_for=waiting_for, hand=hand)
+
+
+def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
+    match = snapshot.match
+    context = {
+        "facts": _attributes(_facts(snapshot)),
+        "match": match,
+        "seats": snapshot.seats,
+        "empty_seats": range(match.size - len(snapshot.seats)),
+        "me": seat,
+        "is_host": seat is not None and snapshot.seats[seat].user_id == match.host_id,
+        "levels": BOT_NAMES,
+    }
+    return SafeString(render_to_string("table/waiting.html", context).strip())
+
+
+def _presence(scene: Scene, language: str) -> SafeString:
+    present, people = scene.attendance.users, scene.snapshot.people
+    away = " ".join(str(seat.index) for seat in people if seat.user_id not in present)
+    watching = len(present) - sum(seat.user_id in present for seat in people)
+    return _presence_html(language, away, watching + scene.attendance.strangers)
+
+
+@lru_cache(maxsize=256)
+def _presence_html(language: str, away: str, watching: int) -> SafeString:
+    with translation.override(language):
+        return render("presence", away=away, watching=watching)

@@ -1,0 +1,1 @@
+"""Pages and htmx requests. They only translate between HTTP and the services."""

@@ -1,0 +1,60 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from accounts.forms import NameField
+from accounts.models import User
+from games.bots import Level
+from games.models import CLOCKS, DEFAULT_CLOCK
+from games.rules import SEAT_COUNTS
+from khouki_site.common.fields import NumberChoiceField
+from khouki_site.common.refusals import Invalid
+
+SIZES = [(size, size) for size in SEAT_COUNTS]
+
+
+def valid(form: type[forms.Form], request: HttpRequest) -> dict[str, Any]:
+    """The data of a form that has no page of its own. Its first error is raised as a refusal."""
+    bound = form(request.POST)
+    for errors in bound.errors.values():
+        raise Invalid(str(errors[0]))
+    return bound.cleaned_data
+
+
+class GuestNameForm(forms.Form):
+    name = NameField(label=_("Your name"))
+
+
+class TableForm(GuestNameForm):
+    size = NumberChoiceField(choices=SIZES, initial=2)
+    public = forms.BooleanField(required=False)
+    clock = NumberChoiceField(choices=[(0, 0), *zip(CLOCKS, CLOCKS, strict=True)], required=False)
+
+    def __init__(self, data: Any, *, host: User | None) -> None:
+        super().__init__(data, label_suffix="")
+        if host and host.own_name:
+            del self.fields["name"]
+
+    def clean_clock(self) -> int | None:
+        """Unless one is chosen, a public table has a clock and a private one has none."""
+        chosen: int | None = self.cleaned_data["clock"]
+        if chosen is None and self.cleaned_data["public"]:
+            return DEFAULT_CLOCK
+        return chosen or None
+
+
+class SizeForm(forms.Form):
+    size = NumberChoiceField(choices=SIZES, required=False)
+
+
+class BotForm(SizeForm):
+    level = forms.ChoiceField(choices=[(level.value, level) for level in Level], required=False)
+
+    def clean_level(self) -> Level:
+        return Level(self.cleaned_data["level"] or Level.NORMAL)
+
+
+class MoveNumberForm(forms.Form):
+    number = forms.IntegerField()

@@ -1,0 +1,76 @@
+"""The home page, and the ways into a match that start there."""
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.visitors import user_or_new_guest, visitor
+from games.models import CLOCKS, Match
+from games.models.seat import BOT_NAMES
+from games.rules import CARD_COUNTS, SEAT_COUNTS
+from games.services import tables
+from games.table import updates
+from games.table.lobby import lobby_html
+from games.table.words import CARD_NAMES
+from games.views import forms
+from games.views.polling import poll_response
+from khouki_site.common.refusals import Refused
+
+MOST_OWN_MATCHES = 30
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    user = visitor(request)
+    own = Match.objects.unfinished().of(user).with_seats() if user else Match.objects.none()
+    context = {
+        "live": _lobby(request),
+        "own_matches": own.order_by("-changed_at")[:MOST_OWN_MATCHES],
+        "sizes": SEAT_COUNTS,
+        "levels": BOT_NAMES,
+    }
+    return render(request, "home.html", context)
+
+
+@require_safe
+def poll_lobby(request: HttpRequest) -> HttpResponse:
+    return poll_response(request, None, _lobby(request))
+
+
+@require_safe
+def rules(request: HttpRequest) -> HttpResponse:
+    cards = {
+        card.value: {"name": CARD_NAMES[card], "count": CARD_COUNTS[card]} for card in CARD_NAMES
+    }
+    template = "rules.html#guide" if request.headers.get("HX-Request") else "rules.html"
+    return render(request, template, {"cards": cards})
+
+
+@require_POST
+def play_bot(request: HttpRequest) -> HttpResponse:
+    chosen = forms.valid(forms.BotForm, request)
+    user = user_or_new_guest(request)
+    return redirect(tables.play_bot(user=user, level=chosen["level"], size=chosen["size"] or 2))
+
+
+def new_table(request: HttpRequest) -> HttpResponse:
+    form = forms.TableForm(
+        request.POST if request.method == "POST" else None, host=visitor(request)
+    )
+    if form.is_valid():
+        try:
+            host, chosen = user_or_new_guest(request), dict(form.cleaned_data)
+            with transaction.atomic():
+                if name := chosen.pop("name", None):
+                    tables.name_guest(guest=host, name=name)
+                return redirect(tables.open_table(host=host, **chosen))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "new_table.html", {"form": form, "sizes": SEAT_COUNTS, "clocks": CLOCKS})
+
+
+def _lobby(request: HttpRequest) -> tuple[str, str]:
+    language = get_language()
+    return updates.stamps(visitor(request)), lobby_html([language])[language]

@@ -1,0 +1,70 @@
+// The server sends HTML fragments, by socket, poll or htmx. Each is morphed into the element with
+// its id, so focus, selections and half-typed text survive.
+import { toast } from "./toast.js";
+
+const KEEP_WHAT_THE_USER_DID = {
+  ignoreActiveValue: true,
+  callbacks: {
+    beforeAttributeUpdated: (name, node) =>
+      !(name === "open" || (name === "value" && node.matches("input[type=text], textarea"))),
+  },
+};
+
+export function parse(html) {
+  if (typeof html !== "string") return html;
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+/** Fires `fragment:before` and `fragment:after` on each element, or `fragment:refused`. */
+export function apply(html) {
+  for (const fresh of [...parse(html).children]) {
+    if (fresh.id === "refusal") {
+      toast(fresh.textContent);
+      document.dispatchEvent(new CustomEvent("fragment:refused"));
+      continue;
+    }
+    const shown = document.getElementById(fresh.id);
+    // A slow answer must not take the table back.
+    if (!shown || Number(fresh.dataset.version) < Number(shown.dataset.version)) continue;
+    shown.dispatchEvent(new CustomEvent("fragment:before", { bubbles: true, detail: fresh }));
+    Idiomorph.morph(shown, fresh, KEEP_WHAT_THE_USER_DID);
+    htmx.process(shown);
+    shown.dispatchEvent(new CustomEvent("fragment:after", { bubbles: true }));
+  }
+  refreshFollowers();
+}
+
+/** Whether someone has signed in or out since this page was loaded. */
+export function isForAnotherUser(fragment) {
+  const stamp = fragment.querySelector("#stamps")?.dataset.stampAccount;
+  return stamp !== undefined && stamp.split(".")[0] !== document.body.dataset.user;
+}
+
+// <i data-follows="stamp-chat" hx-get="…" hx-trigger="stale"> fetches again whenever the page's
+// data-stamp-chat changes. Inside something hidden, it waits until it is shown.
+const fetchedAt = new WeakMap();
+const followers = () =>
+  [...document.querySelectorAll("[data-follows]")].filter((one) => !one.closest("[hidden]"));
+const stampsOf = (follower) =>
+  follower.dataset.follows
+    .split(" ")
+    .map((name) => document.querySelector(`[data-${name}]`)?.getAttribute(`data-${name}`))
+    .join();
+
+export function refreshFollowers() {
+  for (const follower of followers()) {
+    if (fetchedAt.get(follower) === stampsOf(follower)) continue;
+    fetchedAt.set(follower, stampsOf(follower));
+    htmx.trigger(follower, "stale");
+  }
+}
+
+for (const follower of followers()) fetchedAt.set(follower, stampsOf(follower));
+
+document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
+  if (detail.successful || !target.matches("[data-follows]")) return;
+  fetchedAt.delete(target);
+  setTimeout(refreshFollowers, 3000);
+});

@@ -1,0 +1,3 @@
+import { Connection } from "./connection.js";
+
+new Connection(document.getElementById("live"));

@@ -1,0 +1,42 @@
+// The live table: ties the connection, the hand, the clock and the effects together.
+import { Connection } from "./connection.js";
+import { toast } from "./toast.js";
+import { animateUpdates, launch } from "./table/animation.js";
+import { announce, announceUpdates } from "./table/announcer.js";
+import { watchChat } from "./table/chat.js";
+import { runClock } from "./table/clock.js";
+import { Selection } from "./table/selection.js";
+import { table, words } from "./table/dom.js";
+
+const live = document.getElementById("live");
+const connection = new Connection(live);
+const selection = new Selection({ play, announce });
+
+function post(url, values) {
+  return htmx.ajax("POST", url, { source: live, swap: "live", values }).catch(() => {});
+}
+
+/** True if the move is on its way. */
+function play(move, cards, pig) {
+  if (connection.offline) {
+    toast(words.notSent);
+    return false;
+  }
+  const message = { number: Number(table().dataset.move), move };
+  if (!connection.send(message)) {
+    post(live.dataset.moveUrl, { message: JSON.stringify(message) }).then(() => selection.release());
+  }
+  launch(cards, pig);
+  return true;
+}
+
+live.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-action=idle]")) post(live.dataset.idleUrl, { number: table().dataset.move });
+});
+document.addEventListener("fragment:refused", () => selection.release());
+connection.addEventListener("lost", () => selection.release());
+
+animateUpdates();
+announceUpdates();
+watchChat();
+runClock(connection);

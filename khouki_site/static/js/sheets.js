@@ -1,0 +1,40 @@
+// [data-opens="id"] opens a sheet; [data-closes], Escape or a tap outside closes it.
+import { refreshFollowers } from "./fragments.js";
+
+let sheet = null;
+let opener = null;
+
+export function openSheet(id, from = document.activeElement) {
+  closeSheet();
+  [sheet, opener] = [document.getElementById(id), from];
+  sheet.hidden = false;
+  sheet.firstElementChild.focus();
+  refreshFollowers();
+}
+
+export function closeSheet() {
+  if (!sheet) return;
+  sheet.hidden = true;
+  sheet = null;
+  opener.focus();
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-opens]");
+  if (button) openSheet(button.dataset.opens, button);
+  else if (target === sheet || target.closest("[data-closes]")) closeSheet();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (!sheet) return;
+  if (event.key === "Escape") closeSheet();
+  if (event.key !== "Tab") return;
+  const stops = [...sheet.querySelectorAll("a, button, input, select, textarea, summary, [tabindex]")].filter(
+    (stop) => stop.offsetParent && !stop.disabled,
+  );
+  const [edge, other] = event.shiftKey ? [0, stops.length - 1] : [stops.length - 1, 0];
+  if (document.activeElement === stops[edge] || !sheet.contains(document.activeElement)) {
+    event.preventDefault();
+    stops[other].focus();
+  }
+});

@@ -1,0 +1,62 @@
+// What every page has: htmx's set-up, sheets, copying and sharing.
+import { csrfToken } from "./cookies.js";
+import { apply, isForAnotherUser } from "./fragments.js";
+import { toast } from "./toast.js";
+import "./sheets.js";
+
+htmx.defineExtension("live", {
+  handleSwap(style, target, fragment) {
+    if (style !== "live") return false;
+    if (isForAnotherUser(fragment)) location.reload();
+    else apply(fragment);
+    return [];
+  },
+});
+
+// The token changes at sign-in, perhaps in another tab, so it is read when it is needed.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRFToken"] = csrfToken();
+  detail.formData.delete("csrfmiddlewaretoken");
+});
+document.addEventListener("submit", ({ target }) => {
+  const field = target.elements.csrfmiddlewaretoken;
+  if (field && csrfToken()) field.value = csrfToken();
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
+  if (detail.successful || target.matches("[data-follows], [data-quiet]")) return;
+  const answer = detail.xhr.responseText;
+  if (answer.startsWith('<p id="refusal">')) apply(answer);
+  else toast("unreachable");
+});
+
+// Nobody is paired from a closed tab.
+addEventListener("pagehide", () => {
+  const url = document.getElementById("search")?.closest("[data-suspend]").dataset.suspend;
+  if (url) navigator.sendBeacon?.(url, new URLSearchParams({ csrfmiddlewaretoken: csrfToken() }));
+});
+
+document.addEventListener("click", ({ target }) => {
+  for (const open of document.querySelectorAll(".dropdown[open]")) open.open = open.contains(target);
+  const button = target.closest("[data-copy], [data-share]");
+  if (!button) return;
+  const source = document.getElementById(button.dataset.copy ?? button.dataset.share);
+  if (button.dataset.share && navigator.share) {
+    navigator.share({ text: button.dataset.text, url: source.textContent }).catch((error) => {
+      if (error.name !== "AbortError") copy(source);
+    });
+  } else {
+    copy(source);
+  }
+});
+
+async function copy(source) {
+  getSelection().selectAllChildren(source);
+  try {
+    await navigator.clipboard.writeText(source.textContent);
+    toast("copied");
+  } catch {
+    // Plain HTTP and old web views have no clipboard API.
+    toast(document.execCommand?.("copy") ? "copied" : "selected");
+  }
+}

@@ -1,0 +1,84 @@
+// Makes each new move be seen and heard, live or in a replay.
+import { all, facts, onUpdate, one, pigAt, seatAt, table } from "./dom.js";
+import { boxOf, burst, confetti, fly, holdBack, isCalm, rain, strike } from "./effects.js";
+import { sound } from "./sound.js";
+
+const FLIGHT = 480;
+const OWN_FLIGHT = 260;
+const BURSTS = { mud: "splash", wash: "bubbles", barn: "dust", door: "dust", rod: "dust" };
+let launched = null;
+
+/** The player's own card leaves at the tap, without waiting for the server. */
+export function launch(cards, pig) {
+  launched = { after: table().dataset.move, landsAt: performance.now() + OWN_FLIGHT };
+  sound("card");
+  if (isCalm()) return;
+  const to = boxOf(pig || one(".discard .card"));
+  for (const card of cards) fly(card.dataset.card, boxOf(card), to, { duration: OWN_FLIGHT });
+}
+
+export function animateUpdates() {
+  onUpdate(animate, () => ({
+    ...facts(),
+    pigs: new Map(all("[data-pig]").map((pig) => [pig.dataset.pig, pig.className])),
+    kept: all("[data-card]:not(.gone)").map((card) => card.dataset.card),
+  }));
+}
+
+function animate(before) {
+  const now = facts();
+  let landing = 0;
+  if (Number(now.move) > Number(before.move) && before.state === "playing") landing = showMove(before);
+  if (now.state === "playing" && (before.state === "waiting" || before.myTurn)) dealIn(before.kept, landing);
+  if (now.state === "finished" && before.state === "playing" && one(".seat.won")) {
+    sound("win", landing + 250);
+    if (!isCalm()) confetti(landing);
+  }
+}
+
+/** Gives the milliseconds until the card lands. */
+function showMove(before) {
+  const [kind, seat, ...rest] = one(".log li:last-child").dataset.play.split(" ");
+  const isLaunched = launched?.after === before.move && seat === table().dataset.me;
+  const landing = isLaunched ? Math.max(launched.landsAt - performance.now(), 0) : FLIGHT;
+  launched = null;
+  sound(kind, isCalm() ? 0 : landing);
+  if (isCalm()) return 0;
+
+  const [from, field] = [boxOf(seatAt(seat)), boxOf(one(".seats"))];
+  if (kind === "exchange") {
+    rest.forEach((card, index) => {
+      const delay = index * 110;
+      if (!isLaunched) fly(card, from, boxOf(one(".discard .card")), { duration: FLIGHT + 150, delay });
+      if (!isLaunched) fly("back", boxOf(one(".draw .card")), from, { duration: FLIGHT, delay: delay + FLIGHT });
+    });
+    return landing;
+  }
+  const target = kind === "rain" ? field : boxOf(pigAt(rest[0]));
+  if (!isLaunched) fly(kind, from, target, { duration: FLIGHT, linger: kind === "rain" });
+  const looks = (className) => className.replace(" marked", "");
+  for (const pig of all("[data-pig]")) {
+    const earlier = before.pigs.get(pig.dataset.pig);
+    if (looks(earlier) !== looks(pig.className)) holdBack(pig, earlier, landing + (kind === "rain" ? 450 : 0));
+  }
+  if (kind === "rain") rain(field, landing);
+  else if (kind === "lightning") strike(target, field, landing);
+  else burst(BURSTS[kind], target, landing);
+  return landing;
+}
+
+/** The cards that were not in the hand before come from the draw pile. */
+function dealIn(kept, delay) {
+  if (isCalm()) return;
+  for (const card of all("[data-card]")) {
+    const index = kept.indexOf(card.dataset.card);
+    if (index >= 0) {
+      kept.splice(index, 1);
+      continue;
+    }
+    const [pile, place] = [boxOf(one(".draw .card")), boxOf(card)];
+    const start = `translate(${pile.left - place.left}px, ${pile.top - place.top}px) scale(0.4)`;
+    card.animate({ transform: [start, "none"], opacity: [0, 1] }, { duration: 320, delay, easing: "ease-out", fill: "backwards" });
+    delay += 90;
+  }
+}

@@ -1,0 +1,32 @@
+// Tells of moves and turns to whoever is not looking: a screen reader, another tab, a pocket.
+import { all, facts, isMyTurn, onUpdate, words } from "./dom.js";
+import { sound, vibrate } from "./sound.js";
+
+const region = document.getElementById("announcer");
+const title = document.title;
+
+export function announce(text) {
+  if (!text) return;
+  region.append(Object.assign(document.createElement("p"), { textContent: text }));
+  while (region.children.length > 8) region.firstElementChild.remove();
+}
+
+export function announceUpdates() {
+  const showTurn = () => (document.title = isMyTurn() ? `${words.yourTurn} · ${title}` : title);
+  showTurn();
+  onUpdate((before) => {
+    showTurn();
+    for (const move of all(".log li")) if (move.value > Number(before.move)) announce(move.textContent);
+    if (!isMyTurn() || (before.myTurn && before.move === facts().move)) return;
+    announce(words.yourTurn);
+    sound("turn", 900);
+    vibrate();
+  }, facts);
+
+  let told = Boolean(document.getElementById("result"));
+  document.addEventListener("fragment:after", () => {
+    const headline = document.querySelector("#result h2");
+    if (headline && !told) announce(headline.textContent.trim());
+    told = Boolean(headline);
+  });
+}

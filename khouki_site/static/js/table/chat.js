@@ -1,0 +1,34 @@
+// New chat lines also appear by their speaker's seat, so the sheet can stay shut.
+import { announce } from "./announcer.js";
+import { seatAt, table } from "./dom.js";
+import { boxOf, speak } from "./effects.js";
+import { sound } from "./sound.js";
+
+const lines = () => [...document.querySelectorAll("#chat li")];
+const numberOf = (line) => Number(line.id.replace("line-", ""));
+
+export function watchChat() {
+  const opener = document.querySelector("[data-opens=chat-sheet]");
+  let latest = Math.max(0, ...lines().map(numberOf));
+  opener.addEventListener("click", () => opener.classList.remove("unread"));
+
+  document.addEventListener("fragment:after", ({ target }) => {
+    if (target.id !== "chat") return;
+    for (const line of lines().filter((line) => numberOf(line) > latest).slice(-3)) {
+      latest = numberOf(line);
+      const [said, seat] = [line.querySelector(".said"), seatAt(line.dataset.speaker)];
+      if (seat) speak(said.cloneNode(true), boxOf(seat));
+      if (line.dataset.speaker === table().dataset.me) continue;
+      announce(`${line.querySelector("p").textContent} ${said.firstElementChild.getAttribute("aria-label") ?? ""}`);
+      sound("chat");
+      opener.classList.toggle("unread", Boolean(target.closest("[hidden]")));
+    }
+  });
+
+  // The box is emptied only once the message is stored.
+  document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+    if (target.id !== "composer" || !detail.successful) return;
+    const box = target.elements.text;
+    box.value = box.value.replace(detail.requestConfig.parameters.text, "");
+  });
+}

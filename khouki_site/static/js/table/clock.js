@@ -1,0 +1,20 @@
+// The countdown, by the server's time.
+import { onUpdate, one, table } from "./dom.js";
+
+const digits = new Intl.NumberFormat(document.documentElement.lang);
+
+export function runClock(connection) {
+  function paint() {
+    const { deadline, clock, idleFrom } = table().dataset;
+    const idle = one("[data-action=idle]");
+    if (idle) idle.hidden = !(connection.now >= Number(idleFrom));
+    if (!deadline) return;
+    const left = Math.min(Math.max((deadline - connection.now) / 1000, 0), clock);
+    one(".clock").textContent = digits.format(Math.ceil(left));
+    one(".clock").classList.toggle("short", left <= 5);
+    one(".seat.turn").style.setProperty("--time-left", left / clock);
+  }
+  paint();
+  onUpdate(paint);
+  setInterval(paint, 250);
+}
