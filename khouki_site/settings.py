@@ -14,6 +14,7 @@ SECRET_KEY = env.text("KHOUKI_SECRET_KEY") or env.secret_key(DATA_DIR / "secret_
 
 BOT_PAUSE = env.number("KHOUKI_BOT_PAUSE", 1.5, least=0, most=10)
 CHAT_DAYS = int(env.number("KHOUKI_CHAT_DAYS", 30, least=1, most=365))
+STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP")
 LIMIT_FACTOR = env.number("KHOUKI_LIMIT_FACTOR", 1, least=1, most=1_000_000)
 
 # Without a public URL the site answers to any name, so that a phone on the same network reaches it.
@@ -32,13 +33,16 @@ INSTALLED_APPS = [
     "khouki_site.common",
     "accounts",
     "games",
-    "django.contrib.admin",
+    "games.moderation",
+    "games.moderation.apps.PanelConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
-    "django.contrib.staticfiles",
+    "khouki_site.static_files.StaticFiles",
     "django_htmx",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
     "template_partials",
 ]
 MIDDLEWARE = [
@@ -51,9 +55,11 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_otp.middleware.OTPMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "khouki_site.common.middleware.RefusalMiddleware",
+    "games.moderation.middleware.sanctions",
 ]
 ROOT_URLCONF = "khouki_site.urls"
 ASGI_APPLICATION = "khouki_site.asgi.application"

@@ -4,12 +4,18 @@ import hashlib
 from pathlib import Path
 
 from django.conf import settings
+from django.contrib.staticfiles.apps import StaticFilesConfig
 from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
 from servestatic.storage import CompressedManifestStaticFilesStorage
 
 
-class Storage(CompressedManifestStaticFilesStorage):
+class StaticFiles(StaticFilesConfig):
+    # Of django-htmx's files only htmx 2 is used, and its extensions' comments look like imports.
+    ignore_patterns = [".*", "*~", "ext", "htmax-*", "htmx-4*"]
+
+
+class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
 
 

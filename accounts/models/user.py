@@ -66,7 +66,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     # Guests and deleted accounts hold a placeholder here, with a colon that no name can have.
     username = models.CharField(_("name"), max_length=64, unique=True, validators=[validate_shape])
-    name_key = models.CharField(max_length=64, unique=True, null=True, editable=False)
+    name_key = models.CharField(max_length=64, unique=True, null=True, blank=True, editable=False)
     guest_name = models.CharField(_("guest name"), max_length=20, blank=True)
     kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.REGISTERED)
     is_staff = models.BooleanField(_("moderator"), default=False)

@@ -20,7 +20,7 @@ class Worker(models.Model):
 
 
 class Presence(models.Model):
-    """Someone with a page open: at a match, or in the lobby. Visitors without a user share a row."""
+    """Someone with a page open: at a match, or in the lobby. Strangers share one row."""
 
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="+")
     # A page may outlive its table or its guest, and that must not fail the whole batch.

@@ -34,7 +34,7 @@ class RatingEntry(models.Model):
     def __str__(self) -> str:
         return f"{self.kind} of match {self.match_id}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         super().save(**{**options, "force_insert": True})
 
     def delete(self, *args: Any, **options: Any) -> NoReturn:

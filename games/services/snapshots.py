@@ -28,7 +28,7 @@ class Snapshot:
         return view(self._game, seat)
 
     def seat_of(self, user: User | None) -> Seat | None:
-        return user and next((seat for seat in self.seats if seat.user_id == user.pk), None)
+        return next((seat for seat in self.seats if user and seat.user_id == user.pk), None)
 
     @property
     def people(self) -> list[Seat]:

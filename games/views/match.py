@@ -1,5 +1,6 @@
 """The page of a match, and the parts of it that are fetched."""
 
+from io import BytesIO
 from typing import Any
 
 import segno
@@ -60,9 +61,9 @@ def moves(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def qr_code(request: HttpRequest, code: str) -> HttpResponse:
     link = absolute_url(request, get_object_or_404(Match, code=code).get_absolute_url())
-    response = HttpResponse(content_type="image/svg+xml")
-    segno.make(link).save(response, kind="svg", dark="#3b2418", light="#fff", omitsize=True)
-    return response
+    picture = BytesIO()
+    segno.make(link).save(picture, kind="svg", dark="#3b2418", light="#fff", omitsize=True)
+    return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
 
 
 def _scene(code: str) -> Scene:

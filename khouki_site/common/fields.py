@@ -29,7 +29,7 @@ class NumberChoiceField(forms.TypedChoiceField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(coerce=int, empty_value=None, **kwargs)
 
-    def to_python(self, value: Any) -> str | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(_typed_number(value))
 
 

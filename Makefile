@@ -1,0 +1,46 @@
+HOST ?= 127.0.0.1
+PORT ?= 8000
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run demo test lint bench messages screenshot
+
+run: $(VENV)/.site
+	$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
+
+demo: $(VENV)/.site
+	KHOUKI_DATA_DIR=var/demo DATABASE_URL= REDIS_URL= $(BIN)/python manage.py demo --host $(HOST) --port $(PORT)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/djlint khouki_site/templates --lint
+	$(BIN)/python tools/catalogue.py check
+
+bench: $(VENV)/.dev
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+screenshot: $(VENV)/.dev
+	$(BIN)/pytest tests/browser/screenshot.py
+
+messages: $(VENV)/.dev
+	$(BIN)/python tools/catalogue.py extract
+	$(BIN)/python tools/catalogue.py compile
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Khouki needs Python 3.11+.")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.site: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[cluster,dev]'
+	touch $@ $(VENV)/.site

@@ -1,0 +1,1 @@
+"""Reports, the audit log and the moderators' panel."""

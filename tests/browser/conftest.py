@@ -1,0 +1,72 @@
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import session_of
+
+PHONE = {
+    "viewport": {"width": 360, "height": 640},
+    "has_touch": True,
+    "is_mobile": True,
+    "reduced_motion": "reduce",  # Drawing without a GPU is slow. Some tests turn motion on.
+}
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        missing = "NO CHROMIUM ON PATH: THE BROWSER TESTS DID NOT RUN"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def phone(chromium, server):
+    """Opens a page in a browser of its own: `phone("/rules/", user, language="en")`.
+
+    The test fails on any console error, and on any request to another host. A test that breaks
+    the network, or asks for a refusal, passes `rough=True`: then failed requests are no error.
+    """
+    contexts, faults = [], []
+
+    def open_page(path="/", user=None, *, language=None, rough=False, script=None, **options):
+        context = chromium.new_context(base_url=server.url, **{**PHONE, **options})
+        contexts.append(context)
+        cookies = {"sessionid": user and session_of(user), "django_language": language}
+        for name, value in cookies.items():
+            if value:
+                context.add_cookies([{"name": name, "value": value, "url": server.url}])
+        if script:
+            context.add_init_script(script)
+
+        def note_console(message):
+            network = "Failed to load resource" in message.text or "WebSocket" in message.text
+            from_htmx = message.text.startswith(("htmx:", "Response Status Error Code"))
+            if message.type == "error" and not (rough and (network or from_htmx)):
+                faults.append(message.text)
+
+        def note_request(request):
+            if urlsplit(request.url).hostname != "127.0.0.1":
+                faults.append(f"A request to {request.url}")
+
+        context.on("console", note_console)
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("request", note_request)
+        page = context.new_page()
+        if path:
+            page.goto(path)
+        return page
+
+    yield open_page
+    seen = list(faults)
+    for context in contexts:
+        context.close()
+    assert seen == []

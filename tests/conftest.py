@@ -1,0 +1,47 @@
+import os
+
+import pytest
+from django.core.cache import caches
+from django.utils import translation
+
+from games.services import snapshots
+from khouki_site.static_files import collect_if_stale
+from tests.servers import Server
+
+# Playwright keeps an event loop running in the thread of the tests.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def static_files():
+    collect_if_stale()
+
+
+@pytest.fixture(autouse=True)
+def clean_slate():
+    snapshots.forget_all()
+    for cache in caches.all():
+        cache.clear()
+    with translation.override("fa"):
+        yield
+
+
+@pytest.fixture
+def serve(transactional_db, tmp_path):
+    """Starts real servers on the test's database: `serve(KHOUKI_BOT_PAUSE="1")`."""
+    started = []
+
+    def start(**environment):
+        started.append(Server(tmp_path / f"server-{len(started)}.log", **environment))
+        return started[-1].start()
+
+    yield start
+    for server in started:
+        server.kill()
+    for server in started:
+        assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+def server(serve):
+    return serve()

@@ -1,0 +1,129 @@
+"""A real `manage.py serve` on loopback, and clients for it."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import quote
+from urllib.request import urlopen
+
+from django.conf import settings
+from django.db import connection
+from django.test import Client
+from websockets.sync.client import connect
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=20):
+    """The first true result of `check`. The limit only ends a hang: it measures nothing."""
+    give_up = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < give_up, "It never happened."
+        time.sleep(0.05)
+    return result
+
+
+def answers(url):
+    try:
+        with urlopen(url, timeout=5) as response:
+            return response.status == 200
+    except OSError:
+        return False
+
+
+def database_url():
+    db = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return f"sqlite:///{db['NAME']}"
+    host = quote(db["HOST"], safe="")
+    return f"postgres://{db['USER']}:{db['PASSWORD']}@{host}:{db['PORT']}/{db['NAME']}"
+
+
+def session_of(user):
+    client = Client()
+    client.force_login(user)
+    return client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+class Server:
+    def __init__(self, log_file, **environment):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log_file = log_file
+        self.environment = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "khouki_site.settings",
+            "DATABASE_URL": database_url(),
+            "KHOUKI_BOT_PAUSE": "0.05",
+            **environment,
+        }
+
+    def start(self):
+        with self.log_file.open("a") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "manage.py", "serve", "--port", str(self.port)],
+                cwd=ROOT,
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+            )
+        eventually(lambda: self.process.poll() is not None or answers(f"{self.url}/healthz"), 90)
+        assert self.process.poll() is None, self.log
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    def socket(self, match=None, user=None, *, origin=None, session=None, language="en"):
+        """The socket of a match's page, or of the lobby."""
+        session = session or (user and session_of(user))
+        cookies = f"django_language={language}" + (f"; sessionid={session}" if session else "")
+        path = f"/ws/m/{match.code}/" if match else "/ws/lobby/"
+        address = f"ws://127.0.0.1:{self.port}{path}"
+        headers = {"Cookie": cookies}
+        return Socket(
+            connect(
+                address,
+                origin=origin or self.url,
+                additional_headers=headers,
+                proxy=None,
+                max_queue=None,
+            )
+        )
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection.__enter__()
+        self.heard = []
+
+    def send(self, message):
+        self.connection.send(message if isinstance(message, str | bytes) else json.dumps(message))
+
+    def until(self, pattern):
+        """The next message in which the pattern is found."""
+        while True:
+            self.heard.append(self.connection.recv(timeout=20))
+            if re.search(pattern, self.heard[-1]):
+                return self.heard[-1]
+
+    def table_at(self, move):
+        return self.until(f'data-move="{move}"')
+
+    def close(self):
+        self.connection.close()
