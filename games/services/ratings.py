@@ -1,6 +1,7 @@
 """Ratings are a fold of the ledger: entering a line and rebuilding run the same step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import date
 
 from django.db import connection, transaction
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +13,7 @@ from khouki_site.common.dates import week_of
 from khouki_site.common.refusals import Refused
 
 _MODEL = PlackettLuce(mu=START_MU, sigma=START_SIGMA)
+_BATCH = 1000
 
 
 def enter_result(*, match: Match, seats: Sequence[Seat]) -> None:
@@ -37,9 +39,15 @@ def rebuild() -> int:
             cursor.execute(f"LOCK TABLE {Rating._meta.db_table} IN EXCLUSIVE MODE")
     for folded in (RatingChange, WeeklyScore, Rating):
         folded.objects.all().delete()
-    for entry in RatingEntry.objects.order_by("pk").iterator():
-        _fold(entry, _locked_ratings(entry))
-    return RatingEntry.objects.count()
+    books, count = _Books(), 0
+    for count, entry in enumerate(RatingEntry.objects.order_by("pk").iterator(), start=1):
+        if entry.kind == RatingEntry.Kind.ANNULMENT or count % _BATCH == 0:
+            books.store_changes()  # An annulment reads those of its result.
+        books.fold(entry)
+    books.store_changes()
+    Rating.objects.bulk_create(books.ratings.values(), batch_size=_BATCH)
+    WeeklyScore.objects.bulk_create(books.scores.values(), batch_size=_BATCH)
+    return count
 
 
 def points_of(user_id: int) -> int:
@@ -51,46 +59,78 @@ def _enter(entry: RatingEntry) -> None:
     # Locking first gives the entries of one player ids in the order that they were folded.
     ratings = _locked_ratings(entry)
     entry.save()
-    _fold(entry, ratings)
+    users = [rating.user_id for rating in ratings]
+    week = week_of(_result_of(entry).at)
+    books = _Books(ratings, WeeklyScore.objects.filter(user__in=users, pool=entry.pool, week=week))
+    books.fold(entry)
+    books.store_changes()
+    for rating in books.ratings.values():
+        rating.save()
+    for score in books.scores.values():
+        score.save()
 
 
 def _locked_ratings(entry: RatingEntry) -> list[Rating]:
-    ids = [user_id for user_id, _ in entry.places]
-    first_ratings = [Rating(user_id=user_id, pool=entry.pool) for user_id in sorted(ids)]
+    ids = sorted(user_id for user_id, _ in entry.places)
+    first_ratings = [Rating(user_id=user_id, pool=entry.pool) for user_id in ids]
     Rating.objects.bulk_create(first_ratings, ignore_conflicts=True)
     locked = Rating.objects.select_for_update().filter(pool=entry.pool, user__in=ids)
-    return sorted(locked.order_by("user_id"), key=lambda rating: ids.index(rating.user_id))
+    return list(locked.order_by("user_id"))
 
 
-def _fold(entry: RatingEntry, ratings: list[Rating]) -> None:
-    places = [place for _, place in entry.places]
+def _result_of(entry: RatingEntry) -> RatingEntry:
     if entry.kind == RatingEntry.Kind.RESULT:
-        teams = [[_MODEL.rating(mu=rating.mu, sigma=rating.sigma)] for rating in ratings]
-        skills = [(new.mu, new.sigma) for [new] in _MODEL.rate(teams, ranks=list(places))]
-        step, week = 1, week_of(entry.at)
-    else:
-        result = RatingEntry.objects.get(match=entry.match_id, kind=RatingEntry.Kind.RESULT)
-        gained = dict(result.changes.values_list("user_id", "mu_gain"))
-        skills = [(rating.mu - gained[rating.user_id], rating.sigma) for rating in ratings]
-        step, week = -1, week_of(result.at)
+        return entry
+    return RatingEntry.objects.get(match=entry.match_id, kind=RatingEntry.Kind.RESULT)
 
-    for rating, place, (mu, sigma) in zip(ratings, places, skills, strict=True):
-        points = round(START_POINTS + (mu - START_MU) * POINTS_PER_MU)
-        change = RatingChange(
-            entry=entry,
-            user_id=rating.user_id,
-            mu_gain=mu - rating.mu,
-            gain=points - rating.points,
-            points=points,
-        )
-        score = WeeklyScore.objects.get_or_create(
-            user_id=rating.user_id, pool=entry.pool, week=week
-        )[0]
-        score.gain += change.gain
-        rating.mu, rating.sigma, rating.points = mu, sigma, points
-        for tally in (rating, score):
-            tally.matches += step
-            tally.wins += step * (place == 1)
-            tally.save()
-        change.provisional = rating.provisional
-        change.save()
+
+class _Books:
+    """What entries are folded into. It is in memory, so that a rebuild can store it in bulk."""
+
+    def __init__(self, ratings: Iterable[Rating] = (), scores: Iterable[WeeklyScore] = ()) -> None:
+        self.ratings = {(rating.user_id, rating.pool): rating for rating in ratings}
+        self.scores = {(score.user_id, score.pool, score.week): score for score in scores}
+        self._changes: list[RatingChange] = []
+
+    def fold(self, entry: RatingEntry) -> None:
+        ratings = [self._rating(user_id, entry.pool) for user_id, _ in entry.places]
+        places, result = [place for _, place in entry.places], _result_of(entry)
+        if entry is result:
+            teams = [[_MODEL.rating(mu=rating.mu, sigma=rating.sigma)] for rating in ratings]
+            skills = [(new.mu, new.sigma) for [new] in _MODEL.rate(teams, ranks=list(places))]
+        else:
+            gained = dict(result.changes.values_list("user_id", "mu_gain"))
+            skills = [(rating.mu - gained[rating.user_id], rating.sigma) for rating in ratings]
+        step, week = 1 if entry is result else -1, week_of(result.at)
+
+        for rating, place, (mu, sigma) in zip(ratings, places, skills, strict=True):
+            points = round(START_POINTS + (mu - START_MU) * POINTS_PER_MU)
+            change = RatingChange(
+                entry_id=entry.pk,
+                user_id=rating.user_id,
+                mu_gain=mu - rating.mu,
+                gain=points - rating.points,
+                points=points,
+            )
+            score = self._score(rating.user_id, entry.pool, week)
+            score.gain += change.gain
+            rating.mu, rating.sigma, rating.points = mu, sigma, points
+            for tally in (rating, score):
+                tally.matches += step
+                tally.wins += step * (place == 1)
+            change.provisional = rating.provisional
+            self._changes.append(change)
+
+    def store_changes(self) -> None:
+        RatingChange.objects.bulk_create(self._changes)
+        self._changes = []
+
+    def _rating(self, user_id: int, pool: str) -> Rating:
+        if (user_id, pool) not in self.ratings:
+            self.ratings[user_id, pool] = Rating(user_id=user_id, pool=pool)
+        return self.ratings[user_id, pool]
+
+    def _score(self, user_id: int, pool: str, week: date) -> WeeklyScore:
+        if (user_id, pool, week) not in self.scores:
+            self.scores[user_id, pool, week] = WeeklyScore(user_id=user_id, pool=pool, week=week)
+        return self.scores[user_id, pool, week]
