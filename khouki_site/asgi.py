@@ -11,6 +11,7 @@ from channels.routing import ProtocolTypeRouter  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
 from games.live import background, routing  # noqa: E402
+from khouki_site.common import counters  # noqa: E402
 
 router = ProtocolTypeRouter(
     {
@@ -27,4 +28,8 @@ router = ProtocolTypeRouter(
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     background.start()  # Daphne has no lifespan events; `serve` starts this before any request.
-    await router(scope, receive, send)
+    if scope["type"] == "websocket":
+        with counters.SOCKETS.track_inprogress():
+            await router(scope, receive, send)
+    else:
+        await router(scope, receive, send)

@@ -1,17 +1,40 @@
 """Reading settings from the environment. A wrong one stops the start, and says why."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
+from difflib import get_close_matches
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo
 
+import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+names: set[str] = set()  # Of every setting that has been read.
+
+
+def ensure(condition: object, complaint: str) -> None:
+    if not condition:
+        raise ImproperlyConfigured(complaint)
+
+
+def ensure_no_misspellings() -> None:
+    """Only near misses: container hosts add variables of their own that are named for the app."""
+    for name in sorted(os.environ.keys() - names):
+        if name.startswith("KHOUKI_"):
+            endings = {known.removeprefix("KHOUKI_"): known for known in names}
+            for meant in get_close_matches(name.removeprefix("KHOUKI_"), endings, cutoff=0.8):
+                raise ImproperlyConfigured(f"{name} is no setting. Did you mean {endings[meant]}?")
+
 
 def text(name: str, default: str = "") -> str:
+    names.add(name)
     return os.environ.get(name, "").strip() or default
 
 
@@ -19,7 +42,25 @@ def number(name: str, default: float, *, least: float, most: float) -> float:
     with suppress(ValueError):
         if least <= (value := float(text(name, str(default)))) <= most:
             return value
-    raise ImproperlyConfigured(f"{name} must be a number from {least:g} to {most:g}.")
+    raise ImproperlyConfigured(f"{name} must be a number from {least} to {most}.")
+
+
+def whole_number(name: str, default: int, *, least: int, most: int) -> int:
+    value = number(name, default, least=least, most=most)
+    ensure(value.is_integer(), f"{name} must be a whole number.")
+    return int(value)
+
+
+def secret(name: str, *, shortest: int) -> str:
+    value = text(name)
+    ensure(not value or len(value) >= shortest, f"{name} must have {shortest} characters or more.")
+    return value
+
+
+def time_zone(name: str, default: str) -> str:
+    with suppress(KeyError, ValueError, OSError):
+        return ZoneInfo(text(name, default)).key
+    raise ImproperlyConfigured(f"{name} must be the name of a time zone, such as {default}.")
 
 
 def flag(name: str, default: bool = False) -> bool:
@@ -37,6 +78,45 @@ def url(name: str, *schemes: str) -> SplitResult | None:
             return parts
     starts = " or ".join(f"{scheme}://" for scheme in schemes)
     raise ImproperlyConfigured(f"{name} must be a URL that starts with {starts}.")
+
+
+def origin(name: str) -> str:
+    """Spelt as browsers send it: in lower case and ASCII, without the usual port."""
+    if (parts := url(name, "https", "http")) is None:
+        return ""
+    host = ""
+    with suppress(UnicodeError):
+        host = (parts.hostname or "").encode("idna").decode()
+    bare = parts.path in ("", "/") and not (parts.query or parts.fragment or parts.username)
+    ensure(
+        bare and re.fullmatch(r"[a-z0-9.:-]+", host),
+        f"{name} must name a host and nothing after it, such as https://khouki.example.",
+    )
+    usual = parts.port in (None, {"https": 443, "http": 80}[parts.scheme])
+    host = f"[{host}]" if ":" in host else host
+    return f"{parts.scheme}://{host}" + ("" if usual else f":{parts.port}")
+
+
+def database(name: str) -> dict[str, Any] | None:
+    if (parts := url(name, "postgres", "postgresql", "sqlite")) is None:
+        return None
+    config: dict[str, Any] = environ.Env.db_url_config(text(name))
+    ensure(config.get("NAME") not in (None, "", ":memory:"), f"{name} must name a database.")
+    if parts.scheme != "sqlite":
+        _ensure_installed(name, "psycopg", "psycopg_pool")
+    return config
+
+
+def redis_url(name: str) -> str:
+    if parts := url(name, "redis", "rediss", "unix"):
+        numbered = parts.scheme == "unix" or re.fullmatch(r"/?[0-9]*", parts.path)
+        ensure(numbered, f"{name} must end in a database's number, such as /0.")
+        _ensure_installed(name, "channels_redis")
+    return text(name)
+
+
+def _ensure_installed(name: str, *modules: str) -> None:
+    ensure(all(map(find_spec, modules)), f"{name} needs Khouki installed with its [cluster] extra.")
 
 
 def data_dir() -> Path:
@@ -59,6 +139,8 @@ def secret_key(path: Path) -> str:
                 os.fsync(draft.fileno())
                 with suppress(FileExistsError):
                     os.link(draft.name, path)
-        return path.read_text().strip()
+        key = path.read_text().strip()
     except OSError as error:
         raise ImproperlyConfigured(f"cannot keep the secret key in {path}: {error}") from None
+    ensure(key, f"{path} is empty. Put the key back, or delete the file to sign everyone out.")
+    return key

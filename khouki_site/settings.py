@@ -1,32 +1,41 @@
 """With no environment: SQLite and one process. docs/deploy.md lists every setting."""
 
+import os
 from pathlib import Path
 from typing import Any
-
-import environ
+from urllib.parse import urlsplit
 
 from khouki_site import environment as env
 
 SITE_DIR = Path(__file__).resolve().parent
 DATA_DIR = env.data_dir()
 DEBUG = env.flag("KHOUKI_DEBUG")
-SECRET_KEY = env.text("KHOUKI_SECRET_KEY") or env.secret_key(DATA_DIR / "secret_key")
+SECRET_KEY = env.secret("KHOUKI_SECRET_KEY", shortest=50) or env.secret_key(DATA_DIR / "secret_key")
 
 BOT_PAUSE = env.number("KHOUKI_BOT_PAUSE", 1.5, least=0, most=10)
-CHAT_DAYS = int(env.number("KHOUKI_CHAT_DAYS", 30, least=1, most=365))
+CHAT_DAYS = env.whole_number("KHOUKI_CHAT_DAYS", 30, least=1, most=365)
 STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP")
 LIMIT_FACTOR = env.number("KHOUKI_LIMIT_FACTOR", 1, least=1, most=1_000_000)
+BACKUP_DAYS = env.whole_number("KHOUKI_BACKUP_DAYS", 7, least=0, most=365)
+METRICS_TOKEN = env.secret("KHOUKI_METRICS_TOKEN", shortest=16)
 
 # Without a public URL the site answers to any name, so that a phone on the same network reaches it.
-_public = env.url("KHOUKI_PUBLIC_URL", "https", "http")
-_https = _public is not None and _public.scheme == "https"
-PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
-ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1"] if _public else ["*"]
-CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _public else []
-PROXIES = int(env.number("KHOUKI_PROXIES", int(_https), least=0, most=5))
+PUBLIC_URL = env.origin("KHOUKI_PUBLIC_URL")
+_https, _host = PUBLIC_URL.startswith("https:"), urlsplit(PUBLIC_URL).hostname or ""
+ALLOWED_HOSTS = (
+    [f"[{_host}]" if ":" in _host else _host, "localhost", "127.0.0.1"] if _host else ["*"]
+)
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+PROXIES = env.whole_number("KHOUKI_PROXIES", int(_https), least=0, most=5)
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
 if _https:
+    env.ensure(not DEBUG, "KHOUKI_DEBUG must be off on a public site: its pages show hidden cards.")
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Monitors ask behind the proxy.
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains and preloading bind the operator's other sites, and cannot be taken back.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "khouki_site",
@@ -46,6 +55,7 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
+    "khouki_site.common.middleware.timed",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "khouki_site.common.middleware.protective_headers",
@@ -88,13 +98,11 @@ TEMPLATES = [
     }
 ]
 
-_database = env.url("DATABASE_URL", "postgres", "postgresql", "sqlite")
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": environ.Env.db_url_config(env.text("DATABASE_URL"))
-    if _database
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "khouki.sqlite3")}
+    "default": env.database("DATABASE_URL")
+    or {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "khouki.sqlite3")}
 }
-if _database is None or _database.scheme == "sqlite":
+if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
         # FULL: a move that was shown survives a power cut too.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
@@ -102,11 +110,20 @@ if _database is None or _database.scheme == "sqlite":
         "timeout": 10,
     }
 else:
-    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"max_size": 16, "timeout": 5}
+    DATABASES["default"]["OPTIONS"] = {
+        # A machine that hangs or vanishes must hold up neither this one nor the rows it locked.
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "tcp_user_timeout": 15_000,
+        "options": "-c lock_timeout=10s -c idle_in_transaction_session_timeout=60s",
+        **DATABASES["default"].get("OPTIONS", {}),
+        "application_name": f"khouki {os.getpid()}",  # `restore` looks for it.
+        # The pool's retries come ever more slowly. Giving up early lets the next query start anew.
+        "pool": {"min_size": 2, "max_size": 16, "timeout": 3, "reconnect_timeout": 2},
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.text("REDIS_URL") if env.url("REDIS_URL", "redis", "rediss", "unix") else ""
+REDIS_URL = env.redis_url("REDIS_URL")
 _memory = {
     "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
     "OPTIONS": {"MAX_ENTRIES": 50_000},
@@ -124,7 +141,11 @@ if REDIS_URL:
     }
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL]},
+        "CONFIG": {
+            "hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}],
+            # Publishing ignores the database's number, which is all that keeps two sites apart.
+            "prefix": f"khouki{urlsplit(REDIS_URL).path}",
+        },
     }
 
 AUTH_USER_MODEL = "accounts.User"
@@ -140,7 +161,7 @@ SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 LANGUAGE_CODE = "fa"
 LANGUAGES = [("fa", "فارسی"), ("en", "English")]
 LOCALE_PATHS = [SITE_DIR / "locale"]
-TIME_ZONE = env.text("KHOUKI_TIME_ZONE", "Asia/Tehran")
+TIME_ZONE = env.time_zone("KHOUKI_TIME_ZONE", "Asia/Tehran")
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
@@ -152,9 +173,20 @@ STORAGES = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "formatters": {
+        "line": {
+            "class": "khouki_site.operations.logs.Discreet",
+            "format": "{asctime} {levelname} [{process}] {name}: {message}",
+            "style": "{",
+        }
+    },
+    "filters": {"outages": {"()": "khouki_site.operations.logs.Outages"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["outages"]}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # Refusals are everyday answers, and their paths hold the codes of private tables.
+    # Refusals are everyday answers.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }
+
+env.ensure_no_misspellings()

@@ -1,5 +1,6 @@
 """Static files are hashed and compressed into the data folder, and served from there."""
 
+import fcntl
 import hashlib
 from pathlib import Path
 
@@ -25,7 +26,9 @@ def collect_if_stale() -> None:
     for finder in get_finders():
         for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
             sources.update(name.encode() + Path(storage.path(name)).read_bytes())
-    collected = Path(settings.STATIC_ROOT).exists() and stamp.exists()
-    if not collected or stamp.read_text() != sources.hexdigest():
-        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
-        stamp.write_text(sources.hexdigest())
+    with stamp.open("a+") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)  # Servers that start together take turns.
+        if not Path(settings.STATIC_ROOT).exists() or stamp.read_text() != sources.hexdigest():
+            file.truncate(0)
+            call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+            file.write(sources.hexdigest())

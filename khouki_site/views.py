@@ -1,16 +1,37 @@
 """What machines ask of the site."""
 
-from django.db import connection
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import get_language, gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from khouki_site.operations import health
+from khouki_site.operations.metrics import page as metrics_page
 
 
+@require_safe
+@never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
-    return JsonResponse({"status": "ok"})
+    parts = health.parts()
+    well = all(parts.values())
+    report = {part: "ok" if up else "down" for part, up in {"status": well, **parts}.items()}
+    if not well and parts["database"] and parts["timekeeper"]:
+        report["status"] = "degraded"  # Without Redis, matches go on, a second late.
+    return JsonResponse(report, status=200 if well else 503)
+
+
+@require_safe
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    offered, token = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
+    if not (token and constant_time_compare(offered, f"Bearer {token}")):
+        raise Http404
+    return HttpResponse(metrics_page(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
 def manifest(request: HttpRequest) -> HttpResponse:

@@ -65,6 +65,7 @@ class Server:
             "DJANGO_SETTINGS_MODULE": "khouki_site.settings",
             "DATABASE_URL": database_url(),
             "KHOUKI_BOT_PAUSE": "0.05",
+            "KHOUKI_BACKUP_DAYS": "0",
             **environment,
         }
 

@@ -2,9 +2,12 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextvars import Context
 from functools import partial
+
+from django.db import connection
 
 from games.live.database import in_thread
 from games.live.hub import hub
@@ -12,8 +15,9 @@ from games.live.lobby import lobby
 from games.live.timekeeper import Timekeeper
 from games.live.visits import visits
 from games.services import housekeeping, pairing, queue
-from khouki_site.common import announcements
-from khouki_site.common.middleware import DATABASE_AWAY
+from khouki_site import backups
+from khouki_site.common import announcements, counters
+from khouki_site.common.outages import DATABASE_AWAY
 
 logger = logging.getLogger(__name__)
 _loops: list[asyncio.Task[None]] = []
@@ -23,7 +27,7 @@ def start() -> None:
     if _loops:
         return
     jobs: list[tuple[Callable[[], Awaitable[None]], float]] = [
-        (partial(announcements.listen, hub.hear), 1),
+        (partial(announcements.listen, _hear), 1),
         (Timekeeper().keep_time, 0),
         (hub.sweep, 1),
         (lobby.refresh, 1),
@@ -31,6 +35,8 @@ def start() -> None:
         (partial(in_thread, pairing.pair_waiting), 1),
         (partial(in_thread, queue.clear_old_tickets), 30),
         (_keep_house, 3600),
+        (_back_up, 600),
+        (_measure_lag, 0),
     ]
     _loops.extend(asyncio.create_task(_repeat(*job), context=Context()) for job in jobs)
 
@@ -39,10 +45,13 @@ async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
     while True:
         try:
             await job()
-        except DATABASE_AWAY as error:
-            logger.warning("The database is away: %s", error)
+        except DATABASE_AWAY:
+            counters.JOB_FAILURES.inc()
+            logger.warning("A background job failed", exc_info=True)
+            await asyncio.to_thread(_drop_dead_connections)
             await asyncio.sleep(1)
         except Exception:
+            counters.JOB_FAILURES.inc()
             logger.exception("A background job failed")
             await asyncio.sleep(max(pause, 1))
         else:
@@ -52,3 +61,28 @@ async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
 async def _keep_house() -> None:
     while await in_thread(housekeeping.clear_old_rows):
         await asyncio.sleep(1)
+
+
+async def _back_up() -> None:
+    try:
+        await asyncio.to_thread(backups.make_daily)
+    except backups.BackupFailed as error:
+        counters.JOB_FAILURES.inc()
+        logger.error("The daily backup failed. %s", error)
+
+
+async def _measure_lag() -> None:
+    due = time.monotonic() + 1
+    await asyncio.sleep(1)
+    counters.LOOP_LAG.observe(time.monotonic() - due)
+
+
+def _hear(announcement: announcements.Announcement) -> None:
+    counters.ANNOUNCEMENTS.inc()
+    hub.hear(announcement)
+
+
+def _drop_dead_connections() -> None:
+    """After PostgreSQL restarts, each one left in the pool would fail somebody's move."""
+    if pool := getattr(connection, "pool", None):
+        pool.check()

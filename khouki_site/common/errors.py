@@ -1,10 +1,13 @@
 """Error pages. They touch neither the database nor the session, which may be what failed."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from khouki_site.common.refusals import Invalid, NotAllowed, Refused, TooFast
+from khouki_site.common.outages import outage_behind
+from khouki_site.common.refusals import Invalid, NotAllowed, Refused, TooFast, TryAgain
 
 
 def refusal_fragment(reason: object) -> str:
@@ -23,11 +26,13 @@ def refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
     response = error_response(request, refusal, refusal.status)
     if isinstance(refusal, TooFast):
         response["Retry-After"] = int(refusal.wait.total_seconds()) + 1
+    elif isinstance(refusal, TryAgain):
+        response["Retry-After"] = 5
     return response
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refused(request, Invalid())
+    return refused(request, TryAgain() if outage_behind(exception) else Invalid())
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -39,6 +44,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if outage_behind(sys.exception()):  # In middleware, where no process_exception() sees it.
+        return refused(request, TryAgain())
     return error_response(request, _("Something broke on our side. Please try again."), 500)
 
 

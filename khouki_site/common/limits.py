@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.core.cache import BaseCache, caches
 from khouki_site.common.refusals import TooFast
 
 T = TypeVar("T")
+RETRY_REDIS_AFTER = 2
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,12 @@ class Limit:
                 cache.set(f"{key}:ends", time.time() + self.seconds, self.seconds)
                 return 1
             try:
-                return cache.incr(key)
+                uses = cache.incr(key)
             except ValueError:  # It ran out just now.
                 return 1
+            if uses == 1:  # It ran out inside incr(), and Redis made it anew, to last for ever.
+                cache.touch(key, self.seconds)
+            return uses
 
         return _cached(count)
 
@@ -64,8 +69,29 @@ class Limit:
         return f"limit:{self.name}:{hashlib.sha256(ascii(who).encode()).hexdigest()[:24]}"
 
 
-def _cached(use: Callable[[BaseCache], T]) -> T:
+def shared_cache_works() -> bool:
     try:
-        return use(caches["default"])
-    except Exception:  # While Redis is away, each process counts for itself.
-        return use(caches["local"])
+        _shared_cache().set("health", 1, 1)
+    except Exception:
+        return False
+    return True
+
+
+@lru_cache
+def _shared_cache() -> BaseCache:
+    # Under ASGI `caches` gives each request a cache of its own, and so a new connection to Redis.
+    return caches.create_connection("default")
+
+
+_failed_at = float("-inf")
+
+
+def _cached(use: Callable[[BaseCache], T]) -> T:
+    """While Redis is away each process counts for itself, and does not wait for it each time."""
+    global _failed_at
+    if time.monotonic() - _failed_at > RETRY_REDIS_AFTER:
+        try:
+            return use(_shared_cache())
+        except Exception:
+            _failed_at = time.monotonic()
+    return use(caches["local"])

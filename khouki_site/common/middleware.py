@@ -1,15 +1,17 @@
 import logging
+import time
 from collections.abc import Callable, Mapping
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
-from khouki_site.common import errors
+from khouki_site.common import counters, errors
 from khouki_site.common.addresses import client_address
 from khouki_site.common.limits import Limit
+from khouki_site.common.outages import DATABASE_AWAY as DATABASE_AWAY
 from khouki_site.common.refusals import Invalid, Refused, TryAgain
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -17,7 +19,6 @@ Handler = Callable[[HttpRequest], HttpResponse]
 # A carrier puts thousands behind one address, and a polling table asks 40 times a minute.
 READS = Limit("reads", 12_000, 60)
 WRITES = Limit("writes", 3_000, 60)
-DATABASE_AWAY = (OperationalError, InterfaceError)
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,16 @@ def language_of(cookies: Mapping[str, str]) -> str:
     """Persian unless the reader has switched, whatever the browser asks for."""
     chosen = cookies.get(settings.LANGUAGE_COOKIE_NAME, "")
     return chosen if chosen in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+
+
+def timed(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        began = time.monotonic()
+        response = get_response(request)
+        counters.REQUESTS.labels(response.status_code).observe(time.monotonic() - began)
+        return response
+
+    return middleware
 
 
 def chosen_language(get_response: Handler) -> Handler:
@@ -71,10 +82,16 @@ class RefusalMiddleware:
                 raise Invalid
         except Refused as refusal:
             return errors.refused(request, refusal)
-        return self.get_response(request)
+        failed_before = connection.errors_occurred
+        response = self.get_response(request)
+        # A template's {% if %} swallows errors, and would show a page with parts missing.
+        is_page = request.method == "GET" and "html" in response.get("Content-Type", "")
+        if is_page and connection.errors_occurred and not failed_before:
+            return errors.refused(request, TryAgain())
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, DATABASE_AWAY):
-            logger.warning("The database is away: %s", error)
+            logger.warning("A request failed", exc_info=error)
             error = TryAgain()
         return errors.refused(request, error) if isinstance(error, Refused) else None

@@ -2,10 +2,15 @@ import socket
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
 
 from khouki_site import server
+from khouki_site.operations import starting
+from khouki_site.operations.workers import supervise
 from khouki_site.static_files import collect_if_stale
+
+MOST_WORKERS = 64
 
 
 class Command(BaseCommand):
@@ -15,19 +20,53 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument(
+            "--workers", type=int, default=1, help="processes; more than one needs REDIS_URL"
+        )
 
-    def handle(self, *, host: str, port: int, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
+        if not 1 <= workers <= MOST_WORKERS:
+            raise CommandError(f"--workers must be from 1 to {MOST_WORKERS}.")
+        if workers > 1 and not settings.REDIS_URL:
+            raise CommandError(
+                "Several workers need REDIS_URL: without Redis they could neither tell each "
+                "other of moves nor share rate limits."
+            )
         try:
             listener = socket.create_server((host, port), backlog=1024)
-        except (OSError, OverflowError) as error:
+        except (OSError, OverflowError, TypeError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
-        collect_if_stale()
+        with listener:
+            self.prepare()
+            self.greet(host, listener.getsockname()[1])
+            if workers == 1:
+                server.run(listener)
+            else:
+                supervise(listener, workers)
+
+    def prepare(self) -> None:
+        starting.ensure_database_answers()
+        starting.ensure_redis_answers()
+        try:
+            collect_if_stale()
+        except OSError as error:
+            raise CommandError(f"KHOUKI_DATA_DIR: cannot write static files: {error}") from None
         self.check()
-        call_command("migrate", interactive=False, verbosity=0)
-        port = listener.getsockname()[1]
+        if backup := starting.migrate():
+            self.stdout.write(f"The database was migrated. As it was before, it is in {backup}")
+        if not starting.key_fits_the_sessions():
+            self.stderr.write(
+                "This database's sign-ins were made with another secret key, and do not work "
+                "here. All machines of a site need the same KHOUKI_SECRET_KEY."
+            )
+        starting.release_database()
+
+    def greet(self, host: str, port: int) -> None:
         if host == "0.0.0.0":
-            self.stdout.write(f"On this network: http://{server.network_address()}:{port}/")
+            if not settings.PUBLIC_URL:
+                self.stdout.write(f"On this network: http://{server.network_address()}:{port}/")
             host = "127.0.0.1"
+        if settings.PUBLIC_URL:
+            self.stdout.write(f"Its public address is {settings.PUBLIC_URL}/")
         self.stdout.write(f"Khouki is at http://{host}:{port}/ (Ctrl+C stops it)")
         self.stdout.flush()
-        server.run(listener)

@@ -1,0 +1,1 @@
+"""Running the site: starting, workers, health, metrics, logs, and moving data about."""

@@ -1,0 +1,51 @@
+"""Logs that are safe to pass on, and still readable after an outage."""
+
+import logging
+import re
+import time
+
+from khouki_site.common.outages import outage_behind
+
+REPEAT_AFTER = 30
+_SECRETS = [
+    (re.compile(r"(/m/)[a-z0-9]{12}\b"), r"\1[code]"),  # The way in to a private table.
+    (re.compile(r"(://)[^/\s]*@"), r"\1[credentials]@"),
+    # PostgreSQL quotes the row or the statement at fault: a seed, say, or a session's key.
+    (re.compile(r"^(DETAIL|CONTEXT|LINE \d+):.*", re.MULTILINE), r"\1: [withheld]"),
+]
+
+
+class Discreet(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        for secret, stand_in in _SECRETS:
+            text = secret.sub(stand_in, text)
+        return text
+
+
+class Outages(logging.Filter):
+    """An outage is one line every half minute, not a traceback for each request and loop."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._told_at: dict[str, float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        if outage := outage_behind(error):
+            subject, reason = "The database is away", str(outage)
+        elif error and type(error).__module__ == "redis.exceptions":
+            subject, reason = "Redis is away", str(error)
+        elif record.name == "psycopg.pool":
+            subject, reason = "PostgreSQL's pool", record.getMessage()
+        elif getattr(record, "status_code", None) == 503:
+            subject, reason = "Answering 503", record.getMessage()
+        else:
+            return True
+        record.msg, record.args = "%s: %s", (subject, reason.partition("\n")[0])
+        record.exc_info = record.exc_text = None
+        now = time.monotonic()
+        if now - self._told_at.get(subject, float("-inf")) < REPEAT_AFTER:
+            return False
+        self._told_at[subject] = now
+        return True

@@ -1,0 +1,87 @@
+"""Several Daphne processes on one listening socket, and the parent that keeps them running."""
+
+import logging
+import multiprocessing
+import os
+import shutil
+import signal
+import socket
+import tempfile
+import threading
+import time
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+import django
+from prometheus_client import multiprocess
+
+METRICS_DIR = "PROMETHEUS_MULTIPROC_DIR"
+GRACE = 10  # Seconds that a worker has to stop.
+PAUSE_BEFORE_RESTART = 1
+
+logger = logging.getLogger(__name__)
+
+
+def supervise(listener: socket.socket, count: int) -> None:
+    """Keep `count` workers running until SIGTERM or Ctrl+C."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # The workers' counters are mapped files, which on a full disk would be fatal to touch.
+    memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+    os.environ[METRICS_DIR] = tempfile.mkdtemp(prefix="khouki-metrics-", dir=memory)
+    workers: list[BaseProcess] = []
+    try:
+        while True:
+            while len(workers) < count:
+                workers.append(_start(listener))
+            wait([worker.sentinel for worker in workers])
+            time.sleep(PAUSE_BEFORE_RESTART)  # So that one which cannot start does not spin.
+            for worker in [worker for worker in workers if not worker.is_alive()]:
+                logger.warning(
+                    "Worker %s ended (%s): starting another", worker.pid, worker.exitcode
+                )
+                multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+                workers.remove(worker)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+        listener.close()
+        _stop(workers)
+        shutil.rmtree(os.environ.pop(METRICS_DIR), ignore_errors=True)
+
+
+def _start(listener: socket.socket) -> BaseProcess:
+    # Not forked: a worker must share no connection, thread or event loop with its parent.
+    worker = multiprocessing.get_context("spawn").Process(target=_work, args=[listener])
+    worker.start()
+    return worker
+
+
+def _stop(workers: list[BaseProcess]) -> None:
+    for worker in workers:
+        worker.terminate()
+    give_up = time.monotonic() + GRACE
+    for worker in workers:
+        worker.join(max(give_up - time.monotonic(), 0))
+        worker.kill()
+        worker.join()
+
+
+def _work(listener: socket.socket) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C reaches workers that are still starting.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    django.setup()
+    from khouki_site import server
+
+    server.run(listener)
+
+
+def _end_with_parent() -> None:
+    """Orphans would hold the port against the next start."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    shutil.rmtree(Path(os.environ[METRICS_DIR]), ignore_errors=True)
+    os._exit(1)  # Like the parent: whatever was shown is stored, and pages reconnect.
