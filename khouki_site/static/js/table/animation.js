@@ -17,8 +17,9 @@ export function launch(cards, pig) {
   for (const card of cards) fly(card.dataset.card, boxOf(card), to, { duration: OWN_FLIGHT });
 }
 
-export function animateUpdates() {
-  onUpdate(animate, () => ({
+/** `when` gets the facts of the table before an update and after it. */
+export function animateUpdates(when = () => true) {
+  onUpdate((before) => when(before, facts()) && animate(before), () => ({
     ...facts(),
     pigs: new Map(all("[data-pig]").map((pig) => [pig.dataset.pig, pig.className])),
     kept: all("[data-card]:not(.gone)").map((card) => card.dataset.card),

@@ -90,6 +90,19 @@ export function shake(element) {
   if (!isCalm()) element.animate({ transform: ["none", "rotate(-5deg)", "rotate(5deg)", "rotate(-3deg)", "none"] }, 280);
 }
 
+/** Clear the air, so that what flew for one table does not land on the next. */
+export function finishEffects() {
+  for (const animation of running()) animation.finish();
+  layer.replaceChildren();
+}
+
+export function hurryEffects(rate) {
+  for (const animation of running()) animation.playbackRate = rate;
+}
+
+// Those of the stylesheets have a name or a property, and are left alone.
+const running = () => document.getAnimations().filter((one) => !one.animationName && !one.transitionProperty);
+
 function cover(kind, box, opacities, timing) {
   const frames = opacities.map((opacity) => ({ opacity, transform: at(centreOf(box)) }));
   show(`fx ${kind}`, [box.width, box.height], frames, timing);

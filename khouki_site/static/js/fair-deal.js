@@ -1,0 +1,26 @@
+// Does the sums of the page again, so that nobody has to take the server's word for them.
+
+const text = (id) => document.getElementById(id)?.textContent;
+const hex = (buffer) => [...new Uint8Array(buffer)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+const order = document.getElementById("audit").dataset.order.split(" ");
+
+async function shuffled(key, cards, number) {
+  const inOrder = [...cards].sort((one, other) => order.indexOf(one) - order.indexOf(other));
+  const sign = (index) => crypto.subtle.sign("HMAC", key, new TextEncoder().encode(`${number}:${index}`));
+  const keyed = await Promise.all(inOrder.map(async (card, index) => `${hex(await sign(index))} ${card}`));
+  return keyed.sort().map((line) => line.split(" ")[1]);
+}
+
+async function everythingFits() {
+  const seed = Uint8Array.from(text("seed").match(/../g), (pair) => parseInt(pair, 16));
+  const key = await crypto.subtle.importKey("raw", seed, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  for (const [number, { dataset }] of document.querySelectorAll("[data-pile]").entries()) {
+    if ((await shuffled(key, dataset.pile.split(" "), number)).join(" ") !== dataset.pile) return false;
+  }
+  return hex(await crypto.subtle.digest("SHA-256", seed)) === text("seed-hash");
+}
+
+// A page on plain HTTP has no crypto.subtle, and then claims nothing.
+if (crypto.subtle && text("seed")) {
+  everythingFits().then((fits) => (document.getElementById(fits ? "agrees" : "disagrees").hidden = false));
+}

@@ -1,0 +1,122 @@
+// The replay: the controls choose a move and a viewpoint, and the table follows.
+import { apply } from "./fragments.js";
+import { toast } from "./toast.js";
+import { listenToKeys, listenToSwipes } from "./replay/gestures.js";
+import { markAddress, markMove } from "./replay/marks.js";
+import { Positions } from "./replay/positions.js";
+import { animateUpdates } from "./table/animation.js";
+import { one, table } from "./table/dom.js";
+import { finishEffects, hurryEffects } from "./table/effects.js";
+
+const BEAT = 1600; // Milliseconds a move, at normal speed.
+
+const stage = document.getElementById("stage");
+const { scrubber, play, speed, seat, hands } = stage.elements;
+const last = Number(scrubber.max);
+const byViewpoint = new Map();
+let wanted = Number(table().dataset.move);
+let ticket = 0; // Of two positions on their way, only the later one is shown.
+let timer = null;
+
+const viewpoint = () => `seat=${seat.value}${hands.checked ? "&hands=open" : ""}`;
+const isPlaying = () => play.getAttribute("aria-pressed") === "true";
+
+function positions() {
+  const url = `${stage.dataset.positions}?${viewpoint()}`;
+  if (!byViewpoint.has(url)) byViewpoint.set(url, new Positions(url, { batch: Number(stage.dataset.batch), last }));
+  return byViewpoint.get(url);
+}
+
+async function show(move, { scrubbing = false } = {}) {
+  const [source, own] = [positions(), ++ticket];
+  wanted = Math.min(Math.max(move, 0), last);
+  clearTimeout(timer);
+  markMove(wanted, last, viewpoint());
+  if (!scrubbing) markAddress();
+  if (!source.at(wanted)) {
+    stage.setAttribute("aria-busy", true);
+    await source.load(wanted).catch(() => {});
+    if (own !== ticket) return;
+  }
+  stage.removeAttribute("aria-busy");
+  if (!source.at(wanted)) return giveUp();
+
+  finishEffects();
+  apply(source.at(wanted));
+  if (scrubbing) finishEffects();
+  else hurryEffects(Number(speed.value));
+  tell();
+  source.prepare(wanted);
+  if (wanted === last) setPlaying(false);
+  if (isPlaying()) timer = setTimeout(() => show(wanted + 1), BEAT / speed.value);
+}
+
+/** The position did not come: the controls go back to the table that is shown. */
+function giveUp() {
+  const shown = table().dataset;
+  [wanted, seat.value, hands.checked] = [Number(shown.move), shown.me, "hands" in shown];
+  setPlaying(false);
+  markMove(wanted, last, viewpoint());
+  markAddress();
+  toast("unreachable");
+}
+
+function tell() {
+  const said = [one(".log li:last-child"), one(".dock").firstElementChild];
+  document.getElementById("announcer").textContent = said.map((line) => line?.textContent ?? "").join(" ");
+}
+
+function setPlaying(on) {
+  clearTimeout(timer);
+  play.setAttribute("aria-pressed", on);
+}
+
+function go(move, how) {
+  setPlaying(false);
+  show(move, how);
+}
+
+const actions = {
+  first: () => go(0),
+  previous: () => go(wanted - 1),
+  next: () => go(wanted + 1),
+  last: () => go(last),
+  toggle() {
+    setPlaying(!isPlaying());
+    if (isPlaying()) show(wanted === last ? 0 : wanted + 1);
+  },
+};
+
+function bringTableIntoView() {
+  const { top, bottom } = table().getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight) stage.scrollIntoView({ block: "end" });
+}
+
+play.addEventListener("click", actions.toggle);
+scrubber.addEventListener("input", () => go(Number(scrubber.value), { scrubbing: true }));
+scrubber.addEventListener("change", markAddress);
+document.addEventListener("change", ({ target }) => {
+  if (target === hands || target.name === "seat") show(wanted);
+});
+document.addEventListener("click", (event) => {
+  const [link, pen] = [event.target.closest("a[data-goes]"), event.target.closest("[data-seat]")];
+  if (pen) {
+    seat.value = pen.dataset.seat;
+    show(wanted);
+  } else if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
+    event.preventDefault();
+    seat.value = link.dataset.from ?? seat.value;
+    go(Number(new URL(link.href).searchParams.get("move")));
+    if (!stage.contains(link)) bringTableIntoView();
+  } else if (event.target.name === "seat" && event.detail) {
+    bringTableIntoView();
+  }
+});
+listenToKeys(actions);
+listenToSwipes(document.getElementById("field"), actions);
+
+// Only a step forward is a move being made. A jump just shows where it lands.
+animateUpdates((before, now) => Number(now.move) === Number(before.move) + 1 && now.me === before.me);
+play.hidden = speed.hidden = false;
+markMove(wanted, last, viewpoint());
+positions().prepare(wanted);

@@ -1,0 +1,25 @@
+// Keys and swipes. Time runs left to right in both languages, as on any media player.
+
+const SWIPE = 40; // Pixels.
+
+export function listenToKeys(actions) {
+  const byKey = { ArrowLeft: actions.previous, ArrowRight: actions.next, Home: actions.first, End: actions.last, " ": actions.toggle };
+  document.addEventListener("keydown", (event) => {
+    const act = byKey[event.key];
+    const ownUse = event.key === " " ? "button, summary, select, [type=checkbox]" : "select, [type=radio], .scrolls";
+    if (!act || event.altKey || event.ctrlKey || event.metaKey || event.target.matches(ownUse)) return;
+    event.preventDefault();
+    act();
+  });
+}
+
+/** A swipe to the left pulls the next move in. */
+export function listenToSwipes(element, actions) {
+  let start = null;
+  element.addEventListener("touchstart", ({ touches }) => (start = touches.length === 1 ? touches[0] : null), { passive: true });
+  element.addEventListener("touchend", ({ changedTouches: [end] }) => {
+    if (!start) return;
+    const [across, down] = [end.clientX - start.clientX, end.clientY - start.clientY];
+    if (Math.abs(across) >= Math.max(SWIPE, 2 * Math.abs(down))) (across < 0 ? actions.next : actions.previous)();
+  });
+}

@@ -1,0 +1,41 @@
+// Everything around the table that says which move is shown.
+
+const byId = (id) => document.getElementById(id);
+const digits = new Intl.NumberFormat(document.documentElement.lang, { useGrouping: false });
+const list = document.querySelector(".told");
+
+export function markMove(move, last, viewpoint) {
+  const query = (number) => `?move=${number}&${viewpoint}`;
+  const steps = { first: 0, previous: Math.max(move - 1, 0), next: Math.min(move + 1, last), last };
+  for (const [id, to] of Object.entries(steps)) {
+    byId(id).href = query(to);
+    byId(id).setAttribute("aria-disabled", to === move);
+  }
+  byId("scrubber").value = move;
+  byId("counter").textContent = digits.format(move);
+  markInList(move);
+
+  const link = new URL(query(move), byId("link").textContent);
+  byId("link").textContent = link;
+  for (const field of document.getElementsByName("next")) field.value = link.pathname + link.search;
+}
+
+/** Put the move and the viewpoint in the address bar. */
+export function markAddress() {
+  const { search } = new URL(byId("link").textContent);
+  try {
+    history.replaceState(null, "", search);
+  } catch {
+    setTimeout(markAddress, 5000); // Safari allows only so many changes a minute.
+  }
+}
+
+function markInList(move) {
+  list?.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const line = list?.children[Math.max(move - 1, 0)];
+  if (!line) return;
+  if (move) line.firstElementChild.setAttribute("aria-current", "step");
+  // Not scrollIntoView, which would take the page away from the table.
+  const top = line.offsetTop - list.scrollTop;
+  if (top < 0 || top + line.offsetHeight > list.clientHeight) list.scrollTop = line.offsetTop - list.clientHeight / 2;
+}

@@ -1,0 +1,52 @@
+// The positions of a replay, as HTML from the server. They come in batches, before they are needed.
+
+const PATIENCE = 15000;
+
+export class Positions {
+  #batches = new Map();
+  #tables = new Map();
+
+  /** `url` names the match and the viewpoint. */
+  constructor(url, { batch, last }) {
+    Object.assign(this, { url, batch, last });
+  }
+
+  /** The position after this many moves, if it is here. */
+  at(move) {
+    return this.#tables.get(move);
+  }
+
+  /** Settles when the position is here. After a failure, the next call asks again. */
+  load(move) {
+    const start = move - (move % this.batch);
+    if (!this.#batches.has(start)) {
+      const request = this.#request(start);
+      this.#batches.set(start, request);
+      request.catch(() => this.#batches.delete(start));
+    }
+    return this.#batches.get(start);
+  }
+
+  /** Fetch whatever is a batch away or one button away, the nearest first. */
+  async prepare(move) {
+    try {
+      for (const near of [move, move + this.batch, move - this.batch, this.last, 0]) {
+        await this.load(Math.min(Math.max(near, 0), this.last));
+      }
+    } catch {
+      // Nobody is waiting for these yet, and the next step tries again.
+    }
+  }
+
+  async #request(start) {
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), PATIENCE);
+    try {
+      const answer = await fetch(`${this.url}&move=${start}`, { signal: patience.signal });
+      if (!answer.ok) throw new Error(`The server answered ${answer.status}.`);
+      for (const [move, html] of Object.entries(await answer.json())) this.#tables.set(Number(move), html);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
