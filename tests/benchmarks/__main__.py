@@ -1,0 +1,67 @@
+"""`python -m tests.benchmarks [part ...]`. docs/performance.md explains each figure."""
+
+import json
+import sys
+from argparse import ArgumentParser
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from tests.benchmarks import parts
+
+PARTS = (*parts.LIVE, *parts.SINGLE)
+RESULTS = Path(__file__).resolve().parents[2] / "var" / "bench.json"
+AT_MOST = {
+    "move_cpu_ratio": 3,
+    "idle_socket_ratio": 1.3,
+    "latency_ratio": 5,
+    "spectator_ratio": 1.5,
+    "kb_per_socket": 50,
+    "memory_growth_ratio": 1.05,
+    "first_visit_kb": 250,
+    "largest_update_kb": 6,
+}
+
+
+def main():
+    parser = ArgumentParser(prog="python -m tests.benchmarks")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--runs", type=int, default=5, help="runs of each live part (default: 5)")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {', '.join(sorted(unknown))}")
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+
+    figures, failed = {}, []
+    for part in options.parts or PARTS:
+        print(f"Measuring {part}…", file=sys.stderr)
+        try:
+            with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
+                figures |= process.submit(parts.measure, part, options.runs).result()
+        except Exception as error:  # The other parts' figures are still worth having.
+            sys.excepthook(type(error), error, error.__traceback__)
+            failed.append(part)
+    show(figures)
+    save(figures, keep_others=bool(options.parts))
+    if failed:
+        sys.exit(f"Could not measure: {', '.join(failed)}")
+
+
+def show(figures):
+    print(f"\n{'Figure':<36}{'Measured':>12}  Target")
+    for key, value in figures.items():
+        verdict = ""
+        if key in AT_MOST:
+            verdict = f"  ≤ {AT_MOST[key]:<6}{'met' if value <= AT_MOST[key] else 'MISSED'}"
+        print(f"{key:<36}{value:>12,.3f}{verdict}")
+
+
+def save(figures, *, keep_others):
+    earlier = json.loads(RESULTS.read_text()) if keep_others and RESULTS.exists() else {}
+    RESULTS.parent.mkdir(exist_ok=True)
+    RESULTS.write_text(json.dumps(earlier | figures, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+"""People and dealt matches, put in the database before a server starts."""
+
+from itertools import count
+from typing import NamedTuple
+
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+
+from accounts.services import create_guest
+from games.models import Match
+from games.services import play, seating
+from games.services.changes import changing
+
+NAMES = ("نیلوفر", "امیرحسین", "مهسا", "آرش", "فاطمه", "کوروش", "پریسا")
+CLOCK = 3600  # The tables have a clock, but nobody runs out of time while sockets open.
+_numbers = count()
+
+
+class Invitation(NamedTuple):
+    """A dealt match, and the session of each seat."""
+
+    code: str
+    sessions: list[str]
+
+
+@transaction.atomic
+def deal(how_many, *, seats=4):
+    return [deal_to([guest() for _ in range(seats)]) for _ in range(how_many)]
+
+
+def deal_to(users):
+    match = Match.objects.create(host=users[0], size=len(users), clock=CLOCK)
+    with changing(match.pk) as change:
+        for user in users:
+            seating.add_seat(change, user=user)
+        play.deal(change)
+    sessions = [_sign_in(seat.user) for seat in sorted(change.seats, key=lambda seat: seat.index)]
+    return Invitation(match.code, sessions)
+
+
+def guest(name=None):
+    """No two have the same name, so that no cache has an easier time than in real life."""
+    number = next(_numbers)
+    return create_guest(name=name or f"{NAMES[number % len(NAMES)]} {number}")
+
+
+def _sign_in(user):
+    session = SessionStore()
+    session[auth.SESSION_KEY] = str(user.pk)
+    session[auth.BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"
+    session[auth.HASH_SESSION_KEY] = user.get_session_auth_hash()
+    session.create()
+    return session.session_key

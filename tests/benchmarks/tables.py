@@ -1,0 +1,105 @@
+"""Tables of simulated pages, on the site and on the relay, and how they are paced."""
+
+import asyncio
+import json
+import time
+from itertools import count
+
+from tests.benchmarks.players import Page, SitePage
+
+OPENING_AT_ONCE = 5  # Tables.
+_relay_tables = count()
+
+
+class Table:
+    def __init__(self, server, path, pages):
+        self.server, self.path, self.pages = server, path, pages
+
+    async def move(self, **style):
+        """Milliseconds from sending a move until the last page has been updated."""
+        before = [page.updates for page in self.pages]
+        mover, message = self.next_move(**style)
+        sent_at = time.perf_counter()
+        await mover.socket.send(json.dumps(message))
+        for page, updates in zip(self.pages, before, strict=True):
+            await page.until(lambda page=page, updates=updates: page.updates > updates)
+        return (max(page.updated_at for page in self.pages) - sent_at) * 1000
+
+    async def add_spectators(self, how_many):
+        for _ in range(how_many):
+            self.pages.append(await type(self.pages[0]).open(self.server, self.path))
+
+    async def close(self):
+        await asyncio.gather(*(page.close() for page in self.pages))
+
+
+class SiteTable(Table):
+    @classmethod
+    async def open(cls, server, invitation):
+        path = f"/ws/m/{invitation.code}/"
+        pages = [await SitePage.open(server, path, session) for session in invitation.sessions]
+        return cls(server, path, pages)
+
+    @property
+    def finished(self):
+        return self.pages[0].fact("state") == "finished"
+
+    def next_move(self, *, to_win=False):
+        mover = self.pages[int(self.pages[0].fact("turn"))]
+        return mover, {"number": int(mover.fact("move")), "move": mover.choose_move(to_win=to_win)}
+
+
+class RelayTable(Table):
+    @classmethod
+    async def open(cls, server, update_bytes):
+        path = f"/table{next(_relay_tables)}/{update_bytes}/"
+        return cls(server, path, [await Page.open(server, path) for _ in range(4)])
+
+    def next_move(self):
+        mover = self.pages[self.pages[0].updates % 4]
+        return mover, {"number": mover.updates, "move": {"play": "mud", "target": [0, 0]}}
+
+
+async def sit_down(server, invitations):
+    door = asyncio.Semaphore(OPENING_AT_ONCE)
+
+    async def enter(invitation):
+        async with door:
+            return await SiteTable.open(server, invitation)
+
+    return await asyncio.gather(*map(enter, invitations))
+
+
+async def leave(tables):
+    for table in tables:
+        await table.close()
+
+
+async def play(tables, *, moves, every):
+    """Each table makes that many moves, staggered evenly. Gives the latency of each move."""
+    start, latencies = time.perf_counter(), []
+
+    async def keep_pace(table, offset):
+        for number in range(moves):
+            await asyncio.sleep(start + (number + offset) * every - time.perf_counter())
+            latencies.append(await table.move())
+
+    await asyncio.gather(*(keep_pace(table, at / len(tables)) for at, table in enumerate(tables)))
+    return latencies
+
+
+async def cpu_for_a_move(tables, *, moves, every):
+    """All the CPU that the server uses meanwhile, its background loops included, in ms a move."""
+    server = tables[0].server
+    before = server.cpu_ms()
+    await play(tables, moves=moves, every=every)
+    return (server.cpu_ms() - before) / (moves * len(tables))
+
+
+def pages_at(tables):
+    return [page for table in tables for page in table.pages]
+
+
+def mean_update_bytes(tables):
+    pages = pages_at(tables)
+    return sum(page.update_bytes for page in pages) // sum(page.updates for page in pages)
