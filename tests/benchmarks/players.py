@@ -117,11 +117,10 @@ class SitePage(Page):
 
     def choose_move(self, *, to_win):
         """Any playable card. Whoever is not out to win holds back the last mud bath."""
-        hand = CARD.finditer(self.table)
+        hand = [found.groups() for found in CARD.finditer(self.table)]
         seat = re.search(rf'data-seat="{self.fact("me")}".*?</section>', self.table)[0]
-        plays, exchange = [], None
-        for card, targets in (found.groups() for found in hand):
-            exchange = {"exchange": [card]}
+        plays = []
+        for card, targets in hand:
             if targets is None or (card == "mud" and 'class="flag"' in seat and not to_win):
                 continue
             play = {"play": card}
@@ -130,7 +129,7 @@ class SitePage(Page):
             plays.append(play)
         if to_win:
             plays = [play for play in plays if play["play"] not in ("rain", "wash", "lightning")]
-        return random.choice(plays) if plays else exchange
+        return random.choice(plays) if plays else {"exchange": [card for card, _ in hand]}
 
     async def _beat(self):
         await asyncio.sleep(random.uniform(0, HEARTBEAT))  # Pages do not open in step.

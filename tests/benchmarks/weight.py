@@ -1,0 +1,62 @@
+"""What a table costs a phone's data plan."""
+
+import asyncio
+import shutil
+
+from playwright.sync_api import sync_playwright
+
+from accounts.names import LONGEST
+from games.services import tables
+from tests.benchmarks import servers, stage
+from tests.benchmarks.tables import leave, pages_at, sit_down
+from tests.browser.conftest import PHONE
+
+LONG_NAMES = ("امیرمحمدرضا", "فاطمه‌الزهرا", "محمدابراهیم", "نازنین‌شهربانو")
+LONG_MATCH = 400  # Moves: several times the usual, so that barns, doors and rods pile up.
+MATCHES = 3
+
+
+def measure():
+    names = [(name * 2)[:LONGEST] for name in LONG_NAMES]
+    users = [stage.guest(name) for name in names]
+    first, *long_matches = [stage.deal_to(users) for _ in range(1 + MATCHES)]
+    waiting = tables.open_table(host=users[0], size=4, public=False, clock=None)
+    with servers.site() as site:
+        return {
+            "first_visit_kb": _first_visit(site, waiting, first) / 1000,
+            "largest_update_kb": asyncio.run(_largest_update(site, long_matches)) / 1000,
+        }
+
+
+def _first_visit(site, waiting, dealt):
+    """Bytes, headers included, for an empty cache to open an invitation and then a dealt table."""
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        raise RuntimeError("There is no chromium on PATH.")
+    sizes = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        phone = browser.new_context(**PHONE | {"reduced_motion": "no-preference"})
+        page = phone.new_page()
+        network = phone.new_cdp_session(page)
+        network.send("Network.enable")
+        network.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
+        network.on(
+            "Network.webSocketFrameReceived",
+            lambda frame: sizes.append(len(frame["response"]["payloadData"].encode())),
+        )
+        page.goto(site.url + waiting.get_absolute_url(), wait_until="networkidle")
+        phone.add_cookies([{"name": "sessionid", "value": dealt.sessions[0], "url": site.url}])
+        page.goto(f"{site.url}/m/{dealt.code}/", wait_until="networkidle")
+        page.locator(".hand .card").first.wait_for()
+        browser.close()
+    return sum(sizes)
+
+
+async def _largest_update(site, invitations):
+    seated = await sit_down(site, invitations)
+    for table in seated:
+        for _ in range(LONG_MATCH):
+            await table.move()
+    await leave(seated)
+    return max(page.largest_update for page in pages_at(seated))
