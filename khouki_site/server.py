@@ -1,7 +1,9 @@
 """One Daphne process."""
 
 import asyncio
+import gc
 import socket
+import sys
 
 MAX_SOCKET_MESSAGE = 64 * 1024
 
@@ -14,6 +16,7 @@ def run(listener: socket.socket) -> None:
     from games.live import background
     from khouki_site.asgi import application
 
+    _tune_interpreter()
     listener.setblocking(False)
     Server(
         application,
@@ -25,6 +28,15 @@ def run(listener: socket.socket) -> None:
         websocket_max_message_size=MAX_SOCKET_MESSAGE,
         websocket_max_frame_size=MAX_SOCKET_MESSAGE,
     ).run()
+
+
+def _tune_interpreter() -> None:
+    # A collection stops every table. What is loaded by now stays, so none need look at it again.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(2000, 5, 20)
+    # A thread waits this long for the GIL after each query, if another is busy. It was 5 ms.
+    sys.setswitchinterval(0.001)
 
 
 def network_address() -> str:

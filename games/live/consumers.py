@@ -7,16 +7,16 @@ It gets HTML fragments, or {"now": the server's time} for a ping.
 import json
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
-from channels.exceptions import DenyConnection
+from channels.exceptions import DenyConnection, StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.utils import timezone, translation
 
 from accounts.models import User
-from games.live.database import in_thread
+from games.live.database import in_thread, in_writer
 from games.live.handshake import Handshake
 from games.live.hub import hub
 from games.live.lobby import lobby
@@ -36,24 +36,26 @@ SIGNED_OUT, TOO_FAST, NOT_READING = 4001, 4002, 4003
 
 
 class PageConsumer(AsyncWebsocketConsumer):
-    # The hub listens to the layer for everyone: a channel for each socket costs three times more.
-    channel_layer_alias = "none"
     user: User | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.scope, self.base_send = scope, send
         self.handshake = Handshake.of(scope)
         self.language = self.handshake.language
-        self.shown: Sequence[str] = ()
+        self.shown: Sequence[int] = ()  # Hashes: the text itself would be 8 kB a socket.
         self.sent = self.read = 0
         self.allowance, self.heard_at = float(BURST), time.monotonic()
         self.closing = False
         # Unlike disconnect(), this also unwinds after an exception.
-        with ExitStack() as self.cleanup:
-            await super().__call__(scope, receive, send)
+        with ExitStack() as self.cleanup, suppress(StopConsumer):
+            # The hub listens to the layer for everyone, so there is only the socket to wait for.
+            # Channels' own loop would start a task and visit its database thread for each message.
+            while True:
+                message = await receive()
+                await getattr(self, message["type"].replace(".", "_"))(message)
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first visit its one database thread, for every message.
-        await getattr(self, message["type"].replace(".", "_"))(message)
+    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+        raise StopConsumer
 
     async def connect(self) -> None:
         try:
@@ -99,8 +101,8 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.refuse(TryAgain())
 
     async def show(self, fragments: Sequence[str]) -> None:
-        news = "".join(fragment for fragment in fragments if fragment not in self.shown)
-        self.shown = fragments
+        news = "".join(fragment for fragment in fragments if hash(fragment) not in self.shown)
+        self.shown = [hash(fragment) for fragment in fragments]
         if news:
             await self.say(news)
 
@@ -166,6 +168,6 @@ class MatchConsumer(PageConsumer):
         number, move = requests.numbered_move(message)
         if self.user is None:
             raise NotSeated
-        await in_thread(
+        await in_writer(
             play.make_move, match_id=self.match_id, user=self.user, number=number, move=move
         )

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from games.live.database import in_thread
+from games.live.database import in_thread, in_writer
 from games.services import clocks
 from khouki_site.common.middleware import DATABASE_AWAY
 
@@ -28,7 +28,7 @@ class Timekeeper:
             await _sleep_until(deadline)
             await self._pulse()  # A stall just now must be given back before anyone times out.
             try:
-                await in_thread(clocks.serve_deadline, match_id=match_id)
+                await in_writer(clocks.serve_deadline, match_id=match_id)
             except DATABASE_AWAY:
                 raise
             except Exception:  # One broken match must not stop the clocks of the others.
@@ -38,7 +38,7 @@ class Timekeeper:
     async def _pulse(self) -> None:
         now = timezone.now()
         if self._pulsed_at is None or abs(now - self._pulsed_at) >= clocks.PULSE_EVERY:
-            await in_thread(clocks.beat_pulse)
+            await in_writer(clocks.beat_pulse)
             self._pulsed_at = now
 
 

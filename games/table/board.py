@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.models import Seat
 from games.rules import Card, Cards, Exchange, Pig, Play, Turn, View
 from games.table import words
+from games.table.parts import fill, render
+from khouki_site.common.persian import local_digits
 
 RECENT_MOVES = 5
 
@@ -62,11 +63,9 @@ class Board:
             for index, player in enumerate(players)
         )
         top = view.discard_pile[-1] if view.discard_pile else None
-        centre = render(
-            "centre",
-            piles=_piles(language, view.draw_pile, len(view.discard_pile), top),
-            moves=move_list(view, players, moved_by, after=max(moves - RECENT_MOVES, 0)),
-        )
+        piles = _piles(language, view.draw_pile, len(view.discard_pile), top)
+        recent = move_list(view, players, moved_by, after=max(moves - RECENT_MOVES, 0))
+        centre = fill("centre", language, {"piles": piles, "moves": recent})
         return cls(seats, centre)
 
     def seen_from(self, bottom: int) -> SafeString:
@@ -86,12 +85,6 @@ def move_list(
     )
 
 
-def render(part: str, **context: object) -> SafeString:
-    """A partial of the table, without its indentation: updates travel uncompressed."""
-    html = render_to_string(f"table/parts.html#{part}", context)
-    return SafeString(" ".join(html.split()).replace("> <", "><"))
-
-
 @lru_cache(maxsize=2048)
 def _seat(
     language: str,
@@ -105,15 +98,24 @@ def _seat(
 ) -> SafeString:
     clean = sum(not pig.dirty for pig in pigs)
     pen = (_pig(language, index, at, pig, at == marked) for at, pig in enumerate(pigs))
-    return render(
+    cards = (fill("open_card", language, {"card": c, "name": words.CARD_NAMES[c]}) for c in hand)
+    values = {
+        "index": index,
+        "name": player.name,
+        "face": player.face,
+        "pen": SafeString("".join(pen)),
+        "hand": SafeString("".join(cards)),
+    }
+    return fill(
         "seat",
-        index=str(index),
-        player=player,
-        pen=SafeString("".join(pen)),
+        language,
+        values,
+        is_bot=player.is_bot,
+        has_left=player.has_left,
         on_turn=on_turn,
         about_to_win=clean == 1,
         won=clean == 0,
-        hand=[(card, words.CARD_NAMES[card]) for card in hand],
+        shows_hand=bool(hand),
     )
 
 
@@ -123,9 +125,9 @@ def _pig(language: str, seat: int, index: int, pig: Pig, marked: bool) -> SafeSt
     return render("pig", place=f"{seat}-{index}", looks=looks, name=words.pig_name(pig, index))
 
 
-@lru_cache(maxsize=2048)
 def _piles(language: str, draw: int, discards: int, top: Card | None) -> SafeString:
-    return render("piles", draw=draw, discards=discards, top=top)
+    values = {"draw": local_digits(draw), "discards": local_digits(discards), "top": top or ""}
+    return fill("piles", language, values, has_cards=draw > 0)
 
 
 @lru_cache(maxsize=2048)
@@ -135,6 +137,5 @@ def _move(language: str, number: int, turn: Turn, names: tuple[str, ...], by: st
         what = f"exchange {turn.seat} {' '.join(move.cards)}"
     else:
         what = f"{move.card} {turn.seat}" + (f" {move.seat}-{move.pig}" if move.target else "")
-    return render(
-        "move", number=str(number), what=what, sentence=words.sentence(turn, names), by=by
-    )
+    values = {"number": number, "what": what, "sentence": words.sentence(turn, names)}
+    return fill("move", language, values, by=by)

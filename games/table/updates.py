@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from accounts.models import User
@@ -15,8 +14,9 @@ from games.models.seat import BOT_NAMES
 from games.services import deadlines
 from games.services.snapshots import Snapshot
 from games.services.watching import Scene
-from games.table.board import Board, Player, render
+from games.table.board import Board, Player
 from games.table.hand import hand_html
+from games.table.parts import fill, render
 
 
 def fragments(scene: Scene, user: User | None, language: str) -> tuple[SafeString, ...]:
@@ -37,19 +37,19 @@ def stamps(user: User | None, chat_version: int = 0) -> SafeString:
     )
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def table_html(snapshot: Snapshot, seat: int | None, language: str) -> SafeString:
     with translation.override(language):
         if snapshot.match.first is None:
             return _waiting_room(snapshot, seat)
         board, facts = _shared(snapshot, language)
-        return render(
-            "table",
-            facts=facts,
-            me="" if seat is None else str(seat),
-            board=board.seen_from(seat or 0),
-            dock=_dock(snapshot, seat, language),
-        )
+        values = {
+            "facts": facts,
+            "me": "" if seat is None else seat,
+            "board": board.seen_from(seat or 0),
+            "dock": _dock(snapshot, seat, language),
+        }
+        return fill("table", language, values)
 
 
 def milliseconds(moment: datetime) -> int:
@@ -87,22 +87,19 @@ def _facts(snapshot: Snapshot) -> dict[str, object]:
 
 
 def _attributes(facts: dict[str, object]) -> SafeString:
-    return format_html_join(" ", 'data-{}="{}"', facts.items())
+    """The facts are numbers and states, never anybody's text."""
+    return SafeString(" ".join(f'data-{name}="{value}"' for name, value in facts.items()))
 
 
 def _dock(snapshot: Snapshot, seat: int | None, language: str) -> SafeString:
     view = snapshot.view(seat)
     if not snapshot.match.is_playing or view.turn is None:
-        return render("dock", over=True)
-    waiting_for = snapshot.seats[view.turn].name
-    if seat is None or snapshot.seats[seat].has_left:
-        return _turn_dock(language, waiting_for, SafeString())
-    return _turn_dock(language, None if seat == view.turn else waiting_for, hand_html(view))
-
-
-@lru_cache(maxsize=512)
-def _turn_dock(language: str, waiting_for: str | None, hand: SafeString) -> SafeString:
-    return render("dock", waiting_for=waiting_for, hand=hand)
+        return fill("dock", language, {}, over=True)
+    holds_cards = seat is not None and not snapshot.seats[seat].has_left
+    hand = hand_html(view) if holds_cards else ""
+    values = {"on_turn": snapshot.seats[view.turn].name, "hand": hand}
+    waits = not holds_cards or seat != view.turn
+    return fill("dock", language, values, holds_cards=holds_cards, waits=waits)
 
 
 def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:

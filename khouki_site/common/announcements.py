@@ -25,6 +25,9 @@ class _Listener:
     sending: set[asyncio.Task[None]] = field(default_factory=set)
 
     def send(self, announcement: Announcement) -> None:
+        if not settings.REDIS_URL:  # There is no other process to tell.
+            self.hear(announcement)
+            return
         task = self.loop.create_task(_send(announcement))
         self.sending.add(task)
         task.add_done_callback(self.sending.discard)
@@ -43,17 +46,16 @@ async def listen(hear: Callable[[Announcement], None]) -> None:
     """Pass every announcement to `hear`, until cancelled."""
     global _listener
     _listener = _Listener(asyncio.get_running_loop(), hear)
+    if not settings.REDIS_URL:
+        await asyncio.Event().wait()
     layer = get_channel_layer()
     assert layer is not None
     while True:
         try:
             channel = await layer.new_channel()
-            # Groups expire after a day, so the membership is renewed well before.
+            await layer.group_add(GROUP, channel)
             while True:
-                await layer.group_add(GROUP, channel)
-                renewal = _listener.loop.time() + 3600
-                while _listener.loop.time() < renewal:
-                    hear(await layer.receive(channel))
+                hear(await layer.receive(channel))
         except Exception as error:
             logger.warning("Cannot hear announcements: %r", error)
             await asyncio.sleep(2)
@@ -61,7 +63,7 @@ async def listen(hear: Callable[[Announcement], None]) -> None:
 
 def _publish(announcement: Announcement) -> None:
     if _listener is not None:
-        # The in-process layer is not thread-safe, and a slow Redis must not hold up a move.
+        # The hub belongs to its loop, and a slow Redis must not hold up a move.
         _listener.loop.call_soon_threadsafe(_listener.send, announcement)
     elif settings.REDIS_URL:
         async_to_sync(_send)(announcement)
