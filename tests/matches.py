@@ -12,6 +12,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.bots import Level, choose_move
 from games.models import Match, Ticket
+from games.rules import Exchange
 from games.services import clocks, pairing, play, queue, snapshots, tables
 
 PASSWORD = "mud-pie-9876"
@@ -88,6 +89,19 @@ def step(match, move=None):
     else:
         number, move = snapshot.match.move_count, move or sensible_move(snapshot)
         play.make_move(match_id=match.pk, user=seat.user, number=number, move=move)
+
+
+def idle_move(match):
+    """A move that is always legal, and never wins."""
+    return Exchange(now_at(match).view(on_turn(match).index).hand[:1])
+
+
+def advance(match, moves):
+    """People move sensibly, but pass up every win."""
+    for _ in range(moves):
+        snapshot = now_at(match)
+        move = sensible_move(snapshot)
+        step(match, idle_move(match) if snapshot._game.after(move).over else move)
 
 
 def play_out(match):

@@ -1,0 +1,86 @@
+"""Two games that differ only in what a viewer may not see send that viewer the same bytes."""
+
+import re
+from itertools import count
+from random import Random
+
+import pytest
+from django.core.cache import caches
+from django.test import Client
+from django.utils import timezone
+
+from games.models import Match
+from games.rules import DECK, Card, Exchange, FairShuffle, Play, in_order
+from tests.matches import dealt, now_at, person, step
+from tests.routes import every_path
+
+CODE = "onecodeforus"
+
+
+def twin_seeds():
+    """Seat 0 gets the same hand and first draw. Seat 1 gets different hands, both with mud."""
+    found = {}
+    for seed in count():
+        deck = FairShuffle(Random(seed).randbytes(32))(DECK, 0)
+        if Card.MUD in deck[3:6]:
+            other, their_hand = found.setdefault((in_order(deck[:3]), deck[6]), (seed, deck[3:6]))
+            if in_order(their_hand) != in_order(deck[3:6]):
+                return other, seed
+    return None
+
+
+def pages_of(user):
+    client = Client()
+    if user:
+        client.force_login(user)
+    for path in every_path(code=CODE, name="sara"):
+        response = client.get(path)
+        body = b"".join(response).decode()
+        body = re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", body)
+        # How many are online depends on when the server last counted.
+        yield (
+            path,
+            response.status_code,
+            re.sub(r'<p class="muted">\s*(<i class="dot">.*?)?</p>', "", body, flags=re.S),
+        )
+
+
+def everything_sent(server, seed, viewers):
+    match = dealt(*viewers[:2], seed=seed, public=True)
+    Match.objects.update(code=CODE, version=match.version + 1)
+    match = now_at(match).match
+    caches["default"].clear()
+    sent = [list(pages_of(viewer)) for viewer in viewers]
+    sockets = [server.socket(match, viewer) for viewer in viewers]
+    moves = [None, Exchange(now_at(match).view(0).hand[:1]), Play(Card.MUD, 1, 0)]
+    for number, move in enumerate(moves):
+        if move:
+            step(match, move)
+        for socket in sockets:
+            socket.table_at(number)
+    for socket in sockets:
+        socket.send({"number": 0, "move": {"play": "rain"}})
+        socket.until('id="refusal"')
+        socket.table_at(2)
+        socket.close()
+    for viewer, socket, bytes_sent in zip(viewers, sockets, sent, strict=True):
+        bytes_sent += [*pages_of(viewer), "".join(socket.heard)]
+    match.delete()
+    # Who is connected is the same in both games, but is told at its own pace.
+    presence = r'<p id="presence" class="presence" data-away="[\d ]*">(<svg.*?</span>)?</p>'
+    return [re.sub(presence, "", str(one).replace(match.seed_hash, "")) for one in sent]
+
+
+@pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
+def test_hidden_cards_change_nothing_that_a_player_or_a_spectator_is_sent(server, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    viewers = [person("sara"), person("nima"), person("watcher"), None]
+
+    one, other = (everything_sent(server, seed, viewers) for seed in twin_seeds())
+
+    player, holder_of_the_hidden_cards, *spectators = (
+        a == b for a, b in zip(one, other, strict=True)
+    )
+    assert player
+    assert spectators == [True, True]
+    assert not holder_of_the_hidden_cards

@@ -1,0 +1,139 @@
+import json
+import re
+
+import pytest
+from django.test import Client
+
+from accounts.models import User
+from accounts.visitors import NEW_GUESTS
+from games.models import Match
+from games.rules import move_to_json
+from games.urls.play import at_a_table
+from tests.matches import advance, dealt, idle_move, now_at, people, person, waiting
+
+pytestmark = pytest.mark.django_db
+HTMX = {"HX-Request": "true"}
+
+
+def as_user(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def test_one_tap_makes_a_guest_and_deals_a_hand_against_the_normal_bot(client):
+    page = client.post("/play/bot/", follow=True).text
+    assert (page.count("data-card="), page.count("data-pig=")) == (3, 10)
+    assert [seat.bot for seat in Match.objects.get().seats.all()] == ["", "normal"]
+
+
+def test_a_classroom_can_play_from_one_address_but_guests_are_limited():
+    assert {Client().post("/play/bot/").status_code for _ in range(40)} == {302}
+    for _ in range(NEW_GUESTS.count - 40):
+        NEW_GUESTS.note("127.0.0.1")
+    assert Client().post("/play/bot/").status_code == 429
+    assert User.objects.count() == 40
+
+
+@pytest.mark.parametrize(
+    ("fields", "clock"),
+    [
+        ({}, None),
+        ({"public": "on"}, 30),
+        ({"clock": "۶۰"}, 60),
+        ({"public": "on", "clock": "15"}, 15),
+    ],
+)
+def test_a_table_gets_the_chosen_clock_or_the_usual_one(fields, clock):
+    as_user(person()).post("/play/friends/", {"size": "٤", **fields})
+    assert Match.objects.values_list("size", "clock").get() == (4, clock)
+
+
+@pytest.mark.parametrize("fields", [{"size": "7"}, {"size": "2", "clock": "5"}, {"name": "<b>"}])
+def test_a_table_that_makes_no_sense_gets_a_message(client, fields):
+    page = client.post("/play/friends/", {"name": "سارا", "size": "2", **fields}).text
+    assert "field-error" in page
+    assert not User.objects.exists()
+
+
+def test_an_invitation_has_a_link_preview_and_a_qr_code(client):
+    link = waiting(person("سارا")).get_absolute_url()
+    page = client.get(link).text
+    assert 'property="og:title" content="سارا تو را به بازی خوکی دعوت کرده"' in page
+    assert re.search(r'og:image" content="http://testserver/static/art/preview\.\w+\.png"', page)
+    assert "<svg" in client.get(f"{link}qr.svg").text
+
+
+def test_your_matches_leads_back_to_each_match_in_progress():
+    user = person()
+    own, others = [waiting(user), dealt(user, bots=1)], dealt(*people(2))
+    page = as_user(user).get("/").text
+    assert [match.get_absolute_url() in page for match in [*own, others]] == [True, True, False]
+
+
+def test_the_home_page_takes_as_many_queries_for_many_tables_as_for_one(
+    django_assert_num_queries, django_assert_max_num_queries
+):
+    user = person()
+    client = as_user(user)
+    dealt(user, person(), public=True)
+    with django_assert_max_num_queries(20) as few:
+        client.get("/")
+    for _ in range(5):
+        dealt(user, *people(2), public=True)
+    with django_assert_num_queries(len(few)):
+        client.get("/")
+
+
+def test_a_move_can_be_posted_and_a_stale_one_gets_the_reason_and_the_table():
+    users = people(2)
+    match, client = dealt(*users), as_user(users[0])
+    message = {"message": json.dumps({"number": 0, "move": move_to_json(idle_move(match))})}
+    first, second = (client.post(f"/m/{match.code}/move/", message, headers=HTMX) for _ in "12")
+    assert (first.status_code, second.status_code) == (200, 409)
+    assert second.text.startswith('<p id="refusal">بازی در این فاصله جلو رفته')
+    assert 'data-move="1"' in first.text
+    assert 'data-move="1"' in second.text
+
+
+def test_polling_sends_the_table_only_when_it_has_changed(client):
+    match = dealt(*people(2))
+    poll = f"/m/{match.code}/poll/"
+    have = {"have": client.get(poll)["X-Digest"]}
+    assert client.get(poll, have).status_code == 204
+    advance(match, 1)
+    assert 'data-move="1"' in client.get(poll, have).text
+
+
+def test_an_update_holds_the_last_five_moves_and_the_list_holds_all(client):
+    match = dealt(*people(2))
+    advance(match, 12)
+    assert client.get(f"/m/{match.code}/poll/").text.count("data-play=") == 5
+    assert client.get(f"/m/{match.code}/moves/").text.count("data-play=") == 12
+
+
+@pytest.mark.parametrize("signed_in", [True, False])
+@pytest.mark.parametrize("make", [waiting, dealt])
+def test_a_spectator_can_do_nothing(signed_in, make):
+    match = make(*people(2), public=True)
+    client = as_user(person()) if signed_in else Client()
+    fields = {"phrase": "hello", "number": 0, "name": "سارا", "approve": "yes"}
+    fields["message"] = json.dumps({"number": 0, "move": {"play": "rain"}})
+    for route in at_a_table:
+        path = re.sub("<.*>", str(now_at(match).seats[0].pk), str(route.pattern))
+        assert 400 <= client.post(f"/m/{match.code}/{path}", fields).status_code < 500, path
+    assert now_at(match).match.version == match.version
+
+
+def test_names_and_chat_stay_text():
+    users = people(2)
+    User.objects.filter(pk=users[0].pk).update(username='<img src="x">{owner}')
+    match, client = waiting(*users), as_user(users[0])
+    said = '\u202e<img src="x"> https://example.com'
+    client.post(f"/m/{match.code}/chat/", {"text": said})
+    playing = dealt(*users)
+    advance(playing, 6)
+    for path in ("/", match.get_absolute_url(), playing.get_absolute_url()):
+        page = client.get(path).text
+        assert "&lt;img" in page
+        assert not re.search('<img src="x|\u202e|href="https://example', page)
