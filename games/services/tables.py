@@ -42,6 +42,19 @@ def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2) -> Match
     return change.match
 
 
+@transaction.atomic
+def play_guided(*, user: User) -> Match:
+    """A first match against the easy bot, in which the learner begins. An open one goes on."""
+    if begun := Match.objects.playing().of(user).filter(origin=Match.Origin.GUIDED).first():
+        return begun
+    match = _new_table(user, size=2, origin=Match.Origin.GUIDED)
+    with changing(match.pk) as change:
+        seating.seat_person(change, user, youngest=True)
+        seating.seat_bot(change, Level.EASY)
+        play.deal(change)
+    return change.match
+
+
 def join(*, match_id: int, user: User) -> None:
     with changing(match_id) as change:
         if not change.find_seat(user):  # A second tap is no mistake.

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.views import learning
+
+urlpatterns = [
+    path("play/guided/", learning.play_guided, name="play_guided"),
+    path("m/<slug:code>/hint/", learning.hint, name="hint"),
+]

@@ -28,6 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "live": _lobby(request),
         "own_matches": own.order_by("-changed_at")[:MOST_OWN_MATCHES],
+        "is_new": user is None or not user.seats.filter(match__move_count__gt=0).exists(),
         "sizes": SEAT_COUNTS,
         "levels": BOT_NAMES,
     }

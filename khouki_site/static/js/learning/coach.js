@@ -1,0 +1,75 @@
+// The guided match: each lesson is shown once, when the table first gives a reason for it.
+// A lesson stays until the learner taps or moves, so nobody has to read against the bot's pace.
+import { announce } from "../table/announcer.js";
+import { all, facts, isMyTurn, onUpdate, one, table } from "../table/dom.js";
+
+const coach = document.getElementById("coach");
+const next = document.getElementById("next-lesson");
+const MEMORY = `taught:${location.pathname}`;
+const taught = new Set(recall());
+let shown = null;
+
+/** What the table has to teach now, the most pressing first. */
+function due() {
+  const cards = (selector) => all(selector).map((card) => card.dataset.card);
+  const lessons = [
+    "goal",
+    "turn",
+    isMyTurn() && !one("[data-targets]") && "exchange",
+    one(".log li:last-child")?.dataset.play.split(" ")[0],
+    one(".seat:not(:first-child) .flag") && "danger",
+    one(".seat:first-child .flag") && "nearly",
+    ...cards("[data-targets]"),
+    ...cards("[data-card]"),
+  ];
+  return lessons.filter((lesson) => lesson && !taught.has(lesson));
+}
+
+function show(lesson = "rest") {
+  for (const text of coach.querySelectorAll("[data-lesson]")) {
+    text.hidden = text.dataset.lesson !== lesson;
+    if (!text.hidden && lesson !== shown) announce(text.textContent);
+  }
+  shown = lesson;
+  next.hidden = lesson === "rest";
+}
+
+function finishLesson() {
+  taught.add(shown);
+  try {
+    sessionStorage.setItem(MEMORY, [...taught].join(" "));
+  } catch {
+    // Without storage, a reload starts the lessons again.
+  }
+}
+
+function recall() {
+  try {
+    return sessionStorage.getItem(MEMORY)?.split(" ");
+  } catch {
+    return [];
+  }
+}
+
+next.addEventListener("click", () => {
+  finishLesson();
+  show(due()[0]);
+  if (next.hidden) one("[data-card]")?.focus();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const card = target.closest("[data-card]");
+  if (!card) return;
+  finishLesson();
+  show(card.dataset.card);
+});
+
+onUpdate((before) => {
+  coach.hidden = table().dataset.state !== "playing";
+  if (coach.hidden || !isMyTurn() || before.move === facts().move) return;
+  finishLesson();
+  taught.add("turn"); // They have taken one.
+  show(due()[0]);
+}, facts);
+
+show(due()[0]);
