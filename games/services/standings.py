@@ -1,0 +1,103 @@
+"""Reading the leaderboards, and finding players. A board costs the same however many play."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.functions import Length, Replace, StrIndex
+
+from accounts.models import Sanction, User
+from accounts.names import name_key
+from games.models import POOL, Rating, WeeklyScore
+from games.models.rating import PROVISIONAL_MATCHES
+from khouki_site.common.persian import alphabetical
+
+SHOWN = 50
+FEW = 10  # With fewer settled ratings than this, provisional ones stand on the board too.
+MOST_FOUND = 30
+
+
+class Line(NamedTuple):
+    rank: int | None  # Equal scores share one. Whoever is off the board has none.
+    user: User
+    score: int
+    matches: int
+    wins: int
+    provisional: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Standings:
+    lines: list[Line]
+    own: Line | None  # The viewer's, if it is not among the others.
+
+    @property
+    def gap(self) -> int:
+        """What the viewer lacks to pass the last on a full board."""
+        if self.own is None or len(self.lines) < SHOWN:
+            return 0
+        return max(self.lines[-1].score - self.own.score + 1, 0)
+
+
+def all_time(viewer: User | None) -> Standings:
+    rated = Rating.objects.filter(_listed(), pool=POOL, matches__gt=0).select_related("user")
+    best = rated.order_by("-points", "pk")
+    top = list(best.filter(matches__gte=PROVISIONAL_MATCHES)[:SHOWN])
+    if len(top) < FEW:
+        top = list(best[:SHOWN])
+
+    def line(rating: Rating) -> Line:
+        return Line(
+            None, rating.user, rating.points, rating.matches, rating.wins, rating.provisional
+        )
+
+    own = rated.filter(user=viewer).first() if viewer else None
+    return _ranked([line(rating) for rating in top], line(own) if own else None)
+
+
+def of_week(week: date, viewer: User | None) -> Standings:
+    """By the points gained from that Saturday on."""
+    scores = WeeklyScore.objects.filter(_listed(), pool=POOL, week=week, matches__gt=0)
+    scores = scores.select_related("user")
+
+    def line(score: WeeklyScore) -> Line:
+        return Line(None, score.user, score.gain, score.matches, score.wins)
+
+    own = scores.filter(user=viewer).first() if viewer else None
+    top = scores.order_by("-gain", "pk")[:SHOWN]
+    return _ranked([line(score) for score in top], line(own) if own else None)
+
+
+def newest_players() -> list[User]:
+    return list(User.objects.filter(_listed("")).order_by("-pk")[:FEW])
+
+
+def find_players(text: str) -> list[User]:
+    """Those whose names hold the text, however spelled: the name itself, then what starts so."""
+    if not (key := name_key(text)):
+        return []
+    # Names may differ by the cap on «آ», but a search forgives leaving it out.
+    uncapped = Replace("name_key", Value("آ"), Value("ا"))
+    at = StrIndex(uncapped, Value(key.replace("آ", "ا")))
+    players = User.objects.filter(_listed("")).alias(at=at)
+    closest = players.filter(at__gt=0).order_by("at", Length("name_key"), "pk")[:MOST_FOUND]
+
+    def nearness(user: User) -> tuple[object, ...]:
+        found = user.name_key or ""
+        return found != key, not found.startswith(key), alphabetical(user.username)
+
+    return sorted(closest, key=nearness)
+
+
+def _listed(path: str = "user__") -> Q:
+    """Accounts that are neither banned nor waiting to change a name that was found unfit."""
+    kinds = (Sanction.Kind.BAN, Sanction.Kind.RENAME)
+    sanctioned = Sanction.objects.in_force().filter(user=OuterRef(f"{path}pk"), kind__in=kinds)
+    return Q(~Exists(sanctioned), **{f"{path}kind": User.Kind.REGISTERED})
+
+
+def _ranked(lines: list[Line], own: Line | None) -> Standings:
+    scores = [line.score for line in lines]
+    ranked = [line._replace(rank=scores.index(line.score) + 1) for line in lines]
+    return Standings(ranked, None if own in lines else own)
