@@ -248,6 +248,22 @@ class Migration(migrations.Migration):
                 'default_permissions': (),
             },
         ),
+        migrations.CreateModel(
+            name='StoredReview',
+            fields=[
+                ('match', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='games.match')),
+                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('working', 'Working'), ('done', 'Done'), ('failed', 'Failed')], default='waiting', max_length=7)),
+                ('result', models.JSONField(blank=True, null=True)),
+                ('asked_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('touched_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                'default_permissions': (),
+                'indexes': [models.Index(fields=['state', 'asked_at'], name='review_queue')],
+                'constraints': [models.UniqueConstraint(condition=models.Q(('state', 'working')), fields=('state',), name='one_review_at_a_time')],
+            },
+        ),
         migrations.AddIndex(
             model_name='match',
             index=models.Index(condition=models.Q(('deadline__isnull', False)), fields=['deadline'], name='match_due'),

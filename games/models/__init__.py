@@ -3,6 +3,7 @@ from games.models.log import MatchEvent, Seed, StoredMove
 from games.models.match import CLOCKS, DEFAULT_CLOCK, Match
 from games.models.presence import Presence, Pulse, Worker
 from games.models.rating import POOL, Rating, RatingChange, RatingEntry, WeeklyScore
+from games.models.review import StoredReview
 from games.models.seat import Seat, SeatRequest
 from games.models.ticket import Ticket
 
@@ -22,6 +23,7 @@ __all__ = [
     "SeatRequest",
     "Seed",
     "StoredMove",
+    "StoredReview",
     "Ticket",
     "WeeklyScore",
     "Worker",

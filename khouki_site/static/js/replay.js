@@ -6,7 +6,7 @@ import { markAddress, markMove } from "./replay/marks.js";
 import { Positions } from "./replay/positions.js";
 import { animateUpdates } from "./table/animation.js";
 import { one, table } from "./table/dom.js";
-import { finishEffects, hurryEffects } from "./table/effects.js";
+import { boxOf, finishEffects, hurryEffects } from "./table/effects.js";
 
 const BEAT = 1600; // Milliseconds a move, at normal speed.
 
@@ -87,9 +87,9 @@ const actions = {
   },
 };
 
+/** On a phone, the lists and the scores push the table off the screen. */
 function bringTableIntoView() {
-  const { top, bottom } = table().getBoundingClientRect();
-  if (top < 0 || bottom > innerHeight) stage.scrollIntoView({ block: "end" });
+  if (boxOf(table()).top < 0 || boxOf(stage).bottom > innerHeight + 1) stage.scrollIntoView({ block: "end" });
 }
 
 play.addEventListener("click", actions.toggle);
@@ -107,8 +107,8 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     seat.value = link.dataset.from ?? seat.value;
     go(Number(new URL(link.href).searchParams.get("move")));
-    if (!stage.contains(link)) bringTableIntoView();
-  } else if (event.target.name === "seat" && event.detail) {
+    bringTableIntoView();
+  } else if (event.detail && event.target.closest("#play, [name=seat]")) {
     bringTableIntoView();
   }
 });

@@ -13,6 +13,7 @@ export function markMove(move, last, viewpoint) {
   }
   byId("scrubber").value = move;
   byId("counter").textContent = digits.format(move);
+  for (const link of document.querySelectorAll("[data-same-move]")) link.search = query(move);
   markInList(move);
 
   const link = new URL(query(move), byId("link").textContent);

@@ -1,0 +1,34 @@
+"""The shapes of the graph of chances: a band for each seat, stacked from the top to 100%.
+
+Numbers leave as text, because templates would write them in the reader's locale.
+"""
+
+from collections.abc import Sequence
+
+HEIGHT = 1000
+
+Chances = Sequence[Sequence[float]]  # [moves made][seat]
+
+
+def bands(chances: Chances) -> list[str]:
+    """A polygon's points for each seat. Each reaches the floor, and the next is drawn over it."""
+    rows = chances if len(chances) > 1 else [*chances, *chances]  # The deal alone has no width.
+    floor = f"{len(rows) - 1},{HEIGHT} 0,{HEIGHT}"
+    return [
+        " ".join([*(f"{x},{round(sum(row[:seat]) * HEIGHT)}" for x, row in enumerate(rows)), floor])
+        for seat in range(len(rows[0]))
+    ]
+
+
+def view_box(chances: Chances) -> str:
+    return f"0 0 {max(len(chances) - 1, 1)} {HEIGHT}"
+
+
+def across(chances: Chances, moves: int) -> str:
+    return f"{moves / max(len(chances) - 1, 1):.2%}"
+
+
+def down(chances: Chances, moves: int, seat: int) -> str:
+    """The middle of a seat's band, kept far enough from the edges for a mark to fit."""
+    row = chances[moves]
+    return f"{min(max(sum(row[:seat]) + row[seat] / 2, 0.12), 0.88):.2%}"
