@@ -6,6 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models.user import User
 
+LONGEST_REASON = 500
+
 
 class SanctionQuerySet(models.QuerySet["Sanction"]):
     def in_force(self) -> Self:
@@ -24,16 +26,35 @@ class Sanction(models.Model):
         User, models.PROTECT, related_name="sanctions", verbose_name=_("player")
     )
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
-    reason = models.CharField(_("reason"), max_length=500)
+    reason = models.CharField(_("reason"), max_length=LONGEST_REASON)
+    issued_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    # Set on a copy that followed the browser of the original's holder.
+    original = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="copies"
+    )
+    former_name = models.CharField(max_length=64, blank=True)  # What a forced change took away.
+
     created_at = models.DateTimeField(_("from"), default=timezone.now)
     expires_at = models.DateTimeField(_("until"), null=True, blank=True)
     lifted_at = models.DateTimeField(_("lifted"), null=True, blank=True)
+    read = models.BooleanField(default=False)  # A warning stays on every page until it is.
 
     objects = SanctionQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("sanction")
         verbose_name_plural = _("sanctions")
+        constraints = [models.UniqueConstraint("user", "original", name="one_copy_a_player")]
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+    @property
+    def is_in_force(self) -> bool:
+        running = self.expires_at is None or self.expires_at > timezone.now()
+        return running and self.lifted_at is None
+
+    @property
+    def restricts(self) -> bool:
+        """These have a length, and follow their browser."""
+        return self.kind in (self.Kind.MUTE, self.Kind.BAN)

@@ -1,4 +1,5 @@
 import re
+from functools import lru_cache
 from itertools import accumulate
 
 from django.db import models
@@ -11,14 +12,23 @@ def _letter_runs(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", " ".join(fold_words(text)))
 
 
+@lru_cache(maxsize=4096)  # Every typed message is held against the whole list.
+def _key(word: str) -> str:
+    return "".join(_letter_runs(word))
+
+
 class BlockedWordQuerySet(models.QuerySet["BlockedWord"]):
     def found_in(self, text: str) -> bool:
+        return bool(self.matching(text))
+
+    def matching(self, text: str) -> list["BlockedWord"]:
         """Spaces and punctuation inside a word do not hide it."""
         runs = _letter_runs(text)
         joined = "".join(runs)
         phrases = {phrase for start in range(len(runs)) for phrase in accumulate(runs[start:])}
-        keys = ((word.key, word.anywhere) for word in self)
-        return any(key and key in (joined if anywhere else phrases) for key, anywhere in keys)
+        return [
+            word for word in self if word.key and word.key in (joined if word.anywhere else phrases)
+        ]
 
 
 class BlockedWord(models.Model):
@@ -42,4 +52,4 @@ class BlockedWord(models.Model):
 
     @property
     def key(self) -> str:
-        return "".join(_letter_runs(self.word))
+        return _key(self.word)

@@ -1,5 +1,78 @@
-from khouki_site.common.middleware import Handler
+"""What a sanction does to a browser: it leaves a cookie there, or asks for a new name."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import Resolver404, resolve, reverse
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.models import Sanction, User
+from accounts.visitors import visitor
+from games.moderation.services import sanctioning
+from khouki_site.common.middleware import DATABASE_AWAY, Handler
+
+COOKIE = "sanctions"
+MOST_CARRIED = 10
+# The ways to a new table or a new name. A match that is under way can be finished first.
+NEED_A_NAME = {
+    "home",
+    "new_table",
+    "play_bot",
+    "quick_match",
+    "join",
+    "rematch",
+    "accounts:register",
+}
 
 
 def sanctions(get_response: Handler) -> Handler:
-    return get_response
+    def middleware(request: HttpRequest) -> HttpResponse:
+        in_force = _in_force(request)
+        if any(one.kind == Sanction.Kind.RENAME for one in in_force) and _needs_a_name(request):
+            go = HttpResponseClientRedirect if request.headers.get("HX-Request") else redirect
+            response = go(reverse("new_name"))
+        else:
+            response = get_response(request)
+        held = {one.original_id or one.pk for one in in_force if one.restricts}
+        if held and not held <= (carried := _carried(request)):
+            response.set_signed_cookie(
+                COOKIE,
+                ".".join(map(str, sorted(held | carried)[-MOST_CARRIED:])),
+                max_age=settings.SESSION_COOKIE_AGE,
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
+        return response
+
+    return middleware
+
+
+def follow_the_browser(*, request: HttpRequest, user: User, **signal: Any) -> None:
+    """At sign-in, which a new guest goes through too, before their first action."""
+    if carried := _carried(request):
+        sanctioning.follow(user=user, sanction_ids=carried)
+        user.refresh_from_db(fields=["access_version"])
+
+
+def _in_force(request: HttpRequest) -> list[Sanction]:
+    with suppress(*DATABASE_AWAY):  # The view will meet that too, and say so properly.
+        # Every sanction raises the access version, so most requests need no query.
+        if (user := visitor(request)) and user.access_version:
+            return list(Sanction.objects.in_force().filter(user=user))
+    return []
+
+
+def _carried(request: HttpRequest) -> set[int]:
+    signed = request.get_signed_cookie(COOKIE, default="") or ""
+    return {int(number) for number in signed.split(".") if number}
+
+
+def _needs_a_name(request: HttpRequest) -> bool:
+    try:
+        return resolve(request.path_info).view_name in NEED_A_NAME
+    except Resolver404:
+        return False

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.moderation import views
+
+urlpatterns = [
+    path("report/<int:user_id>/", views.report_player, name="report_player"),
+    path("sanctions/", views.sanctions, name="sanctions"),
+    path("sanctions/<int:sanction_id>/appeal/", views.appeal, name="appeal"),
+    path("sanctions/new-name/", views.new_name, name="new_name"),
+    path("strip/read/", views.mark_as_read, name="mark_as_read"),
+]

@@ -1,0 +1,54 @@
+"""What players fill in."""
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.forms import NameField
+from games.moderation.models import Case
+from games.moderation.models.case import LONGEST_NOTE
+from khouki_site.common.fields import LineField, NumberField
+
+LARGEST_ID = 2**63 - 1
+ON_A_PLAYER = [
+    (kind, label)
+    for kind, label in Case.Kind.choices
+    if kind not in (Case.Kind.MESSAGE, Case.Kind.APPEAL)
+]
+
+
+def text_box() -> forms.Textarea:
+    return forms.Textarea({"rows": 3, "dir": "auto"})
+
+
+class PlaceForm(forms.Form):
+    """Where it happened. This comes in the address."""
+
+    match = forms.SlugField(max_length=12, required=False)
+    message = NumberField(min_value=1, max_value=LARGEST_ID, required=False)
+
+
+class MessageReportForm(forms.Form):
+    note = LineField(
+        label=_("Anything to add? (optional)"),
+        max_length=LONGEST_NOTE,
+        required=False,
+        widget=text_box(),
+    )
+
+
+class ReportForm(MessageReportForm):
+    kind = forms.ChoiceField(label=_("What is wrong?"), choices=ON_A_PLAYER)
+
+
+class AppealForm(forms.Form):
+    words = LineField(
+        label=_("Why should this be lifted?"), max_length=LONGEST_NOTE, widget=text_box()
+    )
+
+
+class NewNameForm(forms.Form):
+    name = NameField(label=_("Your new name"), help_text=_("Everyone sees it. 2 to 20 characters."))
+
+
+class ReadForm(forms.Form):
+    sanction = NumberField(min_value=1, max_value=LARGEST_ID, required=False)

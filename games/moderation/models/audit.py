@@ -1,0 +1,84 @@
+from typing import Any, NoReturn, Self
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Sanction, User
+from games.models import Match
+from games.moderation.models.case import Case
+
+UNCHANGING = "The audit log is append-only."
+
+
+class Action(models.TextChoices):
+    """In the order in which a page offers them."""
+
+    DISMISS = "dismiss", _("Dismiss the report")
+    WARN = "warn", _("Warning")
+    MUTE = "mute", _("Mute")
+    RENAME = "rename", _("New name required")
+    BAN = "ban", _("Ban")
+    HIDE = "hide", _("Hide the reported messages")
+    HIDE_RECENT = "hide_recent", _("Hide all recent messages")
+    END_MATCH = "end_match", _("End the match")
+    ANNUL = "annul", _("Annul the rated result")
+    LIFT = "lift", _("Lift the sanction")
+    UPHOLD = "uphold", _("Turn down the appeal")
+    APPOINT = "appoint", _("Appoint as moderator")
+    RELIEVE = "relieve", _("Remove as moderator")
+    FACTOR_OFF = "factor_off", _("Turn off the second factor")
+
+    FACTOR_ON = "factor_on", _("Turn on the second factor")
+    REPORT = "report", _("New report")
+    APPEAL = "appeal", _("Appeal")
+    FOLLOW = "follow", _("A sanction followed its browser")
+    NEW_NAME = "new_name", _("New name chosen")
+    ADD_WORD = "add_word", _("Add a blocked word")
+    REMOVE_WORD = "remove_word", _("Remove a blocked word")
+    PAUSE = "pause", _("Start the flood pause")
+    RESUME = "resume", _("End the flood pause")
+    CONTROLS = "controls", _("Change the site controls")
+
+
+class AuditQuerySet(models.QuerySet["AuditEntry"]):
+    def visible_to(self, staff: User) -> Self:
+        """Even the moment of a report could tell its subject who made it."""
+        return self.exclude(case__subject=staff)
+
+    def update(self, **fields: Any) -> NoReturn:
+        raise TypeError(UNCHANGING)
+
+    def delete(self) -> NoReturn:
+        raise TypeError(UNCHANGING)
+
+
+class AuditEntry(models.Model):
+    """Who did what, to whom, when and why. The names are as they were at the time."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    action = models.CharField(_("action"), max_length=12, choices=Action)
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    actor_name = models.CharField(max_length=64, blank=True)
+    player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    player_name = models.CharField(max_length=64, blank=True)
+    reason = models.TextField(blank=True)
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="entries")
+    sanction = models.ForeignKey(Sanction, models.PROTECT, null=True, related_name="entries")
+    match = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
+    search_key = models.TextField()
+
+    objects = AuditQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        verbose_name = verbose_name_plural = _("audit log")
+
+    def __str__(self) -> str:
+        return self.get_action_display()
+
+    def save(self, **options: Any) -> None:
+        super().save(**{**options, "force_insert": True})
+
+    def delete(self, *args: Any, **options: Any) -> NoReturn:
+        raise TypeError(UNCHANGING)

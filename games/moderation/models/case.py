@@ -1,0 +1,141 @@
+"""Cases keep copies of names and messages: accounts, tables and chat may all be cleared away."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models.functions import Least
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Sanction, User
+from games.models import Match
+
+LONGEST_NOTE = 500
+
+
+class CaseQuerySet(models.QuerySet["Case"]):
+    def open(self) -> Self:
+        return self.filter(decided_at=None)
+
+    def appeals(self) -> Self:
+        return self.filter(kind=Case.Kind.APPEAL)
+
+    def visible_to(self, staff: User) -> Self:
+        """Staff who are reported must not learn by whom, any more than a player."""
+        return self.exclude(subject=staff)
+
+    def involving(self, user: User) -> Self:
+        return self.filter(
+            models.Q(subject=user)
+            | models.Q(pk__in=Report.objects.filter(reporter=user).values("case"))
+            | models.Q(match__in=user.seats.values("match"))
+        )
+
+    def with_part_of(self, staff: User) -> Self:
+        involving = Case.objects.involving(staff).filter(pk=models.OuterRef("pk"))
+        return self.annotate(is_part_of=models.Exists(involving))
+
+    def by_urgency(self) -> Self:
+        """Open cases first: the gravest, the most reported, at a live table, the oldest."""
+        weights = (models.When(kind=kind, then=weight) for kind, weight in WEIGHTS.items())
+        live = models.When(match__state=Match.State.PLAYING, then=LIVE_TABLE)
+        urgency = (
+            models.Case(*weights)
+            + models.Case(live, default=0)
+            + Least("reporters", MOST_COUNTED) * EACH_REPORTER
+        )
+        ranked = self.alias(urgency=urgency)
+        return ranked.order_by(
+            models.F("decided_at").desc(nulls_first=True), "-urgency", "opened_at", "pk"
+        )
+
+
+class Case(models.Model):
+    """All the reports on one matter, or one appeal. It is decided once."""
+
+    class Kind(models.TextChoices):
+        MESSAGE = "message", _("Offensive message")
+        NAME = "name", _("Offensive name")
+        ABUSE = "abuse", _("Abuse")
+        STALLING = "stalling", _("Stalling")
+        LEAVING = "leaving", _("Leaving the match")
+        THROWING = "throwing", _("Losing on purpose")
+        APPEAL = "appeal", _("Appeal")
+
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind)
+    matter = models.CharField(max_length=100, db_index=True)  # Reports that share it are grouped.
+    subject = models.ForeignKey(User, models.SET_NULL, null=True, related_name="cases")
+    subject_name = models.CharField(max_length=64)
+    search_key = models.TextField()
+    match = models.ForeignKey(Match, models.SET_NULL, null=True, blank=True, related_name="+")
+    # The one that is appealed, or the one that the decision gave.
+    sanction = models.ForeignKey(
+        Sanction, models.PROTECT, null=True, blank=True, related_name="cases"
+    )
+    reporters = models.PositiveIntegerField(default=1)
+
+    opened_at = models.DateTimeField(default=timezone.now)
+    decided_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    decided_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    verdict = models.TextField(blank=True)  # The reason that came with the decision.
+
+    objects = CaseQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        verbose_name = _("case")
+        verbose_name_plural = _("cases")
+        constraints = [
+            models.UniqueConstraint(
+                "matter", name="one_open_case_a_matter", condition=models.Q(decided_at=None)
+            ),
+            models.UniqueConstraint(
+                "sanction", name="one_appeal_a_sanction", condition=models.Q(kind="appeal")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:moderation_case_change", args=[self.pk])
+
+    @property
+    def is_appeal(self) -> bool:
+        return self.kind == self.Kind.APPEAL
+
+
+WEIGHTS = {
+    Case.Kind.MESSAGE: 50,
+    Case.Kind.ABUSE: 45,
+    Case.Kind.APPEAL: 40,
+    Case.Kind.NAME: 35,
+    Case.Kind.THROWING: 20,
+    Case.Kind.STALLING: 15,
+    Case.Kind.LEAVING: 10,
+}
+LIVE_TABLE, EACH_REPORTER, MOST_COUNTED = 20, 10, 5
+
+
+class Report(models.Model):
+    """What one person said in a case: a complaint, or the words of an appeal."""
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="reports")
+    reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reports")
+    reporter_name = models.CharField(max_length=64)
+    note = models.CharField(max_length=LONGEST_NOTE, blank=True)
+    message_number = models.PositiveBigIntegerField(default=0)  # The reported message's id, or 0.
+    conversation = models.JSONField(default=list)  # See services/evidence.py.
+    created_at = models.DateTimeField(default=timezone.now)
+    told = models.BooleanField(default=False)  # The reporter has seen that it was handled.
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint("case", "reporter", "message_number", name="one_say_a_case")
+        ]
+
+    def __str__(self) -> str:
+        return f"Report {self.pk} in case {self.case_id}"

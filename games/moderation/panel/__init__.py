@@ -1,0 +1,1 @@
+"""The moderators' panel, on Django's admin. Its pages only read: services write."""

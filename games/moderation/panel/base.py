@@ -1,0 +1,105 @@
+"""What the panel keeps of ModelAdmin: its lists, with their search, filters and pages."""
+
+from typing import Any, ClassVar
+
+from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from accounts.visitors import signed_in
+from games.moderation.panel.forms import DecisionForm
+from games.moderation.panel.offers import offers
+from games.moderation.panel.rendering import panel_page
+from games.moderation.services import decisions, rights
+from games.moderation.services.matter import Matter
+from khouki_site.common.persian import tidy
+from khouki_site.common.refusals import Refused
+
+LONGEST_SEARCH = 100
+
+
+class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
+    """A list that nobody edits: there is no add, change or delete form to reach."""
+
+    folder: ClassVar[str]  # Its address, and its template in admin/lists/.
+    actions = None
+    list_per_page = 30
+    list_max_show_all = 30
+    search_fields = ["pk"]  # The admin only looks whether there are any: `search` does the work.
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.change_list_template = f"admin/lists/{self.folder}.html"
+        self.url_name = f"{self.opts.app_label}_{self.opts.model_name}"
+
+    def search(self, text: str) -> Q:
+        raise NotImplementedError
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_safe(self.changelist_view))
+        return [path("", view, name=f"{self.url_name}_changelist")]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        text = tidy(search_term[:LONGEST_SEARCH])
+        return queryset.filter(self.search(text)) if text else queryset, False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """The admin would filter by any field named in the address, a password's hash included."""
+        return any(lookup == getattr(one, "parameter_name", None) for one in self.list_filter)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True  # The site has let only staff come this far.
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class Dossiers(Listing):
+    """A list whose rows each have a page, with the facts and the actions that fit them."""
+
+    def facts(self, request: HttpRequest, thing: Any) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.dossier)
+        return [*super().get_urls(), path("<int:pk>/", view, name=f"{self.url_name}_change")]
+
+    def dossier(self, request: HttpRequest, pk: int) -> HttpResponse:
+        staff, thing = signed_in(request), get_object_or_404(self.get_queryset(request), pk=pk)
+        form, status = DecisionForm(request.POST if request.method == "POST" else None), 200
+        if form.is_valid():
+            matter = Matter.of(thing)
+            try:
+                decisions.decide(staff=staff, matter=matter, **form.cleaned_data)
+            except Refused as refusal:
+                form.add_error(None, str(refusal))
+                thing, status = self.get_queryset(request).get(pk=pk), refusal.status
+            else:
+                done = _("Done: %(action)s") % {"action": form.cleaned_data["action"].label}
+                messages.success(request, done)
+                return redirect("admin:index" if matter.case else request.path)
+        elif form.is_bound:
+            status = 400
+        matter, context = Matter.of(thing), self.facts(request, thing)
+        try:
+            rights.ensure_impartial(staff, matter)
+            context["offers"] = offers(staff, matter, request.POST)
+        except Refused as refusal:
+            context["stand_back"] = str(refusal)
+        response = panel_page(request, f"dossiers/{self.folder}", form=form, **context)
+        response.status_code = status
+        return response

@@ -1,0 +1,57 @@
+"""The choices above each list, and searches that forgive spellings."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from khouki_site.common.persian import HALF_SPACE, fold, fold_words
+
+
+def choice_of(name: str, label: Any, options: Mapping[str, tuple[Any, Q]]) -> type[Any]:
+    """A list filter whose options are each a label and a condition."""
+
+    class Choice(admin.SimpleListFilter):
+        parameter_name, title = name, label
+
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+            return [(key, words) for key, (words, _condition) in options.items()]
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+            chosen = options.get(self.value() or "")
+            return queryset.filter(chosen[1]) if chosen else queryset
+
+    return Choice
+
+
+def one_of(field: str, label: Any, choices: Any) -> type[Any]:
+    return choice_of(field, label, {key: (words, Q(**{field: key})) for key, words in choices})
+
+
+def holds_every_word(key_field: str, text: str) -> Q:
+    """For a field that holds folded text."""
+    return Q(*((f"{key_field}__contains", word) for word in fold_words(text)))
+
+
+def named(text: str, *, through: str = "") -> Q:
+    """Users with this in their name. A guest's has no folded key, so its spellings are tried."""
+    key = fold(text)
+    letters = (f"[{re.escape(_spellings().get(char, char))}]" for char in key)
+    found = Q(**{f"{through}name_key__contains": key})
+    found |= Q(**{f"{through}guest_name__regex": f"[ {HALF_SPACE}]*".join(letters)})
+    if number := re.search("[0-9]{1,15}", key):  # The number in a stand-in name.
+        found |= Q(**{f"{through}pk": int(number[0])})
+    return found
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """For each folded character, the Latin and Persian ones that fold to it."""
+    found: dict[str, str] = {}
+    for char in map(chr, [*range(0x30, 0x180), *range(0x621, 0x6FA)]):
+        found[fold(char)] = found.get(fold(char), "") + char
+    return found

@@ -1,0 +1,250 @@
+"""The panel's lists, and the facts on each row's page."""
+
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from accounts.models import BlockedWord, Sanction, User
+from accounts.visitors import signed_in
+from games.models import Match, MatchEvent, Seat
+from games.moderation.models import Action, AuditEntry, Case
+from games.moderation.panel.base import Dossiers, Listing
+from games.moderation.panel.filters import choice_of, holds_every_word, named, one_of
+from games.moderation.panel.forms import WordForm
+from games.moderation.panel.rendering import panel_page
+from games.moderation.panel.tables import table_facts
+from games.moderation.services import controls, evidence
+from khouki_site.common.dates import parse_date
+from khouki_site.common.persian import fold
+from khouki_site.common.refusals import Refused
+
+LATEST = 10
+LEAVINGS_COUNTED = timedelta(days=30)
+
+
+def player_facts(player: User | None) -> dict[str, Any]:
+    if player is None:
+        return {}
+    leavings = MatchEvent.objects.filter(
+        kind=MatchEvent.Kind.LEFT,
+        user=player,
+        excused=False,
+        at__gte=timezone.now() - LEAVINGS_COUNTED,
+    )
+    return {
+        "player": player,
+        "sanctions": player.sanctions.select_related("issued_by").order_by("-pk")[: 2 * LATEST],
+        "played": player.seats.filter(match__state=Match.State.FINISHED).count(),
+        "leavings": leavings.count(),
+    }
+
+
+class Cases(Dossiers):
+    folder = "cases"
+    list_filter = [
+        choice_of(
+            "state",
+            _("state"),
+            {
+                "open": (_("Undecided"), Q(decided_at=None)),
+                "decided": (_("Decided"), ~Q(decided_at=None)),
+            },
+        ),
+        one_of("kind", _("kind"), Case.Kind.choices),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
+        staff = signed_in(request)
+        cases = Case.objects.visible_to(staff).with_part_of(staff).by_urgency()
+        return cases.select_related("subject", "match", "sanction")
+
+    def search(self, text: str) -> Q:
+        return holds_every_word("search_key", text) | named(text, through="subject__")
+
+    def facts(self, request: HttpRequest, thing: Case) -> dict[str, Any]:
+        # An appeal is judged on the evidence that led to the sanction.
+        cause: Case | None = thing
+        if thing.is_appeal and thing.sanction:
+            causes = self.get_queryset(request).exclude(kind=Case.Kind.APPEAL)
+            cause = causes.filter(sanction=thing.sanction.original_id or thing.sanction.pk).first()
+        reports = list(cause.reports.all()) if cause else []
+        return {
+            "case": thing,
+            "cause": cause,
+            "plea": thing.reports.first() if thing.is_appeal else None,
+            "reports": reports,
+            "conversation": evidence.conversation(reports),
+            "steps": thing.entries.exclude(action__in=[Action.REPORT, Action.APPEAL]).order_by(
+                "pk"
+            ),
+            **player_facts(thing.subject),
+            **table_facts(cause and cause.match),
+        }
+
+
+class Players(Dossiers):
+    folder = "players"
+    list_filter = [
+        choice_of(
+            "who",
+            _("kind"),
+            {
+                "registered": (_("Registered"), Q(kind=User.Kind.REGISTERED)),
+                "guests": (_("Guest"), Q(kind=User.Kind.GUEST)),
+                "sanctioned": (_("Under a sanction"), Q(sanctioned=True)),
+                "staff": (_("Staff"), Q(is_staff=True)),
+            },
+        )
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        in_force = Sanction.objects.in_force().filter(user=OuterRef("pk"))
+        return User.objects.annotate(sanctioned=Exists(in_force))
+
+    def search(self, text: str) -> Q:
+        return named(text)
+
+    def facts(self, request: HttpRequest, thing: User) -> dict[str, Any]:
+        cases = self.admin_site.get_model_admin(Case).get_queryset(request)
+        said = thing.chat_messages.filter(match__public=True).exclude(text="")
+        return {
+            **player_facts(thing),
+            "cases": cases.filter(subject=thing)[:LATEST],
+            "matches": dealt_matches().filter(seats__user=thing).order_by("-pk")[:LATEST],
+            "said": said.order_by("-pk")[: 2 * LATEST],
+        }
+
+
+class Sanctions(Dossiers):
+    folder = "sanctions"
+    list_select_related = ["user", "issued_by"]
+    running = Q(lifted_at=None) & (Q(expires_at=None) | Q(expires_at__gt=Now()))
+    list_filter = [
+        choice_of(
+            "state",
+            _("state"),
+            {
+                "running": (_("In force"), running),
+                "lifted": (_("Lifted"), ~Q(lifted_at=None)),
+                "over": (_("Run out"), Q(lifted_at=None, expires_at__lte=Now())),
+            },
+        ),
+        one_of("kind", _("kind"), Sanction.Kind.choices),
+    ]
+
+    def search(self, text: str) -> Q:
+        logged = AuditEntry.objects.filter(holds_every_word("search_key", text))
+        return named(text, through="user__") | Q(pk__in=logged.values("sanction"))
+
+    def facts(self, request: HttpRequest, thing: Sanction) -> dict[str, Any]:
+        cases = self.admin_site.get_model_admin(Case).get_queryset(request)
+        return {
+            **player_facts(thing.user),
+            "sanction": thing,
+            "cases": cases.filter(sanction=thing),
+            "copies": thing.copies.select_related("user", "issued_by").order_by("-pk")[:LATEST],
+        }
+
+
+def dealt_matches() -> QuerySet[Match]:
+    """Not those that wait: whoever has the code of one can sit down and read its chat."""
+    return Match.objects.exclude(first=None).with_seats()
+
+
+class Matches(Dossiers):
+    folder = "matches"
+    list_filter = [
+        choice_of(
+            "state",
+            _("state"),
+            {
+                "playing": (_("In progress"), Q(state=Match.State.PLAYING)),
+                "finished": (_("Finished"), Q(state=Match.State.FINISHED)),
+                "rated": (_("Rated"), Q(rated=True)),
+            },
+        )
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
+        return dealt_matches()
+
+    def search(self, text: str) -> Q:
+        """By a player's name, or by the match's code or whole link."""
+        seats = Seat.objects.filter(named(text, through="user__"))
+        return Q(code__in=fold(text).split("/")) | Q(pk__in=seats.values("match"))
+
+    def facts(self, request: HttpRequest, thing: Match) -> dict[str, Any]:
+        cases = self.admin_site.get_model_admin(Case).get_queryset(request)
+        return {**table_facts(thing), "cases": cases.filter(match=thing)[:LATEST]}
+
+
+class Words(Listing):
+    folder = "words"
+
+    def search(self, text: str) -> Q:
+        """Entries that hold the text, and those that would block it."""
+        key, words = BlockedWord(word=text).key, BlockedWord.objects.all()
+        holding = [word for word in words if key in word.key]
+        return Q(pk__in=[word.pk for word in [*holding, *words.matching(text)]])
+
+    def get_urls(self) -> list[URLPattern]:
+        staff_only = self.admin_site.admin_view
+        return [
+            *super().get_urls(),
+            path("add/", staff_only(require_POST(self.add)), name="add_word"),
+            path("<int:pk>/remove/", staff_only(require_POST(self.remove)), name="remove_word"),
+        ]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"form": WordForm(label_suffix="")})
+
+    def add(self, request: HttpRequest) -> HttpResponse:
+        form = WordForm(request.POST, label_suffix="")
+        if form.is_valid():
+            try:
+                controls.add_word(staff=signed_in(request), **form.cleaned_data)
+            except Refused as refusal:
+                form.add_error("word", str(refusal))
+            else:
+                messages.success(request, _("The word is on the list."))
+                return redirect("admin:accounts_blockedword_changelist")
+        return panel_page(request, "add_word", form=form)
+
+    def remove(self, request: HttpRequest, pk: int) -> HttpResponse:
+        controls.remove_word(staff=signed_in(request), word=get_object_or_404(BlockedWord, pk=pk))
+        messages.success(request, _("The word is off the list."))
+        return redirect("admin:accounts_blockedword_changelist")
+
+
+class AuditLog(Listing):
+    folder = "log"
+    list_select_related = ["sanction"]
+    list_filter = [one_of("action", _("action"), Action.choices)]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
+        return AuditEntry.objects.visible_to(signed_in(request))
+
+    def search(self, text: str) -> Q:
+        with suppress(ValueError):
+            return Q(at__date=parse_date(text))
+        return holds_every_word("search_key", text)
+
+
+LISTINGS: dict[type[Model], type[Listing]] = {
+    Case: Cases,
+    User: Players,
+    Sanction: Sanctions,
+    Match: Matches,
+    BlockedWord: Words,
+    AuditEntry: AuditLog,
+}

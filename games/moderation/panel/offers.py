@@ -1,0 +1,81 @@
+"""The actions that a page offers, each filled in so that a usual decision needs no typing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.moderation.models import Action, Case
+from games.moderation.panel.forms import LENGTHS
+from games.moderation.services import rights
+from games.moderation.services.matter import REPAIRS, SANCTIONS, WITH_A_LENGTH, Matter
+
+EFFECTS = {
+    Action.DISMISS: _("Closes the case. The player is told nothing."),
+    Action.WARN: _("The player sees it on every page until they have read it."),
+    Action.MUTE: _("The player can still play, but can send nothing in chat."),
+    Action.RENAME: _("The name is hidden at once, and the player must pick another."),
+    Action.BAN: _("The player leaves every match at once, and can neither play nor chat."),
+    Action.HIDE: _("They vanish from the table, on open pages too."),
+    Action.HIDE_RECENT: _("Everything that the player sent in the last 24 hours vanishes."),
+    Action.END_MATCH: _("For a match that is stuck. Nobody wins, and no rating changes."),
+    Action.ANNUL: _("Everyone gets back the points that this match gave or took."),
+    Action.LIFT: _("It ends now, and so does every copy that followed its browser."),
+    Action.UPHOLD: _("The sanction stays, and cannot be appealed again."),
+    Action.APPOINT: _("The player can enter this panel and decide cases."),
+    Action.RELIEVE: _("The panel closes to them at once. Their account stays."),
+    Action.FACTOR_OFF: _("For a lost phone. Make sure first that it is really them who asks."),
+}
+REASONS_FOR_ACTIONS = {
+    Action.DISMISS: _("No rule was broken."),
+    Action.RENAME: _("A name that is not fit for a family site"),
+    Action.END_MATCH: _("The match was stuck."),
+    Action.LIFT: _("We looked again, and lifted the sanction."),
+    Action.UPHOLD: _("We looked again, and the sanction stands."),
+}
+REASONS_FOR_CASES = {
+    Case.Kind.MESSAGE: _("Hurtful messages in chat"),
+    Case.Kind.NAME: _("A name that is not fit for a family site"),
+    Case.Kind.ABUSE: _("Being unkind to other players"),
+    Case.Kind.STALLING: _("Keeping the others waiting on purpose"),
+    Case.Kind.LEAVING: _("Leaving matches before their end"),
+    Case.Kind.THROWING: _("Losing on purpose"),
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    action: Action
+    effect: Any
+    reason: Any
+    player_reads_it: bool
+    lengths: list[tuple[str, Any, bool]]  # Value, label, chosen.
+    repairs: list[tuple[Action, bool]]
+    is_open: bool
+
+
+def offers(staff: User, matter: Matter, posted: QueryDict) -> list[Offer]:
+    """A refused decision comes back open, as it was typed."""
+    allowed = [action for action in matter.actions() if rights.may(staff, action, matter.player)]
+    return [_offer(action, allowed, matter, posted) for action in allowed]
+
+
+def _offer(action: Action, allowed: list[Action], matter: Matter, posted: QueryDict) -> Offer:
+    usual = REASONS_FOR_CASES.get(Case.Kind(matter.case.kind), "") if matter.case else ""
+    reason, length, ticked = REASONS_FOR_ACTIONS.get(action, usual), "day", [Action.HIDE.value]
+    if is_open := posted.get("action") == action:
+        reason, length = posted.get("reason", ""), posted.get("length", "")
+        ticked = posted.getlist("repairs")
+    lengths = LENGTHS if action in WITH_A_LENGTH else {}
+    repairs = [other for other in allowed if other in REPAIRS and action in SANCTIONS]
+    return Offer(
+        action=action,
+        effect=EFFECTS[action],
+        reason=reason,
+        player_reads_it=action in SANCTIONS or action in (Action.LIFT, Action.UPHOLD),
+        lengths=[(key, label, key == length) for key, (label, _length) in lengths.items()],
+        repairs=[(repair, repair in ticked) for repair in repairs],
+        is_open=is_open,
+    )

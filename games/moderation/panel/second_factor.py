@@ -1,0 +1,78 @@
+"""Turning the second factor on and off, and asking for its code."""
+
+from base64 import b32encode
+
+import django_otp
+import segno
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+
+from accounts.forms import ConfirmPasswordForm
+from accounts.views import next_url
+from accounts.visitors import signed_in
+from games.moderation.panel import forms
+from games.moderation.panel.rendering import panel_page
+from games.moderation.services import second_factor
+
+
+def detour(request: HttpRequest) -> HttpResponse | None:
+    """Where this session must go before the panel opens, if anywhere."""
+    if getattr(request.user, "otp_device", None):
+        return None
+    if django_otp.user_has_device(request.user):
+        return redirect_to_login(request.get_full_path(), reverse("admin:code"))
+    return redirect("admin:second_factor") if settings.STAFF_NEED_TOTP else None
+
+
+@sensitive_post_parameters()
+def ask_for_code(request: HttpRequest) -> HttpResponse:
+    if not django_otp.user_has_device(request.user):
+        return redirect("admin:second_factor")
+    form = forms.CodeForm(request)
+    if form.is_valid():
+        _let_in(request, form)
+        return redirect(next_url(request) if "next" in request.GET else "admin:index")
+    return panel_page(request, "code", form=form, locked=True)
+
+
+@sensitive_post_parameters()
+def manage(request: HttpRequest) -> HttpResponse:
+    if django_otp.user_has_device(request.user):
+        return detour(request) or _turn_off(request)
+    form, device = forms.TurnOnForm(request), second_factor.device_of(signed_in(request))
+    if form.is_valid():
+        _let_in(request, form)
+        messages.success(request, _("The second factor is on."))
+        return redirect("admin:index")
+    qr = segno.make(device.config_url).svg_inline(dark="#3b2418", light="#fff", omitsize=True)
+    key = b32encode(device.bin_key).decode()
+    return panel_page(
+        request,
+        "second_factor",
+        form=form,
+        qr=SafeString(qr),
+        key=" ".join(key[at : at + 4] for at in range(0, len(key), 4)),
+        locked=settings.STAFF_NEED_TOTP,
+    )
+
+
+def _turn_off(request: HttpRequest) -> HttpResponse:
+    form = ConfirmPasswordForm(request)
+    form.fields["password"].label = forms.YOUR_PASSWORD
+    if form.is_valid():
+        second_factor.turn_off(user=signed_in(request))
+        messages.success(request, _("The second factor is off."))
+        return redirect("admin:second_factor")
+    return panel_page(request, "second_factor", form=form, is_on=True)
+
+
+def _let_in(request: HttpRequest, form: forms.CodeForm) -> None:
+    request.session.cycle_key()
+    django_otp.login(request, form.device)

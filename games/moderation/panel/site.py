@@ -1,0 +1,84 @@
+"""The admin site: who gets in, and the whole list of its addresses."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, URLResolver, include, path, reverse
+from django.views.decorators.cache import never_cache
+
+from accounts.views import logout, next_url
+from accounts.visitors import signed_in, visitor
+from games.moderation.models import Case
+from games.moderation.panel import pages, second_factor
+from games.moderation.panel.listings import LISTINGS
+from games.moderation.services import rights
+from khouki_site.common.limits import Limit
+from khouki_site.common.refusals import NotAllowed
+
+STAFF_WRITES = Limit("staff-writes", 600, 3600)
+
+
+class Panel(admin.AdminSite):
+    def __init__(self) -> None:
+        super().__init__()
+        self.disable_action("delete_selected")
+        for model, listing in LISTINGS.items():
+            self.register(model, listing)
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        """None of the admin's own pages: the site signs people in and out, and guards that."""
+        return [
+            path("", self.admin_view(pages.front), name="index"),
+            path("login/", self.login, name="login"),
+            path("logout/", logout, name="logout"),
+            path("pause/", self.admin_view(pages.flood_pause), name="flood_pause"),
+            path("controls/", self.admin_view(pages.site_controls), name="controls"),
+            path("handbook/", self.admin_view(pages.handbook), name="handbook"),
+            path("code/", self.staff_view(second_factor.ask_for_code), name="code"),
+            path("second-factor/", self.staff_view(second_factor.manage), name="second_factor"),
+            *(
+                path(f"{listing.folder}/", include(self.get_model_admin(model).urls))
+                for model, listing in LISTINGS.items()
+            ),
+        ]
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        user = visitor(request)
+        return user is not None and rights.is_serving(user)
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        @wraps(view)
+        def past_the_second_factor(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            return second_factor.detour(request) or view(request, *args, **kwargs)
+
+        return self.staff_view(past_the_second_factor)
+
+    def staff_view(self, view: Callable[..., Any]) -> Any:
+        @wraps(view)
+        def for_staff(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            if request.method == "POST":
+                STAFF_WRITES.spend(request.user.pk)
+            if any("\0" in key + value for key, value in request.GET.items()):
+                return redirect(request.path)  # PostgreSQL cannot even look for it.
+            return view(request, *args, **kwargs)
+
+        return super().admin_view(for_staff)
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return never_cache(self._to_the_sites_sign_in)(request)
+
+    def _to_the_sites_sign_in(self, request: HttpRequest) -> HttpResponse:
+        wanted = next_url(request) if "next" in request.GET else reverse("admin:index")
+        if self.has_permission(request):
+            return redirect(wanted)
+        if (user := visitor(request)) and user.is_registered:
+            raise NotAllowed
+        return redirect_to_login(wanted)
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {"open_count": Case.objects.open().visible_to(signed_in(request)).count}

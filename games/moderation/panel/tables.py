@@ -1,0 +1,24 @@
+"""A match as staff see it: exactly what a spectator does, and how each seat behaved."""
+
+from typing import Any
+
+from games.models import Match, RatingEntry
+from games.services import snapshots
+from games.table.board import Board, Player, move_list
+
+
+def table_facts(match: Match | None) -> dict[str, Any]:
+    if match is None:
+        return {}
+    snapshot = snapshots.load(match)
+    facts: dict[str, Any] = {
+        "match": match,
+        "seats": [(seat, "") for seat in snapshot.seats],
+        "annulled": match.rating_entries.filter(kind=RatingEntry.Kind.ANNULMENT).exists(),
+    }
+    if match.first is not None:
+        view, players = snapshot.view(None), [Player.at(seat) for seat in snapshot.seats]
+        board = Board.of(view, players, snapshot.moved_by)
+        facts["seats"] = list(zip(snapshot.seats, board.seats, strict=True))
+        facts["moves"] = move_list(view, players, snapshot.moved_by)
+    return facts

@@ -1,0 +1,45 @@
+"""Entries are written by the transaction that does the deed, so neither exists alone."""
+
+from django.conf import settings
+from django.utils import translation
+
+from accounts.models import Sanction, User
+from games.models import Match
+from games.moderation.models import Action, AuditEntry, Case
+from khouki_site.common.persian import fold
+
+
+def record(
+    action: Action,
+    *,
+    actor: User | None,
+    player: User | None = None,
+    reason: str = "",
+    case: Case | None = None,
+    sanction: Sanction | None = None,
+    match: Match | None = None,
+) -> None:
+    actor_name = name_of(actor)
+    player_name = case.subject_name if case else name_of(player)
+    words = [actor_name, player_name, name_of(player), reason, match.code if match else ""]
+    for language, _ in settings.LANGUAGES:
+        with translation.override(language):
+            words.append(str(action.label))
+    AuditEntry.objects.create(
+        action=action,
+        actor=actor,
+        actor_name=actor_name,
+        player=player,
+        player_name=player_name,
+        reason=reason,
+        case=case,
+        sanction=sanction,
+        match=match,
+        search_key=" ".join(map(fold, words)),
+    )
+
+
+def name_of(user: User | None) -> str:
+    """For keeping: in the site's language, whoever happens to be asking."""
+    with translation.override(settings.LANGUAGE_CODE):
+        return user.name if user else ""

@@ -1,0 +1,126 @@
+"""What players send to the moderators: reports and appeals."""
+
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Sanction, User
+from accounts.sanctions import ensure_may_play
+from games.models import ChatMessage, Match
+from games.moderation.models import Action, Case, Report
+from games.moderation.services import audit, evidence
+from games.services.refusals import NotSeated
+from khouki_site.common.limits import Limit
+from khouki_site.common.persian import fold
+from khouki_site.common.refusals import Invalid, Refused
+
+REPORTS = Limit("reports", 10, 3600)
+APPEALS = Limit("appeals", 3, 86400)  # For a sanction and its copies: new guests come cheap.
+
+
+class AlreadyReported(Refused):
+    reason = _("You have reported this already. Thank you!")
+
+
+@transaction.atomic
+def report(
+    *,
+    reporter: User,
+    player: User,
+    kind: Case.Kind,
+    match: Match | None = None,
+    message: ChatMessage | None = None,
+    note: str = "",
+) -> Case:
+    """Add the report to the open case on its matter, or open one."""
+    ensure_may_play(reporter)
+    _ensure_it_fits(reporter, player, kind, match, message)
+    about = fold(player.own_name) if kind == Case.Kind.NAME else match and match.pk
+    matter, number = f"{kind}:{player.pk}:{about or ''}", message.pk if message else 0
+    earlier = reporter.reports.filter(case__matter=matter, message_number=number)
+    # What happened at a table is over; a name or a habit can be reported again once decided.
+    if (earlier if match else earlier.filter(case__decided_at=None)).exists():
+        raise AlreadyReported
+    REPORTS.spend(reporter.pk)
+
+    case = _held_open(matter, kind, player, match)
+    try:
+        Report.objects.create(
+            case=case,
+            reporter=reporter,
+            reporter_name=audit.name_of(reporter),
+            note=note,
+            message_number=number,
+            conversation=evidence.around(message) if message else evidence.latest_if_public(match),
+        )
+    except IntegrityError:  # A double tap.
+        raise AlreadyReported from None
+    case.reporters = case.reports.order_by().values("reporter").distinct().count()
+    case.save(update_fields=["reporters"])
+    audit.record(Action.REPORT, actor=None, player=player, case=case, match=match)
+    return case
+
+
+@transaction.atomic
+def appeal(*, user: User, sanction_id: int, words: str) -> Case:
+    """Once for each sanction, while it is in force."""
+    sanction = Sanction.objects.in_force().select_for_update().filter(pk=sanction_id, user=user)
+    if (appealed := sanction.first()) is None:
+        raise Refused(_("This sanction is no longer in force."))
+    if Case.objects.appeals().filter(sanction=appealed).exists():
+        raise Refused(_("You have appealed against this already."))
+    APPEALS.spend(appealed.original_id or appealed.pk)
+    name = audit.name_of(user)
+    case = Case.objects.create(
+        kind=Case.Kind.APPEAL,
+        matter=f"{Case.Kind.APPEAL}:{appealed.pk}",
+        subject=user,
+        subject_name=name,
+        search_key=fold(name),
+        sanction=appealed,
+    )
+    Report.objects.create(case=case, reporter=user, reporter_name=name, note=words)
+    audit.record(Action.APPEAL, actor=user, player=user, reason=words, case=case, sanction=appealed)
+    return case
+
+
+def handled_for(user: User) -> QuerySet[Report]:
+    """The user's reports and appeals whose decision is still news to them."""
+    return user.reports.filter(told=False, case__decided_at__isnull=False)
+
+
+def mark_as_read(*, user: User, sanction_id: int | None) -> None:
+    """One warning, or else the news of decisions."""
+    if sanction_id is None:
+        handled_for(user).update(told=True)
+    else:
+        user.sanctions.filter(pk=sanction_id).update(read=True)
+
+
+def _ensure_it_fits(
+    reporter: User, player: User, kind: Case.Kind, match: Match | None, message: ChatMessage | None
+) -> None:
+    if reporter == player:
+        raise Invalid(_("You cannot report yourself."))
+    if kind == Case.Kind.APPEAL or (kind == Case.Kind.MESSAGE) != (message is not None):
+        raise Invalid
+    if message:
+        if match is None or (message.match_id, message.user_id) != (match.pk, player.pk):
+            raise Invalid
+        # Whoever cannot read a table's chat must not be able to open it to staff.
+        if not match.seats.filter(user=reporter).exists():
+            raise NotSeated
+    elif match and not match.seats.filter(user=player).exists():
+        raise Refused(_("That player is no longer at the table."))
+
+
+def _held_open(matter: str, kind: Case.Kind, player: User, match: Match | None) -> Case:
+    """The update holds the row, so that no decision closes the case under the new report."""
+    name = audit.name_of(player)
+    facts = {"kind": kind, "subject": player, "subject_name": name, "search_key": fold(name)}
+    while True:
+        case, _new = Case.objects.get_or_create(
+            matter=matter, decided_at=None, defaults={**facts, "match": match}
+        )
+        if Case.objects.open().filter(pk=case.pk).update(reporters=F("reporters")):
+            return case

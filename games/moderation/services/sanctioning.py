@@ -1,0 +1,118 @@
+"""Making a sanction take hold, and letting it go."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from accounts import services as accounts
+from accounts.models import Sanction, User
+from accounts.names import name_key
+from accounts.signals import appearance_changed
+from games.moderation.models import Action
+from games.moderation.services import audit
+from games.services import leaving, tables
+from khouki_site.common.persian import local_digits
+from khouki_site.common.refusals import Refused
+
+WARNING_LASTS = timedelta(days=30)
+
+
+def impose(
+    *, staff: User, player: User, kind: Sanction.Kind, reason: str, length: timedelta | None
+) -> Sanction:
+    now = timezone.now()
+    length = WARNING_LASTS if kind == Sanction.Kind.WARNING else length
+    sanction = Sanction.objects.create(
+        user=player,
+        kind=kind,
+        reason=reason,
+        issued_by=staff,
+        created_at=now,
+        expires_at=now + length if length else None,
+        former_name=player.own_name if kind == Sanction.Kind.RENAME else "",
+    )
+    _take_hold(sanction)
+    return sanction
+
+
+def lift(*, sanction: Sanction) -> None:
+    """With every copy that followed its browser."""
+    family = Sanction.objects.filter(Q(pk=sanction.pk) | Q(original=sanction), lifted_at=None)
+    for member in family.order_by("user_id"):
+        Sanction.objects.filter(pk=member.pk).update(lifted_at=timezone.now())
+        if member.kind == Sanction.Kind.RENAME and member.is_in_force:
+            _show_as(member.user, member.former_name)
+        accounts.raise_access_version(member.user)
+
+
+@transaction.atomic
+def follow(*, user: User, sanction_ids: Collection[int]) -> None:
+    """Copy these to someone who was made after them. A family's older accounts are left alone."""
+    carried = Sanction.objects.in_force().filter(
+        pk__in=sanction_ids, created_at__lte=user.date_joined
+    )
+    for original in [] if user.is_staff else carried.exclude(user=user).select_for_update():
+        same = ("kind", "reason", "issued_by_id", "expires_at")
+        copy, is_new = Sanction.objects.get_or_create(
+            user=user, original=original, defaults={name: getattr(original, name) for name in same}
+        )
+        if is_new:
+            _take_hold(copy)
+            audit.record(Action.FOLLOW, actor=None, player=user, reason=copy.reason, sanction=copy)
+
+
+def name_change_due(user: User) -> Sanction | None:
+    return Sanction.objects.in_force().filter(user=user, kind=Sanction.Kind.RENAME).first()
+
+
+@transaction.atomic
+def choose_new_name(*, user: User, name: str) -> None:
+    """This ends the sanction. Raises NameTaken."""
+    if (sanction := name_change_due(user)) is None:
+        raise Refused(_("This sanction is no longer in force."))
+    if name_key(name) == name_key(sanction.former_name):
+        raise Refused(_("Please pick a friendlier name."))
+    if user.is_guest:
+        tables.name_guest(guest=user, name=name)
+    else:
+        user.set_name(name)
+        try:
+            user.save(update_fields=["username", "name_key"])
+        except IntegrityError:
+            raise accounts.NameTaken from None
+        appearance_changed.send(User, user=user)
+    sanction.expires_at = timezone.now()
+    sanction.save(update_fields=["expires_at"])
+    accounts.raise_access_version(user)
+    audit.record(
+        Action.NEW_NAME, actor=user, player=user, reason=sanction.former_name, sanction=sanction
+    )
+
+
+def _take_hold(sanction: Sanction) -> None:
+    if sanction.kind == Sanction.Kind.BAN:
+        leaving.leave_everything(user=sanction.user)
+    elif sanction.kind == Sanction.Kind.RENAME:
+        _show_as(sanction.user, _stand_in(sanction.user) if sanction.user.is_registered else "")
+    accounts.raise_access_version(sanction.user)
+
+
+def _stand_in(user: User) -> str:
+    """No chosen name has brackets, so this one is free."""
+    with translation.override(settings.LANGUAGE_CODE):
+        return _("Nameless (%(number)s)") % {"number": local_digits(user.pk)}
+
+
+def _show_as(user: User, name: str) -> None:
+    """An account keeps its key, so its owner can still sign in with the name that they know."""
+    if user.is_guest:
+        accounts.name_guest(guest=user, name=name)
+    elif user.is_registered and (user.username == _stand_in(user) or name == _stand_in(user)):
+        user.username = name
+        user.save(update_fields=["username"])
+        appearance_changed.send(User, user=user)

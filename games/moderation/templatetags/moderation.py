@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import template
+from django.contrib.admin.views.main import ChangeList
+from django.template import Context
+
+from accounts.models import Sanction
+from accounts.visitors import visitor
+from games.moderation.forms import ON_A_PLAYER
+from games.moderation.models import Action, Case
+from games.moderation.panel.offers import EFFECTS
+from games.moderation.services import reports
+
+register = template.Library()
+
+GRAVEST_FIRST = [Sanction.Kind.BAN, Sanction.Kind.RENAME, Sanction.Kind.MUTE, Sanction.Kind.WARNING]
+
+
+@register.simple_tag(takes_context=True)
+def notices(context: Context) -> dict[str, Any]:
+    """What the moderators have to tell this reader."""
+    user = visitor(context["request"])
+    if user is None or not user.access_version:  # Whatever makes a notice raises it.
+        return {}
+    unread = Sanction.objects.in_force().filter(user=user)
+    unread = unread.exclude(kind=Sanction.Kind.WARNING, read=True)
+    handled = set(reports.handled_for(user).values_list("case__kind", flat=True))
+    return {
+        "sanctions": sorted(unread, key=lambda sanction: GRAVEST_FIRST.index(sanction.kind)),
+        "appeal_answered": Case.Kind.APPEAL in handled,
+        "report_handled": bool(handled - {Case.Kind.APPEAL}),
+    }
+
+
+@register.simple_tag
+def report_kinds() -> list[tuple[str, Any]]:
+    return list(ON_A_PLAYER)
+
+
+@register.simple_tag
+def action_effects() -> list[tuple[Action, Any]]:
+    return list(EFFECTS.items())
+
+
+@register.filter
+def page_numbers(listed: ChangeList) -> list[Any]:
+    return list(listed.paginator.get_elided_page_range(listed.page_num, on_each_side=1, on_ends=1))

@@ -1,0 +1,115 @@
+"""The players' side of moderation."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.models import User
+from accounts.visitors import signed_in, user_or_new_guest, visitor
+from games.models import Match
+from games.moderation import forms
+from games.moderation.models import Case
+from games.moderation.services import reports, sanctioning
+from games.views.quick_match import search_context
+from khouki_site.common.addresses import client_address
+from khouki_site.common.limits import Limit
+from khouki_site.common.refusals import Invalid, Refused
+
+REPORTS_FROM_AN_ADDRESS = Limit("reports-address", 100, 3600)
+SANCTIONS_SHOWN = 20
+
+page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@page_with_a_form
+def report_player(request: HttpRequest, user_id: int) -> HttpResponse:
+    """A page of its own from a profile; at a table, one htmx request, so the match stays open."""
+    place = forms.PlaceForm(request.GET)
+    if not place.is_valid():
+        raise Invalid
+    code, number = place.cleaned_data["match"], place.cleaned_data["message"]
+    player = get_object_or_404(User, pk=user_id)
+    match = get_object_or_404(Match, code=code) if code else None
+    message = get_object_or_404(player.chat_messages, pk=number, match=match) if number else None
+    # A guest's name is known only at their tables.
+    if not (player.is_registered or message or (match and match.seats.filter(user=player))):
+        raise Http404
+    form_class = forms.MessageReportForm if message else forms.ReportForm
+    form = form_class(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        try:
+            REPORTS_FROM_AN_ADDRESS.spend(client_address(request))
+            reports.report(
+                reporter=user_or_new_guest(request),
+                player=player,
+                kind=Case.Kind(form.cleaned_data.get("kind", Case.Kind.MESSAGE)),
+                match=match,
+                message=message,
+                note=form.cleaned_data["note"],
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+            if request.headers.get("HX-Request"):
+                raise
+        else:
+            context = {"player": player, "number": number or 0, "match": match}
+            part = "#thanks" if request.headers.get("HX-Request") else ""
+            return render(request, f"moderation/reported.html{part}", context)
+    if request.headers.get("HX-Request"):
+        raise Invalid
+    return render(request, "moderation/report.html", {"form": form, "player": player})
+
+
+@require_safe
+def sanctions(request: HttpRequest) -> HttpResponse:
+    listed = []
+    if user := visitor(request):
+        appeals = {case.sanction_id: case for case in Case.objects.appeals().filter(subject=user)}
+        latest = user.sanctions.order_by("-pk")[:SANCTIONS_SHOWN]
+        listed = [(sanction, appeals.get(sanction.pk)) for sanction in latest]
+    return render(request, "moderation/sanctions.html", {"sanctions": listed})
+
+
+@page_with_a_form
+def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
+    user = signed_in(request)
+    sanction = get_object_or_404(user.sanctions, pk=sanction_id)
+    form = forms.AppealForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        try:
+            reports.appeal(user=user, sanction_id=sanction.pk, words=form.cleaned_data["words"])
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("Your appeal is sent. You will see the answer here."))
+            return redirect("sanctions")
+    return render(request, "moderation/appeal.html", {"form": form, "sanction": sanction})
+
+
+@page_with_a_form
+def new_name(request: HttpRequest) -> HttpResponse:
+    user = visitor(request)
+    if user is None or (sanction := sanctioning.name_change_due(user)) is None:
+        return redirect("home")
+    form = forms.NewNameForm(request.POST if request.method == "POST" else None, label_suffix="")
+    if form.is_valid():
+        try:
+            sanctioning.choose_new_name(user=user, name=form.cleaned_data["name"])
+        except Refused as refusal:
+            form.add_error("name", str(refusal))
+            user.refresh_from_db()
+        else:
+            messages.success(request, _("Your new name is saved. Have fun!"))
+            return redirect("home")
+    return render(request, "moderation/new_name.html", {"form": form, "sanction": sanction})
+
+
+@require_POST
+def mark_as_read(request: HttpRequest) -> HttpResponse:
+    form, user = forms.ReadForm(request.POST), signed_in(request)
+    if not form.is_valid():
+        raise Invalid
+    reports.mark_as_read(user=user, sanction_id=form.cleaned_data["sanction"])
+    return render(request, "strip.html", {"search": search_context(user)})
