@@ -1,0 +1,118 @@
+"""Guests, quick match, spectators and blocks."""
+
+from playwright.sync_api import expect
+
+from games.models import Match, Ticket
+from games.services import chat, queue
+from tests.browser.playing import action, make_move, play, register, table
+from tests.matches import advance, dealt, people, person
+from tests.servers import eventually
+
+
+def test_a_guests_first_tap_leads_to_an_account_with_the_history_kept(phone):
+    page = phone("/")
+    action(page, "play-bot").tap()
+    expect(page.locator("[data-card]")).to_have_count(3)
+    play(page)
+    page.tap("#result a[href*=register]")
+    register(page, "آرش")
+    page.goto("/players/آرش/")
+    expect(page.locator(f"a[href*='{Match.objects.get().code}']").first).to_be_visible()
+
+
+def test_two_people_go_from_quick_match_to_a_rating_change_and_a_rematch(phone):
+    sara, nima = (phone("/", user) for user in people(2))
+    saras_other_tab = sara.context.new_page()
+    saras_other_tab.goto("/")
+    action(sara, "quick-match").tap()
+    expect(sara.locator("#search")).to_contain_text("۱ نفر منتظر")
+    expect(saras_other_tab.locator("#search")).to_contain_text("امتیازی")
+    action(nima, "quick-match").tap()
+    for page in (sara, nima, saras_other_tab):
+        expect(table(page)).to_have_attribute("data-state", "playing")
+    saras_other_tab.close()
+    expect(sara.locator("h1")).to_have_text("امتیازی")
+
+    play(sara, nima, turns=2)
+    nima.tap("[data-opens=menu-sheet]")
+    nima.tap("#resign summary")
+    action(nima, "resign").tap()
+    expect(sara.locator("#result .gain.up")).to_contain_text("+")
+    expect(nima.locator("#result .gain.down")).to_contain_text("−")
+
+    action(nima, "rematch").tap()
+    expect(sara.locator("#result")).to_contain_text("یک دست دیگر می‌خواهد")
+    action(sara, "rematch").tap()
+    for page in (sara, nima):
+        expect(table(page)).to_have_attribute("data-state", "playing")
+    expect(sara.locator("h1")).to_have_text("دوستانه")
+    expect(sara.locator("#menu")).to_contain_text("۱ برد")
+
+
+def test_a_bot_is_offered_to_someone_who_waits_and_the_search_goes_on_meanwhile(phone):
+    page = phone("/")
+    action(page, "quick-match").tap()
+    expect(page.locator("#search")).to_contain_text("بی‌امتیاز")
+    Ticket.objects.update(created_at=Ticket.objects.get().created_at - queue.BOT_OFFERED_AFTER)
+    page.tap("#bot-meanwhile")
+    expect(table(page)).to_contain_text("ربات")
+    action(phone("/", person("نیما")), "quick-match").tap()
+    expect(table(page)).to_contain_text("نیما")
+
+
+def test_a_spectator_is_counted_and_sees_the_moves_but_no_hand_and_no_chat(phone):
+    users = people(2)
+    match = dealt(*users, public=True, clock=60)
+    player, spectator = phone(match.get_absolute_url(), users[0]), phone("/")
+    spectator.tap(f"#live-{match.code} a")
+    expect(player.locator("#presence")).to_contain_text("۱")
+    chat.say_phrase(match=match, user=users[1], phrase="luck")
+    expect(player.locator("#chat li")).to_have_count(1)
+    make_move(player)
+    expect(table(spectator)).to_have_attribute("data-move", "1")
+    spectator.reload()
+    expect(
+        spectator.locator("[data-card], #table [data-action], #chat li, #chat button")
+    ).to_have_count(0)
+
+
+def test_blocking_a_player_takes_their_messages_away(phone):
+    users = people(3)
+    match = dealt(*users)
+    page, pest = (phone(match.get_absolute_url(), user) for user in users[:2])
+    pest.tap("[data-opens=chat-sheet]")
+    pest.tap("[name=phrase][value=your-turn]")
+    expect(page.locator("#chat li")).to_contain_text("نوبت توست")
+    expect(page.locator("[data-opens=chat-sheet].unread")).to_be_visible()
+
+    page.tap("[data-opens=menu-sheet]")
+    action(page, "block").first.tap()
+    expect(action(page, "unblock")).to_be_visible()
+    chat.say_phrase(match=match, user=users[1], phrase="oops")
+    chat.say_phrase(match=match, user=users[2], phrase="hello")
+    expect(page.locator("#chat li")).to_contain_text(["سلام!"])
+    expect(page.locator("#chat li")).to_have_count(1)
+
+
+def test_guests_meet_by_link_and_one_gets_their_seat_back_in_another_browser(phone):
+    host = phone("/play/friends/")
+    host.fill("[name=name]", "سارا")
+    host.tap("#new-table [type=submit]")
+    link = host.inner_text("#link")
+    friend = phone(link, rough=True)
+    friend.fill("[name=name]", "سـارا")
+    action(friend, "join").tap()
+    expect(friend.locator("#toast")).to_contain_text("همین نام")
+    friend.fill("[name=name]", "نیما")
+    action(friend, "join").tap()
+    expect(table(host)).to_contain_text("نیما (مهمان)")
+    action(host, "start").tap()
+    expect(friend.locator("[data-card]")).to_have_count(3)
+    advance(eventually(Match.objects.playing().first), 3)
+
+    elsewhere = phone(link)
+    elsewhere.tap("#reclaim summary")
+    elsewhere.get_by_role("button", name="نیما").tap()
+    host.tap("[name=approve][value=yes]")
+    expect(elsewhere.locator("[data-card]")).to_have_count(3)
+    expect(friend.locator("[data-card]")).to_have_count(0)

@@ -1,0 +1,205 @@
+import math
+from itertools import count
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from games.rules import DECK, Card, FairShuffle, Play
+from games.services import chat, leaving
+from tests.browser.playing import action, play, table
+from tests.matches import advance, dealt, idle_move, now_at, people, person, step
+
+LISTENING = """
+window.heard = [];
+navigator.vibrate = () => heard.push("vibration");
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (when) { heard.push("note"); start.call(this, when); };
+"""
+BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
+
+
+def holding(*cards, users):
+    """A match in which the first user is dealt these cards, and is on turn."""
+    for seed in count():
+        hand = FairShuffle(Random(seed).randbytes(32))(DECK, 0)[:3]
+        if all(hand.count(card) >= cards.count(card) for card in cards):
+            return dealt(*users, seed=seed)
+    return None
+
+
+def card(page, name):
+    return page.locator(f"[data-card={name}]").first
+
+
+@pytest.mark.parametrize("language", ["fa", "en"])
+def test_every_table_fits_every_screen_with_seats_clockwise_from_the_viewer(phone, language):
+    users = [person("بابابزرگ مهربان ما " + "ابپتثج"[seat]) for seat in range(6)]
+    page = phone(None, users[1], language=language)
+    for size in range(2, 7):
+        match = dealt(*users[:size], clock=60)
+        advance(match, 3 * size + 1)
+        page.goto(match.get_absolute_url())
+        for width, height in [(360, 640), (360, 560), (640, 360), (768, 1024), (1280, 720)]:
+            where = f"{size} seats at {width}x{height}"
+            page.set_viewport_size({"width": width, "height": height})
+            for box in page.eval_on_selector_all(
+                ".bar > :is(a, button), #table button:not([hidden])", BOXES
+            ):
+                assert min(box["width"], box["height"]) >= 43.9, where
+                assert 0 <= box["left"] < box["right"] <= width, where
+                assert 0 <= box["top"] < box["bottom"] <= height, where
+            assert page.eval_on_selector("main", "e => e.scrollHeight <= e.clientHeight + 1"), where
+
+            seats = [
+                page.locator(f"[data-seat='{(1 + at) % size}']").bounding_box()
+                for at in range(size)
+            ]
+            centres = [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in seats]
+            x, y = (sum(axis) / size for axis in zip(*centres, strict=True))
+            angles = [math.atan2(cy - y, cx - x) for cx, cy in centres]
+            turned = [(angle - angles[0]) % math.tau for angle in angles]
+            assert turned == sorted(turned), where
+            assert centres[0][1] == max(cy for _, cy in centres), where
+
+
+def test_only_legal_targets_are_offered_and_a_card_that_does_not_fit_says_why(phone):
+    users = people(2)
+    page = phone(
+        holding(Card.MUD, Card.ROD, users=users).get_absolute_url(), users[0], language="en"
+    )
+    expect(page.locator("[data-pig][data-playable]")).to_have_count(0)
+    card(page, "rod").tap()
+    expect(page.locator(".hint")).to_have_text("It needs a barn of yours with no rod.")
+    card(page, "mud").tap()
+    expect(page.locator("[data-pig][data-playable]")).to_have_count(5)
+    page.tap("[data-pig='1-0']")
+    page.tap("[data-pig='0-3']")
+    expect(page.locator(".pig.marked")).to_have_accessible_name("Pig 4: muddy, in the open")
+    expect(page.locator("#announcer")).to_contain_text("rolled a pig in the mud.")
+
+
+def test_with_no_playable_card_the_exchange_is_offered(phone):
+    users = people(2)
+    match = holding(Card.ROD, Card.DOOR, Card.WASH, users=users)
+    page = phone(match.get_absolute_url(), users[0], language="en")
+    expect(page.locator(".hint")).to_have_text("No card fits now: exchange some.")
+    action(page, "exchange").tap()
+    expect(action(page, "confirm")).to_be_hidden()
+    for name in ("rod", "door", "wash", "door"):
+        card(page, name).tap()
+    action(page, "confirm").tap()
+    expect(page.locator(".log")).to_contain_text("exchanged: Pig wash, Rod.")
+
+
+def test_lightning_on_your_own_barn_asks_first(phone):
+    users = people(2)
+    match = holding(Card.BARN, Card.LIGHTNING, users=users)
+    step(match, Play(Card.BARN, 0, 0))
+    step(match, idle_move(match))
+    page = phone(match.get_absolute_url(), users[0], language="en")
+    card(page, "lightning").tap()
+    page.tap("[data-pig='0-0']")
+    expect(page.locator(".hint")).to_have_text("Really burn down your own barn?")
+    assert now_at(match).match.move_count == 2
+    action(page, "confirm").tap()
+    expect(page.locator(".log")).to_contain_text("burned down their own barn.")
+
+
+def test_a_player_one_pig_from_winning_is_flagged(phone):
+    match = dealt(*people(4))
+    page = phone(match.get_absolute_url())
+    expect(page.locator(".flag")).to_have_count(0)
+    while 2 not in (muddy := [sum(p.dirty for p in row) for row in now_at(match).view(None).pigs]):
+        step(match)
+    expect(page.locator(f"[data-seat='{muddy.index(2)}'] .flag")).to_be_visible()
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_move_is_seen_to_happen_unless_motion_is_reduced(phone, motion):
+    match = holding(Card.MUD, users=people(2))
+    page = phone(match.get_absolute_url(), reduced_motion=motion)
+    page.evaluate("""() => {
+        window.flown = [];
+        const note = (changes) => flown.push(...changes.flatMap((one) => [...one.addedNodes]));
+        new MutationObserver(note).observe(document.querySelector(".effects"), { childList: true });
+    }""")
+    step(match, Play(Card.MUD, 0, 0))
+    expect(table(page)).to_have_attribute("data-move", "1")
+    flown = page.evaluate("flown.map((element) => element.className)")
+    assert flown == ([] if motion == "reduce" else ["card mud", "pig", "fx splash"])
+
+
+def test_your_turn_sounds_and_vibrates_until_muted_which_is_remembered(phone):
+    users = people(2)
+    match = dealt(*users)
+    page = phone(match.get_absolute_url(), users[1], script=LISTENING)
+    page.tap(".prompt")
+    step(match, idle_move(match))
+    expect(action(page, "exchange")).to_be_visible()
+    assert set(page.evaluate("heard")) == {"note", "vibration"}
+
+    with page.expect_response("**/switch/"):
+        page.tap("#sound")
+    page.reload()
+    page.tap(".prompt")
+    for _ in users:
+        step(match, idle_move(match))
+    expect(table(page)).to_have_attribute("data-move", "3")
+    assert page.evaluate("heard") == []
+
+
+def test_the_rules_and_all_the_moves_open_without_leaving_the_table(phone):
+    match = dealt(*people(2))
+    advance(match, 7)
+    page = phone(match.get_absolute_url())
+    page.tap("[data-opens=rules-sheet]")
+    expect(page.locator("#guide .card")).to_have_count(7)
+    page.keyboard.press("Escape")
+    expect(page.locator("[data-opens=rules-sheet]")).to_be_focused()
+    page.tap("[data-opens=moves-sheet]")
+    expect(page.locator("#moves li")).to_have_count(7)
+    advance(match, 1)
+    expect(page.locator("#moves li")).to_have_count(8)
+
+
+def test_an_update_steals_neither_focus_nor_a_selection_nor_half_typed_text(phone):
+    users = people(3)
+    match = holding(Card.MUD, users=users)
+    page = phone(match.get_absolute_url(), users[0])
+    card(page, "mud").press("Enter")
+    leaving.resign(match_id=match.pk, user=users[2])
+    expect(page.locator("[data-seat='2']")).to_contain_text("رفته")
+    expect(card(page, "mud")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("[data-pig='0-0'][data-playable]")).to_be_focused()
+
+    page.tap("[data-opens=chat-sheet]")
+    page.fill("#message", "سلام به")
+    for number, focused in enumerate(["#message", "#composer button"], start=1):
+        page.focus(focused)
+        chat.say_phrase(match=match, user=users[1], phrase="hello")
+        expect(page.locator("#chat li")).to_have_count(number)
+        expect(page.locator(focused)).to_be_focused()
+        expect(page.locator("#message")).to_have_value("سلام به")
+    page.press("#message", "Enter")
+    expect(page.locator("#chat li").last).to_contain_text("سلام به")
+    expect(page.locator("#message")).to_have_value("")
+
+
+def test_a_whole_match_can_be_played_by_keyboard_alone(phone):
+    page = phone("/", has_touch=False, is_mobile=False)
+
+    def tab_to_and_press(element):
+        expect(element).to_be_visible()
+        for _ in range(60):
+            if element.evaluate("element => element === document.activeElement"):
+                return page.keyboard.press("Enter")
+            page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reached {element}")
+
+    tab_to_and_press(action(page, "play-bot"))
+    expect(table(page)).to_be_visible()
+    play(page, press=tab_to_and_press)
+    expect(page.locator("#announcer")).to_contain_text("برد")
+    tab_to_and_press(action(page, "rematch"))
+    expect(table(page)).to_have_attribute("data-state", "playing")
