@@ -19,18 +19,20 @@ def measure(part, runs):
     with folders.empty_site():
         if part in SINGLE:
             return import_module(f"tests.benchmarks.{part}").measure()
-        run = getattr(import_module("tests.benchmarks.live"), part)()
-        results = [_undisturbed(run) for _ in range(runs)]
+        live = getattr(import_module("tests.benchmarks.live"), part)
+        results = asyncio.run(_undisturbed(live(runs)))
         return {key: median(result[key] for result in results) for key in results[0]}
 
 
-def _undisturbed(run):
+async def _undisturbed(runs):
     """The players' own garbage collections would pass for the server's pauses."""
-    gc.collect()
     gc.disable()
-    figures = asyncio.run(run())
-    print("  " + ", ".join(f"{key} {value:.4g}" for key, value in figures.items()), file=sys.stderr)
-    return figures
+    results = []
+    async for figures in runs:
+        print(*(f"  {key} {value:.4g}" for key, value in figures.items()), file=sys.stderr)
+        results.append(figures)
+        gc.collect()
+    return results
 
 
 def _raise_file_limit():

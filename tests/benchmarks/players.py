@@ -7,7 +7,7 @@ import re
 import time
 
 from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidMessage
 
 HEARTBEAT = 4
 PATIENCE = 60  # It only ends a hang.
@@ -79,7 +79,10 @@ class SitePage(Page):
 
     @classmethod
     async def open(cls, server, path, session=None):
-        page = await super().open(server, path, session)
+        try:
+            page = await super().open(server, path, session)
+        except InvalidMessage:  # Daphne gives a handshake five seconds, and a page tries again.
+            page = await super().open(server, path, session)
         await page.until(lambda: page.table)
         await page.ping()
         page.start_heartbeat()
