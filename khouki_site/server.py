@@ -34,7 +34,7 @@ def _tune_interpreter() -> None:
     # A collection stops every table. What is loaded by now stays, so none need look at it again.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(2000, 5, 20)
+    gc.set_threshold(700, 5, 50)  # Young objects in smaller batches, and all of them more rarely.
     # A thread waits this long for the GIL after each query, if another is busy. It was 5 ms.
     sys.setswitchinterval(0.001)
 

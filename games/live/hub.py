@@ -105,7 +105,7 @@ class Hub:
                 _changes, self._swept_at - SWEEP_OVERLAP, self._roll[:ROLL_CALL]
             )
             for pk, versions in matches.items():
-                if (room := self.rooms.get(pk)) and room.scene.versions != versions:
+                if (room := self.rooms.get(pk)) and versions.has_news_for(room.scene.versions):
                     self._stale.add(pk)
             await self._reload_stale()
             for pk, access_version in users.items():

@@ -69,9 +69,11 @@ def people_online() -> int:
 
 
 def _announce(rooms: Collection[int | None]) -> None:
-    ids = sorted(room for room in rooms if room is not None)
-    for match_id in ids:  # One by one and in order, so that two processes cannot deadlock.
-        row = Match.objects.filter(pk=match_id)
-        row.update(presence_version=F("presence_version") + 1, changed_at=timezone.now())
+    ids = [room for room in rooms if room is not None]
+    rows = Match.objects.filter(pk__in=ids)
+    # Locked in order, so that two processes cannot deadlock.
+    list(rows.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    rows.update(presence_version=F("presence_version") + 1, changed_at=timezone.now())
+    for match_id in ids:
         announce("room", match_id)
     announce("lobby")

@@ -18,6 +18,9 @@ class Versions(NamedTuple):
     chat: int
     presence: int
 
+    def has_news_for(self, shown: "Versions") -> bool:
+        return any(ours > theirs for ours, theirs in zip(self, shown, strict=True))
+
 
 @dataclass(frozen=True, slots=True)
 class Scene:
