@@ -1,17 +1,19 @@
 """The positions of a replay, on the same table as live play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django.template.loader import render_to_string
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from games.models import Match
 from games.services.replays import Replay
 from games.table import words
-from games.table.board import Board, Player, render
+from games.table.board import Board, Player
+from games.table.parts import fill
 
 BATCH = 32  # Positions in one answer: a few kilobytes, once compressed.
 
@@ -58,15 +60,20 @@ def position_html(
         "owner": players[me],
         "hand": [(card, words.CARD_NAMES[card]) for card in position.hands[me]],
     }
-    return render(
-        "table",
-        facts=format_html_join(
+    values = {
+        "facts": format_html_join(
             " ", 'data-{}="{}"', (fact for fact in facts.items() if fact[1] is not None)
         ),
-        me=str(me),
-        board=board.seen_from(me),
-        dock=SafeString(" ".join(render_to_string("replays/dock.html", dock).split())),
-    )
+        "me": me,
+        "board": board.seen_from(me),
+        "dock": terse("replays/dock.html", dock),
+    }
+    return fill("table", get_language(), values)
+
+
+def terse(template: str, context: Mapping[str, object]) -> SafeString:
+    """Without its indentation, but with the spaces between words and tags."""
+    return SafeString(" ".join(render_to_string(template, context).split()))
 
 
 def told_moves(replay: Replay) -> Iterator[tuple[SafeString, str]]:

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from games.bots.review import Decision, Review, TurningPoint
 from games.rules import Play
 from games.services.replays import Replay
 from games.table import graph, review_words, words
-from games.table.replay import Viewpoint, position_html
+from games.table.replay import Viewpoint, position_html, terse
 
 
 @dataclass(frozen=True)
@@ -96,4 +95,4 @@ class Commentary:
 
 
 def _part(name: str, **context: object) -> SafeString:
-    return SafeString(" ".join(render_to_string(f"review/parts.html#{name}", context).split()))
+    return terse(f"review/parts.html#{name}", context)

@@ -10,6 +10,7 @@ from games.rules import SEAT_COUNTS
 from games.services import endings, leaving, reclaiming, tables
 from games.table.replay import BATCH
 from games.table.updates import table_html
+from tests.finished import ended_after
 from tests.matches import dealt, now_at, people, person, play_out, run_out, step
 
 pytestmark = pytest.mark.django_db
@@ -49,14 +50,6 @@ def every_position(client, match, **query):
 def live_tables(match):
     snapshot = now_at(match)
     return [table_html(snapshot, seat, "fa") for seat in range(match.size)]
-
-
-def ended_after(moves, *users, **table):
-    match = dealt(*users, **table)
-    for _ in range(moves):
-        step(match)
-    endings.end_by_moderator(match_id=match.pk)
-    return now_at(match).match
 
 
 @pytest.mark.parametrize("size", SEAT_COUNTS)

@@ -1,0 +1,36 @@
+"""Finished matches to replay and review, and reviews without the wait."""
+
+from games.bots.review.analysis import review_record
+from games.bots.sight import winning_move
+from games.models import StoredReview
+from games.rules import Exchange
+from games.services import endings
+from games.services.reveal import reveal
+from tests.matches import dealt, now_at, play_out, step
+
+
+def ended_after(moves, *users, **table):
+    match = dealt(*users, **table)
+    for _ in range(moves):
+        step(match)
+    endings.end_by_moderator(match_id=match.pk)
+    return now_at(match).match
+
+
+def with_a_missed_win(*users):
+    """A finished match, the number of the move that threw a win away, and the winning move."""
+    match = dealt(*users)
+    while True:
+        snapshot = now_at(match)
+        view = snapshot.view(snapshot.view(None).turn)
+        if winning := winning_move(view):
+            step(match, Exchange(view.hand))
+            return play_out(match), len(view.history) + 1, winning
+        step(match)
+
+
+def reviewed(match):
+    review = review_record(reveal(match))
+    done = {"state": StoredReview.State.DONE, "result": review.to_json()}
+    StoredReview.objects.update_or_create(match_id=match.pk, defaults=done)
+    return review
