@@ -35,4 +35,4 @@ def hint(request: HttpRequest, code: str) -> HttpResponse:
             "owner": snapshot.seats[seat].name,
             "pig": pig_name(snapshot.view(None).pigs[seat][pig], pig),
         }
-    return render(request, "learning/hint.html#advice", context)
+    return render(request, "learning/advice.html", context)
