@@ -3,8 +3,9 @@ PORT ?= 8000
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+CLUSTER_TESTS := tests/accounts tests/games/services tests/games/live tests/khouki_site
 
-.PHONY: run demo test lint bench messages screenshot
+.PHONY: run demo test test-cluster lint bench messages screenshot
 
 run: $(VENV)/.site
 	$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -14,6 +15,10 @@ demo: $(VENV)/.site
 
 test: $(VENV)/.dev
 	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+# The same services and sockets, on private instances of PostgreSQL and Redis.
+test-cluster: $(VENV)/.dev
+	KHOUKI_TEST_CLUSTER=1 $(BIN)/pytest --numprocesses auto $(or $(ARGS),$(CLUSTER_TESTS))
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

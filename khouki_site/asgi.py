@@ -1,6 +1,9 @@
 import os
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from autobahn.exception import Disconnected
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 
@@ -30,6 +33,12 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     background.start()  # Daphne has no lifespan events; `serve` starts this before any request.
     if scope["type"] == "websocket":
         with counters.SOCKETS.track_inprogress():
-            await router(scope, receive, send)
+            await router(scope, receive, partial(_send_unless_closing, send))
     else:
         await router(scope, receive, send)
+
+
+async def _send_unless_closing(send: Any, message: Any) -> None:
+    # Daphne raises for a socket that is half closed, which would cut a broadcast short.
+    with suppress(Disconnected):
+        await send(message)

@@ -6,10 +6,23 @@ from django.utils import translation
 
 from games.services import snapshots
 from khouki_site.static_files import collect_if_stale
+from tests import cluster
 from tests.servers import Server
 
 # Playwright keeps an event loop running in the thread of the tests.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+
+def pytest_collection_modifyitems(config, items):
+    """Some tests are about one set-up. CI runs both, so there each leaves them to the other."""
+    other, command = ("sqlite", "make test") if cluster.WANTED else ("cluster", "make test-cluster")
+    elsewhere = [item for item in items if item.get_closest_marker(other)]
+    if os.environ.get("CI") or cluster.WANTED:
+        config.hook.pytest_deselected(items=elsewhere)
+        items[:] = [item for item in items if not item.get_closest_marker(other)]
+    for item in elsewhere:
+        reason = f"NOT RUN: it needs PostgreSQL, Redis and nginx. `{command}` runs it."
+        item.add_marker(pytest.mark.skip(reason))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,8 +44,8 @@ def serve(transactional_db, tmp_path):
     """Starts real servers on the test's database: `serve(KHOUKI_BOT_PAUSE="1")`."""
     started = []
 
-    def start(**environment):
-        started.append(Server(tmp_path / f"server-{len(started)}.log", **environment))
+    def start(*arguments, **environment):
+        started.append(Server(tmp_path / f"server-{len(started)}.log", *arguments, **environment))
         return started[-1].start()
 
     yield start

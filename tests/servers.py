@@ -3,34 +3,22 @@
 import json
 import os
 import re
-import socket
 import subprocess
 import sys
-import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
 
+import psutil
 from django.conf import settings
 from django.db import connection
 from django.test import Client
 from websockets.sync.client import connect
 
+from tests.daemons import eventually, free_port
+
 ROOT = Path(__file__).resolve().parent.parent
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def eventually(check, seconds=20):
-    """The first true result of `check`. The limit only ends a hang: it measures nothing."""
-    give_up = time.monotonic() + seconds
-    while not (result := check()):
-        assert time.monotonic() < give_up, "It never happened."
-        time.sleep(0.05)
-    return result
 
 
 def answers(url):
@@ -38,6 +26,13 @@ def answers(url):
         with urlopen(url, timeout=5) as response:
             return response.status == 200
     except OSError:
+        return False
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 
@@ -56,7 +51,8 @@ def session_of(user):
 
 
 class Server:
-    def __init__(self, log_file, **environment):
+    def __init__(self, log_file, *arguments, **environment):
+        self.arguments = arguments
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log_file = log_file
@@ -72,7 +68,7 @@ class Server:
     def start(self):
         with self.log_file.open("a") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "manage.py", "serve", "--port", str(self.port)],
+                [sys.executable, "manage.py", "serve", "--port", str(self.port), *self.arguments],
                 cwd=ROOT,
                 env=self.environment,
                 stdout=log,
@@ -83,8 +79,20 @@ class Server:
         return self
 
     def kill(self):
+        workers = self.workers()
         self.process.kill()
         self.process.wait()
+        eventually(lambda: not any(map(is_running, workers)))
+
+    def workers(self):
+        """The processes of `--workers N`."""
+        found = []
+        if self.process.poll() is None:
+            for child in psutil.Process(self.process.pid).children():
+                with suppress(psutil.NoSuchProcess):
+                    if "--multiprocessing-fork" in child.cmdline():
+                        found.append(child)
+        return found
 
     @property
     def log(self):

@@ -1,0 +1,133 @@
+"""Private PostgreSQL, Redis and nginx: a temporary folder and a free loopback port for each."""
+
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+# Debian keeps PostgreSQL's programs, and for ordinary users nginx, off the PATH.
+_FOLDERS = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True), "/usr/sbin"]
+
+
+def program(name):
+    path = os.pathsep.join([*map(str, _FOLDERS), os.environ["PATH"]])
+    if found := shutil.which(name, path=path):
+        return found
+    raise RuntimeError(f"{name} is missing. Install postgresql, redis-server and nginx-light.")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=20):
+    """The first true result of `check`. The limit only ends a hang: it measures nothing."""
+    give_up = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < give_up, "It never happened."
+        time.sleep(0.05)
+    return result
+
+
+class Daemon:
+    user = None
+    abrupt_end = signal.SIGKILL
+
+    def __init__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="khouki-daemon-"))
+        self.port = free_port()
+        self.process = None
+
+    def command(self):
+        raise NotImplementedError
+
+    def is_ready(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def start(self):
+        """Does nothing if it is running."""
+        if self.process is None:
+            log = self.folder / "log"
+            with log.open("a") as output:
+                self.process = subprocess.Popen(
+                    self.command(), user=self.user, cwd=self.folder, stdout=output, stderr=output
+                )
+            eventually(lambda: self.process.poll() is not None or self.is_ready(), 90)
+            assert self.process.poll() is None, log.read_text()
+        return self
+
+    def crash(self):
+        if self.process is not None:
+            self.process.send_signal(self.abrupt_end)
+            self.process.wait()
+            self.process = None
+
+    def remove(self):
+        self.crash()
+        shutil.rmtree(self.folder)
+
+
+class PostgreSQL(Daemon):
+    user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+    abrupt_end = signal.SIGQUIT  # No checkpoint: the next start recovers from the log.
+
+    def __init__(self):
+        initdb = program("initdb")
+        super().__init__()
+        self.password = secrets.token_hex(12)
+        self.url = f"postgres://khouki:{self.password}@127.0.0.1:{self.port}/postgres"
+        (self.folder / "password").write_text(self.password)
+        if self.user:
+            shutil.chown(self.folder, self.user)
+            shutil.chown(self.folder / "password", self.user)
+        options = "-D data -U khouki --pwfile=password -A md5 -E UTF8 --locale=C.UTF-8 --no-sync"
+        subprocess.run(
+            [initdb, *options.split()],
+            user=self.user,
+            cwd=self.folder,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+
+    def command(self):
+        # -F: no fsync. The machine stays up in every test, and so does what it has cached.
+        return [
+            program("postgres"),
+            "-D",
+            "data",
+            "-F",
+            "-h",
+            "127.0.0.1",
+            "-k",
+            "",
+            "-p",
+            str(self.port),
+        ]
+
+    def is_ready(self):
+        ask = [program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(self.port), "-U", "khouki"]
+        return subprocess.run(ask, check=False).returncode == 0
+
+
+class Redis(Daemon):
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def command(self):
+        return [
+            program("redis-server"),
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            str(self.port),
+            "--save",
+            "",
+        ]

@@ -1,0 +1,149 @@
+"""The shipped nginx file, with HTTPS, in front of two workers."""
+
+import re
+import signal
+import ssl
+import subprocess
+from http.client import HTTPConnection, HTTPSConnection
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from accounts.guard import FREE_TRIES
+from games.models import Worker
+from tests.crowd import Crowd, logged
+from tests.daemons import Daemon, eventually, free_port, program
+from tests.matches import PASSWORD, dealt, people, person
+from tests.probes import TOKEN, ask
+from tests.servers import ROOT
+
+pytestmark = pytest.mark.cluster
+
+MAIN = """
+daemon off; pid nginx.pid; error_log stderr; events {}
+http {
+    access_log off;
+    client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
+    uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+    include site.conf;
+}
+"""
+
+
+class Nginx(Daemon):
+    abrupt_end = signal.SIGTERM  # After SIGKILL its workers would live on.
+
+    def __init__(self):
+        super().__init__()
+        self.plain_port = free_port()
+        self.url = f"https://localhost:{self.port}"
+        self.folder.chmod(0o755)
+        certificate = (
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
+            " -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+            " -keyout privkey.pem -out fullchain.pem"
+        )
+        subprocess.run(certificate.split(), cwd=self.folder, check=True, capture_output=True)
+        self.trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
+
+    def stand_before(self, server):
+        """Only names, ports and paths differ from the shipped file."""
+        site = re.sub(r" *listen \[::\].*\n", "", (ROOT / "deploy/nginx.conf").read_text())
+        for shipped, ours in {
+            "listen 80;": f"listen 127.0.0.1:{self.plain_port};",
+            "listen 443 ": f"listen 127.0.0.1:{self.port} ",
+            "127.0.0.1:8000 ": f"127.0.0.1:{server.port} ",
+            "/etc/letsencrypt/live/khouki.example": str(self.folder),
+            "/var/log/nginx": str(self.folder),
+            "https://khouki.example": self.url,
+            "khouki.example": "localhost",
+        }.items():
+            assert shipped in site
+            site = site.replace(shipped, ours)
+        (self.folder / "site.conf").write_text(site)
+        (self.folder / "nginx.conf").write_text(MAIN)
+        self.server = server
+        return self.start()
+
+    def command(self):
+        return [program("nginx"), "-e", "stderr", "-p", f"{self.folder}/", "-c", "nginx.conf"]
+
+    def ask(self, path, form=None, *, source="127.0.0.1", **headers):
+        https = HTTPSConnection(
+            "localhost", self.port, timeout=60, source_address=(source, 0), context=self.trust
+        )
+        return ask(self, path, form, over=https, **{"Origin": self.url, **headers})
+
+
+@pytest.fixture
+def nginx(serve):
+    proxy = Nginx()
+    try:
+        server = serve("--workers", "2", KHOUKI_PUBLIC_URL=proxy.url, KHOUKI_METRICS_TOKEN=TOKEN)
+        eventually(lambda: Worker.objects.count() == 2, 60)
+        yield proxy.stand_before(server)
+    finally:
+        proxy.remove()
+
+
+def test_a_match_is_played_over_secure_websockets_with_players_on_both_workers(nginx):
+    match = dealt(*people(2), bots=1)
+    page = nginx.ask(match.get_absolute_url())
+    assert "wss://localhost" in page.headers["Content-Security-Policy"]
+    stylesheet = nginx.ask(re.search(r'href="(/static/[^"]+\.css)"', page.text)[1])
+    assert "immutable" in stylesheet.headers["Cache-Control"]
+
+    with Crowd.at(nginx.url, [match], up_to=0, ssl=nginx.trust) as crowd:
+        # A worker that is paused accepts nobody, so each player lands on the other one.
+        for player, paused in zip(crowd.players, nginx.server.workers(), strict=True):
+            crowd.until(lambda: all(player.table for player in crowd.players))
+            before = player.connections
+            paused.suspend()
+            try:
+                crowd.drop([player])
+                crowd.until(lambda player=player, before=before: player.connections > before)
+            finally:
+                paused.resume()
+        crowd.until(lambda: len(set(match.presences.values_list("worker"))) == 2)
+        crowd.finish()
+
+    for player in crowd.players:
+        assert player.shown == set(logged(match))
+    log = (nginx.folder / "khouki.log").read_text()
+    assert "/m/[code]/" in log
+    assert match.code not in log
+
+
+def test_cookies_origins_addresses_and_sizes_are_right_behind_the_proxy(nginx):
+    plain = ask(nginx, "/rules/", over=HTTPConnection("127.0.0.1", nginx.plain_port))
+    assert (plain.status, plain.headers["Location"]) == (301, f"{nginx.url}/rules/")
+
+    right = {"username": person().username, "password": PASSWORD}
+    assert nginx.ask("/accounts/login/", right, Origin="https://other.example").status == 403
+    signed_in = nginx.ask("/accounts/login/", right)
+    cookies = signed_in.headers.get_all("Set-Cookie")
+    assert any(cookie.startswith("sessionid=") for cookie in cookies)
+    assert all("; Secure" in cookie for cookie in cookies)
+    assert "max-age=31536000" in signed_in.headers["Strict-Transport-Security"]
+
+    lobby = f"wss://localhost:{nginx.port}/ws/lobby/"
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(lobby, origin="https://other.example", ssl=nginx.trust, proxy=None).__enter__()
+
+    def is_slowed(**how):
+        wrong = {**right, "password": "not-this-one"}
+        return "Not so fast" in nginx.ask("/accounts/login/", wrong, **how).text
+
+    forged = (is_slowed(X_Forwarded_For=f"198.51.100.{n}") for n in range(FREE_TRIES + 6))
+    assert any(forged)
+    assert not any(is_slowed(source="127.0.0.2") for _ in range(FREE_TRIES - 1))
+
+    assert nginx.ask("/accounts/login/", {"username": "a" * 70_000}).status == 413
+    assert nginx.ask("/metrics", Authorization=f"Bearer {TOKEN}").status == 404
+    assert ask(nginx.server, "/metrics", Authorization=f"Bearer {TOKEN}").status == 200
+
+    nginx.server.kill()
+    away = nginx.ask("/")
+    assert away.status == 503
+    assert "back in a moment" in away.text
