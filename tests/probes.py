@@ -17,10 +17,10 @@ class Answer(NamedTuple):
     headers: object
 
 
-def ask(server, path, form=None, *, session="", over=None, **headers):
+def ask(server, path, form=None, *, session="", language="en", over=None, **headers):
     """GET, or with a form POST, in English. Redirects are not followed."""
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
-    headers["Cookie"] = f"django_language=en; csrftoken={CSRF}; sessionid={session}"
+    headers["Cookie"] = f"django_language={language}; csrftoken={CSRF}; sessionid={session}"
     if form is not None:
         headers |= {"X-CSRFToken": CSRF, "Content-Type": "application/x-www-form-urlencoded"}
     http = over or HTTPConnection("127.0.0.1", server.port, timeout=60)

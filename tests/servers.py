@@ -51,6 +51,8 @@ def session_of(user):
 
 
 class Server:
+    program, folder = [sys.executable, "manage.py"], ROOT
+
     def __init__(self, log_file, *arguments, **environment):
         self.arguments = arguments
         self.port = free_port()
@@ -59,6 +61,7 @@ class Server:
         self.environment = {
             **os.environ,
             "DJANGO_SETTINGS_MODULE": "khouki_site.settings",
+            "DJANGO_ALLOW_ASYNC_UNSAFE": "",
             "DATABASE_URL": database_url(),
             "KHOUKI_BOT_PAUSE": "0.05",
             "KHOUKI_BACKUP_DAYS": "0",
@@ -68,8 +71,8 @@ class Server:
     def start(self):
         with self.log_file.open("a") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "manage.py", "serve", "--port", str(self.port), *self.arguments],
-                cwd=ROOT,
+                [*self.program, "serve", "--port", str(self.port), *self.arguments],
+                cwd=self.folder,
                 env=self.environment,
                 stdout=log,
                 stderr=log,

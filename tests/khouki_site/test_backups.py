@@ -11,6 +11,7 @@ import time_machine
 from django.core.management import CommandError, call_command
 
 from khouki_site import backups
+from khouki_site.operations import starting
 from tests.matches import person
 
 pytestmark = pytest.mark.sqlite
@@ -87,6 +88,11 @@ def test_a_backup_overwrites_nothing_and_does_not_fill_the_disk(tmp_path, monkey
     with pytest.raises(CommandError, match="free on its disk"):
         call_command("backup")
     assert list(backups.folder().iterdir()) == []
+
+
+def test_a_database_that_needs_no_migration_is_not_backed_up_at_the_start():
+    assert starting.migrate() is None
+    assert backups.latest() is None
 
 
 def altered(backup, change):

@@ -34,7 +34,7 @@ def khouki(elsewhere):
     """Runs the real command on that site. Unless it is to fail, it must succeed."""
 
     def run(*arguments, fails=False, **environment):
-        real = {"DJANGO_SETTINGS_MODULE": "khouki_site.settings"}
+        real = {"DJANGO_SETTINGS_MODULE": "khouki_site.settings", "DJANGO_ALLOW_ASYNC_UNSAFE": ""}
         result = subprocess.run(
             [sys.executable, "manage.py", *map(str, arguments)],
             cwd=ROOT,

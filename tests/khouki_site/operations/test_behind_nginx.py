@@ -10,7 +10,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from accounts.guard import FREE_TRIES
+from accounts.visitors import NEW_GUESTS
 from games.models import Worker
 from tests.crowd import Crowd, logged
 from tests.daemons import Daemon, eventually, free_port, program
@@ -131,13 +131,14 @@ def test_cookies_origins_addresses_and_sizes_are_right_behind_the_proxy(nginx):
     with pytest.raises(InvalidStatus, match="403"):
         connect(lobby, origin="https://other.example", ssl=nginx.trust, proxy=None).__enter__()
 
-    def is_slowed(**how):
-        wrong = {**right, "password": "not-this-one"}
-        return "Not so fast" in nginx.ask("/accounts/login/", wrong, **how).text
-
-    forged = (is_slowed(X_Forwarded_For=f"198.51.100.{n}") for n in range(FREE_TRIES + 6))
-    assert any(forged)
-    assert not any(is_slowed(source="127.0.0.2") for _ in range(FREE_TRIES - 1))
+    for _ in range(NEW_GUESTS.count):
+        NEW_GUESTS.spend("127.0.0.2")
+    assert (
+        nginx.ask("/play/bot/", {}, source="127.0.0.2", X_Forwarded_For="127.0.0.3").status == 429
+    )
+    assert (
+        nginx.ask("/play/bot/", {}, source="127.0.0.3", X_Forwarded_For="127.0.0.2").status == 302
+    )
 
     assert nginx.ask("/accounts/login/", {"username": "a" * 70_000}).status == 413
     assert nginx.ask("/metrics", Authorization=f"Bearer {TOKEN}").status == 404

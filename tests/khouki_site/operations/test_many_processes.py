@@ -13,15 +13,15 @@ from redis import Redis
 from websockets.exceptions import ConnectionClosed
 
 from accounts import services as accounts
-from accounts.guard import FREE_TRIES
 from accounts.models import Sanction
+from accounts.visitors import NEW_GUESTS
 from games.models import Match, StoredMove, Ticket, Worker
 from games.rules import move_to_json
 from games.services import queue
 from khouki_site.common.announcements import announce
 from khouki_site.operations.starting import MIGRATION_LOCK
 from tests.crowd import Crowd, logged
-from tests.matches import dealt, now_at, people, person, sensible_move
+from tests.matches import dealt, now_at, people, sensible_move
 from tests.probes import TOKEN, ask, health, metrics
 from tests.servers import Server, eventually, is_running, session_of
 
@@ -76,10 +76,9 @@ def test_pairing_limits_bans_and_signing_out_hold_on_both_servers(two):
     assert [user.seats.count() for user in seekers] == [1] * 8
     assert Match.objects.playing().count() == 4
 
-    # Neither server alone has seen enough wrong passwords to mind.
-    wrong = {"username": person().username, "password": "not-this-one"}
-    answers = [ask(two[n % 2], "/accounts/login/", wrong) for n in range(2 * FREE_TRIES)]
-    assert any("Not so fast" in answer.text for answer in answers)
+    for _ in range(NEW_GUESTS.count - 2):
+        NEW_GUESTS.spend("127.0.0.1")
+    assert [ask(server, "/play/bot/", {}).status for server in two * 2] == [302, 302, 429, 429]
 
     ann, bob = people(2)
     match = dealt(ann, bob)

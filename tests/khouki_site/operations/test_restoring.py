@@ -35,7 +35,8 @@ def dump(khouki, **site):
 
 @pytest.mark.sqlite
 def test_a_backup_made_in_mid_match_plays_on_at_another_site(serve, khouki, elsewhere, tmp_path):
-    server, backup = serve(), tmp_path / "backup.zip"
+    server, backup = serve(KHOUKI_BACKUP_DAYS=""), tmp_path / "backup.zip"
+    eventually(backups.latest)  # By default there is a daily one too.
     match = dealt(*people(2), bots=1)
     with Crowd.at(server.url, [match], up_to=6) as crowd:
         crowd.reach(6)
@@ -119,13 +120,3 @@ def test_serve_backs_a_database_up_before_it_migrates_it(serve, khouki, elsewher
         schema = archive.read(backups.DATABASE)
     assert b"accounts_user" in schema
     assert b"games_match" not in schema
-
-    server.kill()
-    server.start()
-    assert list(backup.parent.iterdir()) == [backup]
-
-
-@pytest.mark.sqlite
-def test_serve_makes_the_daily_backup_unasked(serve):
-    serve(KHOUKI_BACKUP_DAYS="")
-    assert eventually(backups.latest)
