@@ -20,6 +20,12 @@ AT_MOST = {
     "memory_growth_ratio": 1.05,
     "first_visit_kb": 250,
     "largest_update_kb": 6,
+    "replay_growth_ratio": 1,
+    "home_ratio": 2,
+    "profile_ratio": 2,
+    "leaderboard_ratio": 2,
+    "weekly_leaderboard_ratio": 2,
+    "replay_list_ratio": 2,
 }
 
 

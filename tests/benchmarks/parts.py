@@ -36,7 +36,6 @@ async def _undisturbed(runs):
 
 
 def _raise_file_limit():
-    """The servers inherit it."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft < OPEN_FILES:
         resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard), hard))
