@@ -2,10 +2,13 @@
 
 import asyncio
 import gc
+import resource
 import socket
 import sys
+from contextlib import suppress
 
 MAX_SOCKET_MESSAGE = 64 * 1024
+OPEN_FILES = 65_536
 
 
 def run(listener: socket.socket) -> None:
@@ -16,6 +19,7 @@ def run(listener: socket.socket) -> None:
     from games.live import background
     from khouki_site.asgi import application
 
+    _raise_file_limit()
     _tune_interpreter()
     listener.setblocking(False)
     Server(
@@ -28,6 +32,15 @@ def run(listener: socket.socket) -> None:
         websocket_max_message_size=MAX_SOCKET_MESSAGE,
         websocket_max_frame_size=MAX_SOCKET_MESSAGE,
     ).run()
+
+
+def _raise_file_limit() -> None:
+    """Each socket is a file, and a shell usually allows only 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        with suppress(OSError, ValueError):  # macOS has a lower ceiling than it reports.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _tune_interpreter() -> None:
