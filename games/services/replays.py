@@ -69,7 +69,7 @@ def _absences(match: Match, seats: Sequence[Seat]) -> dict[int, frozenset[int]]:
     """Who was away after each move at which that changed, worked back from the end."""
     seat_of: dict[int | None, int] = {seat.user_id: seat.index for seat in seats if seat.user_id}
     absent = frozenset(seat.index for seat in seats if seat.has_left)
-    absences, handed_over = {}, None
+    absences, handed_over = {match.move_count: absent}, None
     for event in MatchEvent.objects.filter(match_id=match.pk).reverse():
         absences.setdefault(event.after_move, absent)
         # Whoever has no seat at the end is a guest who handed theirs over later.

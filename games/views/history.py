@@ -1,9 +1,10 @@
 """Finding finished matches."""
 
+from datetime import date
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
@@ -41,8 +42,8 @@ class HistoryForm(forms.Form):
     before = PageStartField()
     after = PageStartField()
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(self, asked: QueryDict) -> None:
+        super().__init__(asked, label_suffix="")
         for name in ("since", "until"):
             self.fields[name].widget.attrs["placeholder"] = local_digits("1405/10/04")
 
@@ -54,8 +55,9 @@ class HistoryForm(forms.Form):
         except User.DoesNotExist:
             raise forms.ValidationError(_("No player has this name."), code="unknown") from None
 
-    def clean_until(self) -> Any:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data["until"]
+    def clean_until(self) -> date | None:
+        since = self.cleaned_data.get("since")
+        until: date | None = self.cleaned_data["until"]
         if since and until and until < since:
             raise forms.ValidationError(_("This day comes before the first one."), code="order")
         return until
@@ -76,9 +78,12 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _found(asked: dict[str, Any], user: User | None) -> history.Page:
-    filters = {name: asked[name] for name in FILTERS}
     matches = history.finished_matches(
-        viewer=user, **filters | ({"player": user} if asked["mine"] else {})
+        viewer=user,
+        player=user if asked["mine"] else asked["player"],
+        size=asked["size"],
+        since=asked["since"],
+        until=asked["until"],
     )
     if asked["mine"] and asked["player"]:
         matches = matches.of(asked["player"])
