@@ -21,6 +21,7 @@ NEED_A_NAME = {
     "home",
     "new_table",
     "play_bot",
+    "play_guided",
     "quick_match",
     "join",
     "rematch",

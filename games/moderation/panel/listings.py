@@ -5,8 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
-from django.db.models.functions import Now
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet, Value
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -128,7 +127,7 @@ class Players(Dossiers):
 class Sanctions(Dossiers):
     folder = "sanctions"
     list_select_related = ["user", "issued_by"]
-    running = Q(lifted_at=None) & (Q(expires_at=None) | Q(expires_at__gt=Now()))
+    running = Q(lifted_at=None) & (Q(expires_at=None) | Q(expires_at__gt=F("now")))
     list_filter = [
         choice_of(
             "state",
@@ -136,11 +135,14 @@ class Sanctions(Dossiers):
             {
                 "running": (_("In force"), running),
                 "lifted": (_("Lifted"), ~Q(lifted_at=None)),
-                "over": (_("Run out"), Q(lifted_at=None, expires_at__lte=Now())),
+                "over": (_("Run out"), Q(lifted_at=None, expires_at__lte=F("now"))),
             },
         ),
         one_of("kind", _("kind"), Sanction.Kind.choices),
     ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Sanction]:
+        return Sanction.objects.alias(now=Value(timezone.now()))
 
     def search(self, text: str) -> Q:
         logged = AuditEntry.objects.filter(holds_every_word("search_key", text))

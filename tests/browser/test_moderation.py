@@ -1,0 +1,108 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from games.moderation.models import Action
+from tests.browser.playing import action, make_move, table
+from tests.games.moderation.scenes import (
+    INSULT,
+    administrator,
+    appealed,
+    moderator,
+    quarrel,
+    sanctioned,
+)
+from tests.matches import dealt, now_at, person
+
+
+def decide_the_first_case(page, chosen):
+    """Three taps."""
+    page.tap("#queue li a")
+    page.tap(f"[data-offer={chosen}] summary")
+    page.tap(f"[data-offer={chosen}] [type=submit]")
+    expect(page.locator(".note.success")).to_be_visible()
+
+
+def test_an_insult_is_reported_muted_appealed_and_lifted_and_the_log_has_each_step(phone):
+    rude, hurt = person("Rude"), person("Sara")
+    path = dealt(rude, hurt).get_absolute_url()
+    rudes, saras = phone(path, rude), phone(path, hurt)
+    rudes.evaluate("window.neverReloaded = true")
+    for page in (rudes, saras):
+        page.tap("[data-opens=chat-sheet]")
+    rudes.fill("#message", INSULT)
+    rudes.tap("#composer button")
+
+    saras.tap("#chat .reporting summary")
+    action(saras, "report-message").tap()
+    expect(saras.locator("#chat .note.success")).to_be_visible()
+    giver, hearer = moderator("Omid"), moderator("Mina")
+    omids = phone("/admin/", giver)
+    decide_the_first_case(omids, "mute")
+
+    expect(rudes.locator("#composer")).to_have_count(0)
+    expect(rudes.locator("#strip")).to_contain_text("محرومیت از گفت‌وگو تا")
+    assert rudes.locator("#strip").bounding_box()["height"] < 50
+    expect(saras.locator("#chat")).not_to_contain_text(INSULT)
+    expect(saras.locator("#strip")).to_contain_text("به گزارشت رسیدگی شد")
+
+    appealing = phone(rudes.get_attribute("#strip a", "href"), rude)
+    action(appealing, "appeal").tap()
+    appealing.fill("[name=words]", "I am sorry")
+    appealing.tap("main [type=submit]")
+    expect(appealing.locator(".note.success")).to_be_visible()
+    omids.reload()
+    omids.tap("#queue li a")
+    expect(omids.locator("#stand-back")).to_be_visible()
+    minas = phone("/admin/", hearer)
+    decide_the_first_case(minas, "lift")
+
+    expect(rudes.locator("#composer")).to_be_visible()
+    expect(rudes.locator("#strip")).to_contain_text("جواب اعتراضت آمد")
+    assert rudes.evaluate("window.neverReloaded")
+    minas.goto("/admin/log/?q=rude")
+    steps = minas.eval_on_selector_all("[data-entry]", "all => all.map(li => li.dataset.entry)")
+    assert steps[::-1] == ["report", "hide", "mute", "appeal", "lift"]
+    expect(minas.locator("[data-entry=mute]")).to_contain_text("Omid")
+    expect(minas.locator("[data-entry=lift]")).to_contain_text("Mina")
+
+
+def test_a_player_is_banned_at_a_table_of_three_and_the_match_goes_on(phone):
+    rude, sara, nima = person("Rude"), person("Sara"), person("Nima")
+    match = dealt(rude, sara, nima)
+    rudes, saras, nimas = (phone(match.get_absolute_url(), user) for user in (rude, sara, nima))
+    saras.tap("[data-opens=menu-sheet]")
+    saras.locator("#menu .reporting summary").first.tap()
+    saras.tap("#menu [open] [value=stalling]")
+    expect(saras.locator("#menu .note.success")).to_be_visible()
+    saras.keyboard.press("Escape")
+
+    decide_the_first_case(phone("/admin/", moderator()), "ban")
+
+    expect(rudes.locator("#strip")).to_contain_text("محرومیت از بازی تا")
+    expect(rudes.locator("[data-card]")).to_have_count(0)
+    for moves, page in enumerate((saras, nimas), start=1):
+        expect(table(page)).to_have_attribute("data-move", str(moves))
+        make_move(page)
+    expect(table(saras)).to_have_attribute("data-move", "4")
+    assert now_at(match).moved_by == ("bot", "", "", "bot")
+
+
+def test_the_pages_fit_a_phone_and_have_no_serious_accessibility_fault(phone):
+    case = quarrel(text="x" * 200)
+    sanction = sanctioned(case.subject, Action.WARN)
+    staff = ["", f"cases/{case.pk}/", f"cases/{appealed(sanction).pk}/", "log/", "words/"]
+    staff += ["controls/", "second-factor/", "handbook/"]
+    visits = [
+        (administrator(), [f"/admin/{path}" for path in staff], "light"),
+        (moderator(), [case.get_absolute_url()], "dark"),
+        (case.subject, ["/sanctions/", f"/report/{person().pk}/"], "light"),
+    ]
+
+    for user, paths, scheme in visits:
+        page = phone(None, user, color_scheme=scheme)
+        for path in paths:
+            assert page.goto(path).ok
+            faults = Axe().run(page).response["violations"]
+            serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
+            assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == [], path
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360, path

@@ -1,0 +1,67 @@
+"""Staff, quarrels and sanctions for tests, made through the services."""
+
+from datetime import timedelta
+
+from django.test import Client
+
+from accounts.models import User
+from games.moderation.models import Action, Case
+from games.moderation.services import decisions, reports
+from games.moderation.services.matter import Matter
+from games.services import chat
+from tests.matches import dealt, person
+
+INSULT = "you play like a turnip"
+DAY = timedelta(days=1)
+
+
+def moderator(name=None):
+    return person(name, is_staff=True)
+
+
+def administrator(name=None):
+    return person(name, is_staff=True, is_superuser=True)
+
+
+def browser_of(user=None):
+    client = Client()
+    client.cookies["django_language"] = "en"
+    if user:
+        client.force_login(user)
+    return client
+
+
+def fresh(thing):
+    return type(thing).objects.get(pk=thing.pk)
+
+
+def report_message(reporter, message, note=""):
+    return reports.report(
+        reporter=reporter,
+        player=message.user,
+        kind=Case.Kind.MESSAGE,
+        match=message.match,
+        message=message,
+        note=note,
+    )
+
+
+def quarrel(rude=None, hurt=None, *, text=INSULT):
+    """An open case on a message at a live private table."""
+    rude, hurt = rude or person(), hurt or person()
+    return report_message(hurt, chat.say_text(match=dealt(rude, hurt), user=rude, text=text))
+
+
+def decide(staff, thing, action, reason="Not kind", **more):
+    decisions.decide(
+        staff=staff, matter=Matter.of(fresh(thing)), action=action, reason=reason, **more
+    )
+
+
+def sanctioned(user: User, action=Action.MUTE, *, by=None, length=DAY, reason="Not kind"):
+    decide(by or moderator(), user, action, reason, length=length)
+    return user.sanctions.latest("pk")
+
+
+def appealed(sanction, words="I am sorry"):
+    return reports.appeal(user=sanction.user, sanction_id=sanction.pk, words=words)

@@ -1,0 +1,203 @@
+"""Every address and action of the panel, against the table of who may use it."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.contrib import admin
+from django.db import transaction
+from django.urls import URLResolver, reverse
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from accounts.models import BlockedWord
+from accounts.services import create_guest
+from games.models import Seed, StoredMove
+from games.moderation.models import Action, AuditEntry
+from games.moderation.panel.offers import EFFECTS
+from games.services import leaving, snapshots
+from tests.games.moderation.scenes import (
+    administrator,
+    appealed,
+    browser_of,
+    moderator,
+    quarrel,
+    sanctioned,
+)
+from tests.matches import PASSWORD, people, person, quick
+
+pytestmark = pytest.mark.django_db
+
+ROLES = ("visitor", "guest", "player", "moderator", "administrator")
+STAFF, ADMINISTRATOR, NOBODY = {"moderator", "administrator"}, {"administrator"}, set()
+
+# The address's name: the row that it takes, who may open it, and who may send its form.
+PAGES = {
+    "index": (None, STAFF, NOBODY),
+    "handbook": (None, STAFF, NOBODY),
+    "controls": (None, ADMINISTRATOR, ADMINISTRATOR),
+    "flood_pause": (None, NOBODY, STAFF),
+    "code": (None, STAFF, STAFF),
+    "second_factor": (None, STAFF, STAFF),
+    "moderation_case_changelist": (None, STAFF, NOBODY),
+    "moderation_case_change": ("case", STAFF, STAFF),
+    "accounts_user_changelist": (None, STAFF, NOBODY),
+    "accounts_user_change": ("player", STAFF, STAFF),
+    "accounts_sanction_changelist": (None, STAFF, NOBODY),
+    "accounts_sanction_change": ("mute", STAFF, STAFF),
+    "games_match_changelist": (None, STAFF, NOBODY),
+    "games_match_change": ("live", STAFF, STAFF),
+    "accounts_blockedword_changelist": (None, STAFF, NOBODY),
+    "add_word": (None, NOBODY, STAFF),
+    "remove_word": ("word", NOBODY, STAFF),
+    "moderation_auditentry_changelist": (None, STAFF, NOBODY),
+    "login": (None, STAFF, STAFF),
+    "logout": (None, NOBODY, set(ROLES)),
+}
+FORMS = {
+    "controls": {"notice": "Hello"},
+    "flood_pause": {"paused": "on"},
+    "add_word": {"word": "turnip"},
+    "moderation_case_change": {"action": "dismiss", "reason": "Why"},
+    "accounts_user_change": {"action": "warn", "reason": "Why"},
+    "accounts_sanction_change": {"action": "lift", "reason": "Why"},
+    "games_match_change": {"action": "end_match", "reason": "Why"},
+}
+# The page's row: who may take each action there. Nobody may take any other.
+SANCTIONS = (Action.WARN, Action.MUTE, Action.RENAME, Action.BAN)
+ON_A_CASE = (Action.DISMISS, Action.HIDE, Action.HIDE_RECENT, Action.END_MATCH)
+ACTIONS = {
+    "case": dict.fromkeys([*SANCTIONS, *ON_A_CASE], STAFF),
+    "case_on_staff": dict.fromkeys(SANCTIONS, ADMINISTRATOR) | dict.fromkeys(ON_A_CASE, STAFF),
+    "appeal": {Action.LIFT: STAFF, Action.UPHOLD: STAFF},
+    "appeal_of_staff": {Action.LIFT: ADMINISTRATOR, Action.UPHOLD: ADMINISTRATOR},
+    "player": {
+        **dict.fromkeys([*SANCTIONS, Action.HIDE_RECENT], STAFF),
+        Action.APPOINT: ADMINISTRATOR,
+    },
+    "colleague": {
+        **dict.fromkeys([*SANCTIONS, Action.RELIEVE, Action.FACTOR_OFF], ADMINISTRATOR),
+        Action.HIDE_RECENT: STAFF,
+    },
+    "mute": {Action.LIFT: STAFF},
+    "mute_of_staff": {Action.LIFT: ADMINISTRATOR},
+    "live": {Action.END_MATCH: STAFF},
+    "rated": {Action.ANNUL: STAFF},
+}
+
+
+@pytest.fixture
+def rows():
+    colleague, rated = moderator(), quick(*people(2))
+    TOTPDevice.objects.create(user=colleague)
+    leaving.resign(match_id=rated.pk, user=rated.seats.first().user)
+    case, case_on_staff = quarrel(), quarrel(colleague)
+    mute, mute_of_staff = sanctioned(person()), sanctioned(colleague, by=administrator())
+    return SimpleNamespace(
+        case=case,
+        case_on_staff=case_on_staff,
+        appeal=appealed(mute),
+        appeal_of_staff=appealed(mute_of_staff),
+        player=person(),
+        colleague=colleague,
+        mute=mute,
+        mute_of_staff=mute_of_staff,
+        live=case.match,
+        rated=rated,
+        word=BlockedWord.objects.create(word="cabbage"),
+    )
+
+
+def browser_as(role):
+    makers = dict(
+        zip(ROLES, (lambda: None, create_guest, person, moderator, administrator), strict=True)
+    )
+    return browser_of(makers[role]())
+
+
+def names_in(patterns):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from names_in(pattern.url_patterns)
+        else:
+            yield pattern.name
+
+
+def attempt(send, path, fields=None):
+    """Whether it was let through, and what it logged. The database is put back afterwards."""
+    before = AuditEntry.objects.latest("pk").pk
+    with transaction.atomic():
+        answer = send(path, fields)
+        logged = [entry.action for entry in AuditEntry.objects.filter(pk__gt=before)]
+        transaction.set_rollback(True)
+    assert answer.status_code < 500
+    return answer.status_code < 400 and "/login/" not in answer.get("Location", ""), logged
+
+
+def test_the_tables_lack_no_address_and_no_action():
+    assert sorted(names_in(admin.site.get_urls()), key=str) == sorted(PAGES)
+    assert {action for allowed in ACTIONS.values() for action in allowed} == set(EFFECTS)
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_address_opens_to_whom_the_table_says(role, rows):
+    browser = browser_as(role)
+
+    for name, (row, readers, writers) in PAGES.items():
+        path = reverse(f"admin:{name}", args=[getattr(rows, row).pk] if row else [])
+        assert attempt(browser.get, path) == (role in readers, []), f"GET {name}"
+        through, logged = attempt(browser.post, path, FORMS.get(name))
+        assert through == (role in writers), f"POST {name}"
+        assert through or not logged, f"POST {name}"
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_action_is_offered_to_and_taken_by_whom_the_table_says(role, rows):
+    browser = browser_as(role)
+
+    for row, allowed in ACTIONS.items():
+        thing = getattr(rows, row)
+        page_name = f"admin:{thing._meta.app_label}_{thing._meta.model_name}_change"
+        path = reverse(page_name, args=[thing.pk])
+        page = browser.get(path).text
+        for action in [*EFFECTS, Action.CONTROLS]:
+            may = role in allowed.get(action, NOBODY)
+            fields = {"action": action, "reason": "Why", "length": "day"}
+            assert attempt(browser.post, path, fields) == (may, [action] * may), (row, action)
+            assert (f'data-offer="{action}"' in page) == may, (row, action)
+
+
+def test_the_panel_holds_no_moves_seeds_groups_or_devices():
+    held = {model._meta.model_name for model in admin.site._registry}
+
+    assert held == {"case", "user", "sanction", "match", "blockedword", "auditentry"}
+
+
+def test_a_live_matchs_pages_do_not_depend_on_its_hands_deck_or_seed(rows):
+    browser = browser_as("administrator")
+    paths = [rows.case.get_absolute_url(), f"/admin/matches/{rows.live.pk}/", "/admin/matches/"]
+
+    def pages():
+        snapshots.forget_all()
+        lines = (line for path in paths for line in browser.get(path).text.splitlines())
+        return [line for line in lines if "csrfmiddlewaretoken" not in line]
+
+    assert not StoredMove.objects.filter(match=rows.live).exists()
+    before = pages()
+    Seed.objects.filter(match=rows.live).update(secret=bytes(32))
+
+    assert pages() == before
+    assert any("data-pig" in line for line in before)
+
+
+@pytest.mark.parametrize("lookup", ["password__startswith", "recovery_hash__gt", "seats__index"])
+def test_a_list_cannot_be_made_to_filter_by_secrets(lookup):
+    assert browser_as("moderator").get("/admin/players/", {lookup: "0"}).status_code == 400
+
+
+def test_staff_sign_in_through_the_sites_guarded_page_and_come_back():
+    staff, browser = moderator(), browser_of()
+
+    [*_, (sign_in, _)] = browser.get("/admin/log/", follow=True).redirect_chain
+    answer = browser.post(sign_in, {"username": staff.username, "password": PASSWORD})
+
+    assert sign_in.startswith("/accounts/login/")
+    assert answer.url == "/admin/log/"
