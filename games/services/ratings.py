@@ -16,6 +16,7 @@ _MODEL = PlackettLuce(mu=START_MU, sigma=START_SIGMA)
 _BATCH = 1000
 
 
+@transaction.atomic
 def enter_result(*, match: Match, seats: Sequence[Seat]) -> None:
     """Called by the transaction that ends the match."""
     _enter(RatingEntry(match_id=match.pk, places=[[seat.user_id, seat.place] for seat in seats]))
