@@ -8,14 +8,16 @@ from django.db.models import F
 from accounts.models import User
 from games.models import Match, Seat
 
-_OVER = (Match.State.FINISHED, Match.State.CLOSED)
+_UNDER_WAY = (Match.State.WAITING, Match.State.PLAYING)
 
 
 def collect(*, user: User, record_url: Callable[[str], str]) -> dict[str, Any]:
     """Nothing of a match in progress is in it: not even its code, or what was said there."""
     settings = ("avatar", "language", "theme", "sound", "chat")
     blocks = user.blocks.select_related("blocked").order_by("pk")
-    messages = user.chat_messages.filter(match__state__in=_OVER).order_by("pk")
+    messages = user.chat_messages.exclude(match__state__in=_UNDER_WAY).order_by("pk")
+    # Only their own words: the evidence that a report holds is other people's.
+    reports = user.reports.exclude(case__match__state__in=_UNDER_WAY).order_by("pk")
     return {
         "format": "khouki-account",
         "version": 1,
@@ -40,6 +42,7 @@ def collect(*, user: User, record_url: Callable[[str], str]) -> dict[str, Any]:
                 at=F("entry__at"),
             )
         ),
+        "reports": list(reports.values("note", "created_at", kind=F("case__kind"))),
         "matches": _matches(user, record_url),
         "messages": list(messages.values("phrase", "text", "at", code=F("match__code"))),
     }

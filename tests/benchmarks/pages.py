@@ -49,9 +49,10 @@ def _timed(players, matches):
 
 
 def _milliseconds(client, path):
-    started = time.perf_counter()
+    """CPU time, which holds SQLite's work and leaves out other programs'."""
+    started = time.process_time()
     response = client.get(path)
-    elapsed = time.perf_counter() - started
+    elapsed = time.process_time() - started
     if response.status_code != 200:
         raise RuntimeError(f"{path} answered {response.status_code}.")
     return elapsed * 1000

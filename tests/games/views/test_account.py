@@ -7,6 +7,8 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from accounts import services as accounts
 from accounts.models import Block, Sanction, User
 from games.models import Match, RatingEntry, Ticket
+from games.moderation.models import Case
+from games.moderation.services import reports
 from games.rules.reader import read_record
 from games.services import chat, deletion, leaving, queue, ratings
 from tests.matches import PASSWORD, dealt, now_at, people, person, play_out, quick, waiting
@@ -109,6 +111,9 @@ def test_the_download_holds_the_past_and_nothing_of_a_match_in_progress():
     leaving.resign(match_id=over.pk, user=nima)
     live = dealt(sara, nima)
     chat.say_text(match=live, user=sara, text="two barns")
+    reports.report(reporter=sara, player=nima, kind=Case.Kind.NAME, note="a rude name")
+    reports.report(reporter=sara, player=nima, kind=Case.Kind.ABUSE, match=live, note="just now")
+    reports.report(reporter=nima, player=sara, kind=Case.Kind.NAME, note="his complaint")
     client = browser_of(sara)
 
     response = client.post(reverse("download_account"))
@@ -118,6 +123,7 @@ def test_the_download_holds_the_past_and_nothing_of_a_match_in_progress():
     assert data["name"] == "سارا"
     assert [(match["code"], match["place"]) for match in data["matches"]] == [(over.code, 1)]
     assert [message["phrase"] for message in data["messages"]] == ["hello"]
+    assert [report["note"] for report in data["reports"]] == ["a rude name"]
     assert data["ratings"][0]["points"] == data["rating_changes"][0]["points"] > 1500
     assert client.get(data["matches"][0]["record"]).json()["format"] == "khouki-record"
     for secret in (live.code, live.seed_hash, "two barns", sara.password):
@@ -209,6 +215,19 @@ def test_the_ledger_and_sanctions_outlast_the_account():
     assert ratings.rebuild() == RatingEntry.objects.count() == 1
     assert ratings.points_of(nima.pk) == points > 1500
     assert sara.sanctions.get().reason == "Rude words"
+
+
+def test_an_open_report_keeps_the_name_and_the_words_of_a_deleted_player():
+    sara, nima = person("سارا"), person()
+    match = dealt(sara, nima)
+    said = chat.say_text(match=match, user=sara, text="you smell")
+    reports.report(reporter=nima, player=sara, kind=Case.Kind.MESSAGE, match=match, message=said)
+
+    delete(sara)
+
+    case = Case.objects.open().get()
+    assert (case.subject, case.subject_name) == (sara, "سارا")
+    assert "you smell" in str(case.reports.get().conversation)
 
 
 def test_a_deletion_that_fails_half_way_changes_nothing(monkeypatch):

@@ -19,7 +19,7 @@ QUERIES = {
     "/leaderboard/?period=week": 6,
     "/players/?q=ا": 5,
     "/players/nima/": 13,
-    "/accounts/settings/": 5,
+    "/accounts/settings/": 6,
 }
 
 

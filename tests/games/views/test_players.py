@@ -213,3 +213,13 @@ def test_a_profile_offers_to_block_and_then_to_unblock_anyone_but_oneself(client
     client.post(block)
 
     assert unblock in profile(client, nima).text
+
+
+def test_anyone_but_the_player_is_offered_to_report_them(client):
+    sara, nima = people(2)
+    report = reverse("report_player", args=[nima.pk])
+    assert report in profile(client, nima).text
+    client.force_login(sara)
+    assert report in profile(client, nima).text
+    client.force_login(nima)
+    assert report not in profile(client, nima).text
