@@ -54,7 +54,7 @@ class PageConsumer(AsyncWebsocketConsumer):
                 message = await receive()
                 await getattr(self, message["type"].replace(".", "_"))(message)
 
-    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+    async def websocket_disconnect(self, message: object) -> None:
         raise StopConsumer
 
     async def connect(self) -> None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -113,12 +113,21 @@ def redraw_matches_of(*, user: User, **signal: Any) -> None:
 
 
 def _claim(match_id: int) -> Change:
-    row = Match.objects.filter(pk=match_id)
-    if known := snapshots.remembered(match_id):
-        version = known.match.version
-        if row.filter(version=version).update(version=version + 1):
-            return Change(known, version + 1)
+    known = snapshots.remembered(match_id)
+    if known and _raise_version(match_id, known.match.version):
+        return Change(known, known.match.version + 1)
     # Someone else wrote first. This update waits for them, and then holds the row.
+    row = Match.objects.filter(pk=match_id)
     row.update(version=F("version") + 1)
     match = row.get()
     return Change(snapshots.read(match), match.version)
+
+
+def _raise_version(match_id: int, version: int) -> bool:
+    """False if the match is not at that version. It is SQL because every move runs it."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE games_match SET version = version + 1 WHERE id = %s AND version = %s",
+            [match_id, version],
+        )
+        return bool(cursor.rowcount)

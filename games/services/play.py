@@ -3,6 +3,8 @@
 import secrets
 from random import SystemRandom
 
+from django.db import connection
+
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.bots import Level, choose_move
@@ -23,7 +25,8 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
     with changing(match_id) as change:
         seat = change.seat_of(user)
         change.ensure_playing()
-        ensure_may_play(user)
+        if _was_ever_sanctioned(user):
+            ensure_may_play(user)
         if seat.has_left:
             raise HasLeft
         if number != change.match.move_count:
@@ -83,3 +86,10 @@ def deal(change: Change) -> None:
 
 def new_seed() -> bytes:
     return secrets.token_bytes(SEED_BYTES)
+
+
+def _was_ever_sanctioned(user: User) -> bool:
+    """Few players were, and building the ORM's full query takes a fifth of a move's time."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", [user.pk])
+        return cursor.fetchone() is not None

@@ -16,7 +16,7 @@ def render(part: str, **context: object) -> SafeString:
     return SafeString(" ".join(html.split()).replace("> <", "><"))
 
 
-def fill(part: str, language: str, values: Mapping[str, object], **shape: Any) -> SafeString:
+def fill(part: str, language: str, values: Mapping[str, Any], **shape: Any) -> SafeString:
     """Like `render`, for what is drawn at every move.
 
     The template runs once for each language and `shape`, and leaves holes for the `values`.
