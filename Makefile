@@ -4,6 +4,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 CLUSTER_TESTS := tests/accounts tests/games/services tests/games/live tests/khouki_site
+# These move the clock, which Redis does not follow.
+CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 
 .PHONY: run demo test test-cluster lint bench messages screenshot
 

@@ -8,6 +8,8 @@ from django.utils import timezone
 from accounts.models import Sanction, User
 from accounts.services import create_guest
 from games.models import ChatMessage, Match
+from games.moderation.models import Action, AuditEntry
+from games.moderation.services import audit
 from games.services import chat, housekeeping, tables
 from tests.matches import dealt, person, waiting
 from tests.servers import eventually, session_of
@@ -47,6 +49,14 @@ def test_an_old_guest_goes_unless_a_match_or_a_sanction_needs_them():
     Sanction.objects.create(user=banned, kind=Sanction.Kind.BAN, reason="Spam")
     housekeeping.clear_old_rows()
     assert set(User.objects.all()) == {played, banned, registered, newcomer}
+
+
+def test_the_audit_log_keeps_its_entry_when_an_old_guest_goes():
+    with days_ago(3):
+        audit.record(Action.NEW_NAME, actor=create_guest(), reason="Mud")
+    housekeeping.clear_old_rows()
+    assert not User.objects.exists()
+    assert AuditEntry.objects.get().reason == "Mud"
 
 
 def test_a_backlog_is_cleared_a_batch_at_a_time(monkeypatch):

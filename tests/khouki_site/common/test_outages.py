@@ -16,12 +16,12 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @contextmanager
-def failing_query(number):
-    """Gives a list, which afterwards holds the query that failed, if there were that many."""
+def away_after(number):
+    """The database answers this many queries. Gives a list, which collects those that fail."""
     queries, failed = count(), []
 
     def execute(run, sql, *arguments):
-        if next(queries) == number:
+        if next(queries) >= number:
             failed.append(sql)
             with connection.wrap_database_errors:
                 raise connection.Database.OperationalError("database or disk is full")
@@ -33,7 +33,7 @@ def failing_query(number):
 
 
 @pytest.mark.parametrize("path", ["/", "/m/{code}/", "/m/{code}/poll/", "/accounts/login/"])
-def test_each_query_of_a_request_may_be_the_one_that_fails(client, path):
+def test_the_database_may_go_away_at_any_query_of_a_request(client, path):
     user = person()
     path = path.format(code=dealt(user, bots=1).code)
     client.raise_request_exception = False
@@ -41,7 +41,7 @@ def test_each_query_of_a_request_may_be_the_one_that_fails(client, path):
     tables = ""
     for number in count():
         client.force_login(user)
-        with failing_query(number) as failed:
+        with away_after(number) as failed:
             if "login" in path:
                 answer = client.post(path, {"username": user.username, "password": PASSWORD})
             else:
@@ -60,7 +60,7 @@ def test_a_failure_that_a_template_swallows_is_no_page_with_parts_missing(rf):
     page = RefusalMiddleware(
         lambda request: HttpResponse(template.render(Context({"users": User.objects})))
     )
-    with failing_query(0):
+    with away_after(0):
         assert page(rf.get("/")).status_code == 503
 
 
