@@ -11,10 +11,15 @@ from khouki_site.common.middleware import language_of
 THEME_COOKIE = "theme"
 
 
-def of_browser(request: HttpRequest) -> dict[str, str]:
-    theme = request.COOKIES.get(THEME_COOKIE, "")
+def of_browser(request: HttpRequest, *, or_else: User | None = None) -> dict[str, str]:
+    """What was chosen in this browser, or else in that account."""
+    cookies = request.COOKIES
+    if or_else:
+        saved = {settings.LANGUAGE_COOKIE_NAME: or_else.language, THEME_COOKIE: or_else.theme}
+        cookies = saved | cookies
+    theme = cookies.get(THEME_COOKIE, "")
     return {
-        "language": language_of(request.COOKIES),
+        "language": language_of(cookies),
         "theme": theme if theme in User.Theme.values else User.Theme.AUTO,
     }
 

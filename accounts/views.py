@@ -129,7 +129,7 @@ def _sign_in(request: HttpRequest, user: User, *, with_new_code: bool = False) -
     auth.login(request, user)
     response = recovery_code_page(request, user) if with_new_code else redirect(next_url(request))
     guard.remember_browser(request, response, user.username)
-    preferences.remember(response, language=user.language, theme=user.theme)
+    preferences.remember(response, **preferences.of_browser(request, or_else=user))
     return response
 
 

@@ -158,3 +158,14 @@ def test_signing_out_takes_a_post(client):
     assert client.get("/accounts/logout/").status_code == 405
     client.post("/accounts/logout/")
     assert not get_user(client).is_authenticated
+
+
+@pytest.mark.parametrize(("chosen_here", "language"), [(None, "en"), ("fa", "fa")])
+def test_signing_in_brings_the_accounts_language_unless_one_was_chosen(
+    client, chosen_here, language
+):
+    User.objects.create_user("سارا", PASSWORD, language="en")
+    if chosen_here:
+        client.post("/accounts/switch/", {"language": chosen_here})
+    page = client.post("/accounts/login/", {"username": "سارا", "password": PASSWORD}, follow=True)
+    assert page["Content-Language"] == language

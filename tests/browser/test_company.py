@@ -22,15 +22,17 @@ def test_a_guests_first_tap_leads_to_an_account_with_the_history_kept(phone):
 
 def test_two_people_go_from_quick_match_to_a_rating_change_and_a_rematch(phone):
     sara, nima = (phone("/", user) for user in people(2))
-    saras_other_tab = sara.context.new_page()
-    saras_other_tab.goto("/")
+    other_tabs = [sara.context.new_page() for _ in range(2)]
+    for tab, path in zip(other_tabs, ["/", "/rules/"], strict=True):
+        tab.goto(path)
     action(sara, "quick-match").tap()
     expect(sara.locator("#search")).to_contain_text("۱ نفر منتظر")
-    expect(saras_other_tab.locator("#search")).to_contain_text("امتیازی")
+    expect(sara.locator("#search")).to_contain_text("امتیازی")
     action(nima, "quick-match").tap()
-    for page in (sara, nima, saras_other_tab):
+    for page in (sara, nima, *other_tabs):
         expect(table(page)).to_have_attribute("data-state", "playing")
-    saras_other_tab.close()
+    for tab in other_tabs:
+        tab.close()
     expect(sara.locator("h1")).to_have_text("امتیازی")
 
     play(sara, nima, turns=2)

@@ -3,6 +3,7 @@ import { csrfToken } from "./cookies.js";
 import { apply, isForAnotherUser } from "./fragments.js";
 import { toast } from "./toast.js";
 import "./sheets.js";
+import "./strip.js";
 
 htmx.defineExtension("live", {
   handleSwap(style, target, fragment) {
@@ -28,12 +29,6 @@ document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   const answer = detail.xhr.responseText;
   if (answer.startsWith('<p id="refusal">')) apply(answer);
   else toast("unreachable");
-});
-
-// Nobody is paired from a closed tab.
-addEventListener("pagehide", () => {
-  const url = document.getElementById("search")?.closest("[data-suspend]").dataset.suspend;
-  if (url) navigator.sendBeacon?.(url, new URLSearchParams({ csrfmiddlewaretoken: csrfToken() }));
 });
 
 document.addEventListener("click", ({ target }) => {
