@@ -99,6 +99,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('kind', models.CharField(choices=[('left', 'Left'), ('returned', 'Returned'), ('removed', 'Removed'), ('handed_over', 'Seat Handed Over'), ('ended', 'Ended')], max_length=12)),
+                ('seat', models.PositiveSmallIntegerField(blank=True, null=True)),
                 ('detail', models.CharField(blank=True, max_length=10)),
                 ('excused', models.BooleanField(default=False)),
                 ('after_move', models.PositiveSmallIntegerField()),
@@ -271,6 +272,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='match',
             index=models.Index(fields=['state', 'public', '-ended_at', '-id'], name='match_lists'),
+        ),
+        migrations.AddIndex(
+            model_name='match',
+            index=models.Index(fields=['state', 'public', 'size', '-ended_at', '-id'], name='match_lists_by_size'),
         ),
         migrations.AddIndex(
             model_name='rating',

@@ -98,6 +98,9 @@ class Match(models.Model):
                 fields=["deadline"], name="match_due", condition=models.Q(deadline__isnull=False)
             ),
             models.Index(fields=["state", "public", "-ended_at", "-id"], name="match_lists"),
+            models.Index(
+                fields=["state", "public", "size", "-ended_at", "-id"], name="match_lists_by_size"
+            ),
         ]
 
     def __str__(self) -> str:

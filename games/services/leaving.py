@@ -30,7 +30,7 @@ def come_back(*, match_id: int, user: User) -> None:
         if seat.has_left:
             change.set_seat(seat, left_at=None, departure="", timeouts_in_a_row=0)
             change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)
-            change.note(MatchEvent.Kind.RETURNED, user=user)
+            change.note(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
 
 
 def leave_everything(*, user: User) -> None:
@@ -57,6 +57,8 @@ def mark_as_left(change: Change, seat: Seat, how: Seat.Departure) -> None:
     # Leaving lets nobody down when no other person is still playing.
     others_stay = any(person != seat and not person.has_left for person in change.people)
     change.set_seat(seat, left_at=change.now, departure=how)
-    event = change.note(MatchEvent.Kind.LEFT, user=seat.user, detail=how, excused=not others_stay)
+    event = change.note(
+        MatchEvent.Kind.LEFT, user=seat.user, seat=seat.index, detail=how, excused=not others_stay
+    )
     if how == Seat.Departure.CLOCK and change.match.public:
         leavers.excuse_outage(event)

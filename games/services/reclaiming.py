@@ -72,6 +72,6 @@ def _hand_over(change: Change, seat: Seat, user: User) -> None:
     if seat.user_id == change.match.host_id:
         change.set(host_id=user.pk)
     change.set_seat(seat, user=user)
-    change.note(MatchEvent.Kind.SEAT_HANDED_OVER, user=user)
+    change.note(MatchEvent.Kind.SEAT_HANDED_OVER, user=user, seat=seat.index)
     seat.requests.all().delete()
     accounts.raise_access_version(user)

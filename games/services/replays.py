@@ -1,6 +1,5 @@
 """A finished match as all its positions. The log is folded once; each process keeps the recent."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -52,7 +51,7 @@ def _folded(match: Match, code: str, version: int) -> Replay:
     """A match is equal to itself at any version, so the key names the version too."""
     record = reveal(match)
     seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
-    absences, absent, positions = _absences(match, seats), frozenset[int](), []
+    absences, absent, positions = _absences(match), frozenset[int](), []
     for moves, game in enumerate(record.games()):
         absent = absences.get(moves, absent)
         positions.append(Position(replace(view(game, None), history=()), game.hands, absent))
@@ -65,20 +64,13 @@ def _folded(match: Match, code: str, version: int) -> Replay:
     )
 
 
-def _absences(match: Match, seats: Sequence[Seat]) -> dict[int, frozenset[int]]:
-    """Who was away after each move at which that changed, worked back from the end."""
-    seat_of: dict[int | None, int] = {seat.user_id: seat.index for seat in seats if seat.user_id}
-    absent = frozenset(seat.index for seat in seats if seat.has_left)
-    absences, handed_over = {match.move_count: absent}, None
-    for event in MatchEvent.objects.filter(match_id=match.pk).reverse():
-        absences.setdefault(event.after_move, absent)
-        # Whoever has no seat at the end is a guest who handed theirs over later.
-        if (seat := seat_of.get(event.user_id, handed_over)) is None:
-            continue
-        if event.kind == MatchEvent.Kind.SEAT_HANDED_OVER:
-            handed_over = seat
-        elif event.kind == MatchEvent.Kind.LEFT:
-            absent -= {seat}
+def _absences(match: Match) -> dict[int, frozenset[int]]:
+    """Who was away after each move at which that changed."""
+    absences, absent = {}, frozenset[int]()
+    for event in MatchEvent.objects.filter(match_id=match.pk):
+        if event.kind == MatchEvent.Kind.LEFT and event.seat is not None:
+            absent |= {event.seat}
         elif event.kind == MatchEvent.Kind.RETURNED:
-            absent |= {seat}
+            absent -= {event.seat}
+        absences[event.after_move] = absent
     return absences

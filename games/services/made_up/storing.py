@@ -30,6 +30,7 @@ def _events(draft: Draft) -> Iterator[MatchEvent]:
             # Excused, or a demo account could start out with a leaver's wait.
             yield MatchEvent(
                 kind=MatchEvent.Kind.LEFT,
+                seat=seat.index,
                 user=seat.user,
                 detail=seat.departure,
                 excused=True,
