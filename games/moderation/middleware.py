@@ -33,8 +33,7 @@ def sanctions(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         in_force = _in_force(request)
         if any(one.kind == Sanction.Kind.RENAME for one in in_force) and _needs_a_name(request):
-            go = HttpResponseClientRedirect if request.headers.get("HX-Request") else redirect
-            response = go(reverse("new_name"))
+            response = _to_the_name_form(request)
         else:
             response = get_response(request)
         held = {one.original_id or one.pk for one in in_force if one.restricts}
@@ -70,6 +69,12 @@ def _in_force(request: HttpRequest) -> list[Sanction]:
 def _carried(request: HttpRequest) -> set[int]:
     signed = request.get_signed_cookie(COOKIE, default="") or ""
     return {int(number) for number in signed.split(".") if number}
+
+
+def _to_the_name_form(request: HttpRequest) -> HttpResponse:
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRedirect(reverse("new_name"))
+    return redirect("new_name")
 
 
 def _needs_a_name(request: HttpRequest) -> bool:

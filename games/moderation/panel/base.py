@@ -25,7 +25,7 @@ LONGEST_SEARCH = 100
 class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
     """A list that nobody edits: there is no add, change or delete form to reach."""
 
-    folder: ClassVar[str]  # Its address, and its template in admin/lists/.
+    folder: ClassVar[str]  # Its address, and the template of its rows' pages.
     actions = None
     list_per_page = 30
     list_max_show_all = 30
@@ -35,7 +35,6 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.change_list_template = f"admin/lists/{self.folder}.html"
         self.url_name = f"{self.opts.app_label}_{self.opts.model_name}"
 
     def search(self, text: str) -> Q:

@@ -50,6 +50,7 @@ def player_facts(player: User | None) -> dict[str, Any]:
 
 class Cases(Dossiers):
     folder = "cases"
+    change_list_template = "admin/lists/cases.html"
     list_filter = [
         choice_of(
             "state",
@@ -87,12 +88,13 @@ class Cases(Dossiers):
                 "pk"
             ),
             **player_facts(thing.subject),
-            **table_facts(cause and cause.match),
+            **table_facts(cause.match if cause else None),
         }
 
 
 class Players(Dossiers):
     folder = "players"
+    change_list_template = "admin/lists/players.html"
     list_filter = [
         choice_of(
             "who",
@@ -126,6 +128,7 @@ class Players(Dossiers):
 
 class Sanctions(Dossiers):
     folder = "sanctions"
+    change_list_template = "admin/lists/sanctions.html"
     list_select_related = ["user", "issued_by"]
     running = Q(lifted_at=None) & (Q(expires_at=None) | Q(expires_at__gt=F("now")))
     list_filter = [
@@ -165,6 +168,7 @@ def dealt_matches() -> QuerySet[Match]:
 
 class Matches(Dossiers):
     folder = "matches"
+    change_list_template = "admin/lists/matches.html"
     list_filter = [
         choice_of(
             "state",
@@ -192,6 +196,7 @@ class Matches(Dossiers):
 
 class Words(Listing):
     folder = "words"
+    change_list_template = "admin/lists/words.html"
 
     def search(self, text: str) -> Q:
         """Entries that hold the text, and those that would block it."""
@@ -230,6 +235,7 @@ class Words(Listing):
 
 class AuditLog(Listing):
     folder = "log"
+    change_list_template = "admin/lists/log.html"
     list_select_related = ["sanction"]
     list_filter = [one_of("action", _("action"), Action.choices)]
 

@@ -63,7 +63,7 @@ class Panel(admin.AdminSite):
         def for_staff(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
             if request.method == "POST":
                 STAFF_WRITES.spend(request.user.pk)
-            if any("\0" in key + value for key, value in request.GET.items()):
+            if "%00" in request.GET.urlencode():
                 return redirect(request.path)  # PostgreSQL cannot even look for it.
             return view(request, *args, **kwargs)
 

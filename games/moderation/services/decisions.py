@@ -105,7 +105,7 @@ def _take(staff: User, matter: Matter, action: Action, reason: str) -> None:
 
 def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:
     """Of two moderators who decide at once, the update lets one through."""
-    chosen = list(cases.open().values_list("pk", flat=True))
+    chosen = list(cases.filter(decided_at=None).values_list("pk", flat=True))
     still_open = Case.objects.open().filter(pk__in=chosen)
     if not still_open.update(decided_at=timezone.now(), decided_by=staff, verdict=reason):
         return False
