@@ -79,7 +79,8 @@ def test_the_desk_puts_the_most_urgent_first():
     assert list(desk) == [live, over, stalling_of_many, appeal, name, leaving]
 
 
-def test_the_desk_counts_matches_by_the_day_on_which_they_ended():
+def test_the_desk_counts_matches_by_the_day_on_which_they_ended(time_machine):
+    time_machine.move_to("2026-03-21 21:00 +0000")  # Just past midnight in Tehran.
     for days_ago in (0, 2, 2, 9):
         match = dealt(*people(2))
         endings.end_by_moderator(match_id=match.pk)
