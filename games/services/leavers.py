@@ -27,7 +27,7 @@ class MustWait(NotAllowed):
 
     def __str__(self) -> str:
         return _(
-            "You left %(count)s public matches this week, which spoils them for the others. "
+            "You left %(count)s public matches within seven days, which spoils them for the others. "
             "You can join one again in %(wait)s. Bots and private tables are open to you."
         ) % {"count": local_digits(self.leavings), "wait": show_wait(self.wait)}
 

@@ -28,13 +28,13 @@ _LUCK = {
     LuckBand.VERY_LUCKY: _("Their cards were really lucky!"),
 }
 _BETTER = {
-    Card.MUD: _("It was better to roll pig {pig} in the mud."),
-    Card.RAIN: _("It was better to make it rain."),
-    Card.BARN: _("It was better to build a barn for pig {pig}."),
-    Card.WASH: _("It was better to wash {owner}'s pig {pig}."),
-    Card.DOOR: _("It was better to board up the barn of pig {pig}."),
-    Card.LIGHTNING: _("It was better to burn down the barn of {owner}'s pig {pig}."),
-    Card.ROD: _("It was better to put a rod on the barn of pig {pig}."),
+    Card.MUD: _("It would have been better to roll pig {pig} in the mud."),
+    Card.RAIN: _("It would have been better to make it rain."),
+    Card.BARN: _("It would have been better to build a barn for pig {pig}."),
+    Card.WASH: _("It would have been better to wash {owner}'s pig {pig}."),
+    Card.DOOR: _("It would have been better to board up the barn of pig {pig}."),
+    Card.LIGHTNING: _("It would have been better to burn down the barn of {owner}'s pig {pig}."),
+    Card.ROD: _("It would have been better to put a rod on the barn of pig {pig}."),
 }
 _TURNS = {
     (Cause.MOVE, True): _("This move took {name}'s chance from {before} up to {after}."),
@@ -71,7 +71,7 @@ def how_they_did(name: str, score: SeatScore) -> SafeString:
 def better_move(move: Move, names: Sequence[str]) -> SafeString:
     if isinstance(move, Exchange):
         cards = gettext(", ").join(str(CARD_NAMES[card]) for card in move.cards)
-        return format_html(gettext("It was better to exchange: {cards}."), cards=cards)
+        return format_html(gettext("It would have been better to exchange: {cards}."), cards=cards)
     owner, pig = move.target or (0, 0)
     return format_html(str(_BETTER[move.card]), owner=bdi(names[owner]), pig=local_digits(pig + 1))
 

@@ -157,6 +157,6 @@ def test_others_see_who_is_away_and_can_let_the_bot_move_for_them(phone):
         turn_started_at=F("turn_started_at") - IDLE_AFTER, version=F("version") + 1
     )
     action(page, "idle").tap()
-    expect(page.locator(".log")).to_contain_text("با ربات")
+    expect(page.locator(".log small")).to_have_text("ربات")
     phone(match.get_absolute_url(), users[0])
     expect(page.locator("[data-seat='0'] .away")).to_be_hidden()

@@ -63,7 +63,7 @@ def test_a_mistake_leads_to_the_better_move_on_the_table_with_its_cost(english):
     table = english.get(url(match, "review_positions"), {"move": missed - 1, "seat": seat}).json()
     table = table[str(missed - 1)]
     assert re.findall(r'data-\w+="([^"]*)" data-better', table) == [f"{seat}-{pig}", "mud"]
-    assert f"It was better to roll pig {pig + 1} in the mud." in table
+    assert f"It would have been better to roll pig {pig + 1} in the mud." in table
     assert f"The chance to win fell by {cost}%." in table
 
 
