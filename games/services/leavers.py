@@ -27,8 +27,8 @@ class MustWait(NotAllowed):
 
     def __str__(self) -> str:
         return _(
-            "You left %(count)s public matches within seven days, which spoils them for the others. "
-            "You can join one again in %(wait)s. Bots and private tables are open to you."
+            "You left %(count)s public matches within seven days, which spoils them for the "
+            "others. You can join one again in %(wait)s. Bots and private tables are open to you."
         ) % {"count": local_digits(self.leavings), "wait": show_wait(self.wait)}
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -66,7 +67,9 @@ def search(request: HttpRequest) -> HttpResponse:
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     if len(name) > LONGEST_SPELLING:
         raise Http404
-    player = get_object_or_404(User, name_key=name_key(name), kind=User.Kind.REGISTERED)
+    # Whoever must pick a new name is shown under a stand-in, which has no key.
+    named = Q(name_key=name_key(name)) | Q(username=name)
+    player = get_object_or_404(User, named, kind=User.Kind.REGISTERED)
     viewer, changes = visitor(request), careers.rating_history(player)
     matches = history.finished_matches(viewer=viewer, player=player)
     context: dict[str, Any] = {

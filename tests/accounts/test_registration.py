@@ -147,7 +147,7 @@ def test_changing_the_password_takes_the_old_one_and_keeps_only_this_session(cli
     other = Client()
     other.force_login(User.objects.get())
     new = {"password1": "a-new-puddle", "password2": "a-new-puddle"}
-    assert "رمز تو نیست" in client.post("/accounts/password/", {"password": "no", **new}).text
+    assert "رمز درست نیست" in client.post("/accounts/password/", {"password": "no", **new}).text
     client.post("/accounts/password/", {"password": PASSWORD, **new})
     assert signs_in("سارا", "a-new-puddle")
     assert (get_user(client).is_authenticated, get_user(other).is_authenticated) == (True, False)

@@ -163,6 +163,8 @@ def test_a_forced_name_is_gone_at_once_but_still_signs_its_owner_in():
     assert authenticate(username="Stinker", password=PASSWORD) == player
     browser = browser_of(player)
     assert browser.get(match.get_absolute_url()).status_code == 200
+    assert "Stinker" not in browser.get(f"/players/{fresh(player).name}/").text
+    assert browser.get(f"/players/{fresh(player).name}/").status_code == 200
     assert browser.get("/").url == browser.post("/play/bot/").url == "/sanctions/new-name/"
 
 

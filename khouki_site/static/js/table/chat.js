@@ -10,7 +10,11 @@ const numberOf = (line) => Number(line.id.replace("line-", ""));
 export function watchChat() {
   const opener = document.querySelector("[data-opens=chat-sheet]");
   let latest = Math.max(0, ...lines().map(numberOf));
-  opener.addEventListener("click", () => opener.classList.remove("unread"));
+  opener.addEventListener("click", () => {
+    opener.classList.remove("unread");
+    // A mute or a flood pause runs out without a word from the server.
+    if (document.getElementById("chat-limit")) htmx.trigger("[data-follows~=stamp-chat]", "stale");
+  });
 
   document.addEventListener("fragment:after", ({ target }) => {
     if (target.id !== "chat") return;
