@@ -58,5 +58,7 @@ async def _largest_update(site, invitations):
     for table in seated:
         for _ in range(LONG_MATCH):
             await table.move()
+            for page in table.pages:  # At this pace, a heartbeat's count would lag too far behind.
+                await page.ping()
     await leave(seated)
     return max(page.largest_update for page in pages_at(seated))
