@@ -14,15 +14,14 @@ OPEN_FILES = 65_536
 def run(listener: socket.socket) -> None:
     """Serve on this socket until a signal ends the process."""
     # Imported late: Daphne installs its reactor, and the application reads the static files.
-    from daphne.server import Server
-
     from games.live import background
     from khouki_site.asgi import application
+    from khouki_site.operations.backlog import BoundedServer
 
     _raise_file_limit()
     _tune_interpreter()
     listener.setblocking(False)
-    Server(
+    BoundedServer(
         application,
         endpoints=[f"fd:fileno={listener.detach()}"],
         ready_callable=lambda: asyncio.get_event_loop().call_soon(background.start),

@@ -26,8 +26,9 @@ from games.rules.moves import is_integer
 from games.services import play, watching
 from games.services.refusals import NotSeated
 from games.table import requests, updates
+from khouki_site.common import counters
 from khouki_site.common.errors import refusal_fragment
-from khouki_site.common.middleware import DATABASE_AWAY
+from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Invalid, Refused, TooFast, TryAgain
 
 BURST, PER_SECOND = 60, 10
@@ -168,6 +169,7 @@ class MatchConsumer(PageConsumer):
         number, move = requests.numbered_move(message)
         if self.user is None:
             raise NotSeated
-        await in_writer(
-            play.make_move, match_id=self.match_id, user=self.user, number=number, move=move
-        )
+        with counters.MOVES.time():
+            await in_writer(
+                play.make_move, match_id=self.match_id, user=self.user, number=number, move=move
+            )

@@ -15,7 +15,7 @@ from games.services import snapshots, watching
 from games.services.watching import Scene
 from games.table import updates
 from khouki_site.common.announcements import Announcement
-from khouki_site.common.middleware import DATABASE_AWAY
+from khouki_site.common.outages import DATABASE_AWAY
 
 # A sweep looks this far behind the last one, for slow commits and other machines' clocks,
 SWEEP_OVERLAP = timedelta(seconds=5)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.live.database import in_thread, in_writer
 from games.services import clocks
-from khouki_site.common.middleware import DATABASE_AWAY
+from khouki_site.common.outages import DATABASE_AWAY
 
 logger = logging.getLogger(__name__)
 

@@ -12,6 +12,12 @@ REQUESTS = Histogram(
     buckets=_SECONDS,
     registry=registry,
 )
+MOVES = Histogram(
+    "khouki_move_seconds",
+    "Time to store or refuse a move that came by socket.",
+    buckets=_SECONDS,
+    registry=registry,
+)
 LOOP_LAG = Histogram(
     "khouki_loop_lag_seconds",
     "How late the event loop woke, sampled each second.",

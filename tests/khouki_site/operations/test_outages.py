@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from games.live.consumers import FAR_BEHIND
 from games.models import StoredMove
 from games.rules import move_to_json
 from khouki_site.operations.starting import release_database
@@ -120,32 +119,40 @@ def test_a_match_with_bots_goes_on_after_the_server_ends_in_the_middle(serve, en
     assert now_at(match).match.end_reason == "won"
 
 
+def frame(text):
+    return bytes([0x81, 0x80 | len(text), 0, 0, 0, 0]) + text.encode()
+
+
 @pytest.mark.sqlite
 def test_a_client_that_stops_reading_is_dropped_and_the_table_plays_on(serve):
-    server = serve(KHOUKI_METRICS_TOKEN=TOKEN, KHOUKI_LIMIT_FACTOR="10000")
+    server = serve(KHOUKI_METRICS_TOKEN=TOKEN, KHOUKI_LIMIT_FACTOR="1000000")
     match = dealt(*people(2))
-    with socket.socket() as deaf, Crowd.at(server.url, [match], up_to=4) as crowd:
-        deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
-        deaf.connect(("127.0.0.1", server.port))
-        deaf.sendall(
-            f"GET /ws/m/{match.code}/ HTTP/1.1\r\nHost: 127.0.0.1:{server.port}\r\n"
-            f"Origin: {server.url}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-            f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n\r\n".encode()
-        )
-        crowd.reach(4)
-        crowd.until(lambda: metrics(server)["khouki_sockets"] == 3)
+    # It keeps talking, so it is not silence that ends it. Each "?" earns it the whole table.
+    chatter = frame("?") * 20
+    lie = frame('{"ping": 1000000}')
+    with Crowd.at(server.url, [match], up_to=0) as crowd:
+        crowd.reach(0)
+        for says in (chatter, chatter + lie):
+            with socket.socket() as deaf:
+                deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+                deaf.connect(("127.0.0.1", server.port))
+                deaf.sendall(
+                    f"GET /ws/m/{match.code}/ HTTP/1.1\r\nHost: 127.0.0.1:{server.port}\r\n"
+                    f"Origin: {server.url}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+                    f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n\r\n".encode()
+                )
+                assert deaf.recv(12) == b"HTTP/1.1 101"
+                assert metrics(server)["khouki_sockets"] == 3
 
-        # It keeps talking, so it is not silence that ends it. Each "?" earns it the whole table.
-        question_mark = b"\x81\x81\0\0\0\0?"
+                def is_cut_off(says=says):
+                    try:
+                        deaf.sendall(says)
+                    except ConnectionError:
+                        return True
 
-        def is_cut_off():
-            try:
-                deaf.sendall(question_mark * (FAR_BEHIND // 20))
-            except ConnectionError:
-                return True
-
-        crowd.up_to = 8
-        crowd.until(is_cut_off)
-        crowd.reach(8)
-        crowd.until(lambda: metrics(server)["khouki_sockets"] == 2)
+                crowd.up_to += 4
+                crowd.until(is_cut_off, 60)
+                crowd.reach(crowd.up_to)
+                crowd.until(lambda: metrics(server)["khouki_sockets"] == 2)
         assert [player.connections for player in crowd.players] == [1, 1]
+    assert metrics(server)["khouki_move_seconds_count"] >= 8

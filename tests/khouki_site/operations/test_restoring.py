@@ -109,6 +109,10 @@ def test_a_site_moved_from_sqlite_to_postgresql_plays_on(serve, khouki, elsewher
     play_out(quick(person(), User.objects.get(username="آنا")))  # New rows get new ids.
     assert RatingEntry.objects.count() == 2
 
+    server.kill()
+    assert "replaced-" in khouki("restore", backup, "--replace", **moved)
+    assert (RatingEntry.objects.count(), Match.objects.playing().get().move_count) == (1, 3)
+
 
 @pytest.mark.sqlite
 def test_serve_backs_a_database_up_before_it_migrates_it(serve, khouki, elsewhere):
