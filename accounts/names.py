@@ -13,8 +13,9 @@ _LATIN = "A-Za-zÀ-ÖØ-öø-ž"
 _PERSIAN = "\u0621-\u063a\u0641-\u064aپچژکگیۀ"
 _ALLOWED = re.compile(f"[{_LATIN}{_PERSIAN}0-9۰-۹٠-٩_ {HALF_SPACE}-]+")
 
-# These pass for staff, a bot or a guest: as a word of a name, or at either end of it.
+# These pass for staff, a bot, a guest or a deleted account: as a word of a name, or at its ends.
 _RESERVED_WORDS = {
+    *("deletedplayer", "بازیکنحذفشده"),
     *("mod", "staff", "support", "system", "bot", "guest", "khouki", "official"),
     *("مدیر", "ناظر", "پشتیبان", "سیستم", "بات", "مهمان", "میهمان", "خوکی", "مدیرسایت", "مدیرکل"),
 }

@@ -24,6 +24,10 @@ def of_browser(request: HttpRequest, *, or_else: User | None = None) -> dict[str
     }
 
 
+def for_new_user(request: HttpRequest) -> dict[str, Any]:
+    return {**of_browser(request), "sound": request.COOKIES.get("sound") != "false"}
+
+
 def remember(response: HttpResponse, *, language: str, theme: str) -> None:
     for name, value in ((settings.LANGUAGE_COOKIE_NAME, language), (THEME_COOKIE, theme)):
         response.set_cookie(

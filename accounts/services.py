@@ -16,7 +16,7 @@ from khouki_site.common.announcements import announce
 from khouki_site.common.limits import Limit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.persian import fold
-from khouki_site.common.refusals import Invalid, Refused
+from khouki_site.common.refusals import Invalid, NotAllowed, Refused
 
 RECOVERY_DIGITS = 20  # Digits, because every keyboard has them. 66 bits need no slow hash.
 BLOCKS = Limit("blocks", 60, 3600)
@@ -91,6 +91,8 @@ def sign_out_everywhere(*, user: User) -> None:
 
 @transaction.atomic
 def set_preferences(*, user: User, **preferences: Any) -> None:
+    if preferences.get("chat") == User.Chat.ALL and not user.is_registered:
+        raise NotAllowed  # Strangers' typing is for accounts to switch on.
     for field, value in preferences.items():
         setattr(user, field, value)
     user.save(update_fields=list(preferences))

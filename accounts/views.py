@@ -50,7 +50,7 @@ def register(request: HttpRequest) -> HttpResponse:
                 name=form.cleaned_data["username"],
                 password=form.cleaned_data["password1"],
                 guest=guest,
-                **preferences.of_browser(request),
+                **preferences.for_new_user(request),
             )
         except Refused as refusal:
             form.add_error(None, str(refusal))

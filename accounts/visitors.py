@@ -26,6 +26,6 @@ def signed_in(request: HttpRequest) -> User:
 def user_or_new_guest(request: HttpRequest) -> User:
     if (user := visitor(request)) is None:
         NEW_GUESTS.spend(client_address(request))
-        user = services.create_guest(**preferences.of_browser(request))
+        user = services.create_guest(**preferences.for_new_user(request))
         login(request, user)
     return user

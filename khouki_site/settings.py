@@ -61,7 +61,7 @@ MIDDLEWARE = [
     "khouki_site.common.middleware.protective_headers",
     "django_htmx.middleware.HtmxMiddleware",
     "khouki_site.common.middleware.chosen_language",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "accounts.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -24,6 +24,8 @@ NEED_A_NAME = {
     "play_guided",
     "quick_match",
     "join",
+    "start",
+    "ask_for_seat",
     "rematch",
     "accounts:register",
 }

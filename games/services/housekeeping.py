@@ -19,11 +19,15 @@ def clear_old_rows() -> bool:
     unneeded = [
         Session.objects.filter(expire_date__lt=now),
         ChatMessage.objects.filter(at__lt=now - timedelta(days=settings.CHAT_DAYS)),
-        Match.objects.filter(state=Match.State.CLOSED, ended_at__lt=now - CLOSED_TABLES_KEPT),
+        # A table or a guest stays for as long as its chat does.
+        Match.objects.filter(
+            state=Match.State.CLOSED, ended_at__lt=now - CLOSED_TABLES_KEPT, messages=None
+        ),
         User.objects.filter(
             kind=User.Kind.GUEST,
             date_joined__lt=now - IDLE_GUESTS_KEPT,
             seats=None,
+            chat_messages=None,
             sanctions=None,
             ticket=None,
         ),

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Block
+from accounts.names import name_key
 from accounts.services import raise_access_version
 from games.models import DEFAULT_CLOCK, Match, Ticket
 from games.rules import SEAT_COUNTS
@@ -52,11 +53,17 @@ def groups(
         for other in sorted(fitting, key=lambda other: _distance(first, other)):
             if len(group) == size or _distance(first, other) > reach:
                 break
-            if not any({other.user_id, member.user_id} in apart for member in group):
+            if not any(_clash(other, member, apart) for member in group):
                 group.append(other)
         if len(group) == size:
             free = [ticket for ticket in free if ticket not in group]
             yield group
+
+
+def _clash(one: Ticket, other: Ticket, apart: set[frozenset[int]]) -> bool:
+    name = name_key(one.user.guest_name)
+    namesakes = bool(name) and name == name_key(other.user.guest_name)
+    return namesakes or {one.user_id, other.user_id} in apart
 
 
 def _distance(one: Ticket, other: Ticket) -> int:

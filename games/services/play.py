@@ -11,7 +11,7 @@ from games.bots import Level, choose_move
 from games.models import Match, Seed, StoredMove
 from games.rules import FairShuffle, Game, IllegalMove, Move, move_to_json, seed_hash, view
 from games.rules.shuffle import SEED_BYTES
-from games.services import endings
+from games.services import endings, seating
 from games.services.changes import Change, changing
 from games.services.refusals import AgainstTheRules, HasLeft, NotYourTurn, StaleMove
 from khouki_site.common.models import SiteControls
@@ -69,6 +69,8 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
 
 def deal(change: Change) -> None:
     SiteControls.current().ensure_matches_may_start()
+    if len(change.people) > 1:
+        seating.end_searches(change)
     seed, size = new_seed(), len(change.seats)
     first = next((seat.index for seat in change.seats if seat.youngest), secrets.randbelow(size))
     Seed.objects.create(match_id=change.match.pk, secret=seed)

@@ -6,6 +6,7 @@ from accounts import services as accounts
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.models import MatchEvent, Seat, SeatRequest
+from games.services import presence
 from games.services.changes import Change, changing
 from games.services.snapshots import Snapshot
 from khouki_site.common.limits import Limit
@@ -37,7 +38,8 @@ def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
         seat = _ensure_claimable(change, seat_id, user)
         if seat.requests.filter(refused=False).count() >= MOST_OPEN_REQUESTS:
             raise NotAllowed
-        SeatRequest.objects.get_or_create(seat_id=seat.pk, user=user)
+        SeatRequest.objects.filter(seat__match=match_id, user=user).delete()
+        SeatRequest.objects.create(seat_id=seat.pk, user=user)
 
 
 def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None:
@@ -61,6 +63,10 @@ def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
     seat = next((seat for seat in claimable(change) if seat.pk == seat_id), None)
     if seat is None or seat.departure == Seat.Departure.REMOVED or change.find_seat(user):
         raise NotAllowed(_("That seat cannot be asked for."))
+    # Among friends the old page may linger in a messenger. Among strangers this would be theft.
+    match_id = change.match.pk
+    if change.match.public and seat.user_id in presence.attendance_at([match_id])[match_id].users:
+        raise NotAllowed(_("That seat is still connected. Close the table in the other browser."))
     return seat
 
 

@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.bots import Level
-from games.models import Match, Seat
+from games.models import Match, Seat, Ticket
 from games.services import leavers
 from games.services.changes import Change
 from games.services.refusals import TableFull
@@ -41,6 +41,11 @@ def seat_bot(change: Change, level: Level, **fields: Any) -> None:
     taken = {seat.bot_number for seat in change.seats if seat.bot == level}
     number = next(number for number in count(1) if number not in taken)
     add_seat(change, bot=level.value, bot_number=number, **fields)
+
+
+def end_searches(change: Change) -> None:
+    """Quick match must not pull anyone away from a table with other people."""
+    Ticket.objects.filter(user__in=[seat.user_id for seat in change.people], match=None).delete()
 
 
 def vacate(change: Change, seat: Seat) -> None:

@@ -74,6 +74,8 @@ def admit(change: Change, user: User) -> None:
     seating.seat_person(change, user, earlier_wins=before.series_wins if before else 0)
     if match.origin == Match.Origin.REMATCH and len(change.seats) == match.size:
         play.deal(change)
+    else:
+        seating.end_searches(change)
 
 
 def name_guest(*, guest: User, name: str) -> None:

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import SafeString
 
-from games.models import Match, Presence
+from games.models import Match, Presence, Seat
 from games.services import presence, queue
 
 OPEN_TABLES, LIVE_MATCHES = 20, 6
@@ -19,8 +19,11 @@ def lobby_html(languages: Iterable[str]) -> dict[str, SafeString]:
         Presence.objects.filter(match=OuterRef("pk"), user__seats__match=OuterRef("pk"))
     )
     waiting = public.filter(someone_is_there, state=Match.State.WAITING, origin=Match.Origin.TABLE)
+    last_seat_is_taken = Exists(
+        Seat.objects.filter(match=OuterRef("pk"), index=OuterRef("size") - 1)
+    )
     context = {
-        "tables": [match for match in waiting[:OPEN_TABLES] if match.seats.count() < match.size],
+        "tables": list(waiting.exclude(last_seat_is_taken)[:OPEN_TABLES]),
         "live": list(public.playing()[:LIVE_MATCHES]),
         "online": presence.people_online(),
         "searching": queue.waiting().count(),

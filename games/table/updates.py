@@ -75,8 +75,9 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
 
 def _facts(snapshot: Snapshot) -> dict[str, object]:
     match = snapshot.match
-    # A move raises both counts, so their difference changes only with everything else.
-    others = match.version - match.move_count + sum(seat.has_left for seat in snapshot.seats)
+    # A move raises both counts, so their difference changes only with everything else. A third
+    # timeout is a move and a leaving in one.
+    others = f"{match.version - match.move_count}.{sum(seat.has_left for seat in snapshot.seats)}"
     return {
         "state": Match.State.FINISHED if match.state == Match.State.CLOSED else match.state,
         "move": match.move_count,

@@ -39,7 +39,7 @@ class SettingsForm(RequestForm):
         user = signed_in(request)
         saved = {name: getattr(user, name) for name in self.base_fields}
         super().__init__(request, initial=saved | preferences.of_browser(request))
-        if not user.is_registered and user.chat != User.Chat.ALL:
+        if not user.is_registered:
             # Strangers' typing is for accounts to switch on, here as at the table.
             offered = [choice for choice in User.Chat.choices if choice[0] != User.Chat.ALL]
             self.fields["chat"] = forms.ChoiceField(label=_("Chat"), choices=offered)

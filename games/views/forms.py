@@ -30,7 +30,7 @@ class GuestNameForm(forms.Form):
 class TableForm(GuestNameForm):
     size = NumberChoiceField(choices=SIZES, initial=2)
     public = forms.BooleanField(required=False)
-    clock = NumberChoiceField(choices=[(0, 0), *zip(CLOCKS, CLOCKS, strict=True)], required=False)
+    clock = NumberChoiceField(choices=[(seconds, seconds) for seconds in CLOCKS], required=False)
 
     def __init__(self, data: Any, *, host: User | None) -> None:
         super().__init__(data, label_suffix="")
@@ -42,7 +42,7 @@ class TableForm(GuestNameForm):
         chosen: int | None = self.cleaned_data["clock"]
         if chosen is None and self.cleaned_data["public"]:
             return DEFAULT_CLOCK
-        return chosen or None
+        return chosen
 
 
 class SizeForm(forms.Form):

@@ -58,7 +58,16 @@ def test_a_name_is_shown_as_it_was_typed(client, name):
 @pytest.mark.parametrize(
     "name",
     [name for name, _ in PERSIAN["names_refused"]]
-    + ["مدير سايت", "A d m i n_1", "ربات فندق", "رباتفندق", "سارا (مهمان)", "--", "a\0"],
+    + [
+        "مدير سايت",
+        "A d m i n_1",
+        "ربات فندق",
+        "رباتفندق",
+        "سارا (مهمان)",
+        "Deleted player",
+        "--",
+        "a\0",
+    ],
 )
 def test_a_bad_name_is_refused_beside_its_field(name):
     assert 'id="id_username_error"' in register(name).text

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from games.models import Match, Ticket
 from games.services import chat, queue
 from tests.browser.playing import action, make_move, play, register, table
-from tests.matches import advance, dealt, people, person
+from tests.matches import PASSWORD, advance, dealt, people, person, waiting
 from tests.servers import eventually
 
 
@@ -49,6 +49,43 @@ def test_two_people_go_from_quick_match_to_a_rating_change_and_a_rematch(phone):
         expect(table(page)).to_have_attribute("data-state", "playing")
     expect(sara.locator("h1")).to_have_text("دوستانه")
     expect(sara.locator("#menu")).to_contain_text("۱ برد")
+
+
+def test_whoever_resigns_at_a_friendly_table_can_come_back_and_play_on(phone):
+    users = people(3)
+    match = dealt(*users)
+    advance(match, 1)
+    page = phone(match.get_absolute_url(), users[0])
+    page.tap("[data-opens=menu-sheet]")
+    page.tap("#resign summary")
+    action(page, "resign").tap()
+    expect(page.locator("[data-card]")).to_have_count(0)
+    action(page, "come-back").tap()
+    expect(action(page, "come-back")).to_have_count(0)
+    advance(match, 2)
+    play(page, turns=1)
+
+
+def test_leaving_a_table_leads_home_without_a_complaint(phone):
+    host, said = person(), []
+    page = phone(waiting(host).get_absolute_url(), host)
+    page.expose_function("note", said.append)
+    page.evaluate("addEventListener('htmx:afterRequest', () => note(toast.hidden))")
+    action(page, "leave").tap()
+    expect(action(page, "play-bot")).to_be_visible()
+    assert set(said) == {True}
+
+
+def test_a_double_tap_registers_once_and_shows_the_recovery_code(phone):
+    page, posts = phone("/accounts/register/"), []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request))
+    for name, value in {"username": "سارا", "password1": PASSWORD, "password2": PASSWORD}.items():
+        page.fill(f"[name={name}]", value)
+    page.eval_on_selector(
+        "main [type=submit]", "b => { b.click(); setTimeout(() => b.click(), 40) }"
+    )
+    expect(page.locator("#recovery-code")).to_be_visible()
+    assert len(posts) == 1
 
 
 def test_a_bot_is_offered_to_someone_who_waits_and_the_search_goes_on_meanwhile(phone):

@@ -104,6 +104,19 @@ def test_a_match_is_finished_across_an_outage_and_a_restart_without_a_reload(pho
     assert page.evaluate("window.neverReloaded")
 
 
+def test_an_open_table_follows_the_site_back_to_a_restored_backup(phone, server):
+    match = dealt(*people(2))
+    backup = Match.objects.values("version", "move_count").get()
+    step(match)
+    page = connected(phone(None, rough=True), match.get_absolute_url())
+    server.kill()
+    expect(page.locator("#offline")).to_be_visible()
+    match.moves.all().delete()
+    Match.objects.update(**backup)
+    server.start()
+    expect(table(page)).to_have_attribute("data-move", "0")
+
+
 @pytest.mark.parametrize(("wakes", "seconds"), [(False, 10), (True, 2)])
 def test_a_dead_socket_is_found_by_the_heartbeat_or_on_waking(phone, link, wakes, seconds):
     page = phone(None, rough=True)

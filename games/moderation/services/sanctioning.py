@@ -15,7 +15,7 @@ from accounts.names import name_key
 from accounts.signals import appearance_changed
 from games.moderation.models import Action
 from games.moderation.services import audit
-from games.services import leaving, tables
+from games.services import leaving, queue, tables
 from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Refused
 
@@ -98,6 +98,7 @@ def _take_hold(sanction: Sanction) -> None:
     if sanction.kind == Sanction.Kind.BAN:
         leaving.leave_everything(user=sanction.user)
     elif sanction.kind == Sanction.Kind.RENAME:
+        queue.cancel(user=sanction.user)
         _show_as(sanction.user, _stand_in(sanction.user) if sanction.user.is_registered else "")
     accounts.raise_access_version(sanction.user)
 

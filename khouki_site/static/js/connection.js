@@ -136,6 +136,8 @@ export class Connection extends EventTarget {
     if (offline === this.offline) return;
     this.offline = offline;
     document.getElementById("offline").hidden = !offline;
+    // Whatever comes after a break is the present, even an older version from a restored backup.
+    if (offline) document.querySelector("[data-version]")?.removeAttribute("data-version");
     this.dispatchEvent(new Event(offline ? "lost" : "present"));
   }
 

@@ -24,8 +24,18 @@ document.addEventListener("submit", ({ target }) => {
   if (field && csrfToken()) field.value = csrfToken();
 });
 
+// A double tap sends a form once: the second answer would hide the first, and its recovery code.
+const sentAt = new Map();
+addEventListener("pageshow", () => sentAt.clear());
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.method !== "post") return;
+  if (event.timeStamp - sentAt.get(event.target) < 8000) event.preventDefault();
+  else sentAt.set(event.target, event.timeStamp);
+});
+
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
-  if (detail.successful || target.matches("[data-follows], [data-quiet]")) return;
+  // htmx does not call an answer successful when it leads to another page.
+  if (detail.successful || detail.xhr.status === 200 || target.matches("[data-follows], [data-quiet]")) return;
   const answer = detail.xhr.responseText;
   if (answer.startsWith('<p id="refusal">')) apply(answer);
   else toast("unreachable");

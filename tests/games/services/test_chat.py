@@ -6,10 +6,10 @@ from django.utils import timezone, translation
 from accounts import services as accounts
 from accounts.models import BlockedWord
 from games.models import ChatMessage
-from games.services import chat, housekeeping, leaving
+from games.services import chat, housekeeping, leaving, tables
 from games.services.refusals import NotSeated
 from khouki_site.common.refusals import Invalid, NotAllowed, TooFast
-from tests.matches import dealt, people, person
+from tests.matches import dealt, people, person, waiting
 
 pytestmark = pytest.mark.django_db
 
@@ -94,8 +94,10 @@ def test_messages_are_rate_limited(time_machine):
 
 
 def test_chat_is_kept_for_the_stated_time(time_machine):
-    users = people(2)
-    chat.say_phrase(match=dealt(*users), user=users[0], phrase="hello")
+    guest = accounts.create_guest(name="سارا")
+    match = waiting(guest)
+    chat.say_phrase(match=match, user=guest, phrase="hello")
+    tables.leave(match_id=match.pk, user=guest)
     for days, kept in [(29, True), (2, False)]:
         time_machine.move_to(timezone.now() + timedelta(days=days))
         housekeeping.clear_old_rows()

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.services import create_guest
+from accounts.services import create_guest, set_preferences
 from games.models import SeatRequest
-from games.services import housekeeping, play, reclaiming, tables
+from games.services import housekeeping, play, presence, reclaiming, tables
 from games.services.refusals import NotSeated
 from khouki_site.common.refusals import NotAllowed, Refused
 from tests.matches import dealt, idle_move, now_at, people, person, quick
@@ -49,7 +49,7 @@ def test_another_player_vouches_for_a_host_and_the_old_browser_loses_the_seat():
         play.make_move(match_id=match.pk, user=host, number=0, move=idle_move(match))
 
 
-def test_a_no_is_final():
+def test_after_a_no_it_takes_a_new_request():
     host, guest = person(), create_guest(name="سارا")
     match = dealt(host, guest)
     request = ask(match, 1)
@@ -57,6 +57,24 @@ def test_a_no_is_final():
     with pytest.raises(Refused):
         answer(request, host)
     assert now_at(match).seats[1].user == guest
+    reclaiming.ask_for_seat(match_id=match.pk, user=request.user, seat_id=request.seat_id)
+    answer(SeatRequest.objects.get(), host)
+    assert now_at(match).seats[1].user == request.user
+
+
+def test_a_public_tables_host_cannot_give_away_a_connected_seat():
+    host, guest = person(), create_guest(name="سارا")
+    match = dealt(host, guest, public=True)
+    request = ask(match, 1)
+    presence.sign_on(worker="w")
+    presence.report(worker="w", rooms={match.pk: presence.Attendance(frozenset([guest.pk]))})
+    with pytest.raises(NotAllowed):
+        answer(request, host)
+
+
+def test_a_guest_cannot_switch_on_strangers_typing():
+    with pytest.raises(NotAllowed):
+        set_preferences(user=create_guest(), chat="all")
 
 
 def test_nobody_asks_for_an_accounts_seat_or_one_among_strangers():

@@ -7,7 +7,8 @@ from django.utils import timezone
 from accounts import services as accounts
 from games.models import Match, Rating, Seat, Ticket
 from games.services import pairing, queue
-from tests.matches import people, person, quick, race
+from games.services.tables import play_bot
+from tests.matches import people, person, quick, race, waiting
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -89,6 +90,18 @@ def test_nobody_is_paired_from_a_closed_tab(wait, goodbye):
     goodbye(user=gone) if goodbye else wait(3)
     wait(8, searching())
     assert tables() == set()
+
+
+def test_guests_with_one_name_are_not_seated_together(wait):
+    wait(8, *(searching(user=accounts.create_guest(name=name)) for name in ("علی", "علي")))
+    assert tables() == set()
+
+
+def test_sitting_down_with_people_ends_a_search_but_a_bot_match_does_not():
+    host, friend, loner = searching(), searching(), searching()
+    waiting(host, friend)
+    play_bot(user=loner)
+    assert Ticket.objects.get().user == loner
 
 
 def test_searching_again_leads_to_the_quick_match_in_progress():

@@ -117,6 +117,14 @@ def test_the_lobby_lists_a_public_table_only_while_one_of_its_players_is_there()
         assert (public.code in lobby, private.code in lobby) == (listed, False)
 
 
+def test_the_lobby_leaves_out_a_full_table():
+    host = person()
+    match = waiting(host, bots=1, public=True)
+    presence.sign_on(worker="w")
+    presence.report(worker="w", rooms={match.pk: Attendance(frozenset([host.pk]))})
+    assert match.code not in lobby_html(["fa"])["fa"]
+
+
 def test_the_lobby_lists_public_matches_in_progress():
     public, private = dealt(*people(2), public=True), dealt(*people(2))
     lobby = lobby_html(["fa"])["fa"]

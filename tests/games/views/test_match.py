@@ -27,6 +27,17 @@ def test_one_tap_makes_a_guest_and_deals_a_hand_against_the_normal_bot(client):
     assert [seat.bot for seat in Match.objects.get().seats.all()] == ["", "normal"]
 
 
+def test_a_visitors_mute_stays_when_they_become_a_guest(client):
+    client.cookies["sound"] = "false"
+    client.post("/play/bot/")
+    assert not User.objects.get().sound
+
+
+def test_a_poll_with_an_outdated_cookie_does_not_wipe_the_one_that_replaced_it(client):
+    client.cookies["sessionid"] = "replacedamomentago"
+    assert "sessionid" not in client.get("/lobby/").cookies
+
+
 def test_a_classroom_can_play_from_one_address_but_guests_are_limited():
     assert {Client().post("/play/bot/").status_code for _ in range(40)} == {302}
     for _ in range(NEW_GUESTS.count - 40):
