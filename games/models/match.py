@@ -30,6 +30,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def of(self, user: User) -> Self:
         return self.filter(seats__user=user)
 
+    def lock(self) -> None:
+        """Before updating several: all take them by rising id, so none can deadlock."""
+        list(self.order_by("pk").select_for_update(no_key=True, of=["self"]).values_list("pk"))
+
     def with_seats(self) -> Self:
         return self.prefetch_related("seats__user")
 

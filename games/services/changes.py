@@ -107,8 +107,10 @@ def changing(match_id: int) -> Iterator[Change]:
         change.store()
 
 
+@transaction.atomic
 def redraw_matches_of(*, user: User, **signal: Any) -> None:
     """Snapshots hold names and faces, so a new one makes a new version of the user's matches."""
+    Match.objects.of(user).lock()
     Match.objects.of(user).update(version=F("version") + 1, changed_at=timezone.now())
 
 

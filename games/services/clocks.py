@@ -72,6 +72,7 @@ def beat_pulse() -> None:
         waiting_since_before = Match.objects.filter(deadline__isnull=False).exclude(
             turn_started_at__gt=now - OUTAGE
         )
+        waiting_since_before.lock()
         waiting_since_before.update(
             deadline=F("deadline") + (now - last),
             turn_started_at=F("turn_started_at") + (now - last),

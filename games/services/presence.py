@@ -29,7 +29,9 @@ def sign_on(*, worker: str) -> bool:
     known = Worker.objects.filter(name=worker).update(seen_at=now)
     if not known:
         Worker.objects.create(name=worker, seen_at=now)
-    if lost := list(Worker.objects.filter(seen_at__lt=now - WORKER_LOST_AFTER)):
+    # After an outage all look lost to each other. One whose row is locked is signing on just now.
+    silent = Worker.objects.filter(seen_at__lt=now - WORKER_LOST_AFTER)
+    if lost := list(silent.select_for_update(skip_locked=True)):
         _announce(set(Presence.objects.filter(worker__in=lost).values_list("match", flat=True)))
         Worker.objects.filter(pk__in=[worker.pk for worker in lost]).delete()
     return not known
@@ -71,8 +73,7 @@ def people_online() -> int:
 def _announce(rooms: Collection[int | None]) -> None:
     ids = [room for room in rooms if room is not None]
     rows = Match.objects.filter(pk__in=ids)
-    # Locked in order, so that two processes cannot deadlock.
-    list(rows.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    rows.lock()
     rows.update(presence_version=F("presence_version") + 1, changed_at=timezone.now())
     for match_id in ids:
         announce("room", match_id)

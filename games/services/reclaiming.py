@@ -1,5 +1,6 @@
 """A guest who opens the link in another browser is a stranger there, and asks for their seat."""
 
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
@@ -42,7 +43,11 @@ def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
         SeatRequest.objects.create(seat_id=seat.pk, user=user)
 
 
+@transaction.atomic
 def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None:
+    # Users are locked before matches.
+    asker = SeatRequest.objects.filter(pk=request_id).values("user")
+    list(User.objects.filter(pk__in=asker).select_for_update(no_key=True))
     with changing(match_id) as change:
         request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
         if request is None or request.refused:

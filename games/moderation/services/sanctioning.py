@@ -95,12 +95,12 @@ def choose_new_name(*, user: User, name: str) -> None:
 
 
 def _take_hold(sanction: Sanction) -> None:
+    accounts.raise_access_version(sanction.user)  # First: users are locked before matches.
     if sanction.kind == Sanction.Kind.BAN:
         leaving.leave_everything(user=sanction.user)
     elif sanction.kind == Sanction.Kind.RENAME:
         queue.cancel(user=sanction.user)
         _show_as(sanction.user, _stand_in(sanction.user) if sanction.user.is_registered else "")
-    accounts.raise_access_version(sanction.user)
 
 
 def _stand_in(user: User) -> str:

@@ -1,0 +1,120 @@
+"""Users are locked before matches, and matches by rising id, or PostgreSQL finds a deadlock."""
+
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.db import connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from accounts import services as accounts
+from accounts.models import Sanction, User
+from games.models import Match, Presence, Pulse, SeatRequest, Worker
+from games.moderation.services import sanctioning
+from games.services import clocks, presence, reclaiming
+from games.services.presence import Attendance
+from tests.matches import dealt, people, person
+from tests.servers import eventually
+
+pytestmark = [pytest.mark.cluster, pytest.mark.django_db(transaction=True)]
+
+
+def lock(row):
+    list(type(row).objects.filter(pk=row.pk).select_for_update(no_key=True))
+
+
+def someone_waits():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted")
+        return cursor.fetchone()
+
+
+def meanwhile(service, *, first, then):
+    """Run the service between two steps of another transaction. A deadlock raises."""
+
+    def run():
+        try:
+            with transaction.atomic():
+                service()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as thread:
+        with transaction.atomic():
+            first()
+            running = thread.submit(run)
+            eventually(lambda: running.done() or someone_waits())
+            then()
+        running.result()
+
+
+def two_matches(user):
+    """By every order but that of their ids, the second comes first."""
+    low, high = dealt(user, bots=1), dealt(user, bots=1)
+    long_ago = timezone.now() - timedelta(minutes=1)
+    for minutes, match in enumerate([high, low]):
+        due = timezone.now() + timedelta(minutes=minutes)
+        Match.objects.filter(pk=match.pk).update(deadline=due, turn_started_at=long_ago)
+    return low, high
+
+
+def test_giving_back_lost_time_locks_matches_in_order():
+    low, high = two_matches(person())
+    Pulse.objects.create(pk=1, at=timezone.now() - timedelta(seconds=30))
+    meanwhile(clocks.beat_pulse, first=lambda: lock(low), then=lambda: lock(high))
+    assert (
+        Match.objects.filter(turn_started_at__gt=F("started_at") - timedelta(seconds=45)).count()
+        == 2
+    )
+
+
+def test_a_new_face_locks_matches_in_order():
+    low, high = two_matches(user := person())
+    low.seats.update(user=F("user"), index=F("index") + 2)  # Its seats now come last too.
+    meanwhile(
+        lambda: accounts.set_preferences(user=user, avatar="owl"),
+        first=lambda: lock(low),
+        then=lambda: lock(high),
+    )
+    assert Match.objects.get(pk=high.pk).version > high.version
+
+
+def test_two_workers_that_come_back_from_an_outage_do_not_bury_each_other():
+    match = dealt(*people(2))
+    for name in "ab":
+        presence.sign_on(worker=name)
+        presence.report(worker=name, rooms={match.pk: Attendance(strangers=1)})
+    Worker.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
+    meanwhile(
+        lambda: presence.sign_on(worker="b"),
+        first=lambda: Worker.objects.filter(name="a").update(seen_at=timezone.now()),
+        then=lambda: presence.sign_on(worker="a"),
+    )
+    assert Presence.objects.count() == 2
+
+
+def test_a_ban_locks_the_player_before_their_matches():
+    staff, match = person(is_staff=True), dealt(player := person(), person())
+    meanwhile(
+        lambda: sanctioning.impose(
+            staff=staff, player=player, kind=Sanction.Kind.BAN, reason="Spam", length=None
+        ),
+        first=lambda: lock(player),
+        then=lambda: lock(match),
+    )
+    assert Match.objects.get().is_finished
+
+
+def test_handing_a_seat_over_locks_the_asker_before_the_match():
+    guest, asker = accounts.create_guest(name="Ann"), accounts.create_guest()
+    match = dealt(host := person(), guest)
+    seat = match.seats.get(user=guest)
+    reclaiming.ask_for_seat(match_id=match.pk, user=asker, seat_id=seat.pk)
+    asking = SeatRequest.objects.get()
+    meanwhile(
+        lambda: reclaiming.decide(match_id=match.pk, user=host, request_id=asking.pk, approve=True),
+        first=lambda: lock(asker),
+        then=lambda: lock(match),
+    )
+    assert User.objects.get(seats=seat) == asker
