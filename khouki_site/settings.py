@@ -130,8 +130,7 @@ _memory = {
 }
 CACHES: dict[str, dict[str, Any]] = {"default": _memory, "local": _memory}
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
-    # Each hub is the only reader of its channel, so a deep queue costs nothing.
-    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
+    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}
 }
 if REDIS_URL:
     CACHES["default"] = {

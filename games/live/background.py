@@ -9,7 +9,7 @@ from functools import partial
 
 from django.db import connection
 
-from games.live.database import in_thread
+from games.live.database import in_thread, in_writer
 from games.live.hub import hub
 from games.live.lobby import lobby
 from games.live.timekeeper import Timekeeper
@@ -31,9 +31,9 @@ def start() -> None:
         (Timekeeper().keep_time, 0),
         (hub.sweep, 1),
         (lobby.refresh, 1),
-        (partial(in_thread, visits.report), 1),
+        (partial(in_writer, visits.report), 1),
         (partial(in_thread, pairing.pair_waiting), 1),
-        (partial(in_thread, queue.clear_old_tickets), 30),
+        (partial(in_writer, queue.clear_old_tickets), 30),
         (_keep_house, 3600),
         (_back_up, 600),
         (_measure_lag, 0),

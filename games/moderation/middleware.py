@@ -1,6 +1,5 @@
 """What a sanction does to a browser: it leaves a cookie there, or asks for a new name."""
 
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -12,7 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.models import Sanction, User
 from accounts.visitors import visitor
 from games.moderation.services import sanctioning
-from khouki_site.common.middleware import DATABASE_AWAY, Handler
+from khouki_site.common.middleware import Handler
 
 COOKIE = "sanctions"
 MOST_CARRIED = 10
@@ -61,10 +60,9 @@ def follow_the_browser(*, request: HttpRequest, user: User, **signal: Any) -> No
 
 
 def _in_force(request: HttpRequest) -> list[Sanction]:
-    with suppress(*DATABASE_AWAY):  # The view will meet that too, and say so properly.
-        # Every sanction raises the access version, so most requests need no query.
-        if (user := visitor(request)) and user.access_version:
-            return list(Sanction.objects.in_force().filter(user=user))
+    # Every sanction raises the access version, so most requests need no query.
+    if (user := visitor(request)) and user.access_version:
+        return list(Sanction.objects.in_force().filter(user=user))
     return []
 
 

@@ -11,7 +11,7 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 from khouki_site.common import counters, errors
 from khouki_site.common.addresses import client_address
 from khouki_site.common.limits import Limit
-from khouki_site.common.outages import DATABASE_AWAY as DATABASE_AWAY
+from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Invalid, Refused, TryAgain
 
 Handler = Callable[[HttpRequest], HttpResponse]

@@ -13,7 +13,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from games.moderation import demo
-from khouki_site.common.middleware import DATABASE_AWAY
+from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Refused
 
 FOLDER = "demo"
