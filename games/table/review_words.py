@@ -60,7 +60,9 @@ def percents(chances: Sequence[float]) -> list[str]:
 def cost(chance: float) -> str:
     if (whole := round(chance * 100)) == 0:
         return gettext("It cost only a little of the chance to win.")
-    return gettext("The chance to win fell by {cost}.").format(cost=percent(whole))
+    return gettext("It gave {cost} less chance to win than the best move.").format(
+        cost=percent(whole)
+    )
 
 
 def how_they_did(name: str, score: SeatScore) -> SafeString:

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST
 from accounts import preferences, services
 from accounts.forms import ConfirmPasswordForm, RequestForm
 from accounts.models import AVATARS, User
-from accounts.views import SWITCHES, account_required, handles_secrets, recovery_code_page
+from accounts.views import SWITCHES, account_required, handles_secrets, next_url, recovery_code_page
 from accounts.visitors import signed_in
 from games.models import Match
 from games.services import deletion, personal_data
@@ -76,7 +76,8 @@ def new_recovery_code(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         RECOVERY_CODES.spend(signed_in(request).pk)
         return recovery_code_page(request, signed_in(request))
-    context = {"form": form, "next": reverse("account")}
+    on_the_way = next_url(request) if "next" in request.GET else None
+    context = {"form": form, "next": on_the_way or reverse("account"), "next_page": on_the_way}
     return render(request, "account/new_recovery_code.html", context)
 
 

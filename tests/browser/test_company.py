@@ -86,6 +86,10 @@ def test_a_double_tap_registers_once_and_shows_the_recovery_code(phone):
     )
     expect(page.locator("#recovery-code")).to_be_visible()
     assert len(posts) == 1
+    page.reload()
+    expect(page.locator("#recovery-code")).to_have_count(0)
+    page.tap("#continue")
+    expect(action(page, "play-bot")).to_be_visible()
 
 
 def test_a_bot_is_offered_to_someone_who_waits_and_the_search_goes_on_meanwhile(phone):

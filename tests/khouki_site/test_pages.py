@@ -18,6 +18,10 @@ def test_the_switch_makes_them_english_and_comes_back_to_the_page(client):
     assert "How to play" in page.text
 
 
+def test_signing_in_from_the_header_comes_back_to_the_page(client):
+    assert 'href="/accounts/login/?next=/rules/"' in client.get("/rules/").text
+
+
 def test_merely_loading_pages_makes_no_user(client):
     for path in ("/", "/rules/", "/play/friends/", "/lobby/", "/accounts/register/"):
         assert client.get(path).status_code == 200

@@ -3,12 +3,16 @@ import { refreshFollowers } from "./fragments.js";
 
 let sheet = null;
 let opener = null;
+let backButton = null;
 
 export function openSheet(id, from = document.activeElement) {
   closeSheet();
   [sheet, opener] = [document.getElementById(id), from];
   sheet.hidden = false;
   sheet.firstElementChild.focus();
+  // Where the browser allows it, Android's Back closes the sheet, and not the match.
+  backButton = window.CloseWatcher && new CloseWatcher();
+  backButton?.addEventListener("close", closeSheet);
   refreshFollowers();
 }
 
@@ -16,6 +20,7 @@ export function closeSheet() {
   if (!sheet) return;
   sheet.hidden = true;
   sheet = null;
+  backButton?.destroy();
   opener.focus();
 }
 

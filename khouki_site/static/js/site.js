@@ -24,6 +24,9 @@ document.addEventListener("submit", ({ target }) => {
   if (field && csrfToken()) field.value = csrfToken();
 });
 
+const address = document.querySelector("main[data-address]")?.dataset.address;
+if (address) history.replaceState(null, "", address);
+
 // A double tap sends a form once: the second answer would hide the first, and its recovery code.
 const sentAt = new Map();
 addEventListener("pageshow", () => sentAt.clear());

@@ -64,7 +64,7 @@ def test_a_mistake_leads_to_the_better_move_on_the_table_with_its_cost(english):
     table = table[str(missed - 1)]
     assert re.findall(r'data-\w+="([^"]*)" data-better', table) == [f"{seat}-{pig}", "mud"]
     assert f"It would have been better to roll pig {pig + 1} in the mud." in table
-    assert f"The chance to win fell by {cost}%." in table
+    assert f"It gave {cost}% less chance to win than the best move." in table
 
 
 def test_a_better_exchange_marks_each_card_once_and_only_in_its_own_hand(english):
