@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from games.rules import DECK, Card, FairShuffle, Play
 from games.services import chat, leaving
+from games.services import tables
 from tests.browser.playing import action, play, table
 from tests.matches import advance, dealt, idle_move, now_at, people, person, step
 
@@ -16,6 +17,7 @@ navigator.vibrate = () => heard.push("vibration");
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (when) { heard.push("note"); start.call(this, when); };
 """
+CONTROLS = ":is(.bar > a, .bar > button, #table button):not([hidden])"
 BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
 
 
@@ -43,9 +45,7 @@ def test_every_table_fits_every_screen_with_seats_clockwise_from_the_viewer(phon
         for width, height in [(360, 640), (360, 560), (640, 360), (768, 1024), (1280, 720)]:
             where = f"{size} seats at {width}x{height}"
             page.set_viewport_size({"width": width, "height": height})
-            for box in page.eval_on_selector_all(
-                ".bar > :is(a, button), #table button:not([hidden])", BOXES
-            ):
+            for box in page.eval_on_selector_all(CONTROLS, BOXES):
                 assert min(box["width"], box["height"]) >= 43.9, where
                 assert 0 <= box["left"] < box["right"] <= width, where
                 assert 0 <= box["top"] < box["bottom"] <= height, where
@@ -61,6 +61,15 @@ def test_every_table_fits_every_screen_with_seats_clockwise_from_the_viewer(phon
             turned = [(angle - angles[0]) % math.tau for angle in angles]
             assert turned == sorted(turned), where
             assert centres[0][1] == max(cy for _, cy in centres), where
+
+
+def test_the_bar_has_room_for_the_hint_button(phone):
+    user = person()
+    page = phone(tables.play_bot(user=user).get_absolute_url(), user)
+    expect(page.locator("#hint")).to_be_visible()
+    for box in page.eval_on_selector_all(CONTROLS, BOXES):
+        assert min(box["width"], box["height"]) >= 43.9
+        assert 0 <= box["left"] < box["right"] <= 360
 
 
 def test_only_legal_targets_are_offered_and_a_card_that_does_not_fit_says_why(phone):
