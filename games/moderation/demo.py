@@ -26,6 +26,7 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     sign_ins = {role: (name, secrets.token_hex(6)) for role, name in ACCOUNTS.items()}
     player = User.objects.create_user(*sign_ins["player"])
     crowd = made_up.fill(players=PLAYERS, matches=MATCHES, including=[player])
+    User.objects.filter(pk=player.pk).update(date_joined=min(user.date_joined for user in crowd))
     moderator = User.objects.create_user(*sign_ins["moderator"], is_staff=True)
     administrator = User.objects.create_superuser(*sign_ins["administrator"])
     rude, sore, *others = [user for user in crowd if user != player]
