@@ -1,5 +1,6 @@
 """The page of a match, and the parts of it that are fetched."""
 
+from collections import Counter
 from io import BytesIO
 from typing import Any
 
@@ -14,10 +15,12 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from accounts.visitors import visitor
 from games.models import Match, RatingChange, RatingEntry, Seat, SeatRequest
+from games.rules import in_order
 from games.services import reclaiming, snapshots, watching
 from games.services.watching import Scene
 from games.table import updates
 from games.table.board import Player, move_list
+from games.table.words import CARD_NAMES
 from games.views.chat import chat_context
 from games.views.polling import poll_response
 from khouki_site.common.addresses import absolute_url
@@ -51,11 +54,15 @@ def panel(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def moves(request: HttpRequest, code: str) -> HttpResponse:
-    snapshot, listed = snapshots.load(get_object_or_404(Match, code=code)), ""
+    snapshot, context = snapshots.load(get_object_or_404(Match, code=code)), {}
     if snapshot.moved_by:
-        players = [Player.at(seat) for seat in snapshot.seats]
-        listed = move_list(snapshot.view(None), players, snapshot.moved_by)
-    return render(request, "match/sheets.html#moves", {"moves": listed})
+        view, players = snapshot.view(None), [Player.at(seat) for seat in snapshot.seats]
+        discards = Counter(in_order(view.discard_pile))
+        context = {
+            "moves": move_list(view, players, snapshot.moved_by),
+            "discards": [(card, CARD_NAMES[card], count) for card, count in discards.items()],
+        }
+    return render(request, "match/sheets.html#moves", context)
 
 
 @require_safe

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from games.rules import DECK, Card, FairShuffle, Play
-from games.services import chat, leaving
-from games.services import tables
+from games.bots import Level
+from games.rules import DECK, Card, Exchange, FairShuffle, Play
+from games.services import chat, leaving, tables
 from tests.browser.playing import action, play, table
 from tests.matches import advance, dealt, idle_move, now_at, people, person, step
 
@@ -170,6 +170,28 @@ def test_the_rules_and_all_the_moves_open_without_leaving_the_table(phone):
     expect(page.locator("#moves li")).to_have_count(7)
     advance(match, 1)
     expect(page.locator("#moves li")).to_have_count(8)
+
+
+def test_a_tap_on_the_discard_pile_shows_what_is_in_it(phone):
+    users = people(2)
+    match = holding(Card.MUD, Card.MUD, Card.RAIN, users=users)
+    step(match, Exchange((Card.RAIN, Card.MUD, Card.MUD)))
+    page = phone(match.get_absolute_url(), users[1], language="en")
+    page.tap(".discard")
+    expect(page.locator(".discards b")).to_have_text(["2", "1"])
+    names = [one.get_attribute("aria-label") for one in page.locator(".discards .card").all()]
+    assert names == ["Mud bath", "Rain"]
+
+
+@pytest.mark.parametrize("size", [(360, 640), (1280, 720)])
+def test_at_a_table_of_three_everyday_names_are_not_cut_short(phone, size):
+    user = person()
+    match = tables.play_bot(user=user, level=Level.EXPERT, size=3)
+    viewport = dict(zip(("width", "height"), size, strict=True))
+    page = phone(match.get_absolute_url(), user, language="en", viewport=viewport)
+    page.evaluate("document.fonts.ready")
+    cut_short = "names => names.map(name => name.scrollWidth > name.clientWidth)"
+    assert page.eval_on_selector_all(".seat bdi", cut_short) == [False] * 3
 
 
 def test_an_update_steals_neither_focus_nor_a_selection_nor_half_typed_text(phone):

@@ -32,6 +32,7 @@ function play(move, cards, pig) {
 
 live.addEventListener("click", ({ target }) => {
   if (target.closest("[data-action=idle]")) post(live.dataset.idleUrl, { number: table().dataset.move });
+  else if (target.closest(".discard")) document.querySelector("[data-opens=moves-sheet]").click();
 });
 document.addEventListener("fragment:refused", () => selection.release());
 connection.addEventListener("lost", () => selection.release());
