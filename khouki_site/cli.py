@@ -3,12 +3,16 @@
 import os
 import sys
 from importlib import import_module
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):  # Django would give its own.
+        print(version("khouki"))
+        return
     try:
         import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "khouki_site.settings"))
     except ImproperlyConfigured as error:

@@ -3,6 +3,7 @@ import re
 import socket
 import subprocess
 import sys
+import tomllib
 from io import StringIO
 from unittest.mock import patch
 
@@ -31,6 +32,17 @@ pytestmark = pytest.mark.sqlite
 def test_serve_says_why_it_will_not_start(options, complaint):
     with pytest.raises(CommandError, match=complaint):
         call_command("serve", **options)
+
+
+def test_the_first_administrator_can_be_made_before_the_first_start(khouki):
+    command = ("createsuperuser", "--noinput", "--username", "مریم")
+    assert "created" in khouki(*command, DJANGO_SUPERUSER_PASSWORD="mud-pie-9876")
+    assert "That name is already taken" in khouki(*command, fails=True)
+
+
+def test_the_version_is_the_projects_own(khouki):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert khouki("--version").strip() == project["version"]
 
 
 def test_a_port_that_is_taken_is_named():

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.contrib.auth.management.commands import createsuperuser
+from django.db import connection
+from django.utils import translation
+
+from khouki_site.operations import starting, transfer
+
+
+class Command(createsuperuser.Command):
+    help = "Make an administrator from a name and a password."
+    # It may come before the first `serve`, and then prepares the database itself.
+    requires_system_checks = []
+    requires_migrations_checks = False
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        starting.ensure_database_answers()
+        if not transfer.is_migrated(connection):
+            starting.migrate()
+        with translation.override("en"):  # Like every command: terminals scramble Persian.
+            super().handle(*args, **options)
