@@ -3,7 +3,7 @@ PORT ?= 8000
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-CLUSTER_TESTS := tests/accounts tests/games/services tests/games/live tests/khouki_site
+CLUSTER_TESTS := tests/accounts tests/games/services tests/games/live tests/games/moderation tests/khouki_site
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 

@@ -7,6 +7,15 @@ from django.utils.translation import gettext_lazy as _
 
 from khouki_site.common.persian import fold_words
 
+ENDINGS = ("ی", "ه", "ا", "ید", "ین", "ها", "های", "هایی", "s", "es")
+SHORTEST_STEM = 4  # A shorter word with an ending is often another word: «خر», «خرید».
+
+
+def _readings(text: str) -> set[str]:
+    """As it is, and with each drawn-out letter cut to one and to two."""
+    folded = " ".join(fold_words(text))
+    return {folded, *(re.sub(r"(\D)\1{2,}", cut, folded) for cut in (r"\1", r"\1\1"))}
+
 
 def _letter_runs(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", " ".join(fold_words(text)))
@@ -22,10 +31,17 @@ class BlockedWordQuerySet(models.QuerySet["BlockedWord"]):
         return bool(self.matching(text))
 
     def matching(self, text: str) -> list["BlockedWord"]:
-        """Spaces and punctuation inside a word do not hide it."""
-        runs = _letter_runs(text)
-        joined = "".join(runs)
-        phrases = {phrase for start in range(len(runs)) for phrase in accumulate(runs[start:])}
+        """Neither spaces and punctuation, nor a drawn-out letter or an ending, hide a word."""
+        readings = [_letter_runs(reading) for reading in _readings(text)]
+        joined = " ".join(map("".join, readings))
+        phrases = {
+            phrase
+            for runs in readings
+            for start in range(len(runs))
+            for phrase in accumulate(runs[start:])
+        }
+        stems = {phrase.removesuffix(ending) for phrase in phrases for ending in ENDINGS}
+        phrases |= {stem for stem in stems if len(stem) >= SHORTEST_STEM}
         return [
             word for word in self if word.key and word.key in (joined if word.anywhere else phrases)
         ]

@@ -12,6 +12,7 @@ from django.db import connection
 from games.live.database import in_thread, in_writer
 from games.live.hub import hub
 from games.live.lobby import lobby
+from games.live.notice import notice
 from games.live.timekeeper import Timekeeper
 from games.live.visits import visits
 from games.services import housekeeping, pairing, queue
@@ -31,6 +32,7 @@ def start() -> None:
         (Timekeeper().keep_time, 0),
         (hub.sweep, 1),
         (lobby.refresh, 1),
+        (notice.refresh, 2),
         (partial(in_writer, visits.report), 1),
         (partial(in_thread, pairing.pair_waiting), 1),
         (partial(in_writer, queue.clear_old_tickets), 30),

@@ -1,7 +1,7 @@
 """A page's socket. It only translates: services write, and the hub says what to show.
 
 The page sends JSON: {"ping": messages received} or {"number": moves made, "move": {…}}.
-It gets HTML fragments, or {"now": the server's time} for a ping.
+It gets HTML fragments, or {"now": the server's time, "notice": the site notice's stamp} for a ping.
 """
 
 import json
@@ -20,6 +20,7 @@ from games.live.database import in_thread, in_writer
 from games.live.handshake import Handshake
 from games.live.hub import hub
 from games.live.lobby import lobby
+from games.live.notice import notice
 from games.live.visits import visits
 from games.models import Match
 from games.rules.moves import is_integer
@@ -93,7 +94,8 @@ class PageConsumer(AsyncWebsocketConsumer):
             message = requests.json_object(text_data)
             if is_integer(read := message.get("ping")):
                 self.read = min(read, self.sent)
-                await self.say(json.dumps({"now": updates.milliseconds(timezone.now())}))
+                now = updates.milliseconds(timezone.now())
+                await self.say(json.dumps({"now": now, "notice": notice.stamp}))
             else:
                 await self.act(message)
         except Refused as refusal:

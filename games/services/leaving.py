@@ -54,11 +54,12 @@ def depart(change: Change, seat: Seat, how: Seat.Departure) -> None:
 
 
 def mark_as_left(change: Change, seat: Seat, how: Seat.Departure) -> None:
-    # Leaving lets nobody down when no other person is still playing.
+    # Leaving lets nobody down when no other person is still playing, and a ban is no choice.
     others_stay = any(person != seat and not person.has_left for person in change.people)
+    excused = how == Seat.Departure.REMOVED or not others_stay
     change.set_seat(seat, left_at=change.now, departure=how)
     event = change.note(
-        MatchEvent.Kind.LEFT, user=seat.user, seat=seat.index, detail=how, excused=not others_stay
+        MatchEvent.Kind.LEFT, user=seat.user, seat=seat.index, detail=how, excused=excused
     )
     if how == Seat.Departure.CLOCK and change.match.public:
         leavers.excuse_outage(event)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, Value
-from django.db.models.functions import Length, Replace, StrIndex
+from django.db.models import Exists, OuterRef, Q, TextField, Value
+from django.db.models.functions import Length, StrIndex
 
 from accounts.models import Sanction, User
 from accounts.names import name_key
 from games.models import POOL, Rating, WeeklyScore
 from games.models.rating import PROVISIONAL_MATCHES
-from khouki_site.common.persian import alphabetical
+from khouki_site.common.persian import alphabetical, fold_loosely, folded_loosely
 
 SHOWN = 50
 FEW = 10  # With fewer settled ratings than this, provisional ones stand on the board too.
@@ -77,9 +77,7 @@ def find_players(text: str) -> list[User]:
     """Those whose names hold the text, however spelled: the name itself, then what starts so."""
     if not (key := name_key(text)):
         return []
-    # Names may differ by the cap on «آ», but a search forgives leaving it out.
-    uncapped = Replace("name_key", Value("آ"), Value("ا"))
-    at = StrIndex(uncapped, Value(key.replace("آ", "ا")))
+    at = StrIndex(folded_loosely("name_key"), Value(fold_loosely(text), TextField()))
     players = User.objects.filter(_listed("")).alias(at=at)
     closest = players.filter(at__gt=0).order_by("at", Length("name_key"), "pk")[:MOST_FOUND]
 

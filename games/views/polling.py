@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from accounts.visitors import visitor
+from games.live.notice import notice
 from games.live.visits import visits
 from games.table.updates import milliseconds
 
@@ -19,7 +20,7 @@ def poll_response(request: HttpRequest, room: int | None, fragments: Iterable[st
     visits.polled(room, user.pk if user else None, browser)
     html = "".join(fragments)
     digest = f"{zlib.crc32(html.encode()):x}"
-    headers = {"X-Digest": digest, "X-Now": milliseconds(timezone.now())}
+    headers = {"X-Digest": digest, "X-Now": milliseconds(timezone.now()), "X-Notice": notice.stamp}
     if request.GET.get("have") == digest:
         return HttpResponse(status=204, headers=headers)
     return HttpResponse(html, headers=headers)

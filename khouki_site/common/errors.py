@@ -15,15 +15,22 @@ def refusal_fragment(reason: object) -> str:
     return render_to_string("error.html#refusal", {"reason": str(reason)})
 
 
-def error_response(request: HttpRequest, reason: object, status: int) -> HttpResponse:
+def error_response(
+    request: HttpRequest, reason: object, status: int, *, by_design: bool = False
+) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return HttpResponse(refusal_fragment(reason), status=status)
-    context = {"reason": str(reason), "status": status, "theme": request.COOKIES.get("theme")}
+    context = {
+        "reason": str(reason),
+        "fault": None if by_design else status,
+        "theme": request.COOKIES.get("theme"),
+    }
     return HttpResponse(render_to_string("error.html", context), status=status)
 
 
 def refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
-    response = error_response(request, refusal, refusal.status)
+    by_design = not isinstance(refusal, Invalid | TryAgain)
+    response = error_response(request, refusal, refusal.status, by_design=by_design)
     if isinstance(refusal, TooFast):
         response["Retry-After"] = int(refusal.wait.total_seconds()) + 1
     elif isinstance(refusal, TryAgain):

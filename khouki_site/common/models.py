@@ -1,3 +1,5 @@
+import zlib
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -22,6 +24,10 @@ class SiteControls(models.Model):
     @classmethod
     def current(cls) -> "SiteControls":
         return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @property
+    def notice_stamp(self) -> str:
+        return str(zlib.crc32(self.notice.encode()))
 
     @property
     def calming(self) -> bool:

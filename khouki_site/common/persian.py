@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from django.db.models import F, TextField, Value
+from django.db.models.functions import Replace
 from django.utils.translation import get_language
 
 HALF_SPACE = "\u200c"
@@ -15,6 +17,7 @@ _ALPHABET = "آابپتثجچحخدذرزژسشصضطظعغفقکگلمنوهی"
 
 _PERSIAN_LETTERS = str.maketrans("يىك", "ییک")
 _LOOK_ALIKES = str.maketrans("أإٱةۀھہەؤئı", "اااهههههویi")
+_SHORT_SPELLINGS = {"آ": "ا", "گفتوگو": "گفتگو", "جستوجو": "جستجو"}
 _ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
 _NOT_IN_PASSWORDS = str.maketrans("", "", HALF_SPACE + _TATWEEL + _DIRECTION_MARKS)
@@ -52,6 +55,22 @@ def fold_words(text: str) -> list[str]:
 def fold(text: str) -> str:
     """The key that all spellings of a text share. Stored keys depend on it."""
     return "".join(fold_words(text))
+
+
+def fold_loosely(text: str) -> str:
+    """For searching, which forgives more than what keeps two names apart."""
+    key = fold(text)
+    for full, short in _SHORT_SPELLINGS.items():
+        key = key.replace(full, short)
+    return key
+
+
+def folded_loosely(key_field: str) -> F | Replace:
+    """The same in the database, for a field that holds folded text."""
+    key: F | Replace = F(key_field)
+    for full, short in _SHORT_SPELLINGS.items():
+        key = Replace(key, Value(full), Value(short), output_field=TextField())
+    return key
 
 
 def fold_password(password: str) -> str:

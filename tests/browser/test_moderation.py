@@ -1,7 +1,11 @@
+from datetime import timedelta
+
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.moderation.models import Action
+from games.moderation.services import controls
 from tests.browser.playing import action, make_move, table
 from tests.games.moderation.scenes import (
     INSULT,
@@ -11,7 +15,7 @@ from tests.games.moderation.scenes import (
     quarrel,
     sanctioned,
 )
-from tests.matches import dealt, now_at, person
+from tests.matches import dealt, now_at, people, person
 
 
 def decide_the_first_case(page, chosen):
@@ -106,3 +110,28 @@ def test_the_pages_fit_a_phone_and_have_no_serious_accessibility_fault(phone):
             serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
             assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == [], path
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+@pytest.mark.parametrize("script", [None, "delete window.WebSocket"], ids=["socket", "polling"])
+def test_a_site_notice_comes_to_an_open_table_and_goes_again(phone, script):
+    muted, staff = sanctioned(person()).user, administrator()
+    path = dealt(muted, person()).get_absolute_url()
+    pages = [phone(path, user, script=script) for user in (muted, None)]
+    switches = {"staff": staff, "registration_closed": False, "matches_paused": False}
+
+    controls.set_controls(notice="Back at nine", **switches)
+    for page in pages:
+        expect(page.get_by_text("Back at nine")).to_be_visible()
+    controls.set_controls(notice="", **switches)
+    for page in pages:
+        expect(page.locator("#site-notice")).to_have_count(0)
+
+
+def test_a_mute_that_runs_out_leaves_the_open_page(phone):
+    users = people(2)
+    page = phone(dealt(*users).get_absolute_url(), users[0])
+    sanctioned(users[0], length=timedelta(seconds=8))
+    expect(page.locator("#strip .notice")).to_be_visible()
+    expect(page.locator("#strip .notice")).to_have_count(0)
+    page.tap("[data-opens=chat-sheet]")
+    expect(page.locator("#composer")).to_be_visible()

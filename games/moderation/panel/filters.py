@@ -7,9 +7,10 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Q, QuerySet
+from django.db.models.lookups import Contains
 from django.http import HttpRequest
 
-from khouki_site.common.persian import HALF_SPACE, fold, fold_words
+from khouki_site.common.persian import HALF_SPACE, fold, fold_loosely, fold_words, folded_loosely
 
 
 def choice_of(name: str, label: Any, options: Mapping[str, tuple[Any, Q]]) -> type[Any]:
@@ -32,18 +33,25 @@ def one_of(field: str, label: Any, choices: Any) -> type[Any]:
     return choice_of(field, label, {key: (words, Q(**{field: key})) for key, words in choices})
 
 
-def holds_every_word(key_field: str, text: str) -> Q:
+def holds(key_field: str, text: str) -> Q:
     """For a field that holds folded text."""
-    return Q(*((f"{key_field}__contains", word) for word in fold_words(text)))
+    return Q(Contains(folded_loosely(key_field), fold_loosely(text)))
+
+
+def holds_every_word(key_field: str, text: str) -> Q:
+    return Q(*(holds(key_field, word) for word in fold_words(text)))
+
+
+def spelled_like(field: str, text: str) -> Q:
+    """For a name that has no folded key: its spellings are tried."""
+    letters = (f"[{re.escape(_spellings().get(char, char))}]" for char in fold_loosely(text))
+    return Q(**{f"{field}__regex": f"[ {HALF_SPACE}]*".join(letters)})
 
 
 def named(text: str, *, through: str = "") -> Q:
-    """Users with this in their name. A guest's has no folded key, so its spellings are tried."""
-    key = fold(text)
-    letters = (f"[{re.escape(_spellings().get(char, char))}]" for char in key)
-    found = Q(**{f"{through}name_key__contains": key})
-    found |= Q(**{f"{through}guest_name__regex": f"[ {HALF_SPACE}]*".join(letters)})
-    if number := re.search("[0-9]{1,15}", key):  # The number in a stand-in name.
+    """Users with this in their name."""
+    found = holds(f"{through}name_key", text) | spelled_like(f"{through}guest_name", text)
+    if number := re.search("[0-9]{1,15}", fold(text)):  # The number in a stand-in name.
         found |= Q(**{f"{through}pk": int(number[0])})
     return found
 
@@ -53,5 +61,5 @@ def _spellings() -> dict[str, str]:
     """For each folded character, the Latin and Persian ones that fold to it."""
     found: dict[str, str] = {}
     for char in map(chr, [*range(0x30, 0x180), *range(0x621, 0x6FA)]):
-        found[fold(char)] = found.get(fold(char), "") + char
+        found[fold_loosely(char)] = found.get(fold_loosely(char), "") + char
     return found

@@ -18,7 +18,14 @@ from accounts.visitors import signed_in
 from games.models import Match, MatchEvent, Seat
 from games.moderation.models import Action, AuditEntry, Case
 from games.moderation.panel.base import Dossiers, Listing
-from games.moderation.panel.filters import choice_of, holds_every_word, named, one_of
+from games.moderation.panel.filters import (
+    choice_of,
+    holds,
+    holds_every_word,
+    named,
+    one_of,
+    spelled_like,
+)
 from games.moderation.panel.forms import WordForm
 from games.moderation.panel.rendering import panel_page
 from games.moderation.panel.tables import table_facts
@@ -113,7 +120,8 @@ class Players(Dossiers):
         return User.objects.annotate(sanctioned=Exists(in_force))
 
     def search(self, text: str) -> Q:
-        return named(text)
+        renamed = Sanction.objects.filter(spelled_like("former_name", text))
+        return named(text) | Q(pk__in=renamed.values("user"))
 
     def facts(self, request: HttpRequest, thing: User) -> dict[str, Any]:
         cases = self.admin_site.get_model_admin(Case).get_queryset(request)
@@ -245,7 +253,9 @@ class AuditLog(Listing):
     def search(self, text: str) -> Q:
         with suppress(ValueError):
             return Q(at__date=parse_date(text))
-        return holds_every_word("search_key", text)
+        called_so_now = User.objects.filter(holds("name_key", text))
+        by_name = Q(player__in=called_so_now) | Q(actor__in=called_so_now)
+        return holds_every_word("search_key", text) | by_name
 
 
 LISTINGS: dict[type[Model], type[Listing]] = {

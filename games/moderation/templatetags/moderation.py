@@ -1,8 +1,11 @@
+from datetime import timedelta
 from typing import Any
 
 from django import template
 from django.contrib.admin.views.main import ChangeList
+from django.db.models import Exists, OuterRef
 from django.template import Context
+from django.utils import timezone
 
 from accounts.models import Sanction
 from accounts.visitors import visitor
@@ -14,6 +17,7 @@ from games.moderation.services import reports
 register = template.Library()
 
 GRAVEST_FIRST = [Sanction.Kind.BAN, Sanction.Kind.RENAME, Sanction.Kind.MUTE, Sanction.Kind.WARNING]
+LONGEST_TIMER = timedelta(days=1)  # A browser's overflows after 24 days.
 
 
 @register.simple_tag(takes_context=True)
@@ -24,9 +28,16 @@ def notices(context: Context) -> dict[str, Any]:
         return {}
     unread = Sanction.objects.in_force().filter(user=user)
     unread = unread.exclude(kind=Sanction.Kind.WARNING, read=True)
+    appeal = Case.objects.appeals().filter(sanction=OuterRef("pk"))
+    shown = sorted(
+        unread.annotate(appealed=Exists(appeal)),
+        key=lambda one: GRAVEST_FIRST.index(Sanction.Kind(one.kind)),
+    )
+    ends = [one.expires_at - timezone.now() for one in shown if one.expires_at]
     handled = set(reports.handled_for(user).values_list("case__kind", flat=True))
     return {
-        "sanctions": sorted(unread, key=lambda sanction: GRAVEST_FIRST.index(sanction.kind)),
+        "sanctions": shown,
+        "refresh_after": int(min(*ends, LONGEST_TIMER).total_seconds()) + 2 if ends else None,
         "appeal_answered": Case.Kind.APPEAL in handled,
         "report_handled": bool(handled - {Case.Kind.APPEAL}),
     }

@@ -1,6 +1,7 @@
 // Keeps a page live: by WebSocket while one works, and by polling whenever none does.
 // Nothing is ever queued, so a tap made offline cannot land on a later position.
 import { apply, isForAnotherUser, parse } from "./fragments.js";
+import { followNotice } from "./strip.js";
 
 const HEARTBEAT = 4000;
 const PATIENCE = 4000; // With the heartbeat, a dead socket is found within 8 s.
@@ -70,7 +71,7 @@ export class Connection extends EventTarget {
     this.#cancel("silence");
     this.#received += 1;
     if (fragment) apply(fragment);
-    else this.#setClock(JSON.parse(data).now, this.#pingedAt);
+    else this.#follow(JSON.parse(data), this.#pingedAt);
     if (this.#received === 1) {
       this.#failures = 0;
       this.#setOffline(false);
@@ -115,7 +116,7 @@ export class Connection extends EventTarget {
       const answer = await fetch(`${this.urls.poll}?have=${this.#digest}`, { signal: abort.signal, cache: "no-store" });
       // A captive portal answers too, but not like this.
       if (!answer.headers.has("X-Digest")) throw new Error("The site did not answer.");
-      this.#setClock(Number(answer.headers.get("X-Now")), askedAt);
+      this.#follow({ now: Number(answer.headers.get("X-Now")), notice: answer.headers.get("X-Notice") }, askedAt);
       const fragment = parse(await answer.text());
       if (isForAnotherUser(fragment)) return location.reload();
       this.#digest = answer.headers.get("X-Digest");
@@ -128,8 +129,9 @@ export class Connection extends EventTarget {
     this.#later("poll", POLL_EVERY, () => this.#poll());
   }
 
-  #setClock(serverTime, askedAt) {
-    this.#clockOffset = serverTime - (askedAt + performance.now()) / 2;
+  #follow({ now, notice }, askedAt) {
+    this.#clockOffset = now - (askedAt + performance.now()) / 2;
+    followNotice(notice);
   }
 
   #setOffline(offline) {

@@ -3,7 +3,20 @@ import { csrfToken } from "./cookies.js";
 
 const holder = document.querySelector("[data-suspend]");
 const isSearching = () => Boolean(document.getElementById("search"));
-const refresh = () => document.body.dataset.user && htmx.trigger(holder.firstElementChild, "stale");
+const fetchAgain = () => htmx.trigger(holder.firstElementChild, "stale");
+const refresh = () => document.body.dataset.user && fetchAgain();
+
+const NOTICE_SPREAD = 8000; // Every open page hears of a new notice: they must not all ask at once.
+let noticeIsDue = false;
+
+export function followNotice(stamp) {
+  if (!stamp || noticeIsDue || stamp === document.getElementById("strip").dataset.notice) return;
+  noticeIsDue = true;
+  setTimeout(() => {
+    noticeIsDue = false;
+    fetchAgain();
+  }, Math.random() * NOTICE_SPREAD);
+}
 
 // Pages without a socket learn of a search from the tab that began it, or when they are looked at.
 const otherTabs = window.BroadcastChannel && new BroadcastChannel("search");

@@ -11,8 +11,8 @@ from accounts.models import BlockedWord, User
 from accounts.services import create_guest
 from games.models import ChatMessage, Match
 from games.moderation.models import Action, Case
-from games.moderation.panel import pages
-from games.moderation.services import controls, reports
+from games.moderation.panel import listings, pages
+from games.moderation.services import controls, reports, sanctioning
 from games.services import endings
 from khouki_site import backups
 from tests.games.moderation.scenes import (
@@ -121,6 +121,35 @@ def test_the_log_is_searched_by_moderator_reason_action_and_jalali_date(time_mac
         assert [entry.sanction for entry in found("log", q=typed)] == [old], typed
     assert [entry.sanction for entry in found("log", action="ban")] == [old]
     assert found("sanctions", state="over") == [old]
+
+
+def test_the_log_forgives_short_spellings_and_reads_a_date_as_it_shows_it(time_machine):
+    time_machine.move_to("2026-03-21 09:00 +0000")
+    mute = sanctioned(person("آوا"))
+    time_machine.move_to("2026-03-25 09:00 +0000")
+    sanctioned(person(), Action.BAN)
+
+    for typed in ("اوا", "محرومیت از گفتگو", "۱ فروردین ۱۴۰۵"):
+        assert [entry.sanction for entry in found("log", q=typed)] == [mute], typed
+    assert found("players", q="اوا") == [mute.user]
+
+
+def test_a_renamed_player_is_found_by_either_name():
+    player = person("Tara")
+    warning = sanctioned(player, Action.WARN)
+    sanctioned(player, Action.RENAME)
+    player.refresh_from_db()
+    sanctioning.choose_new_name(user=player, name="تارا")
+
+    assert found("players", q="tara") == [player]
+    assert warning in [entry.sanction for entry in found("log", q="تارا")]
+
+
+def test_a_ban_is_not_counted_as_leaving():
+    player = person()
+    dealt(player, *people(2))
+    sanctioned(player, Action.BAN)
+    assert listings.player_facts(player)["leavings"] == 0
 
 
 def test_a_match_is_found_by_its_link_but_a_waiting_table_is_not_listed():

@@ -200,3 +200,18 @@ def test_lifting_gives_the_name_back(make):
     decide(moderator(), sanctioned(player, Action.RENAME), Action.LIFT)
 
     assert fresh(player).own_name == "Innocent"
+
+
+def test_an_appeal_that_was_made_is_no_longer_offered():
+    mute = sanctioned(person())
+    browser, form = browser_of(mute.user), f"/sanctions/{mute.pk}/appeal/"
+    assert ">Appeal</a>" in browser.get("/").text
+    assert browser.get(form).status_code == 200
+    appealed(mute)
+    assert ">Appeal</a>" not in browser.get("/").text
+    assert browser.get(form).headers["Location"] == "/sanctions/"
+
+
+def test_a_ban_is_told_as_a_decision_and_not_as_an_error():
+    page = browser_of(sanctioned(person(), Action.BAN).user).post("/play/bot/")
+    assert (page.status_code, "Not kind" in page.text, "Error" in page.text) == (403, True, False)

@@ -76,10 +76,12 @@ def test_a_message_has_one_to_two_hundred_characters(text):
         chat.say_text(match=dealt(*users), user=users[0], text=text)
 
 
-@pytest.mark.parametrize(("text", "passes"), [("اي خـر!", False), ("خ.ر", False), ("خرگوش", True)])
-def test_the_word_list_sees_through_spelling_but_spares_longer_words(text, passes):
-    BlockedWord.objects.create(word="خر")
-    assert BlockedWord.objects.found_in(text) != passes
+def test_the_word_list_sees_through_spelling_and_endings_but_spares_other_words():
+    for word in ("خر", "احمق", "بی‌شعور", "idiot", "poop"):
+        BlockedWord.objects.create(word=word)
+    rude = ["اي خـر!", "خ.ر", "خیلی احمقی", "بی شعوری", "احححمق", "احمق‌ها", "Idiots", "pooooop"]
+    kind = ["خرگوش", "رفتم خرید", "pop", "idiom"]
+    assert [text for text in rude + kind if BlockedWord.objects.found_in(text)] == rude
 
 
 def test_messages_are_rate_limited(time_machine):

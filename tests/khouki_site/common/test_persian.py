@@ -25,6 +25,12 @@ def test_a_number_is_read_in_any_digits(typed, number):
         ("۱۴۰۵/۱۳/۰۱", None),
         ("0000/01/01", None),
         ("فردا", None),
+        ("۴ دی ۱۴۰۵", "2026-12-25"),
+        ("4 دي‌ماه 1405", "2026-12-25"),
+        ("۱ ابان ۱۴۰۵", "2026-10-23"),
+        ("25 Dec 2026", "2026-12-25"),
+        ("۴ دی ۲۰۲۶", None),
+        ("4 Dec 1405", None),
     ],
 )
 def test_a_date_is_read_as_jalali_in_any_digits(typed, day):

@@ -1,0 +1,14 @@
+"""Which site notice is up. Its stamp rides on every heartbeat and poll, so open pages follow."""
+
+from games.live.database import in_thread
+from khouki_site.common.models import SiteControls
+
+
+class Notice:
+    stamp = ""  # Not known yet.
+
+    async def refresh(self) -> None:
+        self.stamp = (await in_thread(SiteControls.current)).notice_stamp
+
+
+notice = Notice()
