@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import forms, guard, preferences, services
 from accounts.models import User
+from accounts.signals import guest_signed_in
 from accounts.visitors import signed_in, visitor
 from khouki_site.common.addresses import client_address
 from khouki_site.common.limits import Limit
@@ -126,7 +127,10 @@ def recovery_code_page(request: HttpRequest, user: User) -> HttpResponse:
 
 
 def _sign_in(request: HttpRequest, user: User, *, with_new_code: bool = False) -> HttpResponse:
+    before = visitor(request)
     auth.login(request, user)
+    if before and before.is_guest and before != user:
+        guest_signed_in.send(User, guest=before, user=user)
     response = recovery_code_page(request, user) if with_new_code else redirect(next_url(request))
     guard.remember_browser(request, response, user.username)
     preferences.remember(response, **preferences.of_browser(request, or_else=user))

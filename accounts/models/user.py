@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.names import name_key, validate_shape
+from khouki_site.common.marked_names import MarkedName
 from khouki_site.common.persian import fold_password, local_digits, plain
 
 AVATARS = {
@@ -117,7 +118,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         if not self.is_guest:
             return gettext("Deleted player")
         if self.guest_name:
-            return gettext("%(name)s (guest)") % {"name": self.guest_name}
+            return MarkedName(self.guest_name, gettext("(guest)"))
         return gettext("Guest %(number)s") % {"number": local_digits(self.pk % 1000)}
 
     def set_name(self, name: str) -> None:

@@ -128,3 +128,11 @@ class Match(models.Model):
     @property
     def is_friendly(self) -> bool:
         return self.origin != self.Origin.QUICK
+
+    @property
+    def user_id_on_turn(self) -> int | None:
+        """For lists, which cannot fold every log: each move passes the turn to the next seat."""
+        if not self.is_playing or self.first is None:
+            return None
+        seat = self.seats.all()[(self.first + self.move_count) % self.size]
+        return None if seat.has_left else seat.user_id

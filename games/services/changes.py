@@ -28,6 +28,7 @@ class Change:
         self.seats = list(before.seats)
         self.moved_by = before.moved_by
         self._game = before._game
+        self._rematch_of = before.match.previous_id if before.match.is_waiting else None
         self._changed: dict[str, Any] = {}
 
     @property
@@ -96,6 +97,9 @@ class Change:
         announce("match", self.match.pk, self.match.version)
         if self.match.public and (self.match.is_waiting or "state" in self._changed):
             announce("lobby")
+        if (previous := self._rematch_of) and self._changed.keys() & {"state", "host_id"}:
+            # Its result shows this table's offer. Locking it now would break the order of locks.
+            transaction.on_commit(lambda: _redraw(previous), robust=True)
 
 
 @contextmanager
@@ -112,6 +116,11 @@ def redraw_matches_of(*, user: User, **signal: Any) -> None:
     """Snapshots hold names and faces, so a new one makes a new version of the user's matches."""
     Match.objects.of(user).lock()
     Match.objects.of(user).update(version=F("version") + 1, changed_at=timezone.now())
+
+
+def _redraw(match_id: int) -> None:
+    with changing(match_id):
+        pass
 
 
 def _claim(match_id: int) -> Change:

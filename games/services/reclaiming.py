@@ -1,12 +1,15 @@
-"""A guest who opens the link in another browser is a stranger there, and asks for their seat."""
+"""A guest's seat changes hands: to the same person in another browser, or to their account."""
+
+from contextlib import suppress
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
 from accounts.models import User
-from accounts.sanctions import ensure_may_play
-from games.models import MatchEvent, Seat, SeatRequest
+from accounts.sanctions import Sanctioned, ensure_may_play
+from games.models import Match, MatchEvent, Seat, SeatRequest
 from games.services import presence
 from games.services.changes import Change, changing
 from games.services.snapshots import Snapshot
@@ -62,6 +65,20 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
         else:
             request.refused = True
             request.save()
+
+
+def carry_seats(*, guest: User, user: User, **signal: Any) -> None:
+    """Signing in ends the guest's session, so the account takes over their unfinished matches."""
+    with suppress(Sanctioned), transaction.atomic():
+        for one in sorted((guest, user), key=lambda one: one.pk):  # Users before matches.
+            accounts.raise_access_version(one)
+        ensure_may_play(user)
+        matches = Match.objects.unfinished().of(guest).order_by("pk")
+        for match_id in matches.values_list("pk", flat=True):
+            with changing(match_id) as change:
+                seat = change.find_seat(guest)
+                if seat and seat.departure != Seat.Departure.REMOVED and not change.find_seat(user):
+                    _hand_over(change, seat, User.objects.get(pk=user.pk))
 
 
 def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:

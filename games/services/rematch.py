@@ -1,9 +1,13 @@
+from django.db.models import Exists, OuterRef
+
 from accounts.models import User
 from games.bots import Level
-from games.models import Match
-from games.services import seating, tables
+from games.models import Match, Presence, Seat
+from games.models.match import MatchQuerySet
+from games.services import presence, seating, tables
 from games.services.changes import changing
 from games.services.refusals import NotOver
+from games.services.snapshots import Snapshot
 
 
 def rematch(*, match_id: int, user: User) -> Match:
@@ -33,3 +37,21 @@ def rematch(*, match_id: int, user: User) -> Match:
             if new.match.is_waiting and not new.find_seat(user):
                 tables.admit(new, user)
     return new.match
+
+
+def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
+    """The last match's people who have not come, and whether each still has its page open."""
+    if (previous := table.match.previous_id) is None:
+        return []
+    missing = Seat.objects.filter(match=previous, bot="").select_related("user")
+    missing = missing.exclude(user__in=[seat.user_id for seat in table.people])
+    present = presence.attendance_at([previous])[previous].users
+    return [(seat, seat.user_id in present) for seat in missing]
+
+
+def offered_to(user: User) -> MatchQuerySet:
+    """Rematches at which the host is waiting for this user right now."""
+    host_is_there = Presence.objects.filter(match=OuterRef("pk"), user=OuterRef("host"))
+    offers = Match.objects.filter(Exists(host_is_there), state=Match.State.WAITING)
+    offers = offers.filter(previous__seats__user=user).exclude(seats__user=user)
+    return offers.exclude(host__in=user.blocks.values("blocked"))

@@ -84,7 +84,7 @@ def name_guest(*, guest: User, name: str) -> None:
     beside = User.objects.filter(seats__match__in=Match.objects.unfinished().of(guest))
     names = beside.exclude(pk=guest.pk).values_list("guest_name", flat=True)
     if name_key(name) in map(name_key, names):
-        raise seating.NameAtTable
+        raise seating.NameAtTable(_("A guest at one of your tables has this name. Pick another."))
     accounts.name_guest(guest=guest, name=name)
 
 

@@ -16,6 +16,7 @@ from games.rules import Card, Cards, Exchange, Pig, Play, Turn, View
 from games.table import words
 from games.table.parts import fill, render
 from khouki_site.common.persian import local_digits
+from khouki_site.common.template_tags import bdi
 
 RECENT_MOVES = 5
 
@@ -27,10 +28,11 @@ class Player(NamedTuple):
     face: str
     is_bot: bool = False
     has_left: bool = False
+    wins: int = 0  # In the matches of which this is a rematch.
 
     @classmethod
     def at(cls, seat: Seat) -> Self:
-        return cls(seat.name, seat.face, bool(seat.bot), seat.has_left)
+        return cls(seat.name, seat.face, bool(seat.bot), seat.has_left, seat.earlier_wins)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +103,7 @@ def _seat(
     cards = (fill("open_card", language, {"card": c, "name": words.CARD_NAMES[c]}) for c in hand)
     values = {
         "index": index,
-        "name": player.name,
+        "name": bdi(player.name),
         "face": player.face,
         "pen": SafeString("".join(pen)),
         "hand": SafeString("".join(cards)),
@@ -112,6 +114,7 @@ def _seat(
         values,
         is_bot=player.is_bot,
         has_left=player.has_left,
+        wins=player.wins,
         on_turn=on_turn,
         about_to_win=clean == 1,
         won=clean == 0,

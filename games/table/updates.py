@@ -17,6 +17,7 @@ from games.services.watching import Scene
 from games.table.board import Board, Player
 from games.table.hand import hand_html
 from games.table.parts import fill, render
+from khouki_site.common.template_tags import bdi
 
 
 def fragments(scene: Scene, user: User | None, language: str) -> tuple[SafeString, ...]:
@@ -98,7 +99,7 @@ def _dock(snapshot: Snapshot, seat: int | None, language: str) -> SafeString:
         return fill("dock", language, {}, over=True)
     holds_cards = seat is not None and not snapshot.seats[seat].has_left
     hand = hand_html(view) if holds_cards else ""
-    values = {"on_turn": snapshot.seats[view.turn].name, "hand": hand}
+    values = {"on_turn": bdi(snapshot.seats[view.turn].name), "hand": hand}
     waits = not holds_cards or seat != view.turn
     return fill("dock", language, values, holds_cards=holds_cards, waits=waits)
 

@@ -11,6 +11,7 @@ at_a_table = [
     path("chat/", chat.talk, name="chat"),
     path("join/", actions.join, name="join"),
     path("leave/", actions.leave, name="leave"),
+    path("find-others/", actions.find_others, name="find_others"),
     path("bots/", actions.add_bot, name="add_bot"),
     path("seats/<int:seat_id>/remove/", actions.remove, name="remove"),
     path("seats/<int:seat_id>/youngest/", actions.mark_youngest, name="mark_youngest"),

@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.visitors import signed_in, user_or_new_guest, visitor
 from games.models import Match
-from games.services import clocks, leaving, play, reclaiming, tables, watching
+from games.services import clocks, leaving, play, queue, reclaiming, tables, watching
 from games.services import rematch as rematches
 from games.table import requests, updates
 from games.views import forms
@@ -75,6 +75,15 @@ def join(request: HttpRequest, match: Match) -> None:
 def leave(request: HttpRequest, match: Match) -> str:
     tables.leave(match_id=match.pk, user=signed_in(request))
     return "/"
+
+
+@action
+def find_others(request: HttpRequest, match: Match) -> str:
+    user = signed_in(request)
+    with transaction.atomic():  # Whoever may not search keeps their seat.
+        under_way = queue.search(user=user)
+        tables.leave(match_id=match.pk, user=user)
+    return under_way.get_absolute_url() if under_way else "/"
 
 
 @action

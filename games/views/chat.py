@@ -1,10 +1,12 @@
 """Chat is fetched, not broadcast: each reader has their own blocks and choices."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
@@ -14,6 +16,8 @@ from games.models.chat import PHRASES, REACTIONS
 from games.services import chat, snapshots
 from games.services.snapshots import Snapshot
 from khouki_site.common.refusals import Refused
+
+FRESH_FOR = timedelta(seconds=30)  # Older lines are listed, but no longer pop up at a seat.
 
 
 @require_http_methods(["GET", "POST"])
@@ -36,6 +40,7 @@ def chat_context(snapshot: Snapshot, user: User | None) -> dict[str, Any]:
         "lines": [
             (line, seats.get(line.user_id)) for line in chat.readable(match=match, user=user)
         ],
+        "fresh_since": timezone.now() - FRESH_FOR,
         "chat_days": settings.CHAT_DAYS,
         "phrases": PHRASES,
         "reactions": REACTIONS,

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
@@ -13,11 +14,12 @@ from accounts.models import User
 from accounts.visitors import visitor
 from games.models import Match
 from games.rules import SEAT_COUNTS
-from games.services import history
+from games.services import history, standings
 from khouki_site.common.fields import JalaliDateField, LineField, NumberChoiceField
 from khouki_site.common.persian import local_digits
 
 FILTERS = ("player", "size", "since", "until")
+SUGGESTED = 3
 
 
 class PageStartField(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -53,7 +55,11 @@ class HistoryForm(forms.Form):
         try:
             return User.objects.get_by_natural_key(name)
         except User.DoesNotExist:
-            raise forms.ValidationError(_("No player has this name."), code="unknown") from None
+            message = gettext("No player has this name.")
+            if near := standings.find_players(name)[:SUGGESTED]:
+                names = gettext(", ").join(f"\u2068{user.username}\u2069" for user in near)
+                message += " " + gettext("Similar names: %(names)s") % {"names": names}
+            raise forms.ValidationError(message, code="unknown") from None
 
     def clean_until(self) -> date | None:
         since = self.cleaned_data.get("since")

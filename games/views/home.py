@@ -10,7 +10,7 @@ from accounts.visitors import user_or_new_guest, visitor
 from games.models import CLOCKS, Match
 from games.models.seat import BOT_NAMES
 from games.rules import CARD_COUNTS, SEAT_COUNTS
-from games.services import tables
+from games.services import rematch, tables
 from games.table import updates
 from games.table.lobby import lobby_html
 from games.table.words import CARD_NAMES
@@ -18,7 +18,7 @@ from games.views import forms
 from games.views.polling import poll_response
 from khouki_site.common.refusals import Refused
 
-MOST_OWN_MATCHES = 30
+MOST_OWN_MATCHES, MOST_OFFERS = 30, 3
 
 
 @require_safe
@@ -28,6 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "live": _lobby(request),
         "own_matches": own.order_by("-changed_at")[:MOST_OWN_MATCHES],
+        "rematches": rematch.offered_to(user).select_related("host")[:MOST_OFFERS] if user else (),
         "is_new": user is None or not user.seats.filter(match__move_count__gt=0).exists(),
         "sizes": SEAT_COUNTS,
         "levels": BOT_NAMES,

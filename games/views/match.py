@@ -14,9 +14,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.visitors import visitor
-from games.models import Match, RatingChange, RatingEntry, Seat, SeatRequest
+from games.models import Match, MatchEvent, RatingChange, RatingEntry, Seat, SeatRequest
 from games.rules import in_order
-from games.services import reclaiming, snapshots, watching
+from games.services import reclaiming, rematch, snapshots, watching
 from games.services.watching import Scene
 from games.table import updates
 from games.table.board import Player, move_list
@@ -100,7 +100,15 @@ def _panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
         else:
             context["claimable"] = claimable
             context["own_request"] = user and asked.filter(user=user).last()
-    if match.is_finished:
+    if match.is_playing and not seat and not (user and user.is_registered):
+        context["could_sign_in"] = any(
+            one.user and one.user.is_registered for one in snapshot.seats
+        )
+    if match.is_waiting and seat:
+        context["awaited"] = rematch.awaited(snapshot)
+    elif match.is_waiting and user:
+        context["removed"] = match.events.filter(kind=MatchEvent.Kind.REMOVED, user=user).exists()
+    elif match.is_finished:
         context |= _result_context(match, snapshot.seats)
     return context
 

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms as django_forms
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -66,6 +67,8 @@ def search_context(user: User | None) -> dict[str, Any]:
     if ticket and ticket.paired_at:
         context["just_paired"] = now - ticket.paired_at < FOLLOWS_BACK
     elif ticket:
-        context["waiting"] = queue.waiting().exclude(pk=ticket.pk).count() + 1
+        others = queue.waiting().exclude(pk=ticket.pk)
+        fitting = others.filter(Q(size=None) | Q(size=ticket.size)) if ticket.size else others
+        context["waiting"] = fitting.count() + 1
         context["offer_bot"] = now - ticket.created_at >= queue.BOT_OFFERED_AFTER
     return context

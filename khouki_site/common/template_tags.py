@@ -7,6 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from khouki_site.common import addresses, dates, persian
+from khouki_site.common.marked_names import MarkedName
 from khouki_site.common.models import SiteControls
 
 register = template.Library()
@@ -19,6 +20,8 @@ register.filter("moment", dates.show_moment)
 @register.filter
 def bdi(text: object) -> SafeString:
     """Users' text, escaped, and kept from changing the direction of its sentence."""
+    if isinstance(text, MarkedName):
+        return format_html("<bdi>{}</bdi> {}", text.chosen, text.mark)
     return format_html("<bdi>{}</bdi>", text)
 
 

@@ -73,7 +73,7 @@ def test_blocked_players_are_listed_with_a_way_to_unblock():
     accounts.set_blocked(user=sara, other=guest, blocked=True)
     page = browser_of(sara).get(reverse("account")).text
 
-    assert "نیما (مهمان)" in page
+    assert "<bdi>نیما</bdi> (مهمان)" in page
     assert reverse("accounts:unblock", args=[guest.pk]) in page
 
 

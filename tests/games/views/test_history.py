@@ -150,3 +150,8 @@ def test_sqlite_reads_each_list_from_the_right_index():
     assert "match_lists (state=? AND public=?)" in everyone
     assert "TEMP B-TREE" not in everyone
     assert "(user_id=?)" in history.finished_matches(viewer=None, player=person()).explain()
+
+
+def test_a_name_that_is_only_part_of_one_gets_suggestions(client):
+    person("سارا خانم")
+    assert "سارا خانم" in client.get("/replays/", {"player": "سارا"}).text

@@ -1,15 +1,19 @@
 import json
 import re
+from datetime import timedelta
 
 import pytest
 from django.test import Client
 
-from accounts.models import User
+from accounts.models import Sanction, User
+from accounts.services import create_guest
 from accounts.visitors import NEW_GUESTS
-from games.models import Match
+from games.models import ChatMessage, Match
 from games.rules import move_to_json
+from games.services import chat, queue, tables
 from games.urls.play import at_a_table
-from tests.matches import advance, dealt, idle_move, now_at, people, person, waiting
+from games.views.quick_match import search_context
+from tests.matches import PASSWORD, advance, dealt, idle_move, now_at, people, person, waiting
 
 pytestmark = pytest.mark.django_db
 HTMX = {"HX-Request": "true"}
@@ -148,3 +152,58 @@ def test_names_and_chat_stay_text():
         page = client.get(path).text
         assert "&lt;img" in page
         assert not re.search('<img src="x|\u202e|href="https://example', page)
+
+
+def sign_in(browser, user):
+    browser.post("/accounts/login/", {"username": user.name, "password": PASSWORD})
+
+
+def test_a_guest_who_signs_in_keeps_the_seats_that_the_account_does_not_face():
+    guest, (account, other) = create_guest(name="سارا"), people(2)
+    playing, hosted, against_self = dealt(guest, other), waiting(guest), dealt(guest, account)
+
+    sign_in(browser := as_user(guest), account)
+
+    assert browser.get(playing.get_absolute_url()).text.count("data-card=") == 3
+    assert now_at(hosted).match.host == account
+    assert [seat.user for seat in now_at(against_self).seats] == [guest, account]
+
+
+def test_a_banned_account_takes_over_no_seat():
+    guest, banned = create_guest(name="سارا"), person()
+    Sanction.objects.create(user=banned, kind=Sanction.Kind.BAN, reason="Not kind")
+    match = dealt(guest, person())
+    sign_in(as_user(guest), banned)
+    assert now_at(match).seats[0].user == guest
+
+
+def test_whoever_the_host_removes_is_told_and_not_invited_again():
+    host, other = people(2)
+    match = waiting(host, other)
+    tables.remove(match_id=match.pk, user=host, seat_id=now_at(match).seats[1].pk)
+    page = as_user(other).get(match.get_absolute_url()).text
+    assert ('id="removed"' in page, 'id="join"' in page) == (True, False)
+
+
+def test_your_matches_says_where_it_is_your_turn():
+    users = people(3)
+    match = dealt(*users)
+    advance(match, 4)
+    assert ["نوبت توست" in as_user(user).get("/").text for user in users] == [False, True, False]
+
+
+def test_a_search_counts_only_those_who_would_sit_at_its_table():
+    users = people(3)
+    for user, size in zip(users, (6, 2, None), strict=True):
+        queue.search(user=user, size=size)
+        queue.renew(user=user)
+    assert [search_context(user)["waiting"] for user in users] == [2, 2, 3]
+
+
+def test_only_new_chat_lines_pop_up():
+    users = people(2)
+    match = dealt(*users)
+    old, _ = (chat.say_phrase(match=match, user=user, phrase="hello") for user in users)
+    ChatMessage.objects.filter(pk=old.pk).update(at=old.at - timedelta(minutes=1))
+    lines = re.findall(r'<li id="line-[^>]*>', as_user(users[0]).get(f"/m/{match.code}/chat/").text)
+    assert ["data-fresh" in line for line in lines] == [False, True]

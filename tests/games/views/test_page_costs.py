@@ -14,7 +14,7 @@ from tests.matches import person
 
 pytestmark = pytest.mark.django_db
 QUERIES = {
-    "/": 11,
+    "/": 12,
     "/leaderboard/": 6,
     "/leaderboard/?period=week": 6,
     "/players/?q=ا": 5,

@@ -20,6 +20,7 @@ export function watchChat() {
     if (target.id !== "chat") return;
     for (const line of lines().filter((line) => numberOf(line) > latest).slice(-3)) {
       latest = numberOf(line);
+      if (!line.hasAttribute("data-fresh")) continue;
       const [said, seat] = [line.querySelector(".said"), seatAt(line.dataset.speaker)];
       if (seat) speak(said.cloneNode(true), boxOf(seat));
       if (line.dataset.speaker === table().dataset.me) continue;

@@ -79,9 +79,9 @@ export function confetti(delay) {
   }
 }
 
-/** A speech bubble by a seat. It is information, so it shows with reduced motion too. */
+/** A speech bubble over a seat's name, clear of most of its pigs. It is information, so it shows with reduced motion too. */
 export function speak(content, box) {
-  const point = [Math.min(Math.max(centreOf(box)[0], 90), innerWidth - 90), box.top + box.height / 2];
+  const point = [Math.min(Math.max(centreOf(box)[0], 90), innerWidth - 90), box.top + 18];
   const still = { transform: at(point) };
   show("bubble", null, [still, { ...still, offset: 0.92 }, { ...still, opacity: 0 }], { duration: 3200 }).append(content);
 }
