@@ -1,9 +1,10 @@
 import os
 import shutil
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.servers import session_of
 
@@ -68,5 +69,8 @@ def phone(chromium, server):
     yield open_page
     seen = list(faults)
     for context in contexts:
+        for page in context.pages:  # Closing a browser in mid-navigation can hang for ever.
+            with suppress(Error):
+                page.goto("about:blank", timeout=10_000)
         context.close()
     assert seen == []
