@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from khouki_site.common.persian import fold_words
 
-ENDINGS = ("ی", "ه", "ا", "ید", "ین", "ها", "های", "هایی", "s", "es")
+ENDINGS = ("ی", "ه", "ا", "ید", "ین", "ان", "ای", "ها", "های", "هایی", "s", "es")
 SHORTEST_STEM = 4  # A shorter word with an ending is often another word: «خر», «خرید».
 
 

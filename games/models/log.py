@@ -56,7 +56,7 @@ class MatchEvent(models.Model):
     kind = models.CharField(max_length=12, choices=Kind)
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     seat = models.PositiveSmallIntegerField(null=True, blank=True)  # A seat can change hands.
-    detail = models.CharField(max_length=10, blank=True)  # How they left, or why it ended.
+    detail = models.CharField(max_length=10, blank=True)  # How, why, or from and to.
     excused = models.BooleanField(default=False)  # A leaving that is held against nobody.
     after_move = models.PositiveSmallIntegerField()
     at = models.DateTimeField(db_index=True)

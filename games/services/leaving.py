@@ -35,7 +35,6 @@ def come_back(*, match_id: int, user: User) -> None:
 
 def leave_everything(*, user: User) -> None:
     """For a ban or a deleted account: out of the queue, and away from every table."""
-    Ticket.objects.filter(user=user).delete()
     for match_id in Match.objects.unfinished().of(user).order_by("pk").values_list("pk", flat=True):
         with changing(match_id) as change:
             seat = change.find_seat(user)
@@ -43,6 +42,7 @@ def leave_everything(*, user: User) -> None:
                 seating.vacate(change, seat)
             elif seat and change.match.is_playing and not seat.has_left:
                 depart(change, seat, Seat.Departure.REMOVED)
+    Ticket.objects.filter(user=user).delete()
 
 
 def depart(change: Change, seat: Seat, how: Seat.Departure) -> None:

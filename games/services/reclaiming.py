@@ -7,10 +7,10 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
-from accounts.models import User
-from accounts.sanctions import Sanctioned, ensure_may_play
+from accounts.models import Block, User
+from accounts.sanctions import ensure_may_chat, ensure_may_play
 from games.models import Match, MatchEvent, Seat, SeatRequest
-from games.services import presence
+from games.services import leavers, presence, seating
 from games.services.changes import Change, changing
 from games.services.snapshots import Snapshot
 from khouki_site.common.limits import Limit
@@ -67,18 +67,30 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
             request.save()
 
 
+@transaction.atomic
 def carry_seats(*, guest: User, user: User, **signal: Any) -> None:
     """Signing in ends the guest's session, so the account takes over their unfinished matches."""
-    with suppress(Sanctioned), transaction.atomic():
-        for one in sorted((guest, user), key=lambda one: one.pk):  # Users before matches.
-            accounts.raise_access_version(one)
-        ensure_may_play(user)
-        matches = Match.objects.unfinished().of(guest).order_by("pk")
-        for match_id in matches.values_list("pk", flat=True):
-            with changing(match_id) as change:
-                seat = change.find_seat(guest)
-                if seat and seat.departure != Seat.Departure.REMOVED and not change.find_seat(user):
-                    _hand_over(change, seat, User.objects.get(pk=user.pk))
+    for one in sorted((guest, user), key=lambda one: one.pk):  # Users before matches.
+        accounts.raise_access_version(one)
+    for match_id in (
+        Match.objects.unfinished().of(guest).order_by("pk").values_list("pk", flat=True)
+    ):
+        with suppress(Refused), changing(match_id) as change:
+            _ensure_may_carry(change, guest, user)
+            _hand_over(change, change.seat_of(guest), User.objects.get(pk=user.pk))
+
+
+def _ensure_may_carry(change: Change, guest: User, user: User) -> None:
+    """Another name is no way past a sanction, a leaver's wait, a removal or a block."""
+    ensure_may_chat(guest)
+    ensure_may_play(user)
+    if change.match.public:
+        leavers.ensure_not_waiting(user)
+    seating.ensure_welcome(change.match, user)
+    people = [seat.user_id for seat in change.people]
+    blocked = Block.objects.filter(blocker__in=people, blocked__in=[guest, user]).exists()
+    if blocked or change.seat_of(guest).has_left or change.find_seat(user):
+        raise NotAllowed
 
 
 def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
@@ -100,6 +112,7 @@ def _hand_over(change: Change, seat: Seat, user: User) -> None:
     if seat.user_id == change.match.host_id:
         change.set(host_id=user.pk)
     change.set_seat(seat, user=user)
-    change.note(MatchEvent.Kind.SEAT_HANDED_OVER, user=user, seat=seat.index)
+    for side, holder in (("from", seat.user), ("to", user)):
+        change.note(MatchEvent.Kind.SEAT_HANDED_OVER, user=holder, seat=seat.index, detail=side)
     seat.requests.all().delete()
     accounts.raise_access_version(user)

@@ -1,10 +1,12 @@
+from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from accounts.models import User
+from accounts.services import raise_access_version
 from games.bots import Level
 from games.models import Match, Presence, Seat
 from games.models.match import MatchQuerySet
-from games.services import presence, seating, tables
+from games.services import presence, queue, seating, tables
 from games.services.changes import changing
 from games.services.refusals import NotOver
 from games.services.snapshots import Snapshot
@@ -39,12 +41,22 @@ def rematch(*, match_id: int, user: User) -> Match:
     return new.match
 
 
+@transaction.atomic
+def find_others(*, match_id: int, user: User) -> Match | None:
+    """Leave for a quick match, or keep the seat if that is refused. Gives what `search` does."""
+    raise_access_version(user)  # The user, the match, and then the ticket: the order of locks.
+    tables.leave(match_id=match_id, user=user)
+    return queue.search(user=user)
+
+
 def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
     """The last match's people who have not come, and whether each still has its page open."""
     if (previous := table.match.previous_id) is None:
         return []
     missing = Seat.objects.filter(match=previous, bot="").select_related("user")
     missing = missing.exclude(user__in=[seat.user_id for seat in table.people])
+    # Before the deal, an event is a removal or a seat that changed hands.
+    missing = missing.exclude(user__in=table.match.events.exclude(user=None).values("user"))
     present = presence.attendance_at([previous])[previous].users
     return [(seat, seat.user_id in present) for seat in missing]
 
@@ -54,4 +66,5 @@ def offered_to(user: User) -> MatchQuerySet:
     host_is_there = Presence.objects.filter(match=OuterRef("pk"), user=OuterRef("host"))
     offers = Match.objects.filter(Exists(host_is_there), state=Match.State.WAITING)
     offers = offers.filter(previous__seats__user=user).exclude(seats__user=user)
-    return offers.exclude(host__in=user.blocks.values("blocked"))
+    offers = offers.exclude(events__user=user).exclude(host__in=user.blocks.values("blocked"))
+    return offers.exclude(host__in=user.blocked_by.values("blocker"))

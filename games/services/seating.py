@@ -5,16 +5,16 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import Block, User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.bots import Level
-from games.models import Match, Seat, Ticket
+from games.models import Match, MatchEvent, Seat, Ticket
 from games.services import leavers
 from games.services.changes import Change
 from games.services.refusals import TableFull
 from khouki_site.common.models import SiteControls
-from khouki_site.common.refusals import Refused
+from khouki_site.common.refusals import NotAllowed, Refused
 
 
 class NameAtTable(Refused):
@@ -26,6 +26,14 @@ def ensure_may_sit(user: User, *, public: bool) -> None:
     SiteControls.current().ensure_matches_may_start()
     if public:
         leavers.ensure_not_waiting(user)
+
+
+def ensure_welcome(match: Match, user: User) -> None:
+    if (
+        match.events.filter(kind=MatchEvent.Kind.REMOVED, user=user).exists()
+        or Block.objects.filter(blocker=match.host_id, blocked=user).exists()
+    ):
+        raise NotAllowed(_("You cannot sit at this table."))
 
 
 def seat_person(change: Change, user: User, **fields: Any) -> None:

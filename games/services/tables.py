@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
-from accounts.models import Block, User
+from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.bots import Level
@@ -65,11 +65,7 @@ def admit(change: Change, user: User) -> None:
     match = change.match
     change.ensure_waiting()
     seating.ensure_may_sit(user, public=match.public)
-    if (
-        match.events.filter(kind=MatchEvent.Kind.REMOVED, user=user).exists()
-        or Block.objects.filter(blocker=match.host_id, blocked=user).exists()
-    ):
-        raise NotAllowed(_("You cannot sit at this table."))
+    seating.ensure_welcome(match, user)
     before = Seat.objects.filter(match=match.previous_id, user=user).first()
     seating.seat_person(change, user, earlier_wins=before.series_wins if before else 0)
     if match.origin == Match.Origin.REMATCH and len(change.seats) == match.size:

@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.visitors import signed_in, user_or_new_guest, visitor
 from games.models import Match
-from games.services import clocks, leaving, play, queue, reclaiming, tables, watching
+from games.services import clocks, leaving, play, reclaiming, tables, watching
 from games.services import rematch as rematches
 from games.table import requests, updates
 from games.views import forms
@@ -79,10 +79,7 @@ def leave(request: HttpRequest, match: Match) -> str:
 
 @action
 def find_others(request: HttpRequest, match: Match) -> str:
-    user = signed_in(request)
-    with transaction.atomic():  # Whoever may not search keeps their seat.
-        under_way = queue.search(user=user)
-        tables.leave(match_id=match.pk, user=user)
+    under_way = rematches.find_others(match_id=match.pk, user=signed_in(request))
     return under_way.get_absolute_url() if under_way else "/"
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.visitors import visitor
 from games.models import Match, MatchEvent, RatingChange, RatingEntry, Seat, SeatRequest
 from games.rules import in_order
@@ -104,6 +104,8 @@ def _panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
         context["could_sign_in"] = any(
             one.user and one.user.is_registered for one in snapshot.seats
         )
+    if user and seat and seat.departure == Seat.Departure.REMOVED:
+        context["banned"] = user.sanctions.in_force().filter(kind=Sanction.Kind.BAN).exists()
     if match.is_waiting and seat:
         context["awaited"] = rematch.awaited(snapshot)
     elif match.is_waiting and user:

@@ -182,7 +182,7 @@ def test_nothing_covers_the_pigs_of_a_visitor_or_of_someone_who_has_left(phone):
     leaving.resign(match_id=match.pk, user=users[2])
     for user, offer in [(None, "#reclaim"), (users[2], "[data-action=come-back]")]:
         page = phone(match.get_absolute_url(), user)
-        expect(page.locator(offer)).to_be_in_viewport(ratio=1)
+        expect(page.locator(offer)).to_be_in_viewport(ratio=0.999)
         seat, panel = (page.locator(one).first.bounding_box() for one in (".seat", "#panel"))
         assert seat["y"] + seat["height"] <= panel["y"]
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from games.moderation.models import Action
 from games.moderation.services import controls
+from khouki_site.common.models import SiteControls
 from tests.browser.playing import action, make_move, table
 from tests.games.moderation.scenes import (
     INSULT,
@@ -135,3 +136,19 @@ def test_a_mute_that_runs_out_leaves_the_open_page(phone):
     expect(page.locator("#strip .notice")).to_have_count(0)
     page.tap("[data-opens=chat-sheet]")
     expect(page.locator("#composer")).to_be_visible()
+
+
+def test_notices_never_push_the_hand_off_the_screen(phone):
+    users = people(6)
+    match = dealt(*users)
+    sanctioned(users[0])
+    page = phone(match.get_absolute_url(), users[0])
+    seat, dock = (page.locator(one).first.bounding_box() for one in (".seat", ".dock"))
+    assert seat["y"] + seat["height"] <= dock["y"]
+
+    sanctioned(users[0], Action.WARN)
+    SiteControls.objects.create(pk=1, notice="Back at nine")
+    page.reload()
+    expect(page.locator("#strip .notice")).to_have_count(3)
+    for card in page.locator("[data-card]").all():
+        expect(card).to_be_in_viewport(ratio=0.999)

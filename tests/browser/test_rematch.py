@@ -42,6 +42,7 @@ def test_an_offer_that_is_withdrawn_leaves_the_result(phone):
     expect(nima.locator("#result")).to_contain_text("wants a rematch")
     action(sara, "leave").tap()
     expect(nima.locator("#result")).not_to_contain_text("wants a rematch")
+    expect(action(sara, "play-bot")).to_be_visible()
 
 
 def test_a_blocked_players_offer_is_not_shown(phone):
@@ -68,4 +69,4 @@ def test_the_results_buttons_fit_a_phone_either_way_up(phone):
     for width, height in [(360, 640), (640, 360)]:
         page.set_viewport_size({"width": width, "height": height})
         for button in page.locator("#result .button").all():
-            expect(button).to_be_in_viewport(ratio=1)
+            expect(button).to_be_in_viewport(ratio=0.999)

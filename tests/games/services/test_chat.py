@@ -80,6 +80,7 @@ def test_the_word_list_sees_through_spelling_and_endings_but_spares_other_words(
     for word in ("خر", "احمق", "بی‌شعور", "idiot", "poop"):
         BlockedWord.objects.create(word=word)
     rude = ["اي خـر!", "خ.ر", "خیلی احمقی", "بی شعوری", "احححمق", "احمق‌ها", "Idiots", "pooooop"]
+    rude += ["احمقان", "احمقای"]
     kind = ["خرگوش", "رفتم خرید", "pop", "idiom"]
     assert [text for text in rude + kind if BlockedWord.objects.found_in(text)] == rude
 

@@ -1,9 +1,9 @@
 import pytest
 
 from games.bots import Level
-from games.services import leaving, tables
+from games.services import leaving, presence, tables
 from games.services.refusals import NotOver, NotSeated
-from games.services.rematch import rematch
+from games.services.rematch import offered_to, rematch
 from tests.matches import dealt, now_at, people, person
 
 pytestmark = pytest.mark.django_db
@@ -45,3 +45,18 @@ def test_a_rematch_that_was_given_up_can_be_asked_for_again():
     leaving.resign(match_id=match.pk, user=sara)
     tables.leave(match_id=rematch(match_id=match.pk, user=sara).pk, user=sara)
     assert rematch(match_id=match.pk, user=nima).is_waiting
+
+
+def test_a_rematch_is_offered_while_its_host_waits_to_those_who_could_sit_down():
+    host, *others = users = people(4)
+    match = dealt(*users)
+    for user in users:
+        leaving.resign(match_id=match.pk, user=user)
+    again = rematch(match_id=match.pk, user=host)
+    assert not offered_to(others[0])
+
+    presence.sign_on(worker="here")
+    presence.report(worker="here", rooms={again.pk: presence.Attendance(frozenset([host.pk]))})
+    host.blocks.create(blocked=others[1])
+    others[2].blocks.create(blocked=host)
+    assert [list(offered_to(user)) for user in users] == [[], [again], [], []]

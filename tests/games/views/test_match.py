@@ -4,13 +4,14 @@ from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import Sanction, User
 from accounts.services import create_guest
 from accounts.visitors import NEW_GUESTS
 from games.models import ChatMessage, Match
 from games.rules import move_to_json
-from games.services import chat, queue, tables
+from games.services import chat, leaving, queue, rematch, tables
 from games.urls.play import at_a_table
 from games.views.quick_match import search_context
 from tests.matches import PASSWORD, advance, dealt, idle_move, now_at, people, person, waiting
@@ -169,12 +170,50 @@ def test_a_guest_who_signs_in_keeps_the_seats_that_the_account_does_not_face():
     assert [seat.user for seat in now_at(against_self).seats] == [guest, account]
 
 
-def test_a_banned_account_takes_over_no_seat():
-    guest, banned = create_guest(name="سارا"), person()
-    Sanction.objects.create(user=banned, kind=Sanction.Kind.BAN, reason="Not kind")
-    match = dealt(guest, person())
-    sign_in(as_user(guest), banned)
-    assert now_at(match).seats[0].user == guest
+def sanction(user, kind):
+    Sanction.objects.create(user=user, kind=kind, reason="Not kind")
+
+
+def leave_three_matches(user):
+    for _ in range(3):
+        leaving.resign(match_id=dealt(user, person(), public=True).pk, user=user)
+
+
+OBSTACLES = {
+    "a ban": lambda guest, account, other: sanction(account, Sanction.Kind.BAN),
+    "a mute": lambda guest, account, other: sanction(guest, Sanction.Kind.MUTE),
+    "a wait": lambda guest, account, other: leave_three_matches(account),
+    "a blocked guest": lambda guest, account, other: other.blocks.create(blocked=guest),
+    "a blocked account": lambda guest, account, other: other.blocks.create(blocked=account),
+}
+
+
+@pytest.mark.parametrize("obstacle", OBSTACLES)
+def test_signing_in_at_a_table_is_no_way_around(obstacle):
+    guest, (account, other) = create_guest(name="سارا"), people(2)
+    match = dealt(other, guest, public=True)
+    OBSTACLES[obstacle](guest, account, other)
+    sign_in(as_user(guest), account)
+    assert now_at(match).seats[1].user == guest
+
+
+def test_a_guest_who_signs_in_at_a_rematch_does_not_wait_for_themselves():
+    guest, (account, other) = create_guest(name="سارا"), people(2)
+    match = dealt(guest, other)
+    leaving.resign(match_id=match.pk, user=other)
+    again = rematch.rematch(match_id=match.pk, user=guest)
+    sign_in(as_user(guest), account)
+    assert [seat.user for seat, _ in rematch.awaited(now_at(again))] == [other]
+
+
+def test_a_banned_player_is_offered_no_way_back_until_the_ban_ends():
+    users = people(3)
+    match, browser = dealt(*users), as_user(users[0])
+    sanction(users[0], Sanction.Kind.BAN)
+    leaving.leave_everything(user=users[0])
+    assert "come-back" not in browser.get(match.get_absolute_url()).text
+    Sanction.objects.update(lifted_at=timezone.now())
+    assert "come-back" in browser.get(match.get_absolute_url()).text
 
 
 def test_whoever_the_host_removes_is_told_and_not_invited_again():

@@ -1,4 +1,4 @@
-"""Users are locked before matches, and matches by rising id, or PostgreSQL finds a deadlock."""
+"""Users, then matches by rising id, then tickets: in another order PostgreSQL finds a deadlock."""
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from accounts import services as accounts
 from accounts.models import Sanction, User
-from games.models import Match, Presence, Pulse, SeatRequest, Worker
+from games.models import Match, Presence, Pulse, SeatRequest, Ticket, Worker
 from games.moderation.services import sanctioning
-from games.services import clocks, presence, reclaiming
+from games.services import clocks, leaving, presence, queue, reclaiming, rematch
 from games.services.presence import Attendance
-from tests.matches import dealt, people, person
+from tests.matches import dealt, people, person, waiting
 from tests.servers import eventually
 
 pytestmark = [pytest.mark.cluster, pytest.mark.django_db(transaction=True)]
@@ -118,3 +118,16 @@ def test_handing_a_seat_over_locks_the_asker_before_the_match():
         then=lambda: lock(match),
     )
     assert User.objects.get(seats=seat) == asker
+
+
+@pytest.mark.parametrize("leave", [rematch.find_others, leaving.leave_everything])
+def test_whoever_leaves_a_table_locks_it_before_their_ticket(leave):
+    match = waiting(user := person())
+    queue.search(user=user)
+    where = {"match_id": match.pk} if leave is rematch.find_others else {}
+    meanwhile(
+        lambda: leave(user=user, **where),
+        first=lambda: lock(match),
+        then=lambda: lock(Ticket.objects.get()),
+    )
+    assert not match.seats.exists()
