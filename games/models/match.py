@@ -30,6 +30,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def of(self, user: User) -> Self:
         return self.filter(seats__user=user)
 
+    def ids_in_lock_order(self) -> list[int]:
+        """For changing several matches in one transaction, without a deadlock."""
+        return list(self.order_by("pk").values_list("pk", flat=True))
+
     def lock(self) -> None:
         """Before updating several: all take them by rising id, so none can deadlock."""
         list(self.order_by("pk").select_for_update(no_key=True, of=["self"]).values_list("pk"))

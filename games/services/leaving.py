@@ -35,7 +35,7 @@ def come_back(*, match_id: int, user: User) -> None:
 
 def leave_everything(*, user: User) -> None:
     """For a ban or a deleted account: out of the queue, and away from every table."""
-    for match_id in Match.objects.unfinished().of(user).order_by("pk").values_list("pk", flat=True):
+    for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
         with changing(match_id) as change:
             seat = change.find_seat(user)
             if seat and change.match.is_waiting:

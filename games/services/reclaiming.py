@@ -72,9 +72,7 @@ def carry_seats(*, guest: User, user: User, **signal: Any) -> None:
     """Signing in ends the guest's session, so the account takes over their unfinished matches."""
     for one in sorted((guest, user), key=lambda one: one.pk):  # Users before matches.
         accounts.raise_access_version(one)
-    for match_id in (
-        Match.objects.unfinished().of(guest).order_by("pk").values_list("pk", flat=True)
-    ):
+    for match_id in Match.objects.unfinished().of(guest).ids_in_lock_order():
         with suppress(Refused), changing(match_id) as change:
             _ensure_may_carry(change, guest, user)
             _hand_over(change, change.seat_of(guest), User.objects.get(pk=user.pk))

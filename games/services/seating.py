@@ -28,11 +28,13 @@ def ensure_may_sit(user: User, *, public: bool) -> None:
         leavers.ensure_not_waiting(user)
 
 
+def was_removed(match: Match, user: User) -> bool:
+    return match.events.filter(kind=MatchEvent.Kind.REMOVED, user=user).exists()
+
+
 def ensure_welcome(match: Match, user: User) -> None:
-    if (
-        match.events.filter(kind=MatchEvent.Kind.REMOVED, user=user).exists()
-        or Block.objects.filter(blocker=match.host_id, blocked=user).exists()
-    ):
+    blocked = Block.objects.filter(blocker=match.host_id, blocked=user)
+    if was_removed(match, user) or blocked.exists():
         raise NotAllowed(_("You cannot sit at this table."))
 
 

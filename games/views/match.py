@@ -14,9 +14,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import Sanction, User
 from accounts.visitors import visitor
-from games.models import Match, MatchEvent, RatingChange, RatingEntry, Seat, SeatRequest
+from games.models import Match, RatingChange, RatingEntry, Seat, SeatRequest
 from games.rules import in_order
-from games.services import reclaiming, rematch, snapshots, watching
+from games.services import reclaiming, rematch, seating, snapshots, watching
 from games.services.watching import Scene
 from games.table import updates
 from games.table.board import Player, move_list
@@ -109,7 +109,7 @@ def _panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
     if match.is_waiting and seat:
         context["awaited"] = rematch.awaited(snapshot)
     elif match.is_waiting and user:
-        context["removed"] = match.events.filter(kind=MatchEvent.Kind.REMOVED, user=user).exists()
+        context["removed"] = seating.was_removed(match, user)
     elif match.is_finished:
         context |= _result_context(match, snapshot.seats)
     return context
