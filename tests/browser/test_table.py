@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from games.bots import Level
 from games.rules import DECK, Card, Exchange, FairShuffle, Play
 from games.services import chat, leaving, tables
-from tests.browser.playing import action, play, table
+from tests.browser.playing import action, make_move, play, table
 from tests.matches import advance, dealt, idle_move, now_at, people, person, step
 
 LISTENING = """
@@ -16,6 +16,12 @@ window.heard = [];
 navigator.vibrate = () => heard.push("vibration");
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (when) { heard.push("note"); start.call(this, when); };
+"""
+FROZEN_EFFECTS = """
+const animate = Element.prototype.animate;
+Element.prototype.animate = function (...how) {
+  return Object.assign(animate.apply(this, how), { playbackRate: 0 });
+};
 """
 CONTROLS = ":is(.bar > a, .bar > button, #table button):not([hidden])"
 BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
@@ -137,6 +143,23 @@ def test_a_move_is_seen_to_happen_unless_motion_is_reduced(phone, motion):
     expect(table(page)).to_have_attribute("data-move", "1")
     flown = page.evaluate("flown.map((element) => element.className)")
     assert flown == ([] if motion == "reduce" else ["card mud", "pig", "fx splash"])
+
+
+def test_a_card_that_is_still_on_its_way_from_the_pile_answers_a_tap_on_its_place(phone):
+    users = people(2)
+    match = holding(Card.MUD, users=users)
+    page = phone(
+        match.get_absolute_url(), users[0], script=FROZEN_EFFECTS, reduced_motion="no-preference"
+    )
+    places = page.eval_on_selector_all("[data-card]", BOXES)
+    make_move(page)
+    step(match, idle_move(match))
+    action(page, "exchange").tap()
+
+    for place in places:
+        page.touchscreen.tap(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)
+
+    expect(page.locator("[data-card][aria-pressed=true]")).to_have_count(3)
 
 
 def test_your_turn_sounds_and_vibrates_until_muted_which_is_remembered(phone):

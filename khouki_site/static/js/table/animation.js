@@ -1,6 +1,6 @@
 // Makes each new move be seen and heard, live or in a replay.
 import { all, facts, onUpdate, one, pigAt, seatAt, table } from "./dom.js";
-import { boxOf, burst, confetti, fly, holdBack, isCalm, rain, strike } from "./effects.js";
+import { boxOf, burst, confetti, deal, fly, holdBack, isCalm, rain, strike } from "./effects.js";
 import { sound } from "./sound.js";
 
 const FLIGHT = 480;
@@ -77,9 +77,7 @@ function dealIn(kept, delay) {
       kept.splice(index, 1);
       continue;
     }
-    const [pile, place] = [boxOf(one(".draw .card")), boxOf(card)];
-    const start = `translate(${pile.left - place.left}px, ${pile.top - place.top}px) scale(0.4)`;
-    card.animate({ transform: [start, "none"], opacity: [0, 1] }, { duration: 320, delay, easing: "ease-out", fill: "backwards" });
+    deal(card, boxOf(one(".draw .card")), delay);
     delay += 90;
   }
 }

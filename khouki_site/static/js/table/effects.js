@@ -29,6 +29,14 @@ export function fly(card, from, to, { duration, delay = 0, linger = false }) {
   show(`card ${card}`, null, frames, { duration, delay });
 }
 
+/** A copy travels to the hand, so that the card itself can already be tapped in its place. */
+export function deal(card, from, delay) {
+  const [to, duration] = [boxOf(card), 320];
+  const frames = [{ transform: at(centreOf(from), "scale(0.4)"), opacity: 0 }, { transform: at(centreOf(to), "scale(1)") }];
+  show(`card ${card.dataset.card}`, [to.width, to.height], frames, { duration, delay, easing: "ease-out" });
+  card.animate({ opacity: [0, 0] }, delay + duration);
+}
+
 /** Keep a pig looking as it did, until the card lands on it. */
 export function holdBack(pig, looksBefore, duration) {
   const box = boxOf(pig);
