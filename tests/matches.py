@@ -7,6 +7,7 @@ from threading import Barrier, Thread
 from unittest.mock import patch
 
 from django.db import connection
+from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
@@ -25,6 +26,14 @@ def person(name=None, **fields):
 
 def people(how_many):
     return [person() for _ in range(how_many)]
+
+
+def as_user(user):
+    """A test client signed in as this user, or a visitor's for None."""
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
 
 
 def now_at(match):

@@ -76,7 +76,7 @@ def sanctions(request: HttpRequest) -> HttpResponse:
 def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
     user = signed_in(request)
     sanction = get_object_or_404(user.sanctions, pk=sanction_id)
-    if request.method != "POST" and Case.objects.appeals().filter(sanction=sanction).exists():
+    if request.method != "POST" and reports.was_appealed(sanction):
         return redirect("sanctions")
     form = forms.AppealForm(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():

@@ -61,13 +61,17 @@ def report(
     return case
 
 
+def was_appealed(sanction: Sanction) -> bool:
+    return Case.objects.appeals().filter(sanction=sanction).exists()
+
+
 @transaction.atomic
 def appeal(*, user: User, sanction_id: int, words: str) -> Case:
     """Once for each sanction, while it is in force."""
     sanction = Sanction.objects.in_force().select_for_update().filter(pk=sanction_id, user=user)
     if (appealed := sanction.first()) is None:
         raise Refused(_("This sanction is no longer in force."))
-    if Case.objects.appeals().filter(sanction=appealed).exists():
+    if was_appealed(appealed):
         raise Refused(_("You have appealed against this already."))
     APPEALS.spend(appealed.original_id or appealed.pk)
     name = audit.name_of(user)

@@ -6,12 +6,11 @@ from random import Random
 
 import pytest
 from django.core.cache import caches
-from django.test import Client
 from django.utils import timezone
 
 from games.models import Match
 from games.rules import DECK, Card, Exchange, FairShuffle, Play, in_order
-from tests.matches import dealt, now_at, person, step
+from tests.matches import as_user, dealt, now_at, person, step
 from tests.routes import every_path
 
 CODE = "onecodeforus"
@@ -30,9 +29,7 @@ def twin_seeds():
 
 
 def pages_of(user):
-    client = Client()
-    if user:
-        client.force_login(user)
+    client = as_user(user)
     for path in every_path(code=CODE, name="sara"):
         response = client.get(path)
         body = b"".join(response).decode()

@@ -2,14 +2,12 @@
 
 from datetime import timedelta
 
-from django.test import Client
-
 from accounts.models import User
 from games.moderation.models import Action, Case
 from games.moderation.services import decisions, reports
 from games.moderation.services.matter import Matter
 from games.services import chat
-from tests.matches import dealt, person
+from tests.matches import as_user, dealt, person
 
 INSULT = "you play like a turnip"
 DAY = timedelta(days=1)
@@ -24,10 +22,8 @@ def administrator(name=None):
 
 
 def browser_of(user=None):
-    client = Client()
+    client = as_user(user)
     client.cookies["django_language"] = "en"
-    if user:
-        client.force_login(user)
     return client
 
 

@@ -1,6 +1,5 @@
 import pytest
 from django.contrib.auth.models import Group
-from django.test import Client
 from django.urls import reverse
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
@@ -11,17 +10,11 @@ from games.moderation.models import Case
 from games.moderation.services import reports
 from games.rules.reader import read_record
 from games.services import chat, deletion, leaving, queue, ratings
-from tests.matches import PASSWORD, dealt, now_at, people, person, play_out, quick, waiting
+from tests.matches import PASSWORD, as_user, dealt, now_at, people, person, play_out, quick, waiting
 
 pytestmark = pytest.mark.django_db
 SETTINGS = {"avatar": "owl", "language": "en", "theme": "dark", "chat": "off"}
 SURE = {"password": PASSWORD, "sure": "on"}
-
-
-def browser_of(user):
-    client = Client()
-    client.force_login(user)
-    return client
 
 
 def is_signed_in(client):
@@ -29,7 +22,7 @@ def is_signed_in(client):
 
 
 def delete(user, **posted):
-    return browser_of(user).post(reverse("delete_account"), posted or SURE)
+    return as_user(user).post(reverse("delete_account"), posted or SURE)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +35,7 @@ def test_a_stranger_is_sent_to_sign_in(client, name):
 @pytest.mark.parametrize("make", [person, accounts.create_guest])
 def test_settings_are_saved_and_take_effect_at_once(make):
     user = make()
-    page = browser_of(user).post(reverse("account"), SETTINGS, follow=True).text
+    page = as_user(user).post(reverse("account"), SETTINGS, follow=True).text
 
     user.refresh_from_db()
     assert {name: getattr(user, name) for name in SETTINGS} == SETTINGS
@@ -54,14 +47,14 @@ def test_settings_are_saved_and_take_effect_at_once(make):
 def test_a_new_face_shows_at_the_table():
     sara, nima = person(avatar="hen"), person()
     match = dealt(sara, nima)
-    browser_of(sara).post(reverse("account"), SETTINGS)
+    as_user(sara).post(reverse("account"), SETTINGS)
     assert now_at(match).seats[0].face == "owl"
 
 
 @pytest.mark.parametrize("wrong", [{"avatar": "dragon"}, {"language": "xx"}, {"chat": "all"}])
 def test_a_setting_that_is_not_offered_to_a_guest_saves_nothing(wrong):
     guest = accounts.create_guest()
-    response = browser_of(guest).post(reverse("account"), SETTINGS | wrong)
+    response = as_user(guest).post(reverse("account"), SETTINGS | wrong)
 
     assert list(response.context["form"].errors) == list(wrong)
     assert 'class="field-error"' in response.text
@@ -71,7 +64,7 @@ def test_a_setting_that_is_not_offered_to_a_guest_saves_nothing(wrong):
 def test_blocked_players_are_listed_with_a_way_to_unblock():
     sara, guest = person(), accounts.create_guest(name="نیما")
     accounts.set_blocked(user=sara, other=guest, blocked=True)
-    page = browser_of(sara).get(reverse("account")).text
+    page = as_user(sara).get(reverse("account")).text
 
     assert "<bdi>نیما</bdi> (مهمان)" in page
     assert reverse("accounts:unblock", args=[guest.pk]) in page
@@ -79,7 +72,7 @@ def test_blocked_players_are_listed_with_a_way_to_unblock():
 
 def test_a_new_recovery_code_takes_the_password_and_ends_the_old_code():
     sara = person()
-    old, client = accounts.issue_recovery_code(user=sara), browser_of(sara)
+    old, client = accounts.issue_recovery_code(user=sara), as_user(sara)
 
     client.post(reverse("new_recovery_code"), {"password": "wrong"})
     assert accounts.recovery_code_fits(user=User.objects.get(), code=old)
@@ -91,14 +84,14 @@ def test_a_new_recovery_code_takes_the_password_and_ends_the_old_code():
 
 def test_signing_out_everywhere_ends_every_session():
     sara = person()
-    phone, laptop = browser_of(sara), browser_of(sara)
+    phone, laptop = as_user(sara), as_user(sara)
     phone.post(reverse("sign_out_everywhere"))
     assert not is_signed_in(phone)
     assert not is_signed_in(laptop)
 
 
 def test_a_guest_cannot_sign_out_everywhere_and_so_lose_all():
-    client = browser_of(accounts.create_guest())
+    client = as_user(accounts.create_guest())
     client.post(reverse("sign_out_everywhere"))
     assert is_signed_in(client)
 
@@ -114,7 +107,7 @@ def test_the_download_holds_the_past_and_nothing_of_a_match_in_progress():
     reports.report(reporter=sara, player=nima, kind=Case.Kind.NAME, note="a rude name")
     reports.report(reporter=sara, player=nima, kind=Case.Kind.ABUSE, match=live, note="just now")
     reports.report(reporter=nima, player=sara, kind=Case.Kind.NAME, note="his complaint")
-    client = browser_of(sara)
+    client = as_user(sara)
 
     response = client.post(reverse("download_account"))
 
@@ -156,7 +149,7 @@ def test_deleting_leaves_a_row_with_no_name_no_rights_and_no_way_in(client):
     Block.objects.bulk_create(
         [Block(blocker=sara, blocked=nima), Block(blocker=nima, blocked=sara)]
     )
-    laptop = browser_of(sara)
+    laptop = as_user(sara)
 
     delete(sara)
 
@@ -186,7 +179,7 @@ def test_deleting_leaves_the_queue_and_every_table():
 
 def test_replays_and_records_go_on_without_the_name(django_capture_on_commit_callbacks):
     sara, nima = person("سارا"), person("نیما")
-    client = browser_of(nima)
+    client = as_user(nima)
     with django_capture_on_commit_callbacks(execute=True):  # So that snapshots are kept.
         over, live = play_out(quick(sara, nima)), dealt(sara, nima, bots=1)
         paths = [reverse(name, args=[over.code]) for name in ("match", "replay", "record")]

@@ -14,16 +14,20 @@ from games.rules import move_to_json
 from games.services import chat, leaving, queue, rematch, tables
 from games.urls.play import at_a_table
 from games.views.quick_match import search_context
-from tests.matches import PASSWORD, advance, dealt, idle_move, now_at, people, person, waiting
+from tests.matches import (
+    PASSWORD,
+    advance,
+    as_user,
+    dealt,
+    idle_move,
+    now_at,
+    people,
+    person,
+    waiting,
+)
 
 pytestmark = pytest.mark.django_db
 HTMX = {"HX-Request": "true"}
-
-
-def as_user(user):
-    client = Client()
-    client.force_login(user)
-    return client
 
 
 def test_one_tap_makes_a_guest_and_deals_a_hand_against_the_normal_bot(client):
