@@ -3,7 +3,8 @@ PORT ?= 8000
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-CLUSTER_TESTS := tests/accounts tests/games/services tests/games/live tests/games/moderation tests/khouki_site
+CLUSTER_TESTS := tests/accounts tests/khouki_site tests/games/test_ratings.py
+CLUSTER_TESTS += $(addprefix tests/games/,chat demo live lobby matches moderation review/test_worker.py)
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 
@@ -27,7 +28,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/djlint khouki_site/templates --lint
+	$(BIN)/djlint templates --lint
 	$(BIN)/python tools/catalogue.py check
 
 bench: $(VENV)/.dev

@@ -11,17 +11,17 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.names import name_key
 from khouki_site.common.addresses import client_address
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 
 COOKIE = "known_browser"
 REMEMBERED_ACCOUNTS = 8
 FREE_TRIES = 5
 LONGEST_WAIT = 300
 
-TRIES = Limit("tries", FREE_TRIES, 3600)
-ACCOUNT_FAILURES = Limit("account-failures", 20, 3600)
-ADDRESS_FAILURES = Limit("address-failures", 100, 900)
-BUSY_ADDRESS = Limit("busy-address", 1, 2)
+TRIES = RateLimit("tries", FREE_TRIES, 3600)
+ACCOUNT_FAILURES = RateLimit("account-failures", 20, 3600)
+ADDRESS_FAILURES = RateLimit("address-failures", 100, 900)
+BUSY_ADDRESS = RateLimit("busy-address", 1, 2)
 
 
 class Attempt:
@@ -32,7 +32,7 @@ class Attempt:
         known = any(constant_time_compare(mark, _mark(name)) for mark in _marks(request))
         self.source = (self.account, "known browser" if known else self.address)
         if not known and ADDRESS_FAILURES.reached(self.address):
-            BUSY_ADDRESS.spend(self.address)
+            BUSY_ADDRESS.hit(self.address)
         # An account under attack from many addresses gives each of them a single free try.
         free = 1 if not known and ACCOUNT_FAILURES.reached(self.account) else FREE_TRIES
         TRIES.slow_down(self.source, free=free, longest=LONGEST_WAIT)

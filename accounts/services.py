@@ -13,13 +13,13 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Block, User
 from accounts.signals import appearance_changed
 from khouki_site.common.announcements import announce
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Invalid, NotAllowed, Refused
 
 RECOVERY_DIGITS = 20  # Digits, because every keyboard has them. 66 bits need no slow hash.
-BLOCKS = Limit("blocks", 60, 3600)
+BLOCKS = RateLimit("blocks", 60, 3600)
 
 
 class NameTaken(Refused):
@@ -105,7 +105,7 @@ def set_preferences(*, user: User, **preferences: Any) -> None:
 def set_blocked(*, user: User, other: User, blocked: bool) -> None:
     if user == other:
         raise Invalid(_("You cannot block yourself."))
-    BLOCKS.spend(user.pk)
+    BLOCKS.hit(user.pk)
     if blocked:
         Block.objects.get_or_create(blocker=user, blocked=other)
     else:

@@ -15,14 +15,14 @@ from accounts.models import User
 from accounts.signals import guest_signed_in
 from accounts.visitors import signed_in, visitor
 from khouki_site.common.addresses import client_address
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid, Refused
 
 View = Callable[..., HttpResponse]
 
-REGISTRATIONS = Limit("registrations", 100, 3600)
-SWITCHES = Limit("switches", 60, 60)
+REGISTRATIONS = RateLimit("registrations", 100, 3600)
+SWITCHES = RateLimit("switches", 60, 60)
 
 account_required = user_passes_test(lambda user: isinstance(user, User) and user.is_registered)
 
@@ -46,7 +46,7 @@ def register(request: HttpRequest) -> HttpResponse:
     form = forms.RegisterForm(request, initial={"username": guest and guest.guest_name})
     if form.is_valid():
         try:
-            REGISTRATIONS.spend(client_address(request))
+            REGISTRATIONS.hit(client_address(request))
             user = services.register(
                 name=form.cleaned_data["username"],
                 password=form.cleaned_data["password1"],
@@ -105,7 +105,7 @@ def switch(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Invalid
     if (user := visitor(request)) and form.chosen:
-        SWITCHES.spend(user.pk)
+        SWITCHES.hit(user.pk)
         services.set_preferences(user=user, **form.chosen)
     response = _done(request)
     browser = preferences.of_browser(request)

@@ -7,10 +7,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts import preferences, services
 from accounts.models import User
 from khouki_site.common.addresses import client_address
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed
 
-NEW_GUESTS = Limit("guests", 300, 3600)  # Several classrooms behind one address.
+NEW_GUESTS = RateLimit("guests", 300, 3600)  # Several classrooms behind one address.
 
 
 def visitor(request: HttpRequest) -> User | None:
@@ -25,7 +25,7 @@ def signed_in(request: HttpRequest) -> User:
 
 def user_or_new_guest(request: HttpRequest) -> User:
     if (user := visitor(request)) is None:
-        NEW_GUESTS.spend(client_address(request))
+        NEW_GUESTS.hit(client_address(request))
         user = services.create_guest(**preferences.for_new_user(request))
         login(request, user)
     return user

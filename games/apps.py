@@ -6,8 +6,8 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.signals import appearance_changed, guest_signed_in
-        from games.services.changes import redraw_matches_of
-        from games.services.reclaiming import carry_seats
+        from games.matches.changes import redraw_matches_of
+        from games.matches.handovers import carry_seats
 
         appearance_changed.connect(redraw_matches_of)
         guest_signed_in.connect(carry_seats)

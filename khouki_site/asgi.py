@@ -13,7 +13,10 @@ pages = get_asgi_application()
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
-from games.live import background, routing  # noqa: E402
+from khouki_site import (
+    jobs,
+    routing,
+)
 from khouki_site.common import counters  # noqa: E402
 
 router = ProtocolTypeRouter(
@@ -30,7 +33,7 @@ router = ProtocolTypeRouter(
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
-    background.start()  # Daphne has no lifespan events; `serve` starts this before any request.
+    jobs.start()  # Daphne has no lifespan events; `serve` starts this before any request.
     if scope["type"] == "websocket":
         with counters.SOCKETS.track_inprogress():
             await router(scope, receive, partial(_send_unless_closing, send))

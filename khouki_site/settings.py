@@ -8,6 +8,9 @@ from urllib.parse import urlsplit
 from khouki_site import environment as env
 
 SITE_DIR = Path(__file__).resolve().parent
+# A checkout has templates/ and static/ at its top. A wheel carries them inside this package,
+# where Django finds them as an app's.
+IN_CHECKOUT = not (SITE_DIR / "templates").is_dir()
 DATA_DIR = env.data_dir()
 DEBUG = env.flag("KHOUKI_DEBUG")
 SECRET_KEY = env.secret("KHOUKI_SECRET_KEY", shortest=50) or env.secret_key(DATA_DIR / "secret_key")
@@ -42,6 +45,7 @@ INSTALLED_APPS = [
     "khouki_site.common",
     "accounts",
     "games",
+    "games.demo",
     "games.moderation",
     "games.moderation.apps.PanelConfig",
     "django.contrib.auth",
@@ -80,6 +84,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 0
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [SITE_DIR.parent / "templates"] if IN_CHECKOUT else [],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -88,6 +93,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "khouki_site.common.template_tags",
             ],
+            "libraries": {"quick_match": "games.lobby.quick_match.template_tags"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -163,6 +169,7 @@ LOCALE_PATHS = [SITE_DIR / "locale"]
 TIME_ZONE = env.time_zone("KHOUKI_TIME_ZONE", "Asia/Tehran")
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [SITE_DIR.parent / "static"] if IN_CHECKOUT else []
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
@@ -174,7 +181,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "line": {
-            "class": "khouki_site.operations.logs.Discreet",
+            "class": "khouki_site.operations.logs.RedactingFormatter",
             "format": "{asctime} {levelname} [{process}] {name}: {message}",
             "style": "{",
         }

@@ -5,7 +5,6 @@ from khouki_site import views
 
 urlpatterns = [
     path("", include("games.urls")),
-    path("", include("games.moderation.urls")),
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),
     path("healthz", views.healthz, name="healthz"),

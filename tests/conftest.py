@@ -4,7 +4,7 @@ import pytest
 from django.core.cache import caches
 from django.utils import translation
 
-from games.services import snapshots
+from games.matches import snapshots
 from khouki_site.static_files import collect_if_stale
 from tests import cluster
 from tests.servers import Server

@@ -2,10 +2,10 @@
 
 from games.bots.review.analysis import review_record
 from games.bots.sight import winning_move
+from games.matches import endings
+from games.matches.reveal import reveal
 from games.models import StoredReview
 from games.rules import Exchange
-from games.services import endings
-from games.services.reveal import reveal
 from tests.matches import dealt, now_at, play_out, step
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from playwright.sync_api import Page, sync_playwright
 
-STATIC = Path(__file__).resolve().parent.parent / "khouki_site" / "static"
+STATIC = Path(__file__).resolve().parent.parent / "static"
 ART = STATIC / "art"
 PREVIEW_MAX_BYTES = 100_000
 

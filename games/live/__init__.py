@@ -1,1 +1,1 @@
-"""What runs on a server process's event loop: the consumers, the hub and the timekeeper."""
+"""What keeps open pages up to date: the consumer, the hub, polling and the timekeeper."""

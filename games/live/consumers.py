@@ -16,21 +16,21 @@ from django.conf import settings
 from django.utils import timezone, translation
 
 from accounts.models import User
-from games.live.database import in_thread, in_writer
+from games.live import protocol
 from games.live.handshake import Handshake
 from games.live.hub import hub
-from games.live.lobby import lobby
 from games.live.notice import notice
 from games.live.visits import visits
+from games.matches import turns
+from games.matches.refusals import NotSeated
 from games.models import Match
 from games.rules.moves import is_integer
-from games.services import play, watching
-from games.services.refusals import NotSeated
-from games.table import requests, updates
+from games.table import scenes, updates
 from khouki_site.common import counters
 from khouki_site.common.errors import refusal_fragment
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Invalid, Refused, TooFast, TryAgain
+from khouki_site.common.threads import in_thread, in_writer
 
 BURST, PER_SECOND = 60, 10
 FAR_BEHIND = 400  # Sending never blocks, so what a page does not read would pile up here.
@@ -91,7 +91,7 @@ class PageConsumer(AsyncWebsocketConsumer):
         if self.closing:
             return
         try:
-            message = requests.json_object(text_data)
+            message = protocol.json_object(text_data)
             if is_integer(read := message.get("ping")):
                 self.read = min(read, self.sent)
                 now = updates.milliseconds(timezone.now())
@@ -143,21 +143,10 @@ class PageConsumer(AsyncWebsocketConsumer):
         return self.allowance >= 0
 
 
-class LobbyConsumer(PageConsumer):
-    async def enter(self) -> None:
-        await self.settle_in(None)
-        self.cleanup.callback(lobby.viewers.discard, self)
-        await lobby.enter(self)
-
-    async def redraw(self) -> None:
-        if self in lobby.viewers:
-            await lobby.show(self)
-
-
 class MatchConsumer(PageConsumer):
     async def enter(self) -> None:
         code = self.scope["url_route"]["kwargs"]["code"]
-        scene = await in_thread(lambda: watching.scene_of(Match.objects.get(code=code)))
+        scene = await in_thread(lambda: scenes.scene_of(Match.objects.get(code=code)))
         self.match_id = scene.snapshot.match.pk
         await self.settle_in(self.match_id)
         self.cleanup.callback(hub.leave, self, self.match_id)
@@ -168,10 +157,10 @@ class MatchConsumer(PageConsumer):
             await room.show([self])
 
     async def act(self, message: dict[str, Any]) -> None:
-        number, move = requests.numbered_move(message)
+        number, move = protocol.numbered_move(message)
         if self.user is None:
             raise NotSeated
         with counters.MOVES.time():
             await in_writer(
-                play.make_move, match_id=self.match_id, user=self.user, number=number, move=move
+                turns.make_move, match_id=self.match_id, user=self.user, number=number, move=move
             )

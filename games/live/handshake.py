@@ -11,11 +11,11 @@ from django.http import HttpRequest, parse_cookie
 
 from accounts.models import User
 from khouki_site.common.addresses import address_behind
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.middleware import language_of
 from khouki_site.common.refusals import NotAllowed
 
-OPENINGS = Limit("sockets", 1200, 60)
+OPENINGS = RateLimit("sockets", 1200, 60)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Handshake:
         """Raises a refusal."""
         if not self.from_our_page:
             raise NotAllowed
-        OPENINGS.spend(self.address)
+        OPENINGS.hit(self.address)
         return self.user()
 
     def user(self) -> User | None:

@@ -10,12 +10,12 @@ from typing import Any, Protocol
 from django.utils import timezone
 
 from accounts.models import User
-from games.live.database import in_thread
-from games.services import snapshots, watching
-from games.services.watching import Scene
-from games.table import updates
+from games.matches import snapshots
+from games.table import scenes, updates
+from games.table.scenes import Scene
 from khouki_site.common.announcements import Announcement
 from khouki_site.common.outages import DATABASE_AWAY
+from khouki_site.common.threads import in_thread
 
 # A sweep looks this far behind the last one, for slow commits and other machines' clocks,
 SWEEP_OVERLAP = timedelta(seconds=5)
@@ -119,7 +119,7 @@ class Hub:
 
     async def _reload_stale(self) -> None:
         stale, self._stale = self._stale, set()
-        for scene in await in_thread(watching.scenes, stale) if stale else ():
+        for scene in await in_thread(scenes.scenes_of, stale) if stale else ():
             if room := self.rooms.get(scene.snapshot.match.pk):
                 await room.advance(scene)
 
@@ -135,11 +135,9 @@ class Hub:
             logger.error("An update failed", exc_info=error)
 
 
-def _changes(
-    since: datetime, roll: list[int]
-) -> tuple[dict[int, watching.Versions], dict[int, int]]:
+def _changes(since: datetime, roll: list[int]) -> tuple[dict[int, scenes.Versions], dict[int, int]]:
     users = User.objects.filter(access_changed_at__gte=since).values_list("pk", "access_version")
-    return dict(watching.versions(changed_since=since, also=roll)), dict(users)
+    return dict(scenes.versions(changed_since=since, also=roll)), dict(users)
 
 
 hub = Hub()

@@ -1,7 +1,7 @@
 """Which site notice is up. Its stamp rides on every heartbeat and poll, so open pages follow."""
 
-from games.live.database import in_thread
 from khouki_site.common.models import SiteControls
+from khouki_site.common.threads import in_thread
 
 
 class Notice:

@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from games.live.database import in_thread, in_writer
-from games.services import clocks
+from games.matches import clocks
 from khouki_site.common.outages import DATABASE_AWAY
+from khouki_site.common.threads import in_thread, in_writer
 
 logger = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ import threading
 import time
 from collections import Counter, defaultdict
 
-from games.services import presence
-from games.services.presence import Attendance
+from games.matches import presence
+from games.matches.presence import Attendance
 
 Room = int | None  # A match's id, or None for the lobby.
 POLL_LASTS = 6

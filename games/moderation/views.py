@@ -8,16 +8,16 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from accounts.models import User
 from accounts.visitors import signed_in, user_or_new_guest, visitor
+from games.lobby.quick_match.views import search_context
 from games.models import Match
 from games.moderation import forms
 from games.moderation.models import Case
 from games.moderation.services import reports, sanctioning
-from games.views.quick_match import search_context
 from khouki_site.common.addresses import client_address
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Invalid, Refused
 
-REPORTS_FROM_AN_ADDRESS = Limit("reports-address", 100, 3600)
+REPORTS_FROM_AN_ADDRESS = RateLimit("reports-address", 100, 3600)
 SANCTIONS_SHOWN = 20
 
 page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
@@ -40,7 +40,7 @@ def report_player(request: HttpRequest, user_id: int) -> HttpResponse:
     form = form_class(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
         try:
-            REPORTS_FROM_AN_ADDRESS.spend(client_address(request))
+            REPORTS_FROM_AN_ADDRESS.hit(client_address(request))
             reports.report(
                 reporter=user_or_new_guest(request),
                 player=player,
@@ -114,4 +114,4 @@ def mark_as_read(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Invalid
     reports.mark_as_read(user=user, sanction_id=form.cleaned_data["sanction"])
-    return render(request, "strip.html", {"search": search_context(user)})
+    return render(request, "includes/strip.html", {"search": search_context(user)})

@@ -22,13 +22,13 @@ def fill(part: str, language: str, values: Mapping[str, Any], **shape: Any) -> S
     The template runs once for each language and `shape`, and leaves holes for the `values`.
     So it may print those, but not test them.
     """
-    pieces = list(_mould(part, language, tuple(values), **shape))
+    pieces = list(_compiled(part, language, tuple(values), **shape))
     pieces[1::2] = [conditional_escape(values[name]) for name in pieces[1::2]]
     return SafeString("".join(pieces))
 
 
 @lru_cache(maxsize=1024)
-def _mould(part: str, language: str, holes: tuple[str, ...], **shape: Any) -> tuple[str, ...]:
+def _compiled(part: str, language: str, holes: tuple[str, ...], **shape: Any) -> tuple[str, ...]:
     """Text, the name of a hole, text, and so on."""
     markers = {name: f"{_HOLE}{name}{_HOLE}" for name in holes}
     return tuple(render(part, **markers, **shape).split(_HOLE))

@@ -9,14 +9,14 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 
 from accounts.models import User
+from games.matches import deadlines
+from games.matches.snapshots import Snapshot
 from games.models import Match
 from games.models.seat import BOT_NAMES
-from games.services import deadlines
-from games.services.snapshots import Snapshot
-from games.services.watching import Scene
 from games.table.board import Board, Player
 from games.table.hand import hand_html
 from games.table.parts import fill, render
+from games.table.scenes import Scene
 from khouki_site.common.template_tags import bdi
 
 

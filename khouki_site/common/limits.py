@@ -17,14 +17,14 @@ RETRY_REDIS_AFTER = 2
 
 
 @dataclass(frozen=True)
-class Limit:
+class RateLimit:
     """At most `count` times, in the `seconds` that follow the first."""
 
     name: str
     count: int
     seconds: int
 
-    def spend(self, who: object) -> None:
+    def hit(self, who: object) -> None:
         """Count one use. Raises TooFast if it is one too many."""
         if self.note(who) > self.count * settings.LIMIT_FACTOR:
             ends = _cached(lambda cache: cache.get(f"{self._key(who)}:ends"))

@@ -10,15 +10,15 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from khouki_site.common import counters, errors
 from khouki_site.common.addresses import client_address
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Invalid, Refused, TryAgain
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 # A carrier puts thousands behind one address, and a polling table asks 40 times a minute.
-READS = Limit("reads", 12_000, 60)
-WRITES = Limit("writes", 3_000, 60)
+READS = RateLimit("reads", 12_000, 60)
+WRITES = RateLimit("writes", 3_000, 60)
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +77,7 @@ class RefusalMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         try:
-            (WRITES if request.method == "POST" else READS).spend(client_address(request))
+            (WRITES if request.method == "POST" else READS).hit(client_address(request))
             if "\0" in request.path:  # PostgreSQL cannot even look for it.
                 raise Invalid
         except Refused as refusal:

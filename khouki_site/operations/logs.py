@@ -15,7 +15,7 @@ _SECRETS = [
 ]
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         text = super().format(record)
         for secret, stand_in in _SECRETS:

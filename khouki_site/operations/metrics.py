@@ -14,11 +14,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from games.lobby.quick_match import queue
+from games.matches import presence
 from games.models import Match, StoredMove, Worker
-from games.services import presence, queue
-from khouki_site import backups
 from khouki_site.common import counters
-from khouki_site.operations import health
+from khouki_site.operations import backups, health
 from khouki_site.operations.workers import METRICS_DIR
 
 

@@ -16,8 +16,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from khouki_site import backups
-from khouki_site.operations import starting, transfer
+from khouki_site.operations import backups, starting, transfer
 
 
 class RestoreFailed(Exception):

@@ -12,8 +12,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from khouki_site import backups
-from khouki_site.operations import transfer
+from khouki_site.operations import backups, transfer
 
 MIGRATION_LOCK = int.from_bytes(b"khouki")
 

@@ -73,7 +73,7 @@ def _work(listener: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C reaches workers that are still starting.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     django.setup()
-    from khouki_site import server
+    from khouki_site.operations import server
 
     server.run(listener)
 

@@ -9,7 +9,7 @@ from django.test import Client, override_settings
 from django.urls import reverse
 from tqdm import tqdm
 
-from games.services.made_up import fill
+from games.demo.filling import fill
 
 PLAYERS, MATCHES = 10_000, 100_000
 REQUESTS = 50

@@ -7,10 +7,11 @@ from django.test import Client
 from django.urls import reverse
 
 from games.bots import Level, choose_move
+from games.matches import endings
+from games.replays import timeline
+from games.replays.positions import BATCH
 from games.rules import Exchange
-from games.services import endings, replays
 from games.table import board
-from games.table.replay import BATCH
 from tests.matches import dealt, now_at, people, step
 
 SHORT, MIDDLE, LONG = 50, 275, 500
@@ -47,7 +48,7 @@ def _match_of(length):
 
 def _watch(match):
     """CPU seconds for what a browser asks: the page, and then every batch of positions."""
-    for module in (replays, board):
+    for module in (timeline, board):
         for cached in vars(module).values():
             if hasattr(cached, "cache_clear"):
                 cached.cache_clear()

@@ -8,9 +8,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 
 from accounts.services import create_guest
+from games.matches import seating, turns
+from games.matches.changes import changing
 from games.models import Match
-from games.services import play, seating
-from games.services.changes import changing
 
 NAMES = ("نیلوفر", "امیرحسین", "مهسا", "آرش", "فاطمه", "کوروش", "پریسا")
 CLOCK = 3600  # The tables have a clock, but nobody runs out of time while sockets open.
@@ -34,7 +34,7 @@ def deal_to(users):
     with changing(match.pk) as change:
         for user in users:
             seating.add_seat(change, user=user)
-        play.deal(change)
+        turns.deal(change)
     sessions = [_sign_in(seat.user) for seat in sorted(change.seats, key=lambda seat: seat.index)]
     return Invitation(match.code, sessions)
 

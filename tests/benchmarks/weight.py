@@ -6,7 +6,7 @@ import shutil
 from playwright.sync_api import sync_playwright
 
 from accounts.names import LONGEST
-from games.services import tables
+from games.matches import tables
 from tests.benchmarks import servers, stage
 from tests.benchmarks.tables import leave, pages_at, sit_down
 from tests.browser.conftest import PHONE

@@ -3,7 +3,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from accounts.services import create_guest
-from games.services import chat, queue
+from games.chat import services as chat
+from games.lobby.quick_match import queue
 from tests.matches import advance, dealt, person, play_out, quick, waiting
 from tests.routes import every_path
 

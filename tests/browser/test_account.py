@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from games.services import leaving
+from games.matches import leaving
 from tests.browser.playing import table
 from tests.matches import PASSWORD, dealt, person, quick, step
 

@@ -3,8 +3,10 @@
 from playwright.sync_api import expect
 
 from accounts.services import create_guest
+from games.chat import services as chat
+from games.lobby.quick_match import queue
+from games.matches import leaving
 from games.models import Match, Ticket
-from games.services import chat, leaving, queue
 from tests.browser.playing import action, make_move, play, register, table
 from tests.matches import PASSWORD, advance, dealt, people, person, waiting
 from tests.servers import eventually

@@ -4,8 +4,8 @@ import pytest
 from django.db.models import F
 from playwright.sync_api import expect
 
+from games.matches.deadlines import IDLE_AFTER
 from games.models import Match
-from games.services.deadlines import IDLE_AFTER
 from tests.browser.network import Link
 from tests.browser.playing import action, make_move, play, table
 from tests.matches import dealt, idle_move, now_at, people, person, step, waiting

@@ -2,9 +2,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from games.matches import leaving
 from games.models import StoredMove
+from games.play import hints
 from games.rules import Exchange, Play, move_to_json
-from games.services import hints, leaving
 from tests.browser.playing import action, has_turn, is_over, make_move, table
 from tests.matches import dealt, now_at, people, person, waiting
 from tests.servers import eventually

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 from accounts.services import set_blocked
+from games.lobby.rematch import rematch
+from games.matches import leaving
 from games.models import Ticket
-from games.services import leaving
-from games.services.rematch import rematch
 from tests.browser.playing import action, table
 from tests.matches import dealt, people
 

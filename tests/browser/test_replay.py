@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.models import Match
-from games.table.replay import BATCH
+from games.replays.positions import BATCH
 from tests.browser.playing import table
 from tests.finished import ended_after, with_a_missed_win
 from tests.matches import dealt, people, person, play_out

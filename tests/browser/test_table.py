@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from games.bots import Level
+from games.chat import services as chat
+from games.matches import leaving, tables
 from games.rules import DECK, Card, Exchange, FairShuffle, Play
-from games.services import chat, leaving, tables
 from tests.browser.playing import action, make_move, play, table
 from tests.matches import advance, dealt, idle_move, now_at, people, person, step
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from games.services import ratings
+from games import ratings
 
 
 class Command(BaseCommand):

@@ -15,7 +15,7 @@ from games.moderation.panel.forms import DecisionForm
 from games.moderation.panel.offers import offers
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import decisions, rights
-from games.moderation.services.matter import Matter
+from games.moderation.services.subjects import ReportSubject
 from khouki_site.common.persian import tidy
 from khouki_site.common.refusals import Refused
 
@@ -81,7 +81,7 @@ class Dossiers(Listing):
         staff, thing = signed_in(request), get_object_or_404(self.get_queryset(request), pk=pk)
         form, status = DecisionForm(request.POST if request.method == "POST" else None), 200
         if form.is_valid():
-            matter = Matter.of(thing)
+            matter = ReportSubject.of(thing)
             try:
                 decisions.decide(staff=staff, matter=matter, **form.cleaned_data)
             except Refused as refusal:
@@ -93,7 +93,7 @@ class Dossiers(Listing):
                 return redirect("admin:index" if matter.case else request.path)
         elif form.is_bound:
             status = 400
-        matter, context = Matter.of(thing), self.facts(request, thing)
+        matter, context = ReportSubject.of(thing), self.facts(request, thing)
         try:
             rights.ensure_impartial(staff, matter)
             context["offers"] = offers(staff, matter, request.POST)

@@ -12,7 +12,7 @@ from accounts.visitors import signed_in
 from games.moderation.forms import text_box
 from games.moderation.models import Action
 from games.moderation.services import second_factor
-from games.moderation.services.matter import REPAIRS, WITH_A_LENGTH
+from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH
 from khouki_site.common.fields import LineField
 from khouki_site.common.persian import fold
 

@@ -57,7 +57,7 @@ def player_facts(player: User | None) -> dict[str, Any]:
 
 class Cases(Dossiers):
     folder = "cases"
-    change_list_template = "admin/lists/cases.html"
+    change_list_template = "moderation/panel/lists/cases.html"
     list_filter = [
         choice_of(
             "state",
@@ -101,7 +101,7 @@ class Cases(Dossiers):
 
 class Players(Dossiers):
     folder = "players"
-    change_list_template = "admin/lists/players.html"
+    change_list_template = "moderation/panel/lists/players.html"
     list_filter = [
         choice_of(
             "who",
@@ -136,7 +136,7 @@ class Players(Dossiers):
 
 class Sanctions(Dossiers):
     folder = "sanctions"
-    change_list_template = "admin/lists/sanctions.html"
+    change_list_template = "moderation/panel/lists/sanctions.html"
     list_select_related = ["user", "issued_by"]
     running = Q(lifted_at=None) & (Q(expires_at=None) | Q(expires_at__gt=F("now")))
     list_filter = [
@@ -176,7 +176,7 @@ def dealt_matches() -> QuerySet[Match]:
 
 class Matches(Dossiers):
     folder = "matches"
-    change_list_template = "admin/lists/matches.html"
+    change_list_template = "moderation/panel/lists/matches.html"
     list_filter = [
         choice_of(
             "state",
@@ -204,7 +204,7 @@ class Matches(Dossiers):
 
 class Words(Listing):
     folder = "words"
-    change_list_template = "admin/lists/words.html"
+    change_list_template = "moderation/panel/lists/words.html"
 
     def search(self, text: str) -> Q:
         """Entries that hold the text, and those that would block it."""
@@ -243,7 +243,7 @@ class Words(Listing):
 
 class AuditLog(Listing):
     folder = "log"
-    change_list_template = "admin/lists/log.html"
+    change_list_template = "moderation/panel/lists/log.html"
     list_select_related = ["sanction"]
     list_filter = [one_of("action", _("action"), Action.choices)]
 

@@ -10,7 +10,7 @@ from accounts.models import User
 from games.moderation.models import Action, Case
 from games.moderation.panel.forms import LENGTHS
 from games.moderation.services import rights
-from games.moderation.services.matter import REPAIRS, SANCTIONS, WITH_A_LENGTH, Matter
+from games.moderation.services.subjects import REPAIRS, SANCTIONS, WITH_A_LENGTH, ReportSubject
 
 EFFECTS = {
     Action.DISMISS: _("Closes the case. The player is told nothing."),
@@ -56,13 +56,15 @@ class Offer:
     is_open: bool
 
 
-def offers(staff: User, matter: Matter, posted: QueryDict) -> list[Offer]:
+def offers(staff: User, matter: ReportSubject, posted: QueryDict) -> list[Offer]:
     """A refused decision comes back open, as it was typed."""
     allowed = [action for action in matter.actions() if rights.may(staff, action, matter.player)]
     return [_offer(action, allowed, matter, posted) for action in allowed]
 
 
-def _offer(action: Action, allowed: list[Action], matter: Matter, posted: QueryDict) -> Offer:
+def _offer(
+    action: Action, allowed: list[Action], matter: ReportSubject, posted: QueryDict
+) -> Offer:
     usual = REASONS_FOR_CASES.get(Case.Kind(matter.case.kind), "") if matter.case else ""
     reason, length, ticked = REASONS_FOR_ACTIONS.get(action, usual), "day", [Action.HIDE.value]
     if is_open := posted.get("action") == action:

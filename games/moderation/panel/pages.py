@@ -12,16 +12,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.visitors import signed_in
+from games.matches import presence
 from games.models import Match
 from games.moderation.models import Action, Case
 from games.moderation.panel import forms
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import controls, rights
-from games.services import presence
-from khouki_site import backups
 from khouki_site.common.dates import show_wait
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid
+from khouki_site.operations import backups
 
 CASES_SHOWN, DAYS_SHOWN = 20, 7
 BACKUP_IS_OLD = timedelta(days=2)

@@ -6,4 +6,6 @@ from django.shortcuts import render
 
 
 def panel_page(request: HttpRequest, name: str, /, **context: Any) -> HttpResponse:
-    return render(request, f"admin/{name}.html", admin.site.each_context(request) | context)
+    return render(
+        request, f"moderation/panel/{name}.html", admin.site.each_context(request) | context
+    )

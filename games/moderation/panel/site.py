@@ -17,10 +17,10 @@ from games.moderation.models import Case
 from games.moderation.panel import pages, second_factor
 from games.moderation.panel.listings import LISTINGS
 from games.moderation.services import rights
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed
 
-STAFF_WRITES = Limit("staff-writes", 600, 3600)
+STAFF_WRITES = RateLimit("staff-writes", 600, 3600)
 
 
 class Panel(admin.AdminSite):
@@ -62,7 +62,7 @@ class Panel(admin.AdminSite):
         @wraps(view)
         def for_staff(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
             if request.method == "POST":
-                STAFF_WRITES.spend(request.user.pk)
+                STAFF_WRITES.hit(request.user.pk)
             if "%00" in request.GET.urlencode():
                 return redirect(request.path)  # PostgreSQL cannot even look for it.
             return view(request, *args, **kwargs)

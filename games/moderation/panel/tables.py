@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from games.matches import snapshots
 from games.models import Match, RatingEntry
-from games.services import snapshots
 from games.table.board import Board, Player, move_list
 
 

@@ -10,11 +10,13 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
 from accounts.models import Sanction, User
+from games import ratings
+from games.chat import services as chat
+from games.matches import endings
 from games.models import ChatMessage
 from games.moderation.models import Action, Case
 from games.moderation.services import audit, rights, sanctioning, second_factor
-from games.moderation.services.matter import REPAIRS, SANCTIONS, WITH_A_LENGTH, Matter
-from games.services import chat, endings, ratings
+from games.moderation.services.subjects import REPAIRS, SANCTIONS, WITH_A_LENGTH, ReportSubject
 from khouki_site.common.refusals import Invalid, Refused
 
 RECENT = timedelta(days=1)
@@ -28,7 +30,7 @@ class AlreadyDecided(Refused):
 def decide(
     *,
     staff: User,
-    matter: Matter,
+    matter: ReportSubject,
     action: Action,
     reason: str,
     length: timedelta | None = None,
@@ -65,7 +67,7 @@ def decide(
 
 
 def _sanction(
-    staff: User, matter: Matter, action: Action, reason: str, length: timedelta | None
+    staff: User, matter: ReportSubject, action: Action, reason: str, length: timedelta | None
 ) -> Sanction:
     assert matter.player is not None
     given = sanctioning.impose(
@@ -80,7 +82,7 @@ def _sanction(
     return given
 
 
-def _take(staff: User, matter: Matter, action: Action, reason: str) -> None:
+def _take(staff: User, matter: ReportSubject, action: Action, reason: str) -> None:
     """Dismissing a report and turning down an appeal do no more than close the case."""
     match action:
         case Action.HIDE if matter.case:

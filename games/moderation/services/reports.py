@@ -6,16 +6,16 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Sanction, User
 from accounts.sanctions import ensure_may_play
+from games.matches.refusals import NotSeated
 from games.models import ChatMessage, Match
 from games.moderation.models import Action, Case, Report
 from games.moderation.services import audit, evidence
-from games.services.refusals import NotSeated
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Invalid, Refused
 
-REPORTS = Limit("reports", 10, 3600)
-APPEALS = Limit("appeals", 3, 86400)  # For a sanction and its copies: new guests come cheap.
+REPORTS = RateLimit("reports", 10, 3600)
+APPEALS = RateLimit("appeals", 3, 86400)  # For a sanction and its copies: new guests come cheap.
 
 
 class AlreadyReported(Refused):
@@ -41,7 +41,7 @@ def report(
     # What happened at a table is over; a name or a habit can be reported again once decided.
     if (earlier if match else earlier.filter(case__decided_at=None)).exists():
         raise AlreadyReported
-    REPORTS.spend(reporter.pk)
+    REPORTS.hit(reporter.pk)
 
     case = _held_open(matter, kind, player, match)
     try:
@@ -73,7 +73,7 @@ def appeal(*, user: User, sanction_id: int, words: str) -> Case:
         raise Refused(_("This sanction is no longer in force."))
     if was_appealed(appealed):
         raise Refused(_("You have appealed against this already."))
-    APPEALS.spend(appealed.original_id or appealed.pk)
+    APPEALS.hit(appealed.original_id or appealed.pk)
     name = audit.name_of(user)
     case = Case.objects.create(
         kind=Case.Kind.APPEAL,

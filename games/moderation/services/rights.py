@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Sanction, User
 from games.moderation.models import Action, Case
-from games.moderation.services.matter import SANCTIONS, Matter
+from games.moderation.services.subjects import SANCTIONS, ReportSubject
 from khouki_site.common.refusals import NotAllowed
 
 FOR_ADMINISTRATORS = {Action.APPOINT, Action.RELIEVE, Action.FACTOR_OFF, Action.CONTROLS}
@@ -42,7 +42,7 @@ def ensure_may(staff: User, action: Action, player: User | None = None) -> None:
         raise NotAllowed(_("Only an administrator can do that."))
 
 
-def ensure_impartial(staff: User, matter: Matter) -> None:
+def ensure_impartial(staff: User, matter: ReportSubject) -> None:
     if _is_part_of(staff, matter):
         raise PartOfIt
     appealed = matter.sanction if matter.case else None
@@ -52,7 +52,7 @@ def ensure_impartial(staff: User, matter: Matter) -> None:
                 raise OwnSanction
 
 
-def _is_part_of(staff: User, matter: Matter) -> bool:
+def _is_part_of(staff: User, matter: ReportSubject) -> bool:
     if staff == matter.player or (matter.match and staff.seats.filter(match=matter.match).exists()):
         return True
     if matter.sanction:  # The case that led to it.

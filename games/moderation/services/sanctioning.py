@@ -13,9 +13,10 @@ from accounts import services as accounts
 from accounts.models import Sanction, User
 from accounts.names import name_key
 from accounts.signals import appearance_changed
+from games.lobby.quick_match import queue
+from games.matches import leaving, tables
 from games.moderation.models import Action
 from games.moderation.services import audit
-from games.services import leaving, queue, tables
 from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Refused
 

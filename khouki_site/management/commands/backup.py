@@ -4,8 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from khouki_site import backups
-from khouki_site.operations import starting
+from khouki_site.operations import backups, starting
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from khouki_site import environment
-from khouki_site.backups import BackupFailed
+from khouki_site.operations.backups import BackupFailed
 from khouki_site.operations.restoring import RestoreFailed, restore
 
 

@@ -5,8 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from khouki_site import server
-from khouki_site.operations import starting
+from khouki_site.operations import server, starting
 from khouki_site.operations.workers import supervise
 from khouki_site.static_files import collect_if_stale
 

@@ -5,9 +5,9 @@ from django.test import Client
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from accounts import services as accounts
+from games.matches import tables
 from games.models import Match, StoredMove
 from games.rules import move_to_json
-from games.services import tables
 from tests.matches import dealt, idle_move, now_at, people, person, step, waiting
 from tests.servers import eventually
 

@@ -3,10 +3,10 @@
 from datetime import timedelta
 
 from accounts.models import User
+from games.chat import services as chat
 from games.moderation.models import Action, Case
 from games.moderation.services import decisions, reports
-from games.moderation.services.matter import Matter
-from games.services import chat
+from games.moderation.services.subjects import ReportSubject
 from tests.matches import as_user, dealt, person
 
 INSULT = "you play like a turnip"
@@ -50,7 +50,7 @@ def quarrel(rude=None, hurt=None, *, text=INSULT):
 
 def decide(staff, thing, action, reason="Not kind", **more):
     decisions.decide(
-        staff=staff, matter=Matter.of(fresh(thing)), action=action, reason=reason, **more
+        staff=staff, matter=ReportSubject.of(fresh(thing)), action=action, reason=reason, **more
     )
 
 

@@ -10,10 +10,10 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.models import BlockedWord
 from accounts.services import create_guest
+from games.matches import leaving, snapshots
 from games.models import Seed, StoredMove
 from games.moderation.models import Action, AuditEntry
 from games.moderation.panel.offers import EFFECTS
-from games.services import leaving, snapshots
 from tests.games.moderation.scenes import (
     administrator,
     appealed,

@@ -5,8 +5,8 @@ import time_machine
 from django.utils import timezone
 
 from accounts.models import BlockedWord
+from games.chat import services as chat
 from games.moderation.models import AuditEntry
-from games.services import chat
 from khouki_site.common.refusals import NotAllowed
 from tests.games.moderation.scenes import administrator, browser_of, moderator
 from tests.matches import PASSWORD, dealt, people, person

@@ -4,10 +4,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Sanction
+from games.chat import services as chat
+from games.matches import leaving
 from games.models import ChatMessage, Match, Rating, RatingEntry
 from games.moderation.models import Action, AuditEntry, Case
 from games.moderation.services import decisions, reports, rights
-from games.services import chat, leaving
 from khouki_site.common.refusals import NotAllowed, Refused
 from tests.games.moderation.scenes import (
     administrator,

@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from accounts.models import BlockedWord, User
 from accounts.services import create_guest
+from games.matches import endings
 from games.models import ChatMessage, Match
 from games.moderation.models import Action, Case
 from games.moderation.panel import listings, pages
 from games.moderation.services import controls, reports, sanctioning
-from games.services import endings
-from khouki_site import backups
+from khouki_site.operations import backups
 from tests.games.moderation.scenes import (
     administrator,
     appealed,

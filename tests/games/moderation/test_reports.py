@@ -7,10 +7,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.services import create_guest
+from games.chat import services as chat
+from games.matches import tables
 from games.models import ChatMessage, Match
 from games.moderation.models import Action, Case, Report
 from games.moderation.services import evidence, reports
-from games.services import chat, housekeeping, tables
+from games.players import housekeeping
 from tests.games.moderation.scenes import (
     INSULT,
     browser_of,

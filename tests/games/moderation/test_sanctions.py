@@ -6,10 +6,10 @@ from django.utils import timezone
 from accounts.models import Sanction, User
 from accounts.sanctions import Sanctioned
 from accounts.services import create_guest
+from games.chat import services as chat
 from games.models import Match
 from games.moderation.middleware import COOKIE
 from games.moderation.models import Action, Case
-from games.services import chat
 from khouki_site.common.dates import show_moment
 from khouki_site.common.refusals import Refused, TooFast
 from tests.games.moderation.scenes import (

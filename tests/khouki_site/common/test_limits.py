@@ -3,17 +3,17 @@ from django.conf import settings as site
 from redis import Redis
 
 from khouki_site.common.addresses import address_behind
-from khouki_site.common.limits import Limit
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import TooFast
 from tests import cluster
 
-LIMIT = Limit("test", 3, 600)
+LIMIT = RateLimit("test", 3, 600)
 
 
 def uses_allowed(who="ann"):
     for used in range(100):
         try:
-            LIMIT.spend(who)
+            LIMIT.hit(who)
         except TooFast:
             return used
     return None
@@ -41,9 +41,9 @@ def test_a_count_that_runs_out_just_as_it_is_raised_does_not_last_for_ever(monke
         client.delete(key)
         return client.incrby(key, delta)
 
-    LIMIT.spend("ann")
+    LIMIT.hit("ann")
     monkeypatch.setattr(Redis, "incr", too_late)
-    LIMIT.spend("ann")
+    LIMIT.hit("ann")
     with Redis.from_url(site.REDIS_URL) as client:
         assert [client.ttl(key) > 0 for key in client.keys("*limit:test:*")] == [True, True]
 

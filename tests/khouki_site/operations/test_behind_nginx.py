@@ -132,7 +132,7 @@ def test_cookies_origins_addresses_and_sizes_are_right_behind_the_proxy(nginx):
         connect(lobby, origin="https://other.example", ssl=nginx.trust, proxy=None).__enter__()
 
     for _ in range(NEW_GUESTS.count):
-        NEW_GUESTS.spend("127.0.0.2")
+        NEW_GUESTS.hit("127.0.0.2")
     assert (
         nginx.ask("/play/bot/", {}, source="127.0.0.2", X_Forwarded_For="127.0.0.3").status == 429
     )

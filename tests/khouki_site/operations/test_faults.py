@@ -8,9 +8,9 @@ from random import Random
 import pytest
 from django.core.management import call_command
 
+from games import ratings
+from games.matches.reveal import reveal
 from games.models import Match, Rating, RatingEntry, WeeklyScore, Worker
-from games.services import ratings
-from games.services.reveal import reveal
 from khouki_site.operations.starting import release_database
 from tests.crowd import Crowd, logged
 from tests.matches import dealt, people, quick

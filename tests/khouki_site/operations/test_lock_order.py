@@ -10,10 +10,12 @@ from django.utils import timezone
 
 from accounts import services as accounts
 from accounts.models import Sanction, User
+from games.lobby import rematch
+from games.lobby.quick_match import queue
+from games.matches import clocks, handovers, leaving, presence
+from games.matches.presence import Attendance
 from games.models import Match, Presence, Pulse, SeatRequest, Ticket, Worker
 from games.moderation.services import sanctioning
-from games.services import clocks, leaving, presence, queue, reclaiming, rematch
-from games.services.presence import Attendance
 from tests.matches import dealt, people, person, waiting
 from tests.servers import eventually
 
@@ -110,10 +112,10 @@ def test_handing_a_seat_over_locks_the_asker_before_the_match():
     guest, asker = accounts.create_guest(name="Ann"), accounts.create_guest()
     match = dealt(host := person(), guest)
     seat = match.seats.get(user=guest)
-    reclaiming.ask_for_seat(match_id=match.pk, user=asker, seat_id=seat.pk)
+    handovers.ask_for_seat(match_id=match.pk, user=asker, seat_id=seat.pk)
     asking = SeatRequest.objects.get()
     meanwhile(
-        lambda: reclaiming.decide(match_id=match.pk, user=host, request_id=asking.pk, approve=True),
+        lambda: handovers.decide(match_id=match.pk, user=host, request_id=asking.pk, approve=True),
         first=lambda: lock(asker),
         then=lambda: lock(match),
     )

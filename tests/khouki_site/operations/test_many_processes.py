@@ -15,9 +15,9 @@ from websockets.exceptions import ConnectionClosed
 from accounts import services as accounts
 from accounts.models import Sanction
 from accounts.visitors import NEW_GUESTS
+from games.lobby.quick_match import queue
 from games.models import Match, StoredMove, Ticket, Worker
 from games.rules import move_to_json
-from games.services import queue
 from khouki_site.common.announcements import announce
 from khouki_site.operations.starting import MIGRATION_LOCK
 from tests.crowd import Crowd, logged
@@ -77,7 +77,7 @@ def test_pairing_limits_bans_and_signing_out_hold_on_both_servers(two):
     assert Match.objects.playing().count() == 4
 
     for _ in range(NEW_GUESTS.count - 2):
-        NEW_GUESTS.spend("127.0.0.1")
+        NEW_GUESTS.hit("127.0.0.1")
     assert [ask(server, "/play/bot/", {}).status for server in two * 2] == [302, 302, 429, 429]
 
     ann, bob = people(2)

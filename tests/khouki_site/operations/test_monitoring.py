@@ -7,8 +7,8 @@ from django.conf import settings as site
 from django.db import IntegrityError, OperationalError, transaction
 from django.utils import timezone
 
+from games.matches import clocks
 from games.models import Match, Pulse, Seed
-from games.services import clocks
 from khouki_site.operations import logs
 from tests.matches import dealt, people, person, step, waiting
 from tests.probes import TOKEN, samples
@@ -68,7 +68,7 @@ def logged(message, *arguments):
 def test_logs_hold_no_table_code_and_no_password_of_a_service():
     record = logged("At /ws/m/%s/, with %s", "abcdefgh2345", "redis://:hunter2@cache/0")
     assert (
-        logs.Discreet()
+        logs.RedactingFormatter()
         .format(record)
         .startswith("At /ws/m/[code]/, with redis://[credentials]@cache/0")
     )
@@ -81,8 +81,8 @@ def test_a_row_that_postgresql_quotes_stays_out_of_the_logs():
         Seed.objects.bulk_create([Seed(match_id=None, secret=seed)])
     record = logged("It failed")
     record.exc_info = failure.type, failure.value, failure.tb
-    assert "IntegrityError" in logs.Discreet().format(record)
-    assert seed.hex()[:16] not in logs.Discreet().format(record)
+    assert "IntegrityError" in logs.RedactingFormatter().format(record)
+    assert seed.hex()[:16] not in logs.RedactingFormatter().format(record)
 
 
 def test_an_outage_is_one_line_and_a_fault_in_the_code_is_never_held_back():
@@ -93,7 +93,9 @@ def test_an_outage_is_one_line_and_a_fault_in_the_code_is_never_held_back():
             raise error
         except type(error):
             records = [logged("It failed") for _ in range(3)]
-        return [logs.Discreet().format(record) for record in records if outages.filter(record)]
+        return [
+            logs.RedactingFormatter().format(record) for record in records if outages.filter(record)
+        ]
 
     assert passed(OperationalError("disk is full")) == ["The database is away: disk is full"]
     assert ["Traceback" in text for text in passed(KeyError("mud"))] == [True] * 3

@@ -11,7 +11,7 @@ from django.core.management import call_command
 
 from accounts.models import Sanction, User
 from games.models import Match, RatingEntry
-from khouki_site import backups
+from khouki_site.operations import backups
 from tests.crowd import Crowd, Player, logged
 from tests.matches import dealt, people, person, play_out, quick, step
 from tests.servers import database_url, eventually, session_of

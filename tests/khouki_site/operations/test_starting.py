@@ -11,7 +11,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from websockets.sync.client import connect
 
-from khouki_site import server as one_process
+from khouki_site.operations import server as one_process
 from khouki_site.operations import starting
 from tests.crowd import Crowd, Player
 from tests.matches import person

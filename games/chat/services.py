@@ -1,0 +1,100 @@
+"""Table talk. Children play here, so typed text is earned, and seen by choice."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import BlockedWord, User
+from accounts.sanctions import ensure_may_chat
+from games.matches.refusals import NotSeated
+from games.models import ChatMessage, Match, Seat
+from games.models.chat import LONGEST_MESSAGE, PHRASES, REACTIONS
+from khouki_site.common.announcements import announce
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.models import SiteControls
+from khouki_site.common.persian import tidy
+from khouki_site.common.refusals import Invalid, NotAllowed
+
+MATCHES_BEFORE_PUBLIC_TEXT = 5
+OPEN_AFTER_THE_END = timedelta(hours=1)
+SHOWN = 50
+BURST, STEADY = RateLimit("chat-burst", 5, 10), RateLimit("chat", 120, 600)
+
+
+def say_phrase(*, match: Match, user: User, phrase: str) -> ChatMessage:
+    ensure_may_speak(match, user)
+    if phrase not in PHRASES and phrase not in REACTIONS:
+        raise Invalid
+    return _post(ChatMessage(match_id=match.pk, user=user, phrase=phrase))
+
+
+def say_text(*, match: Match, user: User, text: str) -> ChatMessage:
+    ensure_may_speak(match, user)
+    ensure_may_type(match, user)
+    if not 0 < len(text := tidy(text)) <= LONGEST_MESSAGE:
+        raise Invalid(_("A message has 1 to 200 characters."))
+    if BlockedWord.objects.found_in(text):
+        BURST.hit(user.pk)
+        raise NotAllowed(_("Children play here too. Please say that more kindly."))
+    return _post(ChatMessage(match_id=match.pk, user=user, text=text))
+
+
+def ensure_may_speak(match: Match, user: User) -> None:
+    if not Seat.objects.filter(match=match.pk, user=user).exists():
+        raise NotSeated
+    ensure_may_chat(user)
+    if user.chat == User.Chat.OFF:
+        raise NotAllowed(_("You have turned chat off."))
+    if match.ended_at and timezone.now() - match.ended_at > OPEN_AFTER_THE_END:
+        raise NotAllowed(_("This table's chat has closed."))
+
+
+def ensure_may_type(match: Match, user: User) -> None:
+    if not user.is_registered:
+        raise NotAllowed(_("Typing messages takes an account."))
+    if not match.public:
+        return
+    if SiteControls.current().calming:
+        raise NotAllowed(_("Typed messages at public tables are paused for a while."))
+    played_out = user.seats.filter(place__isnull=False, left_at=None)
+    if played_out[:MATCHES_BEFORE_PUBLIC_TEXT].count() < MATCHES_BEFORE_PUBLIC_TEXT:
+        raise NotAllowed(_("After five finished matches you can type at public tables too."))
+
+
+def readable(*, match: Match, user: User) -> list[ChatMessage]:
+    """The latest messages that this person has chosen to see. Spectators see none."""
+    if user.chat == User.Chat.OFF or not Seat.objects.filter(match=match.pk, user=user).exists():
+        return []
+    messages = ChatMessage.objects.filter(match=match.pk, hidden=False)
+    messages = messages.exclude(user__in=user.blocks.values("blocked"))
+    if match.public and user.chat != User.Chat.ALL:
+        messages = messages.filter(text="") | messages.filter(user=user)
+    return list(messages.select_related("user").order_by("-pk")[:SHOWN])[::-1]
+
+
+@transaction.atomic
+def hide(*, messages: QuerySet[ChatMessage]) -> int:
+    """They vanish from open pages too. Counts them."""
+    tables = set(messages.values_list("match_id", flat=True))
+    count = messages.update(hidden=True)
+    for match_id in sorted(tables):
+        _announce_chat(match_id)
+    return count
+
+
+@transaction.atomic
+def _post(message: ChatMessage) -> ChatMessage:
+    BURST.hit(message.user_id)
+    STEADY.hit(message.user_id)
+    _announce_chat(message.match_id)
+    message.save()
+    return message
+
+
+def _announce_chat(match_id: int) -> None:
+    row = Match.objects.filter(pk=match_id)
+    row.update(chat_version=F("chat_version") + 1, changed_at=timezone.now())
+    announce("room", match_id)

@@ -1,0 +1,1 @@
+"""Made-up players, matches and reports, for `make demo` and the benchmarks."""

@@ -1,0 +1,62 @@
+"""Made-up players and their finished matches, for the demo and the benchmarks."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from random import Random
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from accounts.models import User
+from games import ratings
+from games.demo.drafts import Drafter
+from games.demo.players import Crowd, create_players
+from games.demo.storing import store
+from games.models import Match
+
+BATCH = 500
+LONGEST_HISTORY = timedelta(days=180)
+SLOWEST_PACE = timedelta(hours=3)  # Between matches: even a few of them reach into this week.
+
+
+class CannotFill(Exception):
+    """Nothing was changed."""
+
+
+@transaction.atomic
+def fill(
+    *,
+    players: int,
+    matches: int,
+    seed: int = 0,
+    including: Sequence[User] = (),
+    progress: Callable[[int], object] = lambda matches: None,
+) -> list[User]:
+    """Fill an empty database, and give its players, the keenest first. Raises CannotFill.
+
+    The accounts in `including` may exist already, and play too. Nobody can sign in as the others.
+    """
+    ensure_empty(but_for=including)
+    if matches and players + len(including) < 2:
+        raise CannotFill("Matches need at least two players.")
+    rng, now = Random(seed), timezone.now()
+    pace = min(LONGEST_HISTORY / max(matches, 1), SLOWEST_PACE)
+    opened = now - pace * matches - timedelta(days=1)
+    users = [*including, *create_players(players, rng, joined_by=opened, beside=including)]
+    drafter = Drafter(Crowd(users, rng), rng)
+    for done in range(0, matches, BATCH):
+        to_come = range(matches - done, max(matches - done - BATCH, 0), -1)
+        store([drafter.draft(ended_at=now - pace * (left - rng.random())) for left in to_come])
+        progress(len(to_come))
+    if connection.vendor == "postgresql":  # Its planner still takes the tables for empty.
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
+    ratings.rebuild()
+    return users
+
+
+def ensure_empty(*, but_for: Sequence[User] = ()) -> None:
+    """The ledger never forgets, so made-up matches could not be taken out of a real site again."""
+    others = User.objects.exclude(pk__in=[user.pk for user in but_for])
+    if others.exists() or Match.objects.exists():
+        raise CannotFill("This database has players or matches already.")

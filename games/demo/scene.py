@@ -1,0 +1,117 @@
+"""What the demo shows: made-up players, their quarrels, and bots that never stop playing."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+
+from accounts.models import User
+from games.bots import Level
+from games.chat import services as chat
+from games.demo import filling
+from games.matches import seating, tables, turns
+from games.matches.changes import changing
+from games.models import ChatMessage, Match
+from games.moderation.models import Action, Case
+from games.moderation.services import controls, decisions, reports
+from games.moderation.services.subjects import ReportSubject
+
+PLAYERS, MATCHES = 24, 200
+# In Latin letters, which every terminal shows the right way round.
+ACCOUNTS = {"player": "Tara", "moderator": "Omid", "administrator": "Ramin"}
+BOTS = (Level.NORMAL, Level.EXPERT, Level.EASY)
+
+
+@transaction.atomic
+def set_the_scene() -> dict[str, tuple[str, str]]:
+    """Fill an empty database. Gives each role's name and password."""
+    sign_ins = {role: (name, secrets.token_hex(6)) for role, name in ACCOUNTS.items()}
+    player = User.objects.create_user(*sign_ins["player"])
+    crowd = filling.fill(players=PLAYERS, matches=MATCHES, including=[player])
+    User.objects.filter(pk=player.pk).update(date_joined=min(user.date_joined for user in crowd))
+    moderator = User.objects.create_user(*sign_ins["moderator"], is_staff=True)
+    administrator = User.objects.create_superuser(*sign_ins["administrator"])
+    rude, sore, *others = [user for user in crowd if user != player]
+
+    for word in ("احمق", "بی‌شعور", "idiot"):
+        controls.add_word(staff=moderator, word=word, anywhere=False)
+    _an_insult(rude, others[0], others[1], administrator)
+    _an_appeal(others[2], others[3], administrator)
+    _a_thrown_match(player)
+    name = User.objects.create_user("همه‌تون خنگید")
+    reports.report(reporter=others[4], player=name, kind=Case.Kind.NAME)
+    # The player's own table, with a line that nobody has reported yet.
+    _talk(_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
+    return sign_ins
+
+
+@transaction.atomic
+def keep_bots_playing() -> None:
+    """Deal a match of bots, unless one is on. The timekeeper plays it."""
+    if not Match.objects.playing().filter(host=None, origin=Match.Origin.BOT).exists():
+        match = Match.objects.create(size=len(BOTS), public=True, origin=Match.Origin.BOT)
+        with changing(match.pk) as change:
+            for level in BOTS:
+                seating.seat_bot(change, level)
+            turns.deal(change)
+
+
+def _an_insult(rude: User, hurt: User, friend: User, staff: User) -> None:
+    decisions.decide(
+        staff=staff, matter=ReportSubject.of(rude), action=Action.WARN, reason="مسخره کردن هم‌بازی‌ها"
+    )
+    match = _table(hurt, rude, friend)
+    said = _talk(
+        match,
+        (hurt, "سلام به همه! من تازه یاد گرفتم."),
+        (friend, "خوش اومدی، خیلی آسونه."),
+        (rude, "تو که بلد نیستی چرا میای؟ برو گم شو، دست‌وپاچلفتی!"),
+        (friend, "این چه طرز حرف زدنه؟"),
+    )
+    for reporter, note in ((hurt, ""), (friend, "بار اولش نیست.")):
+        reports.report(
+            reporter=reporter,
+            player=rude,
+            kind=Case.Kind.MESSAGE,
+            match=match,
+            message=said[2],
+            note=note,
+        )
+
+
+def _an_appeal(muted: User, other: User, staff: User) -> None:
+    match = _table(other, muted)
+    said = _talk(match, (other, "باز بارون زدم!"), (muted, "خیلی نامردی، آبجی!"))
+    case = reports.report(
+        reporter=other, player=muted, kind=Case.Kind.MESSAGE, match=match, message=said[1]
+    )
+    decisions.decide(
+        staff=staff,
+        matter=ReportSubject.of(case),
+        action=Action.MUTE,
+        reason="پیام‌های آزاردهنده در گفت‌وگو",
+        length=timedelta(days=7),
+    )
+    words = "با خواهرم شوخی می‌کردم. ببخشید، دیگر تکرار نمی‌شود."
+    reports.appeal(user=muted, sanction_id=muted.sanctions.get().pk, words=words)
+
+
+def _a_thrown_match(player: User) -> None:
+    rated = Match.objects.finished().filter(rated=True, size__gte=3).exclude(seats__user=player)
+    match = rated.latest("ended_at")
+    *_, reporter, loser = User.objects.filter(seats__match=match).order_by("seats__place", "pk")
+    note = "عمداً باخت تا دوستش امتیاز بگیرد."
+    reports.report(reporter=reporter, player=loser, kind=Case.Kind.THROWING, match=match, note=note)
+
+
+def _table(host: User, *others: User) -> Match:
+    match = tables.open_table(host=host, size=1 + len(others), public=False, clock=None)
+    for user in others:
+        tables.join(match_id=match.pk, user=user)
+    tables.mark_youngest(match_id=match.pk, user=host, seat_id=match.seats.get(user=host).pk)
+    tables.start(match_id=match.pk, user=host)
+    return Match.objects.get(pk=match.pk)
+
+
+def _talk(match: Match, *lines: tuple[User, str]) -> list[ChatMessage]:
+    return [chat.say_text(match=match, user=user, text=text) for user, text in lines]

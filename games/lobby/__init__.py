@@ -1,0 +1,1 @@
+"""Ways into a match: the home page, new tables, quick match and rematches."""

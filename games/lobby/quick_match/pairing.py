@@ -1,0 +1,92 @@
+"""Making tables from the queue: near ratings first, then anyone."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Block
+from accounts.names import name_key
+from accounts.services import raise_access_version
+from games.lobby.quick_match import queue
+from games.matches import seating, turns
+from games.matches.changes import changing
+from games.models import DEFAULT_CLOCK, Match, Ticket
+from games.rules import SEAT_COUNTS
+from khouki_site.common.refusals import Refused
+
+NEAR = 100  # Rating points. The reach doubles each second,
+ANYONE_AFTER = 5  # and after this many seconds it takes in everyone.
+GUEST_DISTANCE = 400  # A guest makes the match unrated, so accounts look for each other first.
+MOST_TICKETS = 400
+
+
+class _TicketTaken(Exception):
+    """Another process has paired it, or its owner has gone."""
+
+
+def pair_waiting() -> None:
+    tickets = list(queue.waiting().select_related("user").order_by("created_at")[:MOST_TICKETS])
+    if len(tickets) < min(SEAT_COUNTS):
+        return
+    users = [ticket.user_id for ticket in tickets]
+    blocks = Block.objects.filter(blocker__in=users, blocked__in=users)
+    apart = {frozenset(pair) for pair in blocks.values_list("blocker", "blocked")}
+    for group in groups(tickets, apart, timezone.now()):
+        with suppress(_TicketTaken, Refused):
+            _seat_together(group)
+
+
+def groups(
+    tickets: list[Ticket], apart: set[frozenset[int]], now: datetime
+) -> Iterator[list[Ticket]]:
+    """Whoever has waited longest chooses first, but those who asked for a size before the rest."""
+    free = list(tickets)
+    for first in sorted(tickets, key=lambda ticket: ticket.size is None):
+        if first not in free:
+            continue
+        size, waited = first.size or min(SEAT_COUNTS), (now - first.created_at).total_seconds()
+        reach = NEAR * 2**waited if waited < ANYONE_AFTER else float("inf")
+        fitting = (other for other in free if other != first and other.size in (None, size))
+        group = [first]
+        for other in sorted(fitting, key=lambda other: _distance(first, other)):
+            if len(group) == size or _distance(first, other) > reach:
+                break
+            if not any(_clash(other, member, apart) for member in group):
+                group.append(other)
+        if len(group) == size:
+            free = [ticket for ticket in free if ticket not in group]
+            yield group
+
+
+def _clash(one: Ticket, other: Ticket, apart: set[frozenset[int]]) -> bool:
+    name = name_key(one.user.guest_name)
+    namesakes = bool(name) and name == name_key(other.user.guest_name)
+    return namesakes or {one.user_id, other.user_id} in apart
+
+
+def _distance(one: Ticket, other: Ticket) -> int:
+    mixed = one.user.is_registered != other.user.is_registered
+    return abs(one.points - other.points) + GUEST_DISTANCE * mixed
+
+
+@transaction.atomic
+def _seat_together(group: list[Ticket]) -> None:
+    for ticket in sorted(group, key=lambda ticket: ticket.user_id):
+        raise_access_version(ticket.user)  # Users before tickets, as in the queue: no deadlock.
+    match = Match.objects.create(
+        origin=Match.Origin.QUICK,
+        size=len(group),
+        public=True,
+        rated=all(ticket.user.is_registered for ticket in group),
+        clock=DEFAULT_CLOCK,
+    )
+    claimed = queue.waiting().filter(pk__in=[ticket.pk for ticket in group])
+    if claimed.update(match=match, paired_at=timezone.now()) != len(group):
+        raise _TicketTaken
+    with changing(match.pk) as change:
+        for ticket in group:
+            seating.add_seat(change, user=ticket.user)
+        turns.deal(change)

@@ -1,0 +1,63 @@
+"""Waiting for a quick match."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.services import raise_access_version
+from games import ratings
+from games.matches import seating
+from games.models import Match, Ticket
+from khouki_site.common.limits import RateLimit
+
+# An open page renews its ticket every second.
+FRESH_FOR = timedelta(seconds=3)
+KEPT_FOR = timedelta(minutes=2)
+BOT_OFFERED_AFTER = timedelta(seconds=15)
+SEARCHES = RateLimit("searches", 30, 60)
+
+
+@transaction.atomic
+def search(*, user: User, size: int | None = None) -> Match | None:
+    """Join the queue. Whoever is in a quick match already gets that match instead."""
+    SEARCHES.hit(user.pk)
+    raise_access_version(user)  # Their other tabs follow. It also makes two taps take turns.
+    ticket = Ticket.objects.select_for_update().filter(user=user).first()
+    playing = Match.objects.playing().filter(origin=Match.Origin.QUICK)
+    if match := playing.filter(seats__user=user, seats__left_at=None).first():
+        return match
+    seating.ensure_may_sit(user, public=True)
+    if ticket:
+        ticket.delete()
+    Ticket.objects.create(
+        user=user, size=size, points=ratings.points_of(user.pk), created_at=timezone.now()
+    )
+    return None
+
+
+def renew(*, user: User) -> None:
+    """A page of theirs is open, and would follow them to the table."""
+    Ticket.objects.filter(user=user, match=None).update(seen_at=timezone.now())
+
+
+def suspend(*, user: User) -> None:
+    """A page of theirs has closed. If another is open, it renews the ticket within a second."""
+    Ticket.objects.filter(user=user, match=None).update(seen_at=timezone.now() - FRESH_FOR)
+
+
+@transaction.atomic
+def cancel(*, user: User) -> None:
+    raise_access_version(user)
+    Ticket.objects.filter(user=user, match=None).delete()
+
+
+def waiting() -> QuerySet[Ticket]:
+    return Ticket.objects.filter(match=None, seen_at__gt=timezone.now() - FRESH_FOR)
+
+
+def clear_old_tickets() -> None:
+    cutoff = timezone.now() - KEPT_FOR
+    Ticket.objects.filter(created_at__lt=cutoff).exclude(seen_at__gte=cutoff).delete()

@@ -1,0 +1,74 @@
+"""The quick match search, which goes on in a strip at the top of every page."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms as django_forms
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.models import User
+from accounts.visitors import user_or_new_guest, visitor
+from games.lobby import forms
+from games.lobby.quick_match import queue
+from games.models import Ticket
+
+# A page that was loading while its reader was paired still follows them.
+FOLLOWS_BACK = timedelta(seconds=5)
+
+
+class SinceForm(django_forms.Form):
+    since = django_forms.DateTimeField()
+
+
+@require_POST
+def search(request: HttpRequest) -> HttpResponse:
+    size = forms.valid(forms.SizeForm, request)["size"]
+    return redirect(queue.search(user=user_or_new_guest(request), size=size) or "home")
+
+
+@require_POST
+def cancel(request: HttpRequest) -> HttpResponse:
+    if user := visitor(request):
+        queue.cancel(user=user)
+    return strip(request)
+
+
+@require_POST
+def suspend(request: HttpRequest) -> HttpResponse:
+    if user := visitor(request):
+        queue.suspend(user=user)
+    return HttpResponse(status=204)
+
+
+@require_POST
+def strip(request: HttpRequest) -> HttpResponse:
+    """Renews the search, and sends to the table each page that was open before the pairing."""
+    since: datetime = forms.valid(SinceForm, request)["since"]
+    if user := visitor(request):
+        queue.renew(user=user)
+    status = search_context(user)
+    ticket = status["ticket"]
+    if ticket and ticket.match and ticket.match.is_playing and ticket.paired_at > since:
+        table = ticket.match.get_absolute_url()
+        if not request.headers.get("HX-Current-URL", "").endswith(table):
+            return HttpResponseClientRedirect(table)
+    return render(request, "includes/strip.html", {"search": status})
+
+
+def search_context(user: User | None) -> dict[str, Any]:
+    now = timezone.now()
+    ticket = Ticket.objects.filter(user=user).select_related("match").first() if user else None
+    context: dict[str, Any] = {"since": (now - FOLLOWS_BACK).isoformat(), "ticket": ticket}
+    if ticket and ticket.paired_at:
+        context["just_paired"] = now - ticket.paired_at < FOLLOWS_BACK
+    elif ticket:
+        others = queue.waiting().exclude(pk=ticket.pk)
+        fitting = others.filter(Q(size=None) | Q(size=ticket.size)) if ticket.size else others
+        context["waiting"] = fitting.count() + 1
+        context["offer_bot"] = now - ticket.created_at >= queue.BOT_OFFERED_AFTER
+    return context

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from games.lobby import views
+from games.lobby.quick_match import views as quick_match
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("lobby/", views.poll_lobby, name="poll_lobby"),
+    path("play/bot/", views.play_bot, name="play_bot"),
+    path("play/friends/", views.new_table, name="new_table"),
+    path("play/quick/", quick_match.search, name="quick_match"),
+    path("play/quick/cancel/", quick_match.cancel, name="cancel_search"),
+    path("play/quick/suspend/", quick_match.suspend, name="suspend_search"),
+    path("strip/", quick_match.strip, name="strip"),
+]

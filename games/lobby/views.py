@@ -1,0 +1,70 @@
+"""The home page, and the ways into a match that start there."""
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.visitors import user_or_new_guest, visitor
+from games.live.polling import poll_response
+from games.lobby import forms, rematch
+from games.lobby.listing import lobby_html
+from games.matches import tables
+from games.models import CLOCKS, Match
+from games.models.seat import BOT_NAMES
+from games.rules import SEAT_COUNTS
+from games.table import updates
+from khouki_site.common.refusals import Refused
+
+MOST_OWN_MATCHES, MOST_OFFERS = 30, 3
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    user = visitor(request)
+    own = Match.objects.unfinished().of(user).with_seats() if user else Match.objects.none()
+    context = {
+        "live": _lobby(request),
+        "own_matches": own.order_by("-changed_at")[:MOST_OWN_MATCHES],
+        "rematches": rematch.offered_to(user).select_related("host")[:MOST_OFFERS] if user else (),
+        "is_new": user is None or not user.seats.filter(match__move_count__gt=0).exists(),
+        "sizes": SEAT_COUNTS,
+        "levels": BOT_NAMES,
+    }
+    return render(request, "lobby/home.html", context)
+
+
+@require_safe
+def poll_lobby(request: HttpRequest) -> HttpResponse:
+    return poll_response(request, None, _lobby(request))
+
+
+@require_POST
+def play_bot(request: HttpRequest) -> HttpResponse:
+    chosen = forms.valid(forms.BotForm, request)
+    user = user_or_new_guest(request)
+    return redirect(tables.play_bot(user=user, level=chosen["level"], size=chosen["size"] or 2))
+
+
+def new_table(request: HttpRequest) -> HttpResponse:
+    form = forms.TableForm(
+        request.POST if request.method == "POST" else None, host=visitor(request)
+    )
+    if form.is_valid():
+        try:
+            host, chosen = user_or_new_guest(request), dict(form.cleaned_data)
+            with transaction.atomic():
+                if name := chosen.pop("name", None):
+                    tables.name_guest(guest=host, name=name)
+                return redirect(tables.open_table(host=host, **chosen))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render(
+        request, "lobby/new_table.html", {"form": form, "sizes": SEAT_COUNTS, "clocks": CLOCKS}
+    )
+
+
+def _lobby(request: HttpRequest) -> tuple[str, str]:
+    language = get_language()
+    return updates.stamps(visitor(request)), lobby_html([language])[language]

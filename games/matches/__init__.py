@@ -1,0 +1,1 @@
+"""The only code that changes a match. Views, consumers, the timekeeper and the panel share it."""

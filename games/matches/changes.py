@@ -1,0 +1,144 @@
+"""Every write to a match: one short transaction that begins by raising its version."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from accounts.models import User
+from games.matches import deadlines, snapshots
+from games.matches.refusals import NotHost, NotPlaying, NotSeated, NotWaiting
+from games.matches.snapshots import Snapshot
+from games.models import Match, MatchEvent, Seat
+from games.rules import Game
+from khouki_site.common.announcements import announce
+
+
+class Change:
+    """The next version of a match, in the making. Nobody else can write the match meanwhile."""
+
+    def __init__(self, before: Snapshot, version: int) -> None:
+        self.now = timezone.now()
+        self.match = copy(before.match)
+        self.match.version = version
+        self.seats = list(before.seats)
+        self.moved_by = before.moved_by
+        self._game = before._game
+        self._rematch_of = before.match.previous_id if before.match.is_waiting else None
+        self._changed: dict[str, Any] = {}
+
+    @property
+    def game(self) -> Game:
+        assert self._game is not None, "There is no game before the deal."
+        return self._game
+
+    @game.setter
+    def game(self, game: Game) -> None:
+        self._game = game
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.bot]
+
+    @property
+    def on_turn(self) -> Seat:
+        assert self.game.turn is not None
+        return self.seats[self.game.turn]
+
+    def find_seat(self, user: User) -> Seat | None:
+        return next((seat for seat in self.seats if seat.user_id == user.pk), None)
+
+    def seat_of(self, user: User) -> Seat:
+        if (seat := self.find_seat(user)) is None:
+            raise NotSeated
+        return seat
+
+    def ensure_waiting(self, *, host: User | None = None) -> None:
+        if not self.match.is_waiting:
+            raise NotWaiting
+        if host and host.pk != self.match.host_id:
+            raise NotHost
+
+    def ensure_playing(self) -> None:
+        if not self.match.is_playing:
+            raise NotPlaying
+
+    def set(self, **fields: Any) -> None:
+        for name, value in fields.items():
+            setattr(self.match, name, value)
+        self._changed |= fields
+
+    def set_seat(self, seat: Seat, **fields: Any) -> Seat:
+        Seat.objects.filter(pk=seat.pk).update(**fields)
+        at = self.seats.index(seat)
+        self.seats[at] = changed = copy(self.seats[at])
+        for name, value in fields.items():
+            setattr(changed, name, value)
+        return changed
+
+    def note(self, kind: MatchEvent.Kind, **facts: Any) -> MatchEvent:
+        return MatchEvent.objects.create(
+            match_id=self.match.pk,
+            kind=kind,
+            after_move=self.match.move_count,
+            at=self.now,
+            **facts,
+        )
+
+    def store(self) -> None:
+        on_turn = self.on_turn if self.match.is_playing else None
+        self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
+        Match.objects.filter(pk=self.match.pk).update(changed_at=self.now, **self._changed)
+        snapshots.remember(Snapshot(self.match, tuple(self.seats), self._game, self.moved_by))
+        announce("match", self.match.pk, self.match.version)
+        if self.match.public and (self.match.is_waiting or "state" in self._changed):
+            announce("lobby")
+        if (previous := self._rematch_of) and self._changed.keys() & {"state", "host_id"}:
+            # Its result shows this table's offer. Locking it now would break the order of locks.
+            transaction.on_commit(lambda: _redraw(previous), robust=True)
+
+
+@contextmanager
+def changing(match_id: int) -> Iterator[Change]:
+    """An exception inside leaves the match as it was."""
+    with transaction.atomic():
+        change = _claim(match_id)
+        yield change
+        change.store()
+
+
+@transaction.atomic
+def redraw_matches_of(*, user: User, **signal: Any) -> None:
+    """Snapshots hold names and faces, so a new one makes a new version of the user's matches."""
+    Match.objects.of(user).lock()
+    Match.objects.of(user).update(version=F("version") + 1, changed_at=timezone.now())
+
+
+def _redraw(match_id: int) -> None:
+    with changing(match_id):
+        pass
+
+
+def _claim(match_id: int) -> Change:
+    known = snapshots.remembered(match_id)
+    if known and _raise_version(match_id, known.match.version):
+        return Change(known, known.match.version + 1)
+    # Someone else wrote first. This update waits for them, and then holds the row.
+    row = Match.objects.filter(pk=match_id)
+    row.update(version=F("version") + 1)
+    match = row.get()
+    return Change(snapshots.read(match), match.version)
+
+
+def _raise_version(match_id: int, version: int) -> bool:
+    """False if the match is not at that version. It is SQL because every move runs it."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE games_match SET version = version + 1 WHERE id = %s AND version = %s",
+            [match_id, version],
+        )
+        return bool(cursor.rowcount)

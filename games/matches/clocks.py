@@ -1,0 +1,98 @@
+"""What happens when a deadline passes. Any process may serve any of them, even twice."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.sanctions import ensure_may_play
+from games.matches import deadlines, endings, leaving, seating, turns
+from games.matches.changes import Change, changing
+from games.matches.refusals import HasLeft, StaleMove
+from games.models import Match, Pulse, Seat, StoredMove
+from khouki_site.common.refusals import Refused
+
+TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
+PULSE_EVERY = timedelta(seconds=1)
+OUTAGE = timedelta(seconds=3)  # A longer silence than this means that no server was running.
+
+
+class NotDue(Refused):
+    reason = _("They still have time to move.")
+
+
+def upcoming(*, until: datetime) -> list[tuple[int, datetime]]:
+    """The matches whose deadlines fall by then, the earliest first."""
+    due = Match.objects.filter(deadline__isnull=False, deadline__lte=until).order_by("deadline")
+    return [(pk, when) for pk, when in due.values_list("pk", "deadline")[:500] if when]
+
+
+def serve_deadline(*, match_id: int) -> None:
+    with suppress(NotDue, Match.DoesNotExist), changing(match_id) as change:
+        if change.match.deadline is None or change.match.deadline > change.now:
+            raise NotDue
+        if change.match.is_waiting:
+            seating.close(change)
+        elif change.on_turn.played_by_bot:
+            turns.add_bot_move(change, by="" if change.on_turn.bot else StoredMove.By.BOT)
+        elif change.match.clock is None:
+            endings.end(change, Match.EndReason.ABANDONED)
+        else:
+            _time_out(change, change.on_turn)
+
+
+def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
+    """Without a clock, any other player may let the bot move for someone who is idle."""
+    with changing(match_id) as change:
+        seat, match = change.seat_of(user), change.match
+        change.ensure_playing()
+        ensure_may_play(user)
+        if seat.has_left:
+            raise HasLeft
+        if number != match.move_count:
+            raise StaleMove
+        assert match.turn_started_at is not None
+        idle = change.now - match.turn_started_at >= deadlines.IDLE_AFTER
+        if match.clock or not idle or change.on_turn == seat or change.on_turn.played_by_bot:
+            raise NotDue
+        turns.add_bot_move(change, by=StoredMove.By.BOT)
+
+
+@transaction.atomic
+def beat_pulse() -> None:
+    """Mark that time is being kept. Time that nobody kept is given back to every match."""
+    now = timezone.now()
+    last = Pulse.objects.get_or_create(pk=1, defaults={"at": now})[0].at
+    # Of several timekeepers that find the same gap, only one moves the pulse across it.
+    if now > last and Pulse.objects.filter(pk=1, at=last).update(at=now) and now - last > OUTAGE:
+        waiting_since_before = Match.objects.filter(deadline__isnull=False).exclude(
+            turn_started_at__gt=now - OUTAGE
+        )
+        waiting_since_before.lock()
+        waiting_since_before.update(
+            deadline=F("deadline") + (now - last),
+            turn_started_at=F("turn_started_at") + (now - last),
+            version=F("version") + 1,
+            changed_at=now,
+        )
+
+
+def _time_out(change: Change, seat: Seat) -> None:
+    never_moved = all(turn.seat != seat.index for turn in change.game.history)
+    if never_moved and not change.match.is_friendly:
+        leaving.mark_as_left(change, seat, Seat.Departure.CLOCK)
+        endings.end(change, Match.EndReason.ABANDONED)
+        return
+    seat = change.set_seat(
+        seat,
+        timeouts=seat.timeouts + 1,
+        timeouts_in_a_row=seat.timeouts_in_a_row + 1,
+        hurried_moves=HURRIED_MOVES if seat.timeouts + 1 >= TIMEOUTS_TO_HURRY else 0,
+    )
+    turns.add_bot_move(change, by=StoredMove.By.CLOCK)
+    if change.match.is_playing and seat.timeouts_in_a_row >= TIMEOUTS_TO_LEAVE:
+        leaving.depart(change, seat, Seat.Departure.CLOCK)

@@ -1,0 +1,116 @@
+"""A guest's seat changes hands: to the same person in another browser, or to their account."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from accounts import services as accounts
+from accounts.models import Block, User
+from accounts.sanctions import ensure_may_chat, ensure_may_play
+from games.matches import cooldowns, presence, seating
+from games.matches.changes import Change, changing
+from games.matches.snapshots import Snapshot
+from games.models import Match, MatchEvent, Seat, SeatRequest
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import NotAllowed, Refused
+
+REQUESTS = RateLimit("seat-requests", 10, 3600)
+MOST_OPEN_REQUESTS = 5
+
+
+def claimable(table: Snapshot | Change) -> list[Seat]:
+    """Guests' seats at a friendly table, where some other person can vouch for whoever asks."""
+    match = table.match
+    if not (match.is_friendly and (match.is_waiting or match.is_playing) and len(table.people) > 1):
+        return []
+    return [seat for seat in table.seats if seat.user and seat.user.is_guest]
+
+
+def may_decide(table: Snapshot | Change, seat: Seat, user: User) -> bool:
+    """The host decides. If the seat is the host's, or the host has left, any other player does."""
+    others = {other.user_id for other in table.people if other != seat and not other.has_left}
+    host = table.match.host_id
+    return user.pk == host if host in others else user.pk in others
+
+
+def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
+    ensure_may_play(user)
+    REQUESTS.hit(user.pk)
+    with changing(match_id) as change:
+        seat = _ensure_claimable(change, seat_id, user)
+        if seat.requests.filter(refused=False).count() >= MOST_OPEN_REQUESTS:
+            raise NotAllowed
+        SeatRequest.objects.filter(seat__match=match_id, user=user).delete()
+        SeatRequest.objects.create(seat_id=seat.pk, user=user)
+
+
+@transaction.atomic
+def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None:
+    # Users are locked before matches.
+    asker = SeatRequest.objects.filter(pk=request_id).values("user")
+    list(User.objects.filter(pk__in=asker).select_for_update(no_key=True))
+    with changing(match_id) as change:
+        request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
+        if request is None or request.refused:
+            raise Refused(_("That request has been answered already."))
+        if not may_decide(change, request.seat, user):
+            raise NotAllowed
+        if approve:
+            ensure_may_play(request.user)
+            _hand_over(
+                change, _ensure_claimable(change, request.seat_id, request.user), request.user
+            )
+        else:
+            request.refused = True
+            request.save()
+
+
+@transaction.atomic
+def carry_seats(*, guest: User, user: User, **signal: Any) -> None:
+    """Signing in ends the guest's session, so the account takes over their unfinished matches."""
+    for one in sorted((guest, user), key=lambda one: one.pk):  # Users before matches.
+        accounts.raise_access_version(one)
+    for match_id in Match.objects.unfinished().of(guest).ids_in_lock_order():
+        with suppress(Refused), changing(match_id) as change:
+            _ensure_may_carry(change, guest, user)
+            _hand_over(change, change.seat_of(guest), User.objects.get(pk=user.pk))
+
+
+def _ensure_may_carry(change: Change, guest: User, user: User) -> None:
+    """Another name is no way past a sanction, a leaver's wait, a removal or a block."""
+    ensure_may_chat(guest)
+    ensure_may_play(user)
+    if change.match.public:
+        cooldowns.ensure_not_waiting(user)
+    seating.ensure_welcome(change.match, user)
+    people = [seat.user_id for seat in change.people]
+    blocked = Block.objects.filter(blocker__in=people, blocked__in=[guest, user]).exists()
+    if blocked or change.seat_of(guest).has_left or change.find_seat(user):
+        raise NotAllowed
+
+
+def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
+    seat = next((seat for seat in claimable(change) if seat.pk == seat_id), None)
+    if seat is None or seat.departure == Seat.Departure.REMOVED or change.find_seat(user):
+        raise NotAllowed(_("That seat cannot be asked for."))
+    # Among friends the old page may linger in a messenger. Among strangers this would be theft.
+    match_id = change.match.pk
+    if change.match.public and seat.user_id in presence.attendance_at([match_id])[match_id].users:
+        raise NotAllowed(_("That seat is still connected. Close the table in the other browser."))
+    return seat
+
+
+def _hand_over(change: Change, seat: Seat, user: User) -> None:
+    assert seat.user is not None
+    if user.is_guest and not user.guest_name:
+        user.guest_name = seat.user.guest_name
+        accounts.set_preferences(user=user, guest_name=user.guest_name, avatar=seat.user.avatar)
+    if seat.user_id == change.match.host_id:
+        change.set(host_id=user.pk)
+    change.set_seat(seat, user=user)
+    for side, holder in (("from", seat.user), ("to", user)):
+        change.note(MatchEvent.Kind.SEAT_HANDED_OVER, user=holder, seat=seat.index, detail=side)
+    seat.requests.all().delete()
+    accounts.raise_access_version(user)

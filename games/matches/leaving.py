@@ -1,0 +1,65 @@
+"""Resigning and coming back. A lost connection is neither."""
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.sanctions import ensure_may_play
+from games.matches import cooldowns, endings, seating
+from games.matches.changes import Change, changing
+from games.matches.refusals import HasLeft
+from games.models import Match, MatchEvent, Seat, Ticket
+from khouki_site.common.refusals import NotAllowed
+
+
+def resign(*, match_id: int, user: User) -> None:
+    with changing(match_id) as change:
+        seat = change.seat_of(user)
+        change.ensure_playing()
+        if seat.has_left:
+            raise HasLeft
+        depart(change, seat, Seat.Departure.RESIGNED)
+
+
+def come_back(*, match_id: int, user: User) -> None:
+    with changing(match_id) as change:
+        seat = change.seat_of(user)
+        change.ensure_playing()
+        ensure_may_play(user)
+        if not change.match.is_friendly:
+            raise NotAllowed(_("There is no coming back to a quick match."))
+        if seat.has_left:
+            change.set_seat(seat, left_at=None, departure="", timeouts_in_a_row=0)
+            change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)
+            change.note(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
+
+
+def leave_everything(*, user: User) -> None:
+    """For a ban or a deleted account: out of the queue, and away from every table."""
+    for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
+        with changing(match_id) as change:
+            seat = change.find_seat(user)
+            if seat and change.match.is_waiting:
+                seating.vacate(change, seat)
+            elif seat and change.match.is_playing and not seat.has_left:
+                depart(change, seat, Seat.Departure.REMOVED)
+    Ticket.objects.filter(user=user).delete()
+
+
+def depart(change: Change, seat: Seat, how: Seat.Departure) -> None:
+    mark_as_left(change, seat, how)
+    if len(change.seats) == 2:
+        endings.end(change, Match.EndReason.LEFT, winner=change.seats[1 - seat.index])
+    elif all(person.has_left for person in change.people):
+        endings.end(change, Match.EndReason.ABANDONED)
+
+
+def mark_as_left(change: Change, seat: Seat, how: Seat.Departure) -> None:
+    # Leaving lets nobody down when no other person is still playing, and a ban is no choice.
+    others_stay = any(person != seat and not person.has_left for person in change.people)
+    excused = how == Seat.Departure.REMOVED or not others_stay
+    change.set_seat(seat, left_at=change.now, departure=how)
+    event = change.note(
+        MatchEvent.Kind.LEFT, user=seat.user, seat=seat.index, detail=how, excused=excused
+    )
+    if how == Seat.Departure.CLOCK and change.match.public:
+        cooldowns.excuse_outage(event)

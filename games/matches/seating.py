@@ -1,0 +1,82 @@
+"""Filling and emptying seats before the deal, as steps of a change."""
+
+from itertools import count
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Block, User
+from accounts.names import name_key
+from accounts.sanctions import ensure_may_play
+from games.bots import Level
+from games.matches import cooldowns
+from games.matches.changes import Change
+from games.matches.refusals import TableFull
+from games.models import Match, MatchEvent, Seat, Ticket
+from khouki_site.common.models import SiteControls
+from khouki_site.common.refusals import NotAllowed, Refused
+
+
+class NameAtTable(Refused):
+    reason = _("Another guest at the table has this name. Please pick another.")
+
+
+def ensure_may_sit(user: User, *, public: bool) -> None:
+    ensure_may_play(user)
+    SiteControls.current().ensure_matches_may_start()
+    if public:
+        cooldowns.ensure_not_waiting(user)
+
+
+def was_removed(match: Match, user: User) -> bool:
+    return match.events.filter(kind=MatchEvent.Kind.REMOVED, user=user).exists()
+
+
+def ensure_welcome(match: Match, user: User) -> None:
+    blocked = Block.objects.filter(blocker=match.host_id, blocked=user)
+    if was_removed(match, user) or blocked.exists():
+        raise NotAllowed(_("You cannot sit at this table."))
+
+
+def seat_person(change: Change, user: User, **fields: Any) -> None:
+    if user.guest_name and name_key(user.guest_name) in {
+        name_key(seat.user.guest_name) for seat in change.seats if seat.user
+    }:
+        raise NameAtTable
+    # Not the request's own object: the snapshot outlives the request.
+    add_seat(change, user=User.objects.get(pk=user.pk), **fields)
+
+
+def seat_bot(change: Change, level: Level, **fields: Any) -> None:
+    taken = {seat.bot_number for seat in change.seats if seat.bot == level}
+    number = next(number for number in count(1) if number not in taken)
+    add_seat(change, bot=level.value, bot_number=number, **fields)
+
+
+def end_searches(change: Change) -> None:
+    """Quick match must not pull anyone away from a table with other people."""
+    Ticket.objects.filter(user__in=[seat.user_id for seat in change.people], match=None).delete()
+
+
+def vacate(change: Change, seat: Seat) -> None:
+    """The others move up. If the host goes, the next person hosts, or the table closes."""
+    change.seats.remove(seat)
+    Seat.objects.filter(pk=seat.pk).delete()
+    for later in change.seats[seat.index :]:
+        change.set_seat(later, index=later.index - 1)
+    if not change.people:
+        close(change)
+    elif seat.user_id == change.match.host_id:
+        change.set(host_id=change.people[0].user_id)
+
+
+def close(change: Change) -> None:
+    # Letting go of the previous match leaves room for another rematch of it.
+    change.set(state=Match.State.CLOSED, ended_at=change.now, host_id=None, previous_id=None)
+
+
+def add_seat(change: Change, **fields: Any) -> None:
+    if len(change.seats) >= change.match.size:
+        raise TableFull
+    seat = Seat.objects.create(match_id=change.match.pk, index=len(change.seats), **fields)
+    change.seats.append(seat)

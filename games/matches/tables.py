@@ -1,0 +1,137 @@
+"""Opening a table, and what people do at it before the deal."""
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from accounts import services as accounts
+from accounts.models import User
+from accounts.names import name_key
+from accounts.sanctions import ensure_may_play
+from games.bots import Level
+from games.matches import seating, turns
+from games.matches.changes import Change, changing
+from games.models import Match, MatchEvent, Seat
+from games.rules import SEAT_COUNTS
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import NotAllowed, Refused
+
+NEW_TABLES = RateLimit("tables", 60, 3600)
+MOST_WAITING_TABLES = 5
+
+
+@transaction.atomic
+def open_table(*, host: User, size: int, public: bool, clock: int | None) -> Match:
+    if public and not host.is_registered:
+        raise NotAllowed(_("Public tables are opened with an account. Yours can be private."))
+    if Match.objects.filter(host=host, state=Match.State.WAITING).count() >= MOST_WAITING_TABLES:
+        raise Refused(_("Several of your tables are still waiting. Use or leave one of them."))
+    match = _new_table(host, size=size, public=public, clock=clock)
+    with changing(match.pk) as change:
+        seating.seat_person(change, host)
+    return change.match
+
+
+@transaction.atomic
+def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2) -> Match:
+    match = _new_table(user, size=size, origin=Match.Origin.BOT)
+    with changing(match.pk) as change:
+        seating.seat_person(change, user)
+        while len(change.seats) < size:
+            seating.seat_bot(change, level)
+        turns.deal(change)
+    return change.match
+
+
+@transaction.atomic
+def play_guided(*, user: User) -> Match:
+    """A first match against the easy bot, in which the learner begins. An open one goes on."""
+    if begun := Match.objects.playing().of(user).filter(origin=Match.Origin.GUIDED).first():
+        return begun
+    match = _new_table(user, size=2, origin=Match.Origin.GUIDED)
+    with changing(match.pk) as change:
+        seating.seat_person(change, user, youngest=True)
+        seating.seat_bot(change, Level.EASY)
+        turns.deal(change)
+    return change.match
+
+
+def join(*, match_id: int, user: User) -> None:
+    with changing(match_id) as change:
+        if not change.find_seat(user):  # A second tap is no mistake.
+            admit(change, user)
+
+
+def admit(change: Change, user: User) -> None:
+    match = change.match
+    change.ensure_waiting()
+    seating.ensure_may_sit(user, public=match.public)
+    seating.ensure_welcome(match, user)
+    before = Seat.objects.filter(match=match.previous_id, user=user).first()
+    seating.seat_person(change, user, earlier_wins=before.series_wins if before else 0)
+    if match.origin == Match.Origin.REMATCH and len(change.seats) == match.size:
+        turns.deal(change)
+    else:
+        seating.end_searches(change)
+
+
+def name_guest(*, guest: User, name: str) -> None:
+    """A guest has one name, and no other guest at any of their tables may have it."""
+    ensure_may_play(guest)
+    beside = User.objects.filter(seats__match__in=Match.objects.unfinished().of(guest))
+    names = beside.exclude(pk=guest.pk).values_list("guest_name", flat=True)
+    if name_key(name) in map(name_key, names):
+        raise seating.NameAtTable(_("A guest at one of your tables has this name. Pick another."))
+    accounts.name_guest(guest=guest, name=name)
+
+
+def leave(*, match_id: int, user: User) -> None:
+    with changing(match_id) as change:
+        change.ensure_waiting()
+        seating.vacate(change, change.seat_of(user))
+
+
+def add_bot(*, match_id: int, user: User, level: Level) -> None:
+    with changing(match_id) as change:
+        change.ensure_waiting(host=user)
+        seating.seat_bot(change, level)
+
+
+def remove(*, match_id: int, user: User, seat_id: int) -> None:
+    with changing(match_id) as change:
+        change.ensure_waiting(host=user)
+        seat = _seat(change, seat_id)
+        if seat.user and seat.user != user:
+            change.note(MatchEvent.Kind.REMOVED, user=seat.user)
+        seating.vacate(change, seat)
+
+
+def mark_youngest(*, match_id: int, user: User, seat_id: int) -> None:
+    """The youngest moves first. Marking them again takes the mark away."""
+    with changing(match_id) as change:
+        change.ensure_waiting(host=user)
+        chosen = _seat(change, seat_id)
+        for seat in [seat for seat in change.seats if seat.youngest or seat == chosen]:
+            change.set_seat(seat, youngest=not seat.youngest)
+
+
+def start(*, match_id: int, user: User) -> None:
+    """Seats that are still empty are taken away."""
+    with changing(match_id) as change:
+        change.ensure_waiting(host=user)
+        ensure_may_play(user)
+        if len(change.seats) < min(SEAT_COUNTS):
+            raise Refused(_("It takes two to play. Invite someone, or add a bot."))
+        turns.deal(change)
+
+
+def _new_table(host: User, *, public: bool = False, **settings: object) -> Match:
+    seating.ensure_may_sit(host, public=public)
+    NEW_TABLES.hit(host.pk)
+    return Match.objects.create(host_id=host.pk, public=public, **settings)
+
+
+def _seat(change: Change, seat_id: int) -> Seat:
+    for seat in change.seats:
+        if seat.pk == seat_id:
+            return seat
+    raise Refused(_("That player is no longer at the table."))

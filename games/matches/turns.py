@@ -1,0 +1,97 @@
+"""The deal, and moves."""
+
+import secrets
+from random import SystemRandom
+
+from django.db import connection
+
+from accounts.models import User
+from accounts.sanctions import ensure_may_play
+from games.bots import Level, choose_move
+from games.matches import endings, seating
+from games.matches.changes import Change, changing
+from games.matches.refusals import AgainstTheRules, HasLeft, NotYourTurn, StaleMove
+from games.models import Match, Seed, StoredMove
+from games.rules import FairShuffle, Game, IllegalMove, Move, move_to_json, seed_hash, view
+from games.rules.shuffle import SEED_BYTES
+from khouki_site.common.models import SiteControls
+
+
+def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
+    """Store the move that follows `number` moves, and announce it.
+
+    Raises StaleMove, NotYourTurn, AgainstTheRules or another refusal, and changes nothing.
+    """
+    with changing(match_id) as change:
+        seat = change.seat_of(user)
+        change.ensure_playing()
+        if _was_ever_sanctioned(user):
+            ensure_may_play(user)
+        if seat.has_left:
+            raise HasLeft
+        if number != change.match.move_count:
+            raise StaleMove
+        if seat != change.on_turn:
+            raise NotYourTurn
+        if seat.timeouts_in_a_row or seat.hurried_moves:
+            change.set_seat(seat, timeouts_in_a_row=0, hurried_moves=max(seat.hurried_moves - 1, 0))
+        add_move(change, move)
+
+
+def add_bot_move(change: Change, *, by: str = "") -> None:
+    """A bot moves at its own level, and at the normal one for a person."""
+    seat = change.on_turn
+    level = Level(seat.bot or Level.NORMAL)
+    add_move(change, choose_move(level, view(change.game, seat.index), SystemRandom()), by=by)
+
+
+def add_move(change: Change, move: Move, *, by: str = "") -> None:
+    seat = change.on_turn
+    try:
+        change.game = change.game.after(move)
+    except IllegalMove as error:
+        raise AgainstTheRules(error) from None
+    change.moved_by += (by,)
+    change.set(move_count=len(change.moved_by), turn_started_at=change.now)
+    StoredMove.objects.create(
+        match_id=change.match.pk,
+        number=change.match.move_count,
+        seat=seat.index,
+        move=move_to_json(move),
+        by=by,
+        at=change.now,
+    )
+    if change.game.winner is not None:
+        endings.end(change, Match.EndReason.WON, winner=seat)
+    elif change.game.over:
+        endings.end(change, Match.EndReason.MOVE_LIMIT)
+
+
+def deal(change: Change) -> None:
+    SiteControls.current().ensure_matches_may_start()
+    if len(change.people) > 1:
+        seating.end_searches(change)
+    seed, size = new_seed(), len(change.seats)
+    first = next((seat.index for seat in change.seats if seat.youngest), secrets.randbelow(size))
+    Seed.objects.create(match_id=change.match.pk, secret=seed)
+    change.game = Game.deal(seats=size, first=first, shuffle=FairShuffle(seed))
+    change.set(
+        state=Match.State.PLAYING,
+        size=size,
+        first=first,
+        seed_hash=seed_hash(seed),
+        clock=change.match.clock if len(change.people) > 1 else None,
+        started_at=change.now,
+        turn_started_at=change.now,
+    )
+
+
+def new_seed() -> bytes:
+    return secrets.token_bytes(SEED_BYTES)
+
+
+def _was_ever_sanctioned(user: User) -> bool:
+    """Few players were, and building the ORM's full query takes a fifth of a move's time."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", [user.pk])
+        return cursor.fetchone() is not None

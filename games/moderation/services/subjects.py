@@ -1,0 +1,83 @@
+"""What an action is taken on, and which actions make sense there."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from django_otp import user_has_device
+
+from accounts.models import Sanction, User
+from games.models import Match, RatingEntry
+from games.moderation.models import Action, Case
+
+SANCTIONS = {
+    Action.WARN: Sanction.Kind.WARNING,
+    Action.MUTE: Sanction.Kind.MUTE,
+    Action.RENAME: Sanction.Kind.RENAME,
+    Action.BAN: Sanction.Kind.BAN,
+}
+WITH_A_LENGTH = {Action.MUTE, Action.BAN}
+# These put things right rather than punish, and can go with any sanction.
+REPAIRS = {Action.HIDE, Action.HIDE_RECENT, Action.END_MATCH, Action.ANNUL}
+
+
+@dataclass(frozen=True)
+class ReportSubject:
+    player: User | None = None
+    match: Match | None = None
+    sanction: Sanction | None = None
+    case: Case | None = None
+
+    @classmethod
+    def of(cls, thing: Case | Sanction | User | Match) -> Self:
+        match thing:
+            case Case():
+                appealed = thing.sanction if thing.is_appeal else None
+                return cls(thing.subject, thing.match, appealed, thing)
+            case Sanction():
+                return cls(player=thing.user, sanction=thing)
+            case User():
+                return cls(player=thing)
+            case Match():
+                return cls(match=thing)
+
+    def actions(self) -> list[Action]:
+        """Whoever is asking: rights.py says who may take them."""
+        if self.case and self.case.decided_at:
+            return []
+        if self.sanction:
+            fitting = {
+                Action.LIFT: self.sanction.is_in_force or self.case is not None,
+                Action.UPHOLD: self.case is not None,
+            }
+        else:
+            fitting = self._on_the_case() | self._on_the_player() | self._on_the_match()
+        return [action for action in Action if fitting.get(action)]
+
+    def _on_the_case(self) -> dict[Action, bool]:
+        if self.case is None:
+            return {}
+        return {Action.DISMISS: True, Action.HIDE: self.case.kind == Case.Kind.MESSAGE}
+
+    def _on_the_player(self) -> dict[Action, bool]:
+        player = self.player
+        if player is None or player.kind == User.Kind.DELETED:
+            return {}
+        renaming = Sanction.objects.in_force().filter(user=player, kind=Sanction.Kind.RENAME)
+        fitting = dict.fromkeys([*SANCTIONS, Action.HIDE_RECENT], True)
+        fitting[Action.RENAME] = bool(player.own_name) and not renaming.exists()
+        if self.case is None:
+            fitting |= {
+                Action.APPOINT: player.is_registered and not player.is_staff,
+                Action.RELIEVE: player.is_staff and not player.is_superuser,
+                Action.FACTOR_OFF: player.is_staff and user_has_device(player),
+            }
+        return fitting
+
+    def _on_the_match(self) -> dict[Action, bool]:
+        if self.match is None:
+            return {}
+        entries = set(self.match.rating_entries.values_list("kind", flat=True))
+        return {
+            Action.END_MATCH: self.match.is_playing,
+            Action.ANNUL: entries == {RatingEntry.Kind.RESULT},
+        }

@@ -1,0 +1,35 @@
+from random import Random
+
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.bots import Level, choose_move
+from games.matches.refusals import HasLeft, NotPlaying, NotSeated, NotYourTurn
+from games.matches.snapshots import Snapshot
+from games.rules import Move
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import NotAllowed
+
+HINTS = RateLimit("hints", 60, 60)
+
+
+class NoHintsAmongPeople(NotAllowed):
+    reason = _("Hints are only for matches against bots.")
+
+
+def hint(*, snapshot: Snapshot, user: User) -> Move:
+    """What the expert would do, seeing only what this player sees. It changes nothing."""
+    if (seat := snapshot.seat_of(user)) is None:
+        raise NotSeated
+    if len(snapshot.people) > 1:  # Someone who has left counts: they may come back.
+        raise NoHintsAmongPeople
+    if not snapshot.match.is_playing:
+        raise NotPlaying
+    if seat.has_left:
+        raise HasLeft
+    view = snapshot.view(seat.index)
+    if view.turn != seat.index:
+        raise NotYourTurn
+    HINTS.hit(user.pk)
+    # Ties are broken the same way each time, so asking twice gives one answer.
+    return choose_move(Level.EXPERT, view, Random(len(view.history)))

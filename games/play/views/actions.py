@@ -1,0 +1,141 @@
+"""What people do at a table. Each answer is the present table, after the reason if it is no."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import get_language
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.visitors import signed_in, user_or_new_guest, visitor
+from games.live import protocol
+from games.lobby import forms
+from games.lobby import rematch as rematches
+from games.matches import clocks, handovers, leaving, tables, turns
+from games.models import Match
+from games.table import scenes, updates
+from khouki_site.common.errors import refusal_fragment
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import Refused
+
+ACTIONS = RateLimit("table-actions", 600, 60)
+
+
+def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
+    """Make a view of a function that acts on a match, and may give an address to go to."""
+
+    @require_POST
+    @never_cache
+    @wraps(act)
+    def view(request: HttpRequest, code: str, **arguments: Any) -> HttpResponse:
+        match, before = get_object_or_404(Match, code=code), visitor(request)
+        by_htmx, reason, status = bool(request.headers.get("HX-Request")), "", 200
+        try:
+            if before:
+                ACTIONS.hit(before.pk)
+            destination = act(request, match, **arguments)
+        except Refused as refusal:
+            if not by_htmx:
+                raise
+            destination, reason, status = None, refusal_fragment(refusal), refusal.status
+        if not by_htmx:
+            return redirect(destination or match)
+        if destination:
+            return HttpResponseClientRedirect(destination)
+        match.refresh_from_db()
+        table = updates.fragments(scenes.scene_of(match), visitor(request), get_language())
+        return HttpResponse("".join((reason, *table)), status=status)
+
+    return view
+
+
+@action
+def move(request: HttpRequest, match: Match) -> None:
+    number, chosen = protocol.numbered_move(protocol.json_object(request.POST.get("message")))
+    turns.make_move(match_id=match.pk, user=signed_in(request), number=number, move=chosen)
+
+
+@action
+def join(request: HttpRequest, match: Match) -> None:
+    known = visitor(request)
+    needs_name = not (known and known.own_name) or "name" in request.POST
+    name = forms.valid(forms.GuestNameForm, request)["name"] if needs_name else None
+    user = user_or_new_guest(request)
+    with transaction.atomic():
+        if name and user.is_guest and name != user.guest_name:
+            tables.name_guest(guest=user, name=name)
+        tables.join(match_id=match.pk, user=user)
+
+
+@action
+def leave(request: HttpRequest, match: Match) -> str:
+    tables.leave(match_id=match.pk, user=signed_in(request))
+    return "/"
+
+
+@action
+def find_others(request: HttpRequest, match: Match) -> str:
+    under_way = rematches.find_others(match_id=match.pk, user=signed_in(request))
+    return under_way.get_absolute_url() if under_way else "/"
+
+
+@action
+def add_bot(request: HttpRequest, match: Match) -> None:
+    level = forms.valid(forms.BotForm, request)["level"]
+    tables.add_bot(match_id=match.pk, user=signed_in(request), level=level)
+
+
+@action
+def remove(request: HttpRequest, match: Match, seat_id: int) -> None:
+    tables.remove(match_id=match.pk, user=signed_in(request), seat_id=seat_id)
+
+
+@action
+def mark_youngest(request: HttpRequest, match: Match, seat_id: int) -> None:
+    tables.mark_youngest(match_id=match.pk, user=signed_in(request), seat_id=seat_id)
+
+
+@action
+def start(request: HttpRequest, match: Match) -> None:
+    tables.start(match_id=match.pk, user=signed_in(request))
+
+
+@action
+def resign(request: HttpRequest, match: Match) -> None:
+    leaving.resign(match_id=match.pk, user=signed_in(request))
+
+
+@action
+def come_back(request: HttpRequest, match: Match) -> None:
+    leaving.come_back(match_id=match.pk, user=signed_in(request))
+
+
+@action
+def move_for_idle_player(request: HttpRequest, match: Match) -> None:
+    number = forms.valid(forms.MoveNumberForm, request)["number"]
+    clocks.move_for_idle_player(match_id=match.pk, user=signed_in(request), number=number)
+
+
+@action
+def rematch(request: HttpRequest, match: Match) -> str:
+    return rematches.rematch(match_id=match.pk, user=signed_in(request)).get_absolute_url()
+
+
+@action
+def ask_for_seat(request: HttpRequest, match: Match, seat_id: int) -> None:
+    handovers.ask_for_seat(match_id=match.pk, user=user_or_new_guest(request), seat_id=seat_id)
+
+
+@action
+def answer_request(request: HttpRequest, match: Match, request_id: int) -> None:
+    handovers.decide(
+        match_id=match.pk,
+        user=signed_in(request),
+        request_id=request_id,
+        approve=request.POST.get("approve") == "yes",
+    )

@@ -1,0 +1,1 @@
+"""The leaderboard, profiles and player search; an account's settings, download and deletion."""

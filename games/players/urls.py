@@ -1,0 +1,14 @@
+from django.urls import path
+
+from games.players.views import account, profiles
+
+urlpatterns = [
+    path("leaderboard/", profiles.leaderboard, name="leaderboard"),
+    path("players/", profiles.search, name="players"),
+    path("players/<str:name>/", profiles.profile, name="player"),
+    path("accounts/settings/", account.overview, name="account"),
+    path("accounts/recovery-code/", account.new_recovery_code, name="new_recovery_code"),
+    path("accounts/logout-everywhere/", account.sign_out_everywhere, name="sign_out_everywhere"),
+    path("accounts/download/", account.download, name="download_account"),
+    path("accounts/delete/", account.delete, name="delete_account"),
+]

@@ -1,0 +1,123 @@
+"""Your account. It stands above `accounts`, because the download and deleting touch matches."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import override
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts import preferences, services
+from accounts.forms import ConfirmPasswordForm, RequestForm
+from accounts.models import AVATARS, User
+from accounts.views import SWITCHES, account_required, handles_secrets, next_url, recovery_code_page
+from accounts.visitors import signed_in
+from games.models import Match
+from games.players import deletion, personal_data
+from khouki_site.common.addresses import absolute_url
+from khouki_site.common.limits import RateLimit
+
+DOWNLOADS = RateLimit("downloads", 10, 3600)
+RECOVERY_CODES = RateLimit("recovery-codes", 10, 3600)
+
+
+class SettingsForm(RequestForm):
+    avatar = forms.ChoiceField(label=_("Your face"), choices=AVATARS)
+    language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
+    theme = forms.ChoiceField(label=_("Theme"), choices=User.Theme.choices)
+    sound = forms.BooleanField(label=_("Sound and vibration"), required=False)
+    chat = forms.ChoiceField(label=_("Chat"), choices=User.Chat.choices)
+
+    def __init__(self, request: HttpRequest) -> None:
+        user = signed_in(request)
+        saved = {name: getattr(user, name) for name in self.base_fields}
+        super().__init__(request, initial=saved | preferences.of_browser(request))
+        if not user.is_registered:
+            # Strangers' typing is for accounts to switch on, here as at the table.
+            offered = [choice for choice in User.Chat.choices if choice[0] != User.Chat.ALL]
+            self.fields["chat"] = forms.ChoiceField(label=_("Chat"), choices=offered)
+
+
+class DeleteGuestForm(RequestForm):
+    sure = forms.BooleanField(error_messages={"required": _("Tick this if you are sure.")})
+
+
+class DeleteAccountForm(ConfirmPasswordForm, DeleteGuestForm):
+    pass
+
+
+@login_required
+def overview(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in(request), SettingsForm(request)
+    if form.is_valid():
+        chosen = form.cleaned_data
+        SWITCHES.hit(user.pk)
+        services.set_preferences(user=user, **chosen)
+        with override(chosen["language"]):
+            messages.success(request, str(_("Your settings are saved.")))
+        response = redirect("account")
+        preferences.remember(response, language=chosen["language"], theme=chosen["theme"])
+        return response
+    blocks = user.blocks.select_related("blocked").order_by("-pk")
+    return render(request, "players/settings.html", {"form": form, "blocks": blocks})
+
+
+@handles_secrets
+@account_required
+def new_recovery_code(request: HttpRequest) -> HttpResponse:
+    form = ConfirmPasswordForm(request)
+    if form.is_valid():
+        RECOVERY_CODES.hit(signed_in(request).pk)
+        return recovery_code_page(request, signed_in(request))
+    on_the_way = next_url(request) if "next" in request.GET else None
+    context = {"form": form, "next": on_the_way or reverse("account"), "next_page": on_the_way}
+    return render(request, "players/new_recovery_code.html", context)
+
+
+@require_POST
+@account_required
+def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
+    services.sign_out_everywhere(user=signed_in(request))
+    auth.logout(request)
+    messages.success(request, _("You are signed out on every device."))
+    return redirect("accounts:login")
+
+
+@require_POST
+@never_cache
+def download(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    DOWNLOADS.hit(user.pk)
+    data = personal_data.collect(
+        user=user, record_url=lambda code: absolute_url(request, reverse("record", args=[code]))
+    )
+    return JsonResponse(
+        data,
+        json_dumps_params={"ensure_ascii": False, "indent": 1},
+        headers={"Content-Disposition": 'attachment; filename="khouki-account.json"'},
+    )
+
+
+@handles_secrets
+@login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = DeleteAccountForm(request) if user.is_registered else DeleteGuestForm(request)
+    if form.is_valid():
+        deletion.delete_account(user=user)
+        auth.logout(request)
+        messages.success(request, _("Your account is deleted. The pigs will miss you!"))
+        return redirect("home")
+    context: dict[str, Any] = {
+        "form": form,
+        "is_playing": Match.objects.playing().of(user).exists(),
+        "chat_days": settings.CHAT_DAYS,
+    }
+    return render(request, "players/delete_account.html", context)

@@ -1,0 +1,87 @@
+"""The leaderboard, the search for players, and profiles."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.names import name_key
+from accounts.visitors import visitor
+from games.matches import history
+from games.models import POOL
+from games.models.rating import PROVISIONAL_MATCHES
+from games.players import careers, standings
+from games.players.rating_graph import RatingGraph
+from khouki_site.common.addresses import client_address
+from khouki_site.common.dates import week_of
+from khouki_site.common.fields import LineField
+from khouki_site.common.limits import RateLimit
+
+LONGEST_SPELLING = 60  # A name of 20 letters, with vowel marks and stray spaces.
+SEARCHES = RateLimit("player-searches", 600, 60)
+PODIUM = 3
+LATEST_MATCHES = 10
+
+
+class SearchForm(forms.Form):
+    q = LineField(max_length=LONGEST_SPELLING, required=False)
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    viewer = visitor(request)
+    week = week_of(timezone.now()) if request.GET.get("period") == "week" else None
+    board = standings.of_week(week, viewer) if week else standings.all_time(viewer)
+    context = {
+        "week": week,
+        "board": board,
+        "podium": board.lines[:PODIUM],
+        "rest": board.lines[PODIUM:],
+        "free_steps": range(len(board.lines), PODIUM),
+        "newest": standings.newest_players() if len(board.lines) < standings.FEW else (),
+        "settled_after": PROVISIONAL_MATCHES,
+    }
+    return render(request, "players/leaderboard.html", context)
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    SEARCHES.hit(client_address(request))
+    form = SearchForm(request.GET)
+    query = form.cleaned_data["q"] if form.is_valid() else ""
+    found = standings.find_players(query) if query else standings.newest_players()
+    context = {
+        "query": query,
+        "too_long": bool(form.errors),
+        "found": found,
+        "more": len(found) == standings.MOST_FOUND,
+    }
+    return render(request, "players/search.html", context, status=400 if form.errors else 200)
+
+
+@require_safe
+def profile(request: HttpRequest, name: str) -> HttpResponse:
+    if len(name) > LONGEST_SPELLING:
+        raise Http404
+    # Whoever must pick a new name is shown under a stand-in, which has no key.
+    named = Q(name_key=name_key(name)) | Q(username=name)
+    player = get_object_or_404(User, named, kind=User.Kind.REGISTERED)
+    viewer, changes = visitor(request), careers.rating_history(player)
+    matches = history.finished_matches(viewer=viewer, player=player)
+    context: dict[str, Any] = {
+        "player": player,
+        "page": history.page_of(matches, size=LATEST_MATCHES),
+        "rating": player.ratings.filter(pool=POOL, matches__gt=0).first(),
+        "graph": RatingGraph.of(changes) if changes else None,
+        "career": careers.career_of(player),
+        "settled_after": PROVISIONAL_MATCHES,
+    }
+    if viewer and viewer != player:
+        context["versus"] = careers.head_to_head(viewer=viewer, player=player)
+        context["blocked"] = viewer.blocks.filter(blocked=player).exists()
+    return render(request, "players/profile.html", context)

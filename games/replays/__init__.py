@@ -1,0 +1,1 @@
+"""Finished matches: the replay viewer, the lists, records, and the check of a fair deal."""

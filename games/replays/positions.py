@@ -1,0 +1,83 @@
+"""The positions of a replay, on the same table as live play."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from django.template.loader import render_to_string
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+
+from games.models import Match
+from games.replays.timeline import Replay
+from games.table import words
+from games.table.board import Board, Player
+from games.table.parts import fill
+
+BATCH = 32  # Positions in one answer: a few kilobytes, once compressed.
+
+
+class Viewpoint(NamedTuple):
+    seat: int
+    open_hands: bool = False
+
+    @property
+    def query(self) -> str:
+        return urlencode({"seat": self.seat} | ({"hands": "open"} if self.open_hands else {}))
+
+
+def batch_around(replay: Replay, moves: int) -> range:
+    start = moves - moves % BATCH
+    return range(start, min(start + BATCH, replay.last + 1))
+
+
+def position_html(
+    replay: Replay, moves: int, viewpoint: Viewpoint, *, note: str = ""
+) -> SafeString:
+    """The table after this many moves. A note takes the place of whose turn it is."""
+    view, position, me = replay.view(moves), replay.positions[moves], viewpoint.seat
+    players = [
+        Player.at(seat)._replace(has_left=seat.index in position.absent) for seat in replay.seats
+    ]
+    others = [() if seat == me else hand for seat, hand in enumerate(position.hands)]
+    board = Board.of(
+        view, players, replay.moved_by, open_hands=others if viewpoint.open_hands else None
+    )
+    # No data-version: a page refuses a table whose version is lower, and a replay goes back.
+    facts = {
+        "state": Match.State.FINISHED if moves == replay.last else Match.State.PLAYING,
+        "move": moves,
+        "size": len(players),
+        "turn": view.turn,
+        "hands": "open" if viewpoint.open_hands else None,
+    }
+    dock = {
+        "match": replay.match,
+        "note": note,
+        "on_turn": None if view.turn is None else players[view.turn],
+        "winners": [seat for seat in replay.seats if seat.place == 1],
+        "owner": players[me],
+        "hand": [(card, words.CARD_NAMES[card]) for card in position.hands[me]],
+    }
+    values = {
+        "facts": format_html_join(
+            " ", 'data-{}="{}"', (fact for fact in facts.items() if fact[1] is not None)
+        ),
+        "me": me,
+        "board": board.seen_from(me),
+        "dock": terse("replays/dock.html", dock),
+    }
+    return fill("table", get_language(), values)
+
+
+def terse(template: str, context: Mapping[str, object]) -> SafeString:
+    """Without its indentation, but with the spaces between words and tags."""
+    return SafeString(" ".join(render_to_string(template, context).split()))
+
+
+def told_moves(replay: Replay) -> Iterator[tuple[SafeString, str]]:
+    """Each move as a sentence, and who made it for the seat, if anyone did."""
+    names = [seat.name for seat in replay.seats]
+    for turn, by in zip(replay.turns, replay.moved_by, strict=True):
+        yield words.sentence(turn, names), by

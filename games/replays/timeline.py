@@ -1,0 +1,76 @@
+"""A finished match as all its positions. The log is folded once; each process keeps the recent."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from accounts.models import User
+from games.matches.reveal import reveal
+from games.models import Match, MatchEvent, Seat
+from games.rules import Cards, Turn, View, view
+
+KEPT = 64
+
+
+class Position(NamedTuple):
+    table: View  # A spectator's, without the history, which all positions share.
+    hands: tuple[Cards, ...]
+    absent: frozenset[int]  # The seats whose players have left.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Replay:
+    """Shared between threads: nobody changes it, or the rows in it."""
+
+    match: Match
+    seats: tuple[Seat, ...]
+    turns: tuple[Turn, ...]
+    moved_by: tuple[str, ...]
+    positions: tuple[Position, ...] = field(repr=False)  # By the number of moves made.
+
+    @property
+    def last(self) -> int:
+        return len(self.turns)
+
+    def view(self, moves: int) -> View:
+        table = self.positions[moves].table
+        turn = None if moves == self.last else table.turn
+        return replace(table, history=self.turns[:moves], turn=turn)
+
+    def seat_of(self, user: User | None) -> Seat | None:
+        return next((seat for seat in self.seats if user and seat.user_id == user.pk), None)
+
+
+def load(match: Match) -> Replay:
+    """Raises NotOver."""
+    return _folded(match, match.code, match.version)
+
+
+@lru_cache(maxsize=KEPT)
+def _folded(match: Match, code: str, version: int) -> Replay:
+    """A match is equal to itself at any version, so the key names the version too."""
+    record = reveal(match)
+    seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
+    absences, absent, positions = _absences(match), frozenset[int](), []
+    for moves, game in enumerate(record.games()):
+        absent = absences.get(moves, absent)
+        positions.append(Position(replace(view(game, None), history=()), game.hands, absent))
+    return Replay(
+        match=match,
+        seats=seats,
+        turns=tuple(Turn(made.seat, made.move) for made in record.moves),
+        moved_by=tuple(made.by or "" for made in record.moves),
+        positions=tuple(positions),
+    )
+
+
+def _absences(match: Match) -> dict[int, frozenset[int]]:
+    """Who was away after each move at which that changed."""
+    absences, absent = {}, frozenset[int]()
+    for event in MatchEvent.objects.filter(match_id=match.pk):
+        if event.kind == MatchEvent.Kind.LEFT and event.seat is not None:
+            absent |= {event.seat}
+        elif event.kind == MatchEvent.Kind.RETURNED:
+            absent -= {event.seat}
+        absences[event.after_move] = absent
+    return absences

@@ -1,0 +1,97 @@
+"""Finding finished matches."""
+
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.visitors import visitor
+from games.matches import history
+from games.models import Match
+from games.players import standings
+from games.rules import SEAT_COUNTS
+from khouki_site.common.fields import JalaliDateField, LineField, NumberChoiceField
+from khouki_site.common.persian import local_digits
+
+FILTERS = ("player", "size", "since", "until")
+SUGGESTED = 3
+
+
+class PageStartField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    default_error_messages = {"invalid_choice": _("That page of the list does not exist.")}
+
+    def __init__(self) -> None:
+        finished = Match.objects.finished()
+        super().__init__(finished, to_field_name="code", required=False, widget=forms.HiddenInput)
+
+
+class HistoryForm(forms.Form):
+    player = LineField(label=_("Player's name"), max_length=60, required=False)
+    size = NumberChoiceField(
+        label=_("How many players?"),
+        choices=lambda: [("", _("Any number")), *((n, local_digits(n)) for n in SEAT_COUNTS)],
+        required=False,
+        error_messages={"invalid_choice": _("A table has 2 to 6 players.")},
+    )
+    since = JalaliDateField(label=_("From this day"), required=False)
+    until = JalaliDateField(label=_("Up to this day"), required=False)
+    mine = forms.BooleanField(required=False)
+    before = PageStartField()
+    after = PageStartField()
+
+    def __init__(self, asked: QueryDict) -> None:
+        super().__init__(asked, label_suffix="")
+        for name in ("since", "until"):
+            self.fields[name].widget.attrs["placeholder"] = local_digits("1405/10/04")
+
+    def clean_player(self) -> User | None:
+        if not (name := self.cleaned_data["player"]):
+            return None
+        try:
+            return User.objects.get_by_natural_key(name)
+        except User.DoesNotExist:
+            message = gettext("No player has this name.")
+            if near := standings.find_players(name)[:SUGGESTED]:
+                names = gettext(", ").join(f"\u2068{user.username}\u2069" for user in near)
+                message += " " + gettext("Similar names: %(names)s") % {"names": names}
+            raise forms.ValidationError(message, code="unknown") from None
+
+    def clean_until(self) -> date | None:
+        since = self.cleaned_data.get("since")
+        until: date | None = self.cleaned_data["until"]
+        if since and until and until < since:
+            raise forms.ValidationError(_("This day comes before the first one."), code="order")
+        return until
+
+
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    form, user = HistoryForm(request.GET), visitor(request)
+    valid, mine = form.is_valid(), form.cleaned_data["mine"]
+    context = {
+        "form": form,
+        "mine": mine,
+        "subject": user if mine else form.cleaned_data.get("player"),
+        "filtered": any(request.GET.get(name) for name in FILTERS),
+        "page": _found(form.cleaned_data, user) if valid and (user or not mine) else None,
+    }
+    return render(request, "replays/history.html", context)
+
+
+def _found(asked: dict[str, Any], user: User | None) -> history.Page:
+    matches = history.finished_matches(
+        viewer=user,
+        player=user if asked["mine"] else asked["player"],
+        size=asked["size"],
+        since=asked["since"],
+        until=asked["until"],
+    )
+    if asked["mine"] and asked["player"]:
+        matches = matches.of(asked["player"])
+    return history.page_of(matches, before=asked["before"], after=asked["after"])

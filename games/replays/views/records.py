@@ -1,0 +1,84 @@
+"""Taking finished matches away, and checking them."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+
+from asgiref.sync import sync_to_async
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import translation
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET, require_safe
+
+from accounts.visitors import signed_in
+from games.matches import history
+from games.matches.reveal import reveal
+from games.models import Match
+from games.replays import fairness
+from games.rules import Card
+from games.table.words import CARD_NAMES
+from khouki_site.common.addresses import client_address
+from khouki_site.common.limits import RateLimit
+
+RECORDS = RateLimit("records", 600, 60)
+ARCHIVES = RateLimit("archives", 10, 3600)
+PAUSE_BETWEEN_RECORDS = 0.01  # Seconds. A long history must leave room for live moves.
+
+
+@require_safe
+def record(request: HttpRequest, code: str) -> HttpResponse:
+    RECORDS.hit(client_address(request))
+    line = _record_line(get_object_or_404(Match, code=code))
+    headers = {"Content-Disposition": content_disposition_header(True, f"khouki-{code}.json")}
+    return HttpResponse(line, content_type="application/json", headers=headers)
+
+
+@require_GET
+def own_records(request: HttpRequest) -> StreamingHttpResponse:
+    user = signed_in(request)
+    ARCHIVES.hit(user.pk)
+    own = history.finished_matches(viewer=user, player=user).reverse()
+    return StreamingHttpResponse(
+        _record_lines(list(own.values_list("pk", flat=True)), translation.get_language()),
+        content_type="application/jsonl; charset=utf-8",
+        headers={
+            "Content-Disposition": content_disposition_header(True, "khouki-records.jsonl"),
+            # GZipMiddleware would pack each line by itself, and browsers stop after the first.
+            "Content-Encoding": "identity",
+        },
+    )
+
+
+@require_safe
+def fair_deal(request: HttpRequest, code: str) -> HttpResponse:
+    RECORDS.hit(client_address(request))
+    match = get_object_or_404(Match, code=code)
+    audit = fairness.audit_match(match)
+    context = {
+        "match": match,
+        "audit": audit,
+        "shuffles": [
+            (shuffle, [(card, CARD_NAMES[card]) for card in shuffle.pile])
+            for shuffle in (audit.shuffles if audit else ())
+        ],
+        "canonical_order": " ".join(Card),
+    }
+    return render(request, "replays/fair_deal.html", context)
+
+
+def _record_line(match: Match) -> str:
+    return json.dumps(reveal(match).to_json(), ensure_ascii=False) + "\n"
+
+
+async def _record_lines(match_ids: list[int], language: str) -> AsyncIterator[str]:
+    """Asynchronous, because under ASGI Django gathers a plain iterator in memory first."""
+
+    @sync_to_async
+    def line_of(match_id: int) -> str:
+        with translation.override(language):
+            return _record_line(Match.objects.get(pk=match_id))
+
+    for match_id in match_ids:
+        yield await line_of(match_id)
+        await asyncio.sleep(PAUSE_BETWEEN_RECORDS)

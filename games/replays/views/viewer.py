@@ -1,0 +1,78 @@
+"""Watching a finished match."""
+
+import re
+from typing import Any, NamedTuple, Self
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from accounts.visitors import visitor
+from games.models import Match
+from games.replays import timeline
+from games.replays.positions import BATCH, Viewpoint, batch_around, position_html, told_moves
+from games.replays.timeline import Replay
+from khouki_site.common.addresses import absolute_url, client_address
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.persian import ascii_digits, plain
+
+VIEWINGS = RateLimit("replay-viewings", 1200, 60)  # A whole replay takes about five.
+
+
+class Viewing(NamedTuple):
+    """What a link asks for: a match, a moment in it and a viewpoint."""
+
+    replay: Replay
+    moves: int
+    viewpoint: Viewpoint
+
+    @classmethod
+    def of(cls, request: HttpRequest, code: str) -> Self:
+        VIEWINGS.hit(client_address(request))
+        replay = timeline.load(get_object_or_404(Match, code=code))
+        own, asked = replay.seat_of(visitor(request)), request.GET
+        seat = _nearest(asked.get("seat", ""), len(replay.seats) - 1, own.index if own else 0)
+        moves = _nearest(asked.get("move", ""), replay.last, 0)
+        return cls(replay, moves, Viewpoint(seat, asked.get("hands") == "open"))
+
+    def context(self, request: HttpRequest) -> dict[str, Any]:
+        replay, moves, viewpoint = self
+        return {
+            "match": replay.match,
+            "seats": replay.seats,
+            "told_moves": list(told_moves(replay)),
+            "moves": moves,
+            "previous": max(moves - 1, 0),
+            "following": min(moves + 1, replay.last),
+            "last": replay.last,
+            "viewpoint": viewpoint,
+            "viewpoint_query": viewpoint.query,
+            "batch": BATCH,
+            "link": absolute_url(request, f"{request.path}?move={moves}&{viewpoint.query}"),
+        }
+
+
+@require_safe
+def page(request: HttpRequest, code: str) -> HttpResponse:
+    viewing = Viewing.of(request, code)
+    context = viewing.context(request) | {"table": position_html(*viewing)}
+    return render(request, "replays/replay.html", context)
+
+
+@require_safe
+def positions(request: HttpRequest, code: str) -> HttpResponse:
+    replay, moves, viewpoint = Viewing.of(request, code)
+    batch = batch_around(replay, moves)
+    return positions_response({at: position_html(replay, at, viewpoint) for at in batch})
+
+
+def positions_response(by_moves: dict[int, str]) -> HttpResponse:
+    return JsonResponse(by_moves, json_dumps_params={"ensure_ascii": False})
+
+
+def _nearest(typed: str, most: int, default: int) -> int:
+    """The number from 0 to `most` that is nearest to the one typed, in any digits."""
+    number = ascii_digits(plain(typed[:100])).replace("−", "-")
+    if not re.fullmatch(r"[-+]?[0-9]+(\.[0-9]*)?", number):
+        return default
+    return round(min(max(float(number), 0), most))

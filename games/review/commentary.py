@@ -1,0 +1,99 @@
+"""A review laid over its replay: the graph, the findings, and better moves on the table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.utils.safestring import SafeString
+
+from games.bots.review import Decision, Review, TurningPoint
+from games.replays.positions import Viewpoint, position_html, terse
+from games.replays.timeline import Replay
+from games.review import graph, wording
+from games.rules import Play
+from games.table import words
+
+
+@dataclass(frozen=True)
+class Commentary:
+    """For one request, in its language."""
+
+    replay: Replay
+    review: Review
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.replay.seats]
+
+    def table_at(self, moves: int, viewpoint: Viewpoint) -> SafeString:
+        """Just before a mistake, the better move is marked on the pig and in its player's hand."""
+        decision = self.review.decisions[moves] if moves < self.replay.last else None
+        if decision is None or (better := decision.better) is None:
+            return position_html(self.replay, moves, viewpoint)
+        note = _part("advice", mistake=self._mistake(decision))
+        html: str = position_html(self.replay, moves, viewpoint, note=note)
+        for card in better.cards if decision.seat == viewpoint.seat else ():
+            html = html.replace(f'data-card="{card}">', f'data-card="{card}" data-better>', 1)
+        for mark, move in (("data-instead", decision.move), ("data-better", better)):
+            if isinstance(move, Play) and move.target:
+                hook = f'data-pig="{move.seat}-{move.pig}"'
+                html = html.replace(hook, f"{hook} {mark}")
+        return SafeString(html)
+
+    def legend_at(self, moves: int) -> SafeString:
+        shares = wording.percents(self.review.chances[moves])
+        return _part("legend", shares=zip(self.replay.seats, shares, strict=True))
+
+    def cursor_at(self, moves: int) -> SafeString:
+        return _part("cursor", x=graph.across(self.review.chances, moves))
+
+    def fragments_at(self, moves: int, viewpoint: Viewpoint) -> str:
+        return self.table_at(moves, viewpoint) + self.legend_at(moves) + self.cursor_at(moves)
+
+    def findings(self) -> dict[str, Any]:
+        review = self.review
+        mistakes = [self._mistake(decision) for decision in review.mistakes]
+        return {
+            "view_box": graph.view_box(review.chances),
+            "bands": graph.bands(review.chances),
+            "rows": [wording.percents(row) for row in review.chances],
+            "turning_points": [self._turning_point(point) for point in review.turning_points],
+            "mistakes": mistakes,
+            "players": [
+                {
+                    "seat": seat,
+                    "sentence": wording.how_they_did(seat.name, score),
+                    "skill": None if score.skill is None else round(score.skill),
+                    "luck": round(score.luck * 100),
+                    "mistakes": [one for one in mistakes if one["seat"] == seat],
+                }
+                for seat, score in zip(self.replay.seats, review.scores, strict=True)
+            ],
+        }
+
+    def _mistake(self, decision: Decision) -> dict[str, Any]:
+        assert decision.better is not None
+        before = decision.number - 1
+        return {
+            "number": decision.number,
+            "before": before,
+            "seat": self.replay.seats[decision.seat],
+            "verdict": decision.verdict,
+            "made": words.sentence(self.replay.turns[before], self.names),
+            "better": wording.better_move(decision.better, self.names),
+            "cost": wording.cost(decision.cost),
+            "x": graph.across(self.review.chances, before),
+            "y": graph.down(self.review.chances, before, decision.seat),
+        }
+
+    def _turning_point(self, point: TurningPoint) -> dict[str, Any]:
+        return {
+            "number": point.number,
+            "made": words.sentence(self.replay.turns[point.number - 1], self.names),
+            "effect": wording.turning_point(point, self.review.chances, self.names),
+            "x": graph.across(self.review.chances, point.number),
+        }
+
+
+def _part(name: str, **context: object) -> SafeString:
+    return terse(f"review/parts.html#{name}", context)

@@ -1,0 +1,93 @@
+"""The queue of reviews. It lives in the database, which lets one be worked on at a time."""
+
+from datetime import timedelta
+from functools import lru_cache
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from games.bots.review import Review
+from games.matches.refusals import NotOver
+from games.models import Match, StoredReview
+from khouki_site.common.limits import RateLimit
+
+State = StoredReview.State
+
+NEW_REVIEWS = RateLimit("reviews", 300, 3600)  # Several classrooms behind one address.
+LEASE = timedelta(seconds=20)
+MOST_ATTEMPTS = 3
+REST_AFTER_FAILURE = timedelta(minutes=5)
+
+
+def ask_for(*, match: Match, asker: str) -> StoredReview:
+    """The match's review, which joins the queue if it is new. Raises NotOver or TooFast."""
+    if not match.is_finished:
+        raise NotOver
+    rows, now = StoredReview.objects.defer("result"), timezone.now()
+    if (stored := rows.filter(pk=match.pk).first()) is None:
+        NEW_REVIEWS.hit(asker)
+        return rows.get_or_create(match_id=match.pk)[0]
+    if stored.state == State.FAILED and stored.touched_at < now - REST_AFTER_FAILURE:
+        failed = rows.filter(pk=match.pk, state=State.FAILED)
+        failed.update(state=State.WAITING, attempts=0, asked_at=now)
+        return rows.get(pk=match.pk)
+    return stored
+
+
+def ahead_of(stored: StoredReview) -> int:
+    unfinished = StoredReview.objects.filter(state__in=(State.WAITING, State.WORKING))
+    return unfinished.filter(asked_at__lt=stored.asked_at).count()
+
+
+def result_of(match: Match) -> Review:
+    """Raises StoredReview.DoesNotExist until it is done."""
+    return _result(match.code)
+
+
+def claim_next() -> StoredReview | None:
+    """Take the oldest that waits, unless any process is at work on another."""
+    now = timezone.now()
+    if working := StoredReview.objects.filter(state=State.WORKING).first():
+        if working.touched_at > now - LEASE:
+            return None
+        give_back(claim=working)
+    waiting = StoredReview.objects.filter(state=State.WAITING)
+    if (oldest := waiting.order_by("asked_at").first()) is None:
+        return None
+    try:
+        with transaction.atomic():
+            taken = waiting.filter(pk=oldest.pk, attempts=oldest.attempts).update(
+                state=State.WORKING, attempts=F("attempts") + 1, touched_at=now
+            )
+    except IntegrityError:
+        return None
+    oldest.attempts += 1
+    return oldest if taken else None
+
+
+def renew(*, claim: StoredReview) -> bool:
+    """False if the claim ran out and was taken away."""
+    return bool(_held(claim).update(touched_at=timezone.now()))
+
+
+def finish(*, claim: StoredReview, result: dict[str, Any]) -> None:
+    _held(claim).update(state=State.DONE, result=result)
+
+
+def give_back(*, claim: StoredReview) -> None:
+    """To the end of the queue, so that a match that cannot be reviewed holds up no other."""
+    state, now = State.WAITING if claim.attempts < MOST_ATTEMPTS else State.FAILED, timezone.now()
+    _held(claim).update(state=state, asked_at=now, touched_at=now)
+
+
+def _held(claim: StoredReview) -> QuerySet[StoredReview]:
+    return StoredReview.objects.filter(pk=claim.pk, state=State.WORKING, attempts=claim.attempts)
+
+
+@lru_cache(maxsize=64)
+def _result(code: str) -> Review:
+    stored = StoredReview.objects.get(match__code=code, state=State.DONE)
+    assert stored.result is not None
+    return Review.from_json(stored.result)

@@ -1,0 +1,53 @@
+"""The review of a finished match: asked for by opening it, and shown once it is worked out."""
+
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from games.models import Match, StoredReview
+from games.replays.positions import batch_around
+from games.replays.views.viewer import Viewing, positions_response
+from games.review import queue, worker
+from games.review.commentary import Commentary
+from khouki_site.common.addresses import client_address
+
+
+@require_safe
+def page(request: HttpRequest, code: str) -> HttpResponse:
+    match = get_object_or_404(Match, code=code)
+    stored = queue.ask_for(match=match, asker=client_address(request))
+    if stored.state != StoredReview.State.DONE:
+        return _progress(request, match, stored)
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()
+    viewing = Viewing.of(request, code)
+    commentary = Commentary(viewing.replay, queue.result_of(match))
+    context = {
+        "table": commentary.table_at(viewing.moves, viewing.viewpoint),
+        "legend": commentary.legend_at(viewing.moves),
+        "cursor": commentary.cursor_at(viewing.moves),
+        **commentary.findings(),
+        **viewing.context(request),
+    }
+    return render(request, "review/review.html", context)
+
+
+@require_safe
+def positions(request: HttpRequest, code: str) -> HttpResponse:
+    replay, moves, viewpoint = Viewing.of(request, code)
+    try:
+        commentary = Commentary(replay, queue.result_of(replay.match))
+    except StoredReview.DoesNotExist:
+        raise Http404 from None
+    batch = batch_around(replay, moves)
+    return positions_response({at: commentary.fragments_at(at, viewpoint) for at in batch})
+
+
+def _progress(request: HttpRequest, match: Match, stored: StoredReview) -> HttpResponse:
+    if stored.state != StoredReview.State.FAILED:
+        transaction.on_commit(worker.wake)
+    context = {"match": match, "state": stored.state, "ahead": queue.ahead_of(stored)}
+    part = "#progress" if request.headers.get("HX-Request") else ""
+    return render(request, f"review/waiting.html{part}", context)

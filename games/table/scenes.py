@@ -1,0 +1,54 @@
+"""Reading what open pages show: a match, with its chat and its visitors."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from games.matches import presence, snapshots
+from games.matches.presence import Attendance
+from games.matches.snapshots import Snapshot
+from games.models import Match
+
+
+class Versions(NamedTuple):
+    match: int
+    chat: int
+    presence: int
+
+    def has_news_for(self, shown: "Versions") -> bool:
+        return any(ours > theirs for ours, theirs in zip(self, shown, strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    snapshot: Snapshot
+    attendance: Attendance
+    chat_version: int
+    presence_version: int
+
+    @property
+    def versions(self) -> Versions:
+        return Versions(self.snapshot.match.version, self.chat_version, self.presence_version)
+
+
+def scene_of(match: Match) -> Scene:
+    return _scene(match, presence.attendance_at([match.pk])[match.pk])
+
+
+def scenes_of(match_ids: Collection[int]) -> list[Scene]:
+    matches = list(Match.objects.filter(pk__in=match_ids))
+    attendance = presence.attendance_at(match_ids)
+    return [_scene(match, attendance[match.pk]) for match in matches]
+
+
+def versions(*, changed_since: datetime, also: Collection[int]) -> Mapping[int, Versions]:
+    rows = Match.objects.filter(Q(changed_at__gte=changed_since) | Q(pk__in=also))
+    listed = rows.values_list("pk", "version", "chat_version", "presence_version")
+    return {pk: Versions(*counts) for pk, *counts in listed}
+
+
+def _scene(match: Match, attendance: Attendance) -> Scene:
+    return Scene(snapshots.load(match), attendance, match.chat_version, match.presence_version)

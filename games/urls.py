@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("games.lobby.urls")),
+    path("", include("games.play.urls")),
+    path("", include("games.chat.urls")),
+    path("", include("games.replays.urls")),
+    path("", include("games.review.urls")),
+    path("", include("games.players.urls")),
+    path("", include("games.moderation.urls")),
+]

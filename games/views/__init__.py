@@ -1,1 +1,0 @@
-"""Pages and htmx requests. They only translate between HTTP and the services."""

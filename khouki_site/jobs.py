@@ -1,0 +1,91 @@
+"""The loops that each server process runs beside its requests."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextvars import Context
+from functools import partial
+
+from django.db import connection
+
+from games.live.hub import hub
+from games.live.notice import notice
+from games.live.timekeeper import Timekeeper
+from games.live.visits import visits
+from games.lobby.broadcast import lobby
+from games.lobby.quick_match import pairing, queue
+from games.players import housekeeping
+from khouki_site.common import announcements, counters
+from khouki_site.common.outages import DATABASE_AWAY
+from khouki_site.common.threads import in_thread, in_writer
+from khouki_site.operations import backups
+
+logger = logging.getLogger(__name__)
+_loops: list[asyncio.Task[None]] = []
+
+
+def start() -> None:
+    if _loops:
+        return
+    jobs: list[tuple[Callable[[], Awaitable[None]], float]] = [
+        (partial(announcements.listen, _hear), 1),
+        (Timekeeper().keep_time, 0),
+        (hub.sweep, 1),
+        (lobby.refresh, 1),
+        (notice.refresh, 2),
+        (partial(in_writer, visits.report), 1),
+        (partial(in_thread, pairing.pair_waiting), 1),
+        (partial(in_writer, queue.clear_old_tickets), 30),
+        (_keep_house, 3600),
+        (_back_up, 600),
+        (_measure_lag, 0),
+    ]
+    _loops.extend(asyncio.create_task(_repeat(*job), context=Context()) for job in jobs)
+
+
+async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
+    while True:
+        try:
+            await job()
+        except DATABASE_AWAY:
+            counters.JOB_FAILURES.inc()
+            logger.warning("A background job failed", exc_info=True)
+            await asyncio.to_thread(_drop_dead_connections)
+            await asyncio.sleep(1)
+        except Exception:
+            counters.JOB_FAILURES.inc()
+            logger.exception("A background job failed")
+            await asyncio.sleep(max(pause, 1))
+        else:
+            await asyncio.sleep(pause)
+
+
+async def _keep_house() -> None:
+    while await in_thread(housekeeping.clear_old_rows):
+        await asyncio.sleep(1)
+
+
+async def _back_up() -> None:
+    try:
+        await asyncio.to_thread(backups.make_daily)
+    except backups.BackupFailed as error:
+        counters.JOB_FAILURES.inc()
+        logger.error("The daily backup failed. %s", error)
+
+
+async def _measure_lag() -> None:
+    due = time.monotonic() + 1
+    await asyncio.sleep(1)
+    counters.LOOP_LAG.observe(time.monotonic() - due)
+
+
+def _hear(announcement: announcements.Announcement) -> None:
+    counters.ANNOUNCEMENTS.inc()
+    hub.hear(announcement)
+
+
+def _drop_dead_connections() -> None:
+    """After PostgreSQL restarts, each one left in the pool would fail somebody's move."""
+    if pool := getattr(connection, "pool", None):
+        pool.check()

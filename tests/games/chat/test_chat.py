@@ -1,0 +1,109 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone, translation
+
+from accounts import services as accounts
+from accounts.models import BlockedWord
+from games.chat import services as chat
+from games.matches import leaving, tables
+from games.matches.refusals import NotSeated
+from games.models import ChatMessage
+from games.players import housekeeping
+from khouki_site.common.refusals import Invalid, NotAllowed, TooFast
+from tests.matches import dealt, people, person, waiting
+
+pytestmark = pytest.mark.django_db
+
+
+def seen_by(user, match):
+    return [str(message) for message in chat.readable(match=match, user=user)]
+
+
+def finish_matches(user, how_many):
+    for rival in people(how_many):
+        leaving.resign(match_id=dealt(user, rival).pk, user=rival)
+
+
+def test_a_phrase_is_shown_in_each_readers_language():
+    guest, other = accounts.create_guest(name="سارا"), person()
+    match = dealt(guest, other)
+    chat.say_phrase(match=match, user=guest, phrase="hello")
+    assert seen_by(other, match) == ["سلام!"]
+    with translation.override("en"):
+        assert seen_by(other, match) == ["Hello!"]
+
+
+def test_typing_takes_an_account():
+    guest, other = accounts.create_guest(name="سارا"), person()
+    match = dealt(guest, other)
+    with pytest.raises(NotAllowed):
+        chat.say_text(match=match, user=guest, text="سلام")
+    with pytest.raises(Invalid):
+        chat.say_phrase(match=match, user=guest, phrase="anything")
+    chat.say_text(match=match, user=other, text="خوش آمدی")
+    assert seen_by(guest, match) == ["خوش آمدی"]
+
+
+def test_in_public_typing_takes_five_finished_matches_and_is_seen_by_choice():
+    writer, child, adult = person(), person(), person(chat="all")
+    match = dealt(writer, child, adult, public=True)
+    finish_matches(writer, 4)
+    with pytest.raises(NotAllowed):
+        chat.say_text(match=match, user=writer, text="چه خبر")
+    finish_matches(writer, 1)
+    chat.say_text(match=match, user=writer, text="چه خبر")
+    assert [seen_by(user, match) for user in (writer, child, adult)] == [["چه خبر"], [], ["چه خبر"]]
+
+
+def test_spectators_blockers_and_those_who_turned_it_off_see_nothing():
+    talker, blocker, quiet, spectator = person(), person(), person(chat="off"), person()
+    match = dealt(talker, blocker, quiet)
+    accounts.set_blocked(user=blocker, other=talker, blocked=True)
+    chat.say_phrase(match=match, user=talker, phrase="laugh")
+    assert [len(seen_by(user, match)) for user in (talker, blocker, quiet, spectator)] == [
+        1,
+        0,
+        0,
+        0,
+    ]
+    with pytest.raises(NotSeated):
+        chat.say_phrase(match=match, user=spectator, phrase="hello")
+
+
+@pytest.mark.parametrize("text", ["", "\u200c\u200f ", "س" * 201])
+def test_a_message_has_one_to_two_hundred_characters(text):
+    users = people(2)
+    with pytest.raises(Invalid):
+        chat.say_text(match=dealt(*users), user=users[0], text=text)
+
+
+def test_the_word_list_sees_through_spelling_and_endings_but_spares_other_words():
+    for word in ("خر", "احمق", "بی‌شعور", "idiot", "poop"):
+        BlockedWord.objects.create(word=word)
+    rude = ["اي خـر!", "خ.ر", "خیلی احمقی", "بی شعوری", "احححمق", "احمق‌ها", "Idiots", "pooooop"]
+    rude += ["احمقان", "احمقای"]
+    kind = ["خرگوش", "رفتم خرید", "pop", "idiom"]
+    assert [text for text in rude + kind if BlockedWord.objects.found_in(text)] == rude
+
+
+def test_messages_are_rate_limited(time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    users = people(2)
+    match = dealt(*users)
+    for _ in range(5):
+        chat.say_phrase(match=match, user=users[0], phrase="hello")
+    with pytest.raises(TooFast):
+        chat.say_text(match=match, user=users[0], text="سلام")
+    assert ChatMessage.objects.count() == 5
+
+
+def test_chat_is_kept_for_the_stated_time(time_machine):
+    guest = accounts.create_guest(name="سارا")
+    match = waiting(guest)
+    chat.say_phrase(match=match, user=guest, phrase="hello")
+    tables.leave(match_id=match.pk, user=guest)
+    for days, kept in [(29, True), (2, False)]:
+        time_machine.move_to(timezone.now() + timedelta(days=days))
+        housekeeping.clear_old_rows()
+        assert ChatMessage.objects.exists() == kept

@@ -1,0 +1,94 @@
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+
+import pytest
+from django.contrib.auth import authenticate
+
+from games.demo import scene
+from games.matches import endings
+from games.models import Match
+from games.moderation.models import Case
+from tests.matches import now_at, step
+from tests.servers import ROOT, answers, eventually, free_port
+
+
+def start(data, log, port):
+    environment = {
+        **os.environ,
+        "DJANGO_SETTINGS_MODULE": "khouki_site.settings",
+        "KHOUKI_DATA_DIR": str(data),
+        "KHOUKI_BOT_PAUSE": "0",
+    }
+    with log.open("w") as output:
+        command = [sys.executable, "manage.py", "demo", "--port", str(port)]
+        return subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=output)
+
+
+@contextmanager
+def running(data, log):
+    process = start(data, log, port := free_port())
+    try:
+        eventually(lambda: process.poll() is not None or answers(f"http://127.0.0.1:{port}/"), 120)
+        assert process.poll() is None, log.read_text()
+        yield re.findall(
+            r"^  (?:player|moderator|administrator) +\w+ +(\w+)$", log.read_text(), re.M
+        )
+    finally:
+        process.kill()
+        process.wait()
+
+
+@pytest.mark.django_db
+def test_the_scene_has_three_sign_ins_replays_and_open_cases():
+    sign_ins = scene.set_the_scene()
+
+    users = [authenticate(username=name, password=secret) for name, secret in sign_ins.values()]
+    assert [user.is_staff + user.is_superuser for user in users] == [0, 1, 2]
+    assert Match.objects.finished().of(users[0]).exists()
+    kinds = Case.objects.open().values_list("kind", flat=True)
+    assert sorted(kinds) == ["appeal", "message", "name", "throwing"]
+
+
+@pytest.mark.django_db
+def test_one_match_of_bots_is_on_at_a_time():
+    scene.keep_bots_playing()
+    scene.keep_bots_playing()
+    first = Match.objects.get()
+    step(first)
+    assert now_at(first).match.move_count == 1
+
+    endings.end_by_moderator(match_id=first.pk)
+    scene.keep_bots_playing()
+
+    assert Match.objects.playing().get() != first
+
+
+def test_the_demo_keeps_to_its_own_folder_and_starts_afresh_each_time(tmp_path):
+    real, log = tmp_path / "khouki.sqlite3", tmp_path / "log"
+    real.write_text("Somebody's data")
+
+    with running(tmp_path, log) as first:
+        with closing(sqlite3.connect(tmp_path / "demo/khouki.sqlite3", timeout=10)) as database:
+            of_bots = "SELECT count(*) FROM games_match WHERE host_id IS NULL AND origin = 'bot'"
+            dealt = database.execute(of_bots).fetchone()
+            eventually(lambda: database.execute(of_bots).fetchone() > dealt, 120)
+        assert start(tmp_path, tmp_path / "second", free_port()).wait() == 1
+        assert "running already" in (tmp_path / "second").read_text()
+    with running(tmp_path, log) as second:
+        assert len({*first, *second}) == 6
+
+    assert real.read_text() == "Somebody's data"
+
+
+def test_the_demo_leaves_alone_a_database_that_it_did_not_make(tmp_path):
+    (data := tmp_path / "demo").mkdir()
+    (data / "khouki.sqlite3").write_text("Somebody's data")
+
+    assert start(data, tmp_path / "log", free_port()).wait() == 1
+
+    assert "left alone" in (tmp_path / "log").read_text()
+    assert (data / "khouki.sqlite3").read_text() == "Somebody's data"

@@ -1,0 +1,133 @@
+import re
+from random import Random
+
+import pytest
+from django.urls import reverse
+
+from accounts.models import User
+from games.bots import Level, choose_move
+from games.matches import leaving, tables
+from games.models import Match
+from games.play import hints
+from games.rules import Card, Exchange, Play
+from games.table import updates
+from tests.matches import dealt, now_at, people, person, step
+
+pytestmark = pytest.mark.django_db
+
+
+def ask(client, match, user=None):
+    if user:
+        client.force_login(user)
+    return client.post(reverse("hint", args=[match.code]), headers={"HX-Request": "true"})
+
+
+def test_one_tap_deals_a_guest_a_guided_match_against_the_easy_bot(client):
+    response = client.post(reverse("play_guided"))
+
+    match = Match.objects.get()
+    assert response.url == match.get_absolute_url()
+    assert (match.origin, match.state, match.first, match.clock) == ("guided", "playing", 0, None)
+    assert list(match.seats.values_list("user", "bot")) == [
+        (User.objects.get().pk, ""),
+        (None, "easy"),
+    ]
+
+
+def test_a_second_tap_goes_back_to_the_open_guided_match(client):
+    assert client.post(reverse("play_guided")).url == client.post(reverse("play_guided")).url
+
+
+def test_the_home_page_offers_it_until_one_has_played_and_the_rules_always_do(client):
+    offer, sara = reverse("play_guided"), person()
+    assert offer in client.get("/").text
+    client.force_login(sara)
+    assert offer in client.get("/").text
+
+    step(tables.play_guided(user=sara))
+
+    assert offer not in client.get("/").text
+    assert offer in client.get("/rules/").text
+
+
+def test_the_coach_has_a_lesson_for_every_card_and_only_the_learner_gets_it(client):
+    guided = client.post(reverse("play_guided"), follow=True)
+    plain = client.post(reverse("play_bot"), follow=True)
+    client.logout()
+    watched = client.get(guided.redirect_chain[0][0])
+
+    assert set(Card) <= set(re.findall(r'data-lesson="(\w+)"', guided.text))
+    assert "coach" not in plain.text
+    assert "coach" not in watched.text
+
+
+def test_updates_carry_neither_lessons_nor_hints():
+    table = updates.table_html(now_at(tables.play_guided(user=person())), 0, "en")
+    assert not re.search("lesson|coach|advice|bulb", table)
+
+
+def test_the_hint_is_the_experts_move_for_the_seats_view_all_through_a_match():
+    sara = person()
+    match = dealt(sara, bots=1)
+    while (snapshot := now_at(match)).match.is_playing:
+        move = None
+        if (view := snapshot.view(0)).turn == 0:
+            move = hints.hint(snapshot=snapshot, user=sara)
+            assert move == choose_move(Level.EXPERT, view, Random(len(view.history)))
+        step(match, move)
+    assert snapshot.match.end_reason == "won"
+
+
+@pytest.mark.parametrize(
+    ("move", "marks"),
+    [
+        (Play(Card.WASH, 1, 2), 'data-cards="wash" data-target="1-2" data-then="play"'),
+        (Play(Card.RAIN), 'data-cards="rain" data-target="" data-then="play"'),
+        (
+            Exchange((Card.ROD, Card.ROD)),
+            'data-cards="rod rod" data-target="" data-then="exchange"',
+        ),
+    ],
+)
+def test_the_advice_names_what_to_mark_and_changes_nothing(client, monkeypatch, move, marks):
+    monkeypatch.setattr(hints, "choose_move", lambda *arguments: move)
+    sara = person()
+    match = dealt(sara, bots=1)
+
+    assert marks in ask(client, match, sara).text
+    assert now_at(match).match.version == match.version
+
+
+def test_with_another_person_at_the_table_there_is_no_hint_even_once_they_have_left(client):
+    sara, nima = people(2)
+    match = dealt(sara, nima, bots=1)
+    assert ask(client, match, sara).status_code == 403
+
+    leaving.resign(match_id=match.pk, user=nima)
+
+    response = ask(client, match, sara)
+    assert response.status_code == 403
+    assert "ربات" in response.text
+
+
+def test_a_spectator_gets_no_hint_which_would_show_a_card(client):
+    match = dealt(person(), bots=1)
+    assert ask(client, match).status_code == 403
+    assert ask(client, match, person()).status_code == 403
+
+
+def test_there_is_no_hint_before_the_deal_out_of_turn_or_after_the_end(client):
+    sara = person()
+    table = tables.open_table(host=sara, size=2, public=False, clock=None)
+    assert ask(client, table, sara).status_code == 409
+    step(match := dealt(sara, bots=1))
+    assert ask(client, match).status_code == 409
+    leaving.resign(match_id=match.pk, user=sara)
+    assert ask(client, match).status_code == 409
+
+
+def test_hints_are_limited_to_sixty_a_minute(client):
+    sara = person()
+    match = dealt(sara, bots=1)
+    client.force_login(sara)
+    assert [ask(client, match).status_code for _ in range(61)] == [200] * 60 + [429]

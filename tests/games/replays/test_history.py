@@ -1,0 +1,157 @@
+import re
+from datetime import UTC, datetime, timedelta
+from html import unescape
+
+import pytest
+from django.db import connection
+
+from accounts.services import create_guest
+from games.matches import history
+from games.matches.history import PAGE_SIZE
+from games.models import Match, Seat
+from tests.matches import dealt, people, person
+
+pytestmark = pytest.mark.django_db
+
+MORNING = datetime(2026, 12, 25, 6, tzinfo=UTC)  # 1405/10/04
+
+
+def finished(*users, public=True, at=MORNING):
+    """Only what a list reads."""
+    match = Match.objects.create(
+        state="finished", size=len(users), public=public, ended_at=at, end_reason="won"
+    )
+    Seat.objects.bulk_create(
+        Seat(match=match, index=index, user=user, place=min(index + 1, 2))
+        for index, user in enumerate(users)
+    )
+    return match.code
+
+
+def codes(page):
+    return re.findall(r'href="/m/(\w+)/replay/"', page)
+
+
+def listed(client, **query):
+    return codes(client.get("/replays/", query).text)
+
+
+def follow(client, page, rel):
+    link = re.search(f'rel="{rel}" href="([^"]*)"', page)
+    return link and client.get(f"/replays/{unescape(link[1])}").text
+
+
+def test_finished_public_matches_are_listed_newest_first(client):
+    users = people(2)
+    new, old = finished(*users), finished(*users, at=MORNING - timedelta(hours=1))
+    finished(*users, public=False)
+    dealt(*users, public=True)
+    assert listed(client) == [new, old]
+
+
+def test_a_private_match_is_listed_only_to_its_players(client):
+    sara, nima, guest = person("Sara"), person(), create_guest()
+    public, private = finished(sara, nima), finished(sara, guest, public=False)
+
+    assert listed(client, player="sara") == [public]
+    assert listed(client, mine="on") == []
+    client.force_login(nima)
+    assert listed(client, player="sara") == listed(client, mine="on") == [public]
+    for player in (sara, guest):
+        client.force_login(player)
+        assert listed(client, player="sara") == [private, public]
+    assert listed(client, mine="on") == listed(client, mine="on", player="sara") == [private]
+
+
+def test_the_filters_take_any_spelling_and_any_digits(client):
+    ali, others = person("علی"), people(3)
+    duel, trio = finished(ali, others[0]), finished(*others)
+    assert listed(client, player=" علي ") == [duel]
+    assert listed(client, size="۳") == listed(client, size="٣") == [trio]
+    assert listed(client, player="علی", size="3") == []
+
+
+def test_a_day_is_a_jalali_day_in_tehran(client):
+    users, midnight = people(2), datetime(2026, 12, 24, 20, 30, tzinfo=UTC)
+    eve = finished(*users, at=midnight - timedelta(seconds=1))
+    day = finished(*users, at=midnight)
+    morrow = finished(*users, at=midnight + timedelta(days=1))
+
+    assert listed(client, since="۱۴۰۵/۱۰/۰۴", until="١٤٠٥-١٠-٤") == [day]
+    assert listed(client, since="1405/10/4") == [morrow, day]
+    assert listed(client, until="1405/10/04") == [day, eve]
+
+
+@pytest.mark.parametrize(
+    ("query", "field"),
+    [
+        ({"player": "nobody"}, "player"),
+        ({"player": "x" * 500}, "player"),
+        ({"size": "7"}, "size"),
+        ({"size": "two"}, "size"),
+        ({"since": "1405/13/01"}, "since"),
+        ({"until": "yesterday\0"}, "until"),
+        ({"since": "1405/10/04", "until": "1405/10/03"}, "until"),
+    ],
+)
+def test_a_filter_that_makes_no_sense_gets_a_message_beside_its_field(client, query, field):
+    finished(*people(2))
+    page = client.get("/replays/", query).text
+    ((named, message),) = re.findall(r'id="id_(\w+)_error" role="alert">(.*?)</p>', page)
+    assert named == field
+    assert not re.search("[a-z]", message)  # It is in Persian.
+    assert codes(page) == []
+
+
+def test_a_page_that_does_not_exist_says_so(client):
+    client.cookies["django_language"] = "en"
+    for start in ("nosuchmatch", dealt(*people(2)).code):
+        assert "does not exist" in client.get("/replays/", {"before": start}).text
+
+
+def test_pages_hold_each_match_once_in_both_directions_and_keep_the_filters(client):
+    users, count = people(3), 2 * PAGE_SIZE + 5
+    # Several end at one moment, across the edges of the pages.
+    duels = [finished(*users[:2], at=MORNING + timedelta(seconds=n // 7)) for n in range(count)]
+    finished(*users)
+
+    pages = [client.get("/replays/", {"size": 2}).text]
+    finished(*users[:2], at=MORNING + timedelta(hours=1))  # A newcomer shifts nothing.
+    while page := follow(client, pages[-1], "next"):
+        pages.append(page)
+
+    assert [code for page in pages for code in codes(page)] == duels[::-1]
+    assert codes(follow(client, pages[2], "prev")) == codes(pages[1])
+    assert follow(client, pages[0], "prev") is None
+
+
+@pytest.mark.parametrize("matches", [1, PAGE_SIZE + 1])
+@pytest.mark.parametrize(
+    ("query", "queries"),
+    [({}, 7), ({"mine": "on"}, 7), ({"player": "sara", "size": 2, "since": "1405/1/1"}, 8)],
+)
+def test_a_list_takes_the_same_few_queries_and_counts_nothing(
+    client, django_assert_num_queries, matches, query, queries
+):
+    sara = person("sara")
+    for _ in range(matches):
+        finished(sara, create_guest())
+    client.force_login(sara)
+    client.get("/replays/")
+
+    with django_assert_num_queries(queries) as made:
+        assert len(listed(client, **query)) == min(matches, PAGE_SIZE)
+    assert not any("COUNT(" in one["sql"] for one in made)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by its statistics.")
+def test_sqlite_reads_each_list_from_the_right_index():
+    everyone = history.finished_matches(viewer=None).explain()
+    assert "match_lists (state=? AND public=?)" in everyone
+    assert "TEMP B-TREE" not in everyone
+    assert "(user_id=?)" in history.finished_matches(viewer=None, player=person()).explain()
+
+
+def test_a_name_that_is_only_part_of_one_gets_suggestions(client):
+    person("سارا خانم")
+    assert "سارا خانم" in client.get("/replays/", {"player": "سارا"}).text
