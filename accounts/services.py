@@ -50,7 +50,7 @@ def register(*, name: str, password: str, guest: User | None = None, **preferenc
             user.save()
             if guest:
                 appearance_changed.send(User, user=user)
-                raise_access_version(user)
+                recheck_sessions(user)
     except IntegrityError:
         raise NameTaken from None
     return user
@@ -68,7 +68,7 @@ def change_password(*, user: User, password: str) -> None:
     user.set_password(password)
     with transaction.atomic():
         user.save(update_fields=["password"])
-        raise_access_version(user)
+        recheck_sessions(user)
 
 
 def issue_recovery_code(*, user: User) -> str:
@@ -86,7 +86,7 @@ def recovery_code_fits(*, user: User, code: str) -> bool:
 @transaction.atomic
 def sign_out_everywhere(*, user: User) -> None:
     User.objects.filter(pk=user.pk).update(session_epoch=F("session_epoch") + 1)
-    raise_access_version(user)
+    recheck_sessions(user)
 
 
 @transaction.atomic
@@ -98,7 +98,7 @@ def set_preferences(*, user: User, **preferences: Any) -> None:
     user.save(update_fields=list(preferences))
     if "avatar" in preferences:
         appearance_changed.send(User, user=user)
-    raise_access_version(user)
+    refresh_pages(user)
 
 
 @transaction.atomic
@@ -110,11 +110,28 @@ def set_blocked(*, user: User, other: User, blocked: bool) -> None:
         Block.objects.get_or_create(blocker=user, blocked=other)
     else:
         user.blocks.filter(blocked=other).delete()
-    raise_access_version(user)
+    refresh_pages(user)
 
 
-def raise_access_version(user: User) -> None:
-    """Make every open page of this user check its session and fetch its notices again."""
+def refresh_pages(user: User) -> None:
+    """Make the user's open pages fetch their personal parts again: notices, search and chat."""
+    _raise_access_version(user)
+
+
+def recheck_sessions(user: User) -> None:
+    """Make the user's sockets check their sessions, and close if those have ended."""
+    _raise_access_version(user)
+
+
+def lock_users(*users: User) -> None:
+    """Hold these rows until the transaction ends. Users are locked before matches and tickets."""
+    rows = User.objects.filter(pk__in=[user.pk for user in users]).order_by("pk")
+    list(rows.select_for_update(no_key=True).values_list("pk"))
+
+
+def _raise_access_version(user: User) -> None:
+    # One counter serves both callers: a socket that sees it rise checks its session, and then
+    # sends the new value to its page.
     User.objects.filter(pk=user.pk).update(
         access_version=F("access_version") + 1, access_changed_at=timezone.now()
     )

@@ -10,11 +10,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from accounts import forms, guard, preferences, services
+from accounts import forms, guard, preferences, services, user_data
 from accounts.models import User
-from accounts.signals import guest_signed_in
 from accounts.visitors import signed_in, visitor
 from khouki_site.common.addresses import client_address
+from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid, Refused
@@ -73,7 +73,7 @@ def logout(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
     auth.logout(request)
     if user:
-        services.raise_access_version(user)
+        services.recheck_sessions(user)
     return redirect("home")
 
 
@@ -100,7 +100,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def switch(request: HttpRequest) -> HttpResponse:
+def switch(request: HtmxRequest) -> HttpResponse:
     form = forms.PreferencesForm(request.POST)
     if not form.is_valid():
         raise Invalid
@@ -114,7 +114,7 @@ def switch(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def block(request: HttpRequest, user_id: int, blocked: bool) -> HttpResponse:
+def block(request: HtmxRequest, user_id: int, blocked: bool) -> HttpResponse:
     other = get_object_or_404(User, pk=user_id)
     services.set_blocked(user=signed_in(request), other=other, blocked=blocked)
     return _done(request)
@@ -130,14 +130,14 @@ def _sign_in(request: HttpRequest, user: User, *, with_new_code: bool = False) -
     before = visitor(request)
     auth.login(request, user)
     if before and before.is_guest and before != user:
-        guest_signed_in.send(User, guest=before, user=user)
+        user_data.carry_over(guest=before, user=user)
     response = recovery_code_page(request, user) if with_new_code else redirect(next_url(request))
     guard.remember_browser(request, response, user.username)
     preferences.remember(response, **preferences.of_browser(request, or_else=user))
     return response
 
 
-def _done(request: HttpRequest) -> HttpResponse:
-    if request.headers.get("HX-Request"):
+def _done(request: HtmxRequest) -> HttpResponse:
+    if request.htmx:
         return HttpResponse(status=204)
     return redirect(next_url(request))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
+from typing import Any
 
 from django.db import connection, transaction
 from django.utils.translation import gettext_lazy as _
@@ -16,10 +17,11 @@ _MODEL = PlackettLuce(mu=START_MU, sigma=START_SIGMA)
 _BATCH = 1000
 
 
-@transaction.atomic
-def enter_result(*, match: Match, seats: Sequence[Seat]) -> None:
-    """Called by the transaction that ends the match."""
-    _enter(RatingEntry(match_id=match.pk, places=[[seat.user_id, seat.place] for seat in seats]))
+def enter_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
+    """Listens to `match_ended`. A match without a winner changes no rating."""
+    if match.rated and all(seat.place for seat in seats):
+        places = [[seat.user_id, seat.place] for seat in seats]
+        _enter(RatingEntry(match_id=match.pk, places=places))
 
 
 @transaction.atomic

@@ -13,10 +13,7 @@ pages = get_asgi_application()
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
-from khouki_site import (
-    jobs,
-    routing,
-)
+from khouki_site import jobs, routing  # noqa: E402
 from khouki_site.common import counters  # noqa: E402
 
 router = ProtocolTypeRouter(

@@ -9,13 +9,13 @@ from functools import partial
 
 from django.db import connection
 
+from accounts import user_data
 from games.live.hub import hub
 from games.live.notice import notice
 from games.live.timekeeper import Timekeeper
 from games.live.visits import visits
 from games.lobby.broadcast import lobby
 from games.lobby.quick_match import pairing, queue
-from games.players import housekeeping
 from khouki_site.common import announcements, counters
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.threads import in_thread, in_writer
@@ -62,7 +62,7 @@ async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
 
 
 async def _keep_house() -> None:
-    while await in_thread(housekeeping.clear_old_rows):
+    while await in_thread(user_data.clear_old_rows):
         await asyncio.sleep(1)
 
 

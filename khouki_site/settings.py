@@ -60,10 +60,10 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "khouki_site.common.middleware.timed",
+    "django_htmx.middleware.HtmxMiddleware",  # Early, because error pages ask it.
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "khouki_site.common.middleware.protective_headers",
-    "django_htmx.middleware.HtmxMiddleware",
     "khouki_site.common.middleware.chosen_language",
     "accounts.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -154,6 +154,15 @@ if REDIS_URL:
     }
 
 AUTH_USER_MODEL = "accounts.User"
+# Each feature's part in a data download, a deletion, a guest's sign-in and housekeeping.
+USER_DATA = [
+    "accounts.account_data.AccountData",
+    "games.matches.user_data.MatchData",
+    "games.lobby.quick_match.user_data.SearchData",
+    "games.chat.user_data.ChatData",
+    "games.players.user_data.RatingData",
+    "games.moderation.user_data.ModerationData",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

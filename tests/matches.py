@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.bots import Level, choose_move
 from games.lobby.quick_match import pairing, queue
-from games.matches import clocks, snapshots, tables, turns
+from games.matches import clocks, creation, snapshots, tables, turns
 from games.models import Match, Ticket
 from games.rules import Exchange
 
@@ -57,7 +57,7 @@ def dealt(*users, seed=1, **table):
     """A match in which seat 0, the first user's, is on turn. The same seed deals the same cards."""
     match = waiting(*users, **table)
     tables.mark_youngest(match_id=match.pk, user=users[0], seat_id=now_at(match).seats[0].pk)
-    with patch.object(turns, "new_seed", lambda: Random(seed).randbytes(32)):
+    with patch.object(creation, "new_seed", lambda: Random(seed).randbytes(32)):
         tables.start(match_id=match.pk, user=users[0])
     return now_at(match).match
 

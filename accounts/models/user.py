@@ -81,9 +81,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     sound = models.BooleanField(_("sound"), default=True)
     chat = models.CharField(_("chat"), max_length=4, choices=Chat, default=Chat.SAFE)
 
-    # Raising the first makes open pages look at the account again; the second ends every session.
+    # Raised by `services.refresh_pages` and `services.recheck_sessions`.
     access_version = models.PositiveIntegerField(default=0, editable=False)
     access_changed_at = models.DateTimeField(null=True, db_index=True, editable=False)
+    # Raising it ends every session.
     session_epoch = models.PositiveIntegerField(default=0, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -104,6 +105,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def is_guest(self) -> bool:
         return self.kind == self.Kind.GUEST
+
+    @property
+    def may_have_notices(self) -> bool:
+        """False saves a query: giving a sanction or a notice always raises `access_version`."""
+        return self.access_version > 0
 
     @property
     def own_name(self) -> str:

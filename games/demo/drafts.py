@@ -10,12 +10,12 @@ from games.bots import Level
 from games.bots.arena import play_game
 from games.demo.players import Crowd
 from games.matches.endings import places
-from games.models import DEFAULT_CLOCK, Match, Seat
+from games.models import DEFAULT_CLOCK, Match, Origin, Seat
 from games.rules import FairShuffle, move_to_json, seed_hash
 
 GAMES_A_SIZE = 100  # Beyond these, games are used again: playing one costs far more than storing.
 SIZES = {2: 55, 3: 20, 4: 15, 5: 5, 6: 5}
-ORIGINS = {Match.Origin.QUICK: 65, Match.Origin.TABLE: 25, Match.Origin.BOT: 10}
+ORIGINS = {Origin.QUICK: 65, Origin.TABLE: 25, Origin.BOT: 10}
 RESIGNED_SHARE = 0.05  # Of the matches of two.
 MOVE_TAKES = timedelta(seconds=5)
 
@@ -44,7 +44,7 @@ class Drafter:
         [origin] = rng.choices(list(ORIGINS), list(ORIGINS.values()))
         [size] = rng.choices(list(SIZES), list(SIZES.values()))
         size = min(size, len(self._crowd.users))
-        people = self._crowd.gather(1 if origin == Match.Origin.BOT else size)
+        people = self._crowd.gather(1 if origin == Origin.BOT else size)
         game = self._game(size)
         seats = self._seats(people, size=size, winner=game.winner)
 
@@ -55,8 +55,8 @@ class Drafter:
         for seat, place in zip(seats, places(seats, seats[game.winner]), strict=True):
             seat.place = place
 
-        quick = origin == Match.Origin.QUICK
-        public = quick or (origin == Match.Origin.TABLE and rng.random() < 0.5)
+        quick = origin == Origin.QUICK
+        public = quick or (origin == Origin.TABLE and rng.random() < 0.5)
         started_at = ended_at - MOVE_TAKES * moves
         match = Match(
             state=Match.State.FINISHED,

@@ -9,9 +9,9 @@ from accounts.models import User
 from games.bots import Level
 from games.chat import services as chat
 from games.demo import filling
-from games.matches import seating, tables, turns
-from games.matches.changes import changing
-from games.models import ChatMessage, Match
+from games.matches import seating, tables
+from games.matches.creation import creating, deal
+from games.models import ChatMessage, Match, Origin
 from games.moderation.models import Action, Case
 from games.moderation.services import controls, decisions, reports
 from games.moderation.services.subjects import ReportSubject
@@ -48,12 +48,11 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
 @transaction.atomic
 def keep_bots_playing() -> None:
     """Deal a match of bots, unless one is on. The timekeeper plays it."""
-    if not Match.objects.playing().filter(host=None, origin=Match.Origin.BOT).exists():
-        match = Match.objects.create(size=len(BOTS), public=True, origin=Match.Origin.BOT)
-        with changing(match.pk) as change:
+    if not Match.objects.playing().filter(host=None, origin=Origin.BOT).exists():
+        with creating(origin=Origin.BOT, size=len(BOTS), public=True) as change:
             for level in BOTS:
                 seating.seat_bot(change, level)
-            turns.deal(change)
+            deal(change)
 
 
 def _an_insult(rude: User, hurt: User, friend: User, staff: User) -> None:

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from games.lobby.quick_match import queue
 from games.matches import presence
-from games.models import Match, Presence, Seat
+from games.models import Match, Origin, Presence, Seat
 
 OPEN_TABLES, LIVE_MATCHES = 20, 6
 
@@ -19,7 +19,7 @@ def lobby_html(languages: Iterable[str]) -> dict[str, SafeString]:
     someone_is_there = Exists(
         Presence.objects.filter(match=OuterRef("pk"), user__seats__match=OuterRef("pk"))
     )
-    waiting = public.filter(someone_is_there, state=Match.State.WAITING, origin=Match.Origin.TABLE)
+    waiting = public.filter(someone_is_there, state=Match.State.WAITING, origin=Origin.TABLE)
     last_seat_is_taken = Exists(
         Seat.objects.filter(match=OuterRef("pk"), index=OuterRef("size") - 1)
     )

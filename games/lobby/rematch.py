@@ -1,51 +1,62 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from accounts.models import User
-from accounts.services import raise_access_version
+from accounts.services import lock_users
 from games.bots import Level
 from games.lobby.quick_match import queue
 from games.matches import presence, seating, tables
-from games.matches.changes import changing
+from games.matches.changes import Change, changing
+from games.matches.creation import creating
 from games.matches.refusals import NotOver
 from games.matches.snapshots import Snapshot
-from games.models import Match, Presence, Seat
+from games.models import Match, Origin, Presence, Seat
 from games.models.match import MatchQuerySet
+from khouki_site.common.refusals import NotAllowed
 
 
 def rematch(*, match_id: int, user: User) -> Match:
     """The next table of the same players, which deals as soon as all of them have come."""
     # Holding the old match makes two taps at once take turns, so they find the same new one.
     with changing(match_id) as old:
-        old.seat_of(user)
+        old.require_seat(user)
         if not old.match.is_finished:
             raise NotOver
-        match, is_new = Match.objects.get_or_create(
-            previous_id=match_id,
-            defaults={
-                "origin": Match.Origin.REMATCH,
-                "host_id": user.pk,
-                "ruleset": old.match.ruleset,
-                "size": old.match.size,
-                "public": old.match.public,
-                "clock": old.match.clock,
-            },
-        )
-        with changing(match.pk) as new:
-            if is_new:
-                tables.NEW_TABLES.hit(user.pk)
-                for seat in old.seats:
-                    if seat.bot:
-                        seating.seat_bot(new, Level(seat.bot), earlier_wins=seat.series_wins)
-            if new.match.is_waiting and not new.find_seat(user):
+        if not old.match.policy.rematch:
+            raise NotAllowed
+        offered = Match.objects.filter(previous=match_id).first()
+        with changing(offered.pk) if offered else _opening(old, host=user) as new:
+            if new.match.is_waiting and not new.seat_of(user):
                 tables.admit(new, user)
     return new.match
+
+
+@contextmanager
+def _opening(old: Change, *, host: User) -> Iterator[Change]:
+    """A table like the last one, with its bots already seated."""
+    tables.NEW_TABLES.hit(host.pk)
+    last = old.match
+    with creating(
+        origin=Origin.REMATCH,
+        host=host,
+        size=last.size,
+        public=last.public,
+        clock=last.clock,
+        previous=last,
+    ) as new:
+        for seat in old.seats:
+            if seat.bot:
+                seating.seat_bot(new, Level(seat.bot), earlier_wins=seat.series_wins)
+        yield new
 
 
 @transaction.atomic
 def find_others(*, match_id: int, user: User) -> Match | None:
     """Leave for a quick match, or keep the seat if that is refused. Gives what `search` does."""
-    raise_access_version(user)  # The user, the match, and then the ticket: the order of locks.
+    lock_users(user)  # The order of locks is user, match, ticket.
     tables.leave(match_id=match_id, user=user)
     return queue.search(user=user)
 

@@ -11,21 +11,21 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.matches import deadlines, snapshots
-from games.matches.refusals import NotHost, NotPlaying, NotSeated, NotWaiting
-from games.matches.snapshots import Snapshot
+from games.matches.refusals import NotHost, NotPlaying, NotWaiting
+from games.matches.snapshots import HasSeats, Snapshot
 from games.models import Match, MatchEvent, Seat
 from games.rules import Game
 from khouki_site.common.announcements import announce
 
 
-class Change:
+class Change(HasSeats):
     """The next version of a match, in the making. Nobody else can write the match meanwhile."""
 
     def __init__(self, before: Snapshot, version: int) -> None:
         self.now = timezone.now()
         self.match = copy(before.match)
         self.match.version = version
-        self.seats = list(before.seats)
+        self.seats: list[Seat] = list(before.seats)
         self.moved_by = before.moved_by
         self._game = before._game
         self._rematch_of = before.match.previous_id if before.match.is_waiting else None
@@ -41,21 +41,9 @@ class Change:
         self._game = game
 
     @property
-    def people(self) -> list[Seat]:
-        return [seat for seat in self.seats if not seat.bot]
-
-    @property
     def on_turn(self) -> Seat:
         assert self.game.turn is not None
         return self.seats[self.game.turn]
-
-    def find_seat(self, user: User) -> Seat | None:
-        return next((seat for seat in self.seats if seat.user_id == user.pk), None)
-
-    def seat_of(self, user: User) -> Seat:
-        if (seat := self.find_seat(user)) is None:
-            raise NotSeated
-        return seat
 
     def ensure_waiting(self, *, host: User | None = None) -> None:
         if not self.match.is_waiting:

@@ -48,7 +48,7 @@ def serve_deadline(*, match_id: int) -> None:
 def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
     """Without a clock, any other player may let the bot move for someone who is idle."""
     with changing(match_id) as change:
-        seat, match = change.seat_of(user), change.match
+        seat, match = change.require_seat(user), change.match
         change.ensure_playing()
         ensure_may_play(user)
         if seat.has_left:
@@ -83,7 +83,7 @@ def beat_pulse() -> None:
 
 def _time_out(change: Change, seat: Seat) -> None:
     never_moved = all(turn.seat != seat.index for turn in change.game.history)
-    if never_moved and not change.match.is_friendly:
+    if never_moved and change.match.policy.no_show_abandons:
         leaving.mark_as_left(change, seat, Seat.Departure.CLOCK)
         endings.end(change, Match.EndReason.ABANDONED)
         return

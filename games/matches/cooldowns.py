@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.models import Match, MatchEvent, Seat
+from games.models.policy import POLICIES
 from khouki_site.common.dates import show_wait
 from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import NotAllowed
@@ -56,4 +57,6 @@ def excuse_outage(event: MatchEvent) -> None:
 
 
 def _public_leavings() -> QuerySet[MatchEvent]:
-    return MatchEvent.objects.filter(kind=MatchEvent.Kind.LEFT, match__public=True)
+    origins = [origin for origin, policy in POLICIES.items() if policy.leaving_counts]
+    leavings = MatchEvent.objects.filter(kind=MatchEvent.Kind.LEFT)
+    return leavings.filter(match__public=True, match__origin__in=origins)

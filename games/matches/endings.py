@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
-from games import ratings
 from games.matches.changes import Change, changing
+from games.matches.events import match_ended
 from games.models import Match, MatchEvent, Seat
 
 
 def end(change: Change, reason: Match.EndReason, *, winner: Seat | None = None) -> None:
-    """Without a winner there are no places, and no rating changes."""
+    """Without a winner there are no places."""
     change.set(state=Match.State.FINISHED, end_reason=reason, ended_at=change.now)
     change.note(MatchEvent.Kind.ENDED, detail=reason)
     if winner is not None:
         for seat, place in zip(list(change.seats), places(change.seats, winner), strict=True):
             change.set_seat(seat, place=place)
-        if change.match.rated:
-            ratings.enter_result(match=change.match, seats=change.seats)
+    match_ended.send(Match, match=change.match, seats=change.seats)
 
 
 def end_by_moderator(*, match_id: int) -> None:

@@ -1,7 +1,6 @@
 """A guest's seat changes hands: to the same person in another browser, or to their account."""
 
 from contextlib import suppress
-from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
@@ -23,7 +22,7 @@ MOST_OPEN_REQUESTS = 5
 def claimable(table: Snapshot | Change) -> list[Seat]:
     """Guests' seats at a friendly table, where some other person can vouch for whoever asks."""
     match = table.match
-    if not (match.is_friendly and (match.is_waiting or match.is_playing) and len(table.people) > 1):
+    if not (match.policy.seat_requests and (match.is_waiting or match.is_playing)) or table.is_solo:
         return []
     return [seat for seat in table.seats if seat.user and seat.user.is_guest]
 
@@ -48,9 +47,8 @@ def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
 
 @transaction.atomic
 def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None:
-    # Users are locked before matches.
     asker = SeatRequest.objects.filter(pk=request_id).values("user")
-    list(User.objects.filter(pk__in=asker).select_for_update(no_key=True))
+    accounts.lock_users(*User.objects.filter(pk__in=asker))
     with changing(match_id) as change:
         request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
         if request is None or request.refused:
@@ -67,15 +65,12 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
             request.save()
 
 
-@transaction.atomic
-def carry_seats(*, guest: User, user: User, **signal: Any) -> None:
+def carry_seats(*, guest: User, user: User) -> None:
     """Signing in ends the guest's session, so the account takes over their unfinished matches."""
-    for one in sorted((guest, user), key=lambda one: one.pk):  # Users before matches.
-        accounts.raise_access_version(one)
     for match_id in Match.objects.unfinished().of(guest).ids_in_lock_order():
         with suppress(Refused), changing(match_id) as change:
             _ensure_may_carry(change, guest, user)
-            _hand_over(change, change.seat_of(guest), User.objects.get(pk=user.pk))
+            _hand_over(change, change.require_seat(guest), User.objects.get(pk=user.pk))
 
 
 def _ensure_may_carry(change: Change, guest: User, user: User) -> None:
@@ -87,13 +82,13 @@ def _ensure_may_carry(change: Change, guest: User, user: User) -> None:
     seating.ensure_welcome(change.match, user)
     people = [seat.user_id for seat in change.people]
     blocked = Block.objects.filter(blocker__in=people, blocked__in=[guest, user]).exists()
-    if blocked or change.seat_of(guest).has_left or change.find_seat(user):
+    if blocked or change.require_seat(guest).has_left or change.seat_of(user):
         raise NotAllowed
 
 
 def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
     seat = next((seat for seat in claimable(change) if seat.pk == seat_id), None)
-    if seat is None or seat.departure == Seat.Departure.REMOVED or change.find_seat(user):
+    if seat is None or seat.departure == Seat.Departure.REMOVED or change.seat_of(user):
         raise NotAllowed(_("That seat cannot be asked for."))
     # Among friends the old page may linger in a messenger. Among strangers this would be theft.
     match_id = change.match.pk
@@ -113,4 +108,4 @@ def _hand_over(change: Change, seat: Seat, user: User) -> None:
     for side, holder in (("from", seat.user), ("to", user)):
         change.note(MatchEvent.Kind.SEAT_HANDED_OVER, user=holder, seat=seat.index, detail=side)
     seat.requests.all().delete()
-    accounts.raise_access_version(user)
+    accounts.refresh_pages(user)

@@ -7,13 +7,13 @@ from accounts.sanctions import ensure_may_play
 from games.matches import cooldowns, endings, seating
 from games.matches.changes import Change, changing
 from games.matches.refusals import HasLeft
-from games.models import Match, MatchEvent, Seat, Ticket
+from games.models import Match, MatchEvent, Seat
 from khouki_site.common.refusals import NotAllowed
 
 
 def resign(*, match_id: int, user: User) -> None:
     with changing(match_id) as change:
-        seat = change.seat_of(user)
+        seat = change.require_seat(user)
         change.ensure_playing()
         if seat.has_left:
             raise HasLeft
@@ -22,10 +22,10 @@ def resign(*, match_id: int, user: User) -> None:
 
 def come_back(*, match_id: int, user: User) -> None:
     with changing(match_id) as change:
-        seat = change.seat_of(user)
+        seat = change.require_seat(user)
         change.ensure_playing()
         ensure_may_play(user)
-        if not change.match.is_friendly:
+        if not change.match.policy.coming_back:
             raise NotAllowed(_("There is no coming back to a quick match."))
         if seat.has_left:
             change.set_seat(seat, left_at=None, departure="", timeouts_in_a_row=0)
@@ -34,15 +34,14 @@ def come_back(*, match_id: int, user: User) -> None:
 
 
 def leave_everything(*, user: User) -> None:
-    """For a ban or a deleted account: out of the queue, and away from every table."""
+    """For a ban or a deleted account: leave every unfinished match."""
     for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
         with changing(match_id) as change:
-            seat = change.find_seat(user)
+            seat = change.seat_of(user)
             if seat and change.match.is_waiting:
                 seating.vacate(change, seat)
             elif seat and change.match.is_playing and not seat.has_left:
                 depart(change, seat, Seat.Departure.REMOVED)
-    Ticket.objects.filter(user=user).delete()
 
 
 def depart(change: Change, seat: Seat, how: Seat.Departure) -> None:

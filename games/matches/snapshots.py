@@ -2,19 +2,45 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
 
 from accounts.models import User
+from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
 from games.rules import FairShuffle, Game, View, move_from_json, view
 
 KEPT = 1000
 
 
+class HasSeats:
+    """Who sits where, for every class that holds a match's seats."""
+
+    __slots__ = ()
+    seats: Sequence[Seat]
+
+    def seat_of(self, user: User | None) -> Seat | None:
+        return next((seat for seat in self.seats if user and seat.user_id == user.pk), None)
+
+    def require_seat(self, user: User) -> Seat:
+        if (seat := self.seat_of(user)) is None:
+            raise NotSeated
+        return seat
+
+    @property
+    def people(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.bot]
+
+    @property
+    def is_solo(self) -> bool:
+        """No second person has a seat. One who has left counts, since they may come back."""
+        return len(self.people) < 2
+
+
 @dataclass(frozen=True, slots=True, eq=False)
-class Snapshot:
+class Snapshot(HasSeats):
     """Shared between threads: nobody changes it, or the rows in it."""
 
     match: Match
@@ -26,13 +52,6 @@ class Snapshot:
     def view(self, seat: int | None) -> View:
         assert self._game is not None, "There is no game before the deal."
         return view(self._game, seat)
-
-    def seat_of(self, user: User | None) -> Seat | None:
-        return next((seat for seat in self.seats if user and seat.user_id == user.pk), None)
-
-    @property
-    def people(self) -> list[Seat]:
-        return [seat for seat in self.seats if not seat.bot]
 
 
 _recent: OrderedDict[int, Snapshot] = OrderedDict()

@@ -8,9 +8,10 @@ from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.bots import Level
-from games.matches import seating, turns
+from games.matches import seating
 from games.matches.changes import Change, changing
-from games.models import Match, MatchEvent, Seat
+from games.matches.creation import creating, deal
+from games.models import Match, MatchEvent, Origin, Seat
 from games.rules import SEAT_COUNTS
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
@@ -25,39 +26,39 @@ def open_table(*, host: User, size: int, public: bool, clock: int | None) -> Mat
         raise NotAllowed(_("Public tables are opened with an account. Yours can be private."))
     if Match.objects.filter(host=host, state=Match.State.WAITING).count() >= MOST_WAITING_TABLES:
         raise Refused(_("Several of your tables are still waiting. Use or leave one of them."))
-    match = _new_table(host, size=size, public=public, clock=clock)
-    with changing(match.pk) as change:
+    _ensure_may_host(host, public=public)
+    with creating(origin=Origin.TABLE, host=host, size=size, public=public, clock=clock) as change:
         seating.seat_person(change, host)
     return change.match
 
 
 @transaction.atomic
 def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2) -> Match:
-    match = _new_table(user, size=size, origin=Match.Origin.BOT)
-    with changing(match.pk) as change:
+    _ensure_may_host(user)
+    with creating(origin=Origin.BOT, host=user, size=size) as change:
         seating.seat_person(change, user)
         while len(change.seats) < size:
             seating.seat_bot(change, level)
-        turns.deal(change)
+        deal(change)
     return change.match
 
 
 @transaction.atomic
 def play_guided(*, user: User) -> Match:
     """A first match against the easy bot, in which the learner begins. An open one goes on."""
-    if begun := Match.objects.playing().of(user).filter(origin=Match.Origin.GUIDED).first():
+    if begun := Match.objects.playing().of(user).filter(origin=Origin.GUIDED).first():
         return begun
-    match = _new_table(user, size=2, origin=Match.Origin.GUIDED)
-    with changing(match.pk) as change:
+    _ensure_may_host(user)
+    with creating(origin=Origin.GUIDED, host=user, size=2) as change:
         seating.seat_person(change, user, youngest=True)
         seating.seat_bot(change, Level.EASY)
-        turns.deal(change)
+        deal(change)
     return change.match
 
 
 def join(*, match_id: int, user: User) -> None:
     with changing(match_id) as change:
-        if not change.find_seat(user):  # A second tap is no mistake.
+        if not change.seat_of(user):  # A second tap is no mistake.
             admit(change, user)
 
 
@@ -68,8 +69,8 @@ def admit(change: Change, user: User) -> None:
     seating.ensure_welcome(match, user)
     before = Seat.objects.filter(match=match.previous_id, user=user).first()
     seating.seat_person(change, user, earlier_wins=before.series_wins if before else 0)
-    if match.origin == Match.Origin.REMATCH and len(change.seats) == match.size:
-        turns.deal(change)
+    if match.policy.deals_when_full and len(change.seats) == match.size:
+        deal(change)
     else:
         seating.end_searches(change)
 
@@ -87,7 +88,7 @@ def name_guest(*, guest: User, name: str) -> None:
 def leave(*, match_id: int, user: User) -> None:
     with changing(match_id) as change:
         change.ensure_waiting()
-        seating.vacate(change, change.seat_of(user))
+        seating.vacate(change, change.require_seat(user))
 
 
 def add_bot(*, match_id: int, user: User, level: Level) -> None:
@@ -121,13 +122,12 @@ def start(*, match_id: int, user: User) -> None:
         ensure_may_play(user)
         if len(change.seats) < min(SEAT_COUNTS):
             raise Refused(_("It takes two to play. Invite someone, or add a bot."))
-        turns.deal(change)
+        deal(change)
 
 
-def _new_table(host: User, *, public: bool = False, **settings: object) -> Match:
+def _ensure_may_host(host: User, *, public: bool = False) -> None:
     seating.ensure_may_sit(host, public=public)
     NEW_TABLES.hit(host.pk)
-    return Match.objects.create(host_id=host.pk, public=public, **settings)
 
 
 def _seat(change: Change, seat_id: int) -> Seat:

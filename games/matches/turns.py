@@ -1,6 +1,5 @@
-"""The deal, and moves."""
+"""Making a move, for a person or a bot."""
 
-import secrets
 from random import SystemRandom
 
 from django.db import connection
@@ -8,13 +7,11 @@ from django.db import connection
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.bots import Level, choose_move
-from games.matches import endings, seating
+from games.matches import endings
 from games.matches.changes import Change, changing
 from games.matches.refusals import AgainstTheRules, HasLeft, NotYourTurn, StaleMove
-from games.models import Match, Seed, StoredMove
-from games.rules import FairShuffle, Game, IllegalMove, Move, move_to_json, seed_hash, view
-from games.rules.shuffle import SEED_BYTES
-from khouki_site.common.models import SiteControls
+from games.models import Match, StoredMove
+from games.rules import IllegalMove, Move, move_to_json, view
 
 
 def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
@@ -23,7 +20,7 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
     Raises StaleMove, NotYourTurn, AgainstTheRules or another refusal, and changes nothing.
     """
     with changing(match_id) as change:
-        seat = change.seat_of(user)
+        seat = change.require_seat(user)
         change.ensure_playing()
         if _was_ever_sanctioned(user):
             ensure_may_play(user)
@@ -65,29 +62,6 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
         endings.end(change, Match.EndReason.WON, winner=seat)
     elif change.game.over:
         endings.end(change, Match.EndReason.MOVE_LIMIT)
-
-
-def deal(change: Change) -> None:
-    SiteControls.current().ensure_matches_may_start()
-    if len(change.people) > 1:
-        seating.end_searches(change)
-    seed, size = new_seed(), len(change.seats)
-    first = next((seat.index for seat in change.seats if seat.youngest), secrets.randbelow(size))
-    Seed.objects.create(match_id=change.match.pk, secret=seed)
-    change.game = Game.deal(seats=size, first=first, shuffle=FairShuffle(seed))
-    change.set(
-        state=Match.State.PLAYING,
-        size=size,
-        first=first,
-        seed_hash=seed_hash(seed),
-        clock=change.match.clock if len(change.people) > 1 else None,
-        started_at=change.now,
-        turn_started_at=change.now,
-    )
-
-
-def new_seed() -> bytes:
-    return secrets.token_bytes(SEED_BYTES)
 
 
 def _was_ever_sanctioned(user: User) -> bool:

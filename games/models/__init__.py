@@ -1,6 +1,7 @@
 from games.models.chat import ChatMessage
 from games.models.log import MatchEvent, Seed, StoredMove
 from games.models.match import CLOCKS, DEFAULT_CLOCK, Match
+from games.models.policy import Origin
 from games.models.presence import Presence, Pulse, Worker
 from games.models.rating import POOL, Rating, RatingChange, RatingEntry, WeeklyScore
 from games.models.review import StoredReview
@@ -14,6 +15,7 @@ __all__ = [
     "ChatMessage",
     "Match",
     "MatchEvent",
+    "Origin",
     "Presence",
     "Pulse",
     "Rating",

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from games.models.policy import POLICIES, Origin, Policy
 
 CLOCKS = (15, 30, 60)
 DEFAULT_CLOCK = 30
@@ -19,7 +20,7 @@ def new_code() -> str:
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def unfinished(self) -> Self:
-        return self.filter(state__in=(Match.State.WAITING, Match.State.PLAYING))
+        return self.filter(state__in=Match.UNFINISHED)
 
     def playing(self) -> Self:
         return self.filter(state=Match.State.PLAYING)
@@ -51,19 +52,14 @@ class Match(models.Model):
         FINISHED = "finished", _("Finished")
         CLOSED = "closed", _("Closed before the deal")
 
-    class Origin(models.TextChoices):
-        TABLE = "table", _("Table")
-        BOT = "bot", _("Against a bot")
-        GUIDED = "guided", _("Guided match")
-        QUICK = "quick", _("Quick match")
-        REMATCH = "rematch", _("Rematch")
-
     class EndReason(models.TextChoices):
         WON = "won", _("Won")
         LEFT = "left", _("A player left")
         ABANDONED = "abandoned", _("Abandoned")
         MOVE_LIMIT = "move_limit", _("Move limit reached")
         MODERATOR = "moderator", _("Ended by a moderator")
+
+    UNFINISHED = (State.WAITING, State.PLAYING)
 
     code = models.CharField(_("code"), max_length=12, unique=True, default=new_code)
     state = models.CharField(_("state"), max_length=10, choices=State, default=State.WAITING)
@@ -130,8 +126,8 @@ class Match(models.Model):
         return self.state == self.State.FINISHED
 
     @property
-    def is_friendly(self) -> bool:
-        return self.origin != self.Origin.QUICK
+    def policy(self) -> Policy:
+        return POLICIES[Origin(self.origin)]
 
     @property
     def user_id_on_turn(self) -> int | None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import Resolver404, resolve, reverse
 from django_htmx.http import HttpResponseClientRedirect
@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.models import Sanction, User
 from accounts.visitors import visitor
 from games.moderation.services import sanctioning
+from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.middleware import Handler
 
 COOKIE = "sanctions"
@@ -31,7 +32,7 @@ NEED_A_NAME = {
 
 
 def sanctions(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
+    def middleware(request: HtmxRequest) -> HttpResponse:
         in_force = _in_force(request)
         if any(one.kind == Sanction.Kind.RENAME for one in in_force) and _needs_a_name(request):
             response = _to_the_name_form(request)
@@ -52,32 +53,31 @@ def sanctions(get_response: Handler) -> Handler:
     return middleware
 
 
-def follow_the_browser(*, request: HttpRequest, user: User, **signal: Any) -> None:
+def follow_the_browser(*, request: HtmxRequest, user: User, **signal: Any) -> None:
     """At sign-in, which a new guest goes through too, before their first action."""
     if carried := _carried(request):
         sanctioning.follow(user=user, sanction_ids=carried)
         user.refresh_from_db(fields=["access_version"])
 
 
-def _in_force(request: HttpRequest) -> list[Sanction]:
-    # Every sanction raises the access version, so most requests need no query.
-    if (user := visitor(request)) and user.access_version:
+def _in_force(request: HtmxRequest) -> list[Sanction]:
+    if (user := visitor(request)) and user.may_have_notices:
         return list(Sanction.objects.in_force().filter(user=user))
     return []
 
 
-def _carried(request: HttpRequest) -> set[int]:
+def _carried(request: HtmxRequest) -> set[int]:
     signed = request.get_signed_cookie(COOKIE, default="") or ""
     return {int(number) for number in signed.split(".") if number}
 
 
-def _to_the_name_form(request: HttpRequest) -> HttpResponse:
-    if request.headers.get("HX-Request"):
+def _to_the_name_form(request: HtmxRequest) -> HttpResponse:
+    if request.htmx:
         return HttpResponseClientRedirect(reverse("new_name"))
     return redirect("new_name")
 
 
-def _needs_a_name(request: HttpRequest) -> bool:
+def _needs_a_name(request: HtmxRequest) -> bool:
     try:
         return resolve(request.path_info).view_name in NEED_A_NAME
     except Resolver404:

@@ -14,6 +14,7 @@ from games.moderation import forms
 from games.moderation.models import Case
 from games.moderation.services import reports, sanctioning
 from khouki_site.common.addresses import client_address
+from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Invalid, Refused
 
@@ -24,7 +25,7 @@ page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @page_with_a_form
-def report_player(request: HttpRequest, user_id: int) -> HttpResponse:
+def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
     """A page of its own from a profile; at a table, one htmx request, so the match stays open."""
     place = forms.PlaceForm(request.GET)
     if not place.is_valid():
@@ -51,13 +52,13 @@ def report_player(request: HttpRequest, user_id: int) -> HttpResponse:
             )
         except Refused as refusal:
             form.add_error(None, str(refusal))
-            if request.headers.get("HX-Request"):
+            if request.htmx:
                 raise
         else:
             context = {"player": player, "number": number or 0, "match": match}
-            part = "#thanks" if request.headers.get("HX-Request") else ""
+            part = "#thanks" if request.htmx else ""
             return render(request, f"moderation/reported.html{part}", context)
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         raise Invalid
     return render(request, "moderation/report.html", {"form": form, "player": player})
 

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.bots import Level, choose_move
-from games.matches.refusals import HasLeft, NotPlaying, NotSeated, NotYourTurn
+from games.matches.refusals import HasLeft, NotPlaying, NotYourTurn
 from games.matches.snapshots import Snapshot
 from games.rules import Move
 from khouki_site.common.limits import RateLimit
@@ -19,9 +19,8 @@ class NoHintsAmongPeople(NotAllowed):
 
 def hint(*, snapshot: Snapshot, user: User) -> Move:
     """What the expert would do, seeing only what this player sees. It changes nothing."""
-    if (seat := snapshot.seat_of(user)) is None:
-        raise NotSeated
-    if len(snapshot.people) > 1:  # Someone who has left counts: they may come back.
+    seat = snapshot.require_seat(user)
+    if not (snapshot.match.policy.hints and snapshot.is_solo):
         raise NoHintsAmongPeople
     if not snapshot.match.is_playing:
         raise NotPlaying

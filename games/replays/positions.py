@@ -1,5 +1,6 @@
 """The positions of a replay, on the same table as live play."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -11,8 +12,9 @@ from django.utils.translation import get_language
 
 from games.models import Match
 from games.replays.timeline import Replay
+from games.rules import Card, Cards
 from games.table import words
-from games.table.board import Board, Player
+from games.table.board import Advice, Board, Player
 from games.table.parts import fill
 
 BATCH = 32  # Positions in one answer: a few kilobytes, once compressed.
@@ -33,7 +35,12 @@ def batch_around(replay: Replay, moves: int) -> range:
 
 
 def position_html(
-    replay: Replay, moves: int, viewpoint: Viewpoint, *, note: str = ""
+    replay: Replay,
+    moves: int,
+    viewpoint: Viewpoint,
+    *,
+    note: str = "",
+    advice: Advice | None = None,
 ) -> SafeString:
     """The table after this many moves. A note takes the place of whose turn it is."""
     view, position, me = replay.view(moves), replay.positions[moves], viewpoint.seat
@@ -42,7 +49,11 @@ def position_html(
     ]
     others = [() if seat == me else hand for seat, hand in enumerate(position.hands)]
     board = Board.of(
-        view, players, replay.moved_by, open_hands=others if viewpoint.open_hands else None
+        view,
+        players,
+        replay.moved_by,
+        open_hands=others if viewpoint.open_hands else None,
+        advice=advice,
     )
     # No data-version: a page refuses a table whose version is lower, and a replay goes back.
     facts = {
@@ -58,7 +69,7 @@ def position_html(
         "on_turn": None if view.turn is None else players[view.turn],
         "winners": [seat for seat in replay.seats if seat.place == 1],
         "owner": players[me],
-        "hand": [(card, words.CARD_NAMES[card]) for card in position.hands[me]],
+        "hand": list(_hand(position.hands[me], advice if view.turn == me else None)),
     }
     values = {
         "facts": format_html_join(
@@ -69,6 +80,14 @@ def position_html(
         "dock": terse("replays/dock.html", dock),
     }
     return fill("table", get_language(), values)
+
+
+def _hand(cards: Cards, advice: Advice | None) -> Iterator[tuple[Card, object, bool]]:
+    """Each card with its name, and whether the better move uses it."""
+    suggested = Counter(advice.better.cards if advice else ())
+    for card in cards:
+        yield card, words.CARD_NAMES[card], suggested[card] > 0
+        suggested[card] -= 1
 
 
 def terse(template: str, context: Mapping[str, object]) -> SafeString:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from accounts.models import User
 from games.matches.reveal import reveal
+from games.matches.snapshots import HasSeats
 from games.models import Match, MatchEvent, Seat
 from games.rules import Cards, Turn, View, view
 
@@ -19,7 +19,7 @@ class Position(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Replay:
+class Replay(HasSeats):
     """Shared between threads: nobody changes it, or the rows in it."""
 
     match: Match
@@ -36,9 +36,6 @@ class Replay:
         table = self.positions[moves].table
         turn = None if moves == self.last else table.turn
         return replace(table, history=self.turns[:moves], turn=turn)
-
-    def seat_of(self, user: User | None) -> Seat | None:
-        return next((seat for seat in self.seats if user and seat.user_id == user.pk), None)
 
 
 def load(match: Match) -> Replay:

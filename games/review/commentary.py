@@ -10,8 +10,8 @@ from games.bots.review import Decision, Review, TurningPoint
 from games.replays.positions import Viewpoint, position_html, terse
 from games.replays.timeline import Replay
 from games.review import graph, wording
-from games.rules import Play
 from games.table import words
+from games.table.board import Advice
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,8 @@ class Commentary:
         if decision is None or (better := decision.better) is None:
             return position_html(self.replay, moves, viewpoint)
         note = _part("advice", mistake=self._mistake(decision))
-        html: str = position_html(self.replay, moves, viewpoint, note=note)
-        for card in better.cards if decision.seat == viewpoint.seat else ():
-            html = html.replace(f'data-card="{card}">', f'data-card="{card}" data-better>', 1)
-        for mark, move in (("data-instead", decision.move), ("data-better", better)):
-            if isinstance(move, Play) and move.target:
-                hook = f'data-pig="{move.seat}-{move.pig}"'
-                html = html.replace(hook, f"{hook} {mark}")
-        return SafeString(html)
+        advice = Advice(better, made=decision.move)
+        return position_html(self.replay, moves, viewpoint, note=note, advice=advice)
 
     def legend_at(self, moves: int) -> SafeString:
         shares = wording.percents(self.review.chances[moves])

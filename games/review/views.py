@@ -12,15 +12,16 @@ from games.replays.views.viewer import Viewing, positions_response
 from games.review import queue, worker
 from games.review.commentary import Commentary
 from khouki_site.common.addresses import client_address
+from khouki_site.common.htmx import HtmxRequest
 
 
 @require_safe
-def page(request: HttpRequest, code: str) -> HttpResponse:
+def page(request: HtmxRequest, code: str) -> HttpResponse:
     match = get_object_or_404(Match, code=code)
     stored = queue.ask_for(match=match, asker=client_address(request))
     if stored.state != StoredReview.State.DONE:
         return _progress(request, match, stored)
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         return HttpResponseClientRefresh()
     viewing = Viewing.of(request, code)
     commentary = Commentary(viewing.replay, queue.result_of(match))
@@ -45,9 +46,9 @@ def positions(request: HttpRequest, code: str) -> HttpResponse:
     return positions_response({at: commentary.fragments_at(at, viewpoint) for at in batch})
 
 
-def _progress(request: HttpRequest, match: Match, stored: StoredReview) -> HttpResponse:
+def _progress(request: HtmxRequest, match: Match, stored: StoredReview) -> HttpResponse:
     if stored.state != StoredReview.State.FAILED:
         transaction.on_commit(worker.wake)
     context = {"match": match, "state": stored.state, "ahead": queue.ahead_of(stored)}
-    part = "#progress" if request.headers.get("HX-Request") else ""
+    part = "#progress" if request.htmx else ""
     return render(request, f"review/waiting.html{part}", context)

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.models import Seat
-from games.rules import Card, Cards, Exchange, Pig, Play, Turn, View
+from games.rules import Card, Cards, Exchange, Move, Pig, Play, Turn, View
 from games.table import words
 from games.table.parts import fill, render
 from khouki_site.common.persian import local_digits
@@ -35,6 +35,21 @@ class Player(NamedTuple):
         return cls(seat.name, seat.face, bool(seat.bot), seat.has_left, seat.earlier_wins)
 
 
+class Advice(NamedTuple):
+    """A review's suggestion for the next move, to be marked on the table."""
+
+    better: Move
+    made: Move
+
+
+class _Marks(NamedTuple):
+    """Which of one seat's pigs the last move, and the two moves of an Advice, are aimed at."""
+
+    last: int | None
+    better: int | None
+    made: int | None
+
+
 @dataclass(frozen=True, slots=True)
 class Board:
     seats: tuple[SafeString, ...]
@@ -48,10 +63,11 @@ class Board:
         moved_by: Sequence[str],
         *,
         open_hands: Sequence[Cards] | None = None,
+        advice: Advice | None = None,
     ) -> Self:
         language, moves = get_language(), len(view.history)
         last = view.history[-1].move if moves else None
-        marked = last.target if isinstance(last, Play) else None
+        better, made = advice or (None, None)
         seats = tuple(
             _seat(
                 language,
@@ -59,7 +75,7 @@ class Board:
                 player,
                 view.pigs[index],
                 on_turn=index == view.turn,
-                marked=marked[1] if marked and marked[0] == index else None,
+                marks=_Marks(*(_pig_hit(move, index) for move in (last, better, made))),
                 hand=open_hands[index] if open_hands else (),
             )
             for index, player in enumerate(players)
@@ -87,6 +103,10 @@ def move_list(
     )
 
 
+def _pig_hit(move: Move | None, seat: int) -> int | None:
+    return move.pig if isinstance(move, Play) and move.seat == seat else None
+
+
 @lru_cache(maxsize=2048)
 def _seat(
     language: str,
@@ -95,11 +115,11 @@ def _seat(
     pigs: tuple[Pig, ...],
     *,
     on_turn: bool,
-    marked: int | None,
+    marks: _Marks,
     hand: Cards,
 ) -> SafeString:
     clean = sum(not pig.dirty for pig in pigs)
-    pen = (_pig(language, index, at, pig, at == marked) for at, pig in enumerate(pigs))
+    pen = (_pig(language, index, at, pig, marks) for at, pig in enumerate(pigs))
     cards = (fill("open_card", language, {"card": c, "name": words.CARD_NAMES[c]}) for c in hand)
     values = {
         "index": index,
@@ -123,9 +143,15 @@ def _seat(
 
 
 @lru_cache(maxsize=1024)
-def _pig(language: str, seat: int, index: int, pig: Pig, marked: bool) -> SafeString:
-    looks = " ".join(["pig", *pig.traits, *["marked"] * marked])
-    return render("pig", place=f"{seat}-{index}", looks=looks, name=words.pig_name(pig, index))
+def _pig(language: str, seat: int, index: int, pig: Pig, marks: _Marks) -> SafeString:
+    return render(
+        "pig",
+        place=f"{seat}-{index}",
+        looks=" ".join(["pig", *pig.traits, *["marked"] * (index == marks.last)]),
+        name=words.pig_name(pig, index),
+        better=index == marks.better,
+        instead=index == marks.made,
+    )
 
 
 def _piles(language: str, draw: int, discards: int, top: Card | None) -> SafeString:

@@ -68,7 +68,7 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
         facts["turn"] = view.turn
         if seconds := deadlines.seconds_to_move(match, on_turn):
             facts |= {"clock": seconds, "deadline": milliseconds(match.deadline)}
-        elif len(snapshot.people) > 1 and not on_turn.played_by_bot:
+        elif not snapshot.is_solo and not on_turn.played_by_bot:
             facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
     players = [Player.at(seat) for seat in snapshot.seats]
     return Board.of(view, players, snapshot.moved_by), _attributes(facts)
@@ -76,8 +76,8 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
 
 def _facts(snapshot: Snapshot) -> dict[str, object]:
     match = snapshot.match
-    # A move raises both counts, so their difference changes only with everything else. A third
-    # timeout is a move and a leaving in one.
+    # `version - move_count` changes on any write but a move, which is when the panel needs
+    # fetching. A third timeout is a move and a departure in one write, so departures count too.
     others = f"{match.version - match.move_count}.{sum(seat.has_left for seat in snapshot.seats)}"
     return {
         "state": Match.State.FINISHED if match.state == Match.State.CLOSED else match.state,

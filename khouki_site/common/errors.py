@@ -2,10 +2,11 @@
 
 import sys
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.outages import outage_behind
 from khouki_site.common.refusals import Invalid, NotAllowed, Refused, TooFast, TryAgain
 
@@ -16,9 +17,9 @@ def refusal_fragment(reason: object) -> str:
 
 
 def error_response(
-    request: HttpRequest, reason: object, status: int, *, by_design: bool = False
+    request: HtmxRequest, reason: object, status: int, *, by_design: bool = False
 ) -> HttpResponse:
-    if request.headers.get("HX-Request"):
+    if request.htmx:
         return HttpResponse(refusal_fragment(reason), status=status)
     context = {
         "reason": str(reason),
@@ -28,7 +29,7 @@ def error_response(
     return HttpResponse(render_to_string("error.html", context), status=status)
 
 
-def refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
+def refused(request: HtmxRequest, refusal: Refused) -> HttpResponse:
     by_design = not isinstance(refusal, Invalid | TryAgain)
     response = error_response(request, refusal, refusal.status, by_design=by_design)
     if isinstance(refusal, TooFast):
@@ -38,24 +39,24 @@ def refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
     return response
 
 
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+def bad_request(request: HtmxRequest, exception: Exception) -> HttpResponse:
     return refused(request, TryAgain() if outage_behind(exception) else Invalid())
 
 
-def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+def forbidden(request: HtmxRequest, exception: Exception) -> HttpResponse:
     return refused(request, NotAllowed())
 
 
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+def not_found(request: HtmxRequest, exception: Exception) -> HttpResponse:
     return error_response(request, _("We looked everywhere, but this page is not here."), 404)
 
 
-def server_error(request: HttpRequest) -> HttpResponse:
+def server_error(request: HtmxRequest) -> HttpResponse:
     if outage_behind(sys.exception()):  # In middleware, where no process_exception() sees it.
         return refused(request, TryAgain())
     return error_response(request, _("Something broke on our side. Please try again."), 500)
 
 
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+def csrf_failure(request: HtmxRequest, reason: str = "") -> HttpResponse:
     advice = _("This page was too old, or cookies are off. Go back, reload it and try again.")
     return error_response(request, advice, 403)

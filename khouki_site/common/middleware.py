@@ -4,17 +4,18 @@ from collections.abc import Callable, Mapping
 
 from django.conf import settings
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.utils import translation
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from khouki_site.common import counters, errors
 from khouki_site.common.addresses import client_address
+from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Invalid, Refused, TryAgain
 
-Handler = Callable[[HttpRequest], HttpResponse]
+Handler = Callable[[HtmxRequest], HttpResponse]
 
 # A carrier puts thousands behind one address, and a polling table asks 40 times a minute.
 READS = RateLimit("reads", 12_000, 60)
@@ -30,7 +31,7 @@ def language_of(cookies: Mapping[str, str]) -> str:
 
 
 def timed(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
+    def middleware(request: HtmxRequest) -> HttpResponse:
         began = time.monotonic()
         response = get_response(request)
         counters.REQUESTS.labels(response.status_code).observe(time.monotonic() - began)
@@ -40,7 +41,7 @@ def timed(get_response: Handler) -> Handler:
 
 
 def chosen_language(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
+    def middleware(request: HtmxRequest) -> HttpResponse:
         language = language_of(request.COOKIES)
         with translation.override(language):
             response = get_response(request)
@@ -52,7 +53,7 @@ def chosen_language(get_response: Handler) -> Handler:
 
 
 def protective_headers(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
+    def middleware(request: HtmxRequest) -> HttpResponse:
         response = get_response(request)
         # Safari 15 does not count the page's own sockets as 'self'. A bad host was answered 400.
         sockets = ""
@@ -75,7 +76,7 @@ class RefusalMiddleware:
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
+    def __call__(self, request: HtmxRequest) -> HttpResponse:
         try:
             (WRITES if request.method == "POST" else READS).hit(client_address(request))
             if "\0" in request.path:  # PostgreSQL cannot even look for it.
@@ -90,7 +91,7 @@ class RefusalMiddleware:
             return errors.refused(request, TryAgain())
         return response
 
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+    def process_exception(self, request: HtmxRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, DATABASE_AWAY):
             logger.warning("A request failed", exc_info=error)
             error = TryAgain()

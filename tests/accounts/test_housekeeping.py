@@ -5,6 +5,7 @@ import time_machine
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from accounts import user_data
 from accounts.models import Sanction, User
 from accounts.services import create_guest
 from games.chat import services as chat
@@ -12,7 +13,6 @@ from games.matches import tables
 from games.models import ChatMessage, Match
 from games.moderation.models import Action, AuditEntry
 from games.moderation.services import audit
-from games.players import housekeeping
 from tests.matches import dealt, person, waiting
 from tests.servers import eventually, session_of
 
@@ -37,7 +37,7 @@ def test_sign_ins_chat_and_closed_tables_go_when_they_are_old(settings):
     with days_ago(1):
         session, message, table = leave_traces()
 
-    assert not housekeeping.clear_old_rows()
+    assert not user_data.clear_old_rows()
     assert Session.objects.get().pk == session
     assert ChatMessage.objects.get() == message
     assert set(Match.objects.all()) == {match, table}
@@ -49,25 +49,25 @@ def test_an_old_guest_goes_unless_a_match_or_a_sanction_needs_them():
     newcomer = create_guest()
     dealt(played, bots=1)
     Sanction.objects.create(user=banned, kind=Sanction.Kind.BAN, reason="Spam")
-    housekeeping.clear_old_rows()
+    user_data.clear_old_rows()
     assert set(User.objects.all()) == {played, banned, registered, newcomer}
 
 
 def test_the_audit_log_keeps_its_entry_when_an_old_guest_goes():
     with days_ago(3):
         audit.record(Action.NEW_NAME, actor=create_guest(), reason="Mud")
-    housekeeping.clear_old_rows()
+    user_data.clear_old_rows()
     assert not User.objects.exists()
     assert AuditEntry.objects.get().reason == "Mud"
 
 
 def test_a_backlog_is_cleared_a_batch_at_a_time(monkeypatch):
-    monkeypatch.setattr(housekeeping, "BATCH", 2)
+    monkeypatch.setattr(user_data, "BATCH", 2)
     with days_ago(3):
         for _ in range(3):
             create_guest()
-    assert (housekeeping.clear_old_rows(), User.objects.count()) == (True, 1)
-    assert (housekeeping.clear_old_rows(), User.objects.count()) == (False, 0)
+    assert (user_data.clear_old_rows(), User.objects.count()) == (True, 1)
+    assert (user_data.clear_old_rows(), User.objects.count()) == (False, 0)
 
 
 @pytest.mark.django_db(transaction=True)

@@ -8,9 +8,8 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 
 from accounts.services import create_guest
-from games.matches import seating, turns
-from games.matches.changes import changing
-from games.models import Match
+from games.matches import creation, seating
+from games.models import Origin
 
 NAMES = ("نیلوفر", "امیرحسین", "مهسا", "آرش", "فاطمه", "کوروش", "پریسا")
 CLOCK = 3600  # The tables have a clock, but nobody runs out of time while sockets open.
@@ -30,13 +29,14 @@ def deal(how_many, *, seats=4):
 
 
 def deal_to(users):
-    match = Match.objects.create(host=users[0], size=len(users), clock=CLOCK)
-    with changing(match.pk) as change:
+    with creation.creating(
+        origin=Origin.TABLE, host=users[0], size=len(users), clock=CLOCK
+    ) as change:
         for user in users:
             seating.add_seat(change, user=user)
-        turns.deal(change)
+        creation.deal(change)
     sessions = [_sign_in(seat.user) for seat in sorted(change.seats, key=lambda seat: seat.index)]
-    return Invitation(match.code, sessions)
+    return Invitation(change.match.code, sessions)
 
 
 def guest(name=None):

@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from accounts.models import Block
 from accounts.names import name_key
-from accounts.services import raise_access_version
+from accounts.services import refresh_pages
 from games.lobby.quick_match import queue
-from games.matches import seating, turns
-from games.matches.changes import changing
-from games.models import DEFAULT_CLOCK, Match, Ticket
+from games.matches import seating
+from games.matches.creation import creating, deal
+from games.models import DEFAULT_CLOCK, Origin, Ticket
 from games.rules import SEAT_COUNTS
 from khouki_site.common.refusals import Refused
 
@@ -75,18 +75,11 @@ def _distance(one: Ticket, other: Ticket) -> int:
 @transaction.atomic
 def _seat_together(group: list[Ticket]) -> None:
     for ticket in sorted(group, key=lambda ticket: ticket.user_id):
-        raise_access_version(ticket.user)  # Users before tickets, as in the queue: no deadlock.
-    match = Match.objects.create(
-        origin=Match.Origin.QUICK,
-        size=len(group),
-        public=True,
-        rated=all(ticket.user.is_registered for ticket in group),
-        clock=DEFAULT_CLOCK,
-    )
-    claimed = queue.waiting().filter(pk__in=[ticket.pk for ticket in group])
-    if claimed.update(match=match, paired_at=timezone.now()) != len(group):
-        raise _TicketTaken
-    with changing(match.pk) as change:
+        refresh_pages(ticket.user)  # This locks the user, which must come before their ticket.
+    with creating(origin=Origin.QUICK, size=len(group), public=True, clock=DEFAULT_CLOCK) as change:
+        claimed = queue.waiting().filter(pk__in=[ticket.pk for ticket in group])
+        if claimed.update(match=change.match, paired_at=timezone.now()) != len(group):
+            raise _TicketTaken
         for ticket in group:
             seating.add_seat(change, user=ticket.user)
-        turns.deal(change)
+        deal(change)

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.services import raise_access_version
+from accounts.services import lock_users, refresh_pages
 from games import ratings
 from games.matches import seating
-from games.models import Match, Ticket
+from games.models import Match, Origin, Ticket
 from khouki_site.common.limits import RateLimit
 
 # An open page renews its ticket every second.
@@ -24,9 +24,10 @@ SEARCHES = RateLimit("searches", 30, 60)
 def search(*, user: User, size: int | None = None) -> Match | None:
     """Join the queue. Whoever is in a quick match already gets that match instead."""
     SEARCHES.hit(user.pk)
-    raise_access_version(user)  # Their other tabs follow. It also makes two taps take turns.
+    lock_users(user)  # Two taps at once take turns.
+    refresh_pages(user)  # Their other tabs show the search too.
     ticket = Ticket.objects.select_for_update().filter(user=user).first()
-    playing = Match.objects.playing().filter(origin=Match.Origin.QUICK)
+    playing = Match.objects.playing().filter(origin=Origin.QUICK)
     if match := playing.filter(seats__user=user, seats__left_at=None).first():
         return match
     seating.ensure_may_sit(user, public=True)
@@ -50,8 +51,13 @@ def suspend(*, user: User) -> None:
 
 @transaction.atomic
 def cancel(*, user: User) -> None:
-    raise_access_version(user)
+    refresh_pages(user)
     Ticket.objects.filter(user=user, match=None).delete()
+
+
+def drop_ticket(*, user: User) -> None:
+    """Unlike `cancel`, also once paired: no page follows a banned or deleted player to a table."""
+    Ticket.objects.filter(user=user).delete()
 
 
 def waiting() -> QuerySet[Ticket]:

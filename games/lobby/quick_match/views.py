@@ -16,6 +16,7 @@ from accounts.visitors import user_or_new_guest, visitor
 from games.lobby import forms
 from games.lobby.quick_match import queue
 from games.models import Ticket
+from khouki_site.common.htmx import HtmxRequest
 
 # A page that was loading while its reader was paired still follows them.
 FOLLOWS_BACK = timedelta(seconds=5)
@@ -32,7 +33,7 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def cancel(request: HttpRequest) -> HttpResponse:
+def cancel(request: HtmxRequest) -> HttpResponse:
     if user := visitor(request):
         queue.cancel(user=user)
     return strip(request)
@@ -46,7 +47,7 @@ def suspend(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-def strip(request: HttpRequest) -> HttpResponse:
+def strip(request: HtmxRequest) -> HttpResponse:
     """Renews the search, and sends to the table each page that was open before the pairing."""
     since: datetime = forms.valid(SinceForm, request)["since"]
     if user := visitor(request):
@@ -55,7 +56,7 @@ def strip(request: HttpRequest) -> HttpResponse:
     ticket = status["ticket"]
     if ticket and ticket.match and ticket.match.is_playing and ticket.paired_at > since:
         table = ticket.match.get_absolute_url()
-        if not request.headers.get("HX-Current-URL", "").endswith(table):
+        if not (request.htmx.current_url or "").endswith(table):
             return HttpResponseClientRedirect(table)
     return render(request, "includes/strip.html", {"search": status})
 

@@ -100,7 +100,7 @@ def _take(staff: User, matter: ReportSubject, action: Action, reason: str) -> No
             sanctioning.lift(sanction=matter.sanction)
         case Action.APPOINT | Action.RELIEVE if matter.player:
             User.objects.filter(pk=matter.player.pk).update(is_staff=action == Action.APPOINT)
-            accounts.raise_access_version(matter.player)
+            accounts.refresh_pages(matter.player)
         case Action.FACTOR_OFF if matter.player:
             second_factor.forget_devices(matter.player)
 
@@ -112,5 +112,5 @@ def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:
     if not still_open.update(decided_at=timezone.now(), decided_by=staff, verdict=reason):
         return False
     for reporter in User.objects.filter(reports__case__in=chosen).distinct().order_by("pk"):
-        accounts.raise_access_version(reporter)
+        accounts.refresh_pages(reporter)
     return True

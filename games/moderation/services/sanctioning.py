@@ -48,7 +48,7 @@ def lift(*, sanction: Sanction) -> None:
         Sanction.objects.filter(pk=member.pk).update(lifted_at=timezone.now())
         if member.kind == Sanction.Kind.RENAME and member.is_in_force:
             _show_as(member.user, member.former_name)
-        accounts.raise_access_version(member.user)
+        accounts.refresh_pages(member.user)
 
 
 @transaction.atomic
@@ -89,16 +89,18 @@ def choose_new_name(*, user: User, name: str) -> None:
         appearance_changed.send(User, user=user)
     sanction.expires_at = timezone.now()
     sanction.save(update_fields=["expires_at"])
-    accounts.raise_access_version(user)
+    accounts.refresh_pages(user)
     audit.record(
         Action.NEW_NAME, actor=user, player=user, reason=sanction.former_name, sanction=sanction
     )
 
 
 def _take_hold(sanction: Sanction) -> None:
-    accounts.raise_access_version(sanction.user)  # First: users are locked before matches.
+    accounts.lock_users(sanction.user)
+    accounts.refresh_pages(sanction.user)
     if sanction.kind == Sanction.Kind.BAN:
         leaving.leave_everything(user=sanction.user)
+        queue.drop_ticket(user=sanction.user)
     elif sanction.kind == Sanction.Kind.RENAME:
         queue.cancel(user=sanction.user)
         _show_as(sanction.user, _stand_in(sanction.user) if sanction.user.is_registered else "")

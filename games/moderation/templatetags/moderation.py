@@ -24,7 +24,7 @@ LONGEST_TIMER = timedelta(days=1)  # A browser's overflows after 24 days.
 def notices(context: Context) -> dict[str, Any]:
     """What the moderators have to tell this reader."""
     user = visitor(context["request"])
-    if user is None or not user.access_version:  # Whatever makes a notice raises it.
+    if user is None or not user.may_have_notices:
         return {}
     unread = Sanction.objects.in_force().filter(user=user)
     unread = unread.exclude(kind=Sanction.Kind.WARNING, read=True)

@@ -20,6 +20,7 @@ from games.matches import clocks, handovers, leaving, tables, turns
 from games.models import Match
 from games.table import scenes, updates
 from khouki_site.common.errors import refusal_fragment
+from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
@@ -32,9 +33,9 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
     @require_POST
     @never_cache
     @wraps(act)
-    def view(request: HttpRequest, code: str, **arguments: Any) -> HttpResponse:
+    def view(request: HtmxRequest, code: str, **arguments: Any) -> HttpResponse:
         match, before = get_object_or_404(Match, code=code), visitor(request)
-        by_htmx, reason, status = bool(request.headers.get("HX-Request")), "", 200
+        by_htmx, reason, status = bool(request.htmx), "", 200
         try:
             if before:
                 ACTIONS.hit(before.pk)

@@ -11,14 +11,15 @@ from games.models import Match
 from games.play import hints
 from games.rules import CARD_COUNTS, Play
 from games.table.words import CARD_NAMES, pig_name
+from khouki_site.common.htmx import HtmxRequest
 
 
 @require_safe
-def rules(request: HttpRequest) -> HttpResponse:
+def rules(request: HtmxRequest) -> HttpResponse:
     cards = {
         card.value: {"name": CARD_NAMES[card], "count": CARD_COUNTS[card]} for card in CARD_NAMES
     }
-    template = "play/rules.html#guide" if request.headers.get("HX-Request") else "play/rules.html"
+    template = "play/rules.html#guide" if request.htmx else "play/rules.html"
     return render(request, template, {"cards": cards})
 
 

@@ -1,5 +1,6 @@
 """Your account. It stands above `accounts`, because the download and deleting touch matches."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -14,13 +15,12 @@ from django.utils.translation import override
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts import preferences, services
+from accounts import preferences, services, user_data
 from accounts.forms import ConfirmPasswordForm, RequestForm
 from accounts.models import AVATARS, User
 from accounts.views import SWITCHES, account_required, handles_secrets, next_url, recovery_code_page
 from accounts.visitors import signed_in
 from games.models import Match
-from games.players import deletion, personal_data
 from khouki_site.common.addresses import absolute_url
 from khouki_site.common.limits import RateLimit
 
@@ -95,9 +95,7 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     DOWNLOADS.hit(user.pk)
-    data = personal_data.collect(
-        user=user, record_url=lambda code: absolute_url(request, reverse("record", args=[code]))
-    )
+    data = user_data.download(user=user, absolute_url=partial(absolute_url, request))
     return JsonResponse(
         data,
         json_dumps_params={"ensure_ascii": False, "indent": 1},
@@ -111,7 +109,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     form = DeleteAccountForm(request) if user.is_registered else DeleteGuestForm(request)
     if form.is_valid():
-        deletion.delete_account(user=user)
+        user_data.delete_account(user=user)
         auth.logout(request)
         messages.success(request, _("Your account is deleted. The pigs will miss you!"))
         return redirect("home")

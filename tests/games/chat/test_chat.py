@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone, translation
 
 from accounts import services as accounts
+from accounts import user_data
 from accounts.models import BlockedWord
 from games.chat import services as chat
 from games.matches import leaving, tables
 from games.matches.refusals import NotSeated
 from games.models import ChatMessage
-from games.players import housekeeping
 from khouki_site.common.refusals import Invalid, NotAllowed, TooFast
 from tests.matches import dealt, people, person, waiting
 
@@ -105,5 +105,5 @@ def test_chat_is_kept_for_the_stated_time(time_machine):
     tables.leave(match_id=match.pk, user=guest)
     for days, kept in [(29, True), (2, False)]:
         time_machine.move_to(timezone.now() + timedelta(days=days))
-        housekeeping.clear_old_rows()
+        user_data.clear_old_rows()
         assert ChatMessage.objects.exists() == kept

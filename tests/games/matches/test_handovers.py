@@ -3,12 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts import user_data
 from accounts.models import User
 from accounts.services import create_guest, set_preferences
 from games.matches import handovers, presence, tables, turns
 from games.matches.refusals import NotSeated
 from games.models import SeatRequest
-from games.players import housekeeping
 from khouki_site.common.refusals import NotAllowed, Refused
 from tests.matches import dealt, idle_move, now_at, people, person, quick
 
@@ -89,5 +89,5 @@ def test_guests_who_never_played_are_cleared_away(time_machine):
     tables.play_bot(user=player)
     time_machine.move_to(timezone.now() + timedelta(days=3))
     newcomer = create_guest()
-    housekeeping.clear_old_rows()
+    user_data.clear_old_rows()
     assert set(User.objects.all()) == {player, member, newcomer}

@@ -5,6 +5,7 @@ import time_machine
 from django.core.cache import cache
 from django.utils import timezone
 
+from accounts import user_data
 from accounts.models import User
 from accounts.services import create_guest
 from games.chat import services as chat
@@ -12,7 +13,6 @@ from games.matches import tables
 from games.models import ChatMessage, Match
 from games.moderation.models import Action, Case, Report
 from games.moderation.services import evidence, reports
-from games.players import housekeeping
 from tests.games.moderation.scenes import (
     INSULT,
     browser_of,
@@ -106,7 +106,7 @@ def test_evidence_outlives_the_chat_the_table_and_guests_who_never_played():
         tables.leave(match_id=match.pk, user=guest)
 
     with time_machine.travel(timezone.now() + timedelta(days=40)):
-        housekeeping.clear_old_rows()
+        user_data.clear_old_rows()
 
     assert [model.objects.count() for model in (User, Match, ChatMessage)] == [0, 0, 0]
     staff = moderator()

@@ -4,6 +4,7 @@ from django.urls import reverse
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts import services as accounts
+from accounts import user_data
 from accounts.models import Block, Sanction, User
 from games import ratings
 from games.chat import services as chat
@@ -12,7 +13,6 @@ from games.matches import leaving
 from games.models import Match, RatingEntry, Ticket
 from games.moderation.models import Case
 from games.moderation.services import reports
-from games.players import deletion
 from games.rules.reader import read_record
 from tests.matches import PASSWORD, as_user, dealt, now_at, people, person, play_out, quick, waiting
 
@@ -230,10 +230,10 @@ def test_an_open_report_keeps_the_name_and_the_words_of_a_deleted_player():
 def test_a_deletion_that_fails_half_way_changes_nothing(monkeypatch):
     sara, nima = people(2)
     dealt(sara, nima)
-    monkeypatch.setattr(deletion.appearance_changed, "send", lambda *args, **kwargs: 1 / 0)
+    monkeypatch.setattr(user_data.appearance_changed, "send", lambda *args, **kwargs: 1 / 0)
 
     with pytest.raises(ZeroDivisionError):
-        deletion.delete_account(user=sara)
+        user_data.delete_account(user=sara)
 
     assert User.objects.get(pk=sara.pk).is_registered
     assert Match.objects.get().is_playing

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from accounts.models import Sanction
 from accounts.services import create_guest
+from accounts.user_data import delete_account
 from games import ratings
 from games.matches import endings, leaving
 from games.models import Rating
 from games.players import standings
-from games.players.deletion import delete_account
 from tests.matches import dealt, people, person, play_out, quick
 
 pytestmark = pytest.mark.django_db

@@ -88,7 +88,7 @@ def test_pairing_limits_bans_and_signing_out_hold_on_both_servers(two):
         socket.table_at(0)
     with transaction.atomic():
         Sanction.objects.create(user=ann, kind=Sanction.Kind.BAN, reason="Threw real mud")
-        accounts.raise_access_version(ann)
+        accounts.refresh_pages(ann)
     for socket in anns:
         socket.until(rf'data-stamp-account="{ann.pk}\.1"')
         socket.send(next_move(match))

@@ -1,0 +1,59 @@
+"""The account itself, as part of a user's data."""
+
+import secrets
+from datetime import datetime
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+
+from accounts import services
+from accounts.models import Block, Sanction, User
+from accounts.user_data import AbsoluteUrl, UserData
+
+_KEPT = {"id", "date_joined", "access_version", "access_changed_at", "session_epoch"}
+_SETTINGS = ("avatar", "language", "theme", "sound", "chat")
+
+
+class AccountData(UserData):
+    """Sanctions outlive a deleted account."""
+
+    models = (Block, Sanction)
+    keeps_guests = ("sanctions",)
+
+    def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
+        blocks = user.blocks.select_related("blocked").order_by("pk")
+        sanctions = user.sanctions.order_by("pk")
+        return {
+            "name": user.own_name,
+            "kind": user.kind,
+            "joined": user.date_joined,
+            "last_sign_in": user.last_login,
+            "settings": {name: getattr(user, name) for name in _SETTINGS},
+            "blocked": [{"name": one.blocked.name, "since": one.created_at} for one in blocks],
+            "sanctions": list(
+                sanctions.values("kind", "reason", "created_at", "expires_at", "lifted_at")
+            ),
+        }
+
+    def delete(self, user: User) -> None:
+        """Leave a nameless row, for seats, the ledger and sanctions to point at."""
+        blank = User(username=f"deleted:{secrets.token_hex(12)}", kind=User.Kind.DELETED)
+        blank.is_active, blank.avatar = False, ""
+        blank.set_unusable_password()
+        # Every field but the listed ones is reset, so a field added later is erased too.
+        fields = [field.attname for field in User._meta.fields if field.name not in _KEPT]
+        User.objects.filter(pk=user.pk).update(**{name: getattr(blank, name) for name in fields})
+        user.groups.clear()
+        user.user_permissions.clear()
+        (Block.objects.filter(blocker=user) | Block.objects.filter(blocked=user)).delete()
+        services.sign_out_everywhere(user=user)
+        user.refresh_from_db()
+
+    def carry_over(self, guest: User, user: User) -> None:
+        services.lock_users(guest, user)
+        services.recheck_sessions(guest)
+        services.refresh_pages(user)
+
+    def expired(self, now: datetime) -> list[QuerySet[Any]]:
+        return [Session.objects.filter(expire_date__lt=now)]

@@ -1,0 +1,87 @@
+"""What the site keeps about a person. Each feature answers for its own rows, in a `UserData`.
+
+The setting USER_DATA lists those classes in the order in which their rows are locked.
+"""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any, ClassVar
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from accounts.models import User
+from accounts.signals import appearance_changed
+
+IDLE_GUESTS_KEPT = timedelta(days=2)
+BATCH = 500  # Small enough not to hold up a move.
+
+AbsoluteUrl = Callable[[str], str]
+
+
+class UserData:
+    """One feature's rows that point at users. A method that is not overridden leaves them alone."""
+
+    # A test fails for a model that points at a user and is in no such list.
+    models: ClassVar[tuple[type[Model], ...]]
+    # Relations of User. A guest who has a row in any of them is not cleared away.
+    keeps_guests: ClassVar[tuple[str, ...]] = ()
+
+    def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
+        """Keys for the user's data download. They must give away nothing of a live match."""
+        return {}
+
+    def delete(self, user: User) -> None:
+        """The account is being deleted. Its row stays, without a name."""
+
+    def carry_over(self, guest: User, user: User) -> None:
+        """The guest's browser has signed in to an older account."""
+
+    def expired(self, now: datetime) -> list[QuerySet[Any]]:
+        """The rows that housekeeping may delete."""
+        return []
+
+
+def features() -> list[UserData]:
+    return [import_string(path)() for path in settings.USER_DATA]
+
+
+def download(*, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
+    data: dict[str, Any] = {"format": "khouki-account", "version": 1}
+    for feature in features():
+        data |= feature.download(user, absolute_url)
+    return data
+
+
+@transaction.atomic
+def delete_account(*, user: User) -> None:
+    for feature in features():
+        feature.delete(user)
+    appearance_changed.send(User, user=user)  # Last, to outdate any snapshot made above.
+
+
+@transaction.atomic
+def carry_over(*, guest: User, user: User) -> None:
+    for feature in features():
+        feature.carry_over(guest, user)
+
+
+def clear_old_rows() -> bool:
+    """Housekeeping: delete one batch of each kind. True if there may be more."""
+    now, more = timezone.now(), False
+    # Chat goes before its closed table, and a table before its guests.
+    expired = [rows for feature in reversed(features()) for rows in feature.expired(now)]
+    for rows in [*expired, _idle_guests(now)]:
+        batch = list(rows.values_list("pk", flat=True)[:BATCH])
+        rows.filter(pk__in=batch).delete()
+        more |= len(batch) == BATCH
+    return more
+
+
+def _idle_guests(now: datetime) -> QuerySet[User]:
+    no_rows = {relation: None for feature in features() for relation in feature.keeps_guests}
+    guests = User.objects.filter(kind=User.Kind.GUEST, date_joined__lt=now - IDLE_GUESTS_KEPT)
+    return guests.filter(**no_rows)

@@ -1,0 +1,23 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import F, QuerySet
+
+from accounts.models import User
+from accounts.user_data import AbsoluteUrl, UserData
+from games.models import ChatMessage, Match
+
+
+class ChatData(UserData):
+    """A deleted account's messages expire at the usual time, so deleting escapes no report."""
+
+    models = (ChatMessage,)
+    keeps_guests = ("chat_messages",)
+
+    def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
+        messages = user.chat_messages.exclude(match__state__in=Match.UNFINISHED).order_by("pk")
+        return {"messages": list(messages.values("phrase", "text", "at", code=F("match__code")))}
+
+    def expired(self, now: datetime) -> list[QuerySet[Any]]:
+        return [ChatMessage.objects.filter(at__lt=now - timedelta(days=settings.CHAT_DAYS))]

@@ -1,0 +1,15 @@
+"""Every event that one feature sends, with the other features' functions that listen to it."""
+
+from django.contrib.auth.signals import user_logged_in
+
+from accounts.signals import appearance_changed
+from games import ratings
+from games.matches.changes import redraw_matches_of
+from games.matches.events import match_ended
+from games.moderation.middleware import follow_the_browser
+
+
+def connect() -> None:
+    match_ended.connect(ratings.enter_result)
+    appearance_changed.connect(redraw_matches_of)
+    user_logged_in.connect(follow_the_browser)

@@ -1,0 +1,55 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.urls import reverse
+
+from accounts.models import User
+from accounts.user_data import AbsoluteUrl, UserData
+from games.matches import handovers, leaving
+from games.models import Match, MatchEvent, Presence, Seat, SeatRequest
+
+CLOSED_TABLES_KEPT = timedelta(days=2)
+
+
+class MatchData(UserData):
+    """A deleted player's matches stay for the others, without the name."""
+
+    models = (Match, MatchEvent, Presence, Seat, SeatRequest)
+    keeps_guests = ("seats",)
+
+    def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
+        """Each match links to its record: replaying thousands here would hold up live ones."""
+        finished = user.seats.filter(match__state=Match.State.FINISHED).order_by("pk")
+        rows = finished.values(
+            "place",
+            "left_at",
+            "departure",
+            seat=F("index"),
+            code=F("match__code"),
+            seats=F("match__size"),
+            origin=F("match__origin"),
+            public=F("match__public"),
+            rated=F("match__rated"),
+            started_at=F("match__started_at"),
+            ended_at=F("match__ended_at"),
+            ending=F("match__end_reason"),
+        )
+        return {
+            "matches": [
+                {**row, "record": absolute_url(reverse("record", args=[row["code"]]))}
+                for row in rows
+            ]
+        }
+
+    def delete(self, user: User) -> None:
+        SeatRequest.objects.filter(user=user).delete()
+        leaving.leave_everything(user=user)
+
+    def carry_over(self, guest: User, user: User) -> None:
+        handovers.carry_seats(guest=guest, user=user)
+
+    def expired(self, now: datetime) -> list[QuerySet[Any]]:
+        """A table that closed without a deal stays for as long as its chat does."""
+        closed = Match.objects.filter(state=Match.State.CLOSED, messages=None)
+        return [closed.filter(ended_at__lt=now - CLOSED_TABLES_KEPT)]

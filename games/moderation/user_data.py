@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.contrib.admin.models import LogEntry
+from django.db.models import F
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from accounts.models import User
+from accounts.user_data import AbsoluteUrl, UserData
+from games.models import Match
+from games.moderation.models import AuditEntry, Case, Report
+from games.moderation.services import second_factor
+
+
+class ModerationData(UserData):
+    """Cases, reports and the audit log outlive a deleted account. LogEntry is never written."""
+
+    models = (AuditEntry, Case, LogEntry, Report, TOTPDevice)
+
+    def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
+        """Only their own words: the evidence that a report holds is other people's."""
+        reports = user.reports.exclude(case__match__state__in=Match.UNFINISHED).order_by("pk")
+        return {"reports": list(reports.values("note", "created_at", kind=F("case__kind")))}
+
+    def delete(self, user: User) -> None:
+        second_factor.forget_devices(user)
