@@ -45,8 +45,7 @@ export function isForAnotherUser(fragment) {
 // <i data-follows="stamp-chat" hx-get="…" hx-trigger="stale"> fetches again whenever the page's
 // data-stamp-chat changes. Inside something hidden, it waits until it is shown.
 const fetchedAt = new WeakMap();
-const followers = () =>
-  [...document.querySelectorAll("[data-follows]")].filter((one) => !one.closest("[hidden]"));
+const followers = () => [...document.querySelectorAll("[data-follows]")].filter((one) => !one.closest("[hidden]"));
 const stampsOf = (follower) =>
   follower.dataset.follows
     .split(" ")

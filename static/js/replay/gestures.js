@@ -3,7 +3,13 @@
 const SWIPE = 40; // Pixels.
 
 export function listenToKeys(actions) {
-  const byKey = { ArrowLeft: actions.previous, ArrowRight: actions.next, Home: actions.first, End: actions.last, " ": actions.toggle };
+  const byKey = {
+    ArrowLeft: actions.previous,
+    ArrowRight: actions.next,
+    Home: actions.first,
+    End: actions.last,
+    " ": actions.toggle,
+  };
   document.addEventListener("keydown", (event) => {
     const act = byKey[event.key];
     const ownUse = event.key === " " ? "button, summary, select, [type=checkbox]" : "select, [type=radio], .scrolls";
@@ -16,7 +22,9 @@ export function listenToKeys(actions) {
 /** A swipe to the left pulls the next move in. */
 export function listenToSwipes(element, actions) {
   let start = null;
-  element.addEventListener("touchstart", ({ touches }) => (start = touches.length === 1 ? touches[0] : null), { passive: true });
+  element.addEventListener("touchstart", ({ touches }) => (start = touches.length === 1 ? touches[0] : null), {
+    passive: true,
+  });
   element.addEventListener("touchend", ({ changedTouches: [end] }) => {
     if (!start) return;
     const [across, down] = [end.clientX - start.clientX, end.clientY - start.clientY];

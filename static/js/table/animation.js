@@ -19,11 +19,14 @@ export function launch(cards, pig) {
 
 /** `when` gets the facts of the table before an update and after it. */
 export function animateUpdates(when = () => true) {
-  onUpdate((before) => when(before, facts()) && animate(before), () => ({
-    ...facts(),
-    pigs: new Map(all("[data-pig]").map((pig) => [pig.dataset.pig, pig.className])),
-    kept: all("[data-card]:not(.gone)").map((card) => card.dataset.card),
-  }));
+  onUpdate(
+    (before) => when(before, facts()) && animate(before),
+    () => ({
+      ...facts(),
+      pigs: new Map(all("[data-pig]").map((pig) => [pig.dataset.pig, pig.className])),
+      kept: all("[data-card]:not(.gone)").map((card) => card.dataset.card),
+    }),
+  );
 }
 
 function animate(before) {

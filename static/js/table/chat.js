@@ -18,7 +18,9 @@ export function watchChat() {
 
   document.addEventListener("fragment:after", ({ target }) => {
     if (target.id !== "chat") return;
-    for (const line of lines().filter((line) => numberOf(line) > latest).slice(-3)) {
+    for (const line of lines()
+      .filter((line) => numberOf(line) > latest)
+      .slice(-3)) {
       latest = numberOf(line);
       if (!line.hasAttribute("data-fresh")) continue;
       const [said, seat] = [line.querySelector(".said"), seatAt(line.dataset.speaker)];

@@ -32,7 +32,10 @@ export function fly(card, from, to, { duration, delay = 0, linger = false }) {
 /** A copy travels to the hand, so that the card itself can already be tapped in its place. */
 export function deal(card, from, delay) {
   const [to, duration] = [boxOf(card), 320];
-  const frames = [{ transform: at(centreOf(from), "scale(0.4)"), opacity: 0 }, { transform: at(centreOf(to), "scale(1)") }];
+  const frames = [
+    { transform: at(centreOf(from), "scale(0.4)"), opacity: 0 },
+    { transform: at(centreOf(to), "scale(1)") },
+  ];
   show(`card ${card.dataset.card}`, [to.width, to.height], frames, { duration, delay, easing: "ease-out" });
   card.animate({ opacity: [0, 0] }, delay + duration);
 }
@@ -61,7 +64,12 @@ export function strike(box, field, delay) {
   const [x, y] = centreOf(box);
   const size = box.width * 1.9;
   const hit = { transform: at([x, y - size / 3]) };
-  const frames = [{ transform: at([x + 20, y - size * 1.3]) }, { ...hit, offset: 0.2 }, { ...hit, offset: 0.7 }, { ...hit, opacity: 0 }];
+  const frames = [
+    { transform: at([x + 20, y - size * 1.3]) },
+    { ...hit, offset: 0.2 },
+    { ...hit, offset: 0.7 },
+    { ...hit, opacity: 0 },
+  ];
   show("fx bolt", [size, size], frames, { duration: 600, delay: Math.max(delay - 120, 0) });
   cover("flash", field, [0.6, 0], { duration: 320, delay });
   burst("dust", box, delay + 100);
@@ -70,7 +78,10 @@ export function strike(box, field, delay) {
 export function rain(field, delay) {
   cover("downpour", field, [0, 1, 1, 1, 0], { duration: 1300, delay: Math.max(delay - 200, 0) });
   const [x] = centreOf(field);
-  const frames = [-70, 55, 60, -70].map((y, step) => ({ transform: at([x, field.top + y]), opacity: step % 3 ? 1 : 0 }));
+  const frames = [-70, 55, 60, -70].map((y, step) => ({
+    transform: at([x, field.top + y]),
+    opacity: step % 3 ? 1 : 0,
+  }));
   show("fx cloud", [150, 150], frames, { duration: 1400, delay: Math.max(delay - 300, 0) });
 }
 
@@ -91,11 +102,14 @@ export function confetti(delay) {
 export function speak(content, box) {
   const point = [Math.min(Math.max(centreOf(box)[0], 90), innerWidth - 90), box.top + 18];
   const still = { transform: at(point) };
-  show("bubble", null, [still, { ...still, offset: 0.92 }, { ...still, opacity: 0 }], { duration: 3200 }).append(content);
+  show("bubble", null, [still, { ...still, offset: 0.92 }, { ...still, opacity: 0 }], { duration: 3200 }).append(
+    content,
+  );
 }
 
 export function shake(element) {
-  if (!isCalm()) element.animate({ transform: ["none", "rotate(-5deg)", "rotate(5deg)", "rotate(-3deg)", "none"] }, 280);
+  if (!isCalm())
+    element.animate({ transform: ["none", "rotate(-5deg)", "rotate(5deg)", "rotate(-3deg)", "none"] }, 280);
 }
 
 /** Clear the air, so that what flew for one table does not land on the next. */
