@@ -8,7 +8,7 @@ CLUSTER_TESTS += $(addprefix tests/games/,chat demo live lobby matches moderatio
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 
-.PHONY: run demo test test-cluster lint bench messages screenshot
+.PHONY: run demo test test-quick test-cluster lint bench messages screenshot
 
 run: $(VENV)/.site
 	$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -18,6 +18,9 @@ demo: $(VENV)/.site
 
 test: $(VENV)/.dev
 	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+test-quick: $(VENV)/.dev
+	$(BIN)/pytest --numprocesses auto -m "not server" $(ARGS)
 
 # The same services and sockets, on private instances of PostgreSQL and Redis.
 test-cluster: $(VENV)/.dev

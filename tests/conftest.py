@@ -13,6 +13,11 @@ from tests.servers import Server
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
 
+def pytest_itemcollected(item):
+    if "serve" in item.fixturenames:  # Directly, or through `server` or `phone`.
+        item.add_marker(pytest.mark.server)
+
+
 def pytest_collection_modifyitems(config, items):
     """Some tests are about one set-up. CI runs both, so there each leaves them to the other."""
     other, command = ("sqlite", "make test") if cluster.WANTED else ("cluster", "make test-cluster")

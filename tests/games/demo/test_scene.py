@@ -67,6 +67,7 @@ def test_one_match_of_bots_is_on_at_a_time():
     assert Match.objects.playing().get() != first
 
 
+@pytest.mark.server
 def test_the_demo_keeps_to_its_own_folder_and_starts_afresh_each_time(tmp_path):
     real, log = tmp_path / "khouki.sqlite3", tmp_path / "log"
     real.write_text("Somebody's data")

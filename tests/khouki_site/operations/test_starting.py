@@ -95,6 +95,7 @@ def test_open_to_the_network_it_prints_an_address_for_phones(transactional_db):
     assert "On this network: http://192.168.1.5:8000/" in output.getvalue()
 
 
+@pytest.mark.server
 @pytest.mark.timeout(900)
 def test_the_wheel_serves_the_whole_site_from_an_empty_environment(tmp_path):
     def python(*arguments):
