@@ -38,8 +38,8 @@ class Attempt:
         TRIES.slow_down(self.source, free=free, longest=LONGEST_WAIT)
 
     def failed(self) -> None:
-        ACCOUNT_FAILURES.note(self.account)
-        ADDRESS_FAILURES.note(self.address)
+        ACCOUNT_FAILURES.increment(self.account)
+        ADDRESS_FAILURES.increment(self.address)
 
     def succeeded(self) -> None:
         TRIES.forget(self.source)

@@ -1,4 +1,4 @@
-"""Every event that one feature sends, with the other features' functions that listen to it."""
+"""Connects every signal that crosses features to its receivers, in one place."""
 
 from django.contrib.auth.signals import user_logged_in
 

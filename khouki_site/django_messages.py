@@ -1,4 +1,7 @@
-"""Django's own messages that its Persian catalogue lacks or words badly. Ours wins over it."""
+"""Django's messages whose Persian translation is missing or poor.
+
+Listing them here puts them in our catalogue, which takes precedence.
+"""
 
 from django.utils.translation import gettext_noop, ngettext_lazy
 

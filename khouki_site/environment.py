@@ -1,4 +1,4 @@
-"""Reading settings from the environment. A wrong one stops the start, and says why."""
+"""Reads settings from environment variables. An invalid one stops startup with the reason."""
 
 import os
 import re
@@ -16,7 +16,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-names: set[str] = set()  # Of every setting that has been read.
+names: set[str] = set()  # Every variable read so far, for spotting misspellings.
 
 
 def ensure(condition: object, complaint: str) -> None:
@@ -25,7 +25,10 @@ def ensure(condition: object, complaint: str) -> None:
 
 
 def ensure_no_misspellings() -> None:
-    """Only near misses: container hosts add variables of their own that are named for the app."""
+    """Reject KHOUKI_ variables that nearly match a setting.
+
+    Other unknown ones are allowed, because container hosts add variables named after the app.
+    """
     for name in sorted(os.environ.keys() - names):
         if name.startswith("KHOUKI_"):
             endings = {known.removeprefix("KHOUKI_"): known for known in names}
@@ -81,7 +84,7 @@ def url(name: str, *schemes: str) -> SplitResult | None:
 
 
 def origin(name: str) -> str:
-    """Spelt as browsers send it: in lower case and ASCII, without the usual port."""
+    """A URL's origin as browsers send it: lower-case ASCII, without the default port."""
     if (parts := url(name, "https", "http")) is None:
         return ""
     host = ""
@@ -129,10 +132,10 @@ def data_dir() -> Path:
 
 
 def secret_key(path: Path) -> str:
-    """The key in this file, which is made on first start."""
+    """Read the secret key from this file, creating the file on first start."""
     try:
         if not path.exists():
-            # A link appears whole or not at all, so two first starts agree on one key.
+            # os.link() is atomic and never overwrites, so concurrent first starts get one key.
             with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
                 draft.write(secrets.token_urlsafe(50))
                 draft.flush()

@@ -1,4 +1,4 @@
-"""With no environment: SQLite and one process. docs/deploy.md lists every setting."""
+"""Django settings. The defaults use SQLite and one process; docs/deploy.md lists the rest."""
 
 import os
 from pathlib import Path
@@ -22,7 +22,7 @@ LIMIT_FACTOR = env.number("KHOUKI_LIMIT_FACTOR", 1, least=1, most=1_000_000)
 BACKUP_DAYS = env.whole_number("KHOUKI_BACKUP_DAYS", 7, least=0, most=365)
 METRICS_TOKEN = env.secret("KHOUKI_METRICS_TOKEN", shortest=16)
 
-# Without a public URL the site answers to any name, so that a phone on the same network reaches it.
+# Without a public URL any host name is allowed, so that phones on the local network can connect.
 PUBLIC_URL = env.origin("KHOUKI_PUBLIC_URL")
 _https, _host = PUBLIC_URL.startswith("https:"), urlsplit(PUBLIC_URL).hostname or ""
 ALLOWED_HOSTS = (
@@ -35,7 +35,7 @@ if _https:
     env.ensure(not DEBUG, "KHOUKI_DEBUG must be off on a public site: its pages show hidden cards.")
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(PUBLIC_URL).netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Monitors ask behind the proxy.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Monitors bypass the HTTPS proxy.
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     # HSTS for subdomains and preloading bind the operator's other sites, and cannot be taken back.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -60,7 +60,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "khouki_site.common.middleware.timed",
-    "django_htmx.middleware.HtmxMiddleware",  # Early, because error pages ask it.
+    "django_htmx.middleware.HtmxMiddleware",  # Early: error pages read request.htmx.
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "khouki_site.common.middleware.protective_headers",
@@ -117,14 +117,15 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
 else:
     DATABASES["default"]["OPTIONS"] = {
-        # A machine that hangs or vanishes must hold up neither this one nor the rows it locked.
+        # Timeouts, so that a machine that hangs cannot block this one or keep rows locked.
         "connect_timeout": 5,
         "keepalives_idle": 10,
         "tcp_user_timeout": 15_000,
         "options": "-c lock_timeout=10s -c idle_in_transaction_session_timeout=60s",
         **DATABASES["default"].get("OPTIONS", {}),
         "application_name": f"khouki {os.getpid()}",  # `restore` looks for it.
-        # The pool's retries come ever more slowly. Giving up early lets the next query start anew.
+        # The pool's reconnect delay keeps growing. Giving up early lets the next query retry at
+        # once.
         "pool": {"min_size": 2, "max_size": 16, "timeout": 3, "reconnect_timeout": 2},
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -148,7 +149,7 @@ if REDIS_URL:
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {
             "hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}],
-            # Publishing ignores the database's number, which is all that keeps two sites apart.
+            # Redis pub/sub ignores the database number, so the prefix keeps two sites apart.
             "prefix": f"khouki{urlsplit(REDIS_URL).path}",
         },
     }
@@ -169,7 +170,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
-# A guest's session is all that they have, so it lasts.
+# Long, because a guest has no password: losing the session loses their matches.
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 
 LANGUAGE_CODE = "fa"
@@ -200,7 +201,7 @@ LOGGING = {
         "console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["outages"]}
     },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # Refusals are everyday answers.
+    # Django logs 4xx responses as warnings, but they are routine here.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }
 

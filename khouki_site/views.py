@@ -1,4 +1,4 @@
-"""What machines ask of the site."""
+"""Endpoints for software, not people: health check, metrics, web manifest and favicon."""
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse

@@ -16,7 +16,7 @@ SIZES = [(size, size) for size in SEAT_COUNTS]
 
 
 def valid(form: type[forms.Form], request: HttpRequest) -> dict[str, Any]:
-    """The data of a form that has no page of its own. Its first error is raised as a refusal."""
+    """Return the cleaned data of a form that has no page, or raise its first error as Invalid."""
     bound = form(request.POST)
     for errors in bound.errors.values():
         raise Invalid(str(errors[0]))

@@ -19,8 +19,8 @@ from khouki_site.common.refusals import NotAllowed
 
 
 def rematch(*, match_id: int, user: User) -> Match:
-    """The next table of the same players, which deals as soon as all of them have come."""
-    # Holding the old match makes two taps at once take turns, so they find the same new one.
+    """Open or join the rematch of a finished match. It is dealt once all players have joined."""
+    # Locking the old match serialises concurrent requests, so only one rematch is created.
     with changing(match_id) as old:
         old.require_seat(user)
         if not old.match.is_finished:
@@ -36,7 +36,7 @@ def rematch(*, match_id: int, user: User) -> Match:
 
 @contextmanager
 def _opening(old: Change, *, host: User) -> Iterator[Change]:
-    """A table like the last one, with its bots already seated."""
+    """Create a match with the old one's settings and bots."""
     tables.NEW_TABLES.hit(host.pk)
     last = old.match
     with creating(
@@ -55,19 +55,19 @@ def _opening(old: Change, *, host: User) -> Iterator[Change]:
 
 @transaction.atomic
 def find_others(*, match_id: int, user: User) -> Match | None:
-    """Leave for a quick match, or keep the seat if that is refused. Gives what `search` does."""
+    """Leave the table and join the quick match queue. If that is refused, the seat is kept."""
     lock_users(user)  # The order of locks is user, match, ticket.
     tables.leave(match_id=match_id, user=user)
     return queue.search(user=user)
 
 
 def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
-    """The last match's people who have not come, and whether each still has its page open."""
+    """The previous match's players who have not joined, and whether each is still on its page."""
     if (previous := table.match.previous_id) is None:
         return []
     missing = Seat.objects.filter(match=previous, bot="").select_related("user")
     missing = missing.exclude(user__in=[seat.user_id for seat in table.people])
-    # Before the deal, an event is a removal or a seat that changed hands.
+    # Skip users with an event: before the deal, that means removed or handed over their seat.
     missing = missing.exclude(user__in=table.match.events.exclude(user=None).values("user"))
     present = presence.attendance_at([previous])[previous].users
     return [(seat, seat.user_id in present) for seat in missing]

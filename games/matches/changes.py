@@ -1,4 +1,4 @@
-"""Every write to a match: one short transaction that begins by raising its version."""
+"""Writing to a match: one short transaction that first increments its version, locking the row."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ from khouki_site.common.announcements import announce
 
 
 class Change(HasSeats):
-    """The next version of a match, in the making. Nobody else can write the match meanwhile."""
+    """The pending next version of a match. Its row is locked while this exists."""
 
     def __init__(self, before: Snapshot, version: int) -> None:
         self.now = timezone.now()
@@ -68,7 +68,7 @@ class Change(HasSeats):
             setattr(changed, name, value)
         return changed
 
-    def note(self, kind: MatchEvent.Kind, **facts: Any) -> MatchEvent:
+    def add_event(self, kind: MatchEvent.Kind, **facts: Any) -> MatchEvent:
         return MatchEvent.objects.create(
             match_id=self.match.pk,
             kind=kind,
@@ -86,13 +86,14 @@ class Change(HasSeats):
         if self.match.public and (self.match.is_waiting or "state" in self._changed):
             announce("lobby")
         if (previous := self._rematch_of) and self._changed.keys() & {"state", "host_id"}:
-            # Its result shows this table's offer. Locking it now would break the order of locks.
+            # The previous match's page shows this rematch offer. Update it after the commit,
+            # because locking it now would break the lock order.
             transaction.on_commit(lambda: _redraw(previous), robust=True)
 
 
 @contextmanager
 def changing(match_id: int) -> Iterator[Change]:
-    """An exception inside leaves the match as it was."""
+    """Lock a match, yield a `Change`, and save it. An exception rolls everything back."""
     with transaction.atomic():
         change = _claim(match_id)
         yield change
@@ -101,7 +102,7 @@ def changing(match_id: int) -> Iterator[Change]:
 
 @transaction.atomic
 def redraw_matches_of(*, user: User, **signal: Any) -> None:
-    """Snapshots hold names and faces, so a new one makes a new version of the user's matches."""
+    """Bump the version of the user's matches, whose snapshots hold the old name and avatar."""
     Match.objects.of(user).lock()
     Match.objects.of(user).update(version=F("version") + 1, changed_at=timezone.now())
 
@@ -115,7 +116,7 @@ def _claim(match_id: int) -> Change:
     known = snapshots.remembered(match_id)
     if known and _raise_version(match_id, known.match.version):
         return Change(known, known.match.version + 1)
-    # Someone else wrote first. This update waits for them, and then holds the row.
+    # The cached snapshot is missing or stale. This UPDATE waits for the row lock and keeps it.
     row = Match.objects.filter(pk=match_id)
     row.update(version=F("version") + 1)
     match = row.get()
@@ -123,7 +124,7 @@ def _claim(match_id: int) -> Change:
 
 
 def _raise_version(match_id: int, version: int) -> bool:
-    """False if the match is not at that version. It is SQL because every move runs it."""
+    """Increment the version if it equals `version`. Raw SQL for speed: every move runs it."""
     with connection.cursor() as cursor:
         cursor.execute(
             "UPDATE games_match SET version = version + 1 WHERE id = %s AND version = %s",

@@ -1,4 +1,4 @@
-"""What happens when a deadline passes. Any process may serve any of them, even twice."""
+"""Acting on deadlines that have passed. It is safe for several processes to try the same one."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -18,7 +18,7 @@ from khouki_site.common.refusals import Refused
 
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
 PULSE_EVERY = timedelta(seconds=1)
-OUTAGE = timedelta(seconds=3)  # A longer silence than this means that no server was running.
+OUTAGE = timedelta(seconds=3)  # A longer gap between pulses means that no server was running.
 
 
 class NotDue(Refused):
@@ -26,7 +26,7 @@ class NotDue(Refused):
 
 
 def upcoming(*, until: datetime) -> list[tuple[int, datetime]]:
-    """The matches whose deadlines fall by then, the earliest first."""
+    """The ids and deadlines of matches that are due by `until`, earliest first."""
     due = Match.objects.filter(deadline__isnull=False, deadline__lte=until).order_by("deadline")
     return [(pk, when) for pk, when in due.values_list("pk", "deadline")[:500] if when]
 
@@ -64,10 +64,10 @@ def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
 
 @transaction.atomic
 def beat_pulse() -> None:
-    """Mark that time is being kept. Time that nobody kept is given back to every match."""
+    """Record a heartbeat, and extend every deadline by any time that the site was down."""
     now = timezone.now()
     last = Pulse.objects.get_or_create(pk=1, defaults={"at": now})[0].at
-    # Of several timekeepers that find the same gap, only one moves the pulse across it.
+    # Compare-and-swap: if several timekeepers see the same gap, only one extends deadlines.
     if now > last and Pulse.objects.filter(pk=1, at=last).update(at=now) and now - last > OUTAGE:
         waiting_since_before = Match.objects.filter(deadline__isnull=False).exclude(
             turn_started_at__gt=now - OUTAGE

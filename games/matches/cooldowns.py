@@ -1,4 +1,4 @@
-"""Leaving public matches again and again brings a growing wait before the next."""
+"""Cooldowns: a player who keeps leaving public matches waits longer and longer to join one."""
 
 from datetime import timedelta
 
@@ -17,7 +17,7 @@ REMEMBERED_FOR = timedelta(days=7)
 FORGIVEN = 2
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=10), timedelta(hours=24)
 
-# Three timeouts in a row take different tables different times, so the window is wide.
+# The window is wide because tables differ in how long three timeouts in a row take.
 OUTAGE_WINDOW = timedelta(minutes=5)
 OUTAGE_TABLES, OUTAGE_SHARE = 3, 0.25
 
@@ -33,7 +33,7 @@ class MustWait(NotAllowed):
         ) % {"count": local_digits(self.leavings), "wait": show_wait(self.wait)}
 
 
-def ensure_not_waiting(user: User) -> None:
+def ensure_no_cooldown(user: User) -> None:
     now = timezone.now()
     recent = _public_leavings().filter(user=user, excused=False, at__gt=now - REMEMBERED_FOR)
     times = list(recent.values_list("at", flat=True))
@@ -45,7 +45,7 @@ def ensure_not_waiting(user: User) -> None:
 
 
 def excuse_outage(event: MatchEvent) -> None:
-    """If many tables have just lost players to the clock, the network is to blame."""
+    """Excuse recent timeouts if many tables had them at once, which suggests a network outage."""
     dropped = _public_leavings().filter(
         detail=Seat.Departure.CLOCK, at__gte=event.at - OUTAGE_WINDOW
     )

@@ -1,4 +1,4 @@
-"""The one way to make a match, and the deal that starts it."""
+"""Creating a match and dealing its cards. Every match is created here."""
 
 import secrets
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def creating(
     clock: int | None = None,
     previous: Match | None = None,
 ) -> Iterator[Change]:
-    """An empty match, for the caller to seat players in. An exception inside leaves no match."""
+    """Create an empty match for the caller to seat players in. An exception rolls it back."""
     match = Match(origin=origin, size=size, public=public, clock=clock)
     if host:
         match.host_id = host.pk

@@ -1,4 +1,4 @@
-"""How long a match waits, and for what."""
+"""Works out a match's next deadline: a bot's move, a timeout, or closing an idle table."""
 
 from datetime import datetime, timedelta
 

@@ -1,4 +1,4 @@
-"""The end of a match, and its places."""
+"""Ending a match and ranking its players."""
 
 from collections.abc import Sequence
 
@@ -8,9 +8,9 @@ from games.models import Match, MatchEvent, Seat
 
 
 def end(change: Change, reason: Match.EndReason, *, winner: Seat | None = None) -> None:
-    """Without a winner there are no places."""
+    """Finish the match. Seats get places only if there is a winner."""
     change.set(state=Match.State.FINISHED, end_reason=reason, ended_at=change.now)
-    change.note(MatchEvent.Kind.ENDED, detail=reason)
+    change.add_event(MatchEvent.Kind.ENDED, detail=reason)
     if winner is not None:
         for seat, place in zip(list(change.seats), places(change.seats, winner), strict=True):
             change.set_seat(seat, place=place)
@@ -24,7 +24,7 @@ def end_by_moderator(*, match_id: int) -> None:
 
 
 def places(seats: Sequence[Seat], winner: Seat) -> list[int]:
-    """The winner, then those who stayed, then those who left: the earliest of them last."""
+    """Each seat's place: the winner, those who stayed, then leavers, latest first."""
 
     def standing(seat: Seat) -> tuple[int, float]:
         if seat.left_at is not None:

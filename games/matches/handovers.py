@@ -1,4 +1,4 @@
-"""A guest's seat changes hands: to the same person in another browser, or to their account."""
+"""Transferring a guest's seat to the same person in another browser, or to their account."""
 
 from contextlib import suppress
 
@@ -20,7 +20,7 @@ MOST_OPEN_REQUESTS = 5
 
 
 def claimable(table: Snapshot | Change) -> list[Seat]:
-    """Guests' seats at a friendly table, where some other person can vouch for whoever asks."""
+    """The guests' seats that may be requested. Another person must be there to approve."""
     match = table.match
     if not (match.policy.seat_requests and (match.is_waiting or match.is_playing)) or table.is_solo:
         return []
@@ -74,11 +74,11 @@ def carry_seats(*, guest: User, user: User) -> None:
 
 
 def _ensure_may_carry(change: Change, guest: User, user: User) -> None:
-    """Another name is no way past a sanction, a leaver's wait, a removal or a block."""
+    """Stop a guest from evading a sanction, cooldown, removal or block by signing in."""
     ensure_may_chat(guest)
     ensure_may_play(user)
     if change.match.public:
-        cooldowns.ensure_not_waiting(user)
+        cooldowns.ensure_no_cooldown(user)
     seating.ensure_welcome(change.match, user)
     people = [seat.user_id for seat in change.people]
     blocked = Block.objects.filter(blocker__in=people, blocked__in=[guest, user]).exists()
@@ -90,7 +90,8 @@ def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
     seat = next((seat for seat in claimable(change) if seat.pk == seat_id), None)
     if seat is None or seat.departure == Seat.Departure.REMOVED or change.seat_of(user):
         raise NotAllowed(_("That seat cannot be asked for."))
-    # Among friends the old page may linger in a messenger. Among strangers this would be theft.
+    # At a public table, taking a connected seat would be theft. A private table allows it, because
+    # the old page may still be open in a messenger's in-app browser.
     match_id = change.match.pk
     if change.match.public and seat.user_id in presence.attendance_at([match_id])[match_id].users:
         raise NotAllowed(_("That seat is still connected. Close the table in the other browser."))
@@ -106,6 +107,8 @@ def _hand_over(change: Change, seat: Seat, user: User) -> None:
         change.set(host_id=user.pk)
     change.set_seat(seat, user=user)
     for side, holder in (("from", seat.user), ("to", user)):
-        change.note(MatchEvent.Kind.SEAT_HANDED_OVER, user=holder, seat=seat.index, detail=side)
+        change.add_event(
+            MatchEvent.Kind.SEAT_HANDED_OVER, user=holder, seat=seat.index, detail=side
+        )
     seat.requests.all().delete()
     accounts.refresh_pages(user)

@@ -1,4 +1,7 @@
-"""Lists of finished matches, newest first. A page starts at a match, so nothing is counted."""
+"""Lists of finished matches, newest first.
+
+They use keyset pagination: no COUNT query, so the cost does not grow with the table.
+"""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -29,7 +32,7 @@ def finished_matches(
     since: date | None = None,
     until: date | None = None,
 ) -> MatchQuerySet:
-    """The public ones. Among one player's, also the private ones in which the viewer played."""
+    """Public finished matches. With `player`, also private ones in which the viewer played."""
     if player is None:
         # Django writes `public=True` as a bare column, for which SQLite uses no index.
         matches = Match.objects.finished().filter(public=Value(True))

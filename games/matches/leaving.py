@@ -1,4 +1,4 @@
-"""Resigning and coming back. A lost connection is neither."""
+"""Resigning from a match and returning to it. Losing the connection does not count as leaving."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -30,7 +30,7 @@ def come_back(*, match_id: int, user: User) -> None:
         if seat.has_left:
             change.set_seat(seat, left_at=None, departure="", timeouts_in_a_row=0)
             change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)
-            change.note(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
+            change.add_event(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
 
 
 def leave_everything(*, user: User) -> None:
@@ -53,11 +53,11 @@ def depart(change: Change, seat: Seat, how: Seat.Departure) -> None:
 
 
 def mark_as_left(change: Change, seat: Seat, how: Seat.Departure) -> None:
-    # Leaving lets nobody down when no other person is still playing, and a ban is no choice.
+    # No cooldown if no other person is still playing, or if the player was removed.
     others_stay = any(person != seat and not person.has_left for person in change.people)
     excused = how == Seat.Departure.REMOVED or not others_stay
     change.set_seat(seat, left_at=change.now, departure=how)
-    event = change.note(
+    event = change.add_event(
         MatchEvent.Kind.LEFT, user=seat.user, seat=seat.index, detail=how, excused=excused
     )
     if how == Seat.Departure.CLOCK and change.match.public:

@@ -16,7 +16,7 @@ WORKER_LOST_AFTER = timedelta(seconds=12)
 
 
 class Attendance(NamedTuple):
-    """Who is in a room: users by id, and a count of the visitors who are no user."""
+    """Who has a page open: the ids of users, and the number of anonymous visitors."""
 
     users: frozenset[int] = frozenset()
     strangers: int = 0
@@ -24,12 +24,15 @@ class Attendance(NamedTuple):
 
 @transaction.atomic
 def sign_on(*, worker: str) -> bool:
-    """Say that this process is alive, and forget the dead. True if it had been forgotten itself."""
+    """Record this worker's heartbeat and delete dead workers.
+
+    Return True if its own row was missing, in which case it must report its visitors again.
+    """
     now = timezone.now()
     known = Worker.objects.filter(name=worker).update(seen_at=now)
     if not known:
         Worker.objects.create(name=worker, seen_at=now)
-    # After an outage all look lost to each other. One whose row is locked is signing on just now.
+    # After an outage every worker looks dead. Skip locked rows: those are being updated now.
     silent = Worker.objects.filter(seen_at__lt=now - WORKER_LOST_AFTER)
     if lost := list(silent.select_for_update(skip_locked=True)):
         _announce(set(Presence.objects.filter(worker__in=lost).values_list("match", flat=True)))
@@ -39,7 +42,7 @@ def sign_on(*, worker: str) -> bool:
 
 @transaction.atomic
 def report(*, worker: str, rooms: Mapping[int | None, Attendance]) -> None:
-    """Replace what this process has said of these rooms. The lobby's key is None."""
+    """Replace this worker's presence rows for these rooms: match ids, or None for the lobby."""
     these = Q(match__in=[room for room in rooms if room is not None])
     Presence.objects.filter(
         these | Q(match=None) if None in rooms else these, worker=worker

@@ -1,4 +1,4 @@
-"""The one door to open hands, the deck and the seed. It is shut until the match is over."""
+"""The only access to all hands, the deck and the seed. It is refused until the match is over."""
 
 from dataclasses import replace
 

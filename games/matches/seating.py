@@ -1,4 +1,4 @@
-"""Filling and emptying seats before the deal, as steps of a change."""
+"""Adding and removing seats before the deal. The caller holds the `Change`."""
 
 from itertools import count
 from typing import Any
@@ -25,7 +25,7 @@ def ensure_may_sit(user: User, *, public: bool) -> None:
     ensure_may_play(user)
     SiteControls.current().ensure_matches_may_start()
     if public:
-        cooldowns.ensure_not_waiting(user)
+        cooldowns.ensure_no_cooldown(user)
 
 
 def was_removed(match: Match, user: User) -> bool:
@@ -43,7 +43,7 @@ def seat_person(change: Change, user: User, **fields: Any) -> None:
         name_key(seat.user.guest_name) for seat in change.seats if seat.user
     }:
         raise NameAtTable
-    # Not the request's own object: the snapshot outlives the request.
+    # Fetch a fresh User, because the cached snapshot outlives the request.
     add_seat(change, user=User.objects.get(pk=user.pk), **fields)
 
 
@@ -54,12 +54,15 @@ def seat_bot(change: Change, level: Level, **fields: Any) -> None:
 
 
 def end_searches(change: Change) -> None:
-    """Quick match must not pull anyone away from a table with other people."""
+    """Cancel the players' quick match searches, so that none is pulled away from this table."""
     Ticket.objects.filter(user__in=[seat.user_id for seat in change.people], match=None).delete()
 
 
 def vacate(change: Change, seat: Seat) -> None:
-    """The others move up. If the host goes, the next person hosts, or the table closes."""
+    """Remove a seat.
+
+    If it was the host's, the next person hosts; with nobody left, the table closes.
+    """
     change.seats.remove(seat)
     Seat.objects.filter(pk=seat.pk).delete()
     for later in change.seats[seat.index :]:
@@ -71,7 +74,7 @@ def vacate(change: Change, seat: Seat) -> None:
 
 
 def close(change: Change) -> None:
-    # Letting go of the previous match leaves room for another rematch of it.
+    # Clearing `previous` lets that match have another rematch.
     change.set(state=Match.State.CLOSED, ended_at=change.now, host_id=None, previous_id=None)
 
 

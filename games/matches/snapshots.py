@@ -1,4 +1,4 @@
-"""A match at one version, folded from its log. Each process keeps the recent ones."""
+"""Snapshots: a match at one version, rebuilt from its moves. Each process caches recent ones."""
 
 import threading
 from collections import OrderedDict
@@ -16,7 +16,7 @@ KEPT = 1000
 
 
 class HasSeats:
-    """Who sits where, for every class that holds a match's seats."""
+    """Seat lookups, shared by `Snapshot` and `Change`."""
 
     __slots__ = ()
     seats: Sequence[Seat]
@@ -35,17 +35,20 @@ class HasSeats:
 
     @property
     def is_solo(self) -> bool:
-        """No second person has a seat. One who has left counts, since they may come back."""
+        """Whether only one person has a seat.
+
+        A player who left still counts, as they may return.
+        """
         return len(self.people) < 2
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Snapshot(HasSeats):
-    """Shared between threads: nobody changes it, or the rows in it."""
+    """A match at one version. Threads share it, so never modify it or its model instances."""
 
     match: Match
     seats: tuple[Seat, ...]
-    # For services alone. Everyone else gets a seat's view.
+    # Holds the hidden cards, so only games.matches may read it. Other code calls view().
     _game: Game | None = field(repr=False)
     moved_by: tuple[str, ...]  # For each move: "", or who made it for the seat.
 
@@ -59,7 +62,7 @@ _lock = threading.Lock()
 
 
 def load(match: Match) -> Snapshot:
-    """The match as it stands: at this row's version, or a later one."""
+    """The match's snapshot, at this row's version or a later one."""
     known = remembered(match.pk)
     if known and known.match.version == match.version:
         return known
@@ -100,7 +103,7 @@ def remember(snapshot: Snapshot) -> None:
             if len(_recent) > KEPT:
                 _recent.popitem(last=False)
 
-    transaction.on_commit(keep)  # What is rolled back must never be shown.
+    transaction.on_commit(keep)  # Cache only after the commit, so that a rollback is never shown.
 
 
 def forget_all() -> None:

@@ -45,7 +45,7 @@ def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2) -> Match
 
 @transaction.atomic
 def play_guided(*, user: User) -> Match:
-    """A first match against the easy bot, in which the learner begins. An open one goes on."""
+    """Start a tutorial match against the easy bot, or resume the user's unfinished one."""
     if begun := Match.objects.playing().of(user).filter(origin=Origin.GUIDED).first():
         return begun
     _ensure_may_host(user)
@@ -58,7 +58,7 @@ def play_guided(*, user: User) -> Match:
 
 def join(*, match_id: int, user: User) -> None:
     with changing(match_id) as change:
-        if not change.seat_of(user):  # A second tap is no mistake.
+        if not change.seat_of(user):  # Joining twice is harmless.
             admit(change, user)
 
 
@@ -76,7 +76,7 @@ def admit(change: Change, user: User) -> None:
 
 
 def name_guest(*, guest: User, name: str) -> None:
-    """A guest has one name, and no other guest at any of their tables may have it."""
+    """Set a guest's name, unless another guest at one of their tables has it."""
     ensure_may_play(guest)
     beside = User.objects.filter(seats__match__in=Match.objects.unfinished().of(guest))
     names = beside.exclude(pk=guest.pk).values_list("guest_name", flat=True)
@@ -102,12 +102,12 @@ def remove(*, match_id: int, user: User, seat_id: int) -> None:
         change.ensure_waiting(host=user)
         seat = _seat(change, seat_id)
         if seat.user and seat.user != user:
-            change.note(MatchEvent.Kind.REMOVED, user=seat.user)
+            change.add_event(MatchEvent.Kind.REMOVED, user=seat.user)
         seating.vacate(change, seat)
 
 
 def mark_youngest(*, match_id: int, user: User, seat_id: int) -> None:
-    """The youngest moves first. Marking them again takes the mark away."""
+    """Toggle which seat is marked as the youngest player, who moves first."""
     with changing(match_id) as change:
         change.ensure_waiting(host=user)
         chosen = _seat(change, seat_id)
@@ -116,7 +116,7 @@ def mark_youngest(*, match_id: int, user: User, seat_id: int) -> None:
 
 
 def start(*, match_id: int, user: User) -> None:
-    """Seats that are still empty are taken away."""
+    """Deal now. Empty seats are dropped."""
     with changing(match_id) as change:
         change.ensure_waiting(host=user)
         ensure_may_play(user)

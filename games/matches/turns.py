@@ -36,7 +36,7 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
 
 
 def add_bot_move(change: Change, *, by: str = "") -> None:
-    """A bot moves at its own level, and at the normal one for a person."""
+    """Let a bot make the move: at its own level, or at normal level in a person's seat."""
     seat = change.on_turn
     level = Level(seat.bot or Level.NORMAL)
     add_move(change, choose_move(level, view(change.game, seat.index), SystemRandom()), by=by)
@@ -65,7 +65,10 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
 
 
 def _was_ever_sanctioned(user: User) -> bool:
-    """Few players were, and building the ORM's full query takes a fifth of a move's time."""
+    """A quick raw SQL check.
+
+    Most players have no sanctions, and building the full ORM query takes a fifth of a move's time.
+    """
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", [user.pk])
         return cursor.fetchone() is not None

@@ -19,7 +19,7 @@ class MatchData(UserData):
     keeps_guests = ("seats",)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Each match links to its record: replaying thousands here would hold up live ones."""
+        """Link to each match's record, because replaying thousands here would delay live ones."""
         finished = user.seats.filter(match__state=Match.State.FINISHED).order_by("pk")
         rows = finished.values(
             "place",
@@ -50,6 +50,6 @@ class MatchData(UserData):
         handovers.carry_seats(guest=guest, user=user)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
-        """A table that closed without a deal stays for as long as its chat does."""
+        """Tables that closed before the deal, once their chat has expired."""
         closed = Match.objects.filter(state=Match.State.CLOSED, messages=None)
         return [closed.filter(ended_at__lt=now - CLOSED_TABLES_KEPT)]

@@ -7,7 +7,7 @@ from games.models.match import Match
 
 
 class Seed(models.Model):
-    """The secret of a match. It stands apart so that no template or admin page can reach it."""
+    """A match's shuffle seed, in its own table so that no template or admin page can reach it."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
     secret = models.BinaryField(max_length=32)
@@ -29,7 +29,7 @@ class StoredMove(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveSmallIntegerField()  # From 1.
     seat = models.PositiveSmallIntegerField()
-    move = models.JSONField()  # In the record's shape.
+    move = models.JSONField()  # As written by `move_to_json`.
     by = models.CharField(max_length=5, choices=By, blank=True)
     at = models.DateTimeField()
 
@@ -56,8 +56,9 @@ class MatchEvent(models.Model):
     kind = models.CharField(max_length=12, choices=Kind)
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     seat = models.PositiveSmallIntegerField(null=True, blank=True)  # A seat can change hands.
-    detail = models.CharField(max_length=10, blank=True)  # How, why, or from and to.
-    excused = models.BooleanField(default=False)  # A leaving that is held against nobody.
+    # A Departure, an EndReason, "from" or "to".
+    detail = models.CharField(max_length=10, blank=True)
+    excused = models.BooleanField(default=False)  # If so, leaving brings no cooldown.
     after_move = models.PositiveSmallIntegerField()
     at = models.DateTimeField(db_index=True)
 

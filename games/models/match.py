@@ -14,7 +14,7 @@ DEFAULT_CLOCK = 30
 
 
 def new_code() -> str:
-    """60 random bits, in letters that survive being read aloud."""
+    """60 random bits, without characters that are easy to confuse."""
     return "".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(12))
 
 
@@ -36,7 +36,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return list(self.order_by("pk").values_list("pk", flat=True))
 
     def lock(self) -> None:
-        """Before updating several: all take them by rising id, so none can deadlock."""
+        """Lock these rows before a bulk update, in id order to avoid deadlocks."""
         list(self.order_by("pk").select_for_update(no_key=True, of=["self"]).values_list("pk"))
 
     def with_seats(self) -> Self:
@@ -44,7 +44,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
 
 class Match(models.Model):
-    """A game with people in it, from the invitation to the result. Only services write it."""
+    """A stored game and its players, from invitation to result. Write it through games.matches."""
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting for players")
@@ -87,7 +87,7 @@ class Match(models.Model):
     deadline = models.DateTimeField(null=True, blank=True)
 
     version = models.PositiveIntegerField(default=0)
-    # Chat and presence are counted apart, so that they never get in the way of a move.
+    # Chat and presence have their own versions, so they never invalidate a cached snapshot.
     chat_version = models.PositiveIntegerField(default=0)
     presence_version = models.PositiveIntegerField(default=0)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -131,7 +131,7 @@ class Match(models.Model):
 
     @property
     def user_id_on_turn(self) -> int | None:
-        """For lists, which cannot fold every log: each move passes the turn to the next seat."""
+        """Whose turn it is, from the move count, so that lists need not replay the moves."""
         if not self.is_playing or self.first is None:
             return None
         seat = self.seats.all()[(self.first + self.move_count) % self.size]

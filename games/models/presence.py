@@ -1,4 +1,4 @@
-"""What the server processes tell each other. None of it needs to survive a restart."""
+"""State shared between server processes. None of it needs to survive a restart."""
 
 from django.db import models
 
@@ -7,7 +7,7 @@ from games.models.match import Match
 
 
 class Worker(models.Model):
-    """A server process. When it falls silent, its row goes, and its visitors with it."""
+    """A server process. If its heartbeat stops, the row is deleted with its Presence rows."""
 
     name = models.CharField(max_length=32, primary_key=True)
     seen_at = models.DateTimeField()
@@ -20,10 +20,10 @@ class Worker(models.Model):
 
 
 class Presence(models.Model):
-    """Someone with a page open: at a match, or in the lobby. Strangers share one row."""
+    """Someone with a match or the lobby open. Anonymous visitors share a row, with a count."""
 
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="+")
-    # A page may outlive its table or its guest, and that must not fail the whole batch.
+    # No constraints: a page can outlive its match or guest, which must not fail a bulk insert.
     match = models.ForeignKey(
         Match, models.DO_NOTHING, null=True, db_constraint=False, related_name="presences"
     )
@@ -40,7 +40,7 @@ class Presence(models.Model):
 
 
 class Pulse(models.Model):
-    """The last moment at which any timekeeper was running. There is one row."""
+    """The timekeepers' heartbeat: when any of them last ran. There is one row."""
 
     at = models.DateTimeField()
 

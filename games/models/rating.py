@@ -1,4 +1,4 @@
-"""The ledger is the truth; ratings, their changes and weekly scores are folded from it."""
+"""Ratings. RatingEntry is an append-only ledger, and the other tables are derived from it."""
 
 from typing import Any, NoReturn
 
@@ -70,7 +70,7 @@ class RatingChange(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="rating_changes")
     mu_gain = models.FloatField()
     gain = models.IntegerField()
-    points = models.IntegerField()  # Afterwards.
+    points = models.IntegerField()  # The rating after the change.
     provisional = models.BooleanField()
 
     class Meta:
@@ -83,7 +83,7 @@ class RatingChange(models.Model):
 class WeeklyScore(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="weekly_scores")
     pool = models.CharField(max_length=20, default=POOL)
-    week = models.DateField()  # Its Saturday.
+    week = models.DateField()  # The Saturday on which the week starts.
     gain = models.IntegerField(default=0)
     matches = models.PositiveIntegerField(default=0)
     wins = models.PositiveIntegerField(default=0)

@@ -18,7 +18,7 @@ class StoredReview(models.Model):
     result = models.JSONField(null=True, blank=True)
     asked_at = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveSmallIntegerField(default=0)
-    # Whoever works on it keeps moving this on. If it falls behind, they have crashed.
+    # The worker's heartbeat. If it goes stale, the worker has crashed.
     touched_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

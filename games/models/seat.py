@@ -32,7 +32,7 @@ class Seat(models.Model):
 
     timeouts = models.PositiveSmallIntegerField(default=0)
     timeouts_in_a_row = models.PositiveSmallIntegerField(default=0)
-    hurried_moves = models.PositiveSmallIntegerField(default=0)  # Still due on the short clock.
+    hurried_moves = models.PositiveSmallIntegerField(default=0)  # Moves left on the short clock.
     left_at = models.DateTimeField(null=True, blank=True)
     departure = models.CharField(max_length=10, choices=Departure, blank=True)
     place = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -76,7 +76,7 @@ class Seat(models.Model):
 
 
 class SeatRequest(models.Model):
-    """Someone in another browser says that a guest's seat is theirs."""
+    """A request to take over a guest's seat from another browser."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="requests")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")

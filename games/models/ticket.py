@@ -8,7 +8,7 @@ class Ticket(models.Model):
     """A place in the quick match queue. It counts while an open page keeps renewing it."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="ticket")
-    size = models.PositiveSmallIntegerField(null=True, blank=True)  # None takes any table.
+    size = models.PositiveSmallIntegerField(null=True, blank=True)  # None accepts any size.
     points = models.IntegerField()
     created_at = models.DateTimeField()
     seen_at = models.DateTimeField(null=True, blank=True)

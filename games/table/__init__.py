@@ -1,1 +1,1 @@
-"""A match as one viewer sees it, and its fragments. Games come in only as seats' views."""
+"""Renders a match for one viewer. It reads a game only through a seat's view."""

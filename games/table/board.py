@@ -1,6 +1,6 @@
 """The part of the table that everyone sees, live or replayed.
 
-A move changes little, so each piece is rendered once for what it shows, and then looked up.
+A move changes little, so each piece's HTML is cached by the values that it shows.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The viewer's own cards, each with the pigs that it may go on. The browser knows no rules."""
+"""Renders the viewer's cards, each listing its legal targets for the browser to highlight."""
 
 from functools import lru_cache
 

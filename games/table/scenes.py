@@ -1,4 +1,4 @@
-"""Reading what open pages show: a match, with its chat and its visitors."""
+"""Loads scenes. A scene is what a match page shows: the snapshot, chat version and visitors."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""What every app may use."""
+"""Code shared by all apps. It imports none of them."""

@@ -1,4 +1,4 @@
-"""Where a request comes from, and where the site is."""
+"""The client's IP address, and the site's public URL."""
 
 import ipaddress
 
@@ -13,7 +13,7 @@ def client_address(request: HttpRequest) -> str:
 
 
 def address_behind(peer: str, forwarded_for: str) -> str:
-    """The address that limits count. Only what our own proxies appended is believed."""
+    """The IP address to rate-limit. Only the hops added by our own proxies are trusted."""
     hops = [*filter(None, map(str.strip, forwarded_for.split(","))), peer]
     try:
         address = ipaddress.ip_address(hops[-1 - settings.PROXIES])
@@ -21,7 +21,7 @@ def address_behind(peer: str, forwarded_for: str) -> str:
         return peer
     if isinstance(address, ipaddress.IPv4Address):
         return str(address)
-    # One subscriber holds a whole /64.
+    # An IPv6 subscriber gets a whole /64, so it counts as one address.
     return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
 
 

@@ -1,4 +1,4 @@
-"""What each process counts for Prometheus. No label ever holds a name, a code or an address."""
+"""Per-process Prometheus metrics. Labels never hold a name, a match code or an IP address."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 

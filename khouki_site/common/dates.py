@@ -1,4 +1,4 @@
-"""Dates and lengths of time, as the reader writes them: Jalali in Persian."""
+"""Parsing and formatting of dates and durations. Persian uses the Jalali calendar."""
 
 import math
 import re
@@ -16,7 +16,10 @@ _GREGORIAN_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  #
 
 
 def parse_date(text: str) -> date:
-    """In any digits, or as pages show it. The year tells the calendar. Raises ValueError."""
+    """Parse a date typed in any digits, or copied from a page.
+
+    The year decides whether it is Jalali or Gregorian. Raises ValueError.
+    """
     numbers = re.sub(r"\s*[-/.،,٫ ]\s*", "/", ascii_digits(plain(text)))
     if found := re.fullmatch(r"(\d{4})/(\d\d?)/(\d\d?)|(\d{4})(\d\d)(\d\d)", numbers):
         year, month, day = (int(part) for part in found.groups() if part)
@@ -36,7 +39,7 @@ def parse_date(text: str) -> date:
 
 
 def _month_named(name: str, year: int) -> int:
-    """Raises ValueError, also for a month of the other calendar."""
+    """The month's number. Raises ValueError if the year's calendar has no such month."""
     if year >= _FIRST_GREGORIAN_YEAR:
         return _GREGORIAN_MONTHS.index(name[:3]) + 1
     names = [JalaliDate(1400, month, 1, locale="fa").strftime("%B") for month in range(1, 13)]
@@ -57,7 +60,7 @@ def show_moment(when: datetime) -> str:
 
 
 def show_wait(wait: timedelta) -> str:
-    """Rounded up, so that whoever waits this long is let in."""
+    """A duration in words, rounded up so that waiting this long is always enough."""
     seconds = max(1, math.ceil(wait.total_seconds()))
     if seconds < 60:
         count, words = seconds, ngettext("%(count)s second", "%(count)s seconds", seconds)

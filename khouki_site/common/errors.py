@@ -12,26 +12,26 @@ from khouki_site.common.refusals import Invalid, NotAllowed, Refused, TooFast, T
 
 
 def refusal_fragment(reason: object) -> str:
-    """What a live page shows as a passing message."""
+    """The HTML of the brief error message that htmx and WebSocket pages show."""
     return render_to_string("error.html#refusal", {"reason": str(reason)})
 
 
 def error_response(
-    request: HtmxRequest, reason: object, status: int, *, by_design: bool = False
+    request: HtmxRequest, reason: object, status: int, *, expected: bool = False
 ) -> HttpResponse:
     if request.htmx:
         return HttpResponse(refusal_fragment(reason), status=status)
     context = {
         "reason": str(reason),
-        "fault": None if by_design else status,
+        "fault": None if expected else status,
         "theme": request.COOKIES.get("theme"),
     }
     return HttpResponse(render_to_string("error.html", context), status=status)
 
 
 def refused(request: HtmxRequest, refusal: Refused) -> HttpResponse:
-    by_design = not isinstance(refusal, Invalid | TryAgain)
-    response = error_response(request, refusal, refusal.status, by_design=by_design)
+    expected = not isinstance(refusal, Invalid | TryAgain)
+    response = error_response(request, refusal, refusal.status, expected=expected)
     if isinstance(refusal, TooFast):
         response["Retry-After"] = int(refusal.wait.total_seconds()) + 1
     elif isinstance(refusal, TryAgain):
@@ -52,7 +52,7 @@ def not_found(request: HtmxRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HtmxRequest) -> HttpResponse:
-    if outage_behind(sys.exception()):  # In middleware, where no process_exception() sees it.
+    if outage_behind(sys.exception()):  # An outage in middleware never reaches process_exception().
         return refused(request, TryAgain())
     return error_response(request, _("Something broke on our side. Please try again."), 500)
 

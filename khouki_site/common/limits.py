@@ -1,4 +1,4 @@
-"""Rate limits, counted in the cache: in Redis where there is one, so all processes share them."""
+"""Rate limits, counted in the cache. With Redis, all processes share the counts."""
 
 import hashlib
 import time
@@ -18,7 +18,7 @@ RETRY_REDIS_AFTER = 2
 
 @dataclass(frozen=True)
 class RateLimit:
-    """At most `count` times, in the `seconds` that follow the first."""
+    """Allows `count` uses in a fixed window of `seconds`, which starts at the first use."""
 
     name: str
     count: int
@@ -26,12 +26,12 @@ class RateLimit:
 
     def hit(self, who: object) -> None:
         """Count one use. Raises TooFast if it is one too many."""
-        if self.note(who) > self.count * settings.LIMIT_FACTOR:
+        if self.increment(who) > self.count * settings.LIMIT_FACTOR:
             ends = _cached(lambda cache: cache.get(f"{self._key(who)}:ends"))
             raise TooFast(ends - time.time() if ends else self.seconds)
 
-    def note(self, who: object) -> int:
-        """Count one use, and give the count."""
+    def increment(self, who: object) -> int:
+        """Count one use without enforcing the limit, and return the total."""
         key = self._key(who)
 
         def count(cache: BaseCache) -> int:
@@ -40,20 +40,23 @@ class RateLimit:
                 return 1
             try:
                 uses = cache.incr(key)
-            except ValueError:  # It ran out just now.
+            except ValueError:  # The key expired after add().
                 return 1
-            if uses == 1:  # It ran out inside incr(), and Redis made it anew, to last for ever.
+            if uses == 1:  # The key expired inside incr(), and Redis recreated it with no expiry.
                 cache.touch(key, self.seconds)
             return uses
 
         return _cached(count)
 
     def slow_down(self, who: object, *, free: int, longest: int) -> None:
-        """Count one use. From the last free one on, each brings a wait twice as long."""
+        """Count one use, with exponential backoff.
+
+        After `free` uses the caller must wait, twice as long each time, up to `longest` seconds.
+        """
         key = f"{self._key(who)}:wait"
         if ends := _cached(lambda cache: cache.get(key)):
             raise TooFast(ends - time.time())
-        if (over := self.note(who) - free) >= 0:
+        if (over := self.increment(who) - free) >= 0:
             wait = min(2 ** min(over + 1, 20), longest)
             # Of several uses at once, only the one that sets the wait gets through.
             if not _cached(lambda cache: cache.add(key, time.time() + wait, wait)):
@@ -87,7 +90,10 @@ _failed_at = float("-inf")
 
 
 def _cached(use: Callable[[BaseCache], T]) -> T:
-    """While Redis is away each process counts for itself, and does not wait for it each time."""
+    """Use the shared cache, or this process's own while Redis is down.
+
+    After a failure Redis is skipped briefly, so that requests do not each wait for a timeout.
+    """
     global _failed_at
     if time.monotonic() - _failed_at > RETRY_REDIS_AFTER:
         try:

@@ -2,10 +2,10 @@ from typing import Self
 
 
 class MarkedName(str):
-    """A chosen name, and then the site's own words about its holder.
+    """A user's chosen name followed by a label from the site, such as the one for guests.
 
-    As plain text it is both. A page keeps them apart, so that the name can neither push the mark
-    out of sight nor draw it into its own direction.
+    As a string it holds both. Templates render them separately, so that the name cannot push the
+    label out of sight or change its text direction.
     """
 
     chosen: str

@@ -17,7 +17,8 @@ from khouki_site.common.refusals import Invalid, Refused, TryAgain
 
 Handler = Callable[[HtmxRequest], HttpResponse]
 
-# A carrier puts thousands behind one address, and a polling table asks 40 times a minute.
+# Generous: a mobile carrier puts thousands of users behind one IP address, and a page that polls
+# makes 40 requests a minute.
 READS = RateLimit("reads", 12_000, 60)
 WRITES = RateLimit("writes", 3_000, 60)
 
@@ -55,7 +56,8 @@ def chosen_language(get_response: Handler) -> Handler:
 def protective_headers(get_response: Handler) -> Handler:
     def middleware(request: HtmxRequest) -> HttpResponse:
         response = get_response(request)
-        # Safari 15 does not count the page's own sockets as 'self'. A bad host was answered 400.
+        # Safari 15 does not count same-origin WebSockets as 'self'. Error responses skip this,
+        # because get_host() raises on a bad Host header.
         sockets = ""
         if response.status_code < 400:
             sockets = f" {'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
@@ -71,7 +73,7 @@ def protective_headers(get_response: Handler) -> Handler:
 
 
 class RefusalMiddleware:
-    """Limits every request, and turns a refusal from any depth into an answer."""
+    """Rate-limits every request, and turns a `Refused` exception into an error response."""
 
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
@@ -79,7 +81,7 @@ class RefusalMiddleware:
     def __call__(self, request: HtmxRequest) -> HttpResponse:
         try:
             (WRITES if request.method == "POST" else READS).hit(client_address(request))
-            if "\0" in request.path:  # PostgreSQL cannot even look for it.
+            if "\0" in request.path:  # PostgreSQL rejects NUL characters in queries.
                 raise Invalid
         except Refused as refusal:
             return errors.refused(request, refusal)

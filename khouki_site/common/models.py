@@ -8,7 +8,7 @@ from khouki_site.common.refusals import NotAllowed
 
 
 class SiteControls(models.Model):
-    """The switches of the whole site, in one row."""
+    """Site-wide settings that staff can change. There is one row."""
 
     notice = models.CharField(_("notice on every page"), max_length=300, blank=True)
     registration_closed = models.BooleanField(_("registration is closed"), default=False)
@@ -30,12 +30,12 @@ class SiteControls(models.Model):
         return str(zlib.crc32(self.notice.encode()))
 
     @property
-    def calming(self) -> bool:
+    def flood_paused(self) -> bool:
         """Whether public free text and registration are paused against a flood."""
         return self.calm_until is not None and self.calm_until > timezone.now()
 
     def ensure_registration_is_open(self) -> None:
-        if self.registration_closed or self.calming:
+        if self.registration_closed or self.flood_paused:
             raise NotAllowed(_("Registration is closed for now. You can still play as a guest."))
 
     def ensure_matches_may_start(self) -> None:

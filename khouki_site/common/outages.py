@@ -1,4 +1,4 @@
-"""Telling a database that is away, busy or full from a fault in the code."""
+"""Tells a database outage (down, busy or full) from a bug."""
 
 from django.db import InterfaceError, OperationalError
 
@@ -6,7 +6,7 @@ DATABASE_AWAY = (OperationalError, InterfaceError)
 
 
 def outage_behind(error: BaseException | None) -> BaseException | None:
-    """The outage that led to this error, if one did. Sessions, for one, disguise it."""
+    """The database outage in this exception's chain, if any. Sessions, for example, wrap it."""
     while error is not None and not isinstance(error, DATABASE_AWAY):
         error = error.__cause__ or error.__context__
     return error

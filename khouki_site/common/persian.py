@@ -1,4 +1,4 @@
-"""Text as different keyboards type it, brought to one form."""
+"""Normalises Persian text, which different keyboards type with different characters."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ HALF_SPACE = "\u200c"
 _JOINER = "\u200d"
 _TATWEEL = "\u0640"
 _DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-# Letters and symbols by Unicode's account, but nothing to the eye.
+# Invisible characters that Unicode does not class as control or format characters.
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
 _ALPHABET = "آابپتثجچحخدذرزژسشصضطظعغفقکگلمنوهی"
 
@@ -32,7 +32,7 @@ def local_digits(value: object) -> str:
 
 
 def tidy(text: str) -> str:
-    """One line as it should be shown: nothing hidden, and nothing that turns the page around."""
+    """One line for display, without invisible characters or text-direction overrides."""
     text = re.sub(r"\s+", " ", unicodedata.normalize("NFKC", text)).translate(_PERSIAN_LETTERS)
     text = re.sub(f"{HALF_SPACE}+", HALF_SPACE, "".join(filter(_is_shown, text)))
     words = [word.strip(HALF_SPACE + _JOINER) for word in text.split(" ")]
@@ -41,7 +41,7 @@ def tidy(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Tidy text without its ornaments: vowel marks and tatweel."""
+    """Like `tidy`, but also without vowel marks and tatweel (the letter-stretching stroke)."""
     bare = (char for char in tidy(text) if unicodedata.category(char) != "Mn")
     return tidy("".join(char for char in bare if char not in (_TATWEEL, _JOINER)))
 
@@ -53,12 +53,12 @@ def fold_words(text: str) -> list[str]:
 
 
 def fold(text: str) -> str:
-    """The key that all spellings of a text share. Stored keys depend on it."""
+    """A comparison key that all spellings of a text share. It is stored, so keep it stable."""
     return "".join(fold_words(text))
 
 
 def fold_loosely(text: str) -> str:
-    """For searching, which forgives more than what keeps two names apart."""
+    """A search key. It merges more spellings than `fold`, which decides if a name is taken."""
     key = fold(text)
     for full, short in _SHORT_SPELLINGS.items():
         key = key.replace(full, short)
@@ -66,7 +66,7 @@ def fold_loosely(text: str) -> str:
 
 
 def folded_loosely(key_field: str) -> F | Replace:
-    """The same in the database, for a field that holds folded text."""
+    """`fold_loosely` as a database expression, for a field that holds folded text."""
     key: F | Replace = F(key_field)
     for full, short in _SHORT_SPELLINGS.items():
         key = Replace(key, Value(full), Value(short), output_field=TextField())
@@ -74,7 +74,7 @@ def folded_loosely(key_field: str) -> F | Replace:
 
 
 def fold_password(password: str) -> str:
-    """Stored hashes depend on this: it can never change."""
+    """Normalise a password across keyboards. Stored hashes depend on this: never change it."""
     password = unicodedata.normalize("NFKC", password).translate(_PERSIAN_LETTERS)
     password = password.translate(_NOT_IN_PASSWORDS)
     return "".join(str(unicodedata.decimal(char, char)) for char in password)

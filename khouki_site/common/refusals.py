@@ -1,4 +1,4 @@
-"""Saying no, with a reason in the user's language."""
+"""Exceptions that reject a request, each with a translated reason and an HTTP status."""
 
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Refused(Exception):
-    """Nothing was changed. `str()` gives the reason, fit to show."""
+    """The request was rejected and nothing changed. `str()` is the message for the user."""
 
     status = 409
     reason: "StrOrPromise"

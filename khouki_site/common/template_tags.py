@@ -1,4 +1,4 @@
-"""Tags and filters that every template has, without loading."""
+"""Built-in tags and filters: templates use them without {% load %}."""
 
 from django import template
 from django.template import Context

@@ -1,1 +1,1 @@
-"""Running the site: starting, workers, health, metrics, logs, and moving data about."""
+"""Running the site: startup, workers, health checks, metrics, logging and backups."""

@@ -1,14 +1,14 @@
-"""A limit on what may wait for one socket. Importing this installs Daphne's reactor."""
+"""Limits each WebSocket's send buffer. Importing this installs Daphne's reactor."""
 
 from typing import Any
 
 from daphne.server import Server
 
-MOST_UNSENT = 1024 * 1024  # Bytes: some hundreds of tables.
+MOST_UNSENT = 1024 * 1024  # Bytes: a few hundred table updates.
 
 
 class BoundedServer(Server):  # type: ignore[misc]
-    """Daphne keeps all that a socket has not taken, and a client can lie about what it has read."""
+    """Disconnects a client that stops reading, for which Daphne would buffer without limit."""
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         await super().handle_reply(protocol, message)

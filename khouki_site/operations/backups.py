@@ -1,5 +1,8 @@
-"""A backup is one zip file: the secret key, and the data as a SQLite database, whatever the site
-runs on. So any backup restores into either kind of database."""
+"""Making and rotating backups.
+
+A backup is a zip of the secret key and a SQLite copy of the data, even if the site runs on
+PostgreSQL. Any backup therefore restores into either database.
+"""
 
 import os
 import shutil
@@ -20,7 +23,7 @@ from khouki_site.operations import transfer
 
 DATABASE, SECRET_KEY = "khouki.sqlite3", "secret_key"
 NAME = "khouki-%Y%m%d-%H%M%S-%f.zip"
-DRAFT = ".khouki-draft-"
+TEMP_PREFIX = ".khouki-draft-"
 EVERY = timedelta(days=1)
 
 
@@ -38,7 +41,11 @@ def latest() -> datetime | None:
 
 
 def make_daily() -> None:
-    """Copying PostgreSQL's rows is long work for Python, so there a timer runs `backup`."""
+    """Make the daily backup if it is due, on SQLite only.
+
+    Exporting PostgreSQL is too slow for a server process, so there the operator schedules the
+    `backup` command.
+    """
     if settings.BACKUP_DAYS and connection.vendor == "sqlite":
         newest = latest()
         if newest is None or timezone.now() - newest >= EVERY:
@@ -46,7 +53,7 @@ def make_daily() -> None:
 
 
 def make(path: Path | None = None) -> Path:
-    """Back up one moment of the running site: to this file, or in rotation to the data folder."""
+    """Back up the running site to `path`, or by default to the rotated backups folder."""
     try:
         if path is None:
             folder().mkdir(mode=0o700, exist_ok=True)
@@ -62,8 +69,8 @@ def make(path: Path | None = None) -> Path:
 
 
 def _write(path: Path) -> None:
-    with tempfile.TemporaryDirectory(prefix=DRAFT, dir=path.parent) as drafts:
-        database, draft = Path(drafts, DATABASE), Path(drafts, path.name + ".part")
+    with tempfile.TemporaryDirectory(prefix=TEMP_PREFIX, dir=path.parent) as temp_dir:
+        database, draft = Path(temp_dir, DATABASE), Path(temp_dir, path.name + ".part")
         if connection.vendor == "sqlite":
             _copy_sqlite(Path(connection.settings_dict["NAME"]), database)
         else:
@@ -75,7 +82,7 @@ def _write(path: Path) -> None:
                 archive.writestr(SECRET_KEY, settings.SECRET_KEY)
             file.flush()
             os.fsync(file.fileno())
-        draft.rename(path)  # It appears whole or not at all.
+        draft.rename(path)  # Atomic, so a partial backup never has the final name.
 
 
 def _copy_sqlite(source: Path, target: Path) -> None:
@@ -101,13 +108,17 @@ def _kept() -> dict[datetime, Path]:
 
 
 def _rotate() -> None:
-    """Days that have a backup are counted, so a long stop or a burst of backups loses none."""
+    """Delete old backups.
+
+    Only days that have a backup are counted, so neither long downtime nor many backups in one day
+    empties the folder.
+    """
     kept = _kept()
     days = sorted({moment.date() for moment in kept}, reverse=True)
     for moment, path in kept.items():
         if settings.BACKUP_DAYS and moment.date() not in days[: settings.BACKUP_DAYS]:
             path.unlink(missing_ok=True)
-    for drafts in folder().glob(f"{DRAFT}*"):  # What a killed process left.
+    for temp_dir in folder().glob(f"{TEMP_PREFIX}*"):  # Temporary folders left by a killed process.
         with suppress(FileNotFoundError):
-            if time.time() - drafts.stat().st_mtime > EVERY.total_seconds():
-                shutil.rmtree(drafts)
+            if time.time() - temp_dir.stat().st_mtime > EVERY.total_seconds():
+                shutil.rmtree(temp_dir)

@@ -1,4 +1,4 @@
-"""Whether the parts that the site stands on are working, asked afresh each time."""
+"""Health checks for the database, the timekeeper and Redis."""
 
 from datetime import timedelta
 
@@ -13,10 +13,10 @@ PULSE_LOST_AFTER = timedelta(seconds=10)
 
 
 def parts() -> dict[str, bool]:
-    """Redis is left out where there is none."""
+    """Whether each part is working. Redis is listed only if it is configured."""
     working = {"database": True, "timekeeper": False}
     try:
-        # The pulse is a write each second, so a full disk shows here too.
+        # The timekeeper writes the pulse every second, so this also detects a full disk.
         fresh = Pulse.objects.filter(at__gt=timezone.now() - PULSE_LOST_AFTER)
         working["timekeeper"] = fresh.exists()
     except DatabaseError:

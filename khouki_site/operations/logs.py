@@ -1,4 +1,4 @@
-"""Logs that are safe to pass on, and still readable after an outage."""
+"""Logging that redacts secrets and collapses repeated outage errors."""
 
 import logging
 import re
@@ -8,7 +8,8 @@ from khouki_site.common.outages import outage_behind
 
 REPEAT_AFTER = 30
 _SECRETS = [
-    (re.compile(r"(/m/)[a-z0-9]{12}\b"), r"\1[code]"),  # The way in to a private table.
+    # A match code gives access to a private table.
+    (re.compile(r"(/m/)[a-z0-9]{12}\b"), r"\1[code]"),
     (re.compile(r"(://)[^/\s]*@"), r"\1[credentials]@"),
     # PostgreSQL quotes the row or the statement at fault: a seed, say, or a session's key.
     (re.compile(r"^(DETAIL|CONTEXT|LINE \d+):.*", re.MULTILINE), r"\1: [withheld]"),
@@ -24,7 +25,7 @@ class RedactingFormatter(logging.Formatter):
 
 
 class Outages(logging.Filter):
-    """An outage is one line every half minute, not a traceback for each request and loop."""
+    """Logs an outage as one line every 30 seconds, instead of a traceback per request."""
 
     def __init__(self) -> None:
         super().__init__()

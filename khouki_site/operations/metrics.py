@@ -1,4 +1,4 @@
-"""The Prometheus page: this machine's counters, and the whole site as the database has it."""
+"""The Prometheus page: this machine's counters, plus site-wide figures from the database."""
 
 import os
 import shutil
@@ -59,7 +59,7 @@ def _from_the_database() -> Iterator[Metric]:
     for state in (Match.State.WAITING, Match.State.PLAYING):
         matches.add_metric([state.value], counts.get(state, 0))
     yield matches
-    # Counting the rows would read the largest table through.
+    # The highest id stands in for COUNT, which would scan the largest table.
     moves = StoredMove.objects.aggregate(last=Max("pk", default=0))["last"]
     yield CounterMetricFamily("khouki_moves", "Moves stored, by the highest id.", moves)
     yield GaugeMetricFamily("khouki_people_online", "People online.", presence.people_online())

@@ -1,4 +1,4 @@
-"""Putting a backup in place of the site's data."""
+"""Restoring a backup over the site's data."""
 
 import os
 import shutil
@@ -24,10 +24,10 @@ class RestoreFailed(Exception):
 
 
 def restore(path: Path, *, replace: bool) -> tuple[str, Path | None]:
-    """Gives the backup's secret key, and where the data that it replaced was put."""
+    """Return the backup's secret key, and the path where any replaced data was saved."""
     try:
-        with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as drafts:
-            database = Path(drafts, backups.DATABASE)
+        with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as temp_dir:
+            database = Path(temp_dir, backups.DATABASE)
             key = _unpack(path, database)
             starting.ensure_database_answers()
             if _in_use():
@@ -37,7 +37,7 @@ def restore(path: Path, *, replace: bool) -> tuple[str, Path | None]:
                 raise RestoreFailed("This site has data. Add --replace to put the backup over it.")
             replaced = _set_aside() if occupied else None
             _put_in_place(database)
-            _keep_key(key, Path(drafts, backups.SECRET_KEY))
+            _keep_key(key, Path(temp_dir, backups.SECRET_KEY))
     except (OSError, sqlite3.Error, DatabaseError) as error:
         raise RestoreFailed(f"Cannot restore {path}: {error}") from None
     return key, replaced
@@ -97,7 +97,7 @@ def _set_aside() -> Path:
     connection.close()
     try:
         return backups.make(aside)
-    except backups.BackupFailed:  # Often that is the very reason for the restore.
+    except backups.BackupFailed:  # The database may be damaged, so copy its raw files instead.
         aside = aside.with_suffix("")
         aside.mkdir(mode=0o700)
         for file in [*_sqlite_files(), Path(settings.DATA_DIR, backups.SECRET_KEY)]:

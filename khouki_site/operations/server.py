@@ -25,7 +25,7 @@ def run(listener: socket.socket) -> None:
         application,
         endpoints=[f"fd:fileno={listener.detach()}"],
         ready_callable=lambda: asyncio.get_event_loop().call_soon(jobs.start),
-        # Pages ping by themselves; this finds the phones that vanished.
+        # Pages send their own pings. These detect clients that vanished without closing.
         ping_interval=6,
         ping_timeout=6,
         websocket_max_message_size=MAX_SOCKET_MESSAGE,
@@ -43,16 +43,16 @@ def _raise_file_limit() -> None:
 
 
 def _tune_interpreter() -> None:
-    # A collection stops every table. What is loaded by now stays, so none need look at it again.
+    # Garbage collection pauses every match. Freezing lets it skip the objects loaded at startup.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(700, 5, 50)  # Young objects in smaller batches, and all of them more rarely.
-    # A thread waits this long for the GIL after each query, if another is busy. It was 5 ms.
+    gc.set_threshold(700, 5, 50)  # Smaller young collections, and rarer full ones.
+    # After each query a thread may wait this long for the GIL. The default is 5 ms.
     sys.setswitchinterval(0.001)
 
 
 def network_address() -> str:
-    """This machine's address as its neighbours see it."""
+    """This machine's IP address on the local network."""
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         try:
             # Connecting a datagram socket sends nothing: it only picks the route.

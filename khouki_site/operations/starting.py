@@ -1,4 +1,4 @@
-"""What must hold before the site serves."""
+"""Startup checks and migration."""
 
 import fcntl
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def ensure_database_answers() -> None:
     if connection.vendor == "postgresql":
         import psycopg
 
-        try:  # Past the pool, which would wait and then keep the reason to itself.
+        try:  # Bypass the pool, which would time out and hide the reason.
             psycopg.connect(**connection.get_connection_params()).close()
         except psycopg.Error as error:
             raise CommandError(f"DATABASE_URL: PostgreSQL does not answer: {error}") from None
@@ -39,7 +39,7 @@ def ensure_redis_answers() -> None:
 
 
 def migrate() -> Path | None:
-    """Bring the database up to date. Gives the backup that was made first, if one was."""
+    """Migrate the database. Return the path of the backup made beforehand, if any."""
     backup = None
     try:
         with _migrating_alone():
@@ -69,7 +69,7 @@ def release_database() -> None:
 
 @contextmanager
 def _migrating_alone() -> Iterator[None]:
-    """Servers that start together take turns. The lock goes with a process that dies."""
+    """Hold a lock so that one server migrates at a time. It is released if the process dies."""
     if connection.vendor == "sqlite":
         with Path(f"{connection.settings_dict['NAME']}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

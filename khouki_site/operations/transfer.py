@@ -1,4 +1,4 @@
-"""Copying every row between a SQLite file and the site's database, ids and all."""
+"""Copies every row, with its id, between a SQLite file and the site's database."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ def is_migrated(database: BaseDatabaseWrapper) -> bool:
 
 @contextmanager
 def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
-    """A SQLite file as a second database of this thread."""
+    """Open a SQLite file as a second database connection, for this thread only."""
     config = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}
     file = ConnectionHandler({DEFAULT_DB_ALIAS: {}, FILE: config}).create_connection(FILE)
     connections[FILE] = file
@@ -46,7 +46,7 @@ def export_to(path: Path) -> None:
     with opened(path) as file:
         _migrate(file)
         with transaction.atomic(), connection.cursor() as cursor:
-            # Every table as of one moment, while matches go on.
+            # Read all tables from one consistent snapshot, without blocking writes.
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             _replace_rows(source=connection, target=file)
 

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 def supervise(listener: socket.socket, count: int) -> None:
     """Keep `count` workers running until SIGTERM or Ctrl+C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # The workers' counters are mapped files, which on a full disk would be fatal to touch.
+    # The metrics files are memory-mapped, so a full disk would crash a worker. Prefer RAM.
     memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
     os.environ[METRICS_DIR] = tempfile.mkdtemp(prefix="khouki-metrics-", dir=memory)
     workers: list[BaseProcess] = []
@@ -35,7 +35,7 @@ def supervise(listener: socket.socket, count: int) -> None:
             while len(workers) < count:
                 workers.append(_start(listener))
             wait([worker.sentinel for worker in workers])
-            time.sleep(PAUSE_BEFORE_RESTART)  # So that one which cannot start does not spin.
+            time.sleep(PAUSE_BEFORE_RESTART)  # Avoids a busy loop if a worker cannot start.
             for worker in [worker for worker in workers if not worker.is_alive()]:
                 logger.warning(
                     "Worker %s ended (%s): starting another", worker.pid, worker.exitcode
@@ -79,9 +79,9 @@ def _work(listener: socket.socket) -> None:
 
 
 def _end_with_parent() -> None:
-    """Orphans would hold the port against the next start."""
+    """Exit when the parent dies. An orphaned worker would keep the port in use."""
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()
     shutil.rmtree(Path(os.environ[METRICS_DIR]), ignore_errors=True)
-    os._exit(1)  # Like the parent: whatever was shown is stored, and pages reconnect.
+    os._exit(1)  # Safe: every move shown is already stored, and pages reconnect.

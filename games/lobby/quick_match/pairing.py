@@ -1,4 +1,4 @@
-"""Making tables from the queue: near ratings first, then anyone."""
+"""Pairs queued players into matches, preferring close ratings."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,14 +17,14 @@ from games.models import DEFAULT_CLOCK, Origin, Ticket
 from games.rules import SEAT_COUNTS
 from khouki_site.common.refusals import Refused
 
-NEAR = 100  # Rating points. The reach doubles each second,
-ANYONE_AFTER = 5  # and after this many seconds it takes in everyone.
+NEAR = 100  # The rating gap accepted at first. It doubles every second.
+ANYONE_AFTER = 5  # Seconds of waiting after which any rating is accepted.
 GUEST_DISTANCE = 400  # A guest makes the match unrated, so accounts look for each other first.
 MOST_TICKETS = 400
 
 
 class _TicketTaken(Exception):
-    """Another process has paired it, or its owner has gone."""
+    """Another process has paired the ticket, or its owner has left the queue."""
 
 
 def pair_waiting() -> None:
@@ -42,7 +42,11 @@ def pair_waiting() -> None:
 def groups(
     tickets: list[Ticket], apart: set[frozenset[int]], now: datetime
 ) -> Iterator[list[Ticket]]:
-    """Whoever has waited longest chooses first, but those who asked for a size before the rest."""
+    """Yield groups to seat together.
+
+    Tickets that ask for a table size pick first, then the longest waiting. `apart` holds the pairs
+    of user ids that must not meet.
+    """
     free = list(tickets)
     for first in sorted(tickets, key=lambda ticket: ticket.size is None):
         if first not in free:
@@ -75,7 +79,7 @@ def _distance(one: Ticket, other: Ticket) -> int:
 @transaction.atomic
 def _seat_together(group: list[Ticket]) -> None:
     for ticket in sorted(group, key=lambda ticket: ticket.user_id):
-        refresh_pages(ticket.user)  # This locks the user, which must come before their ticket.
+        refresh_pages(ticket.user)  # Locks the user: the lock order is user, then ticket.
     with creating(origin=Origin.QUICK, size=len(group), public=True, clock=DEFAULT_CLOCK) as change:
         claimed = queue.waiting().filter(pk__in=[ticket.pk for ticket in group])
         if claimed.update(match=change.match, paired_at=timezone.now()) != len(group):

@@ -22,9 +22,9 @@ SEARCHES = RateLimit("searches", 30, 60)
 
 @transaction.atomic
 def search(*, user: User, size: int | None = None) -> Match | None:
-    """Join the queue. Whoever is in a quick match already gets that match instead."""
+    """Join the queue. If the user is already in a quick match, return that match instead."""
     SEARCHES.hit(user.pk)
-    lock_users(user)  # Two taps at once take turns.
+    lock_users(user)  # Serialises concurrent requests.
     refresh_pages(user)  # Their other tabs show the search too.
     ticket = Ticket.objects.select_for_update().filter(user=user).first()
     playing = Match.objects.playing().filter(origin=Origin.QUICK)
@@ -40,12 +40,12 @@ def search(*, user: User, size: int | None = None) -> Match | None:
 
 
 def renew(*, user: User) -> None:
-    """A page of theirs is open, and would follow them to the table."""
+    """Keep the ticket active. The user has a page open that can redirect to the match."""
     Ticket.objects.filter(user=user, match=None).update(seen_at=timezone.now())
 
 
 def suspend(*, user: User) -> None:
-    """A page of theirs has closed. If another is open, it renews the ticket within a second."""
+    """Deactivate the ticket when a page closes. Any other open page renews it within a second."""
     Ticket.objects.filter(user=user, match=None).update(seen_at=timezone.now() - FRESH_FOR)
 
 
@@ -56,7 +56,7 @@ def cancel(*, user: User) -> None:
 
 
 def drop_ticket(*, user: User) -> None:
-    """Unlike `cancel`, also once paired: no page follows a banned or deleted player to a table."""
+    """Delete the ticket even if paired, so a banned or deleted user is not sent to the match."""
     Ticket.objects.filter(user=user).delete()
 
 

@@ -18,7 +18,7 @@ from games.lobby.quick_match import queue
 from games.models import Ticket
 from khouki_site.common.htmx import HtmxRequest
 
-# A page that was loading while its reader was paired still follows them.
+# A page that loads up to this long after the pairing still redirects to the match.
 FOLLOWS_BACK = timedelta(seconds=5)
 
 
@@ -48,7 +48,7 @@ def suspend(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def strip(request: HtmxRequest) -> HttpResponse:
-    """Renews the search, and sends to the table each page that was open before the pairing."""
+    """Renew the search. Once paired, redirect pages that were opened before the pairing."""
     since: datetime = forms.valid(SinceForm, request)["since"]
     if user := visitor(request):
         queue.renew(user=user)

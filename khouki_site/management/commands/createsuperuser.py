@@ -9,7 +9,7 @@ from khouki_site.operations import starting, transfer
 
 class Command(createsuperuser.Command):
     help = "Make an administrator from a name and a password."
-    # It may come before the first `serve`, and then prepares the database itself.
+    # This may run before the first `serve`, so it migrates the database itself.
     requires_system_checks = []
     requires_migrations_checks = False
 

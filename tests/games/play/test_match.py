@@ -53,7 +53,7 @@ def test_a_poll_with_an_outdated_cookie_does_not_wipe_the_one_that_replaced_it(c
 def test_a_classroom_can_play_from_one_address_but_guests_are_limited():
     assert {Client().post("/play/bot/").status_code for _ in range(40)} == {302}
     for _ in range(NEW_GUESTS.count - 40):
-        NEW_GUESTS.note("127.0.0.1")
+        NEW_GUESTS.increment("127.0.0.1")
     assert Client().post("/play/bot/").status_code == 429
     assert User.objects.count() == 40
 

@@ -68,7 +68,7 @@ def test_with_no_days_nothing_is_made_unasked_and_nothing_is_deleted(settings):
 
 
 def test_rotation_clears_old_drafts_and_leaves_strangers_files():
-    (draft := backups.folder() / f"{backups.DRAFT}x").mkdir(parents=True)
+    (draft := backups.folder() / f"{backups.TEMP_PREFIX}x").mkdir(parents=True)
     os.utime(draft, (0, 0))
     (keepsake := backups.folder() / "before-nowruz.zip").touch()
     made = backups.make()
