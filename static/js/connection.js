@@ -1,12 +1,12 @@
 // Keeps a page live: by WebSocket while one works, and by polling whenever none does.
-// Nothing is ever queued, so a tap made offline cannot land on a later position.
+// Messages are never queued, so a move made offline cannot be applied to a later position.
 import { apply, isForAnotherUser, parse } from "./fragments.js";
 import { followNotice } from "./strip.js";
 
 const HEARTBEAT = 4000;
-const PATIENCE = 4000; // With the heartbeat, a dead socket is found within 8 s.
-const PATIENCE_ON_WAKING = 1500;
-const PATIENCE_TO_OPEN = 8000;
+const REPLY_TIMEOUT = 4000; // With the heartbeat, a dead socket is found within 8 s.
+const REPLY_TIMEOUT_ON_WAKING = 1500;
+const OPEN_TIMEOUT = 8000;
 const POLL_EVERY = 1500;
 const SIGNED_OUT = 4001;
 
@@ -21,7 +21,7 @@ export class Connection extends EventTarget {
   #clockOffset;
   #timers = {};
 
-  /** Fires "present" when the page has caught up after a break, and "lost" at the break. */
+  /** Fires "lost" when the connection fails, and "restored" when the page is up to date again. */
   constructor(element) {
     super();
     this.urls = element.dataset;
@@ -34,16 +34,16 @@ export class Connection extends EventTarget {
     this.#later("poll", 2000, () => this.#poll());
   }
 
-  /** The server's time. The phone's own clock plays no part. */
+  /** The server's time, in milliseconds. The device's clock may be wrong, so it is not used. */
   get now() {
     return performance.now() + this.#clockOffset;
   }
 
   /** False if there is no open socket to send on. */
-  send(message, patience = PATIENCE) {
+  send(message, timeout = REPLY_TIMEOUT) {
     if (!this.#isOpen) return false;
     this.#socket.send(JSON.stringify(message));
-    if (!this.#timers.silence || patience < PATIENCE) this.#later("silence", patience, () => this.#drop());
+    if (!this.#timers.reply || timeout < REPLY_TIMEOUT) this.#later("reply", timeout, () => this.#drop());
     return true;
   }
 
@@ -59,19 +59,19 @@ export class Connection extends EventTarget {
     } catch {
       return this.#drop();
     }
-    this.#socket.onmessage = ({ data }) => this.#hear(data);
+    this.#socket.onmessage = ({ data }) => this.#receive(data);
     // After a sign-in elsewhere, the new cookie needs a moment to arrive.
     this.#socket.onclose = ({ code }) => this.#drop(code === SIGNED_OUT ? 1500 : 0);
-    this.#later("silence", PATIENCE_TO_OPEN, () => this.#drop());
+    this.#later("reply", OPEN_TIMEOUT, () => this.#drop());
   }
 
-  #hear(data) {
+  #receive(data) {
     const fragment = data.startsWith("{") ? null : parse(data);
     if (fragment && isForAnotherUser(fragment)) return this.#drop();
-    this.#cancel("silence");
+    this.#cancel("reply");
     this.#received += 1;
     if (fragment) apply(fragment);
-    else this.#follow(JSON.parse(data), this.#pingedAt);
+    else this.#syncClockAndNotice(JSON.parse(data), this.#pingedAt);
     if (this.#received === 1) {
       this.#failures = 0;
       this.#setOffline(false);
@@ -79,9 +79,9 @@ export class Connection extends EventTarget {
     }
   }
 
-  #ping(patience) {
+  #ping(timeout) {
     this.#pingedAt = performance.now();
-    this.send({ ping: this.#received }, patience);
+    this.send({ ping: this.#received }, timeout);
     this.#later("heartbeat", HEARTBEAT, () => this.#ping());
   }
 
@@ -92,16 +92,16 @@ export class Connection extends EventTarget {
       this.#socket.close();
     }
     [this.#socket, this.#received, this.#digest] = [null, 0, ""];
-    this.#cancel("silence");
+    this.#cancel("reply");
     this.#cancel("heartbeat");
-    // Where polling works, there is no hurry.
+    // Retry the socket less often while polling works.
     const backoff = Math.min(400 * 2 ** this.#failures++, this.offline ? 4000 : 30000);
     this.#later("retry", delay + backoff * (0.5 + Math.random() / 2), () => this.#open());
     this.#later("poll", delay, () => this.#poll());
   }
 
   #wake() {
-    if (this.#isOpen) return this.#ping(PATIENCE_ON_WAKING);
+    if (this.#isOpen) return this.#ping(REPLY_TIMEOUT_ON_WAKING);
     this.#failures = 0;
     this.#drop();
   }
@@ -111,12 +111,15 @@ export class Connection extends EventTarget {
     this.#polling = true;
     const abort = new AbortController();
     const askedAt = performance.now();
-    this.#later("slow poll", 2 * PATIENCE, () => abort.abort());
+    this.#later("slow poll", 2 * REPLY_TIMEOUT, () => abort.abort());
     try {
       const answer = await fetch(`${this.urls.poll}?have=${this.#digest}`, { signal: abort.signal, cache: "no-store" });
-      // A captive portal answers too, but not like this.
+      // A captive portal also answers, but without this header.
       if (!answer.headers.has("X-Digest")) throw new Error("The site did not answer.");
-      this.#follow({ now: Number(answer.headers.get("X-Now")), notice: answer.headers.get("X-Notice") }, askedAt);
+      this.#syncClockAndNotice(
+        { now: Number(answer.headers.get("X-Now")), notice: answer.headers.get("X-Notice") },
+        askedAt,
+      );
       const fragment = parse(await answer.text());
       if (isForAnotherUser(fragment)) return location.reload();
       this.#digest = answer.headers.get("X-Digest");
@@ -129,7 +132,7 @@ export class Connection extends EventTarget {
     this.#later("poll", POLL_EVERY, () => this.#poll());
   }
 
-  #follow({ now, notice }, askedAt) {
+  #syncClockAndNotice({ now, notice }, askedAt) {
     this.#clockOffset = now - (askedAt + performance.now()) / 2;
     followNotice(notice);
   }
@@ -138,9 +141,9 @@ export class Connection extends EventTarget {
     if (offline === this.offline) return;
     this.offline = offline;
     document.getElementById("offline").hidden = !offline;
-    // Whatever comes after a break is the present, even an older version from a restored backup.
+    // Accept any version after reconnecting: it may be older, if the site was restored from a backup.
     if (offline) document.querySelector("[data-version]")?.removeAttribute("data-version");
-    this.dispatchEvent(new Event(offline ? "lost" : "present"));
+    this.dispatchEvent(new Event(offline ? "lost" : "restored"));
   }
 
   #later(name, delay, task) {

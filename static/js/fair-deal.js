@@ -1,4 +1,4 @@
-// Does the sums of the page again, so that nobody has to take the server's word for them.
+// Recomputes the seed's hash and the shuffles in the browser, so that players need not trust the server.
 
 const text = (id) => document.getElementById(id)?.textContent;
 const hex = (buffer) => [...new Uint8Array(buffer)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -11,7 +11,7 @@ async function shuffled(key, cards, number) {
   return keyed.sort().map((line) => line.split(" ")[1]);
 }
 
-async function everythingFits() {
+async function verifyDeal() {
   const seed = Uint8Array.from(text("seed").match(/../g), (pair) => parseInt(pair, 16));
   const key = await crypto.subtle.importKey("raw", seed, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
   for (const [number, { dataset }] of document.querySelectorAll("[data-pile]").entries()) {
@@ -20,7 +20,7 @@ async function everythingFits() {
   return hex(await crypto.subtle.digest("SHA-256", seed)) === text("seed-hash");
 }
 
-// A page on plain HTTP has no crypto.subtle, and then claims nothing.
+// Plain HTTP has no crypto.subtle, so there the page shows no verdict.
 if (crypto.subtle && text("seed")) {
-  everythingFits().then((fits) => (document.getElementById(fits ? "agrees" : "disagrees").hidden = false));
+  verifyDeal().then((isValid) => (document.getElementById(isValid ? "agrees" : "disagrees").hidden = false));
 }

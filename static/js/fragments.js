@@ -2,7 +2,7 @@
 // its id, so focus, selections and half-typed text survive.
 import { toast } from "./toast.js";
 
-const KEEP_WHAT_THE_USER_DID = {
+const PRESERVE_USER_INPUT = {
   ignoreActiveValue: true,
   callbacks: {
     beforeAttributeUpdated: (name, node) =>
@@ -26,10 +26,10 @@ export function apply(html) {
       continue;
     }
     const shown = document.getElementById(fresh.id);
-    // A slow answer must not take the table back.
+    // Ignore a late response that is older than what is shown.
     if (!shown || Number(fresh.dataset.version) < Number(shown.dataset.version)) continue;
     shown.dispatchEvent(new CustomEvent("fragment:before", { bubbles: true, detail: fresh }));
-    Idiomorph.morph(shown, fresh, KEEP_WHAT_THE_USER_DID);
+    Idiomorph.morph(shown, fresh, PRESERVE_USER_INPUT);
     htmx.process(shown);
     shown.dispatchEvent(new CustomEvent("fragment:after", { bubbles: true }));
   }

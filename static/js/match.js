@@ -1,12 +1,12 @@
 // The live table: ties the connection, the hand, the clock and the effects together.
 import { Connection } from "./connection.js";
-import { toast } from "./toast.js";
 import { animateUpdates, launch } from "./table/animation.js";
 import { announce, announceUpdates } from "./table/announcer.js";
 import { watchChat } from "./table/chat.js";
 import { runClock } from "./table/clock.js";
-import { Selection } from "./table/selection.js";
 import { table, words } from "./table/dom.js";
+import { Selection } from "./table/selection.js";
+import { toast } from "./toast.js";
 
 const live = document.getElementById("live");
 const connection = new Connection(live);
@@ -16,7 +16,7 @@ function post(url, values) {
   return htmx.ajax("POST", url, { source: live, swap: "live", values }).catch(() => {});
 }
 
-/** True if the move is on its way. */
+/** Send a move by socket, or else by POST. Returns false when offline. */
 function play(move, cards, pig) {
   if (connection.offline) {
     toast(words.notSent);

@@ -1,6 +1,6 @@
-// The panel works without this. It only saves taps.
+// Shortcuts for the moderators' panel, which also works without JavaScript.
 
-// One action is open at a time, so that its button is never taken for another's.
+// Keep one action's form open at a time, so that a moderator cannot submit the wrong one.
 document.addEventListener(
   "toggle",
   ({ target }) => {

@@ -1,21 +1,21 @@
 // The replay: the controls choose a move and a viewpoint, and the table follows.
 import { apply } from "./fragments.js";
-import { toast } from "./toast.js";
 import { listenToKeys, listenToSwipes } from "./replay/gestures.js";
 import { markAddress, markMove } from "./replay/marks.js";
 import { Positions } from "./replay/positions.js";
 import { animateUpdates } from "./table/animation.js";
 import { one, table } from "./table/dom.js";
-import { boxOf, finishEffects, hurryEffects } from "./table/effects.js";
+import { boxOf, finishEffects, setEffectsSpeed } from "./table/effects.js";
+import { toast } from "./toast.js";
 
-const BEAT = 1600; // Milliseconds a move, at normal speed.
+const MOVE_INTERVAL = 1600; // Milliseconds per move, at normal speed.
 
 const stage = document.getElementById("stage");
 const { scrubber, play, speed, seat, hands } = stage.elements;
 const last = Number(scrubber.max);
 const byViewpoint = new Map();
 let wanted = Number(table().dataset.move);
-let ticket = 0; // Of two positions on their way, only the later one is shown.
+let latestRequest = 0; // When two positions are loading, only the one requested last is shown.
 let timer = null;
 
 const viewpoint = () => `seat=${seat.value}${hands.checked ? "&hands=open" : ""}`;
@@ -28,7 +28,7 @@ function positions() {
 }
 
 async function show(move, { scrubbing = false } = {}) {
-  const [source, own] = [positions(), ++ticket];
+  const [source, request] = [positions(), ++latestRequest];
   wanted = Math.min(Math.max(move, 0), last);
   clearTimeout(timer);
   markMove(wanted, last, viewpoint());
@@ -36,23 +36,23 @@ async function show(move, { scrubbing = false } = {}) {
   if (!source.at(wanted)) {
     stage.setAttribute("aria-busy", true);
     await source.load(wanted).catch(() => {});
-    if (own !== ticket) return;
+    if (request !== latestRequest) return;
   }
   stage.removeAttribute("aria-busy");
-  if (!source.at(wanted)) return giveUp();
+  if (!source.at(wanted)) return revertControls();
 
   finishEffects();
   apply(source.at(wanted));
   if (scrubbing) finishEffects();
-  else hurryEffects(Number(speed.value));
-  tell();
-  source.prepare(wanted);
+  else setEffectsSpeed(Number(speed.value));
+  announceMove();
+  source.prefetch(wanted);
   if (wanted === last) setPlaying(false);
-  if (isPlaying()) timer = setTimeout(() => show(wanted + 1), BEAT / speed.value);
+  if (isPlaying()) timer = setTimeout(() => show(wanted + 1), MOVE_INTERVAL / speed.value);
 }
 
-/** The position did not come: the controls go back to the table that is shown. */
-function giveUp() {
+/** The position failed to load: reset the controls to the one that is shown. */
+function revertControls() {
   const shown = table().dataset;
   [wanted, seat.value, hands.checked] = [Number(shown.move), shown.me, "hands" in shown];
   setPlaying(false);
@@ -61,7 +61,7 @@ function giveUp() {
   toast("unreachable");
 }
 
-function tell() {
+function announceMove() {
   const said = [one(".log li:last-child"), one(".dock").firstElementChild];
   document.getElementById("announcer").textContent = said.map((line) => line?.textContent ?? "").join(" ");
 }
@@ -115,8 +115,8 @@ document.addEventListener("click", (event) => {
 listenToKeys(actions);
 listenToSwipes(document.getElementById("field"), actions);
 
-// Only a step forward is a move being made. A jump just shows where it lands.
+// Animate only a single step forward, not a jump or a change of viewpoint.
 animateUpdates((before, now) => Number(now.move) === Number(before.move) + 1 && now.me === before.me);
 play.hidden = speed.hidden = false;
 markMove(wanted, last, viewpoint());
-positions().prepare(wanted);
+positions().prefetch(wanted);

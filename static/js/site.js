@@ -6,7 +6,7 @@ import "./sheets.js";
 import "./strip.js";
 
 htmx.defineExtension("live", {
-  handleSwap(style, target, fragment) {
+  handleSwap(style, _target, fragment) {
     if (style !== "live") return false;
     if (isForAnotherUser(fragment)) location.reload();
     else apply(fragment);
@@ -27,7 +27,7 @@ document.addEventListener("submit", ({ target }) => {
 const address = document.querySelector("main[data-address]")?.dataset.address;
 if (address) history.replaceState(null, "", address);
 
-// A double tap sends a form once: the second answer would hide the first, and its recovery code.
+// Ignore a double submit: the second response would replace the first, which may show a recovery code.
 const sentAt = new Map();
 addEventListener("pageshow", () => sentAt.clear());
 addEventListener("submit", (event) => {
@@ -37,7 +37,7 @@ addEventListener("submit", (event) => {
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
-  // htmx does not call an answer successful when it leads to another page.
+  // htmx leaves `successful` unset when the response redirects to another page.
   if (detail.successful || detail.xhr.status === 200 || target.matches("[data-follows], [data-quiet]")) return;
   const answer = detail.xhr.responseText;
   if (answer.startsWith('<p id="refusal">')) apply(answer);

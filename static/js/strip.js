@@ -1,4 +1,4 @@
-// The strip of notices, in which the search for a quick match goes on.
+// The strip at the top of every page, which shows notices and the search for a quick match.
 import { csrfToken } from "./cookies.js";
 
 const holder = document.querySelector("[data-suspend]");
@@ -6,7 +6,7 @@ const isSearching = () => Boolean(document.getElementById("search"));
 const fetchAgain = () => htmx.trigger(holder.firstElementChild, "stale");
 const refresh = () => document.body.dataset.user && fetchAgain();
 
-const NOTICE_SPREAD = 8000; // Every open page hears of a new notice: they must not all ask at once.
+const NOTICE_JITTER = 8000; // Random delay, so that open pages do not all fetch a new notice at once.
 let noticeIsDue = false;
 
 export function followNotice(stamp) {
@@ -15,16 +15,16 @@ export function followNotice(stamp) {
   setTimeout(() => {
     noticeIsDue = false;
     fetchAgain();
-  }, Math.random() * NOTICE_SPREAD);
+  }, Math.random() * NOTICE_JITTER);
 }
 
-// Pages without a socket learn of a search from the tab that began it, or when they are looked at.
+// Pages without a socket learn of a search from the tab that began it, or when they become visible.
 const otherTabs = window.BroadcastChannel && new BroadcastChannel("search");
 otherTabs?.addEventListener("message", refresh);
 if (isSearching()) otherTabs?.postMessage("begun");
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 
-// Nobody is paired from a closed tab.
+// Suspend the search when the tab closes, so that an absent player is not matched.
 addEventListener("pagehide", () => {
   const form = new URLSearchParams({ csrfmiddlewaretoken: csrfToken() });
   if (isSearching()) navigator.sendBeacon?.(holder.dataset.suspend, form);

@@ -1,7 +1,7 @@
 const element = document.getElementById("toast");
 let timer;
 
-/** Show a passing message: one that the page has words for, or any text. */
+/** Show a short message: either the key of a translated data attribute on #toast, or literal text. */
 export function toast(message) {
   element.textContent = element.dataset[message] ?? message;
   element.hidden = false;

@@ -1,16 +1,16 @@
 // The guided match: each lesson is shown once, when the table first gives a reason for it.
-// A lesson stays until the learner taps or moves, so nobody has to read against the bot's pace.
+// A lesson stays until the learner taps or moves, so the bot's moves never cut reading short.
 import { announce } from "../table/announcer.js";
-import { all, facts, isMyTurn, onUpdate, one, table } from "../table/dom.js";
+import { all, facts, isMyTurn, one, onUpdate, table } from "../table/dom.js";
 
 const coach = document.getElementById("coach");
 const next = document.getElementById("next-lesson");
-const MEMORY = `taught:${location.pathname}`;
-const taught = new Set(recall());
+const STORAGE_KEY = `taught:${location.pathname}`;
+const taught = new Set(loadTaught());
 let shown = null;
 
-/** What the table has to teach now, the most pressing first. */
-function due() {
+/** The lessons that apply to this position and have not been shown, most urgent first. */
+function dueLessons() {
   const cards = (selector) => all(selector).map((card) => card.dataset.card);
   const lessons = [
     "goal",
@@ -37,15 +37,15 @@ function show(lesson = "rest") {
 function finishLesson() {
   taught.add(shown);
   try {
-    sessionStorage.setItem(MEMORY, [...taught].join(" "));
+    sessionStorage.setItem(STORAGE_KEY, [...taught].join(" "));
   } catch {
     // Without storage, a reload starts the lessons again.
   }
 }
 
-function recall() {
+function loadTaught() {
   try {
-    return sessionStorage.getItem(MEMORY)?.split(" ");
+    return sessionStorage.getItem(STORAGE_KEY)?.split(" ");
   } catch {
     return [];
   }
@@ -53,7 +53,7 @@ function recall() {
 
 next.addEventListener("click", () => {
   finishLesson();
-  show(due()[0]);
+  show(dueLessons()[0]);
   if (next.hidden) one("[data-card]")?.focus();
 });
 
@@ -68,8 +68,8 @@ onUpdate((before) => {
   coach.hidden = table().dataset.state !== "playing";
   if (coach.hidden || !isMyTurn() || before.move === facts().move) return;
   finishLesson();
-  taught.add("turn"); // They have taken one.
-  show(due()[0]);
+  taught.add("turn"); // The learner has already taken a turn.
+  show(dueLessons()[0]);
 }, facts);
 
-show(due()[0]);
+show(dueLessons()[0]);

@@ -1,20 +1,20 @@
 // The hint button, and the server's advice shown on the table. The server decides who may ask.
 import { announce } from "../table/announcer.js";
-import { all, isMyTurn, onUpdate, one, pigAt, table } from "../table/dom.js";
+import { all, isMyTurn, one, onUpdate, pigAt, table } from "../table/dom.js";
 
 const button = document.getElementById("hint");
 const advice = document.getElementById("advice");
 const isBot = (seat) => seat.querySelector(".face.easy, .face.normal, .face.expert");
 const isCurrent = () => advice.dataset.after === table().dataset.move && isMyTurn();
-const tell = () => (one(".hint").textContent = advice.firstElementChild.textContent);
+const showAdviceText = () => (one(".hint").textContent = advice.firstElementChild.textContent);
 
-function offer() {
+function updateButton() {
   button.hidden = !(one(".hand") && all(".seat").slice(1).every(isBot));
   button.disabled = !isMyTurn();
 }
 
 // An update replaces the table's classes, and so wipes the marks.
-function mark() {
+function markAdvice() {
   const { cards, target, then } = advice.dataset;
   const hand = all("[data-card]");
   for (const name of cards.split(" ")) {
@@ -27,14 +27,14 @@ function mark() {
 
 document.addEventListener("fragment:after", ({ target }) => {
   if (target !== advice || !isCurrent()) return;
-  mark();
-  tell();
+  markAdvice();
+  showAdviceText();
   announce(advice.textContent);
 });
 onUpdate(() => {
-  offer();
+  updateButton();
   if (!isCurrent()) return;
-  mark();
-  if (!one("[aria-pressed=true]")) tell(); // A move that is being chosen has its own prompt.
+  markAdvice();
+  if (!one("[aria-pressed=true]")) showAdviceText(); // A move that is being chosen has its own prompt.
 });
-offer();
+updateButton();

@@ -12,14 +12,15 @@ export function listenToKeys(actions) {
   };
   document.addEventListener("keydown", (event) => {
     const act = byKey[event.key];
-    const ownUse = event.key === " " ? "button, summary, select, [type=checkbox]" : "select, [type=radio], .scrolls";
-    if (!act || event.altKey || event.ctrlKey || event.metaKey || event.target.matches(ownUse)) return;
+    const handlesKeyItself =
+      event.key === " " ? "button, summary, select, [type=checkbox]" : "select, [type=radio], .scrolls";
+    if (!act || event.altKey || event.ctrlKey || event.metaKey || event.target.matches(handlesKeyItself)) return;
     event.preventDefault();
     act();
   });
 }
 
-/** A swipe to the left pulls the next move in. */
+/** A swipe to the left shows the next move. */
 export function listenToSwipes(element, actions) {
   let start = null;
   element.addEventListener("touchstart", ({ touches }) => (start = touches.length === 1 ? touches[0] : null), {

@@ -1,4 +1,4 @@
-// Everything around the table that says which move is shown.
+// Keeps the replay's links, counter, move list and URL in step with the move shown.
 
 const byId = (id) => document.getElementById(id);
 const digits = new Intl.NumberFormat(document.documentElement.lang, { useGrouping: false });
@@ -27,7 +27,7 @@ export function markAddress() {
   try {
     history.replaceState(null, "", search);
   } catch {
-    setTimeout(markAddress, 5000); // Safari allows only so many changes a minute.
+    setTimeout(markAddress, 5000); // Safari rate-limits replaceState.
   }
 }
 

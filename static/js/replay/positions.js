@@ -1,6 +1,6 @@
 // The positions of a replay, as HTML from the server. They come in batches, before they are needed.
 
-const PATIENCE = 15000;
+const TIMEOUT = 15000;
 
 export class Positions {
   #batches = new Map();
@@ -11,12 +11,12 @@ export class Positions {
     Object.assign(this, { url, batch, last });
   }
 
-  /** The position after this many moves, if it is here. */
+  /** The position after this many moves, if it has loaded. */
   at(move) {
     return this.#tables.get(move);
   }
 
-  /** Settles when the position is here. After a failure, the next call asks again. */
+  /** Settles when the position has loaded. After a failure, the next call asks again. */
   load(move) {
     const start = move - (move % this.batch);
     if (!this.#batches.has(start)) {
@@ -27,8 +27,8 @@ export class Positions {
     return this.#batches.get(start);
   }
 
-  /** Fetch whatever is a batch away or one button away, the nearest first. */
-  async prepare(move) {
+  /** Load the current batch, its neighbours, and then the last and first positions. */
+  async prefetch(move) {
     try {
       for (const near of [move, move + this.batch, move - this.batch, this.last, 0]) {
         await this.load(Math.min(Math.max(near, 0), this.last));
@@ -39,10 +39,10 @@ export class Positions {
   }
 
   async #request(start) {
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), PATIENCE);
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), TIMEOUT);
     try {
-      const answer = await fetch(`${this.url}&move=${start}`, { signal: patience.signal });
+      const answer = await fetch(`${this.url}&move=${start}`, { signal: controller.signal });
       if (!answer.ok) throw new Error(`The server answered ${answer.status}.`);
       for (const [move, html] of Object.entries(await answer.json())) this.#tables.set(Number(move), html);
     } finally {

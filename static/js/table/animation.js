@@ -1,6 +1,6 @@
-// Makes each new move be seen and heard, live or in a replay.
-import { all, facts, onUpdate, one, pigAt, seatAt, table } from "./dom.js";
-import { boxOf, burst, confetti, deal, fly, holdBack, isCalm, rain, strike } from "./effects.js";
+// Plays the animation and sound of each new move, live or in a replay.
+import { all, facts, one, onUpdate, pigAt, seatAt, table } from "./dom.js";
+import { boxOf, burst, confetti, deal, fly, holdBack, rain, skipsMotion, strike } from "./effects.js";
 import { sound } from "./sound.js";
 
 const FLIGHT = 480;
@@ -12,12 +12,12 @@ let launched = null;
 export function launch(cards, pig) {
   launched = { after: table().dataset.move, landsAt: performance.now() + OWN_FLIGHT };
   sound("card");
-  if (isCalm()) return;
+  if (skipsMotion()) return;
   const to = boxOf(pig || one(".discard .card"));
   for (const card of cards) fly(card.dataset.card, boxOf(card), to, { duration: OWN_FLIGHT });
 }
 
-/** `when` gets the facts of the table before an update and after it. */
+/** `when(before, after)` gets the table's `facts()`, and decides whether to animate the update. */
 export function animateUpdates(when = () => true) {
   onUpdate(
     (before) => when(before, facts()) && animate(before),
@@ -36,18 +36,18 @@ function animate(before) {
   if (now.state === "playing" && (before.state === "waiting" || before.myTurn)) dealIn(before.kept, landing);
   if (now.state === "finished" && before.state === "playing" && one(".seat.won")) {
     sound("win", landing + 250);
-    if (!isCalm()) confetti(landing);
+    if (!skipsMotion()) confetti(landing);
   }
 }
 
-/** Gives the milliseconds until the card lands. */
+/** Returns the milliseconds until the card lands. */
 function showMove(before) {
   const [kind, seat, ...rest] = one(".log li:last-child").dataset.play.split(" ");
   const isLaunched = launched?.after === before.move && seat === table().dataset.me;
   const landing = isLaunched ? Math.max(launched.landsAt - performance.now(), 0) : FLIGHT;
   launched = null;
-  sound(kind, isCalm() ? 0 : landing);
-  if (isCalm()) return 0;
+  sound(kind, skipsMotion() ? 0 : landing);
+  if (skipsMotion()) return 0;
 
   const [from, field] = [boxOf(seatAt(seat)), boxOf(one(".seats"))];
   if (kind === "exchange") {
@@ -73,7 +73,7 @@ function showMove(before) {
 
 /** The cards that were not in the hand before come from the draw pile. */
 function dealIn(kept, delay) {
-  if (isCalm()) return;
+  if (skipsMotion()) return;
   for (const card of all("[data-card]")) {
     const index = kept.indexOf(card.dataset.card);
     if (index >= 0) {

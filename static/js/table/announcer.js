@@ -1,4 +1,4 @@
-// Tells of moves and turns to whoever is not looking: a screen reader, another tab, a pocket.
+// Announces moves and turns by screen reader, tab title, sound and vibration.
 import { all, facts, isMyTurn, onUpdate, words } from "./dom.js";
 import { sound, vibrate } from "./sound.js";
 

@@ -12,7 +12,7 @@ export function watchChat() {
   let latest = Math.max(0, ...lines().map(numberOf));
   opener.addEventListener("click", () => {
     opener.classList.remove("unread");
-    // A mute or a flood pause runs out without a word from the server.
+    // The server sends nothing when a mute or a rate limit expires, so fetch the chat again.
     if (document.getElementById("chat-limit")) htmx.trigger("[data-follows~=stamp-chat]", "stale");
   });
 

@@ -1,5 +1,5 @@
 // The countdown, by the server's time.
-import { onUpdate, one, table } from "./dom.js";
+import { one, onUpdate, table } from "./dom.js";
 
 const digits = new Intl.NumberFormat(document.documentElement.lang);
 

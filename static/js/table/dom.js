@@ -1,4 +1,4 @@
-// Reading the table. The element is the state: nothing about the game is kept here.
+// Helpers that read the #table element. The game's state is in the DOM, and JavaScript keeps no copy.
 
 export const words = document.getElementById("words")?.dataset ?? {};
 export const table = () => document.getElementById("table");

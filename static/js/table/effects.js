@@ -1,9 +1,9 @@
-// Things that fly over the table. They are decoration: the table under them is already right.
+// Animations drawn over the table. They are only decoration: the DOM already shows the new position.
 
 const layer = document.body.appendChild(Object.assign(document.createElement("div"), { className: "effects" }));
 layer.setAttribute("aria-hidden", "true");
 
-export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden;
+export const skipsMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden;
 export const boxOf = (element) => element.getBoundingClientRect();
 const centreOf = (box) => [box.left + box.width / 2, box.top + box.height / 2];
 const at = ([x, y], more = "") => `translate(${x}px, ${y}px) translate(-50%, -50%) ${more}`;
@@ -98,7 +98,7 @@ export function confetti(delay) {
   }
 }
 
-/** A speech bubble over a seat's name, clear of most of its pigs. It is information, so it shows with reduced motion too. */
+/** A speech bubble over a seat's name. It carries information, so it shows with reduced motion too. */
 export function speak(content, box) {
   const point = [Math.min(Math.max(centreOf(box)[0], 90), innerWidth - 90), box.top + 18];
   const still = { transform: at(point) };
@@ -108,21 +108,21 @@ export function speak(content, box) {
 }
 
 export function shake(element) {
-  if (!isCalm())
+  if (!skipsMotion())
     element.animate({ transform: ["none", "rotate(-5deg)", "rotate(5deg)", "rotate(-3deg)", "none"] }, 280);
 }
 
-/** Clear the air, so that what flew for one table does not land on the next. */
+/** End all running effects, so that they do not play over the next position. */
 export function finishEffects() {
   for (const animation of running()) animation.finish();
   layer.replaceChildren();
 }
 
-export function hurryEffects(rate) {
+export function setEffectsSpeed(rate) {
   for (const animation of running()) animation.playbackRate = rate;
 }
 
-// Those of the stylesheets have a name or a property, and are left alone.
+// Only the animations started by scripts: CSS ones have an animationName or a transitionProperty.
 const running = () => document.getAnimations().filter((one) => !one.animationName && !one.transitionProperty);
 
 function cover(kind, box, opacities, timing) {

@@ -1,13 +1,14 @@
 // Choosing a move: card then pig, rain then confirm, or exchange, cards, confirm.
-// The server lists each card's targets; this only follows the list.
-import { all, facts, isMyTurn, onUpdate, one, pigAt, table, words } from "./dom.js";
+// The server lists each card's targets; this follows the list.
+// The one rule known here is that lightning on the player's own barn needs confirming.
+import { all, facts, isMyTurn, one, onUpdate, pigAt, table, words } from "./dom.js";
 import { shake } from "./effects.js";
 
 const word = (kind, card) => words[kind + card[0].toUpperCase() + card.slice(1)];
-const NOTHING = { exchanging: false, picked: [], doubted: null, sent: false, remark: "" };
+const NO_SELECTION = { exchanging: false, picked: [], targetToConfirm: null, sent: false, remark: "" };
 
 export class Selection {
-  #state = NOTHING;
+  #state = NO_SELECTION;
   #byKeyboard = false;
 
   constructor({ play, announce }) {
@@ -18,27 +19,27 @@ export class Selection {
       if (key === "Escape" && table().contains(target) && !this.#state.sent) this.#cancel();
     });
     onUpdate((before) => {
-      if (before.move !== table().dataset.move || !isMyTurn()) this.#state = NOTHING;
+      if (before.move !== table().dataset.move || !isMyTurn()) this.#state = NO_SELECTION;
       this.#paint();
     }, facts);
     this.#paint();
   }
 
-  /** The move that was sent did not happen, or may not have: give the hand back. */
+  /** Unlock the hand after a move that was refused, or that may not have arrived. */
   release() {
-    if (this.#state.sent) this.#set(NOTHING);
+    if (this.#state.sent) this.#set(NO_SELECTION);
   }
 
   get #cards() {
     return this.#state.picked.map((index) => all("[data-card]")[index]);
   }
 
-  get #aimed() {
+  get #cardToPlay() {
     return this.#state.exchanging || this.#state.sent ? undefined : this.#cards[0];
   }
 
   get #targets() {
-    return this.#aimed?.dataset.targets.split(" ").filter(Boolean) ?? [];
+    return this.#cardToPlay?.dataset.targets.split(" ").filter(Boolean) ?? [];
   }
 
   #tap({ target, detail }) {
@@ -50,7 +51,7 @@ export class Selection {
     else if (pig) this.#tapPig(pig);
     else if (action === "confirm") this.#confirm();
     else if (action === "cancel") this.#cancel();
-    else if (action === "exchange") this.#set({ ...NOTHING, exchanging: true }, "[data-card]");
+    else if (action === "exchange") this.#set({ ...NO_SELECTION, exchanging: true }, "[data-card]");
   }
 
   #tapCard(card) {
@@ -60,28 +61,29 @@ export class Selection {
       this.#set({ picked: picked.includes(index) ? picked.filter((at) => at !== index) : [...picked, index] });
     } else if (card.dataset.targets === undefined) {
       shake(card);
-      this.#set({ ...NOTHING, remark: isMyTurn() ? word("why", card.dataset.card) : words.notYourTurn });
+      this.#set({ ...NO_SELECTION, remark: isMyTurn() ? word("why", card.dataset.card) : words.notYourTurn });
     } else if (picked[0] === index) {
-      this.#set(NOTHING);
+      this.#set(NO_SELECTION);
     } else {
-      this.#set({ ...NOTHING, picked: [index] }, "[data-pig][data-playable], [data-action=confirm]");
+      this.#set({ ...NO_SELECTION, picked: [index] }, "[data-pig][data-playable], [data-action=confirm]");
     }
   }
 
   #tapPig(place) {
     if (!this.#targets.includes(place)) return;
     const own = place.split("-")[0] === table().dataset.me;
-    if (own && this.#aimed.dataset.card === "lightning") this.#set({ doubted: place }, "[data-action=confirm]");
+    if (own && this.#cardToPlay.dataset.card === "lightning")
+      this.#set({ targetToConfirm: place }, "[data-action=confirm]");
     else this.#send(place);
   }
 
   #confirm() {
-    if (this.#state.picked.length) this.#send(this.#state.doubted);
+    if (this.#state.picked.length) this.#send(this.#state.targetToConfirm);
   }
 
   #cancel() {
     this.#byKeyboard = true;
-    this.#set(NOTHING, "[data-card]");
+    this.#set(NO_SELECTION, "[data-card]");
   }
 
   #send(place) {
@@ -91,7 +93,7 @@ export class Selection {
     if (this.play(move, this.#cards, place && pigAt(place))) this.#set({ sent: true }, "[data-card]");
   }
 
-  /** `next` is where a keyboard or a screen reader goes on. */
+  /** `next` selects the element to focus, for keyboard and screen reader users. */
   #set(changes, next) {
     const hintBefore = this.#hint();
     this.#state = { ...this.#state, ...changes };
@@ -101,17 +103,17 @@ export class Selection {
   }
 
   #hint() {
-    const { exchanging, doubted, sent, remark } = this.#state;
+    const { exchanging, targetToConfirm, sent, remark } = this.#state;
     if (remark || sent || !isMyTurn()) return remark;
     if (exchanging) return words.pickToExchange;
-    if (doubted) return words.ownBarn;
-    if (this.#aimed) return word("aim", this.#aimed.dataset.card);
+    if (targetToConfirm) return words.ownBarn;
+    if (this.#cardToPlay) return word("aim", this.#cardToPlay.dataset.card);
     return one("[data-targets]") ? words.pickCard : words.nothingPlayable;
   }
 
   #paint() {
     if (!one(".hand")) return;
-    const { exchanging, picked, doubted, sent } = this.#state;
+    const { exchanging, picked, targetToConfirm, sent } = this.#state;
     const targets = this.#targets;
     table().classList.toggle("my-turn", isMyTurn());
     table().classList.toggle("exchanging", exchanging);
@@ -126,14 +128,14 @@ export class Selection {
       const isTarget = targets.includes(pig.dataset.pig);
       pig.toggleAttribute("data-playable", isTarget);
       pig.tabIndex = isTarget ? 0 : -1;
-      if (pig.dataset.pig === doubted) pig.setAttribute("aria-pressed", true);
+      if (pig.dataset.pig === targetToConfirm) pig.setAttribute("aria-pressed", true);
       else pig.removeAttribute("aria-pressed");
     }
     if (!isMyTurn()) return;
-    const ready = exchanging ? picked.length > 0 : Boolean(doubted || (this.#aimed && !targets.length));
+    const ready = exchanging ? picked.length > 0 : Boolean(targetToConfirm || (this.#cardToPlay && !targets.length));
     one("[data-action=confirm]").hidden = sent || !ready;
-    one("[data-action=cancel]").hidden = sent || !(exchanging || doubted);
-    one("[data-action=exchange]").hidden = sent || exchanging || Boolean(doubted);
+    one("[data-action=cancel]").hidden = sent || !(exchanging || targetToConfirm);
+    one("[data-action=exchange]").hidden = sent || exchanging || Boolean(targetToConfirm);
     one("[data-action=exchange]").classList.toggle("offered", !one("[data-targets]"));
   }
 }

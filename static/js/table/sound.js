@@ -1,4 +1,4 @@
-// Short sounds, made on the spot. A browser without Web Audio or vibration just stays quiet.
+// Short sounds, synthesised in the browser. A browser without Web Audio or vibration just stays quiet.
 
 // Each note: [starts at, lasts, from Hz, to Hz, wave or "noise", loudness].
 const SOUNDS = {
@@ -102,7 +102,8 @@ function playNote(origin, [offset, length, from, to, wave, loudness]) {
 function whiteNoise() {
   if (!noise) {
     noise = audio.createBuffer(1, audio.sampleRate / 2, audio.sampleRate);
-    noise.getChannelData(0).forEach((_, at, samples) => (samples[at] = Math.random() * 2 - 1));
+    const samples = noise.getChannelData(0);
+    samples.set(samples.map(() => Math.random() * 2 - 1));
   }
   return noise;
 }
