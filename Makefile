@@ -3,12 +3,13 @@ PORT ?= 8000
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+BIOME := npx --yes @biomejs/biome@2.6.11
 CLUSTER_TESTS := tests/accounts tests/khouki_site tests/games/test_ratings.py
 CLUSTER_TESTS += $(addprefix tests/games/,chat demo live lobby matches moderation review/test_worker.py)
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 
-.PHONY: run demo test test-quick test-cluster lint bench messages screenshot
+.PHONY: run demo test test-quick test-cluster lint format bench messages screenshot
 
 run: $(VENV)/.site
 	$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -33,6 +34,14 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/djlint templates --lint
 	$(BIN)/python tools/catalogue.py check
+	$(BIOME) check --error-on-warnings
+	@# Biome leaves a line too long when it cannot wrap it.
+	! LC_ALL=C.UTF-8 grep -rnE '.{121}' static/css static/js
+
+format: $(VENV)/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(BIOME) check --write
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
