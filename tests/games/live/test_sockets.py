@@ -1,4 +1,5 @@
 import json
+from unittest.mock import patch
 
 import pytest
 from django.test import Client
@@ -87,12 +88,13 @@ def test_another_origin_cannot_open_a_socket_and_neither_can_a_wrong_code(server
         server.socket(Match(code="nosuchtable"))
 
 
-def test_a_change_that_was_never_announced_still_arrives(server, monkeypatch):
+def test_a_change_that_was_never_announced_still_arrives(server):
     match = dealt(*people(2))
     socket = server.socket(match)
-    socket.table_at(0)
-    monkeypatch.setattr("khouki_site.common.announcements._publish", lambda announcement: None)
-    step(match)
+    socket.until("</svg>1<")  # Its own arrival is announced, which would bring the move along.
+    with patch("khouki_site.common.announcements._publish") as lost:
+        step(match)
+    lost.assert_called()
     assert "data-play=" in socket.table_at(1)
 
 
