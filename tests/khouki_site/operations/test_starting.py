@@ -105,6 +105,9 @@ def test_the_wheel_serves_the_whole_site_from_an_empty_environment(tmp_path):
     python("venv", "--without-pip", "empty")
     wheel, pins = next(tmp_path.glob("*.whl")), ROOT / "constraints.txt"
     python("pip", "--python", "empty", "install", "--quiet", "--no-compile", "-c", pins, wheel)
+    (site_packages,) = tmp_path.glob("empty/lib/*/site-packages")
+    assert (site_packages / "khouki_site/templates/base.html").exists()
+    assert {"templates", "static"}.isdisjoint(entry.name for entry in site_packages.iterdir())
 
     server = Server(tmp_path / "server.log")
     server.program, server.folder = [tmp_path / "empty/bin/khouki"], tmp_path
