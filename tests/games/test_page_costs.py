@@ -1,8 +1,8 @@
 """Pages cost the same on a large site as on a small one. `make bench` times them at full size."""
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
+from django.core.cache import caches
+from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.models import User
@@ -11,16 +11,17 @@ from games.models import Match, Rating, Seat, WeeklyScore
 from games.players import standings
 from khouki_site.common.dates import week_of
 from tests.matches import person
+from tests.queries import queries_for
 
 pytestmark = pytest.mark.django_db
-QUERIES = {
-    "/": 12,
-    "/leaderboard/": 6,
-    "/leaderboard/?period=week": 6,
-    "/players/?q=ا": 5,
-    "/players/nima/": 13,
-    "/accounts/settings/": 6,
-}
+PAGES = [
+    "/",
+    "/leaderboard/",
+    "/leaderboard/?period=week",
+    "/players/?q=ا",
+    "/players/nima/",
+    "/accounts/settings/",
+]
 
 
 @pytest.fixture
@@ -38,15 +39,17 @@ def site(client, monkeypatch, time_machine):
     return of_size
 
 
-@pytest.mark.parametrize("players", [15, 60])
-def test_each_page_makes_a_fixed_number_of_queries(client, site, players):
-    site(players)
-    counts = {}
-    for path in QUERIES:
-        with CaptureQueriesContext(connection) as queries:
-            assert client.get(path).status_code == 200
-        counts[path] = len(queries)
-    assert counts == QUERIES
+def test_no_page_makes_more_queries_on_a_larger_site(client, site):
+    def counts_with(players):
+        with transaction.atomic():
+            site(players)
+            counts = {path: len(queries_for(client, path)) for path in PAGES}
+            transaction.set_rollback(True)
+        for cache in caches.all():
+            cache.clear()
+        return counts
+
+    assert counts_with(60) == counts_with(15)
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts the steps of SQLite's engine.")

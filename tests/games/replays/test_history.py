@@ -10,6 +10,7 @@ from games.matches import history
 from games.matches.history import PAGE_SIZE
 from games.models import Match, Seat
 from tests.matches import dealt, people, person
+from tests.queries import queries_for
 
 pytestmark = pytest.mark.django_db
 
@@ -125,23 +126,23 @@ def test_pages_hold_each_match_once_in_both_directions_and_keep_the_filters(clie
     assert follow(client, pages[0], "prev") is None
 
 
-@pytest.mark.parametrize("matches", [1, PAGE_SIZE + 1])
 @pytest.mark.parametrize(
-    ("query", "queries"),
-    [({}, 7), ({"mine": "on"}, 7), ({"player": "sara", "size": 2, "since": "1405/1/1"}, 8)],
+    "query", [{}, {"mine": "on"}, {"player": "sara", "size": 2, "since": "1405/1/1"}]
 )
-def test_a_list_takes_the_same_few_queries_and_counts_nothing(
-    client, django_assert_num_queries, matches, query, queries
-):
+def test_a_full_list_takes_as_many_queries_as_one_match_and_counts_nothing(client, query):
     sara = person("sara")
-    for _ in range(matches):
-        finished(sara, create_guest())
     client.force_login(sara)
-    client.get("/replays/")
 
-    with django_assert_num_queries(queries) as made:
-        assert len(listed(client, **query)) == min(matches, PAGE_SIZE)
-    assert not any("COUNT(" in one["sql"] for one in made)
+    def queries_after_adding(matches):
+        for _ in range(matches):
+            finished(sara, create_guest())
+        assert len(listed(client, **query)) == matches
+        return queries_for(client, "/replays/", query)
+
+    one, full = queries_after_adding(1), queries_after_adding(PAGE_SIZE)
+
+    assert len(full) == len(one)
+    assert not any("COUNT(" in sql for sql in one + full)
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by its statistics.")

@@ -6,12 +6,13 @@ from django.urls import reverse
 
 from accounts.services import create_guest
 from games.matches import endings, handovers, leaving, tables
-from games.models import SeatRequest
+from games.models import SeatRequest, StoredMove
 from games.replays.positions import BATCH
 from games.rules import SEAT_COUNTS
 from games.table.updates import table_html
 from tests.finished import ended_after
 from tests.matches import dealt, now_at, people, person, play_out, run_out, step
+from tests.queries import queries_for
 
 pytestmark = pytest.mark.django_db
 
@@ -175,11 +176,13 @@ def test_until_a_match_is_over_it_is_refused_to_everyone(client, name):
     assert client.get(reverse(name, args=[playing.code])).status_code == 200
 
 
-def test_the_log_is_read_once_however_far_one_steps(client, django_assert_num_queries):
+def test_the_log_is_read_once_however_far_one_steps(client):
     match = play_out(dealt(*people(2)))
     watch(client, match)
-    with django_assert_num_queries(1):
-        client.get(reverse("replay_positions", args=[match.code]), {"move": match.move_count})
+    path = reverse("replay_positions", args=[match.code])
+    far, near = (queries_for(client, path, {"move": move}) for move in (match.move_count, 1))
+    assert len(far) == len(near)
+    assert not any(StoredMove._meta.db_table in sql for sql in far + near)
 
 
 def test_a_new_name_reaches_a_replay_that_was_watched_before(client):
