@@ -1,4 +1,4 @@
-"""The account itself, as part of a user's data."""
+"""The account's own part in data downloads, deletion, sign-in and housekeeping."""
 
 import secrets
 from datetime import datetime
@@ -37,7 +37,7 @@ class AccountData(UserData):
         }
 
     def delete(self, user: User) -> None:
-        """Leave a nameless row, for seats, the ledger and sanctions to point at."""
+        """Anonymise the row instead of deleting it: seats, ratings and sanctions refer to it."""
         blank = User(username=f"deleted:{secrets.token_hex(12)}", kind=User.Kind.DELETED)
         blank.is_active, blank.avatar = False, ""
         blank.set_unusable_password()

@@ -18,7 +18,7 @@ NAME_INPUT = {"autocomplete": "username", "autocapitalize": "none", "dir": "auto
 
 
 class NameField(forms.CharField):
-    """A name that someone chooses."""
+    """A player's chosen name, checked for shape and for reserved or blocked words."""
 
     widget = forms.TextInput(attrs={**NAME_INPUT, "maxlength": 60})
 
@@ -45,7 +45,7 @@ class PasswordField(forms.CharField):
 
 
 class RequestForm(forms.Form):
-    """A form that knows who is asking, and shows a refusal as its own error."""
+    """A form bound from the request. If `check` raises Refused, that becomes a form error."""
 
     def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
         posted = request.POST if request.method == "POST" else None
@@ -60,7 +60,7 @@ class RequestForm(forms.Form):
             raise forms.ValidationError(str(refusal), code="refused") from None
 
     def check(self) -> None:
-        """Look at the fields together, once each is valid by itself."""
+        """Override to validate the fields together. It runs only if each is valid."""
 
 
 class NewPasswordForm(RequestForm):
@@ -122,7 +122,7 @@ class RecoverForm(NewPasswordForm):
         name, code = self.cleaned_data["username"], self.cleaned_data["code"]
         attempt = Attempt(self.request, name)
         user = User.objects.filter(name_key=names.name_key(name), is_active=True).first()
-        if user is None or not services.recovery_code_fits(user=user, code=code):
+        if user is None or not services.recovery_code_matches(user=user, code=code):
             attempt.failed()
             raise Refused(_("The name or the recovery code is wrong."))
         attempt.succeeded()
@@ -131,7 +131,7 @@ class RecoverForm(NewPasswordForm):
 
 
 class ConfirmPasswordForm(RequestForm):
-    """For what a borrowed phone must not be enough to do."""
+    """Asks for the password again before a sensitive action, in case the device is borrowed."""
 
     password = PasswordField(label=_("Your current password"))
 
@@ -154,7 +154,7 @@ class ChangePasswordForm(ConfirmPasswordForm, NewPasswordForm):
 
 
 class PreferencesForm(forms.Form):
-    """The switches that any page may offer. Each is sent alone."""
+    """The preferences that any page can change. A request usually sends just one."""
 
     language = forms.ChoiceField(choices=settings.LANGUAGES, required=False)
     theme = forms.ChoiceField(choices=User.Theme.choices, required=False)

@@ -1,8 +1,8 @@
-"""Slowing down whoever guesses at passwords or recovery codes.
+"""Throttles guessing of passwords and recovery codes.
 
-Nothing is ever locked. Wrong tries bring waits for that account from that address, so a stranger
-elsewhere costs the owner nothing. A browser that has signed in to the account before is counted
-by itself, so a stranger behind the same address does not either.
+Accounts are never locked. Failures delay only that account from that IP address, so an attacker
+elsewhere cannot keep the owner out. A browser that has signed in to the account before is counted
+separately, so an attacker on the same address cannot either.
 """
 
 from django.conf import settings
@@ -25,7 +25,7 @@ BUSY_ADDRESS = RateLimit("busy-address", 1, 2)
 
 
 class Attempt:
-    """One try at an account's secret. Making it raises TooFast if it comes too soon."""
+    """One attempt at a password or recovery code. Creating it raises TooFast if throttled."""
 
     def __init__(self, request: HttpRequest, name: str) -> None:
         self.account, self.address = name_key(name), client_address(request)

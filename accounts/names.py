@@ -1,4 +1,4 @@
-"""What a name may be."""
+"""Validation of player names."""
 
 import re
 
@@ -13,7 +13,8 @@ _LATIN = "A-Za-zÀ-ÖØ-öø-ž"
 _PERSIAN = "\u0621-\u063a\u0641-\u064aپچژکگیۀ"
 _ALLOWED = re.compile(f"[{_LATIN}{_PERSIAN}0-9۰-۹٠-٩_ {HALF_SPACE}-]+")
 
-# These pass for staff, a bot, a guest or a deleted account: as a word of a name, or at its ends.
+# Names that could pass for staff, a bot, a guest or a deleted account. _RESERVED_WORDS match whole
+# words, and _RESERVED_ENDS match the start or end of a name.
 _RESERVED_WORDS = {
     *("deletedplayer", "بازیکنحذفشده"),
     *("mod", "staff", "support", "system", "bot", "guest", "khouki", "official"),
@@ -44,5 +45,5 @@ def validate_not_reserved(name: str) -> None:
 
 
 def name_key(name: str) -> str:
-    """Two names with the same key are one name."""
+    """The normalised form of a name, used for uniqueness and lookups."""
     return fold(name)

@@ -1,4 +1,4 @@
-"""Language and theme live in cookies, so that visitors have them too; an account restores them."""
+"""Language and theme are cookies, so anonymous visitors have them too. Sign-in restores them."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ THEME_COOKIE = "theme"
 
 
 def of_browser(request: HttpRequest, *, or_else: User | None = None) -> dict[str, str]:
-    """What was chosen in this browser, or else in that account."""
+    """The language and theme in this browser's cookies, falling back on the `or_else` user's."""
     cookies = request.COOKIES
     if or_else:
         saved = {settings.LANGUAGE_COOKIE_NAME: or_else.language, THEME_COOKIE: or_else.theme}

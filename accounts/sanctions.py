@@ -1,4 +1,4 @@
-"""What services ask before they write."""
+"""Checks that services run before writing, to refuse banned or muted users."""
 
 from django.utils.translation import gettext as _
 

@@ -1,4 +1,4 @@
-"""The only code that writes users."""
+"""Creating and changing users."""
 
 import hashlib
 import secrets
@@ -18,7 +18,8 @@ from khouki_site.common.models import SiteControls
 from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Invalid, NotAllowed, Refused
 
-RECOVERY_DIGITS = 20  # Digits, because every keyboard has them. 66 bits need no slow hash.
+# Every keyboard has digits. 66 random bits are too many to guess, so a fast hash is enough.
+RECOVERY_DIGITS = 20
 BLOCKS = RateLimit("blocks", 60, 3600)
 
 
@@ -64,7 +65,7 @@ def name_guest(*, guest: User, name: str) -> None:
 
 
 def change_password(*, user: User, password: str) -> None:
-    """This ends the user's other sessions."""
+    """Set a new password, which ends the user's other sessions."""
     user.set_password(password)
     with transaction.atomic():
         user.save(update_fields=["password"])
@@ -72,14 +73,14 @@ def change_password(*, user: User, password: str) -> None:
 
 
 def issue_recovery_code(*, user: User) -> str:
-    """A new code, to be shown once. The one before it stops working."""
+    """Replace the user's recovery code and return the new one. Only its hash is stored."""
     digits = "".join(secrets.choice("0123456789") for _ in range(RECOVERY_DIGITS))
     user.recovery_hash = _recovery_hash(digits)
     user.save(update_fields=["recovery_hash"])
     return "-".join(digits[at : at + 4] for at in range(0, RECOVERY_DIGITS, 4))
 
 
-def recovery_code_fits(*, user: User, code: str) -> bool:
+def recovery_code_matches(*, user: User, code: str) -> bool:
     return constant_time_compare(user.recovery_hash, _recovery_hash(code))
 
 
@@ -92,7 +93,7 @@ def sign_out_everywhere(*, user: User) -> None:
 @transaction.atomic
 def set_preferences(*, user: User, **preferences: Any) -> None:
     if preferences.get("chat") == User.Chat.ALL and not user.is_registered:
-        raise NotAllowed  # Strangers' typing is for accounts to switch on.
+        raise NotAllowed  # Only registered users may opt in to typed chat from strangers.
     for field, value in preferences.items():
         setattr(user, field, value)
     user.save(update_fields=list(preferences))
@@ -124,7 +125,7 @@ def recheck_sessions(user: User) -> None:
 
 
 def lock_users(*users: User) -> None:
-    """Hold these rows until the transaction ends. Users are locked before matches and tickets."""
+    """Lock these rows until the transaction ends. Lock users before matches and tickets."""
     rows = User.objects.filter(pk__in=[user.pk for user in users]).order_by("pk")
     list(rows.select_for_update(no_key=True).values_list("pk"))
 

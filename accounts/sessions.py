@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 
 
 class SessionMiddleware(middleware.SessionMiddleware):
-    """Leaves an outdated cookie alone, where Django's deletes it.
+    """Unlike Django's middleware, never deletes a stale session cookie.
 
-    Live pages ask every second. The answer to a request that set out just before a sign-in can
-    arrive just after it, and would delete the new cookie. An outdated one opens nothing.
+    Live pages make a request every second. The response to one sent just before a sign-in can
+    arrive just after it, and would delete the new cookie. A stale cookie grants no access.
     """
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

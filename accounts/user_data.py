@@ -1,6 +1,7 @@
-"""What the site keeps about a person. Each feature answers for its own rows, in a `UserData`.
+"""Personal data: download, deletion, guest sign-in and housekeeping.
 
-The setting USER_DATA lists those classes in the order in which their rows are locked.
+Each feature handles its own rows in a `UserData` subclass. The USER_DATA setting lists them in the
+order in which their rows are locked.
 """
 
 from collections.abc import Callable
@@ -27,7 +28,7 @@ class UserData:
 
     # A test fails for a model that points at a user and is in no such list.
     models: ClassVar[tuple[type[Model], ...]]
-    # Relations of User. A guest who has a row in any of them is not cleared away.
+    # Reverse relations of User. Housekeeping keeps a guest who has a row in any of them.
     keeps_guests: ClassVar[tuple[str, ...]] = ()
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
@@ -35,10 +36,10 @@ class UserData:
         return {}
 
     def delete(self, user: User) -> None:
-        """The account is being deleted. Its row stays, without a name."""
+        """Remove this feature's data for a deleted account. The User row stays, anonymised."""
 
     def carry_over(self, guest: User, user: User) -> None:
-        """The guest's browser has signed in to an older account."""
+        """Move the guest's data to the existing account that they have signed in to."""
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
         """The rows that housekeeping may delete."""

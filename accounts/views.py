@@ -121,7 +121,7 @@ def block(request: HtmxRequest, user_id: int, blocked: bool) -> HttpResponse:
 
 
 def recovery_code_page(request: HttpRequest, user: User) -> HttpResponse:
-    """The code is in this one answer, and is stored nowhere: not even in the session."""
+    """Show a new recovery code, once. It is not stored, even in the session."""
     context = {"code": services.issue_recovery_code(user=user), "next": next_url(request)}
     return render(request, "accounts/recovery_code.html", context)
 

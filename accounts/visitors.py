@@ -1,4 +1,4 @@
-"""Who is behind a request. Loading a page makes no user: only an action makes a guest."""
+"""The user behind a request. A guest is created by their first action, not by a page view."""
 
 from django.contrib.auth import login
 from django.http import HttpRequest

@@ -1,4 +1,4 @@
-"""Ratings are a fold of the ledger: entering a line and rebuilding run the same step."""
+"""Computes ratings from the ledger. New results and full rebuilds use the same calculation."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -26,7 +26,7 @@ def enter_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
 
 @transaction.atomic
 def annul(*, match: Match) -> None:
-    """A correcting entry: everyone gets back what the result gave or took."""
+    """Add a ledger entry that reverses the match's rating changes."""
     entries = RatingEntry.objects.filter(match=match)
     result = entries.select_for_update().filter(kind=RatingEntry.Kind.RESULT).first()
     if result is None or entries.filter(kind=RatingEntry.Kind.ANNULMENT).exists():
@@ -36,20 +36,20 @@ def annul(*, match: Match) -> None:
 
 @transaction.atomic
 def rebuild() -> int:
-    """Throw away all that was folded from the ledger, and fold it again. Counts the entries."""
+    """Recompute all ratings and weekly scores from the ledger. Return the number of entries."""
     if connection.vendor == "postgresql":  # Matches that end meanwhile wait, as on SQLite.
         with connection.cursor() as cursor:
             cursor.execute(f"LOCK TABLE {Rating._meta.db_table} IN EXCLUSIVE MODE")
-    for folded in (RatingChange, WeeklyScore, Rating):
-        folded.objects.all().delete()
-    books, count = _Books(), 0
+    for model in (RatingChange, WeeklyScore, Rating):
+        model.objects.all().delete()
+    calculator, count = _RatingCalculator(), 0
     for count, entry in enumerate(RatingEntry.objects.order_by("pk").iterator(), start=1):
         if entry.kind == RatingEntry.Kind.ANNULMENT or count % _BATCH == 0:
-            books.store_changes()  # An annulment reads those of its result.
-        books.fold(entry)
-    books.store_changes()
-    Rating.objects.bulk_create(books.ratings.values(), batch_size=_BATCH)
-    WeeklyScore.objects.bulk_create(books.scores.values(), batch_size=_BATCH)
+            calculator.store_changes()  # An annulment reads its result's changes from the database.
+        calculator.apply(entry)
+    calculator.store_changes()
+    Rating.objects.bulk_create(calculator.ratings.values(), batch_size=_BATCH)
+    WeeklyScore.objects.bulk_create(calculator.scores.values(), batch_size=_BATCH)
     return count
 
 
@@ -59,17 +59,19 @@ def points_of(user_id: int) -> int:
 
 
 def _enter(entry: RatingEntry) -> None:
-    # Locking first gives the entries of one player ids in the order that they were folded.
+    # Lock before saving, so that a player's entry ids are in the order they were applied.
     ratings = _locked_ratings(entry)
     entry.save()
     users = [rating.user_id for rating in ratings]
     week = week_of(_result_of(entry).at)
-    books = _Books(ratings, WeeklyScore.objects.filter(user__in=users, pool=entry.pool, week=week))
-    books.fold(entry)
-    books.store_changes()
-    for rating in books.ratings.values():
+    calculator = _RatingCalculator(
+        ratings, WeeklyScore.objects.filter(user__in=users, pool=entry.pool, week=week)
+    )
+    calculator.apply(entry)
+    calculator.store_changes()
+    for rating in calculator.ratings.values():
         rating.save()
-    for score in books.scores.values():
+    for score in calculator.scores.values():
         score.save()
 
 
@@ -87,15 +89,15 @@ def _result_of(entry: RatingEntry) -> RatingEntry:
     return RatingEntry.objects.get(match=entry.match_id, kind=RatingEntry.Kind.RESULT)
 
 
-class _Books:
-    """What entries are folded into. It is in memory, so that a rebuild can store it in bulk."""
+class _RatingCalculator:
+    """Applies ledger entries to ratings in memory, so that a rebuild can save them in bulk."""
 
     def __init__(self, ratings: Iterable[Rating] = (), scores: Iterable[WeeklyScore] = ()) -> None:
         self.ratings = {(rating.user_id, rating.pool): rating for rating in ratings}
         self.scores = {(score.user_id, score.pool, score.week): score for score in scores}
         self._changes: list[RatingChange] = []
 
-    def fold(self, entry: RatingEntry) -> None:
+    def apply(self, entry: RatingEntry) -> None:
         ratings = [self._rating(user_id, entry.pool) for user_id, _ in entry.places]
         places, result = [place for _, place in entry.places], _result_of(entry)
         if entry is result:

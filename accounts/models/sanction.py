@@ -28,16 +28,16 @@ class Sanction(models.Model):
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
     reason = models.CharField(_("reason"), max_length=LONGEST_REASON)
     issued_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
-    # Set on a copy that followed the browser of the original's holder.
+    # Set if this was copied to a new user in a sanctioned user's browser, to stop evasion.
     original = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="copies"
     )
-    former_name = models.CharField(max_length=64, blank=True)  # What a forced change took away.
+    former_name = models.CharField(max_length=64, blank=True)  # The name that a rename removed.
 
     created_at = models.DateTimeField(_("from"), default=timezone.now)
     expires_at = models.DateTimeField(_("until"), null=True, blank=True)
     lifted_at = models.DateTimeField(_("lifted"), null=True, blank=True)
-    read = models.BooleanField(default=False)  # A warning stays on every page until it is.
+    read = models.BooleanField(default=False)  # A warning is shown on every page until read.
 
     objects = SanctionQuerySet.as_manager()
 
@@ -56,5 +56,5 @@ class Sanction(models.Model):
 
     @property
     def restricts(self) -> bool:
-        """These have a length, and follow their browser."""
+        """Whether this is a mute or a ban, which have a duration and are copied to stop evasion."""
         return self.kind in (self.Kind.MUTE, self.Kind.BAN)

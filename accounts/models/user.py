@@ -108,7 +108,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def may_have_notices(self) -> bool:
-        """False saves a query: giving a sanction or a notice always raises `access_version`."""
+        """Lets most requests skip a query: any sanction or notice raises `access_version`."""
         return self.access_version > 0
 
     @property
@@ -118,7 +118,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def name(self) -> str:
-        """As others see it. A guest's carries a mark that no account's name can hold."""
+        """The display name. A guest's ends in "(guest)", which no registered name can contain."""
         if self.is_registered:
             return self.username
         if not self.is_guest:

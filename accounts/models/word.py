@@ -12,7 +12,7 @@ SHORTEST_STEM = 4  # A shorter word with an ending is often another word: «خر
 
 
 def _readings(text: str) -> set[str]:
-    """As it is, and with each drawn-out letter cut to one and to two."""
+    """The normalised text, and variants with each stretched letter cut to one and to two."""
     folded = " ".join(fold_words(text))
     return {folded, *(re.sub(r"(\D)\1{2,}", cut, folded) for cut in (r"\1", r"\1\1"))}
 
@@ -21,7 +21,7 @@ def _letter_runs(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", " ".join(fold_words(text)))
 
 
-@lru_cache(maxsize=4096)  # Every typed message is held against the whole list.
+@lru_cache(maxsize=4096)  # Every typed message is checked against the whole list.
 def _key(word: str) -> str:
     return "".join(_letter_runs(word))
 
@@ -31,7 +31,7 @@ class BlockedWordQuerySet(models.QuerySet["BlockedWord"]):
         return bool(self.matching(text))
 
     def matching(self, text: str) -> list["BlockedWord"]:
-        """Neither spaces and punctuation, nor a drawn-out letter or an ending, hide a word."""
+        """The blocked words in the text, despite spacing, punctuation, stretching or suffixes."""
         readings = [_letter_runs(reading) for reading in _readings(text)]
         joined = " ".join(map("".join, readings))
         phrases = {
@@ -48,7 +48,7 @@ class BlockedWordQuerySet(models.QuerySet["BlockedWord"]):
 
 
 class BlockedWord(models.Model):
-    """A word that names and chat may not hold."""
+    """A word that is not allowed in names or chat."""
 
     word = models.CharField(_("word"), max_length=50, unique=True)
     anywhere = models.BooleanField(

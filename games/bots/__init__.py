@@ -1,4 +1,4 @@
-"""Bots: a seat's view in, a move out."""
+"""Bots. Each chooses a move from one seat's view."""
 
 from games.bots.levels import Level, choose_move
 

@@ -1,4 +1,4 @@
-"""Levels play each other under the real rules. They are given in seat order."""
+"""Plays bots against each other under the real rules. Levels are given in seat order."""
 
 from collections.abc import Iterator, Sequence
 from random import Random

@@ -1,4 +1,4 @@
-"""A beginner: every move has a point, but it picks among them at random, and is slow to wash."""
+"""The easy bot. It picks at random among useful moves, and uses wash and rain last."""
 
 from random import Random
 
@@ -13,7 +13,7 @@ def choose(view: View, rng: Random) -> Move:
         return win
     plays = [move for move in view.legal if isinstance(move, Play) and _has_a_point(move, view)]
     if not plays:
-        # Mud always has a point, so none is thrown away here.
+        # Mud is always a useful play, so this never discards one.
         return rng.choice(_smallest_exchanges(view) or view.legal)
     cards = sorted({play.card for play in plays})
     card = rng.choice([card for card in cards if card not in _LAST_RESORTS] or cards)

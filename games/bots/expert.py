@@ -1,4 +1,4 @@
-"""The level that learned from self-play: it makes the move that leaves it the best chance."""
+"""The expert bot. A network trained by self-play picks the move with the best chance to win."""
 
 from random import Random
 
@@ -22,7 +22,7 @@ def choose(view: View, rng: Random) -> Move:
 def chances_by_move(view: View) -> dict[Move, float]:
     """The seat's chance to win after each legal move, as far as that seat can tell."""
     moves = view.legal
-    # Moves on like pigs are weighed once, so that rounding cannot set them apart.
+    # Evaluate moves on identical pigs once, so that rounding cannot rank them differently.
     actions, places = np.unique([action_number(move, view) for move in moves], return_inverse=True)
     network = shipped(len(view.pigs)).expert
     _, chances = weigh(network, from_view(view), np.zeros_like(actions), actions)

@@ -1,4 +1,4 @@
-"""The yardstick that other levels are measured against. Its choices must never change."""
+"""The normal bot. Other levels are measured against it, so its choices must never change."""
 
 from random import Random
 

@@ -29,7 +29,7 @@ from games.rules.moves import cards_from_json, is_integer
 
 
 class BadView(ValueError):
-    """This line is no view of a seat on turn."""
+    """The line is not a valid view for a seat on turn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class _RefereesView(View):
 
 
 def answer(line: bytes, level: Level) -> str:
-    """The level's move, as `legal` gives it. One line always gets one answer. Raises BadView."""
+    """The bot's move, copied from `legal`. The same line gets the same move. Raises BadView."""
     data = _parse(line)
     view = _view(data)
     move = choose_move(level, view, Random(line.strip()))

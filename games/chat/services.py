@@ -1,4 +1,4 @@
-"""Table talk. Children play here, so typed text is earned, and seen by choice."""
+"""Sending and reading chat. Children play here, so free text is restricted and opt-in."""
 
 from datetime import timedelta
 
@@ -77,7 +77,7 @@ def readable(*, match: Match, user: User) -> list[ChatMessage]:
 
 @transaction.atomic
 def hide(*, messages: QuerySet[ChatMessage]) -> int:
-    """They vanish from open pages too. Counts them."""
+    """Hide the messages, on open pages too, and return how many there were."""
     tables = set(messages.values_list("match_id", flat=True))
     count = messages.update(hidden=True)
     for match_id in sorted(tables):

@@ -10,7 +10,7 @@ from games.models import ChatMessage, Match
 
 
 class ChatData(UserData):
-    """A deleted account's messages expire at the usual time, so deleting escapes no report."""
+    """A deleted account's messages expire at the usual time, so they can still be reported."""
 
     models = (ChatMessage,)
     keeps_guests = ("chat_messages",)

@@ -1,4 +1,4 @@
-"""Chat is fetched, not broadcast: each reader has their own blocks and choices."""
+"""Chat is fetched, not broadcast, because each reader has their own blocks and settings."""
 
 from datetime import timedelta
 from typing import Any

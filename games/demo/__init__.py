@@ -1,1 +1,1 @@
-"""Made-up players, matches and reports, for `make demo` and the benchmarks."""
+"""Fake players, matches and reports, for `make demo` and the benchmarks."""

@@ -1,4 +1,4 @@
-"""A finished match before it is stored: a game that bots played, with people put in its seats."""
+"""Builds unsaved finished matches ("drafts"): games played by bots, credited to fake users."""
 
 import json
 from dataclasses import dataclass
@@ -13,10 +13,10 @@ from games.matches.endings import places
 from games.models import DEFAULT_CLOCK, Match, Origin, Seat
 from games.rules import FairShuffle, move_to_json, seed_hash
 
-GAMES_A_SIZE = 100  # Beyond these, games are used again: playing one costs far more than storing.
+GAMES_A_SIZE = 100  # Games per table size. After that they are reused, because playing one is slow.
 SIZES = {2: 55, 3: 20, 4: 15, 5: 5, 6: 5}
 ORIGINS = {Origin.QUICK: 65, Origin.TABLE: 25, Origin.BOT: 10}
-RESIGNED_SHARE = 0.05  # Of the matches of two.
+RESIGNED_SHARE = 0.05  # Of two-player matches.
 MOVE_TAKES = timedelta(seconds=5)
 
 

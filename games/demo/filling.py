@@ -1,4 +1,4 @@
-"""Made-up players and their finished matches, for the demo and the benchmarks."""
+"""Fills an empty database with fake players and finished matches."""
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -16,7 +16,8 @@ from games.models import Match
 
 BATCH = 500
 LONGEST_HISTORY = timedelta(days=180)
-SLOWEST_PACE = timedelta(hours=3)  # Between matches: even a few of them reach into this week.
+# The longest gap between matches, so that even a small fill has some in this week.
+SLOWEST_PACE = timedelta(hours=3)
 
 
 class CannotFill(Exception):
@@ -32,7 +33,7 @@ def fill(
     including: Sequence[User] = (),
     progress: Callable[[int], object] = lambda matches: None,
 ) -> list[User]:
-    """Fill an empty database, and give its players, the keenest first. Raises CannotFill.
+    """Fill an empty database and return its players, most active first. Raises CannotFill.
 
     The accounts in `including` may exist already, and play too. Nobody can sign in as the others.
     """
@@ -48,7 +49,7 @@ def fill(
         to_come = range(matches - done, max(matches - done - BATCH, 0), -1)
         store([drafter.draft(ended_at=now - pace * (left - rng.random())) for left in to_come])
         progress(len(to_come))
-    if connection.vendor == "postgresql":  # Its planner still takes the tables for empty.
+    if connection.vendor == "postgresql":  # Update the planner's statistics after the bulk load.
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")
     ratings.rebuild()
@@ -56,7 +57,7 @@ def fill(
 
 
 def ensure_empty(*, but_for: Sequence[User] = ()) -> None:
-    """The ledger never forgets, so made-up matches could not be taken out of a real site again."""
+    """Refuse a database in use: the ledger is append-only, so fake results could not be removed."""
     others = User.objects.exclude(pk__in=[user.pk for user in but_for])
     if others.exists() or Match.objects.exists():
         raise CannotFill("This database has players or matches already.")

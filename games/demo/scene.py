@@ -1,4 +1,4 @@
-"""What the demo shows: made-up players, their quarrels, and bots that never stop playing."""
+"""The demo's content: fake players, moderation cases, and a bot match that is always running."""
 
 import secrets
 from datetime import timedelta
@@ -24,7 +24,7 @@ BOTS = (Level.NORMAL, Level.EXPERT, Level.EASY)
 
 @transaction.atomic
 def set_the_scene() -> dict[str, tuple[str, str]]:
-    """Fill an empty database. Gives each role's name and password."""
+    """Fill an empty database. Return each role's name and password."""
     sign_ins = {role: (name, secrets.token_hex(6)) for role, name in ACCOUNTS.items()}
     player = User.objects.create_user(*sign_ins["player"])
     crowd = filling.fill(players=PLAYERS, matches=MATCHES, including=[player])
@@ -57,7 +57,10 @@ def keep_bots_playing() -> None:
 
 def _an_insult(rude: User, hurt: User, friend: User, staff: User) -> None:
     decisions.decide(
-        staff=staff, matter=ReportSubject.of(rude), action=Action.WARN, reason="مسخره کردن هم‌بازی‌ها"
+        staff=staff,
+        subject=ReportSubject.of(rude),
+        action=Action.WARN,
+        reason="مسخره کردن هم‌بازی‌ها",
     )
     match = _table(hurt, rude, friend)
     said = _talk(
@@ -86,7 +89,7 @@ def _an_appeal(muted: User, other: User, staff: User) -> None:
     )
     decisions.decide(
         staff=staff,
-        matter=ReportSubject.of(case),
+        subject=ReportSubject.of(case),
         action=Action.MUTE,
         reason="پیام‌های آزاردهنده در گفت‌وگو",
         length=timedelta(days=7),

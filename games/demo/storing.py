@@ -1,4 +1,4 @@
-"""Drafts into rows: the same rows that playing them would have left."""
+"""Bulk-inserts draft matches, as the same rows that playing them would create."""
 
 from collections.abc import Iterator, Sequence
 
@@ -27,7 +27,7 @@ def _events(draft: Draft) -> Iterator[MatchEvent]:
     when = {"match_id": match.pk, "after_move": match.move_count, "at": match.ended_at}
     for seat in draft.seats:
         if seat.has_left:
-            # Excused, or a demo account could start out with a leaver's wait.
+            # Excused, so that no demo account starts with a cooldown.
             yield MatchEvent(
                 kind=MatchEvent.Kind.LEFT,
                 seat=seat.index,
@@ -55,7 +55,7 @@ def _move_rows(draft: Draft) -> Iterator[tuple[int, int, int, str, str, str]]:
 
 
 def _insert_moves(rows: Sequence[tuple[int, int, int, str, str, str]]) -> None:
-    """There are millions, and a model instance costs many times what its row does."""
+    """Raw SQL: there can be millions of moves, and model instances would be far slower."""
     into = f'{StoredMove._meta.db_table} ("match_id", "number", "seat", "move", "by", "at")'
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

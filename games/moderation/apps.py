@@ -7,7 +7,7 @@ class ModerationConfig(AppConfig):
 
 
 class PanelConfig(admin.SimpleAdminConfig):
-    """Nothing is discovered, so no other app's models (groups, OTP devices) enter the panel."""
+    """The admin without autodiscovery, which keeps other apps' models out of the panel."""
 
     default = False
     default_site = "games.moderation.panel.site.Panel"

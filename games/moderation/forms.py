@@ -1,4 +1,4 @@
-"""What players fill in."""
+"""The forms that players use: reports, appeals and forced renames."""
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -21,7 +21,7 @@ def text_box() -> forms.Textarea:
 
 
 class PlaceForm(forms.Form):
-    """Where it happened. This comes in the address."""
+    """The match and message that a report is about, from the query string."""
 
     match = forms.SlugField(max_length=12, required=False)
     message = NumberField(min_value=1, max_value=LARGEST_ID, required=False)

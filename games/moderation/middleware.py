@@ -1,4 +1,4 @@
-"""What a sanction does to a browser: it leaves a cookie there, or asks for a new name."""
+"""Marks a muted or banned user's browser with a cookie, and enforces required renames."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from khouki_site.common.middleware import Handler
 
 COOKIE = "sanctions"
 MOST_CARRIED = 10
-# The ways to a new table or a new name. A match that is under way can be finished first.
+# Views that redirect to the rename form. A match in progress can be finished first.
 NEED_A_NAME = {
     "home",
     "new_table",
@@ -53,10 +53,13 @@ def sanctions(get_response: Handler) -> Handler:
     return middleware
 
 
-def follow_the_browser(*, request: HtmxRequest, user: User, **signal: Any) -> None:
-    """At sign-in, which a new guest goes through too, before their first action."""
+def copy_browser_sanctions(*, request: HtmxRequest, user: User, **signal: Any) -> None:
+    """On sign-in, copy the sanctions in the browser's cookie to the user.
+
+    New guests sign in too, so this runs before their first action.
+    """
     if carried := _carried(request):
-        sanctioning.follow(user=user, sanction_ids=carried)
+        sanctioning.copy_to_new_user(user=user, sanction_ids=carried)
         user.refresh_from_db(fields=["access_version"])
 
 

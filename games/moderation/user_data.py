@@ -17,7 +17,7 @@ class ModerationData(UserData):
     models = (AuditEntry, Case, LogEntry, Report, TOTPDevice)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Only their own words: the evidence that a report holds is other people's."""
+        """The user's own report notes. Evidence is left out: it holds other people's messages."""
         reports = user.reports.exclude(case__match__state__in=Match.UNFINISHED).order_by("pk")
         return {"reports": list(reports.values("note", "created_at", kind=F("case__kind")))}
 

@@ -26,7 +26,7 @@ page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 @page_with_a_form
 def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
-    """A page of its own from a profile; at a table, one htmx request, so the match stays open."""
+    """Report a player: a full page from a profile, or an htmx request from a match page."""
     place = forms.PlaceForm(request.GET)
     if not place.is_valid():
         raise Invalid
@@ -34,7 +34,7 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
     player = get_object_or_404(User, pk=user_id)
     match = get_object_or_404(Match, code=code) if code else None
     message = get_object_or_404(player.chat_messages, pk=number, match=match) if number else None
-    # A guest's name is known only at their tables.
+    # Guests have no public profile, so they can be reported only from one of their matches.
     if not (player.is_registered or message or (match and match.seats.filter(user=player))):
         raise Http404
     form_class = forms.MessageReportForm if message else forms.ReportForm

@@ -1,4 +1,4 @@
-"""Reading what a profile tells of one player."""
+"""Queries for a profile's statistics."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -49,9 +49,9 @@ class HeadToHead(NamedTuple):
 
 
 def career_of(player: User) -> Career:
-    """A match that ended without places counts only against those who left it."""
+    """Totals by table size. A match that ended without places counts only for its leavers."""
     stayed = Q(left_at=None)
-    # Said as an exclusion, so that no planner starts from the index of all finished matches.
+    # exclude() keeps the query planner from starting at the index of all finished matches.
     rows = (
         player.seats.exclude(match__state=Match.State.PLAYING)
         .order_by()

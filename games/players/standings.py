@@ -1,4 +1,4 @@
-"""Reading the leaderboards, and finding players. A board costs the same however many play."""
+"""Leaderboard queries and player search. A board's cost does not grow with the player count."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -14,12 +14,12 @@ from games.models.rating import PROVISIONAL_MATCHES
 from khouki_site.common.persian import alphabetical, fold_loosely, folded_loosely
 
 SHOWN = 50
-FEW = 10  # With fewer settled ratings than this, provisional ones stand on the board too.
+FEW = 10  # With fewer established ratings than this, provisional ones are listed too.
 MOST_FOUND = 30
 
 
 class Line(NamedTuple):
-    rank: int | None  # Equal scores share one. Whoever is off the board has none.
+    rank: int | None  # Equal scores share a rank. None if the player is not on the board.
     user: User
     score: int
     matches: int
@@ -34,7 +34,7 @@ class Standings:
 
     @property
     def gap(self) -> int:
-        """What the viewer lacks to pass the last on a full board."""
+        """The points that the viewer needs to pass the last player on a full board."""
         if self.own is None or len(self.lines) < SHOWN:
             return 0
         return max(self.lines[-1].score - self.own.score + 1, 0)
@@ -57,7 +57,7 @@ def all_time(viewer: User | None) -> Standings:
 
 
 def of_week(week: date, viewer: User | None) -> Standings:
-    """By the points gained from that Saturday on."""
+    """The board of points gained in the week that starts on this Saturday."""
     scores = WeeklyScore.objects.filter(_listed(), pool=POOL, week=week, matches__gt=0)
     scores = scores.select_related("user")
 
@@ -74,7 +74,7 @@ def newest_players() -> list[User]:
 
 
 def find_players(text: str) -> list[User]:
-    """Those whose names hold the text, however spelled: the name itself, then what starts so."""
+    """Players whose name contains the text in any spelling: exact, then prefix matches first."""
     if not (key := name_key(text)):
         return []
     at = StrIndex(folded_loosely("name_key"), Value(fold_loosely(text), TextField()))

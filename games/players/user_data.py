@@ -8,7 +8,7 @@ from games.models import Rating, RatingChange, WeeklyScore
 
 
 class RatingData(UserData):
-    """These follow from the ledger, so they stay. No board lists a deleted account."""
+    """Ratings derive from the ledger, so they outlive an account. Boards hide deleted accounts."""
 
     models = (Rating, RatingChange, WeeklyScore)
 

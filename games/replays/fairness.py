@@ -1,4 +1,4 @@
-"""Checking a finished match against the seal that was on its table from the deal on."""
+"""Verifies a finished match's shuffles against the seed hash (the seal) shown since the deal."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from games.rules.record import Record
 
 @dataclass(frozen=True, slots=True)
 class CheckedShuffle:
-    move: int  # The move whose draw needed it. The deal's is 0.
+    move: int  # The move that caused the reshuffle, or 0 for the deal.
     pile: Cards
     follows_from_seed: bool
 

@@ -55,7 +55,7 @@ def position_html(
         open_hands=others if viewpoint.open_hands else None,
         advice=advice,
     )
-    # No data-version: a page refuses a table whose version is lower, and a replay goes back.
+    # No data-version: pages ignore a table with a lower version, and a replay can step back.
     facts = {
         "state": Match.State.FINISHED if moves == replay.last else Match.State.PLAYING,
         "move": moves,
@@ -77,7 +77,7 @@ def position_html(
         ),
         "me": me,
         "board": board.seen_from(me),
-        "dock": terse("replays/dock.html", dock),
+        "dock": render_compact("replays/dock.html", dock),
     }
     return fill("table", get_language(), values)
 
@@ -90,8 +90,8 @@ def _hand(cards: Cards, advice: Advice | None) -> Iterator[tuple[Card, object, b
         suggested[card] -= 1
 
 
-def terse(template: str, context: Mapping[str, object]) -> SafeString:
-    """Without its indentation, but with the spaces between words and tags."""
+def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
+    """Render a template with each run of whitespace collapsed to one space."""
     return SafeString(" ".join(render_to_string(template, context).split()))
 
 

@@ -1,4 +1,4 @@
-"""A finished match as all its positions. The log is folded once; each process keeps the recent."""
+"""Every position of a finished match. Each process caches the recently viewed ones."""
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -20,7 +20,7 @@ class Position(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Replay(HasSeats):
-    """Shared between threads: nobody changes it, or the rows in it."""
+    """A finished match's positions. Threads share it, so never modify it or its models."""
 
     match: Match
     seats: tuple[Seat, ...]
@@ -39,13 +39,13 @@ class Replay(HasSeats):
 
 
 def load(match: Match) -> Replay:
-    """Raises NotOver."""
-    return _folded(match, match.code, match.version)
+    """The match's replay, from the cache if possible. Raises NotOver."""
+    return _build_replay(match, match.code, match.version)
 
 
 @lru_cache(maxsize=KEPT)
-def _folded(match: Match, code: str, version: int) -> Replay:
-    """A match is equal to itself at any version, so the key names the version too."""
+def _build_replay(match: Match, code: str, version: int) -> Replay:
+    """`code` and `version` are only cache keys: Match instances compare by primary key alone."""
     record = reveal(match)
     seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
     absences, absent, positions = _absences(match), frozenset[int](), []

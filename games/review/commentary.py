@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.safestring import SafeString
 
 from games.bots.review import Decision, Review, TurningPoint
-from games.replays.positions import Viewpoint, position_html, terse
+from games.replays.positions import Viewpoint, position_html, render_compact
 from games.replays.timeline import Replay
 from games.review import graph, wording
 from games.table import words
@@ -16,7 +16,7 @@ from games.table.board import Advice
 
 @dataclass(frozen=True)
 class Commentary:
-    """For one request, in its language."""
+    """Renders a review in the current language, so it must not be shared between requests."""
 
     replay: Replay
     review: Review
@@ -90,4 +90,4 @@ class Commentary:
 
 
 def _part(name: str, **context: object) -> SafeString:
-    return terse(f"review/parts.html#{name}", context)
+    return render_compact(f"review/parts.html#{name}", context)

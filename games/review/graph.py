@@ -1,6 +1,6 @@
-"""The shapes of the graph of chances: a band for each seat, stacked from the top to 100%.
+"""SVG geometry for the graph of winning chances: one band per seat, stacked to 100%.
 
-Numbers leave as text, because templates would write them in the reader's locale.
+Numbers are returned as strings, because templates would localise them.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ Chances = Sequence[Sequence[float]]  # [moves made][seat]
 
 def bands(chances: Chances) -> list[str]:
     """A polygon's points for each seat. Each reaches the floor, and the next is drawn over it."""
-    rows = chances if len(chances) > 1 else [*chances, *chances]  # The deal alone has no width.
+    rows = chances if len(chances) > 1 else [*chances, *chances]  # One point has no width.
     floor = f"{len(rows) - 1},{HEIGHT} 0,{HEIGHT}"
     return [
         " ".join([*(f"{x},{round(sum(row[:seat]) * HEIGHT)}" for x, row in enumerate(rows)), floor])

@@ -1,4 +1,4 @@
-"""The queue of reviews. It lives in the database, which lets one be worked on at a time."""
+"""The queue of reviews, in the database. A unique constraint lets only one run at a time."""
 
 from datetime import timedelta
 from functools import lru_cache
@@ -47,12 +47,12 @@ def result_of(match: Match) -> Review:
 
 
 def claim_next() -> StoredReview | None:
-    """Take the oldest that waits, unless any process is at work on another."""
+    """Claim the oldest waiting review, unless another is running. An expired claim is requeued."""
     now = timezone.now()
     if working := StoredReview.objects.filter(state=State.WORKING).first():
         if working.touched_at > now - LEASE:
             return None
-        give_back(claim=working)
+        requeue(claim=working)
     waiting = StoredReview.objects.filter(state=State.WAITING)
     if (oldest := waiting.order_by("asked_at").first()) is None:
         return None
@@ -68,7 +68,7 @@ def claim_next() -> StoredReview | None:
 
 
 def renew(*, claim: StoredReview) -> bool:
-    """False if the claim ran out and was taken away."""
+    """Extend the claim's lease. False if it has expired and been requeued."""
     return bool(_held(claim).update(touched_at=timezone.now()))
 
 
@@ -76,8 +76,8 @@ def finish(*, claim: StoredReview, result: dict[str, Any]) -> None:
     _held(claim).update(state=State.DONE, result=result)
 
 
-def give_back(*, claim: StoredReview) -> None:
-    """To the end of the queue, so that a match that cannot be reviewed holds up no other."""
+def requeue(*, claim: StoredReview) -> None:
+    """Requeue at the back, so that a failing review blocks no other, or give up on it."""
     state, now = State.WAITING if claim.attempts < MOST_ATTEMPTS else State.FAILED, timezone.now()
     _held(claim).update(state=state, asked_at=now, touched_at=now)
 

@@ -8,7 +8,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from games.models import Match, StoredReview
 from games.replays.positions import batch_around
-from games.replays.views.viewer import Viewing, positions_response
+from games.replays.views.viewer import ReplayRequest, positions_response
 from games.review import queue, worker
 from games.review.commentary import Commentary
 from khouki_site.common.addresses import client_address
@@ -23,21 +23,21 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
         return _progress(request, match, stored)
     if request.htmx:
         return HttpResponseClientRefresh()
-    viewing = Viewing.of(request, code)
-    commentary = Commentary(viewing.replay, queue.result_of(match))
+    requested = ReplayRequest.of(request, code)
+    commentary = Commentary(requested.replay, queue.result_of(match))
     context = {
-        "table": commentary.table_at(viewing.moves, viewing.viewpoint),
-        "legend": commentary.legend_at(viewing.moves),
-        "cursor": commentary.cursor_at(viewing.moves),
+        "table": commentary.table_at(requested.moves, requested.viewpoint),
+        "legend": commentary.legend_at(requested.moves),
+        "cursor": commentary.cursor_at(requested.moves),
         **commentary.findings(),
-        **viewing.context(request),
+        **requested.context(request),
     }
     return render(request, "review/review.html", context)
 
 
 @require_safe
 def positions(request: HttpRequest, code: str) -> HttpResponse:
-    replay, moves, viewpoint = Viewing.of(request, code)
+    replay, moves, viewpoint = ReplayRequest.of(request, code)
     try:
         commentary = Commentary(replay, queue.result_of(replay.match))
     except StoredReview.DoesNotExist:

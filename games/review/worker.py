@@ -1,6 +1,6 @@
-"""Works through the queue of reviews. A thread waits while a low-priority subprocess thinks.
+"""Runs queued reviews. A thread waits on a low-priority subprocess that does the analysis.
 
-Every look at an unfinished review wakes it, so a restart needs no recovery of its own.
+Every request for an unfinished review wakes the thread, so a restart needs no recovery step.
 """
 
 import json
@@ -28,7 +28,7 @@ _at_work = threading.Lock()
 
 
 def wake() -> None:
-    """Returns at once."""
+    """Start the worker thread unless it is running. Does not block."""
     if not _at_work.locked():
         threading.Thread(target=_work_alone, name="reviewer", daemon=True).start()
 
@@ -36,10 +36,10 @@ def wake() -> None:
 def work_through_queue() -> None:
     while claim := queue.claim_next():
         try:
-            queue.finish(claim=claim, result=_worked_out(claim))
+            queue.finish(claim=claim, result=_run_review(claim))
         except Exception:
             logger.exception("Cannot review match %s", claim.match_id)
-            queue.give_back(claim=claim)
+            queue.requeue(claim=claim)
 
 
 def _work_alone() -> None:
@@ -54,21 +54,19 @@ def _work_alone() -> None:
         connection.close()
 
 
-def _worked_out(claim: StoredReview) -> dict[str, Any]:
-    # A file, unlike a pipe, takes the whole record however slowly the subprocess starts.
+def _run_review(claim: StoredReview) -> dict[str, Any]:
+    # A file, because writing to a pipe could block until the subprocess starts reading.
     with tempfile.TemporaryFile() as record:
         record.write(json.dumps(reveal(claim.match).to_json()).encode())
         record.seek(0)
         root, pipe = Path(games.__file__).parent.parent, subprocess.PIPE
         with subprocess.Popen(COMMAND, cwd=root, stdin=record, stdout=pipe, stderr=pipe) as process:
             try:
-                output, complaint = _wait_for(process, claim)
+                output, stderr = _wait_for(process, claim)
             finally:
                 process.kill()
     if process.returncode:
-        raise ChildProcessError(
-            f"Status {process.returncode}: {complaint.decode(errors='replace')}"
-        )
+        raise ChildProcessError(f"Status {process.returncode}: {stderr.decode(errors='replace')}")
     result: dict[str, Any] = json.loads(output)
     return result
 

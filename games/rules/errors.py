@@ -11,11 +11,11 @@ class Fault(Enum):
 
 
 class MalformedMove(ValueError):
-    """This is no move in any position."""
+    """The data does not describe a move."""
 
 
 class IllegalMove(ValueError):
-    """This is a move, but not in this position."""
+    """The move is well formed, but the rules forbid it in this position."""
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault.value)

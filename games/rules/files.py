@@ -1,4 +1,4 @@
-"""Record files as editors save them: UTF-8, -16 or -32, with any line ending."""
+"""Reads record files in UTF-8, UTF-16 or UTF-32, with any line ending."""
 
 import io
 import json
@@ -34,7 +34,7 @@ def read_lines(file: io.BufferedReader) -> Iterator[Record | BadRecord]:
 
 
 def _as_text(file: io.BufferedReader) -> io.TextIOWrapper:
-    # A name in a legacy code page cannot change the position, so it is no reason to refuse.
+    # Bad bytes are replaced: a name in a legacy encoding cannot affect the game.
     return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
 
 

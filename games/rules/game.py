@@ -15,7 +15,7 @@ MOVE_LIMIT = 2000
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """A whole position, secrets included. They stay out of its repr, and so out of logs."""
+    """A whole position. Hidden cards are left out of its repr, to keep them out of logs."""
 
     pigs: Pigs
     hands: tuple[Cards, ...] = field(repr=False)

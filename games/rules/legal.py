@@ -1,4 +1,4 @@
-"""What a hand can do to the pigs. All of it follows from what that seat can see."""
+"""Legal moves and their effects. They depend only on what the moving seat can see."""
 
 from functools import cache
 from itertools import combinations

@@ -51,7 +51,7 @@ class Turn(NamedTuple):
 
 
 def is_integer(value: object) -> TypeGuard[int]:
-    return type(value) is int  # JSON's true and false are no numbers.
+    return type(value) is int  # isinstance() would accept True and False.
 
 
 def cards_from_json(names: object) -> Cards:

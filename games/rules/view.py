@@ -1,4 +1,4 @@
-"""The one filter between a game and whoever looks at it."""
+"""A seat's view of a game: the position without the cards hidden from that seat."""
 
 from dataclasses import dataclass
 

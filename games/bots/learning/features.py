@@ -1,4 +1,4 @@
-"""What the networks are shown of a position."""
+"""Turns positions into the networks' input features."""
 
 import numpy as np
 

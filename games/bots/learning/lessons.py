@@ -1,4 +1,4 @@
-"""From played games to what a network should have said: the targets of TD(λ)."""
+"""Turns played games into TD(λ) training targets."""
 
 from typing import NamedTuple
 

@@ -41,7 +41,7 @@ class Network:
         return self._layers(features)[-1]
 
     def gradients(self, features: Floats, targets: Floats) -> list[Floats]:
-        """The slope of the mean cross-entropy along each of `parameters`."""
+        """The gradient of the mean cross-entropy with respect to each of `parameters`."""
         *inputs, chances = self._layers(features)
         error = (chances - targets) / np.float32(len(features))
         weights: list[Floats] = []

@@ -20,7 +20,7 @@ EXPLORATION = 0.04
 # The onlooker has no moves to tell apart, so it needs far fewer games.
 ONLOOKER_SHARE = 1 / 6
 
-# Is told how many more games have been played.
+# Called with the number of games played since the last call.
 Progress = Callable[[int], object]
 
 

@@ -18,7 +18,7 @@ from games.rules import Move, View, view
 
 
 def decisions_of_a_game(seats: int, rng: Random) -> Iterator[tuple[View, Decision]]:
-    """The review's word on each move of a fresh game among normal bots."""
+    """The review's verdict on each move of a fresh game among normal bots."""
     record = play_record([Level.NORMAL] * seats, rng)
     for game, made in zip(record.games(), record.moves, strict=False):
         seen = view(game, made.seat)

@@ -1,7 +1,7 @@
-"""The review of a game: who stood to win, who slipped, and who drew well.
+"""The review of a game: winning chances, mistakes and luck.
 
-This package offers the result, which is light to import. `analysis.review_record` works it out
-and needs numpy, so the site runs `python -m games.bots.review` instead.
+This package exports only the result types, which are quick to import. `analysis.review_record`
+computes them and needs numpy, so the site runs `python -m games.bots.review` instead.
 """
 
 from games.bots.review.bands import LuckBand, SkillBand

@@ -14,8 +14,8 @@ def review_record(record: Record) -> Review:
     movers = [made.seat for made in record.moves]
     chances = [onlooker.chances(game) for game in games]
     decisions = tuple(judge(made, view(game, made.seat)) for game, made in moves)
-    # What came, less the mean of all that could have come. So luck is zero on average, however
-    # well the seats play and however wrong the network is.
+    # Luck is the chance after the real draw minus the mean over all possible draws. It therefore
+    # averages zero, however well the seats play and however wrong the network is.
     draws = [
         after - onlooker.chances_before_the_draw(game, made.move)
         for (game, made), after in zip(moves, chances[1:], strict=True)
@@ -36,7 +36,7 @@ def review_record(record: Record) -> Review:
 
 
 def _rounded(chances: Floats) -> tuple[float, ...]:
-    """To four places. The leader takes up the difference, so that they still add up to 1."""
+    """Round to four places, adjusting the leader's chance so that the sum is still 1."""
     shares = [round(float(chance), 4) for chance in chances]
     leader = int(chances.argmax())
     shares[leader] = round(shares[leader] + 1 - sum(shares), 4)

@@ -1,4 +1,4 @@
-"""Scores in a few steps each, so that a page can pick a sentence for them."""
+"""Groups skill and luck scores into bands, so that a page can pick a sentence for each."""
 
 from enum import StrEnum
 

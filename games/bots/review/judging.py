@@ -27,7 +27,7 @@ def judge(made: RecordedMove, view: View) -> Decision:
     best = win or max(chances, key=chances.__getitem__)
     cost = chances[best] - chances[made.move]
     if cost and not win:
-        # The two networks err in different places, so only what both of them see is counted.
+        # The two networks make different errors, so count only the cost that both agree on.
         after_best, after_made = onlooker.chances_over_hidden_cards(view, [best, made.move])
         cost = max(0.0, min(cost, after_best - after_made))
     cost = round(cost, 4)

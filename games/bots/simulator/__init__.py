@@ -1,1 +1,1 @@
-"""The rules again, for thousands of games at once. Its tables are worked out from games.rules."""
+"""A numpy simulator for thousands of games at once, with tables derived from games.rules."""

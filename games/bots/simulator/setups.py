@@ -1,4 +1,4 @@
-"""Ways into the simulator: a fresh deal, a whole game, or what one seat sees of it."""
+"""Builds simulator positions from a fresh deal, a whole game, or one seat's view."""
 
 from collections.abc import Sequence
 from typing import TypeVar

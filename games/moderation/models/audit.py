@@ -12,7 +12,7 @@ UNCHANGING = "The audit log is append-only."
 
 
 class Action(models.TextChoices):
-    """In the order in which a page offers them."""
+    """What the audit log records. Pages offer actions in this order."""
 
     DISMISS = "dismiss", _("Dismiss the report")
     WARN = "warn", _("Warning")
@@ -43,7 +43,7 @@ class Action(models.TextChoices):
 
 class AuditQuerySet(models.QuerySet["AuditEntry"]):
     def visible_to(self, staff: User) -> Self:
-        """Even the moment of a report could tell its subject who made it."""
+        """Hide entries on cases about this moderator: even a time could identify the reporter."""
         return self.exclude(case__subject=staff)
 
     def update(self, **fields: Any) -> NoReturn:

@@ -1,4 +1,4 @@
-"""Cases keep copies of names and messages: accounts, tables and chat may all be cleared away."""
+"""Cases and reports. They copy names and messages, because the originals may be deleted."""
 
 from typing import Self
 
@@ -22,7 +22,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return self.filter(kind=Case.Kind.APPEAL)
 
     def visible_to(self, staff: User) -> Self:
-        """Staff who are reported must not learn by whom, any more than a player."""
+        """Hide cases about this moderator, who must not learn who reported them."""
         return self.exclude(subject=staff)
 
     def involving(self, user: User) -> Self:
@@ -37,7 +37,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return self.annotate(is_part_of=models.Exists(involving))
 
     def by_urgency(self) -> Self:
-        """Open cases first: the gravest, the most reported, at a live table, the oldest."""
+        """Open cases first, scored by kind, number of reporters and a live match; then oldest."""
         weights = (models.When(kind=kind, then=weight) for kind, weight in WEIGHTS.items())
         live = models.When(match__state=Match.State.PLAYING, then=LIVE_TABLE)
         urgency = (
@@ -52,7 +52,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
 
 
 class Case(models.Model):
-    """All the reports on one matter, or one appeal. It is decided once."""
+    """All the reports about one incident, or one appeal. It is decided once."""
 
     class Kind(models.TextChoices):
         MESSAGE = "message", _("Offensive message")
@@ -64,12 +64,13 @@ class Case(models.Model):
         APPEAL = "appeal", _("Appeal")
 
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
-    matter = models.CharField(max_length=100, db_index=True)  # Reports that share it are grouped.
+    # The key by which reports are grouped into a case.
+    matter = models.CharField(max_length=100, db_index=True)
     subject = models.ForeignKey(User, models.SET_NULL, null=True, related_name="cases")
     subject_name = models.CharField(max_length=64)
     search_key = models.TextField()
     match = models.ForeignKey(Match, models.SET_NULL, null=True, blank=True, related_name="+")
-    # The one that is appealed, or the one that the decision gave.
+    # The sanction under appeal, or the one that the decision imposed.
     sanction = models.ForeignKey(
         Sanction, models.PROTECT, null=True, blank=True, related_name="cases"
     )

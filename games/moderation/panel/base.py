@@ -1,4 +1,4 @@
-"""What the panel keeps of ModelAdmin: its lists, with their search, filters and pages."""
+"""Base classes for the panel. They use only ModelAdmin's lists: search, filters and paging."""
 
 from typing import Any, ClassVar
 
@@ -23,13 +23,13 @@ LONGEST_SEARCH = 100
 
 
 class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
-    """A list that nobody edits: there is no add, change or delete form to reach."""
+    """A read-only admin list, without add, change or delete forms."""
 
-    folder: ClassVar[str]  # Its address, and the template of its rows' pages.
+    folder: ClassVar[str]  # The URL prefix, and the name of the detail template.
     actions = None
     list_per_page = 30
     list_max_show_all = 30
-    search_fields = ["pk"]  # The admin only looks whether there are any: `search` does the work.
+    search_fields = ["pk"]  # Any value makes the admin show a search box. `search` does the work.
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
 
@@ -51,11 +51,11 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
         return queryset.filter(self.search(text)) if text else queryset, False
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """The admin would filter by any field named in the address, a password's hash included."""
+        """Allow only listed filters. By default a URL can filter on any field, even a password."""
         return any(lookup == getattr(one, "parameter_name", None) for one in self.list_filter)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return True  # The site has let only staff come this far.
+        return True  # The admin site has already checked for staff.
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -67,38 +67,38 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
         return False
 
 
-class Dossiers(Listing):
-    """A list whose rows each have a page, with the facts and the actions that fit them."""
+class DetailListing(Listing):
+    """A list with a detail page for each row, which shows its facts and possible actions."""
 
-    def facts(self, request: HttpRequest, thing: Any) -> dict[str, Any]:
+    def facts(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
         raise NotImplementedError
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.dossier)
+        view = self.admin_site.admin_view(self.detail_view)
         return [*super().get_urls(), path("<int:pk>/", view, name=f"{self.url_name}_change")]
 
-    def dossier(self, request: HttpRequest, pk: int) -> HttpResponse:
-        staff, thing = signed_in(request), get_object_or_404(self.get_queryset(request), pk=pk)
+    def detail_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        staff, obj = signed_in(request), get_object_or_404(self.get_queryset(request), pk=pk)
         form, status = DecisionForm(request.POST if request.method == "POST" else None), 200
         if form.is_valid():
-            matter = ReportSubject.of(thing)
+            subject = ReportSubject.of(obj)
             try:
-                decisions.decide(staff=staff, matter=matter, **form.cleaned_data)
+                decisions.decide(staff=staff, subject=subject, **form.cleaned_data)
             except Refused as refusal:
                 form.add_error(None, str(refusal))
-                thing, status = self.get_queryset(request).get(pk=pk), refusal.status
+                obj, status = self.get_queryset(request).get(pk=pk), refusal.status
             else:
                 done = _("Done: %(action)s") % {"action": form.cleaned_data["action"].label}
                 messages.success(request, done)
-                return redirect("admin:index" if matter.case else request.path)
+                return redirect("admin:index" if subject.case else request.path)
         elif form.is_bound:
             status = 400
-        matter, context = ReportSubject.of(thing), self.facts(request, thing)
+        subject, context = ReportSubject.of(obj), self.facts(request, obj)
         try:
-            rights.ensure_impartial(staff, matter)
-            context["offers"] = offers(staff, matter, request.POST)
+            rights.ensure_impartial(staff, subject)
+            context["offers"] = offers(staff, subject, request.POST)
         except Refused as refusal:
             context["stand_back"] = str(refusal)
-        response = panel_page(request, f"dossiers/{self.folder}", form=form, **context)
+        response = panel_page(request, f"details/{self.folder}", form=form, **context)
         response.status_code = status
         return response

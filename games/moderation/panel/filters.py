@@ -1,4 +1,4 @@
-"""The choices above each list, and searches that forgive spellings."""
+"""List filters, and search conditions that match any spelling of a text."""
 
 import re
 from collections.abc import Mapping
@@ -34,7 +34,7 @@ def one_of(field: str, label: Any, choices: Any) -> type[Any]:
 
 
 def holds(key_field: str, text: str) -> Q:
-    """For a field that holds folded text."""
+    """A substring search in a field that stores folded text."""
     return Q(Contains(folded_loosely(key_field), fold_loosely(text)))
 
 
@@ -43,7 +43,7 @@ def holds_every_word(key_field: str, text: str) -> Q:
 
 
 def spelled_like(field: str, text: str) -> Q:
-    """For a name that has no folded key: its spellings are tried."""
+    """A regex search for any spelling of the text, in a field that is not folded."""
     letters = (f"[{re.escape(_spellings().get(char, char))}]" for char in fold_loosely(text))
     return Q(**{f"{field}__regex": f"[ {HALF_SPACE}]*".join(letters)})
 
@@ -51,7 +51,7 @@ def spelled_like(field: str, text: str) -> Q:
 def named(text: str, *, through: str = "") -> Q:
     """Users with this in their name."""
     found = holds(f"{through}name_key", text) | spelled_like(f"{through}guest_name", text)
-    if number := re.search("[0-9]{1,15}", fold(text)):  # The number in a stand-in name.
+    if number := re.search("[0-9]{1,15}", fold(text)):  # Placeholder names contain the user id.
         found |= Q(**{f"{through}pk": int(number[0])})
     return found
 

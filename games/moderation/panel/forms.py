@@ -1,4 +1,4 @@
-"""What staff fill in."""
+"""The forms of the moderators' panel."""
 
 from datetime import timedelta
 from typing import Any

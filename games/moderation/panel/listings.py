@@ -17,7 +17,7 @@ from accounts.models import BlockedWord, Sanction, User
 from accounts.visitors import signed_in
 from games.models import Match, MatchEvent, Seat
 from games.moderation.models import Action, AuditEntry, Case
-from games.moderation.panel.base import Dossiers, Listing
+from games.moderation.panel.base import DetailListing, Listing
 from games.moderation.panel.filters import (
     choice_of,
     holds,
@@ -55,7 +55,7 @@ def player_facts(player: User | None) -> dict[str, Any]:
     }
 
 
-class Cases(Dossiers):
+class Cases(DetailListing):
     folder = "cases"
     change_list_template = "moderation/panel/lists/cases.html"
     list_filter = [
@@ -78,28 +78,26 @@ class Cases(Dossiers):
     def search(self, text: str) -> Q:
         return holds_every_word("search_key", text) | named(text, through="subject__")
 
-    def facts(self, request: HttpRequest, thing: Case) -> dict[str, Any]:
+    def facts(self, request: HttpRequest, obj: Case) -> dict[str, Any]:
         # An appeal is judged on the evidence that led to the sanction.
-        cause: Case | None = thing
-        if thing.is_appeal and thing.sanction:
+        cause: Case | None = obj
+        if obj.is_appeal and obj.sanction:
             causes = self.get_queryset(request).exclude(kind=Case.Kind.APPEAL)
-            cause = causes.filter(sanction=thing.sanction.original_id or thing.sanction.pk).first()
+            cause = causes.filter(sanction=obj.sanction.original_id or obj.sanction.pk).first()
         reports = list(cause.reports.all()) if cause else []
         return {
-            "case": thing,
+            "case": obj,
             "cause": cause,
-            "plea": thing.reports.first() if thing.is_appeal else None,
+            "plea": obj.reports.first() if obj.is_appeal else None,
             "reports": reports,
             "conversation": evidence.conversation(reports),
-            "steps": thing.entries.exclude(action__in=[Action.REPORT, Action.APPEAL]).order_by(
-                "pk"
-            ),
-            **player_facts(thing.subject),
+            "steps": obj.entries.exclude(action__in=[Action.REPORT, Action.APPEAL]).order_by("pk"),
+            **player_facts(obj.subject),
             **table_facts(cause.match if cause else None),
         }
 
 
-class Players(Dossiers):
+class Players(DetailListing):
     folder = "players"
     change_list_template = "moderation/panel/lists/players.html"
     list_filter = [
@@ -123,18 +121,18 @@ class Players(Dossiers):
         renamed = Sanction.objects.filter(spelled_like("former_name", text))
         return named(text) | Q(pk__in=renamed.values("user"))
 
-    def facts(self, request: HttpRequest, thing: User) -> dict[str, Any]:
+    def facts(self, request: HttpRequest, obj: User) -> dict[str, Any]:
         cases = self.admin_site.get_model_admin(Case).get_queryset(request)
-        said = thing.chat_messages.filter(match__public=True).exclude(text="")
+        said = obj.chat_messages.filter(match__public=True).exclude(text="")
         return {
-            **player_facts(thing),
-            "cases": cases.filter(subject=thing)[:LATEST],
-            "matches": dealt_matches().filter(seats__user=thing).order_by("-pk")[:LATEST],
+            **player_facts(obj),
+            "cases": cases.filter(subject=obj)[:LATEST],
+            "matches": dealt_matches().filter(seats__user=obj).order_by("-pk")[:LATEST],
             "said": said.order_by("-pk")[: 2 * LATEST],
         }
 
 
-class Sanctions(Dossiers):
+class Sanctions(DetailListing):
     folder = "sanctions"
     change_list_template = "moderation/panel/lists/sanctions.html"
     list_select_related = ["user", "issued_by"]
@@ -159,22 +157,22 @@ class Sanctions(Dossiers):
         logged = AuditEntry.objects.filter(holds_every_word("search_key", text))
         return named(text, through="user__") | Q(pk__in=logged.values("sanction"))
 
-    def facts(self, request: HttpRequest, thing: Sanction) -> dict[str, Any]:
+    def facts(self, request: HttpRequest, obj: Sanction) -> dict[str, Any]:
         cases = self.admin_site.get_model_admin(Case).get_queryset(request)
         return {
-            **player_facts(thing.user),
-            "sanction": thing,
-            "cases": cases.filter(sanction=thing),
-            "copies": thing.copies.select_related("user", "issued_by").order_by("-pk")[:LATEST],
+            **player_facts(obj.user),
+            "sanction": obj,
+            "cases": cases.filter(sanction=obj),
+            "copies": obj.copies.select_related("user", "issued_by").order_by("-pk")[:LATEST],
         }
 
 
 def dealt_matches() -> QuerySet[Match]:
-    """Not those that wait: whoever has the code of one can sit down and read its chat."""
+    """Leaves out waiting tables, because anyone with the code could join and read the chat."""
     return Match.objects.exclude(first=None).with_seats()
 
 
-class Matches(Dossiers):
+class Matches(DetailListing):
     folder = "matches"
     change_list_template = "moderation/panel/lists/matches.html"
     list_filter = [
@@ -197,9 +195,9 @@ class Matches(Dossiers):
         seats = Seat.objects.filter(named(text, through="user__"))
         return Q(code__in=fold(text).split("/")) | Q(pk__in=seats.values("match"))
 
-    def facts(self, request: HttpRequest, thing: Match) -> dict[str, Any]:
+    def facts(self, request: HttpRequest, obj: Match) -> dict[str, Any]:
         cases = self.admin_site.get_model_admin(Case).get_queryset(request)
-        return {**table_facts(thing), "cases": cases.filter(match=thing)[:LATEST]}
+        return {**table_facts(obj), "cases": cases.filter(match=obj)[:LATEST]}
 
 
 class Words(Listing):

@@ -56,16 +56,16 @@ class Offer:
     is_open: bool
 
 
-def offers(staff: User, matter: ReportSubject, posted: QueryDict) -> list[Offer]:
-    """A refused decision comes back open, as it was typed."""
-    allowed = [action for action in matter.actions() if rights.may(staff, action, matter.player)]
-    return [_offer(action, allowed, matter, posted) for action in allowed]
+def offers(staff: User, subject: ReportSubject, posted: QueryDict) -> list[Offer]:
+    """The actions that this moderator may take. A rejected form reopens with its input."""
+    allowed = [action for action in subject.actions() if rights.may(staff, action, subject.player)]
+    return [_offer(action, allowed, subject, posted) for action in allowed]
 
 
 def _offer(
-    action: Action, allowed: list[Action], matter: ReportSubject, posted: QueryDict
+    action: Action, allowed: list[Action], subject: ReportSubject, posted: QueryDict
 ) -> Offer:
-    usual = REASONS_FOR_CASES.get(Case.Kind(matter.case.kind), "") if matter.case else ""
+    usual = REASONS_FOR_CASES.get(Case.Kind(subject.case.kind), "") if subject.case else ""
     reason, length, ticked = REASONS_FOR_ACTIONS.get(action, usual), "day", [Action.HIDE.value]
     if is_open := posted.get("action") == action:
         reason, length = posted.get("reason", ""), posted.get("length", "")

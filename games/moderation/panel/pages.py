@@ -1,4 +1,4 @@
-"""The pages that are no list: the front page, the switches and the handbook."""
+"""The panel's other pages: the front page, the site controls and the handbook."""
 
 from datetime import date, datetime, time, timedelta
 
@@ -48,7 +48,7 @@ def matches_a_day() -> dict[date, int]:
     """The matches that ended on each of the last days, today first."""
     days = [timezone.localdate() - timedelta(days=ago) for ago in range(DAYS_SHOWN)]
     since = timezone.make_aware(datetime.combine(days[-1], time.min))
-    # Naming both values of `public` lets the lists' index find the range.
+    # Filtering on both values of `public` lets the query use the match_lists index.
     ended = Match.objects.finished().filter(public__in=[True, False], ended_at__gte=since)
     counts = dict(ended.values_list(TruncDate("ended_at")).annotate(Count("pk")))
     return {day: counts.get(day, 0) for day in days}

@@ -22,8 +22,8 @@ from games.moderation.panel.rendering import panel_page
 from games.moderation.services import second_factor
 
 
-def detour(request: HttpRequest) -> HttpResponse | None:
-    """Where this session must go before the panel opens, if anywhere."""
+def redirect_if_unverified(request: HttpRequest) -> HttpResponse | None:
+    """A redirect to enter or set up the second factor, or None if the panel may open."""
     if getattr(request.user, "otp_device", None):
         return None
     if django_otp.user_has_device(request.user):
@@ -45,7 +45,7 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 def manage(request: HttpRequest) -> HttpResponse:
     if django_otp.user_has_device(request.user):
-        return detour(request) or _turn_off(request)
+        return redirect_if_unverified(request) or _turn_off(request)
     form, device = forms.TurnOnForm(request), second_factor.device_of(signed_in(request))
     if form.is_valid():
         _let_in(request, form)

@@ -1,4 +1,4 @@
-"""The admin site: who gets in, and the whole list of its addresses."""
+"""The admin site: access control and URLs."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -31,7 +31,7 @@ class Panel(admin.AdminSite):
             self.register(model, listing)
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        """None of the admin's own pages: the site signs people in and out, and guards that."""
+        """Replaces the admin's URLs, so that sign-in goes through the site's throttled view."""
         return [
             path("", self.admin_view(pages.front), name="index"),
             path("login/", self.login, name="login"),
@@ -49,12 +49,12 @@ class Panel(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         user = visitor(request)
-        return user is not None and rights.is_serving(user)
+        return user is not None and rights.is_active_staff(user)
 
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
         @wraps(view)
         def past_the_second_factor(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-            return second_factor.detour(request) or view(request, *args, **kwargs)
+            return second_factor.redirect_if_unverified(request) or view(request, *args, **kwargs)
 
         return self.staff_view(past_the_second_factor)
 
@@ -64,7 +64,7 @@ class Panel(admin.AdminSite):
             if request.method == "POST":
                 STAFF_WRITES.hit(request.user.pk)
             if "%00" in request.GET.urlencode():
-                return redirect(request.path)  # PostgreSQL cannot even look for it.
+                return redirect(request.path)  # PostgreSQL rejects NUL characters in queries.
             return view(request, *args, **kwargs)
 
         return super().admin_view(for_staff)

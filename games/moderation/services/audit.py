@@ -1,4 +1,4 @@
-"""Entries are written by the transaction that does the deed, so neither exists alone."""
+"""Writes the audit log, in the action's own transaction so that both commit or neither does."""
 
 from django.conf import settings
 from django.utils import translation
@@ -40,6 +40,6 @@ def record(
 
 
 def name_of(user: User | None) -> str:
-    """For keeping: in the site's language, whoever happens to be asking."""
+    """The name to store: in the site's default language, not the current request's."""
     with translation.override(settings.LANGUAGE_CODE):
         return user.name if user else ""

@@ -1,4 +1,4 @@
-"""What holds for the whole site: the word list, the flood pause and the switches."""
+"""Changing site-wide controls: blocked words, the flood pause and the site's switches."""
 
 from datetime import timedelta
 
@@ -13,7 +13,7 @@ from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid, Refused
 
 FLOOD_PAUSE = timedelta(hours=1)
-MOST_WORDS = 2000  # Every typed message is held against all of them.
+MOST_WORDS = 2000  # Every typed message is checked against all of them.
 
 
 @transaction.atomic

@@ -30,83 +30,83 @@ class AlreadyDecided(Refused):
 def decide(
     *,
     staff: User,
-    matter: ReportSubject,
+    subject: ReportSubject,
     action: Action,
     reason: str,
     length: timedelta | None = None,
     repairs: Sequence[Action] = (),
 ) -> None:
-    """All of it takes hold, or none. A mute or a ban without a length has no end."""
-    # Repairs come first: a match that is to end without a result must not be lost by a ban.
+    """Apply the action and any repairs atomically. A mute or ban with no length is permanent."""
+    # Repairs go first, or a ban would forfeit a match that should end without a result.
     steps = list(dict.fromkeys([*repairs, action]))
     for step in steps:
-        rights.ensure_may(staff, step, matter.player)
-    rights.ensure_impartial(staff, matter)
+        rights.ensure_may(staff, step, subject.player)
+    rights.ensure_impartial(staff, subject)
     if not reason or not REPAIRS.issuperset(repairs):
         raise Invalid
-    if matter.case and not _close(Case.objects.filter(pk=matter.case.pk), staff, reason):
+    if subject.case and not _close(Case.objects.filter(pk=subject.case.pk), staff, reason):
         raise AlreadyDecided
-    if not set(steps) <= set(matter.actions()):
+    if not set(steps) <= set(subject.actions()):
         raise Refused(_("That can no longer be done here. Have another look."))
 
     for step in steps:
         given = None
         if step in SANCTIONS:
-            given = _sanction(staff, matter, step, reason, length)
+            given = _sanction(staff, subject, step, reason, length)
         else:
-            _take(staff, matter, step, reason)
+            _carry_out(staff, subject, step, reason)
         audit.record(
             step,
             actor=staff,
-            player=matter.player,
+            player=subject.player,
             reason=reason,
-            case=matter.case,
-            sanction=given or matter.sanction,
-            match=matter.match,
+            case=subject.case,
+            sanction=given or subject.sanction,
+            match=subject.match,
         )
 
 
 def _sanction(
-    staff: User, matter: ReportSubject, action: Action, reason: str, length: timedelta | None
+    staff: User, subject: ReportSubject, action: Action, reason: str, length: timedelta | None
 ) -> Sanction:
-    assert matter.player is not None
+    assert subject.player is not None
     given = sanctioning.impose(
         staff=staff,
-        player=matter.player,
+        player=subject.player,
         kind=SANCTIONS[action],
         reason=reason,
         length=length if action in WITH_A_LENGTH else None,
     )
-    if matter.case:
-        Case.objects.filter(pk=matter.case.pk).update(sanction=given)
+    if subject.case:
+        Case.objects.filter(pk=subject.case.pk).update(sanction=given)
     return given
 
 
-def _take(staff: User, matter: ReportSubject, action: Action, reason: str) -> None:
-    """Dismissing a report and turning down an appeal do no more than close the case."""
+def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str) -> None:
+    """Carry out an action that is not a sanction. DISMISS and UPHOLD only close the case."""
     match action:
-        case Action.HIDE if matter.case:
-            reported = matter.case.reports.values("message_number")
+        case Action.HIDE if subject.case:
+            reported = subject.case.reports.values("message_number")
             chat.hide(messages=ChatMessage.objects.filter(pk__in=reported))
-        case Action.HIDE_RECENT if matter.player:
-            chat.hide(messages=matter.player.chat_messages.filter(at__gte=timezone.now() - RECENT))
-        case Action.END_MATCH if matter.match:
-            endings.end_by_moderator(match_id=matter.match.pk)
-        case Action.ANNUL if matter.match:
-            ratings.annul(match=matter.match)
-        case Action.LIFT if matter.sanction:
-            lifted = Q(sanction=matter.sanction) | Q(sanction__original=matter.sanction)
+        case Action.HIDE_RECENT if subject.player:
+            chat.hide(messages=subject.player.chat_messages.filter(at__gte=timezone.now() - RECENT))
+        case Action.END_MATCH if subject.match:
+            endings.end_by_moderator(match_id=subject.match.pk)
+        case Action.ANNUL if subject.match:
+            ratings.annul(match=subject.match)
+        case Action.LIFT if subject.sanction:
+            lifted = Q(sanction=subject.sanction) | Q(sanction__original=subject.sanction)
             _close(Case.objects.appeals().filter(lifted), staff, reason)
-            sanctioning.lift(sanction=matter.sanction)
-        case Action.APPOINT | Action.RELIEVE if matter.player:
-            User.objects.filter(pk=matter.player.pk).update(is_staff=action == Action.APPOINT)
-            accounts.refresh_pages(matter.player)
-        case Action.FACTOR_OFF if matter.player:
-            second_factor.forget_devices(matter.player)
+            sanctioning.lift(sanction=subject.sanction)
+        case Action.APPOINT | Action.RELIEVE if subject.player:
+            User.objects.filter(pk=subject.player.pk).update(is_staff=action == Action.APPOINT)
+            accounts.refresh_pages(subject.player)
+        case Action.FACTOR_OFF if subject.player:
+            second_factor.forget_devices(subject.player)
 
 
 def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:
-    """Of two moderators who decide at once, the update lets one through."""
+    """Close the open cases. False if there were none, as when another moderator got in first."""
     chosen = list(cases.filter(decided_at=None).values_list("pk", flat=True))
     still_open = Case.objects.open().filter(pk__in=chosen)
     if not still_open.update(decided_at=timezone.now(), decided_by=staff, verdict=reason):

@@ -37,7 +37,7 @@ def latest_if_public(match: Match | None) -> list[dict[str, Any]]:
 
 
 def conversation(reports: Iterable[Report]) -> list[Line]:
-    """What several reports kept, as one conversation."""
+    """Merge the messages that several reports copied into one conversation."""
     kept = {line["number"]: line for report in reports for line in report.conversation}
     reported = {report.message_number for report in reports}
     return [

@@ -15,7 +15,8 @@ from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Invalid, Refused
 
 REPORTS = RateLimit("reports", 10, 3600)
-APPEALS = RateLimit("appeals", 3, 86400)  # For a sanction and its copies: new guests come cheap.
+# Shared by a sanction's copies, because new guests are easy to create.
+APPEALS = RateLimit("appeals", 3, 86400)
 
 
 class AlreadyReported(Refused):
@@ -32,18 +33,18 @@ def report(
     message: ChatMessage | None = None,
     note: str = "",
 ) -> Case:
-    """Add the report to the open case on its matter, or open one."""
+    """Add the report to the open case about the same incident, or open a case."""
     ensure_may_play(reporter)
     _ensure_it_fits(reporter, player, kind, match, message)
     about = fold(player.own_name) if kind == Case.Kind.NAME else match and match.pk
     matter, number = f"{kind}:{player.pk}:{about or ''}", message.pk if message else 0
     earlier = reporter.reports.filter(case__matter=matter, message_number=number)
-    # What happened at a table is over; a name or a habit can be reported again once decided.
+    # A report about a match is made once. Others can be repeated after the case is decided.
     if (earlier if match else earlier.filter(case__decided_at=None)).exists():
         raise AlreadyReported
     REPORTS.hit(reporter.pk)
 
-    case = _held_open(matter, kind, player, match)
+    case = _lock_open_case(matter, kind, player, match)
     try:
         Report.objects.create(
             case=case,
@@ -67,7 +68,7 @@ def was_appealed(sanction: Sanction) -> bool:
 
 @transaction.atomic
 def appeal(*, user: User, sanction_id: int, words: str) -> Case:
-    """Once for each sanction, while it is in force."""
+    """Open an appeal. A sanction can be appealed once, while it is in force."""
     sanction = Sanction.objects.in_force().select_for_update().filter(pk=sanction_id, user=user)
     if (appealed := sanction.first()) is None:
         raise Refused(_("This sanction is no longer in force."))
@@ -89,12 +90,12 @@ def appeal(*, user: User, sanction_id: int, words: str) -> Case:
 
 
 def handled_for(user: User) -> QuerySet[Report]:
-    """The user's reports and appeals whose decision is still news to them."""
+    """The user's reports and appeals whose decision they have not seen yet."""
     return user.reports.filter(told=False, case__decided_at__isnull=False)
 
 
 def mark_as_read(*, user: User, sanction_id: int | None) -> None:
-    """One warning, or else the news of decisions."""
+    """Mark one sanction as read or, without an id, all of the user's decided reports."""
     if sanction_id is None:
         handled_for(user).update(told=True)
     else:
@@ -118,8 +119,8 @@ def _ensure_it_fits(
         raise Refused(_("That player is no longer at the table."))
 
 
-def _held_open(matter: str, kind: Case.Kind, player: User, match: Match | None) -> Case:
-    """The update holds the row, so that no decision closes the case under the new report."""
+def _lock_open_case(matter: str, kind: Case.Kind, player: User, match: Match | None) -> Case:
+    """Get or create the open case, and lock it so that it is not decided meanwhile."""
     name = audit.name_of(player)
     facts = {"kind": kind, "subject": player, "subject_name": name, "search_key": fold(name)}
     while True:

@@ -1,4 +1,4 @@
-"""Making a sanction take hold, and letting it go."""
+"""Imposing and lifting sanctions."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -37,12 +37,12 @@ def impose(
         expires_at=now + length if length else None,
         former_name=player.own_name if kind == Sanction.Kind.RENAME else "",
     )
-    _take_hold(sanction)
+    _enforce(sanction)
     return sanction
 
 
 def lift(*, sanction: Sanction) -> None:
-    """With every copy that followed its browser."""
+    """Lift the sanction and all its copies."""
     family = Sanction.objects.filter(Q(pk=sanction.pk) | Q(original=sanction), lifted_at=None)
     for member in family.order_by("user_id"):
         Sanction.objects.filter(pk=member.pk).update(lifted_at=timezone.now())
@@ -52,8 +52,11 @@ def lift(*, sanction: Sanction) -> None:
 
 
 @transaction.atomic
-def follow(*, user: User, sanction_ids: Collection[int]) -> None:
-    """Copy these to someone who was made after them. A family's older accounts are left alone."""
+def copy_to_new_user(*, user: User, sanction_ids: Collection[int]) -> None:
+    """Copy a browser's sanctions to a user created after them, to stop evasion.
+
+    Older accounts are spared, because a family may share the browser.
+    """
     carried = Sanction.objects.in_force().filter(
         pk__in=sanction_ids, created_at__lte=user.date_joined
     )
@@ -63,7 +66,7 @@ def follow(*, user: User, sanction_ids: Collection[int]) -> None:
             user=user, original=original, defaults={name: getattr(original, name) for name in same}
         )
         if is_new:
-            _take_hold(copy)
+            _enforce(copy)
             audit.record(Action.FOLLOW, actor=None, player=user, reason=copy.reason, sanction=copy)
 
 
@@ -73,7 +76,7 @@ def name_change_due(user: User) -> Sanction | None:
 
 @transaction.atomic
 def choose_new_name(*, user: User, name: str) -> None:
-    """This ends the sanction. Raises NameTaken."""
+    """Set the user's new name, which ends the rename sanction. Raises NameTaken."""
     if (sanction := name_change_due(user)) is None:
         raise Refused(_("This sanction is no longer in force."))
     if name_key(name) == name_key(sanction.former_name):
@@ -95,7 +98,7 @@ def choose_new_name(*, user: User, name: str) -> None:
     )
 
 
-def _take_hold(sanction: Sanction) -> None:
+def _enforce(sanction: Sanction) -> None:
     accounts.lock_users(sanction.user)
     accounts.refresh_pages(sanction.user)
     if sanction.kind == Sanction.Kind.BAN:
@@ -103,20 +106,24 @@ def _take_hold(sanction: Sanction) -> None:
         queue.drop_ticket(user=sanction.user)
     elif sanction.kind == Sanction.Kind.RENAME:
         queue.cancel(user=sanction.user)
-        _show_as(sanction.user, _stand_in(sanction.user) if sanction.user.is_registered else "")
+        _show_as(
+            sanction.user, _placeholder_name(sanction.user) if sanction.user.is_registered else ""
+        )
 
 
-def _stand_in(user: User) -> str:
-    """No chosen name has brackets, so this one is free."""
+def _placeholder_name(user: User) -> str:
+    """A temporary name. Chosen names cannot contain brackets, so it is never taken."""
     with translation.override(settings.LANGUAGE_CODE):
         return _("Nameless (%(number)s)") % {"number": local_digits(user.pk)}
 
 
 def _show_as(user: User, name: str) -> None:
-    """An account keeps its key, so its owner can still sign in with the name that they know."""
+    """Change the display name only. `name_key` stays, so the old name still signs in."""
     if user.is_guest:
         accounts.name_guest(guest=user, name=name)
-    elif user.is_registered and (user.username == _stand_in(user) or name == _stand_in(user)):
+    elif user.is_registered and (
+        user.username == _placeholder_name(user) or name == _placeholder_name(user)
+    ):
         user.username = name
         user.save(update_fields=["username"])
         appearance_changed.send(User, user=user)

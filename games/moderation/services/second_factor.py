@@ -12,7 +12,7 @@ from khouki_site.common.refusals import Refused, TooFast
 
 
 def device_of(user: User) -> TOTPDevice:
-    """The one in use, or else one that waits for its first code."""
+    """The user's confirmed device, or else an unconfirmed one, created if necessary."""
     devices = TOTPDevice.objects.filter(user=user).order_by("-confirmed", "pk")
     return devices.first() or TOTPDevice.objects.create(user=user, name="app", confirmed=False)
 

@@ -28,20 +28,20 @@ class ReportSubject:
     case: Case | None = None
 
     @classmethod
-    def of(cls, thing: Case | Sanction | User | Match) -> Self:
-        match thing:
+    def of(cls, obj: Case | Sanction | User | Match) -> Self:
+        match obj:
             case Case():
-                appealed = thing.sanction if thing.is_appeal else None
-                return cls(thing.subject, thing.match, appealed, thing)
+                appealed = obj.sanction if obj.is_appeal else None
+                return cls(obj.subject, obj.match, appealed, obj)
             case Sanction():
-                return cls(player=thing.user, sanction=thing)
+                return cls(player=obj.user, sanction=obj)
             case User():
-                return cls(player=thing)
+                return cls(player=obj)
             case Match():
-                return cls(match=thing)
+                return cls(match=obj)
 
     def actions(self) -> list[Action]:
-        """Whoever is asking: rights.py says who may take them."""
+        """The actions that apply here. rights.py decides who may take them."""
         if self.case and self.case.decided_at:
             return []
         if self.sanction:

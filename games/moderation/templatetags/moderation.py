@@ -17,12 +17,12 @@ from games.moderation.services import reports
 register = template.Library()
 
 GRAVEST_FIRST = [Sanction.Kind.BAN, Sanction.Kind.RENAME, Sanction.Kind.MUTE, Sanction.Kind.WARNING]
-LONGEST_TIMER = timedelta(days=1)  # A browser's overflows after 24 days.
+LONGEST_TIMER = timedelta(days=1)  # Browser timers overflow after 24 days.
 
 
 @register.simple_tag(takes_context=True)
 def notices(context: Context) -> dict[str, Any]:
-    """What the moderators have to tell this reader."""
+    """The current user's sanctions and newly decided reports, for the notice strip."""
     user = visitor(context["request"])
     if user is None or not user.may_have_notices:
         return {}

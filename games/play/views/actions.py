@@ -1,4 +1,4 @@
-"""What people do at a table. Each answer is the present table, after the reason if it is no."""
+"""POST actions on a match. htmx gets the current table back, after the error if there is one."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -28,7 +28,7 @@ ACTIONS = RateLimit("table-actions", 600, 60)
 
 
 def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
-    """Make a view of a function that acts on a match, and may give an address to go to."""
+    """Turn a function that acts on a match into a view. It may return a URL to redirect to."""
 
     @require_POST
     @never_cache

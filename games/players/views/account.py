@@ -1,4 +1,4 @@
-"""Your account. It stands above `accounts`, because the download and deleting touch matches."""
+"""Account settings, recovery codes, the data download and account deletion."""
 
 from functools import partial
 from typing import Any
@@ -40,7 +40,7 @@ class SettingsForm(RequestForm):
         saved = {name: getattr(user, name) for name in self.base_fields}
         super().__init__(request, initial=saved | preferences.of_browser(request))
         if not user.is_registered:
-            # Strangers' typing is for accounts to switch on, here as at the table.
+            # Only registered users may opt in to typed chat from strangers.
             offered = [choice for choice in User.Chat.choices if choice[0] != User.Chat.ALL]
             self.fields["chat"] = forms.ChoiceField(label=_("Chat"), choices=offered)
 

@@ -68,7 +68,7 @@ def search(request: HttpRequest) -> HttpResponse:
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     if len(name) > LONGEST_SPELLING:
         raise Http404
-    # Whoever must pick a new name is shown under a stand-in, which has no key.
+    # A player who must rename has a placeholder username that `name_key` does not match.
     named = Q(name_key=name_key(name)) | Q(username=name)
     player = get_object_or_404(User, named, kind=User.Kind.REGISTERED)
     viewer, changes = visitor(request), careers.rating_history(player)

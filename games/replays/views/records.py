@@ -1,4 +1,4 @@
-"""Taking finished matches away, and checking them."""
+"""Downloading match records, and the page that verifies a fair deal."""
 
 import asyncio
 import json
@@ -44,7 +44,7 @@ def own_records(request: HttpRequest) -> StreamingHttpResponse:
         content_type="application/jsonl; charset=utf-8",
         headers={
             "Content-Disposition": content_disposition_header(True, "khouki-records.jsonl"),
-            # GZipMiddleware would pack each line by itself, and browsers stop after the first.
+            # GZipMiddleware would compress each line separately, and browsers read only the first.
             "Content-Encoding": "identity",
         },
     )

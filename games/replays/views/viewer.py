@@ -16,11 +16,11 @@ from khouki_site.common.addresses import absolute_url, client_address
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.persian import ascii_digits, plain
 
-VIEWINGS = RateLimit("replay-viewings", 1200, 60)  # A whole replay takes about five.
+REPLAY_REQUESTS = RateLimit("replay-viewings", 1200, 60)  # A whole replay takes about five.
 
 
-class Viewing(NamedTuple):
-    """What a link asks for: a match, a moment in it and a viewpoint."""
+class ReplayRequest(NamedTuple):
+    """The match, move number and viewpoint that a replay URL asks for."""
 
     replay: Replay
     moves: int
@@ -28,7 +28,7 @@ class Viewing(NamedTuple):
 
     @classmethod
     def of(cls, request: HttpRequest, code: str) -> Self:
-        VIEWINGS.hit(client_address(request))
+        REPLAY_REQUESTS.hit(client_address(request))
         replay = timeline.load(get_object_or_404(Match, code=code))
         own, asked = replay.seat_of(visitor(request)), request.GET
         seat = _nearest(asked.get("seat", ""), len(replay.seats) - 1, own.index if own else 0)
@@ -54,14 +54,14 @@ class Viewing(NamedTuple):
 
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
-    viewing = Viewing.of(request, code)
-    context = viewing.context(request) | {"table": position_html(*viewing)}
+    requested = ReplayRequest.of(request, code)
+    context = requested.context(request) | {"table": position_html(*requested)}
     return render(request, "replays/replay.html", context)
 
 
 @require_safe
 def positions(request: HttpRequest, code: str) -> HttpResponse:
-    replay, moves, viewpoint = Viewing.of(request, code)
+    replay, moves, viewpoint = ReplayRequest.of(request, code)
     batch = batch_around(replay, moves)
     return positions_response({at: position_html(replay, at, viewpoint) for at in batch})
 

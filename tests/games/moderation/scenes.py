@@ -50,7 +50,7 @@ def quarrel(rude=None, hurt=None, *, text=INSULT):
 
 def decide(staff, thing, action, reason="Not kind", **more):
     decisions.decide(
-        staff=staff, matter=ReportSubject.of(fresh(thing)), action=action, reason=reason, **more
+        staff=staff, subject=ReportSubject.of(fresh(thing)), action=action, reason=reason, **more
     )
 
 

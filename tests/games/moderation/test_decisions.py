@@ -142,12 +142,12 @@ def test_nobody_decides_a_matter_that_they_are_part_of(make_staff):
         (match, Action.END_MATCH),
         (staff, Action.HIDE_RECENT),
     ]:
-        with pytest.raises(rights.PartOfIt):
+        with pytest.raises(rights.ConflictOfInterest):
             decide(staff, thing, action)
     assert "data-offer" not in browser_of(staff).get(own_report.get_absolute_url()).text
 
     decide(moderator(), own_report, Action.MUTE)
-    with pytest.raises(rights.PartOfIt):
+    with pytest.raises(rights.ConflictOfInterest):
         decide(staff, appealed(reported.sanctions.get()), Action.UPHOLD)
 
 

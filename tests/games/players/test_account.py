@@ -79,11 +79,11 @@ def test_a_new_recovery_code_takes_the_password_and_ends_the_old_code():
     old, client = accounts.issue_recovery_code(user=sara), as_user(sara)
 
     client.post(reverse("new_recovery_code"), {"password": "wrong"})
-    assert accounts.recovery_code_fits(user=User.objects.get(), code=old)
+    assert accounts.recovery_code_matches(user=User.objects.get(), code=old)
 
     new = client.post(reverse("new_recovery_code"), {"password": PASSWORD}).context["code"]
-    assert accounts.recovery_code_fits(user=User.objects.get(), code=new)
-    assert not accounts.recovery_code_fits(user=User.objects.get(), code=old)
+    assert accounts.recovery_code_matches(user=User.objects.get(), code=new)
+    assert not accounts.recovery_code_matches(user=User.objects.get(), code=old)
 
 
 def test_signing_out_everywhere_ends_every_session():

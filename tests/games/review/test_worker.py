@@ -69,7 +69,7 @@ def test_the_claim_of_a_crashed_process_lapses_and_no_longer_counts():
 
     assert queue.claim_next().pk == match.pk
     assert not queue.renew(claim=crashed)
-    queue.give_back(claim=crashed)
+    queue.requeue(claim=crashed)
     assert ask(match).state == "working"
 
 

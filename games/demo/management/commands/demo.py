@@ -17,7 +17,7 @@ from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Refused
 
 FOLDER = "demo"
-MARK = "demo.lock"  # Says that the folder's data is made up, and whether a demo is using it.
+MARK = "demo.lock"  # Marks the folder as demo data, and is locked while a demo runs.
 OF_A_REAL_SITE = ("DATABASE_URL", "REDIS_URL", "KHOUKI_PUBLIC_URL", "KHOUKI_STAFF_TOTP")
 LOOKS_EVERY = 3
 
@@ -42,16 +42,16 @@ class Command(BaseCommand):
                 fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise CommandError("The demo is running already.") from None
-            self.make_up(database)
+            self.create_data(database)
             Thread(target=_keep_bots_playing, daemon=True).start()
             call_command("serve", host=host, port=port)
 
     def start_again_in(self, folder: Path) -> None:
-        """Settings are read once, so other data takes another process."""
+        """Restart this command with another data folder, because settings are read only once."""
         apart = {**dict.fromkeys(OF_A_REAL_SITE, ""), "KHOUKI_DATA_DIR": str(folder)}
         os.execve(sys.executable, sys.orig_argv, os.environ | apart)
 
-    def make_up(self, database: Path) -> None:
+    def create_data(self, database: Path) -> None:
         self.stdout.write("Making up players, matches and reports…")
         connection.close()
         for suffix in ("", "-wal", "-shm"):

@@ -27,7 +27,7 @@ class Command(BaseCommand):
             raise CommandError("KHOUKI_PUBLIC_URL is set, so this looks like a real site.")
         try:
             if User._meta.db_table in connection.introspection.table_names():
-                filling.ensure_empty()  # Somebody's data is not even migrated.
+                filling.ensure_empty()  # Check first, so that a database in use is not migrated.
             call_command("migrate", interactive=False, verbosity=0)
             with tqdm(total=matches, unit="match", leave=False, disable=None) as bar:
 
