@@ -11,8 +11,6 @@ from accounts.services import create_guest
 from accounts.visitors import NEW_GUESTS
 from games.chat import services as chat
 from games.lobby import rematch
-from games.lobby.quick_match import queue
-from games.lobby.quick_match.views import search_context
 from games.matches import leaving, tables
 from games.models import ChatMessage, Match
 from games.play.urls import at_a_table
@@ -85,27 +83,6 @@ def test_an_invitation_has_a_link_preview_and_a_qr_code(client):
     assert 'property="og:title" content="سارا تو را به بازی خوکی دعوت کرده"' in page
     assert re.search(r'og:image" content="http://testserver/static/art/preview\.\w+\.png"', page)
     assert "<svg" in client.get(f"{link}qr.svg").text
-
-
-def test_your_matches_leads_back_to_each_match_in_progress():
-    user = person()
-    own, others = [waiting(user), dealt(user, bots=1)], dealt(*people(2))
-    page = as_user(user).get("/").text
-    assert [match.get_absolute_url() in page for match in [*own, others]] == [True, True, False]
-
-
-def test_the_home_page_takes_as_many_queries_for_many_tables_as_for_one(
-    django_assert_num_queries, django_assert_max_num_queries
-):
-    user = person()
-    client = as_user(user)
-    dealt(user, person(), public=True)
-    with django_assert_max_num_queries(20) as few:
-        client.get("/")
-    for _ in range(5):
-        dealt(user, *people(2), public=True)
-    with django_assert_num_queries(len(few)):
-        client.get("/")
 
 
 def test_a_move_can_be_posted_and_a_stale_one_gets_the_reason_and_the_table():
@@ -229,21 +206,6 @@ def test_whoever_the_host_removes_is_told_and_not_invited_again():
     tables.remove(match_id=match.pk, user=host, seat_id=now_at(match).seats[1].pk)
     page = as_user(other).get(match.get_absolute_url()).text
     assert ('id="removed"' in page, 'id="join"' in page) == (True, False)
-
-
-def test_your_matches_says_where_it_is_your_turn():
-    users = people(3)
-    match = dealt(*users)
-    advance(match, 4)
-    assert ["نوبت توست" in as_user(user).get("/").text for user in users] == [False, True, False]
-
-
-def test_a_search_counts_only_those_who_would_sit_at_its_table():
-    users = people(3)
-    for user, size in zip(users, (6, 2, None), strict=True):
-        queue.search(user=user, size=size)
-        queue.renew(user=user)
-    assert [search_context(user)["waiting"] for user in users] == [2, 2, 3]
 
 
 def test_only_new_chat_lines_pop_up():

@@ -1,0 +1,47 @@
+import pytest
+
+from games.lobby.quick_match import queue
+from games.lobby.quick_match.views import search_context
+from tests.matches import (
+    advance,
+    as_user,
+    dealt,
+    people,
+    person,
+    waiting,
+)
+from tests.queries import queries_for
+
+pytestmark = pytest.mark.django_db
+
+
+def test_your_matches_leads_back_to_each_match_in_progress():
+    user = person()
+    own, others = [waiting(user), dealt(user, bots=1)], dealt(*people(2))
+    page = as_user(user).get("/").text
+    assert [match.get_absolute_url() in page for match in [*own, others]] == [True, True, False]
+
+
+def test_the_home_page_takes_as_many_queries_for_many_tables_as_for_one():
+    user = person()
+    client = as_user(user)
+    dealt(user, person(), public=True)
+    few = queries_for(client, "/")
+    for _ in range(5):
+        dealt(user, *people(2), public=True)
+    assert len(queries_for(client, "/")) == len(few) <= 20
+
+
+def test_your_matches_says_where_it_is_your_turn():
+    users = people(3)
+    match = dealt(*users)
+    advance(match, 4)
+    assert ["نوبت توست" in as_user(user).get("/").text for user in users] == [False, True, False]
+
+
+def test_a_search_counts_only_those_who_would_sit_at_its_table():
+    users = people(3)
+    for user, size in zip(users, (6, 2, None), strict=True):
+        queue.search(user=user, size=size)
+        queue.renew(user=user)
+    assert [search_context(user)["waiting"] for user in users] == [2, 2, 3]
