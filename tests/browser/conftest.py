@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -14,17 +15,31 @@ PHONE = {
     "is_mobile": True,
     "reduced_motion": "reduce",  # Drawing without a GPU is slow. Some tests turn motion on.
 }
+# Chromium draws these parts of its own window as web pages, in a new process for each context.
+BROWSER_UI = (
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIReloadButton,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+)
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="module")
-def chromium():
+@pytest.fixture(scope="session")
+def launch_options():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:
         missing = "NO CHROMIUM ON PATH: THE BROWSER TESTS DID NOT RUN"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
+    # A second --disable-features replaces Playwright's own, so its list is read and extended.
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path) as plain:
+        command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    disabled = re.search(r"--disable-features=\S+", command)[0]
+    return {"executable_path": path, "args": ["--disable-gpu", f"{disabled},{BROWSER_UI}"]}
+
+
+@pytest.fixture(scope="module")
+def chromium(launch_options):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(**launch_options)
         yield browser
         browser.close()
 

@@ -1,10 +1,10 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from accounts.services import create_guest
 from games.chat import services as chat
 from games.lobby.quick_match import queue
+from tests.browser.axe import violations
 from tests.matches import advance, dealt, person, play_out, quick, waiting
 from tests.routes import every_path
 
@@ -14,7 +14,7 @@ TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
 def faults_on(page):
     for theme in ("light", "dark"):
         page.emulate_media(color_scheme=theme)
-        for fault in Axe().run(page).response["violations"]:
+        for fault in violations(page):
             if fault["impact"] in ("serious", "critical"):
                 yield page.url, theme, fault["id"], fault["nodes"][0]["html"]
     if page.evaluate(TOO_WIDE):
@@ -64,3 +64,12 @@ def test_no_state_of_a_table_has_a_serious_fault(phone, language):
         faults += faults_on(page)
         page.keyboard.press("Escape")
     assert faults == []
+
+
+def test_a_fault_is_noticed(phone):
+    page = phone("/rules/")
+    page.evaluate("document.querySelector('main').append(document.createElement('button'))")
+    assert [fault[1:3] for fault in faults_on(page)] == [
+        ("light", "button-name"),
+        ("dark", "button-name"),
+    ]

@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.matches import leaving
+from tests.browser.axe import violations
 from tests.browser.playing import table
 from tests.matches import PASSWORD, dealt, person, quick, step
 
@@ -45,7 +45,7 @@ def test_the_players_pages_fit_a_phone_with_the_widest_names_and_pass_axe(phone,
     for path in ("/leaderboard/", f"/players/{winner.username}/", "/accounts/settings/"):
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
-        faults = Axe().run(page).response["violations"]
+        faults = violations(page)
         assert [fault["id"] for fault in faults if fault["impact"] != "minor"] == [], path
     for tab in page.locator(".tabs a").all():
         assert tab.bounding_box()["height"] == 44

@@ -75,19 +75,21 @@ def test_a_slow_phone_without_storage_clipboard_share_vibration_or_audio_finishe
 def test_a_match_is_finished_across_an_outage_and_a_restart_without_a_reload(phone, server, link):
     user = person()
     match = dealt(user, bots=1)
-    page = connected(phone(None, user, rough=True), link.url + match.get_absolute_url())
+    page = phone(None, user, rough=True)
+    page.clock.install()
+    connected(page, link.url + match.get_absolute_url())
     play(page, turns=2)
     expect(table(page)).to_have_attribute("data-move", "4")
 
     link.cut()
-    outage_ends = time.monotonic() + 20
+    page.clock.run_for(10_000)
     expect(page.locator("#offline")).to_be_visible()
     action(page, "exchange").tap()
     page.locator("[data-card]").first.tap()
     action(page, "confirm").tap()
     expect(page.locator("#toast")).to_contain_text("انجام نشد")
     step(match, idle_move(match))  # From another device.
-    page.wait_for_timeout(max(outage_ends - time.monotonic(), 0) * 1000)
+    page.clock.run_for(10_000)
     link.mend()
 
     expect(page.locator("#offline")).to_be_hidden()
@@ -134,12 +136,15 @@ def test_a_dead_socket_is_found_by_the_heartbeat_or_on_waking(phone, link, wakes
 def test_a_tap_answers_before_the_server_and_one_that_was_lost_gives_the_card_back(phone, link):
     users = people(2)
     match = dealt(*users)
-    page = connected(phone(None, users[0], rough=True), link.url + match.get_absolute_url())
+    page = phone(None, users[0], rough=True)
+    page.clock.install()
+    connected(page, link.url + match.get_absolute_url())
     link.cut()
     action(page, "exchange").tap()
     page.locator("[data-card]").first.tap()
     action(page, "confirm").tap()
     expect(page.locator(".card.gone")).to_have_count(1)
+    page.clock.run_for(4000)
     expect(page.locator("#offline")).to_be_visible()
     link.mend()
     expect(page.locator("#offline")).to_be_hidden()

@@ -1,11 +1,11 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.matches import leaving
 from games.models import StoredMove
 from games.play import hints
 from games.rules import Exchange, Play, move_to_json
+from tests.browser.axe import violations
 from tests.browser.playing import action, has_turn, is_over, make_move, table
 from tests.matches import dealt, now_at, people, person, waiting
 from tests.servers import eventually
@@ -35,7 +35,7 @@ def test_the_guided_match_teaches_each_card_once_as_it_comes_up(phone):
     page.tap("#learn")
     page.wait_for_url("**/m/*/")
     expect(page.locator("#coach")).to_contain_text("هر پنج تا را گِلی کن")
-    assert not [v for v in Axe().run(page).response["violations"] if v["impact"] != "minor"]
+    assert not [v for v in violations(page) if v["impact"] != "minor"]
     read, met = [], set()
 
     for _ in range(4):  # Too few for anyone to win.

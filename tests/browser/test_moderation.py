@@ -1,12 +1,12 @@
 from datetime import timedelta
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.moderation.models import Action
 from games.moderation.services import controls
 from khouki_site.common.models import SiteControls
+from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
 from tests.games.moderation.scenes import (
     INSULT,
@@ -107,7 +107,7 @@ def test_the_pages_fit_a_phone_and_have_no_serious_accessibility_fault(phone):
         page = phone(None, user, color_scheme=scheme)
         for path in paths:
             assert page.goto(path).ok
-            faults = Axe().run(page).response["violations"]
+            faults = violations(page)
             serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
             assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == [], path
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, path

@@ -2,11 +2,11 @@ import json
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.models import Match
 from games.replays.positions import BATCH
+from tests.browser.axe import violations
 from tests.browser.playing import table
 from tests.finished import ended_after, with_a_missed_win
 from tests.matches import dealt, people, person, play_out
@@ -38,7 +38,7 @@ def swipe(page, start, end):
 
 
 def serious_faults(page):
-    faults = Axe().run(page).response["violations"]
+    faults = violations(page)
     return [
         (fault["id"], fault["nodes"][0]["html"])
         for fault in faults

@@ -1,0 +1,13 @@
+"""Accessibility checks by axe-core."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+SCRIPT = Axe().axe_script
+# Axe.run() brings back every rule that passed as well, which takes longer than the checks.
+VIOLATIONS = "axe.run({ resultTypes: ['violations'] }).then(results => results.violations)"
+
+
+def violations(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"() => {{ {SCRIPT}\n}}")
+    return page.evaluate(VIOLATIONS)
