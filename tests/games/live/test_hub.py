@@ -188,7 +188,8 @@ def test_whoever_has_left_is_shown_nothing_more(process):
     assert staying.saw("data-move") == ["0", "1"]
 
 
-def test_the_sweep_shows_a_move_and_a_chat_line_whose_announcements_were_lost(process):
+def test_the_sweep_shows_a_move_and_a_chat_line_whose_announcements_were_lost(process, monkeypatch):
+    monkeypatch.setattr("games.live.hub.ROLL_CALL", 0)  # As if other rooms' turn came first.
     sara, nima = people(2)
     match = dealt(sara, nima)
     viewer = process.open_page(match, sara)
