@@ -8,6 +8,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 # Debian keeps PostgreSQL's programs, and for ordinary users nginx, off the PATH.
@@ -22,8 +23,11 @@ def program(name):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below the ephemeral range, where any new connection could take it before the server does."""
+    while True:
+        address = ("127.0.0.1", 20_000 + secrets.randbelow(12_000))
+        with suppress(OSError), socket.create_server(address):
+            return address[1]
 
 
 def eventually(check, seconds=20):
