@@ -7,6 +7,7 @@ import pytest
 from django.db import OperationalError, connection
 from django.http import HttpResponse
 from django.template import Context, Template
+from django_htmx.middleware import HtmxMiddleware
 
 from accounts.models import User
 from khouki_site.common.middleware import RefusalMiddleware
@@ -61,7 +62,7 @@ def test_a_failure_that_a_template_swallows_is_no_page_with_parts_missing(rf):
         lambda request: HttpResponse(template.render(Context({"users": User.objects})))
     )
     with away_after(0):
-        assert page(rf.get("/")).status_code == 503
+        assert HtmxMiddleware(page)(rf.get("/")).status_code == 503
 
 
 def test_a_fault_in_the_code_is_not_passed_off_as_an_outage(client, monkeypatch):
