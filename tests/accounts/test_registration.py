@@ -4,10 +4,11 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
+from accounts import services
 from accounts.models import BlockedWord, User
 from games.models import Match
 from tests.cases import PERSIAN
-from tests.matches import PASSWORD
+from tests.matches import PASSWORD, person
 
 pytestmark = pytest.mark.django_db
 
@@ -178,3 +179,12 @@ def test_signing_in_brings_the_accounts_language_unless_one_was_chosen(
         client.post("/accounts/switch/", {"language": chosen_here})
     page = client.post("/accounts/login/", {"username": "سارا", "password": PASSWORD}, follow=True)
     assert page["Content-Language"] == language
+
+
+def test_a_name_taken_after_the_form_was_checked_is_refused_and_the_guest_stays():
+    guest = services.create_guest()
+    person("sara")
+    with pytest.raises(services.NameTaken):
+        services.register(name="Sara", password=PASSWORD, guest=guest)
+    guest.refresh_from_db()
+    assert guest.is_guest

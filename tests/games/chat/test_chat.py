@@ -5,7 +5,7 @@ from django.utils import timezone, translation
 
 from accounts import services as accounts
 from accounts import user_data
-from accounts.models import BlockedWord
+from accounts.models import BlockedWord, User
 from games.chat import services as chat
 from games.matches import leaving, tables
 from games.matches.refusals import NotSeated
@@ -107,3 +107,21 @@ def test_chat_is_kept_for_the_stated_time(time_machine):
         time_machine.move_to(timezone.now() + timedelta(days=days))
         user_data.clear_old_rows()
         assert ChatMessage.objects.exists() == kept
+
+
+def test_whoever_has_turned_chat_off_cannot_speak():
+    silent = person(chat=User.Chat.OFF)
+    with pytest.raises(NotAllowed):
+        chat.say_phrase(match=dealt(silent, person()), user=silent, phrase="hello")
+
+
+def test_a_tables_chat_closes_an_hour_after_the_end(time_machine):
+    sara, nima = people(2)
+    match = dealt(sara, nima)
+    leaving.resign(match_id=match.pk, user=nima)
+    match.refresh_from_db()
+    time_machine.move_to(match.ended_at + timedelta(minutes=59))
+    chat.say_phrase(match=match, user=sara, phrase="hello")
+    time_machine.shift(timedelta(minutes=2))
+    with pytest.raises(NotAllowed):
+        chat.say_phrase(match=match, user=sara, phrase="hello")

@@ -80,7 +80,12 @@ def ping(socket):
 
 def test_another_origin_cannot_open_a_socket_and_neither_can_a_wrong_code(server):
     match = dealt(*people(2))
-    for origin in ("https://example.com", f"http://127.0.0.1:{server.port + 1}", "null"):
+    for origin in (
+        "https://example.com",
+        f"http://127.0.0.1:{server.port + 1}",
+        "null",
+        "http://[",
+    ):
         for room in (match, None):
             with pytest.raises(InvalidStatus):
                 server.socket(room, origin=origin)

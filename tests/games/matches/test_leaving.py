@@ -121,3 +121,13 @@ def test_an_outage_that_drops_many_tables_counts_against_nobody(unharmed, excuse
             step(match, idle_move(match))
         run_out(match)
     assert [match.events.get(kind="left").excused for match in matches[:3]] == [excused] * 3
+
+
+def test_resigning_twice_is_refused_and_changes_nothing():
+    users = people(3)
+    match = dealt(*users)
+    leaving.resign(match_id=match.pk, user=users[1])
+    version = now_at(match).match.version
+    with pytest.raises(HasLeft):
+        leaving.resign(match_id=match.pk, user=users[1])
+    assert now_at(match).match.version == version

@@ -1,0 +1,15 @@
+import pytest
+
+from games.matches import snapshots
+from tests.matches import dealt, now_at, people
+
+
+@pytest.mark.django_db(transaction=True)
+def test_only_the_latest_snapshots_are_kept_and_an_older_one_is_read_again(monkeypatch):
+    monkeypatch.setattr(snapshots, "KEPT", 2)
+    first = dealt(*people(2))
+    view = now_at(first).view(0)
+    matches = [first, dealt(*people(2)), dealt(*people(2))]
+
+    assert [bool(snapshots.remembered(match.pk)) for match in matches] == [False, True, True]
+    assert now_at(first).view(0) == view
