@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from games.matches.deadlines import IDLE_AFTER
 from games.models import Match
 from tests.browser.network import Link
-from tests.browser.playing import action, make_move, play, table
+from tests.browser.playing import action, is_over, make_move, play, table
 from tests.matches import dealt, idle_move, now_at, people, person, step, waiting
 from tests.servers import eventually
 
@@ -42,6 +42,7 @@ def test_with_websockets_refused_the_lobby_and_a_whole_match_go_on(phone):
     host, friend = people(2)
     pages = [phone(None, user) for user in (host, friend)]
     for page in pages:
+        page.clock.install()
         page.route_web_socket("**", lambda socket: socket.close())
     pages[1].goto("/")
     match = waiting(host, size=3, public=True)
@@ -50,7 +51,10 @@ def test_with_websockets_refused_the_lobby_and_a_whole_match_go_on(phone):
     action(pages[1], "join").tap()
     action(pages[0], "start").tap()
 
-    play(*pages)
+    while not all(map(is_over, pages)):
+        play(*pages, turns=1)
+        for page in pages:
+            page.clock.run_for(1500)  # On to its next poll.
 
     assert now_at(match).match.end_reason == "won"
     assert "clock" not in now_at(match).moved_by
