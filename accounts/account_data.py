@@ -8,7 +8,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 
 from accounts import services
-from accounts.models import Block, Sanction, User
+from accounts.models import Block, Sanction, Succession, User
 from accounts.user_data import AbsoluteUrl, UserData
 
 _KEPT = {"id", "date_joined", "access_version", "access_changed_at", "session_epoch"}
@@ -18,8 +18,8 @@ _SETTINGS = ("avatar", "language", "theme", "sound", "chat")
 class AccountData(UserData):
     """Sanctions outlive a deleted account."""
 
-    models = (Block, Sanction)
-    keeps_guests = ("sanctions",)
+    models = (Block, Sanction, Succession)
+    keeps_guests = ("sanctions", "successors")
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
         blocks = user.blocks.select_related("blocked").order_by("pk")
@@ -56,4 +56,7 @@ class AccountData(UserData):
         services.refresh_pages(user)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
-        return [Session.objects.filter(expire_date__lt=now)]
+        return [
+            Session.objects.filter(expire_date__lt=now),
+            Succession.objects.filter(expires_at__lt=now),
+        ]

@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import blocks
 from accounts.models import BlockedWord, User
 from accounts.sanctions import ensure_may_chat
 from games.matches.refusals import NotSeated
@@ -69,7 +70,7 @@ def readable(*, match: Match, user: User) -> list[ChatMessage]:
     if user.chat == User.Chat.OFF or not Seat.objects.filter(match=match.pk, user=user).exists():
         return []
     messages = ChatMessage.objects.filter(match=match.pk, hidden=False)
-    messages = messages.exclude(user__in=user.blocks.values("blocked"))
+    messages = messages.exclude(user__in=blocks.blocked_by(user))
     if match.public and user.chat != User.Chat.ALL:
         messages = messages.filter(text="") | messages.filter(user=user)
     return list(messages.select_related("user").order_by("-pk")[:SHOWN])[::-1]

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from accounts import blocks
 from accounts.models import User
 from accounts.services import lock_users
 from games.bots import Level
@@ -78,5 +79,4 @@ def offered_to(user: User) -> MatchQuerySet:
     host_is_there = Presence.objects.filter(match=OuterRef("pk"), user=OuterRef("host"))
     offers = Match.objects.filter(Exists(host_is_there), state=Match.State.WAITING)
     offers = offers.filter(previous__seats__user=user).exclude(seats__user=user)
-    offers = offers.exclude(events__user=user).exclude(host__in=user.blocks.values("blocked"))
-    return offers.exclude(host__in=user.blocked_by.values("blocker"))
+    return offers.exclude(events__user=user).exclude(seats__user__in=blocks.avoided_by(user))

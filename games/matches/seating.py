@@ -5,7 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Block, User
+from accounts import blocks
+from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.bots import Level
@@ -33,8 +34,11 @@ def was_removed(match: Match, user: User) -> bool:
 
 
 def ensure_welcome(match: Match, user: User) -> None:
-    blocked = Block.objects.filter(blocker=match.host_id, blocked=user)
-    if was_removed(match, user) or blocked.exists():
+    """A blocked user gets the same answer as a removed one, which does not reveal the block."""
+    seated = list(Seat.objects.filter(match=match.pk).values_list("user", flat=True))
+    if user.blocks.filter(blocked__in=seated).exists():
+        raise NotAllowed(_("You have blocked someone at this table."))
+    if was_removed(match, user) or not blocks.may_meet(user, seated):
         raise NotAllowed(_("You cannot sit at this table."))
 
 

@@ -1,0 +1,54 @@
+"""May these two meet? Whatever seats, pairs, offers, lists or counts people asks here.
+
+A block keeps two users apart whichever of them made it, and extends to the blocked user's
+successors. Nothing may tell a user that they are blocked.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from django.db.models import F
+
+from accounts.models import Block, Succession, User
+
+
+def may_meet(user: User, others: Iterable[int | None]) -> bool:
+    """Whether the user may meet all of these user ids. None stands for a bot."""
+    return avoided_by(user).isdisjoint(others)
+
+
+def avoided_by(user: User) -> set[int]:
+    """The ids of everyone whom the user must not meet."""
+    return kept_apart([user.pk]).get(user.pk, set())
+
+
+def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:
+    """Every pair that must not meet and includes one of these users, both ways round."""
+    apart = defaultdict(set)
+    for blocker, blocked in _blocks_involving(user_ids):
+        apart[blocker].add(blocked)
+        apart[blocked].add(blocker)
+    return dict(apart)
+
+
+def blocked_by(user: User) -> set[int]:
+    """The ids that the user's own blocks cover. Only their messages are hidden."""
+    return {blocked for blocker, blocked in _blocks_involving([user.pk]) if blocker == user.pk}
+
+
+def _blocks_involving(user_ids: Collection[int]) -> list[tuple[int, int]]:
+    """(blocker, blocked) pairs. A UNION, because an OR across joins would use no index."""
+    direct = Block.objects.values_list("blocker", "blocked")
+    inherited = (
+        Succession.objects.annotate(
+            blocker=F("earlier__blocked_by__blocker"), since=F("earlier__blocked_by__created_at")
+        )
+        .passing_on(F("since"))
+        .values_list("blocker", "later")
+    )
+    pairs = direct.filter(blocker__in=user_ids).union(
+        direct.filter(blocked__in=user_ids),
+        inherited.filter(blocker__in=user_ids),
+        inherited.filter(later__in=user_ids, blocker__isnull=False),
+    )
+    return [(blocker, blocked) for blocker, blocked in pairs if blocker != blocked]
