@@ -98,7 +98,7 @@ def test_a_double_tap_registers_once_and_shows_the_recovery_code(phone):
 def test_a_bot_is_offered_to_someone_who_waits_and_the_search_goes_on_meanwhile(phone):
     page = phone("/")
     action(page, "quick-match").tap()
-    expect(page.locator("#search")).to_contain_text("بی‌امتیاز")
+    expect(page.locator("#search")).to_contain_text("غیرامتیازی")
     Ticket.objects.update(created_at=Ticket.objects.get().created_at - queue.BOT_OFFERED_AFTER)
     page.tap("#bot-meanwhile")
     expect(table(page)).to_contain_text("ربات")
