@@ -4,6 +4,7 @@ import { apply, isForAnotherUser } from "./fragments.js";
 import { toast } from "./toast.js";
 import "./sheets.js";
 import "./strip.js";
+import "./taps.js";
 
 htmx.defineExtension("live", {
   handleSwap(style, _target, fragment) {

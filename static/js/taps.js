@@ -1,0 +1,64 @@
+// Stops stray taps. For a moment, an invisible shield covers the spot that was just tapped, and any
+// control that an update has just added, moved or changed. The keyboard is not affected.
+// A shield is an element, not a filter on clicks, so that browser automation waits for it to go.
+
+const MOMENT = 500;
+const FINGER = 56;
+const CONTROLS = "a, button, summary, .check";
+
+function shield({ x, y, width, height }, duration = MOMENT) {
+  const element = document.createElement("div");
+  element.className = "shield";
+  element.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
+  element.onmousedown = (event) => event.preventDefault(); // Leave the focus where it is.
+  element.onclick = (event) => event.stopPropagation();
+  document.body.append(element);
+  setTimeout(() => element.remove(), duration);
+}
+
+// Controls inside [data-repeats] are meant to be tapped again and again.
+addEventListener("click", ({ target, detail, clientX, clientY }) => {
+  if (!detail || target.closest("[data-repeats]") || !(target.closest(CONTROLS) || target.matches(".sheet"))) return;
+  const spot = { x: clientX - FINGER / 2, y: clientY - FINGER / 2, width: FINGER, height: FINGER };
+  shield(spot);
+  try {
+    sessionStorage.tap = JSON.stringify([spot, Date.now() + MOMENT]);
+  } catch {
+    // Without storage, the shield ends with this page.
+  }
+});
+
+// The first tap of a double tap may have opened this page.
+try {
+  const [spot, until] = JSON.parse(sessionStorage.tap);
+  if (until > Date.now()) shield(spot, Math.min(until - Date.now(), MOMENT));
+} catch {
+  // No tap was stored.
+}
+
+// Cards and pigs are left out, so that play is never held up. One stray tap cannot make a move.
+const controls = () => [...document.querySelectorAll(CONTROLS)].filter((control) => !control.closest(".table"));
+const measure = (control) => ({
+  box: control.getBoundingClientRect(),
+  meaning: ["href", "hx-post", "value"].map((name) => control.getAttribute(name)).join(),
+});
+const isSame = (was, now) =>
+  was?.box.width &&
+  was.meaning === now.meaning &&
+  Math.hypot(was.box.x - now.box.x, was.box.y - now.box.y) < FINGER / 4;
+
+function isOnTop(control, { x, y, width, height }) {
+  const layers = document.elementsFromPoint(x + width / 2, Math.min(y + height / 2, innerHeight - 1));
+  return control.contains(layers.find((layer) => !layer.matches(".shield")) ?? null);
+}
+
+let before;
+document.addEventListener("fragment:before", () => {
+  before = new Map(controls().map((control) => [control, measure(control)]));
+});
+document.addEventListener("fragment:after", () => {
+  for (const control of controls()) {
+    const now = measure(control);
+    if (now.box.width && !isSame(before.get(control), now) && isOnTop(control, now.box)) shield(now.box);
+  }
+});
