@@ -12,11 +12,13 @@ let shown = null;
 /** The lessons that apply to this position and have not been shown, most urgent first. */
 function dueLessons() {
   const cards = (selector) => all(selector).map((card) => card.dataset.card);
+  const played = all(".log li").map((move) => move.dataset.play.split(" ")[0]);
   const lessons = [
     "goal",
     "turn",
-    isMyTurn() && !one("[data-targets]") && "exchange",
-    one(".log li:last-child")?.dataset.play.split(" ")[0],
+    isMyTurn() && !one("[data-targets]") && "stuck",
+    one(".pig.dirty") && "rain", // A whole match can pass without this card, so it is not waited for.
+    ...played.reverse(),
     one(".seat:not(:first-child) .flag") && "danger",
     one(".seat:first-child .flag") && "nearly",
     ...cards("[data-targets]"),
@@ -36,6 +38,7 @@ function show(lesson = "rest") {
 
 function finishLesson() {
   taught.add(shown);
+  if (shown === "stuck") taught.add("exchange");
   try {
     sessionStorage.setItem(STORAGE_KEY, [...taught].join(" "));
   } catch {
@@ -66,10 +69,11 @@ document.addEventListener("click", ({ target }) => {
 
 onUpdate((before) => {
   coach.hidden = table().dataset.state !== "playing";
-  if (coach.hidden || !isMyTurn() || before.move === facts().move) return;
+  if (coach.hidden || before.move === facts().move) return;
+  if (!isMyTurn() && shown !== "stuck") return; // That lesson ends as soon as the hand changes.
   finishLesson();
   taught.add("turn"); // The learner has already taken a turn.
-  show(dueLessons()[0]);
+  show(isMyTurn() ? dueLessons()[0] : "rest");
 }, facts);
 
 show(dueLessons()[0]);

@@ -16,17 +16,21 @@ function updateButton() {
 // An update replaces the table's classes, and so wipes the marks.
 function markAdvice() {
   const { cards, target, then } = advice.dataset;
+  const marks = ["advised", `to-${then}`];
   const hand = all("[data-card]");
   for (const name of cards.split(" ")) {
     const at = hand.findIndex((card) => card.dataset.card === name);
-    hand.splice(at, 1)[0].classList.add("advised");
+    hand.splice(at, 1)[0].classList.add(...marks);
   }
-  if (target) pigAt(target).classList.add("advised");
+  if (target) pigAt(target).classList.add(...marks);
   if (then === "exchange") one("[data-action=exchange]").classList.add("advised");
 }
 
 document.addEventListener("fragment:after", ({ target }) => {
   if (target !== advice || !isCurrent()) return;
+  // A half-chosen move would give the marked cards another meaning.
+  const exchanging = advice.dataset.then === "exchange" && table().matches(".exchanging");
+  document.dispatchEvent(new CustomEvent("selection:restart", { detail: { exchanging } }));
   markAdvice();
   showAdviceText();
   announce(advice.textContent);
@@ -35,6 +39,7 @@ onUpdate(() => {
   updateButton();
   if (!isCurrent()) return;
   markAdvice();
-  if (!one("[aria-pressed=true]")) showAdviceText(); // A move that is being chosen has its own prompt.
+  // A move that is being chosen has its own prompt.
+  if (!one("[aria-pressed=true]") && !table().matches(".exchanging")) showAdviceText();
 });
 updateButton();

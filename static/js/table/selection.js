@@ -18,6 +18,9 @@ export class Selection {
     document.addEventListener("keydown", ({ key, target }) => {
       if (key === "Escape" && table().contains(target) && !this.#state.sent) this.#cancel();
     });
+    document.addEventListener("selection:restart", ({ detail }) => {
+      if (!this.#state.sent) this.#set({ ...NO_SELECTION, ...detail });
+    });
     onUpdate((before) => {
       if (before.move !== table().dataset.move || !isMyTurn()) this.#state = NO_SELECTION;
       this.#paint();
