@@ -4,15 +4,15 @@ They use keyset pagination: no COUNT query, so the cost does not grow with the t
 """
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 
 from django.db.models import Exists, OuterRef, Q, Value, prefetch_related_objects
 from django.db.models.functions import Lower
-from django.utils import timezone
 
 from accounts.models import User
 from games.models import Match, Seat
 from games.models.match import MatchQuerySet
+from khouki_site.common.dates import start_of
 
 PAGE_SIZE = 20
 
@@ -46,9 +46,9 @@ def finished_matches(
     if size:
         matches = matches.filter(size=size)
     if since:
-        matches = matches.filter(ended_at__gte=_start_of(since))
+        matches = matches.filter(ended_at__gte=start_of(since))
     if until:
-        matches = matches.filter(ended_at__lt=_start_of(until + timedelta(days=1)))
+        matches = matches.filter(ended_at__lt=start_of(until + timedelta(days=1)))
     return matches.order_by("-ended_at", "-pk")
 
 
@@ -79,7 +79,3 @@ def _played_by(player: User) -> MatchQuerySet:
     # Given the bare column, SQLite would walk the index of every finished match.
     matches = Match.objects.of(player).alias(unindexed_state=Lower("state"))
     return matches.filter(unindexed_state=Match.State.FINISHED)
-
-
-def _start_of(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(day, time.min))

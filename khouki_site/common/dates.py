@@ -2,12 +2,13 @@
 
 import math
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 
 from django.utils import formats, timezone
 from django.utils.translation import get_language, ngettext
 from persiantools.jdatetime import JalaliDate
 
+from khouki_site.common import zones
 from khouki_site.common.persian import ascii_digits, fold, fold_loosely, local_digits, plain
 
 _SATURDAY = 5
@@ -47,7 +48,7 @@ def _month_named(name: str, year: int) -> int:
 
 
 def show_date(when: date) -> str:
-    day = timezone.localdate(when) if isinstance(when, datetime) else when
+    day = timezone.localdate(when, zones.of_reader()) if isinstance(when, datetime) else when
     if get_language() != "fa":
         return formats.date_format(day, "j M Y")
     jalali = JalaliDate(day, locale="fa")
@@ -56,7 +57,16 @@ def show_date(when: date) -> str:
 
 def show_moment(when: datetime) -> str:
     comma = "،" if get_language() == "fa" else ","
-    return f"{show_date(when)}{comma} {local_digits(f'{timezone.localtime(when):%H:%M}')}"
+    return f"{show_date(when)}{comma} {show_time(when)}"
+
+
+def show_time(when: datetime) -> str:
+    return zones.labelled(local_digits(f"{when.astimezone(zones.of_reader()):%H:%M}"))
+
+
+def start_of(day: date) -> datetime:
+    """When a day that the reader typed begins for them."""
+    return datetime.combine(day, time.min, zones.of_reader())
 
 
 def show_wait(wait: timedelta) -> str:
@@ -75,6 +85,6 @@ def show_wait(wait: timedelta) -> str:
 
 
 def week_of(when: datetime) -> date:
-    """The Saturday that begins this moment's week."""
+    """The Saturday that begins this moment's week, in the site's zone."""
     day = timezone.localdate(when)
     return day - timedelta(days=(day.weekday() - _SATURDAY) % 7)

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.utils import translation
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
-from khouki_site.common import counters, errors
+from khouki_site.common import counters, errors, zones
 from khouki_site.common.addresses import client_address
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
@@ -42,12 +42,13 @@ def timed(get_response: Handler) -> Handler:
 
 
 def chosen_language(get_response: Handler) -> Handler:
+    """Answers in the reader's language, and shows times in their zone."""
+
     def middleware(request: HtmxRequest) -> HttpResponse:
         language = language_of(request.COOKIES)
-        with translation.override(language):
+        with translation.override(language), zones.override(request.COOKIES.get(zones.COOKIE, "")):
             response = get_response(request)
         response.headers.setdefault("Content-Language", language)
-        patch_vary_headers(response, ["Cookie"])
         return response
 
     return middleware
@@ -65,8 +66,11 @@ def protective_headers(get_response: Handler) -> Handler:
             f"default-src 'self'; connect-src 'self'{sockets}; object-src 'none'; "
             "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
         )
+        # The one rule for caching. Any answer may name its reader or be out of date, so none is
+        # stored, even for Back. js/page.js does the same for the back/forward cache.
         if "Cache-Control" not in response:
-            patch_cache_control(response, private=True, no_cache=True)
+            patch_cache_control(response, private=True, no_store=True)
+        patch_vary_headers(response, ["Cookie", "HX-Request"])
         return response
 
     return middleware

@@ -15,6 +15,7 @@ register = template.Library()
 register.filter("digits", persian.local_digits)
 register.filter("day", dates.show_date)
 register.filter("moment", dates.show_moment)
+register.filter("time_of_day", dates.show_time)
 
 
 @register.filter

@@ -56,9 +56,9 @@ def test_tidy_text_keeps_its_half_spaces_and_loses_its_direction_marks():
 
 def test_a_moment_is_shown_in_tehran_time_and_the_readers_calendar():
     late = datetime(2026, 12, 24, 21, 0, tzinfo=UTC)
-    assert show_moment(late) == "۴ دی ۱۴۰۵، ۰۰:۳۰"
+    assert show_moment(late) == "۴ دی ۱۴۰۵، ۰۰:۳۰ (به وقت تهران)"
     with translation.override("en"):
-        assert show_moment(late) == "25 Dec 2026, 00:30"
+        assert show_moment(late) == "25 Dec 2026, 00:30 (Tehran time)"
 
 
 def test_a_week_begins_on_saturday_in_tehran():

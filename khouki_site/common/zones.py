@@ -1,0 +1,48 @@
+"""The reader's time zone, which js/page.js puts in a cookie.
+
+It is used only to show and read times. Django's current zone stays the site's, so a site-wide day
+or week is the same for everyone.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+COOKIE = "zone"
+
+_reported: ContextVar[str] = ContextVar("reported_zone", default="")
+_known_zones = cache(available_timezones)
+
+
+@contextmanager
+def override(name: str) -> Iterator[None]:
+    """Show times in this zone. An empty or unknown name means the site's, with a label."""
+    token = _reported.set(name)
+    try:
+        yield
+    finally:
+        _reported.reset(token)
+
+
+def of_reader() -> tzinfo:
+    return ZoneInfo(_reported.get()) if _is_known() else timezone.get_default_timezone()
+
+
+def labelled(time: str) -> str:
+    """Adds the zone's name to a time, unless the zone is the reader's own."""
+    if _is_known():
+        return time
+    city = settings.TIME_ZONE.rpartition("/")[2].replace("_", " ")
+    city = _("Tehran") if city == "Tehran" else city
+    return _("%(time)s (%(city)s time)") % {"time": time, "city": city}
+
+
+def _is_known() -> bool:
+    return bool(_reported.get()) and _reported.get() in _known_zones()
