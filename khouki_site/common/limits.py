@@ -2,18 +2,13 @@
 
 import hashlib
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TypeVar
 
 from django.conf import settings
-from django.core.cache import BaseCache, caches
+from django.core.cache import BaseCache
 
 from khouki_site.common.refusals import TooFast
-
-T = TypeVar("T")
-RETRY_REDIS_AFTER = 2
+from khouki_site.common.shared_cache import cached
 
 
 @dataclass(frozen=True)
@@ -27,7 +22,7 @@ class RateLimit:
     def hit(self, who: object) -> None:
         """Count one use. Raises TooFast if it is one too many."""
         if self.increment(who) > self.count * settings.LIMIT_FACTOR:
-            ends = _cached(lambda cache: cache.get(f"{self._key(who)}:ends"))
+            ends = cached(lambda cache: cache.get(f"{self._key(who)}:ends"))
             raise TooFast(ends - time.time() if ends else self.seconds)
 
     def increment(self, who: object) -> int:
@@ -46,7 +41,7 @@ class RateLimit:
                 cache.touch(key, self.seconds)
             return uses
 
-        return _cached(count)
+        return cached(count)
 
     def slow_down(self, who: object, *, free: int, longest: int) -> None:
         """Count one use, with exponential backoff.
@@ -54,50 +49,19 @@ class RateLimit:
         After `free` uses the caller must wait, twice as long each time, up to `longest` seconds.
         """
         key = f"{self._key(who)}:wait"
-        if ends := _cached(lambda cache: cache.get(key)):
+        if ends := cached(lambda cache: cache.get(key)):
             raise TooFast(ends - time.time())
         if (over := self.increment(who) - free) >= 0:
             wait = min(2 ** min(over + 1, 20), longest)
             # Of several uses at once, only the one that sets the wait gets through.
-            if not _cached(lambda cache: cache.add(key, time.time() + wait, wait)):
+            if not cached(lambda cache: cache.add(key, time.time() + wait, wait)):
                 raise TooFast(wait)
 
     def reached(self, who: object) -> bool:
-        return bool(_cached(lambda cache: cache.get(self._key(who), 0)) >= self.count)
+        return bool(cached(lambda cache: cache.get(self._key(who), 0)) >= self.count)
 
     def forget(self, who: object) -> None:
-        _cached(lambda cache: cache.delete_many([self._key(who), f"{self._key(who)}:wait"]))
+        cached(lambda cache: cache.delete_many([self._key(who), f"{self._key(who)}:wait"]))
 
     def _key(self, who: object) -> str:
         return f"limit:{self.name}:{hashlib.sha256(ascii(who).encode()).hexdigest()[:24]}"
-
-
-def shared_cache_works() -> bool:
-    try:
-        _shared_cache().set("health", 1, 1)
-    except Exception:
-        return False
-    return True
-
-
-@lru_cache
-def _shared_cache() -> BaseCache:
-    # Under ASGI `caches` gives each request a cache of its own, and so a new connection to Redis.
-    return caches.create_connection("default")
-
-
-_failed_at = float("-inf")
-
-
-def _cached(use: Callable[[BaseCache], T]) -> T:
-    """Use the shared cache, or this process's own while Redis is down.
-
-    After a failure Redis is skipped briefly, so that requests do not each wait for a timeout.
-    """
-    global _failed_at
-    if time.monotonic() - _failed_at > RETRY_REDIS_AFTER:
-        try:
-            return use(_shared_cache())
-        except Exception:
-            _failed_at = time.monotonic()
-    return use(caches["local"])

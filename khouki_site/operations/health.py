@@ -7,7 +7,7 @@ from django.db import Error as DatabaseError
 from django.utils import timezone
 
 from games.models import Pulse
-from khouki_site.common import limits
+from khouki_site.common import shared_cache
 
 PULSE_LOST_AFTER = timedelta(seconds=10)
 
@@ -22,5 +22,5 @@ def parts() -> dict[str, bool]:
     except DatabaseError:
         working["database"] = False
     if settings.REDIS_URL:
-        working["redis"] = limits.shared_cache_works()
+        working["redis"] = shared_cache.works()
     return working

@@ -27,7 +27,7 @@ def test_each_person_has_their_own_allowance_which_the_operator_can_multiply(set
 
 @pytest.mark.cluster
 def test_without_redis_a_process_counts_for_itself(monkeypatch):
-    monkeypatch.setattr("khouki_site.common.limits._failed_at", float("-inf"))
+    monkeypatch.setattr("khouki_site.common.shared_cache._failed_at", float("-inf"))
     cluster.redis.crash()
     try:
         assert uses_allowed() == 3
