@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 
-from accounts import services
+from accounts import services, successions
 from accounts.models import Block, Sanction, Succession, User
 from accounts.user_data import AbsoluteUrl, UserData
 
@@ -16,7 +16,7 @@ _SETTINGS = ("avatar", "language", "theme", "sound", "chat")
 
 
 class AccountData(UserData):
-    """Sanctions outlive a deleted account."""
+    """Sanctions, and other people's blocks, outlive a deleted account."""
 
     models = (Block, Sanction, Succession)
     keeps_guests = ("sanctions", "successors")
@@ -34,6 +34,8 @@ class AccountData(UserData):
             "sanctions": list(
                 sanctions.values("kind", "reason", "created_at", "expires_at", "lifted_at")
             ),
+            # Without names: the earlier user of a shared phone may be someone else.
+            "successions": list(user.predecessors.order_by("pk").values("at", "expires_at")),
         }
 
     def delete(self, user: User) -> None:
@@ -46,12 +48,20 @@ class AccountData(UserData):
         User.objects.filter(pk=user.pk).update(**{name: getattr(blank, name) for name in fields})
         user.groups.clear()
         user.user_permissions.clear()
-        (Block.objects.filter(blocker=user) | Block.objects.filter(blocked=user)).delete()
+        user.blocks.all().delete()
         services.sign_out_everywhere(user=user)
         user.refresh_from_db()
 
     def carry_over(self, guest: User, user: User) -> None:
         services.lock_users(guest, user)
+        # Blocks on the guest stay too, to hide the messages that do not move.
+        pairs = [(user.pk, block.blocked_id) for block in guest.blocks.all()]
+        pairs += [(block.blocker_id, user.pk) for block in guest.blocked_by.all()]
+        Block.objects.bulk_create(
+            [Block(blocker_id=one, blocked_id=other) for one, other in pairs if one != other],
+            ignore_conflicts=True,
+        )
+        successions.record(earlier=guest, later=user, same_person=False)
         services.recheck_sessions(guest)
         services.refresh_pages(user)
 

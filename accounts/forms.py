@@ -6,10 +6,11 @@ from django.contrib.auth import authenticate, password_validation
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts import names, services
+from accounts import browsers, names, services
 from accounts.guard import Attempt
 from accounts.models import BlockedWord, User
-from accounts.visitors import signed_in
+from accounts.sanctions import ensure_name_was_not_removed
+from accounts.visitors import signed_in, visitor
 from khouki_site.common.fields import LineField
 from khouki_site.common.persian import fold_password, local_digits, plain
 from khouki_site.common.refusals import Refused
@@ -86,8 +87,12 @@ class RegisterForm(NewPasswordForm):
 
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
-        if User.objects.filter(name_key=names.name_key(name)).exists():
-            raise forms.ValidationError(services.NameTaken.reason, code="taken")
+        recent = browsers.recent_users(self.request)
+        try:
+            services.ensure_name_is_free(name)
+            ensure_name_was_not_removed(name, user=visitor(self.request), in_browser=recent)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal), code="taken") from None
         return name
 
     def check(self) -> None:

@@ -1,8 +1,13 @@
 """Checks that services run before writing, to refuse banned or muted users."""
 
+from collections.abc import Collection
+
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from accounts import successions
 from accounts.models import Sanction, User
+from accounts.names import name_key
 from khouki_site.common.dates import show_moment
 from khouki_site.common.refusals import NotAllowed
 
@@ -26,6 +31,18 @@ def ensure_may_play(user: User) -> None:
 
 def ensure_may_chat(user: User) -> None:
     _ensure_free_of(user, Sanction.Kind.BAN, Sanction.Kind.MUTE)
+
+
+def ensure_name_was_not_removed(
+    name: str, *, user: User | None, in_browser: Collection[int] = ()
+) -> None:
+    """A name that a moderator removed stays removed, for that user and for their successors."""
+    whose = Q(user__in=in_browser)
+    if user:
+        whose |= successions.own_or_inherited(user, time_field="created_at")
+    renames = Sanction.objects.filter(whose, kind=Sanction.Kind.RENAME, lifted_at=None)
+    if name_key(name) in map(name_key, renames.values_list("former_name", flat=True)):
+        raise NotAllowed(_("A moderator removed this name. Please pick another."))
 
 
 def _ensure_free_of(user: User, *kinds: Sanction.Kind) -> None:

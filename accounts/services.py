@@ -10,8 +10,11 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 
+from accounts import user_data
 from accounts.models import Block, User
-from accounts.signals import appearance_changed
+from accounts.names import name_key
+from accounts.sanctions import ensure_name_was_not_removed
+from accounts.signals import appearance_changed, block_added, recovery_code_issued
 from khouki_site.common.announcements import announce
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
@@ -42,6 +45,9 @@ def create_guest(*, name: str = "", **preferences: Any) -> User:
 def register(*, name: str, password: str, guest: User | None = None, **preferences: Any) -> User:
     """A guest becomes the account, and so keeps their matches. Raises NameTaken."""
     SiteControls.current().ensure_registration_is_open()
+    ensure_name_is_free(name)
+    if guest:
+        ensure_name_was_not_removed(name, user=guest)
     user = User.objects.get(pk=guest.pk) if guest else User(**preferences)
     user.kind, user.guest_name = User.Kind.REGISTERED, ""
     user.set_name(name)
@@ -57,8 +63,15 @@ def register(*, name: str, password: str, guest: User | None = None, **preferenc
     return user
 
 
+def ensure_name_is_free(name: str) -> None:
+    """A held name gets the same answer as a taken one, which reveals no report."""
+    if User.objects.filter(name_key=name_key(name)).exists() or user_data.is_name_held(name):
+        raise NameTaken
+
+
 @transaction.atomic
 def name_guest(*, guest: User, name: str) -> None:
+    ensure_name_was_not_removed(name, user=guest)
     guest.guest_name = name
     guest.save(update_fields=["guest_name"])
     appearance_changed.send(User, user=guest)
@@ -77,6 +90,7 @@ def issue_recovery_code(*, user: User) -> str:
     digits = "".join(secrets.choice("0123456789") for _ in range(RECOVERY_DIGITS))
     user.recovery_hash = _recovery_hash(digits)
     user.save(update_fields=["recovery_hash"])
+    recovery_code_issued.send(User, user=user)
     return "-".join(digits[at : at + 4] for at in range(0, RECOVERY_DIGITS, 4))
 
 
@@ -107,11 +121,12 @@ def set_blocked(*, user: User, other: User, blocked: bool) -> None:
     if user == other:
         raise Invalid(_("You cannot block yourself."))
     BLOCKS.hit(user.pk)
+    refresh_pages(user)  # First, because it locks the user.
     if blocked:
         Block.objects.get_or_create(blocker=user, blocked=other)
+        block_added.send(Block, user=user, other=other)
     else:
         user.blocks.filter(blocked=other).delete()
-    refresh_pages(user)
 
 
 def refresh_pages(user: User) -> None:

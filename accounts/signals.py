@@ -2,3 +2,12 @@ from django.dispatch import Signal
 
 # Sent with `user`, inside the transaction, when the name or face that others see has changed.
 appearance_changed = Signal()
+
+# Sent with `user` and `other`, inside the transaction, when the user has blocked the other.
+block_added = Signal()
+
+# Sent with `user` when they are about to be shown a new recovery code.
+recovery_code_issued = Signal()
+
+# Sent with `succession`, inside the transaction, when one user has taken another's place.
+succeeded = Signal()

@@ -41,6 +41,14 @@ class UserData:
     def carry_over(self, guest: User, user: User) -> None:
         """Move the guest's data to the existing account that they have signed in to."""
 
+    def carry_over_warnings(self, guest: User) -> list[str]:
+        """Sentences for the sign-in form, about whatever `carry_over` may have to leave behind."""
+        return []
+
+    def holds_name(self, name: str) -> bool:
+        """Whether this name of a deleted account must not be registered again yet."""
+        return False
+
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
         """The rows that housekeeping may delete."""
         return []
@@ -68,6 +76,16 @@ def delete_account(*, user: User) -> None:
 def carry_over(*, guest: User, user: User) -> None:
     for feature in features():
         feature.carry_over(guest, user)
+
+
+def carry_over_warnings(visitor: User | None) -> list[str]:
+    if visitor is None or not visitor.is_guest:
+        return []
+    return [warning for feature in features() for warning in feature.carry_over_warnings(visitor)]
+
+
+def is_name_held(name: str) -> bool:
+    return any(feature.holds_name(name) for feature in features())
 
 
 def clear_old_rows() -> bool:

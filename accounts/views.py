@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from accounts import forms, guard, preferences, services, user_data
+from accounts import browsers, forms, guard, preferences, services, user_data
 from accounts.models import User
 from accounts.visitors import signed_in, visitor
 from khouki_site.common.addresses import client_address
@@ -56,6 +56,8 @@ def register(request: HttpRequest) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
+            if guest is None:
+                browsers.link_new_user(request, user)
             return _sign_in(request, user, with_new_code=True)
     return render(request, "accounts/register.html", {"form": form, "next": next_url(request)})
 
@@ -65,7 +67,7 @@ def login(request: HttpRequest) -> HttpResponse:
     form = forms.LoginForm(request)
     if form.is_valid():
         return _sign_in(request, form.user)
-    return render(request, "accounts/login.html", {"form": form, "next": next_url(request)})
+    return _sign_in_page(request, "accounts/login.html", form)
 
 
 @require_POST
@@ -83,7 +85,7 @@ def recover(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         services.change_password(user=form.user, password=form.cleaned_data["password1"])
         return _sign_in(request, form.user, with_new_code=True)
-    return render(request, "accounts/recover.html", {"form": form, "next": next_url(request)})
+    return _sign_in_page(request, "accounts/recover.html", form)
 
 
 @handles_secrets
@@ -124,6 +126,13 @@ def recovery_code_page(request: HttpRequest, user: User) -> HttpResponse:
     """Show a new recovery code, once. It is not stored, even in the session."""
     context = {"code": services.issue_recovery_code(user=user), "next": next_url(request)}
     return render(request, "accounts/recovery_code.html", context)
+
+
+def _sign_in_page(request: HttpRequest, template: str, form: forms.RequestForm) -> HttpResponse:
+    warnings = user_data.carry_over_warnings(visitor(request))
+    return render(
+        request, template, {"form": form, "next": next_url(request), "warnings": warnings}
+    )
 
 
 def _sign_in(request: HttpRequest, user: User, *, with_new_code: bool = False) -> HttpResponse:

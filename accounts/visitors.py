@@ -4,7 +4,7 @@ from django.contrib.auth import login
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts import preferences, services
+from accounts import browsers, preferences, services
 from accounts.models import User
 from khouki_site.common.addresses import client_address
 from khouki_site.common.limits import RateLimit
@@ -27,5 +27,6 @@ def user_or_new_guest(request: HttpRequest) -> User:
     if (user := visitor(request)) is None:
         NEW_GUESTS.hit(client_address(request))
         user = services.create_guest(**preferences.for_new_user(request))
+        browsers.link_new_user(request, user)
         login(request, user)
     return user

@@ -1,15 +1,22 @@
 """Connects every signal that crosses features to its receivers, in one place."""
 
-from django.contrib.auth.signals import user_logged_in
+from django.contrib.auth.signals import user_logged_in, user_logged_out
 
-from accounts.signals import appearance_changed
+from accounts.signals import appearance_changed, block_added, recovery_code_issued, succeeded
 from games import ratings
+from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
 from games.matches.events import match_ended
+from games.matches.tables import part_after_block
 from games.moderation.middleware import copy_browser_sanctions
+from games.moderation.services.sanctioning import copy_to_successor
 
 
 def connect() -> None:
     match_ended.connect(ratings.enter_result)
     appearance_changed.connect(redraw_matches_of)
+    block_added.connect(part_after_block)
+    succeeded.connect(copy_to_successor)
+    recovery_code_issued.connect(suspend_search)
     user_logged_in.connect(copy_browser_sanctions)
+    user_logged_out.connect(end_search)

@@ -22,6 +22,8 @@ class Sanction(models.Model):
         RENAME = "rename", _("New name required")
         BAN = "ban", _("Ban")
 
+    RESTRICTING = (Kind.MUTE, Kind.BAN)
+
     user = models.ForeignKey(
         User, models.PROTECT, related_name="sanctions", verbose_name=_("player")
     )
@@ -57,4 +59,4 @@ class Sanction(models.Model):
     @property
     def restricts(self) -> bool:
         """Whether this is a mute or a ban, which have a duration and are copied to stop evasion."""
-        return self.kind in (self.Kind.MUTE, self.Kind.BAN)
+        return self.kind in self.RESTRICTING

@@ -107,6 +107,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         return self.kind == self.Kind.GUEST
 
     @property
+    def is_deleted(self) -> bool:
+        return self.kind == self.Kind.DELETED
+
+    @property
     def may_have_notices(self) -> bool:
         """Lets most requests skip a query: any sanction or notice raises `access_version`."""
         return self.access_version > 0

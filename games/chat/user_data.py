@@ -19,5 +19,10 @@ class ChatData(UserData):
         messages = user.chat_messages.exclude(match__state__in=Match.UNFINISHED).order_by("pk")
         return {"messages": list(messages.values("phrase", "text", "at", code=F("match__code")))}
 
+    def carry_over(self, guest: User, user: User) -> None:
+        """Messages follow their seat, so that a report on one reaches the account."""
+        moved = Match.objects.of(user).exclude(seats__user=guest)
+        guest.chat_messages.filter(match__in=moved).update(user=user)
+
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
         return [ChatMessage.objects.filter(at__lt=now - timedelta(days=settings.CHAT_DAYS))]

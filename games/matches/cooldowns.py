@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts import successions
 from accounts.models import User
 from games.models import Match, MatchEvent, Seat
 from games.models.policy import POLICIES
@@ -23,25 +24,30 @@ OUTAGE_TABLES, OUTAGE_SHARE = 3, 0.25
 
 
 class MustWait(NotAllowed):
-    def __init__(self, leavings: int, wait: timedelta) -> None:
-        self.leavings, self.wait = leavings, wait
+    def __init__(self, leavings: int, wait: timedelta, *, inherited: bool) -> None:
+        self.leavings, self.wait, self.inherited = leavings, wait, inherited
 
     def __str__(self) -> str:
-        return _(
+        reason = _(
             "You left %(count)s public matches within seven days, which spoils them for the "
             "others. You can join one again in %(wait)s. Bots and private tables are open to you."
         ) % {"count": local_digits(self.leavings), "wait": show_wait(self.wait)}
+        if self.inherited:
+            return reason + " " + _("Earlier players in this browser are counted too.")
+        return reason
 
 
 def ensure_no_cooldown(user: User) -> None:
     now = timezone.now()
-    recent = _public_leavings().filter(user=user, excused=False, at__gt=now - REMEMBERED_FOR)
-    times = list(recent.values_list("at", flat=True))
-    if len(times) > FORGIVEN:
-        doublings = min(len(times) - FORGIVEN - 1, 10)
-        wait = max(times) + min(FIRST_WAIT * 2**doublings, LONGEST_WAIT) - now
+    recent = _public_leavings().filter(excused=False, at__gt=now - REMEMBERED_FOR)
+    leavings = list(recent.filter(successions.own_or_inherited(user)))
+    if len(leavings) > FORGIVEN:
+        doublings = min(len(leavings) - FORGIVEN - 1, 10)
+        latest = max(leaving.at for leaving in leavings)
+        wait = latest + min(FIRST_WAIT * 2**doublings, LONGEST_WAIT) - now
         if wait > timedelta():
-            raise MustWait(len(times), wait)
+            inherited = any(leaving.user_id != user.pk for leaving in leavings)
+            raise MustWait(len(leavings), wait, inherited=inherited)
 
 
 def excuse_outage(event: MatchEvent) -> None:

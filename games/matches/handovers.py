@@ -1,17 +1,16 @@
-"""Transferring a guest's seat to the same person in another browser, or to their account."""
-
-from contextlib import suppress
+"""Transferring a guest's seat to the same person in another browser."""
 
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
+from accounts import successions
 from accounts.models import Block, User
-from accounts.sanctions import ensure_may_chat, ensure_may_play
+from accounts.sanctions import ensure_may_play
 from games.matches import cooldowns, presence, seating
 from games.matches.changes import Change, changing
 from games.matches.snapshots import Snapshot
-from games.models import Match, MatchEvent, Seat, SeatRequest
+from games.models import MatchEvent, Seat, SeatRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
@@ -57,39 +56,21 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
             raise NotAllowed
         if approve:
             ensure_may_play(request.user)
-            _hand_over(
-                change, _ensure_claimable(change, request.seat_id, request.user), request.user
-            )
+            seat = _ensure_claimable(change, request.seat_id, request.user)
+            hand_over(change, seat, request.user)
+            _take_the_place_of(change, seat, request.user)
         else:
             request.refused = True
             request.save()
-
-
-def carry_seats(*, guest: User, user: User) -> None:
-    """Signing in ends the guest's session, so the account takes over their unfinished matches."""
-    for match_id in Match.objects.unfinished().of(guest).ids_in_lock_order():
-        with suppress(Refused), changing(match_id) as change:
-            _ensure_may_carry(change, guest, user)
-            _hand_over(change, change.require_seat(guest), User.objects.get(pk=user.pk))
-
-
-def _ensure_may_carry(change: Change, guest: User, user: User) -> None:
-    """Stop a guest from evading a sanction, cooldown, removal or block by signing in."""
-    ensure_may_chat(guest)
-    ensure_may_play(user)
-    if change.match.public:
-        cooldowns.ensure_no_cooldown(user)
-    seating.ensure_welcome(change.match, user)
-    people = [seat.user_id for seat in change.people]
-    blocked = Block.objects.filter(blocker__in=people, blocked__in=[guest, user]).exists()
-    if blocked or change.require_seat(guest).has_left or change.seat_of(user):
-        raise NotAllowed
 
 
 def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
     seat = next((seat for seat in claimable(change) if seat.pk == seat_id), None)
     if seat is None or seat.departure == Seat.Departure.REMOVED or change.seat_of(user):
         raise NotAllowed(_("That seat cannot be asked for."))
+    seating.ensure_welcome(change.match, user)
+    if change.match.public:
+        cooldowns.ensure_no_cooldown(user)
     # At a public table, taking a connected seat would be theft. A private table allows it, because
     # the old page may still be open in a messenger's in-app browser.
     match_id = change.match.pk
@@ -98,7 +79,18 @@ def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
     return seat
 
 
-def _hand_over(change: Change, seat: Seat, user: User) -> None:
+def _take_the_place_of(change: Change, seat: Seat, user: User) -> None:
+    """The asker says that they are the seat's guest, so they answer for that guest."""
+    assert seat.user is not None
+    successions.record(earlier=seat.user, later=user, same_person=True)
+    # Only blocks at this table: if a stranger was let in, they must not learn of the others.
+    for block in seat.user.blocks.filter(blocked__seats__match=change.match.pk).exclude(
+        blocked=user
+    ):
+        Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)
+
+
+def hand_over(change: Change, seat: Seat, user: User) -> None:
     assert seat.user is not None
     if user.is_guest and not user.guest_name:
         user.guest_name = seat.user.guest_name
@@ -106,6 +98,8 @@ def _hand_over(change: Change, seat: Seat, user: User) -> None:
     if seat.user_id == change.match.host_id:
         change.set(host_id=user.pk)
     change.set_seat(seat, user=user)
+    # Coming back excuses a leaving, and finds it by its user.
+    change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=seat.user).update(user=user)
     for side, holder in (("from", seat.user), ("to", user)):
         change.add_event(
             MatchEvent.Kind.SEAT_HANDED_OVER, user=holder, seat=seat.index, detail=side

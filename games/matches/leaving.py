@@ -33,29 +33,29 @@ def come_back(*, match_id: int, user: User) -> None:
             change.add_event(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
 
 
-def leave_everything(*, user: User) -> None:
-    """For a ban or a deleted account: leave every unfinished match."""
+def leave_everything(*, user: User, by_choice: bool = False) -> None:
+    """Leave every unfinished match: for a ban, or by choice, for a deleted account."""
     for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
         with changing(match_id) as change:
             seat = change.seat_of(user)
             if seat and change.match.is_waiting:
                 seating.vacate(change, seat)
             elif seat and change.match.is_playing and not seat.has_left:
-                depart(change, seat, Seat.Departure.REMOVED)
+                depart(change, seat, Seat.Departure.REMOVED, excused=not by_choice)
 
 
-def depart(change: Change, seat: Seat, how: Seat.Departure) -> None:
-    mark_as_left(change, seat, how)
+def depart(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = False) -> None:
+    mark_as_left(change, seat, how, excused=excused)
     if len(change.seats) == 2:
         endings.end(change, Match.EndReason.LEFT, winner=change.seats[1 - seat.index])
     elif all(person.has_left for person in change.people):
         endings.end(change, Match.EndReason.ABANDONED)
 
 
-def mark_as_left(change: Change, seat: Seat, how: Seat.Departure) -> None:
-    # No cooldown if no other person is still playing, or if the player was removed.
+def mark_as_left(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = False) -> None:
+    # No cooldown if no other person is still playing.
     others_stay = any(person != seat and not person.has_left for person in change.people)
-    excused = how == Seat.Departure.REMOVED or not others_stay
+    excused = excused or not others_stay
     change.set_seat(seat, left_at=change.now, departure=how)
     event = change.add_event(
         MatchEvent.Kind.LEFT, user=seat.user, seat=seat.index, detail=how, excused=excused

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from accounts import blocks
+from accounts import blocks, successions
 from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
@@ -30,7 +30,8 @@ def ensure_may_sit(user: User, *, public: bool) -> None:
 
 
 def was_removed(match: Match, user: User) -> bool:
-    return match.events.filter(kind=MatchEvent.Kind.REMOVED, user=user).exists()
+    removals = match.events.filter(kind=MatchEvent.Kind.REMOVED)
+    return removals.filter(successions.own_or_inherited(user)).exists()
 
 
 def ensure_welcome(match: Match, user: User) -> None:

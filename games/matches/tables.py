@@ -1,5 +1,7 @@
 """Opening a table, and what people do at it before the deal."""
 
+from typing import Any
+
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
@@ -104,6 +106,21 @@ def remove(*, match_id: int, user: User, seat_id: int) -> None:
         if seat.user and seat.user != user:
             change.add_event(MatchEvent.Kind.REMOVED, user=seat.user)
         seating.vacate(change, seat)
+
+
+def part_after_block(*, user: User, other: User, **signal: Any) -> None:
+    """Listens to `block_added`. Before the deal, a host removes the other; anyone else leaves."""
+    shared = Match.objects.filter(state=Match.State.WAITING).of(user).of(other)
+    for match_id in shared.ids_in_lock_order():
+        with changing(match_id) as change:
+            own, theirs = change.seat_of(user), change.seat_of(other)
+            if not (own and theirs and change.match.is_waiting):
+                continue
+            if change.match.host_id == user.pk:
+                change.add_event(MatchEvent.Kind.REMOVED, user=other)
+                seating.vacate(change, theirs)
+            else:
+                seating.vacate(change, own)
 
 
 def mark_youngest(*, match_id: int, user: User, seat_id: int) -> None:

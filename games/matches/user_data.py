@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
-from games.matches import handovers, leaving
+from games.matches import leaving, signing_in
 from games.models import Match, MatchEvent, Presence, Seat, SeatRequest
 
 CLOSED_TABLES_KEPT = timedelta(days=2)
@@ -44,10 +44,13 @@ class MatchData(UserData):
 
     def delete(self, user: User) -> None:
         SeatRequest.objects.filter(user=user).delete()
-        leaving.leave_everything(user=user)
+        leaving.leave_everything(user=user, by_choice=True)
 
     def carry_over(self, guest: User, user: User) -> None:
-        handovers.carry_seats(guest=guest, user=user)
+        signing_in.carry_matches(guest=guest, user=user)
+
+    def carry_over_warnings(self, guest: User) -> list[str]:
+        return signing_in.warnings(guest)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
         """Tables that closed before the deal, once their chat has expired."""

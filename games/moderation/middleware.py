@@ -1,4 +1,4 @@
-"""Marks a muted or banned user's browser with a cookie, and enforces required renames."""
+"""Marks a browser with its users and their sanctions, and enforces required renames."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.urls import Resolver404, resolve, reverse
 from django_htmx.http import HttpResponseClientRedirect
 
+from accounts import browsers
 from accounts.models import Sanction, User
 from accounts.visitors import visitor
 from games.moderation.services import sanctioning
@@ -23,6 +24,7 @@ NEED_A_NAME = {
     "play_bot",
     "play_guided",
     "quick_match",
+    "find_others",
     "join",
     "start",
     "ask_for_seat",
@@ -33,11 +35,14 @@ NEED_A_NAME = {
 
 def sanctions(get_response: Handler) -> Handler:
     def middleware(request: HtmxRequest) -> HttpResponse:
-        in_force = _in_force(request)
+        user = visitor(request)  # Before the view, which may sign them out.
+        in_force = _in_force(user)
         if any(one.kind == Sanction.Kind.RENAME for one in in_force) and _needs_a_name(request):
             response = _to_the_name_form(request)
         else:
             response = get_response(request)
+        if user:
+            browsers.remember(request, response, user)
         held = {one.original_id or one.pk for one in in_force if one.restricts}
         if held and not held <= (carried := _carried(request)):
             response.set_signed_cookie(
@@ -60,11 +65,10 @@ def copy_browser_sanctions(*, request: HtmxRequest, user: User, **signal: Any) -
     """
     if carried := _carried(request):
         sanctioning.copy_to_new_user(user=user, sanction_ids=carried)
-        user.refresh_from_db(fields=["access_version"])
 
 
-def _in_force(request: HtmxRequest) -> list[Sanction]:
-    if (user := visitor(request)) and user.may_have_notices:
+def _in_force(user: User | None) -> list[Sanction]:
+    if user and user.may_have_notices:
         return list(Sanction.objects.in_force().filter(user=user))
     return []
 

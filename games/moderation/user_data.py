@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
 from games.models import Match
 from games.moderation.models import AuditEntry, Case, Report
-from games.moderation.services import second_factor
+from games.moderation.services import held_names, second_factor
 
 
 class ModerationData(UserData):
@@ -23,3 +23,11 @@ class ModerationData(UserData):
 
     def delete(self, user: User) -> None:
         second_factor.forget_devices(user)
+
+    def carry_over(self, guest: User, user: User) -> None:
+        """The account hears how the guest's reports were handled."""
+        own = guest.reports.exclude(case__subject__in=[guest, user])
+        own.exclude(case__reports__reporter=user).update(reporter=user)
+
+    def holds_name(self, name: str) -> bool:
+        return held_names.is_held(name)

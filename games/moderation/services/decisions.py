@@ -76,6 +76,7 @@ def _sanction(
         kind=SANCTIONS[action],
         reason=reason,
         length=length if action in WITH_A_LENGTH else None,
+        reported_at=subject.case.opened_at if subject.case else None,
     )
     if subject.case:
         Case.objects.filter(pk=subject.case.pk).update(sanction=given)

@@ -1,17 +1,18 @@
 """Imposing and lifting sanctions."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts import services as accounts
-from accounts.models import Sanction, User
-from accounts.names import name_key
+from accounts.models import Sanction, Succession, User
+from accounts.sanctions import ensure_name_was_not_removed
 from accounts.signals import appearance_changed
 from games.lobby.quick_match import queue
 from games.matches import leaving, tables
@@ -24,9 +25,18 @@ WARNING_LASTS = timedelta(days=30)
 
 
 def impose(
-    *, staff: User, player: User, kind: Sanction.Kind, reason: str, length: timedelta | None
+    *,
+    staff: User,
+    player: User,
+    kind: Sanction.Kind,
+    reason: str,
+    length: timedelta | None,
+    reported_at: datetime | None = None,
 ) -> Sanction:
+    """A mute or a ban also reaches whoever took the player's place after they were reported."""
     now = timezone.now()
+    heirs = _heirs(player, reported_at or now) if kind in Sanction.RESTRICTING else []
+    accounts.lock_users(player, *heirs)
     length = WARNING_LASTS if kind == Sanction.Kind.WARNING else length
     sanction = Sanction.objects.create(
         user=player,
@@ -38,6 +48,8 @@ def impose(
         former_name=player.own_name if kind == Sanction.Kind.RENAME else "",
     )
     _enforce(sanction)
+    for heir in heirs:
+        _copy(Sanction.objects.filter(pk=sanction.pk), heir)
     return sanction
 
 
@@ -60,7 +72,21 @@ def copy_to_new_user(*, user: User, sanction_ids: Collection[int]) -> None:
     carried = Sanction.objects.in_force().filter(
         pk__in=sanction_ids, created_at__lte=user.date_joined
     )
-    for original in [] if user.is_staff else carried.exclude(user=user).select_for_update():
+    _copy(carried, user)
+
+
+def copy_to_successor(*, succession: Succession, **signal: Any) -> None:
+    """Listens to `succeeded`. This covers a sanction that the browser's cookie never saw."""
+    running = succession.earlier.sanctions.in_force().filter(kind__in=Sanction.RESTRICTING)
+    ids = [sanction.original_id or sanction.pk for sanction in running]
+    if succession.same_person:
+        _copy(Sanction.objects.in_force().filter(pk__in=ids), succession.later)
+    else:
+        copy_to_new_user(user=succession.later, sanction_ids=ids)
+
+
+def _copy(originals: QuerySet[Sanction], user: User) -> None:
+    for original in [] if user.is_staff else originals.exclude(user=user).select_for_update():
         same = ("kind", "reason", "issued_by_id", "expires_at")
         copy, is_new = Sanction.objects.get_or_create(
             user=user, original=original, defaults={name: getattr(original, name) for name in same}
@@ -68,6 +94,14 @@ def copy_to_new_user(*, user: User, sanction_ids: Collection[int]) -> None:
         if is_new:
             _enforce(copy)
             audit.record(Action.FOLLOW, actor=None, player=user, reason=copy.reason, sanction=copy)
+            user.refresh_from_db(fields=["access_version"])
+
+
+def _heirs(player: User, since: datetime) -> list[User]:
+    """The users who took the player's place. In a shared browser, older accounts are spared."""
+    following = player.successors.passing_on(since)
+    following = following.filter(Q(same_person=True) | Q(later__date_joined__gte=since))
+    return [succession.later for succession in following.select_related("later").order_by("later")]
 
 
 def name_change_due(user: User) -> Sanction | None:
@@ -79,11 +113,11 @@ def choose_new_name(*, user: User, name: str) -> None:
     """Set the user's new name, which ends the rename sanction. Raises NameTaken."""
     if (sanction := name_change_due(user)) is None:
         raise Refused(_("This sanction is no longer in force."))
-    if name_key(name) == name_key(sanction.former_name):
-        raise Refused(_("Please pick a friendlier name."))
+    ensure_name_was_not_removed(name, user=user)
     if user.is_guest:
         tables.name_guest(guest=user, name=name)
     else:
+        accounts.ensure_name_is_free(name)
         user.set_name(name)
         try:
             user.save(update_fields=["username", "name_key"])

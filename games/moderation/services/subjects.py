@@ -60,8 +60,10 @@ class ReportSubject:
 
     def _on_the_player(self) -> dict[Action, bool]:
         player = self.player
-        if player is None or player.kind == User.Kind.DELETED:
+        if player is None or (player.is_deleted and self.case is None):
             return {}
+        if player.is_deleted:  # A mute or a ban still follows their browser.
+            return dict.fromkeys([*WITH_A_LENGTH, Action.HIDE_RECENT], True)
         renaming = Sanction.objects.in_force().filter(user=player, kind=Sanction.Kind.RENAME)
         fitting = dict.fromkeys([*SANCTIONS, Action.HIDE_RECENT], True)
         fitting[Action.RENAME] = bool(player.own_name) and not renaming.exists()

@@ -18,6 +18,7 @@ from django.views.decorators.http import require_POST
 from accounts import preferences, services, user_data
 from accounts.forms import ConfirmPasswordForm, RequestForm
 from accounts.models import AVATARS, User
+from accounts.models.succession import REMEMBERED_FOR
 from accounts.views import SWITCHES, account_required, handles_secrets, next_url, recovery_code_page
 from accounts.visitors import signed_in
 from games.models import Match
@@ -117,5 +118,6 @@ def delete(request: HttpRequest) -> HttpResponse:
         "form": form,
         "is_playing": Match.objects.playing().of(user).exists(),
         "chat_days": settings.CHAT_DAYS,
+        "remembered_days": REMEMBERED_FOR.days,
     }
     return render(request, "players/delete_account.html", context)

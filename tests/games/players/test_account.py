@@ -161,7 +161,8 @@ def test_deleting_leaves_a_row_with_no_name_no_rights_and_no_way_in(client):
     assert (sara.kind, sara.name_key, sara.recovery_hash) == ("deleted", None, "")
     assert "سارا" not in str(User.objects.values().get(pk=sara.pk))
     assert not any([sara.is_active, sara.is_staff, sara.is_superuser, sara.has_usable_password()])
-    assert not any(rows.exists() for rows in (sara.groups, TOTPDevice.objects, Block.objects))
+    assert not any(rows.exists() for rows in (sara.groups, TOTPDevice.objects, sara.blocks))
+    assert nima.blocks.get().blocked == sara
     assert not is_signed_in(laptop)
     assert client.get("/players/سارا/").status_code == 404
     assert accounts.register(name="سارا", password=PASSWORD) != sara

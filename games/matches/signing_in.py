@@ -1,0 +1,74 @@
+"""Moving a guest's matches to the existing account that they sign in to."""
+
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts import blocks
+from accounts.models import User
+from accounts.sanctions import Sanctioned, ensure_may_chat, ensure_may_play
+from games.matches import cooldowns, handovers, seating
+from games.matches.changes import Change, changing
+from games.models import Match, MatchEvent, Seat, SeatRequest
+from khouki_site.common.refusals import Refused
+
+
+def carry_matches(*, guest: User, user: User) -> None:
+    """Signing in ends the guest's session, so the account takes every seat that it may."""
+    Match.objects.of(guest).lock()
+    SeatRequest.objects.filter(user=guest).delete()
+    _carry_finished(guest, user)
+    for match_id in Match.objects.unfinished().of(guest).ids_in_lock_order():
+        with changing(match_id) as change:
+            seat = change.require_seat(guest)
+            if _may_carry(change, seat, guest, user):
+                handovers.hand_over(change, seat, User.objects.get(pk=user.pk))
+            elif change.match.is_waiting:  # Nobody could play the guest's seat after the deal.
+                seating.vacate(change, seat)
+
+
+def warnings(guest: User) -> list[str]:
+    """What may stay behind. The account is not known yet, and a block must not show."""
+    shared = Seat.objects.filter(match__seats__user=guest, user__kind=User.Kind.REGISTERED)
+    found = []
+    if shared.exists():
+        found.append(_("A match in which that account has a seat too stays behind."))
+    if Match.objects.unfinished().of(guest).exists():
+        found.append(_seat_warning(guest))
+    return found
+
+
+def _seat_warning(guest: User) -> str:
+    try:
+        ensure_may_chat(guest)
+    except Sanctioned:
+        return _("Because of your sanction, you will lose your seat in unfinished matches.")
+    return _(
+        "You will lose your seat in an unfinished match if that account may not sit at its table. "
+        "To be safe, finish the match first."
+    )
+
+
+def _carry_finished(guest: User, user: User) -> None:
+    movable = Match.objects.finished().of(guest).exclude(seats__user=user)
+    movable.update(version=F("version") + 1, changed_at=timezone.now())
+    movable.filter(host=guest).update(host=user)
+    MatchEvent.objects.filter(match__in=movable, user=guest).update(user=user)
+    Seat.objects.filter(match__in=movable, user=guest).update(user=user)
+
+
+def _may_carry(change: Change, seat: Seat, guest: User, user: User) -> bool:
+    """Signing in is no way around a sanction, a cooldown, a removal or a block."""
+    if seat.departure == Seat.Departure.REMOVED or change.seat_of(user):
+        return False
+    others = {person.user_id for person in change.people} - {guest.pk}
+    if change.match.is_playing:  # Blocking an opponent must not cost the blocker their seat.
+        others -= blocks.blocked_by(user)
+    try:
+        ensure_may_chat(guest)
+        ensure_may_play(user)
+        if change.match.public and not seat.has_left:
+            cooldowns.ensure_no_cooldown(user)
+    except Refused:
+        return False
+    return blocks.may_meet(user, others) and not seating.was_removed(change.match, user)
