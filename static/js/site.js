@@ -2,6 +2,7 @@
 import { csrfToken } from "./cookies.js";
 import { apply, isForAnotherUser } from "./fragments.js";
 import { toast } from "./toast.js";
+import "./page.js";
 import "./sheets.js";
 import "./strip.js";
 import "./taps.js";
@@ -20,17 +21,9 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
   detail.formData.delete("csrfmiddlewaretoken");
 });
-document.addEventListener("submit", ({ target }) => {
-  const field = target.elements.csrfmiddlewaretoken;
-  if (field && csrfToken()) field.value = csrfToken();
-});
 
-const address = document.querySelector("main[data-address]")?.dataset.address;
-if (address) history.replaceState(null, "", address);
-
-// Ignore a double submit: the second response would replace the first, which may show a recovery code.
+// Ignore a double submit, which would only make the browser drop the first answer and ask again.
 const sentAt = new Map();
-addEventListener("pageshow", () => sentAt.clear());
 addEventListener("submit", (event) => {
   if (event.defaultPrevented || event.target.method !== "post") return;
   if (event.timeStamp - sentAt.get(event.target) < 8000) event.preventDefault();
