@@ -11,16 +11,22 @@ export function announce(text) {
   while (region.children.length > 8) region.firstElementChild.remove();
 }
 
+function nudge(delay) {
+  sound("turn", delay);
+  vibrate();
+}
+
 export function announceUpdates() {
   const showTurn = () => (document.title = isMyTurn() ? `${words.yourTurn} · ${title}` : title);
   showTurn();
+  // A quick match can open on the player's turn. The audio needs a moment to start.
+  if (isMyTurn()) setTimeout(() => isMyTurn() && nudge(), 400);
   onUpdate((before) => {
     showTurn();
     for (const move of all(".log li")) if (move.value > Number(before.move)) announce(move.textContent);
     if (!isMyTurn() || (before.myTurn && before.move === facts().move)) return;
     announce(words.yourTurn);
-    sound("turn", 900);
-    vibrate();
+    nudge(900);
   }, facts);
 
   let told = Boolean(document.getElementById("result"));

@@ -55,7 +55,7 @@ const isOn = () => button?.getAttribute("aria-pressed") === "true";
 let audio = null;
 let noise = null;
 
-// Browsers allow sound only once the page has been touched.
+// Browsers allow sound only after a tap. Chrome counts one on the page that led here, so try at once too.
 function wake() {
   try {
     audio ??= new (window.AudioContext ?? window.webkitAudioContext)();
@@ -65,6 +65,7 @@ function wake() {
   }
 }
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, wake, { capture: true });
+if (isOn()) wake();
 
 button?.addEventListener("click", () => {
   const on = !isOn();
@@ -79,6 +80,7 @@ export function sound(name, delay = 0) {
   for (const note of SOUNDS[name]) playNote(audio.currentTime + delay / 1000, note);
 }
 
+/** A hidden page cannot vibrate, and iOS never does: the sound and the tab's title must be enough. */
 export function vibrate() {
   if (isOn() && navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(60);
 }
