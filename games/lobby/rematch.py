@@ -1,11 +1,12 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext_lazy as _
 
 from accounts import blocks
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.services import lock_users
 from games.bots import Level
 from games.lobby.quick_match import queue
@@ -16,23 +17,66 @@ from games.matches.refusals import NotOver
 from games.matches.snapshots import Snapshot
 from games.models import Match, Origin, Presence, Seat
 from games.models.match import MatchQuerySet
-from khouki_site.common.refusals import NotAllowed
+from games.rules import SEAT_COUNTS
+from khouki_site.common.refusals import NotAllowed, Refused
+
+
+class WentAhead(Refused):
+    reason = _("The others began the rematch without you.")
+
+
+class NobodyLeft(Refused):
+    reason = _("Nobody from this match can play a rematch.")
 
 
 def rematch(*, match_id: int, user: User) -> Match:
     """Open or join the rematch of a finished match. It is dealt once all players have joined."""
     # Locking the old match serialises concurrent requests, so only one rematch is created.
-    with changing(match_id) as old:
-        old.require_seat(user)
-        if not old.match.is_finished:
-            raise NotOver
-        if not old.match.policy.rematch:
-            raise NotAllowed
-        offered = Match.objects.filter(previous=match_id).first()
+    with changing(_last_played(match_id, user)) as old:
+        offered = rematch_of(old.match)
+        ensure_may_rematch(old, offered, user)
         with changing(offered.pk) if offered else _opening(old, host=user) as new:
             if new.match.is_waiting and not new.seat_of(user):
                 tables.admit(new, user)
     return new.match
+
+
+def rematch_of(match: Match) -> Match | None:
+    return Match.objects.filter(previous=match.pk).select_related("host").first()
+
+
+def ensure_may_rematch(old: Snapshot | Change, offered: Match | None, user: User) -> None:
+    old.require_seat(user)
+    if not old.match.is_finished:
+        raise NotOver
+    if not old.match.policy.rematch:
+        raise NotAllowed
+    has_seat = offered and offered.seats.filter(user=user).exists()
+    if offered and not offered.is_waiting and not has_seat:
+        raise WentAhead
+    if not (offered and has_seat) or offered.is_finished:
+        seating.ensure_may_sit(user, public=old.match.public)
+    if not offered and len(_able_to_play(old.seats)) < min(SEAT_COUNTS):
+        raise NobodyLeft
+
+
+def _last_played(match_id: int, user: User) -> int:
+    """The user's last finished match in the series, so that an old result leads to a new match."""
+    while later := Match.objects.finished().of(user).filter(previous=match_id).first():
+        match_id = later.pk
+    return match_id
+
+
+def _able_to_play(seats: Sequence[Seat]) -> list[Seat]:
+    """Bots, and people who are neither deleted nor banned."""
+    bans = Sanction.objects.in_force().filter(kind=Sanction.Kind.BAN)
+    bans = bans.filter(user__in=[seat.user_id for seat in seats if seat.user_id])
+    banned = set(bans.values_list("user", flat=True))
+    return [
+        seat
+        for seat in seats
+        if not seat.user or (seat.user.is_active and seat.user_id not in banned)
+    ]
 
 
 @contextmanager
@@ -43,7 +87,7 @@ def _opening(old: Change, *, host: User) -> Iterator[Change]:
     with creating(
         origin=Origin.REMATCH,
         host=host,
-        size=last.size,
+        size=len(_able_to_play(old.seats)),
         public=last.public,
         clock=last.clock,
         previous=last,
@@ -71,7 +115,7 @@ def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
     # Skip users with an event: before the deal, that means removed or handed over their seat.
     missing = missing.exclude(user__in=table.match.events.exclude(user=None).values("user"))
     present = presence.attendance_at([previous])[previous].users
-    return [(seat, seat.user_id in present) for seat in missing]
+    return [(seat, seat.user_id in present) for seat in _able_to_play(list(missing))]
 
 
 def offered_to(user: User) -> MatchQuerySet:
@@ -79,4 +123,5 @@ def offered_to(user: User) -> MatchQuerySet:
     host_is_there = Presence.objects.filter(match=OuterRef("pk"), user=OuterRef("host"))
     offers = Match.objects.filter(Exists(host_is_there), state=Match.State.WAITING)
     offers = offers.filter(previous__seats__user=user).exclude(seats__user=user)
+    offers = offers.filter(~Exists(user.sanctions.in_force().filter(kind=Sanction.Kind.BAN)))
     return offers.exclude(events__user=user).exclude(seats__user__in=blocks.avoided_by(user))

@@ -7,6 +7,7 @@ from accounts.sanctions import ensure_may_play
 from games.matches import cooldowns, endings, seating
 from games.matches.changes import Change, changing
 from games.matches.refusals import HasLeft
+from games.matches.snapshots import Snapshot
 from games.models import Match, MatchEvent, Seat
 from khouki_site.common.refusals import NotAllowed
 
@@ -46,10 +47,20 @@ def leave_everything(*, user: User, by_choice: bool = False) -> None:
 
 def depart(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = False) -> None:
     mark_as_left(change, seat, how, excused=excused)
-    if len(change.seats) == 2:
-        endings.end(change, Match.EndReason.LEFT, winner=change.seats[1 - seat.index])
-    elif all(person.has_left for person in change.people):
-        endings.end(change, Match.EndReason.ABANDONED)
+    reason = ending_without(change, seat)
+    if reason == Match.EndReason.LEFT:
+        endings.end(change, reason, winner=change.seats[1 - seat.index])
+    elif reason:
+        endings.end(change, reason)
+
+
+def ending_without(table: Snapshot | Change, seat: Seat) -> Match.EndReason | None:
+    """How the match ends if this player leaves, or None if it goes on."""
+    if len(table.seats) == 2:
+        return Match.EndReason.LEFT
+    if all(person == seat or person.has_left for person in table.people):
+        return Match.EndReason.ABANDONED
+    return None
 
 
 def mark_as_left(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = False) -> None:

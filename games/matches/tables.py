@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.bots import Level
-from games.matches import seating
+from games.matches import hosting, seating
 from games.matches.changes import Change, changing
 from games.matches.creation import creating, deal
 from games.models import Match, MatchEvent, Origin, Seat
@@ -93,10 +93,13 @@ def leave(*, match_id: int, user: User) -> None:
         seating.vacate(change, change.require_seat(user))
 
 
-def add_bot(*, match_id: int, user: User, level: Level) -> None:
+def add_bot(*, match_id: int, user: User, level: Level, last_seat_id: int | None = None) -> None:
+    """Seat a bot, unless one of this level has come since `last_seat_id`: that is a second tap."""
     with changing(match_id) as change:
         change.ensure_waiting(host=user)
-        seating.seat_bot(change, level)
+        newer = [seat for seat in change.seats if last_seat_id and seat.pk > last_seat_id]
+        if all(seat.bot != level for seat in newer):
+            seating.seat_bot(change, level)
 
 
 def remove(*, match_id: int, user: User, seat_id: int) -> None:
@@ -123,20 +126,32 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
                 seating.vacate(change, own)
 
 
-def mark_youngest(*, match_id: int, user: User, seat_id: int) -> None:
-    """Toggle which seat is marked as the youngest player, who moves first."""
+def readmit(*, match_id: int, user: User, removed_id: int) -> None:
+    """Undo a removal, so that the player can sit down again."""
+    with changing(match_id) as change:
+        change.ensure_waiting(host=user)
+        change.match.events.filter(kind=MatchEvent.Kind.REMOVED, user=removed_id).delete()
+
+
+def mark_youngest(*, match_id: int, user: User, seat_id: int, marked: bool | None = None) -> None:
+    """Mark or unmark the youngest player, who moves first. Without `marked`, toggle."""
     with changing(match_id) as change:
         change.ensure_waiting(host=user)
         chosen = _seat(change, seat_id)
+        if chosen.youngest == marked:
+            return
         for seat in [seat for seat in change.seats if seat.youngest or seat == chosen]:
             change.set_seat(seat, youngest=not seat.youngest)
 
 
-def start(*, match_id: int, user: User) -> None:
-    """Deal now. Empty seats are dropped."""
+def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
+    """Deal now. Empty seats are dropped, unless one has emptied since the user last looked."""
     with changing(match_id) as change:
-        change.ensure_waiting(host=user)
+        stands_in = hosting.stands_in(change, user, hosting.connected(change))
+        change.ensure_waiting(host=None if stands_in else user)
         ensure_may_play(user)
+        if seats_seen and len(change.seats) < seats_seen:
+            raise Refused(_("Someone has just left the table. Have another look."))
         if len(change.seats) < min(SEAT_COUNTS):
             raise Refused(_("It takes two to play. Invite someone, or add a bot."))
         deal(change)
