@@ -3,39 +3,30 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+import django
 from autobahn.exception import Disconnected
-from django.conf import settings
-from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "khouki_site.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
 
-from channels.routing import ProtocolTypeRouter  # noqa: E402
-from servestatic import ServeStaticASGI  # noqa: E402
-
+from games.live.polling import UnchangedPolls  # noqa: E402
 from khouki_site import jobs, routing  # noqa: E402
 from khouki_site.common import counters  # noqa: E402
+from khouki_site.operations.handler import LaneHandler  # noqa: E402
+from khouki_site.static_files import StaticFileServer  # noqa: E402
 
-router = ProtocolTypeRouter(
-    {
-        "http": ServeStaticASGI(
-            pages,
-            root=settings.STATIC_ROOT,
-            prefix=settings.STATIC_URL,
-            immutable_file_test=r"\.[0-9a-f]{12}\.",
-        ),
-        "websocket": routing.sockets,
-    }
-)
+http = StaticFileServer(UnchangedPolls(LaneHandler()))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     jobs.start()  # Daphne has no lifespan events; `serve` starts this before any request.
-    if scope["type"] == "websocket":
+    if scope["type"] == "http":
+        await http(scope, receive, send)
+    elif scope["type"] == "websocket":
         with counters.SOCKETS.track_inprogress():
-            await router(scope, receive, partial(_send_unless_closing, send))
+            await routing.sockets(scope, receive, partial(_send_unless_closing, send))
     else:
-        await router(scope, receive, send)
+        raise ValueError(f"There is no application for the scope type {scope['type']}.")
 
 
 async def _send_unless_closing(send: Any, message: Any) -> None:

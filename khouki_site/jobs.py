@@ -10,16 +10,19 @@ from functools import partial
 from django.db import connection
 
 from accounts import user_data
+from games.live.consumers import send_heartbeats
 from games.live.hub import hub
 from games.live.notice import notice
+from games.live.polling import forget_silent_pollers
 from games.live.timekeeper import Timekeeper
 from games.live.visits import visits
 from games.lobby.broadcast import lobby
 from games.lobby.quick_match import pairing, queue
-from khouki_site.common import announcements, counters
+from khouki_site.common import announcements, counters, lanes
+from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
-from khouki_site.common.threads import in_thread, in_writer
-from khouki_site.operations import backups
+from khouki_site.common.refusals import Busy
+from khouki_site.operations import backups, checkpoints
 
 logger = logging.getLogger(__name__)
 _loops: list[asyncio.Task[None]] = []
@@ -31,13 +34,16 @@ def start() -> None:
     jobs: list[tuple[Callable[[], Awaitable[None]], float]] = [
         (partial(announcements.listen, _hear), 1),
         (Timekeeper().keep_time, 0),
+        (send_heartbeats, 1),
+        (forget_silent_pollers, 1),
         (hub.sweep, 1),
         (lobby.refresh, 1),
         (notice.refresh, 2),
-        (partial(in_writer, visits.report), 1),
-        (partial(in_thread, pairing.pair_waiting), 1),
-        (partial(in_writer, queue.clear_old_tickets), 30),
-        (_keep_house, 3600),
+        (visits.report, 1),
+        (partial(lanes.BACKGROUND.run, pairing.pair_waiting), 1),
+        (partial(lanes.write_in_background, queue.clear_old_tickets), 30),
+        (_checkpoint, 1),
+        (_clear_old_rows, 3600),
         (_back_up, 600),
         (_measure_lag, 0),
     ]
@@ -48,6 +54,8 @@ async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
     while True:
         try:
             await job()
+        except Busy:  # Counted by its lane.
+            await asyncio.sleep(1)
         except DATABASE_AWAY:
             counters.JOB_FAILURES.inc()
             logger.warning("A background job failed", exc_info=True)
@@ -61,8 +69,13 @@ async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
             await asyncio.sleep(pause)
 
 
-async def _keep_house() -> None:
-    while await in_thread(user_data.clear_old_rows):
+async def _checkpoint() -> None:
+    if lanes.ON_SQLITE and checkpoints.is_due():
+        await lanes.MOVES.run(checkpoints.checkpoint, Priority.MOVE)
+
+
+async def _clear_old_rows() -> None:
+    while await lanes.BACKGROUND.run(user_data.clear_old_rows):
         await asyncio.sleep(1)
 
 

@@ -108,10 +108,15 @@ DATABASES: dict[str, dict[str, Any]] = {
     "default": env.database("DATABASE_URL")
     or {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "khouki.sqlite3")}
 }
+POOL_SIZE = 16  # At least one connection for each thread of common/lanes.py.
+SQLITE_WAL_BYTES = 4 * 1024 * 1024
 if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["CONN_MAX_AGE"] = None  # Threads are few and long-lived.
     DATABASES["default"]["OPTIONS"] = {
         # FULL: a move that was shown survives a power cut too.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+        # operations/checkpoints.py checkpoints instead, and says why.
+        f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_WAL_BYTES}",
         "transaction_mode": "IMMEDIATE",
         "timeout": 10,
     }
@@ -126,7 +131,7 @@ else:
         "application_name": f"khouki {os.getpid()}",  # `restore` looks for it.
         # The pool's reconnect delay keeps growing. Giving up early lets the next query retry at
         # once.
-        "pool": {"min_size": 2, "max_size": 16, "timeout": 3, "reconnect_timeout": 2},
+        "pool": {"min_size": 2, "max_size": POOL_SIZE, "timeout": 3, "reconnect_timeout": 2},
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -202,7 +207,10 @@ LOGGING = {
     },
     "root": {"handlers": ["console"], "level": "WARNING"},
     # Django logs 4xx responses as warnings, but they are routine here.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security": {"level": "CRITICAL"},
+    },
 }
 
 env.ensure_no_misspellings()

@@ -10,10 +10,19 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from khouki_site.common import lanes
+from khouki_site.common.admission import served_by
+from khouki_site.common.lanes import Priority
 from khouki_site.operations import health
 from khouki_site.operations.metrics import page as metrics_page
 
 
+def _database_hangs() -> HttpResponse:
+    report = dict.fromkeys(("status", "database", "timekeeper"), "down")
+    return JsonResponse(report, status=503, headers={"Cache-Control": "no-store"})
+
+
+@served_by(lanes.HEALTH, fallback=_database_hangs)
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -25,6 +34,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return JsonResponse(report, status=200 if well else 503)
 
 
+@served_by(lanes.HEALTH, Priority.POLL)
 @require_safe
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:

@@ -1,14 +1,18 @@
-"""A page's socket. It only translates: services write, and the hub says what to show.
+"""A page's socket. It only translates: `games.matches` writes, and the hub says what to show.
 
-The page sends JSON: {"ping": messages received} or {"number": moves made, "move": {…}}.
-It gets HTML fragments, or {"now": the server's time, "notice": the site notice's stamp} for a ping.
+The page sends JSON: {"ping": messages received, "quiet": bool} or {"number": n, "move": …}.
+It gets HTML fragments, and for a ping {"now": the server's time, "notice": the notice's stamp}.
+
+A page that connects with `?protocol=2` gets its table or lobby as deltas, and {"notice": …} as a
+heartbeat. One that is still open from release 1.0.0 gets whole fragments, and pings by itself.
 """
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from channels.exceptions import DenyConnection, StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -16,40 +20,59 @@ from django.conf import settings
 from django.utils import timezone, translation
 
 from accounts.models import User
-from games.live import protocol
+from games.live import deltas, protocol
 from games.live.handshake import Handshake
 from games.live.hub import hub
 from games.live.notice import notice
-from games.live.visits import visits
 from games.matches import turns
 from games.matches.refusals import NotSeated
 from games.models import Match
 from games.rules.moves import is_integer
 from games.table import scenes, updates
-from khouki_site.common import counters
+from khouki_site.common import counters, lanes
+from khouki_site.common.admission import ClientGone, unless_client_leaves
 from khouki_site.common.errors import refusal_fragment
+from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
-from khouki_site.common.refusals import Invalid, Refused, TooFast, TryAgain
-from khouki_site.common.threads import in_thread, in_writer
+from khouki_site.common.refusals import Busy, Invalid, Refused, TooFast, TryAgain
+
+T = TypeVar("T")
 
 BURST, PER_SECOND = 60, 10
 FAR_BEHIND = 400  # Sending never blocks, so what a page does not read would pile up here.
-SIGNED_OUT, TOO_FAST, NOT_READING = 4001, 4002, 4003
+HEARTBEAT, QUIET_HEARTBEAT = 5, 30  # Seconds of silence after which the server sends one.
+TRY_AGAIN_LATER, SIGNED_OUT, TOO_FAST, NOT_READING = 1013, 4001, 4002, 4003
+
+_expecting_heartbeats: set["PageConsumer"] = set()
+
+
+async def send_heartbeats() -> None:
+    """One message from the server costs a fraction of a ping and its answer."""
+    now, heartbeat = time.monotonic(), json.dumps({"notice": notice.stamp})
+    for page in list(_expecting_heartbeats):
+        is_due = now - page.said_at >= (QUIET_HEARTBEAT if page.is_quiet else HEARTBEAT)
+        if is_due or page.notice_stamp != notice.stamp:
+            page.notice_stamp = notice.stamp
+            await page.say(heartbeat)
 
 
 class PageConsumer(AsyncWebsocketConsumer):
     user: User | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self.scope, self.base_send = scope, send
+        self.scope, self.base_receive, self.base_send = scope, receive, send
         self.handshake = Handshake.of(scope)
         self.language = self.handshake.language
+        self.takes_deltas = scope["query_string"] == b"protocol=2"
         self.shown: Sequence[int] = ()  # Hashes: the text itself would be 8 kB a socket.
+        self.delta_base = b""
         self.sent = self.read = 0
-        self.allowance, self.heard_at = float(BURST), time.monotonic()
-        self.closing = False
+        self.allowance = float(BURST)
+        self.heard_at = self.said_at = time.monotonic()
+        self.notice_stamp = notice.stamp
+        self.closing = self.is_quiet = False
         # Unlike disconnect(), this also unwinds after an exception.
-        with ExitStack() as self.cleanup, suppress(StopConsumer):
+        with ExitStack() as self.cleanup, suppress(StopConsumer, ClientGone):
             # The hub listens to the layer for everyone, so there is only the socket to wait for.
             # Channels' own loop would start a task and visit its database thread for each message.
             while True:
@@ -61,12 +84,14 @@ class PageConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         try:
-            self.user = await in_thread(self.handshake.admit)
             await self.enter()
-        except (Refused, Match.DoesNotExist, *DATABASE_AWAY):
+        except (Busy, *DATABASE_AWAY):
+            await self.hang_up(TRY_AGAIN_LATER)
+        except (Refused, Match.DoesNotExist):
             raise DenyConnection from None
 
     async def enter(self) -> None:
+        """Call `admit`, then `join_room`, and show the page its first fragments."""
         raise NotImplementedError
 
     async def redraw(self) -> None:
@@ -75,25 +100,32 @@ class PageConsumer(AsyncWebsocketConsumer):
     async def act(self, message: dict[str, Any]) -> None:
         raise Invalid
 
-    async def settle_in(self, room: int | None) -> None:
+    async def admit(self, load: Callable[[], T], priority: Priority) -> T:
+        """Find the user and run `load`, as one job. Raises a refusal or ClientGone."""
+        job = lanes.REQUESTS.run(
+            lambda: (self.handshake.admit(), load()), priority, path=self.scope["path"]
+        )
+        self.user, loaded = await unless_client_leaves(job, self.base_receive)
+        return loaded
+
+    async def join_room(self, room: int | None) -> None:
         await self.accept()
-        user_id = self.user.pk if self.user else None
-        visits.arrive(room, user_id)
-        self.cleanup.callback(visits.depart, room, user_id)
-        if user_id:
-            hub.follow(self, user_id)
-            self.cleanup.callback(hub.unfollow, self, user_id)
+        self.cleanup.enter_context(hub.attending(self, room))
+        if self.takes_deltas:
+            _expecting_heartbeats.add(self)
+            self.cleanup.callback(_expecting_heartbeats.discard, self)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self.closing:
+            return
         if not self.within_rate():
             await self.refuse(TooFast(1))
             await self.hang_up(TOO_FAST)
-        if self.closing:
             return
         try:
             message = protocol.json_object(text_data)
             if is_integer(read := message.get("ping")):
-                self.read = min(read, self.sent)
+                self.read, self.is_quiet = min(read, self.sent), message.get("quiet") is True
                 now = updates.milliseconds(timezone.now())
                 await self.say(json.dumps({"now": now, "notice": notice.stamp}))
             else:
@@ -104,20 +136,23 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.refuse(TryAgain())
 
     async def show(self, fragments: Sequence[str]) -> None:
+        """Send those that changed. The last one is the large one: the table, or the lobby."""
         news = "".join(fragment for fragment in fragments if hash(fragment) not in self.shown)
+        if self.takes_deltas and hash(fragments[-1]) not in self.shown:
+            news, self.delta_base = deltas.encode(news, self.delta_base)
         self.shown = [hash(fragment) for fragment in fragments]
         if news:
             await self.say(news)
 
     async def check_account(self) -> None:
-        if user := await in_thread(self.handshake.user):
+        if user := await lanes.UPDATES.run(self.handshake.user):
             self.user = user
             await self.redraw()
         else:
             await self.hang_up(SIGNED_OUT)
 
     async def refuse(self, refusal: Refused) -> None:
-        """The sender gets the reason, and the present table."""
+        """Send the reason, and then the present table."""
         with translation.override(self.language):
             reason = refusal_fragment(refusal)
         await self.say(reason)
@@ -128,7 +163,7 @@ class PageConsumer(AsyncWebsocketConsumer):
         if self.sent - self.read > FAR_BEHIND:
             await self.hang_up(NOT_READING)
         if not self.closing:
-            self.sent += 1
+            self.sent, self.said_at = self.sent + 1, time.monotonic()
             await self.send(text)
 
     async def hang_up(self, code: int) -> None:
@@ -137,6 +172,7 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.close(code)
 
     def within_rate(self) -> bool:
+        """A token bucket."""
         now = time.monotonic()
         earned = (now - self.heard_at) * PER_SECOND * settings.LIMIT_FACTOR
         self.allowance, self.heard_at = min(self.allowance + earned, BURST) - 1, now
@@ -146,9 +182,9 @@ class PageConsumer(AsyncWebsocketConsumer):
 class MatchConsumer(PageConsumer):
     async def enter(self) -> None:
         code = self.scope["url_route"]["kwargs"]["code"]
-        scene = await in_thread(lambda: scenes.scene_of(Match.objects.get(code=code)))
+        scene = await self.admit(partial(scenes.scene_at, code), Priority.RECONNECT)
         self.match_id = scene.snapshot.match.pk
-        await self.settle_in(self.match_id)
+        await self.join_room(self.match_id)
         self.cleanup.callback(hub.leave, self, self.match_id)
         await hub.enter(self, scene)
 
@@ -160,7 +196,8 @@ class MatchConsumer(PageConsumer):
         number, move = protocol.numbered_move(message)
         if self.user is None:
             raise NotSeated
+        make_move = partial(
+            turns.make_move, match_id=self.match_id, user=self.user, number=number, move=move
+        )
         with counters.MOVES.time():
-            await in_writer(
-                turns.make_move, match_id=self.match_id, user=self.user, number=number, move=move
-            )
+            await lanes.MOVES.run(make_move, Priority.MOVE, path=self.scope["path"])

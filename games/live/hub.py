@@ -2,40 +2,53 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Iterable, Sequence
+from collections.abc import Coroutine, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, Protocol
 
 from django.utils import timezone
 
 from accounts.models import User
+from games.live.visits import visits
 from games.matches import snapshots
 from games.table import scenes, updates
 from games.table.scenes import Scene
+from khouki_site.common import announcements, lanes
 from khouki_site.common.announcements import Announcement
 from khouki_site.common.outages import DATABASE_AWAY
-from khouki_site.common.threads import in_thread
+from khouki_site.common.refusals import Busy
 
 # A sweep looks this far behind the last one, for slow commits and other machines' clocks,
 SWEEP_OVERLAP = timedelta(seconds=5)
-ROLL_CALL = 50  # and at this many more rooms in turn, so that nothing stays stale for good.
+ROOMS_RECHECKED = 50  # and at this many rooms in turn, so that nothing stays stale for good.
 
 logger = logging.getLogger(__name__)
 
 
-class Viewer(Protocol):
+class Visitor(Protocol):
+    """An open page."""
+
     user: User | None
+
+    async def check_account(self) -> None: ...
+
+
+class Viewer(Visitor, Protocol):
+    """An open page that can be sent updates."""
+
     language: str
 
     async def show(self, fragments: Sequence[str]) -> None: ...
-    async def check_account(self) -> None: ...
 
 
 @dataclass
 class Room:
     scene: Scene
     viewers: set[Viewer] = field(default_factory=set)
+    pollers: set[Visitor] = field(default_factory=set)  # They only need `scene` to be current.
 
     async def show(self, viewers: Iterable[Viewer]) -> None:
         for viewer in list(viewers):
@@ -53,30 +66,53 @@ class Room:
 class Hub:
     def __init__(self) -> None:
         self.rooms: dict[int, Room] = {}
-        self.by_user: dict[int, set[Viewer]] = {}
+        self.by_user: dict[int, set[Visitor]] = {}
         self.lobby_changed = True
         self._stale: set[int] = set()
-        self._roll: list[int] = []
+        self._to_recheck: list[int] = []
         self._swept_at = timezone.now()
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def enter(self, viewer: Viewer, scene: Scene) -> None:
-        room = self.rooms.setdefault(scene.snapshot.match.pk, Room(scene))
+        room = self.open_room(scene)
         room.viewers.add(viewer)
         await room.advance(scene)
         await room.show([viewer])
 
-    def leave(self, viewer: Viewer, match_id: int) -> None:
+    def open_room(self, scene: Scene) -> Room:
+        match_id = scene.snapshot.match.pk
+        if match_id not in self.rooms:
+            self.rooms[match_id] = Room(scene)
+            announcements.follow(match_id)
+        return self.rooms[match_id]
+
+    def leave(self, visitor: Visitor, match_id: int) -> None:
         if room := self.rooms.get(match_id):
-            room.viewers.discard(viewer)
-            if not room.viewers:
+            room.viewers -= {visitor}
+            room.pollers.discard(visitor)
+            if not room.viewers and not room.pollers:
                 del self.rooms[match_id]
+                announcements.follow(match_id, following=False)
 
-    def follow(self, viewer: Viewer, user_id: int) -> None:
-        self.by_user.setdefault(user_id, set()).add(viewer)
+    @contextmanager
+    def attending(self, visitor: Visitor, room: int | None) -> Iterator[None]:
+        """Count the page as present, and have it check its account whenever that changes."""
+        user_id = visitor.user.pk if visitor.user else None
+        visits.arrive(room, user_id)
+        if user_id:
+            self.follow(visitor, user_id)
+        try:
+            yield
+        finally:
+            visits.depart(room, user_id)
+            if user_id:
+                self.unfollow(visitor, user_id)
 
-    def unfollow(self, viewer: Viewer, user_id: int) -> None:
-        self.by_user[user_id].discard(viewer)
+    def follow(self, visitor: Visitor, user_id: int) -> None:
+        self.by_user.setdefault(user_id, set()).add(visitor)
+
+    def unfollow(self, visitor: Visitor, user_id: int) -> None:
+        self.by_user[user_id].discard(visitor)
         if not self.by_user[user_id]:
             del self.by_user[user_id]
 
@@ -100,9 +136,11 @@ class Hub:
         """Compare versions with the database, so that a lost announcement costs a second."""
         now = timezone.now()
         if self.rooms or self.by_user:
-            self._roll = self._roll[ROLL_CALL:] or list(self.rooms)
-            matches, users = await in_thread(
-                _changes, self._swept_at - SWEEP_OVERLAP, self._roll[:ROLL_CALL]
+            self._to_recheck = self._to_recheck[ROOMS_RECHECKED:] or list(self.rooms)
+            matches, users = await lanes.UPDATES.run(
+                partial(
+                    _changes, self._swept_at - SWEEP_OVERLAP, self._to_recheck[:ROOMS_RECHECKED]
+                )
             )
             for pk, versions in matches.items():
                 if (room := self.rooms.get(pk)) and versions.has_news_for(room.scene.versions):
@@ -119,7 +157,7 @@ class Hub:
 
     async def _reload_stale(self) -> None:
         stale, self._stale = self._stale, set()
-        for scene in await in_thread(scenes.scenes_of, stale) if stale else ():
+        for scene in await lanes.UPDATES.run(partial(scenes.scenes_of, stale)) if stale else ():
             if room := self.rooms.get(scene.snapshot.match.pk):
                 await room.advance(scene)
 
@@ -131,13 +169,15 @@ class Hub:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         error = None if task.cancelled() else task.exception()
-        if error and not isinstance(error, DATABASE_AWAY):  # The next sweep makes up for that.
+        if error and not isinstance(error, (Busy, *DATABASE_AWAY)):  # The sweep makes up for those.
             logger.error("An update failed", exc_info=error)
 
 
-def _changes(since: datetime, roll: list[int]) -> tuple[dict[int, scenes.Versions], dict[int, int]]:
+def _changes(
+    since: datetime, recheck: list[int]
+) -> tuple[dict[int, scenes.Versions], dict[int, int]]:
     users = User.objects.filter(access_changed_at__gte=since).values_list("pk", "access_version")
-    return dict(scenes.versions(changed_since=since, also=roll)), dict(users)
+    return scenes.versions(shown_by=visits.worker, changed_since=since, also=recheck), dict(users)
 
 
 hub = Hub()

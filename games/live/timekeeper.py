@@ -1,15 +1,27 @@
-"""Serves the deadlines that are due. Every process runs one; a doubled timer is harmless."""
+"""Serves the deadlines that are due. Every process runs one, for its share of the matches."""
 
 import asyncio
 import logging
+import re
+import time
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.conf import settings
 from django.utils import timezone
 
+from games.live.visits import visits
 from games.matches import clocks
+from khouki_site.common import lanes
+from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
-from khouki_site.common.threads import in_thread, in_writer
+from khouki_site.common.refusals import Busy
+
+# The requests that a player needs in order to move.
+WAY_TO_A_TABLE = re.compile(r"(?:/ws)?/m/([a-z0-9]{12})/(?:poll/|move/)?")
+# Seconds. A page that was turned away needs up to 6 to come back, and its clock must restart then.
+CLOCK_HELD_FOR = 7 + clocks.RESTARTS_EVERY.total_seconds()
+MOST_HELD, RESTARTED_AT_ONCE = 5000, 20
 
 logger = logging.getLogger(__name__)
 
@@ -18,28 +30,45 @@ class Timekeeper:
     def __init__(self) -> None:
         self._pulsed_at: datetime | None = None
         # It looks at least this often, so no bot's turn can both begin and fall due unseen.
-        self._stride = timedelta(seconds=min(max(settings.BOT_PAUSE, 0.02), 1))
+        self._interval = timedelta(seconds=min(max(settings.BOT_PAUSE, 0.02), 1))
+        self._held_until: dict[str, float] = {}  # By the match's code.
 
     async def keep_time(self) -> None:
-        """One stride: serve each deadline in it, at its moment."""
-        until = timezone.now() + self._stride
-        await self._pulse()
-        for match_id, deadline in await in_thread(clocks.upcoming, until=until):
+        """Serve each deadline of the next interval, at its moment."""
+        until = timezone.now() + self._interval
+        await self._give_time_back()
+        upcoming = partial(clocks.upcoming, until=until, share=visits.share)
+        for match_id, deadline in await lanes.MOVES.run(upcoming, Priority.MOVE):
             await _sleep_until(deadline)
-            await self._pulse()  # A stall just now must be given back before anyone times out.
+            await self._give_time_back()  # Before anyone times out for a stall just now.
             try:
-                await in_writer(clocks.serve_deadline, match_id=match_id)
-            except DATABASE_AWAY:
+                serve = partial(clocks.serve_deadline, match_id=match_id)
+                await lanes.MOVES.run(serve, Priority.MOVE)
+            except (Busy, *DATABASE_AWAY):
                 raise
             except Exception:  # One broken match must not stop the clocks of the others.
                 logger.exception("Cannot serve the deadline of match %s", match_id)
         await _sleep_until(until)
 
-    async def _pulse(self) -> None:
+    async def _give_time_back(self) -> None:
         now = timezone.now()
         if self._pulsed_at is None or abs(now - self._pulsed_at) >= clocks.PULSE_EVERY:
-            await in_writer(clocks.beat_pulse)
+            await lanes.MOVES.run(clocks.beat_pulse, Priority.MOVE)
             self._pulsed_at = now
+            await self._hold_clocks()
+
+    async def _hold_clocks(self) -> None:
+        """Keep restarting the clock at each table whose pages the server has kept waiting."""
+        now = time.monotonic()
+        held = self._held_until = {code: at for code, at in self._held_until.items() if at > now}
+        for path in lanes.REQUESTS.delayed_paths() | lanes.MOVES.delayed_paths():
+            if (found := WAY_TO_A_TABLE.fullmatch(path)) and len(held) < MOST_HELD:
+                held[found[1]] = now + CLOCK_HELD_FOR
+        if held:
+            running = await lanes.UPDATES.run(partial(clocks.restartable, codes=list(held)))
+            for start in range(0, len(running), RESTARTED_AT_ONCE):
+                batch = running[start : start + RESTARTED_AT_ONCE]
+                await lanes.MOVES.run(partial(clocks.restart, match_ids=batch), Priority.MOVE)
 
 
 async def _sleep_until(moment: datetime) -> None:

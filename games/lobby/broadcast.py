@@ -1,43 +1,69 @@
-"""The live lobby: rendered at most once a second for each language, however many look at it."""
+"""The lobby is rendered at most once a second, for all sockets, polls and home pages."""
 
 import time
+import zlib
+from typing import NamedTuple
 
 from django.conf import settings
+from django.utils.safestring import SafeString
 
 from games.live.hub import Viewer, hub
 from games.lobby.listing import lobby_html
 from games.table import updates
-from khouki_site.common.threads import in_thread
+from khouki_site.common import lanes
 
-REDRAWN_AT_LEAST_EVERY = 5
+REDRAWN_AT_LEAST_EVERY = 5  # Seconds, as are the next two.
+KEPT_CURRENT_FOR = 30  # After the last request for it.
+STALE_AFTER = 3  # Without a refresh.
+
+
+class Rendering(NamedTuple):
+    html: dict[str, SafeString]  # By language.
+    version: str
+
+    @classmethod
+    def now(cls) -> "Rendering":
+        html = lobby_html(dict(settings.LANGUAGES))
+        return cls(html, f"{zlib.crc32(html[settings.LANGUAGE_CODE].encode()):x}")
 
 
 class Lobby:
     def __init__(self) -> None:
         self.viewers: set[Viewer] = set()
-        self._html: dict[str, str] = {}
-        self._drawn_at = 0.0
+        self._rendering: Rendering | None = None
+        self._drawn_at = self._refreshed_at = self._wanted_at = float("-inf")
 
-    async def enter(self, viewer: Viewer) -> None:
-        if not self.viewers:  # Nobody kept it fresh.
-            await self._draw()
+    def rendering(self) -> Rendering:
+        """For threads. It renders only if `refresh` has not been keeping one current."""
+        return self._current() or Rendering.now()
+
+    def version(self) -> str | None:
+        current = self._current()
+        return current.version if current else None
+
+    async def enter(self, viewer: Viewer, rendering: Rendering) -> None:
+        self._rendering = self._current() or rendering
         self.viewers.add(viewer)
         await self.show(viewer)
 
     async def show(self, viewer: Viewer) -> None:
-        await viewer.show((updates.stamps(viewer.user), self._html[viewer.language]))
+        assert self._rendering is not None
+        await viewer.show((updates.stamps(viewer.user), self._rendering.html[viewer.language]))
 
     async def refresh(self) -> None:
-        due = hub.lobby_changed or time.monotonic() - self._drawn_at > REDRAWN_AT_LEAST_EVERY
-        if self.viewers and due:
-            before = self._html
-            await self._draw()
-            for viewer in list(self.viewers) if self._html != before else ():
+        now = time.monotonic()
+        if not self.viewers and now - self._wanted_at > KEPT_CURRENT_FOR:
+            return
+        if hub.lobby_changed or now - self._drawn_at > REDRAWN_AT_LEAST_EVERY:
+            hub.lobby_changed, self._drawn_at = False, now
+            before, self._rendering = self._rendering, await lanes.UPDATES.run(Rendering.now)
+            for viewer in list(self.viewers) if self._rendering != before else ():
                 await self.show(viewer)
+        self._refreshed_at = time.monotonic()
 
-    async def _draw(self) -> None:
-        hub.lobby_changed, self._drawn_at = False, time.monotonic()
-        self._html = dict(await in_thread(lobby_html, dict(settings.LANGUAGES)))
+    def _current(self) -> Rendering | None:
+        self._wanted_at = time.monotonic()
+        return self._rendering if self._wanted_at - self._refreshed_at < STALE_AFTER else None
 
 
 lobby = Lobby()

@@ -1,5 +1,7 @@
 """The home page, and the ways into a match that start there."""
 
+from functools import partial
+
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,12 +11,15 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.visitors import user_or_new_guest, visitor
 from games.live.polling import poll_response
 from games.lobby import forms, rematch
-from games.lobby.listing import lobby_html
+from games.lobby.broadcast import Rendering, lobby
 from games.matches import tables
 from games.models import CLOCKS, Match
 from games.models.seat import BOT_NAMES
 from games.rules import SEAT_COUNTS
 from games.table import updates
+from khouki_site.common import lanes
+from khouki_site.common.admission import served_by
+from khouki_site.common.lanes import Priority
 from khouki_site.common.refusals import Refused
 
 MOST_OWN_MATCHES, MOST_OFFERS = 30, 3
@@ -25,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
     own = Match.objects.unfinished().of(user).with_seats() if user else Match.objects.none()
     context = {
-        "live": _lobby(request),
+        "live": _fragments(request, lobby.rendering()),
         "own_matches": own.order_by("-changed_at")[:MOST_OWN_MATCHES],
         "rematches": rematch.offered_to(user).select_related("host")[:MOST_OFFERS] if user else (),
         "is_new": user is None or not user.seats.filter(match__move_count__gt=0).exists(),
@@ -35,9 +40,12 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/home.html", context)
 
 
+@served_by(lanes.REQUESTS, Priority.POLL)
 @require_safe
 def poll_lobby(request: HttpRequest) -> HttpResponse:
-    return poll_response(request, None, _lobby(request))
+    rendering = lobby.rendering()
+    fragments = partial(_fragments, request, rendering)
+    return poll_response(request, rendering.version, fragments, lobby.version)
 
 
 @require_POST
@@ -65,6 +73,5 @@ def new_table(request: HttpRequest) -> HttpResponse:
     )
 
 
-def _lobby(request: HttpRequest) -> tuple[str, str]:
-    language = get_language()
-    return updates.stamps(visitor(request)), lobby_html([language])[language]
+def _fragments(request: HttpRequest, rendering: Rendering) -> tuple[str, str]:
+    return updates.stamps(visitor(request)), rendering.html[get_language()]

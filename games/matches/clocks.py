@@ -1,10 +1,11 @@
 """Acting on deadlines that have passed. It is safe for several processes to try the same one."""
 
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -12,22 +13,30 @@ from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.matches import deadlines, endings, leaving, seating, turns
 from games.matches.changes import Change, changing
+from games.matches.presence import Share
 from games.matches.refusals import HasLeft, StaleMove
 from games.models import Match, Pulse, Seat, StoredMove
+from games.models.match import MatchQuerySet
 from khouki_site.common.refusals import Refused
 
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
 PULSE_EVERY = timedelta(seconds=1)
 OUTAGE = timedelta(seconds=3)  # A longer gap between pulses means that no server was running.
+CLOCK_SKEW = timedelta(seconds=10)  # A pulse further ahead than this came from a wrong clock.
+TAKEN_OVER_AFTER = timedelta(seconds=1)  # Any worker serves a deadline that is this late.
+RESTARTS_EVERY = timedelta(seconds=5)  # Half the shortest clock.
 
 
 class NotDue(Refused):
     reason = _("They still have time to move.")
 
 
-def upcoming(*, until: datetime) -> list[tuple[int, datetime]]:
-    """The ids and deadlines of matches that are due by `until`, earliest first."""
+def upcoming(*, until: datetime, share: Share) -> list[tuple[int, datetime]]:
+    """The ids and deadlines of this share's matches that are due by `until`, earliest first."""
     due = Match.objects.filter(deadline__isnull=False, deadline__lte=until).order_by("deadline")
+    if share.of > 1:
+        neglected = Q(deadline__lt=timezone.now() - TAKEN_OVER_AFTER)
+        due = due.alias(share=F("pk") % share.of).filter(Q(share=share.number) | neglected)
     return [(pk, when) for pk, when in due.values_list("pk", "deadline")[:500] if when]
 
 
@@ -67,18 +76,47 @@ def beat_pulse() -> None:
     """Record a heartbeat, and extend every deadline by any time that the site was down."""
     now = timezone.now()
     last = Pulse.objects.get_or_create(pk=1, defaults={"at": now})[0].at
-    # Compare-and-swap: if several timekeepers see the same gap, only one extends deadlines.
-    if now > last and Pulse.objects.filter(pk=1, at=last).update(at=now) and now - last > OUTAGE:
-        waiting_since_before = Match.objects.filter(deadline__isnull=False).exclude(
-            turn_started_at__gt=now - OUTAGE
-        )
-        waiting_since_before.lock()
-        waiting_since_before.update(
-            deadline=F("deadline") + (now - last),
-            turn_started_at=F("turn_started_at") + (now - last),
-            version=F("version") + 1,
-            changed_at=now,
-        )
+    gap = now - last
+    # Compare-and-swap: if several timekeepers see the same gap, only one moves the deadlines.
+    if -CLOCK_SKEW <= gap <= timedelta() or not Pulse.objects.filter(pk=1, at=last).update(at=now):
+        return
+    timed = Match.objects.filter(deadline__isnull=False)
+    if gap > OUTAGE:
+        _shift(timed.exclude(turn_started_at__gt=now - OUTAGE), gap, now)
+    elif gap < timedelta():  # The server's clock was set back.
+        _shift(timed.filter(turn_started_at__gt=now), gap, now)
+
+
+def restartable(*, codes: Collection[str]) -> list[int]:
+    """Those of these matches whose clock has run for a while, in lock order."""
+    started = Q(turn_started_at__lt=timezone.now() - RESTARTS_EVERY)
+    return (
+        Match.objects.playing()
+        .filter(started, code__in=codes)
+        .exclude(clock=None)
+        .ids_in_lock_order()
+    )
+
+
+@transaction.atomic
+def restart(*, match_ids: Sequence[int]) -> None:
+    """Give the player on turn their whole time again."""
+    for match_id in match_ids:
+        with changing(match_id) as change:
+            change.set(clock_shifts=change.match.clock_shifts + 1)
+            if change.match.is_playing and not change.on_turn.played_by_bot:
+                change.set(turn_started_at=change.now)
+
+
+def _shift(matches: MatchQuerySet, by: timedelta, now: datetime) -> None:
+    matches.lock()
+    matches.update(
+        deadline=F("deadline") + by,
+        turn_started_at=F("turn_started_at") + by,
+        version=F("version") + 1,
+        clock_shifts=F("clock_shifts") + 1,
+        changed_at=now,
+    )
 
 
 def _time_out(change: Change, seat: Seat) -> None:

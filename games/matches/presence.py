@@ -22,6 +22,18 @@ class Attendance(NamedTuple):
     strangers: int = 0
 
 
+class Share(NamedTuple):
+    """One worker's part of the site's work: the ids that leave `number` when divided by `of`."""
+
+    number: int = 0
+    of: int = 1
+
+
+def share_of(worker: str) -> Share:
+    names = sorted({worker, *Worker.objects.values_list("name", flat=True)})
+    return Share(names.index(worker), len(names))
+
+
 @transaction.atomic
 def sign_on(*, worker: str) -> bool:
     """Record this worker's heartbeat and delete dead workers.
@@ -33,7 +45,9 @@ def sign_on(*, worker: str) -> bool:
     if not known:
         Worker.objects.create(name=worker, seen_at=now)
     # After an outage every worker looks dead. Skip locked rows: those are being updated now.
-    silent = Worker.objects.filter(seen_at__lt=now - WORKER_LOST_AFTER)
+    silent = Worker.objects.exclude(
+        seen_at__range=(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER)
+    )
     if lost := list(silent.select_for_update(skip_locked=True)):
         _announce(set(Presence.objects.filter(worker__in=lost).values_list("match", flat=True)))
         Worker.objects.filter(pk__in=[worker.pk for worker in lost]).delete()

@@ -12,7 +12,7 @@ from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
 from games.rules import FairShuffle, Game, View, move_from_json, view
 
-KEPT = 1000
+KEPT = 2000  # More than the tables that one process can serve.
 
 
 class HasSeats:
@@ -78,11 +78,25 @@ def read(match: Match) -> Snapshot:
     seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
     if match.first is None:
         return Snapshot(match, seats, None, ())
-    log = StoredMove.objects.filter(match_id=match.pk).values_list("move", "by")
-    game = deal_of(match)
-    for move, _ in log:
-        game = game.after(move_from_json(move))
-    return Snapshot(match, seats, game, tuple(by for _, by in log))
+    game, moved_by = _known_so_far(match)
+    if len(moved_by) < match.move_count:
+        new = StoredMove.objects.filter(match_id=match.pk, number__gt=len(moved_by))
+        for move, by in new.values_list("move", "by"):
+            game, moved_by = game.after(move_from_json(move)), (*moved_by, by)
+    return Snapshot(match, seats, game, moved_by)
+
+
+def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
+    """The log only grows, so an older snapshot saves replaying the moves that it has."""
+    known = remembered(match.pk)
+    is_earlier = (
+        known
+        and known.match.seed_hash == match.seed_hash
+        and len(known.moved_by) <= match.move_count
+    )
+    if known and known._game and is_earlier:
+        return known._game, known.moved_by
+    return deal_of(match), ()
 
 
 def deal_of(match: Match) -> Game:

@@ -87,6 +87,8 @@ class Match(models.Model):
     deadline = models.DateTimeField(null=True, blank=True)
 
     version = models.PositiveIntegerField(default=0)
+    # How many of those versions only gave time back. Pages need fetch nothing for them.
+    clock_shifts = models.PositiveIntegerField(default=0, db_default=0)
     # Chat and presence have their own versions, so they never invalidate a cached snapshot.
     chat_version = models.PositiveIntegerField(default=0)
     presence_version = models.PositiveIntegerField(default=0)

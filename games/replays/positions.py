@@ -6,16 +6,14 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django.template.loader import render_to_string
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 
 from games.models import Match
 from games.replays.timeline import Replay
 from games.rules import Card, Cards
 from games.table import words
 from games.table.board import Advice, Board, Player
-from games.table.parts import fill
+from games.table.parts import data_attributes, whole_table
 
 BATCH = 32  # Positions in one answer: a few kilobytes, once compressed.
 
@@ -71,15 +69,8 @@ def position_html(
         "owner": players[me],
         "hand": list(_hand(position.hands[me], advice if view.turn == me else None)),
     }
-    values = {
-        "facts": format_html_join(
-            " ", 'data-{}="{}"', (fact for fact in facts.items() if fact[1] is not None)
-        ),
-        "me": me,
-        "board": board.seen_from(me),
-        "dock": render_compact("replays/dock.html", dock),
-    }
-    return fill("table", get_language(), values)
+    known = data_attributes({name: value for name, value in facts.items() if value is not None})
+    return whole_table(known, me, board.seen_from(me), render_compact("replays/dock.html", dock))
 
 
 def _hand(cards: Cards, advice: Advice | None) -> Iterator[tuple[Card, object, bool]]:

@@ -18,6 +18,7 @@ import games
 from games.matches.reveal import reveal
 from games.models import StoredReview
 from games.review import queue
+from khouki_site.common.lanes import release_connection
 
 COMMAND = (sys.executable, "-m", "games.bots.review")
 HEARTBEAT = 5.0  # Seconds between renewals of the claim.
@@ -73,6 +74,7 @@ def _run_review(claim: StoredReview) -> dict[str, Any]:
 
 def _wait_for(process: subprocess.Popen[bytes], claim: StoredReview) -> tuple[bytes, bytes]:
     for _ in range(MOST_HEARTBEATS):
+        release_connection()
         try:
             return process.communicate(timeout=HEARTBEAT)
         except subprocess.TimeoutExpired:

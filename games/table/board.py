@@ -1,6 +1,7 @@
 """The part of the table that everyone sees, live or replayed.
 
-A move changes little, so each piece's HTML is cached by the values that it shows.
+A move changes little, so each piece's HTML is cached by the values that it shows. The f-strings
+here join rendered pieces and numbers, and never anybody's text.
 """
 
 from collections.abc import Sequence
@@ -12,11 +13,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.models import Seat
-from games.rules import Card, Cards, Exchange, Move, Pig, Play, Turn, View
+from games.rules import Cards, Exchange, Move, Pig, Play, Turn, View
 from games.table import words
-from games.table.parts import fill, render
-from khouki_site.common.persian import local_digits
-from khouki_site.common.template_tags import bdi
+from games.table.parts import part
 
 RECENT_MOVES = 5
 
@@ -80,10 +79,13 @@ class Board:
             )
             for index, player in enumerate(players)
         )
-        top = view.discard_pile[-1] if view.discard_pile else None
-        piles = _piles(language, view.draw_pile, len(view.discard_pile), top)
+        top = view.discard_pile[-1] if view.discard_pile else ""
+        draw = part("draw_pile", language, count=view.draw_pile)
+        discards = part("discard_pile", language, count=len(view.discard_pile), top=top)
         recent = move_list(view, players, moved_by, after=max(moves - RECENT_MOVES, 0))
-        centre = fill("centre", language, {"piles": piles, "moves": recent})
+        centre = SafeString(
+            f'<div class="centre">{draw}{discards}<ol class="log">{recent}</ol></div>'
+        )
         return cls(seats, centre)
 
     def seen_from(self, bottom: int) -> SafeString:
@@ -119,44 +121,36 @@ def _seat(
     hand: Cards,
 ) -> SafeString:
     clean = sum(not pig.dirty for pig in pigs)
-    pen = (_pig(language, index, at, pig, marks) for at, pig in enumerate(pigs))
-    cards = (fill("open_card", language, {"card": c, "name": words.CARD_NAMES[c]}) for c in hand)
-    values = {
-        "index": index,
-        "name": bdi(player.name),
-        "face": player.face,
-        "pen": SafeString("".join(pen)),
-        "hand": SafeString("".join(cards)),
-    }
-    return fill(
-        "seat",
-        language,
-        values,
-        is_bot=player.is_bot,
-        has_left=player.has_left,
-        wins=player.wins,
-        on_turn=on_turn,
-        about_to_win=clean == 1,
-        won=clean == 0,
-        shows_hand=bool(hand),
+    looks = "seat" + " turn" * on_turn + " won" * (clean == 0)
+    header = part("seat_header", language, index=index, player=player)
+    pen = "".join(
+        _pig(language, index, at, pig, *(at == mark for mark in marks))
+        for at, pig in enumerate(pigs)
+    )
+    flag = part("about_to_win", language) if clean == 1 else ""
+    cards = "".join(
+        part("open_card", language, card=card, name=words.CARD_NAMES[card]) for card in hand
+    )
+    open_hand = f'<p class="open-hand">{cards}</p>' if hand else ""
+    return SafeString(
+        f'<section class="{looks}" data-seat="{index}" aria-labelledby="n{index}">'
+        f'{header}<div class="pen">{pen}</div>{flag}{open_hand}</section>'
     )
 
 
 @lru_cache(maxsize=1024)
-def _pig(language: str, seat: int, index: int, pig: Pig, marks: _Marks) -> SafeString:
-    return render(
+def _pig(
+    language: str, seat: int, index: int, pig: Pig, marked: bool, better: bool, instead: bool
+) -> SafeString:
+    return part(
         "pig",
+        language,
         place=f"{seat}-{index}",
-        looks=" ".join(["pig", *pig.traits, *["marked"] * (index == marks.last)]),
+        looks=" ".join(["pig", *pig.traits, *["marked"] * marked]),
         name=words.pig_name(pig, index),
-        better=index == marks.better,
-        instead=index == marks.made,
+        better=better,
+        instead=instead,
     )
-
-
-def _piles(language: str, draw: int, discards: int, top: Card | None) -> SafeString:
-    values = {"draw": local_digits(draw), "discards": local_digits(discards), "top": top or ""}
-    return fill("piles", language, values, has_cards=draw > 0)
 
 
 @lru_cache(maxsize=2048)
@@ -166,5 +160,5 @@ def _move(language: str, number: int, turn: Turn, names: tuple[str, ...], by: st
         what = f"exchange {turn.seat} {' '.join(move.cards)}"
     else:
         what = f"{move.card} {turn.seat}" + (f" {move.seat}-{move.pig}" if move.target else "")
-    values = {"number": number, "what": what, "sentence": words.sentence(turn, names)}
-    return fill("move", language, values, by=by)
+    sentence, note = words.sentence(turn, names), part("moved_by", language, by=by)
+    return SafeString(f'<li value="{number}" data-play="{what}">{sentence}{note}</li>')

@@ -6,7 +6,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.rules import Card, Play, View
-from games.table.parts import fill
+from games.table.parts import part
 from games.table.words import CARD_NAMES
 
 
@@ -28,5 +28,5 @@ def hand_html(view: View) -> SafeString:
 
 @lru_cache(maxsize=1024)
 def _card(language: str, card: Card, playable: bool, targets: str) -> SafeString:
-    values = {"card": card, "name": CARD_NAMES[card], "targets": targets}
-    return fill("card", language, values, playable=playable)
+    name = CARD_NAMES[card]
+    return part("card", language, card=card, name=name, playable=playable, targets=targets)

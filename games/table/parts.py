@@ -1,34 +1,32 @@
-"""The partials of table/parts.html, without their indentation: updates travel uncompressed."""
+"""The partials of table/parts.html. A move changes few of them, so they are cached."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import lru_cache
-from typing import Any
 
 from django.template.loader import render_to_string
-from django.utils.html import conditional_escape
+from django.utils import translation
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-_HOLE = "\0"
 
-
-def render(part: str, **context: object) -> SafeString:
-    html = render_to_string(f"table/parts.html#{part}", context)
+@lru_cache(maxsize=8192, typed=True)
+def part(name: str, language: str, /, **context: Hashable) -> SafeString:
+    """Without its indentation, because updates travel uncompressed."""
+    with translation.override(language):
+        html = render_to_string(f"table/parts.html#{name}", context)
     return SafeString(" ".join(html.split()).replace("> <", "><"))
 
 
-def fill(part: str, language: str, values: Mapping[str, Any], **shape: Any) -> SafeString:
-    """Like `render`, for what is drawn at every move.
-
-    The template runs once for each language and `shape`, and leaves holes for the `values`.
-    So it may print those, but not test them.
-    """
-    pieces = list(_compiled(part, language, tuple(values), **shape))
-    pieces[1::2] = [conditional_escape(values[name]) for name in pieces[1::2]]
-    return SafeString("".join(pieces))
+def data_attributes(facts: Mapping[str, object]) -> SafeString:
+    attributes = (f'data-{name}="{escape(value)}"' for name, value in facts.items())
+    return SafeString(" ".join(attributes))
 
 
-@lru_cache(maxsize=1024)
-def _compiled(part: str, language: str, holes: tuple[str, ...], **shape: Any) -> tuple[str, ...]:
-    """Text, the name of a hole, text, and so on."""
-    markers = {name: f"{_HOLE}{name}{_HOLE}" for name in holes}
-    return tuple(render(part, **markers, **shape).split(_HOLE))
+def whole_table(
+    facts: SafeString, me: int | None, board: SafeString, dock: SafeString
+) -> SafeString:
+    """The element round the parts. It differs at every move, so a template would be run afresh."""
+    return SafeString(
+        f'<div id="table" class="table" data-table {facts} data-me="{"" if me is None else me}">'
+        f'<div class="seats">{board}</div>{dock}</div>'
+    )

@@ -1,16 +1,16 @@
 """Loads scenes. A scene is what a match page shows: the snapshot, chat version and visitors."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from games.matches import presence, snapshots
 from games.matches.presence import Attendance
 from games.matches.snapshots import Snapshot
-from games.models import Match
+from games.models import Match, Presence
 
 
 class Versions(NamedTuple):
@@ -38,14 +38,23 @@ def scene_of(match: Match) -> Scene:
     return _scene(match, presence.attendance_at([match.pk])[match.pk])
 
 
+def scene_at(code: str) -> Scene:
+    """Raises Match.DoesNotExist."""
+    return scene_of(Match.objects.get(code=code))
+
+
 def scenes_of(match_ids: Collection[int]) -> list[Scene]:
     matches = list(Match.objects.filter(pk__in=match_ids))
     attendance = presence.attendance_at(match_ids)
     return [_scene(match, attendance[match.pk]) for match in matches]
 
 
-def versions(*, changed_since: datetime, also: Collection[int]) -> Mapping[int, Versions]:
-    rows = Match.objects.filter(Q(changed_at__gte=changed_since) | Q(pk__in=also))
+def versions(
+    *, shown_by: str, changed_since: datetime, also: Collection[int]
+) -> dict[int, Versions]:
+    """Of the matches that this worker has visitors at and that changed, and of `also`."""
+    visited = Exists(Presence.objects.filter(match=OuterRef("pk"), worker=shown_by))
+    rows = Match.objects.filter(Q(visited, changed_at__gte=changed_since) | Q(pk__in=also))
     listed = rows.values_list("pk", "version", "chat_version", "presence_version")
     return {pk: Versions(*counts) for pk, *counts in listed}
 

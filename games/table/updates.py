@@ -15,9 +15,8 @@ from games.models import Match
 from games.models.seat import BOT_NAMES
 from games.table.board import Board, Player
 from games.table.hand import hand_html
-from games.table.parts import fill, render
+from games.table.parts import data_attributes, part, whole_table
 from games.table.scenes import Scene
-from khouki_site.common.template_tags import bdi
 
 
 def fragments(scene: Scene, user: User | None, language: str) -> tuple[SafeString, ...]:
@@ -44,13 +43,7 @@ def table_html(snapshot: Snapshot, seat: int | None, language: str) -> SafeStrin
         if snapshot.match.first is None:
             return _waiting_room(snapshot, seat)
         board, facts = _shared(snapshot, language)
-        values = {
-            "facts": facts,
-            "me": "" if seat is None else seat,
-            "board": board.seen_from(seat or 0),
-            "dock": _dock(snapshot, seat, language),
-        }
-        return fill("table", language, values)
+        return whole_table(facts, seat, board.seen_from(seat or 0), _dock(snapshot, seat, language))
 
 
 def milliseconds(moment: datetime) -> int:
@@ -71,14 +64,15 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
         elif not snapshot.is_solo and not on_turn.played_by_bot:
             facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
     players = [Player.at(seat) for seat in snapshot.seats]
-    return Board.of(view, players, snapshot.moved_by), _attributes(facts)
+    return Board.of(view, players, snapshot.moved_by), data_attributes(facts)
 
 
 def _facts(snapshot: Snapshot) -> dict[str, object]:
     match = snapshot.match
-    # `version - move_count` changes on any write but a move, which is when the panel needs
-    # fetching. A third timeout is a move and a departure in one write, so departures count too.
-    others = f"{match.version - match.move_count}.{sum(seat.has_left for seat in snapshot.seats)}"
+    # The panel needs fetching after any write but a move or a shift of the clock.
+    # A third timeout is a move and a departure in one write, so departures count too.
+    writes = match.version - match.move_count - match.clock_shifts
+    others = f"{writes}.{sum(seat.has_left for seat in snapshot.seats)}"
     return {
         "state": Match.State.FINISHED if match.state == Match.State.CLOSED else match.state,
         "move": match.move_count,
@@ -88,26 +82,24 @@ def _facts(snapshot: Snapshot) -> dict[str, object]:
     }
 
 
-def _attributes(facts: dict[str, object]) -> SafeString:
-    """The facts are numbers and states, never anybody's text."""
-    return SafeString(" ".join(f'data-{name}="{value}"' for name, value in facts.items()))
-
-
 def _dock(snapshot: Snapshot, seat: int | None, language: str) -> SafeString:
     view = snapshot.view(seat)
     if not snapshot.match.is_playing or view.turn is None:
-        return fill("dock", language, {}, over=True)
+        return SafeString(f'<div class="dock">{part("prompt", language, over=True)}</div>')
     holds_cards = seat is not None and not snapshot.seats[seat].has_left
-    hand = hand_html(view) if holds_cards else ""
-    values = {"on_turn": bdi(snapshot.seats[view.turn].name), "hand": hand}
     waits = not holds_cards or seat != view.turn
-    return fill("dock", language, values, holds_cards=holds_cards, waits=waits)
+    html: str = part("prompt", language, waits_for=snapshot.seats[view.turn].name if waits else "")
+    if holds_cards:
+        label = part("hand_label", language)
+        html += f'<div class="hand" role="group" aria-label="{label}">{hand_html(view)}</div>'
+        html += part("actions", language, waits=waits)
+    return SafeString(f'<div class="dock">{html}</div>')
 
 
 def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
     match = snapshot.match
     context = {
-        "facts": _attributes(_facts(snapshot)),
+        "facts": data_attributes(_facts(snapshot)),
         "match": match,
         "seats": snapshot.seats,
         "empty_seats": range(match.size - len(snapshot.seats)),
@@ -122,10 +114,4 @@ def _presence(scene: Scene, language: str) -> SafeString:
     present, people = scene.attendance.users, scene.snapshot.people
     away = " ".join(str(seat.index) for seat in people if seat.user_id not in present)
     watching = len(present) - sum(seat.user_id in present for seat in people)
-    return _presence_html(language, away, watching + scene.attendance.strangers)
-
-
-@lru_cache(maxsize=256)
-def _presence_html(language: str, away: str, watching: int) -> SafeString:
-    with translation.override(language):
-        return render("presence", away=away, watching=watching)
+    return part("presence", language, away=away, watching=watching + scene.attendance.strangers)

@@ -28,6 +28,9 @@ SOCKETS = Gauge(
     "khouki_sockets", "Open WebSockets.", multiprocess_mode="livesum", registry=registry
 )
 ANNOUNCEMENTS = Counter("khouki_announcements", "Announcements heard.", registry=registry)
+REFUSED = Counter(
+    "khouki_overload_refusals", "Work turned away for want of time.", ["lane"], registry=registry
+)
 JOB_FAILURES = Counter(
     "khouki_job_failures", "Background jobs that failed, outages included.", registry=registry
 )

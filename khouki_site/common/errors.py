@@ -1,19 +1,21 @@
 """Error pages. They touch neither the database nor the session, which may be what failed."""
 
 import sys
+from functools import lru_cache
 
 from django.http import HttpResponse
 from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.outages import outage_behind
-from khouki_site.common.refusals import Invalid, NotAllowed, Refused, TooFast, TryAgain
+from khouki_site.common.refusals import Busy, Invalid, NotAllowed, Refused, TooFast, TryAgain
 
 
 def refusal_fragment(reason: object) -> str:
     """The HTML of the brief error message that htmx and WebSocket pages show."""
-    return render_to_string("error.html#refusal", {"reason": str(reason)})
+    return _rendered("error.html#refusal", get_language(), reason=str(reason))
 
 
 def error_response(
@@ -21,21 +23,26 @@ def error_response(
 ) -> HttpResponse:
     if request.htmx:
         return HttpResponse(refusal_fragment(reason), status=status)
-    context = {
-        "reason": str(reason),
-        "fault": None if expected else status,
-        "theme": request.COOKIES.get("theme"),
-    }
-    return HttpResponse(render_to_string("error.html", context), status=status)
+    fault, theme = None if expected else status, request.COOKIES.get("theme", "")[:5]
+    page = _rendered("error.html", get_language(), reason=str(reason), fault=fault, theme=theme)
+    return HttpResponse(page, status=status)
+
+
+@lru_cache(maxsize=64)
+def _rendered(template: str, language: str, **context: object) -> str:
+    """Cached, because an overloaded server gives the same answer thousands of times."""
+    return render_to_string(template, context)
 
 
 def refused(request: HtmxRequest, refusal: Refused) -> HttpResponse:
-    expected = not isinstance(refusal, Invalid | TryAgain)
+    expected = isinstance(refusal, Busy) or not isinstance(refusal, Invalid | TryAgain)
     response = error_response(request, refusal, refusal.status, expected=expected)
     if isinstance(refusal, TooFast):
         response["Retry-After"] = int(refusal.wait.total_seconds()) + 1
     elif isinstance(refusal, TryAgain):
-        response["Retry-After"] = 5
+        response["Retry-After"] = refusal.retry_after
+        if request.method == "GET":  # A browser reloads the page by itself.
+            response["Refresh"] = refusal.retry_after
     return response
 
 

@@ -1,5 +1,6 @@
 """Exceptions that reject a request, each with a translated reason and an HTTP status."""
 
+import random
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
@@ -48,4 +49,12 @@ class TooFast(Refused):
 
 class TryAgain(Refused):
     status = 503
+    retry_after = 5  # Seconds.
     reason = _("The server could not do that just now. Nothing is lost: try again in a moment.")
+
+
+class Busy(TryAgain):
+    reason = _("The farm is very busy just now. Nothing is lost: try again in a moment.")
+
+    def __init__(self) -> None:
+        self.retry_after = random.randint(2, 4)  # So that a crowd does not come back all at once.

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.utils import timezone
 
+from games.matches.clocks import CLOCK_SKEW
 from games.models import Pulse
 from khouki_site.common import shared_cache
 
@@ -17,7 +18,8 @@ def parts() -> dict[str, bool]:
     working = {"database": True, "timekeeper": False}
     try:
         # The timekeeper writes the pulse every second, so this also detects a full disk.
-        fresh = Pulse.objects.filter(at__gt=timezone.now() - PULSE_LOST_AFTER)
+        now = timezone.now()
+        fresh = Pulse.objects.filter(at__range=(now - PULSE_LOST_AFTER, now + CLOCK_SKEW))
         working["timekeeper"] = fresh.exists()
     except DatabaseError:
         working["database"] = False

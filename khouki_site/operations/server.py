@@ -16,7 +16,7 @@ def run(listener: socket.socket) -> None:
     # Imported late: Daphne installs its reactor, and the application reads the static files.
     from khouki_site import jobs
     from khouki_site.asgi import application
-    from khouki_site.operations.backlog import BoundedServer
+    from khouki_site.operations.bounded_daphne import BoundedServer
 
     _raise_file_limit()
     _tune_interpreter()
@@ -25,9 +25,11 @@ def run(listener: socket.socket) -> None:
         application,
         endpoints=[f"fd:fileno={listener.detach()}"],
         ready_callable=lambda: asyncio.get_event_loop().call_soon(jobs.start),
-        # Pages send their own pings. These detect clients that vanished without closing.
-        ping_interval=6,
+        # These find clients that vanished without closing.
+        ping_interval=15,
         ping_timeout=6,
+        websocket_handshake_timeout=15,  # Longer than a handshake waits in its lane.
+        application_close_timeout=20,
         websocket_max_message_size=MAX_SOCKET_MESSAGE,
         websocket_max_frame_size=MAX_SOCKET_MESSAGE,
     ).run()

@@ -1,32 +1,45 @@
 // Keeps a page live: by WebSocket while one works, and by polling whenever none does.
 // Messages are never queued, so a move made offline cannot be applied to a later position.
+import { backoff, noteRetryAfter } from "./backoff.js";
+import { deltaDecoder } from "./deltas.js";
 import { apply, isForAnotherUser, parse } from "./fragments.js";
 import { followNotice } from "./strip.js";
 
-const HEARTBEAT = 4000;
-const REPLY_TIMEOUT = 4000; // With the heartbeat, a dead socket is found within 8 s.
+// The server is never silent for more than 6 s, or 31 s once told that the page is quiet.
+const LONGEST_SILENCE = 9000;
+const LONGEST_SILENCE_WHEN_QUIET = 45000;
+const REPLY_TIMEOUT = 4000;
 const REPLY_TIMEOUT_ON_WAKING = 1500;
 const OPEN_TIMEOUT = 8000;
+const ACKNOWLEDGE_EVERY = 100; // Messages. The server drops a page that seems 400 behind.
 const POLL_EVERY = 1500;
+const POLL_EVERY_WHEN_QUIET = 4000;
 const SIGNED_OUT = 4001;
 
 export class Connection extends EventTarget {
   offline = false;
   #socket = null;
   #failures = 0;
+  #failedPolls = 0;
   #received = 0;
+  #decode;
+  #alwaysQuiet;
   #pingedAt = 0;
   #digest = "";
   #polling = false;
   #clockOffset;
   #timers = {};
 
-  /** Fires "lost" when the connection fails, and "restored" when the page is up to date again. */
-  constructor(element) {
+  /**
+   * Fires "lost" when the connection fails, and "restored" when the page is up to date again.
+   * A `quiet` page, like any hidden one, is in no hurry to learn that its socket has died.
+   */
+  constructor(element, { quiet = false } = {}) {
     super();
+    this.#alwaysQuiet = quiet;
     this.urls = element.dataset;
     this.#clockOffset = Number(element.dataset.now ?? 0) - performance.now();
-    document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
+    document.addEventListener("visibilitychange", () => (document.hidden ? this.#ping() : this.#wake()));
     addEventListener("pageshow", ({ persisted }) => persisted && this.#wake());
     addEventListener("online", () => this.#wake());
     addEventListener("offline", () => this.#drop());
@@ -51,11 +64,16 @@ export class Connection extends EventTarget {
     return this.#received > 0 && this.#socket?.readyState === 1;
   }
 
+  get #isQuiet() {
+    return this.#alwaysQuiet || document.hidden;
+  }
+
   #open() {
     this.#cancel("retry");
     this.#received = 0;
+    this.#decode = deltaDecoder();
     try {
-      this.#socket = new WebSocket(location.origin.replace("http", "ws") + this.urls.socket);
+      this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}${this.urls.socket}?protocol=2`);
     } catch {
       return this.#drop();
     }
@@ -66,23 +84,24 @@ export class Connection extends EventTarget {
   }
 
   #receive(data) {
-    const fragment = data.startsWith("{") ? null : parse(data);
+    const status = data.startsWith("{") && JSON.parse(data);
+    const fragment = !status && parse(data.startsWith("[") ? this.#decode(data) : data);
     if (fragment && isForAnotherUser(fragment)) return this.#drop();
-    this.#cancel("reply");
     this.#received += 1;
+    if (fragment || status.now) this.#cancel("reply"); // A heartbeat answers nothing.
+    this.#later("silence", this.#isQuiet ? LONGEST_SILENCE_WHEN_QUIET : LONGEST_SILENCE, () => this.#drop());
     if (fragment) apply(fragment);
-    else this.#syncClockAndNotice(JSON.parse(data), this.#pingedAt);
+    else this.#syncClockAndNotice(status, this.#pingedAt);
     if (this.#received === 1) {
-      this.#failures = 0;
+      this.#failures = this.#failedPolls = 0;
       this.#setOffline(false);
-      this.#ping();
     }
+    if (this.#received % ACKNOWLEDGE_EVERY === 1) this.#ping();
   }
 
   #ping(timeout) {
     this.#pingedAt = performance.now();
-    this.send({ ping: this.#received }, timeout);
-    this.#later("heartbeat", HEARTBEAT, () => this.#ping());
+    this.send({ ping: this.#received, quiet: this.#isQuiet }, timeout);
   }
 
   #drop(delay = 0) {
@@ -93,16 +112,15 @@ export class Connection extends EventTarget {
     }
     [this.#socket, this.#received, this.#digest] = [null, 0, ""];
     this.#cancel("reply");
-    this.#cancel("heartbeat");
+    this.#cancel("silence");
     // Retry the socket less often while polling works.
-    const backoff = Math.min(400 * 2 ** this.#failures++, this.offline ? 4000 : 30000);
-    this.#later("retry", delay + backoff * (0.5 + Math.random() / 2), () => this.#open());
-    this.#later("poll", delay, () => this.#poll());
+    this.#later("retry", delay + backoff(this.#failures++, 400, this.offline ? 4000 : 30000), () => this.#open());
+    if (!this.#failedPolls) this.#later("poll", delay, () => this.#poll());
   }
 
   #wake() {
     if (this.#isOpen) return this.#ping(REPLY_TIMEOUT_ON_WAKING);
-    this.#failures = 0;
+    this.#failures = this.#failedPolls = 0;
     this.#drop();
   }
 
@@ -111,9 +129,10 @@ export class Connection extends EventTarget {
     this.#polling = true;
     const abort = new AbortController();
     const askedAt = performance.now();
-    this.#later("slow poll", 2 * REPLY_TIMEOUT, () => abort.abort());
+    this.#later("slow poll", OPEN_TIMEOUT, () => abort.abort());
     try {
       const answer = await fetch(`${this.urls.poll}?have=${this.#digest}`, { signal: abort.signal, cache: "no-store" });
+      noteRetryAfter(answer.headers.get("Retry-After"));
       // A captive portal also answers, but without this header.
       if (!answer.headers.has("X-Digest")) throw new Error("The site did not answer.");
       this.#syncClockAndNotice(
@@ -124,16 +143,21 @@ export class Connection extends EventTarget {
       if (isForAnotherUser(fragment)) return location.reload();
       this.#digest = answer.headers.get("X-Digest");
       apply(fragment);
+      this.#failedPolls = 0;
       this.#setOffline(false);
     } catch {
-      if (!this.#isOpen) this.#setOffline(true);
+      if (!this.#isOpen) {
+        this.#failedPolls += 1;
+        this.#setOffline(true);
+      }
     }
     this.#polling = false;
-    this.#later("poll", POLL_EVERY, () => this.#poll());
+    const usual = this.#isQuiet ? POLL_EVERY_WHEN_QUIET : POLL_EVERY;
+    this.#later("poll", this.#failedPolls ? backoff(this.#failedPolls, usual, 8000) : usual, () => this.#poll());
   }
 
   #syncClockAndNotice({ now, notice }, askedAt) {
-    this.#clockOffset = now - (askedAt + performance.now()) / 2;
+    if (now) this.#clockOffset = now - (askedAt + performance.now()) / 2;
     followNotice(notice);
   }
 

@@ -1,5 +1,6 @@
 // The server sends HTML fragments, by socket, poll or htmx. Each is morphed into the element with
 // its id, so focus, selections and half-typed text survive.
+import { backoff, busyFor, noteRetryAfter } from "./backoff.js";
 import { toast } from "./toast.js";
 
 const PRESERVE_USER_INPUT = {
@@ -52,7 +53,14 @@ const stampsOf = (follower) =>
     .map((name) => document.querySelector(`[data-${name}]`)?.getAttribute(`data-${name}`))
     .join();
 
+let retry;
+function retryLater(delay) {
+  clearTimeout(retry);
+  retry = setTimeout(refreshFollowers, delay);
+}
+
 export function refreshFollowers() {
+  if (busyFor()) return retryLater(busyFor());
   for (const follower of followers()) {
     if (fetchedAt.get(follower) === stampsOf(follower)) continue;
     fetchedAt.set(follower, stampsOf(follower));
@@ -62,8 +70,16 @@ export function refreshFollowers() {
 
 for (const follower of followers()) fetchedAt.set(follower, stampsOf(follower));
 
+// Requests that nobody tapped for back off after a failure, and wait while the server says it is busy.
+let failures = 0;
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.target.matches("[data-quiet]") && busyFor()) event.preventDefault();
+});
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
-  if (detail.successful || !target.matches("[data-follows]")) return;
+  noteRetryAfter(detail.xhr.status >= 429 && detail.xhr.getResponseHeader("Retry-After"));
+  if (!target.matches("[data-follows]")) return;
+  failures = detail.successful ? 0 : failures + 1;
+  if (detail.successful) return;
   fetchedAt.delete(target);
-  setTimeout(refreshFollowers, 3000);
+  retryLater(backoff(failures, 1500, 15000));
 });

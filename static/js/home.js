@@ -1,3 +1,3 @@
 import { Connection } from "./connection.js";
 
-new Connection(document.getElementById("live"));
+new Connection(document.getElementById("live"), { quiet: true });

@@ -15,6 +15,7 @@ from games.matches import seating
 from games.matches.creation import creating, deal
 from games.models import DEFAULT_CLOCK, Origin, Ticket
 from games.rules import SEAT_COUNTS
+from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Refused
 
 NEAR = 100  # The rating gap accepted at first. It doubles every second.
@@ -28,9 +29,9 @@ class _TicketTaken(Exception):
 
 
 def pair_waiting() -> None:
-    tickets = list(queue.waiting().select_related("user").order_by("created_at")[:MOST_TICKETS])
-    if len(tickets) < min(SEAT_COUNTS):
+    if not queue.waiting().exists() or SiteControls.current().matches_paused:
         return
+    tickets = list(queue.waiting().select_related("user").order_by("created_at")[:MOST_TICKETS])
     users = [ticket.user_id for ticket in tickets]
     blocks = Block.objects.filter(blocker__in=users, blocked__in=users)
     apart = {frozenset(pair) for pair in blocks.values_list("blocker", "blocked")}

@@ -61,7 +61,10 @@ def drop_ticket(*, user: User) -> None:
 
 
 def waiting() -> QuerySet[Ticket]:
-    return Ticket.objects.filter(match=None, seen_at__gt=timezone.now() - FRESH_FOR)
+    now = timezone.now()  # A ticket seen in the future is from before the clock was set back.
+    return Ticket.objects.filter(
+        match=None, seen_at__gt=now - FRESH_FOR, seen_at__lt=now + FRESH_FOR
+    )
 
 
 def clear_old_tickets() -> None:

@@ -1,5 +1,6 @@
 """The quick match search, which goes on in a strip at the top of every page."""
 
+import zlib
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,11 +9,13 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
 from accounts.visitors import user_or_new_guest, visitor
+from games.live.notice import notice
 from games.lobby import forms
 from games.lobby.quick_match import queue
 from games.models import Ticket
@@ -58,6 +61,8 @@ def strip(request: HtmxRequest) -> HttpResponse:
         table = ticket.match.get_absolute_url()
         if not (request.htmx.current_url or "").endswith(table):
             return HttpResponseClientRedirect(table)
+    if request.POST.get("have") == status["digest"]:
+        return HttpResponse(status=204)
     return render(request, "includes/strip.html", {"search": status})
 
 
@@ -72,4 +77,12 @@ def search_context(user: User | None) -> dict[str, Any]:
         fitting = others.filter(Q(size=None) | Q(size=ticket.size)) if ticket.size else others
         context["waiting"] = fitting.count() + 1
         context["offer_bot"] = now - ticket.created_at >= queue.BOT_OFFERED_AFTER
+    context["digest"] = _digest(user, ticket, context)
     return context
+
+
+def _digest(user: User | None, ticket: Ticket | None, context: dict[str, Any]) -> str:
+    """Changes whenever the strip would, so that an unchanged renewal needs no rendering."""
+    shown = [context.get(name) for name in ("just_paired", "waiting", "offer_bot")]
+    stamps = [ticket and ticket.pk, user and user.access_version, notice.stamp, get_language()]
+    return f"{zlib.crc32(repr(shown + stamps).encode()):x}"

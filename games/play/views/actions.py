@@ -19,8 +19,11 @@ from games.lobby import rematch as rematches
 from games.matches import clocks, handovers, leaving, tables, turns
 from games.models import Match
 from games.table import scenes, updates
+from khouki_site.common import lanes
+from khouki_site.common.admission import served_by
 from khouki_site.common.errors import refusal_fragment
 from khouki_site.common.htmx import HtmxRequest
+from khouki_site.common.lanes import Priority
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
@@ -55,6 +58,7 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
     return view
 
 
+@served_by(lanes.MOVES, Priority.RECONNECT)  # Behind sockets' moves, which are much quicker.
 @action
 def move(request: HttpRequest, match: Match) -> None:
     number, chosen = protocol.numbered_move(protocol.json_object(request.POST.get("message")))

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import Sanction, User
 from accounts.visitors import visitor
 from games.chat.views import chat_context
-from games.live.polling import poll_response
+from games.live.polling import table_poll
 from games.lobby import rematch
 from games.matches import handovers, seating, snapshots
 from games.models import Match, RatingChange, RatingEntry, Seat, SeatRequest
@@ -24,9 +24,13 @@ from games.table import scenes, updates
 from games.table.board import Player, move_list
 from games.table.scenes import Scene
 from games.table.words import CARD_NAMES
+from khouki_site.common import lanes
 from khouki_site.common.addresses import absolute_url
+from khouki_site.common.admission import served_by
+from khouki_site.common.lanes import Priority
 
 
+@served_by(lanes.REQUESTS, Priority.RECONNECT)
 @require_safe
 @never_cache
 def page(request: HttpRequest, code: str) -> HttpResponse:
@@ -40,12 +44,11 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "play/page.html", context)
 
 
+@served_by(lanes.REQUESTS, Priority.POLL)
 @require_safe
 @never_cache
 def poll(request: HttpRequest, code: str) -> HttpResponse:
-    scene = _scene(code)
-    fragments = updates.fragments(scene, visitor(request), get_language())
-    return poll_response(request, scene.snapshot.match.pk, fragments)
+    return table_poll(request, _scene(code))
 
 
 @require_safe

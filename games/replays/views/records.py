@@ -1,10 +1,8 @@
 """Downloading match records, and the page that verifies a fair deal."""
 
-import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
 
-from asgiref.sync import sync_to_async
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import translation
@@ -18,12 +16,14 @@ from games.models import Match
 from games.replays import fairness
 from games.rules import Card
 from games.table.words import CARD_NAMES
+from khouki_site.common import lanes
 from khouki_site.common.addresses import client_address
+from khouki_site.common.admission import served_by
+from khouki_site.common.lanes import Priority
 from khouki_site.common.limits import RateLimit
 
 RECORDS = RateLimit("records", 600, 60)
 ARCHIVES = RateLimit("archives", 10, 3600)
-PAUSE_BETWEEN_RECORDS = 0.01  # Seconds. A long history must leave room for live moves.
 
 
 @require_safe
@@ -34,6 +34,7 @@ def record(request: HttpRequest, code: str) -> HttpResponse:
     return HttpResponse(line, content_type="application/json", headers=headers)
 
 
+@served_by(lanes.REQUESTS, Priority.POLL)
 @require_GET
 def own_records(request: HttpRequest) -> StreamingHttpResponse:
     user = signed_in(request)
@@ -71,14 +72,9 @@ def _record_line(match: Match) -> str:
     return json.dumps(reveal(match).to_json(), ensure_ascii=False) + "\n"
 
 
-async def _record_lines(match_ids: list[int], language: str) -> AsyncIterator[str]:
-    """Asynchronous, because under ASGI Django gathers a plain iterator in memory first."""
-
-    @sync_to_async
-    def line_of(match_id: int) -> str:
-        with translation.override(language):
-            return _record_line(Match.objects.get(pk=match_id))
-
+def _record_lines(match_ids: list[int], language: str) -> Iterator[str]:
+    """The server runs each step as a job of its own, on any thread."""
     for match_id in match_ids:
-        yield await line_of(match_id)
-        await asyncio.sleep(PAUSE_BETWEEN_RECORDS)
+        with translation.override(language):
+            line = _record_line(Match.objects.get(pk=match_id))
+        yield line

@@ -4,7 +4,6 @@ import re
 from itertools import count
 from random import Random
 
-import pytest
 from django.core.cache import caches
 from django.utils import timezone
 
@@ -68,7 +67,6 @@ def everything_sent(server, seed, viewers):
     return [re.sub(presence, "", str(one).replace(match.seed_hash, "")) for one in sent]
 
 
-@pytest.mark.filterwarnings("ignore:StreamingHttpResponse must consume")
 def test_hidden_cards_change_nothing_that_a_player_or_a_spectator_is_sent(server, time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     viewers = [person("sara"), person("nima"), person("watcher"), None]

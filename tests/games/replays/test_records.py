@@ -4,7 +4,6 @@ from dataclasses import replace
 from io import StringIO
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.core.management import call_command
 from django.urls import reverse
 
@@ -26,9 +25,8 @@ def checked(tmp_path, content, *flags):
     return [json.loads(line) for line in output.getvalue().splitlines()]
 
 
-@async_to_sync
-async def chunks_of(response):
-    return [chunk async for chunk in response.streaming_content]
+def chunks_of(response):
+    return list(response.streaming_content)
 
 
 def with_reshuffles(moves=40):

@@ -1,0 +1,186 @@
+"""All blocking work runs in a lane: a few threads behind a bounded priority queue.
+
+A thread uses one database connection at a time, and the pool has one for every thread, so no lane
+can take another's. docs/architecture.md has the design, under "Overload".
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import Context
+from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import chain
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import connection
+
+from khouki_site.common import counters
+from khouki_site.common.refusals import Busy
+
+T = TypeVar("T")
+
+ON_SQLITE = "sqlite" in settings.DATABASES["default"]["ENGINE"]
+QUEUE_LENGTH = 1000  # For each priority of each lane.
+LONG_WAIT = 1  # Seconds.
+BEHIND_AFTER = 0.05  # A lane is behind when a job has been with its threads for this long.
+
+
+class Priority(IntEnum):
+    MOVE = 0
+    RECONNECT = 1
+    PAGE = 2
+    POLL = 3
+    DOWNLOAD = 4
+
+
+@dataclass(eq=False, slots=True)
+class _Job:
+    work: Callable[[], Any]
+    path: str
+    result: asyncio.Future[Any]
+    queued_at: float = field(default_factory=time.monotonic)
+
+
+class Lane:
+    """Use it from the event loop only."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        threads: int,
+        max_wait: float,
+        slots: Mapping[Priority, int] | None = None,
+        yields_to: "Lane | None" = None,
+    ) -> None:
+        """A job starts only while fewer are running than its priority has `slots`.
+
+        While the lane `yields_to` is behind, this one runs one job at a time.
+        """
+        self.name, self.threads, self.max_wait = name, threads, max_wait
+        self._slots = dict.fromkeys(Priority, threads) | dict(slots or {})
+        self._yields_to = yields_to
+        self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
+        # Dicts, as ordered sets from which any job can be removed cheaply.
+        self._queues: dict[Priority, dict[_Job, None]] = {priority: {} for priority in Priority}
+        self._running: dict[_Job, float] = {}
+        self._delayed: set[str] = set()
+
+    async def run(
+        self, work: Callable[[], T], priority: Priority = Priority.PAGE, *, path: str = ""
+    ) -> T:
+        """Raises Busy if the work cannot start in time. If cancelled first, it never starts.
+
+        `path` is the URL that the work serves, for `delayed_paths`.
+        """
+        loop, queue = asyncio.get_running_loop(), self._queues[priority]
+        job, timer = _Job(work, path, loop.create_future()), None
+        queue[job] = None
+        self._start_jobs()
+        if len(queue) > QUEUE_LENGTH:
+            self._refuse(job, queue)
+        elif job in queue:
+            timer = loop.call_later(self.max_wait, self._refuse, job, queue)
+        try:
+            result: T = await job.result
+            return result
+        finally:
+            queue.pop(job, None)
+            if timer:
+                timer.cancel()
+            if path and time.monotonic() - job.queued_at > LONG_WAIT:
+                self._delayed.add(path)
+
+    def delayed_paths(self) -> set[str]:
+        """The paths whose work was refused or kept waiting since the last call, or still is."""
+        paths, self._delayed = self._delayed, set()
+        cutoff = time.monotonic() - LONG_WAIT
+        jobs = chain(self._running, *self._queues.values())
+        paths.update(job.path for job in jobs if job.queued_at < cutoff)
+        return paths - {""}
+
+    @property
+    def is_behind(self) -> bool:
+        oldest = next(iter(self._running.values()), None)
+        return oldest is not None and time.monotonic() - oldest > BEHIND_AFTER
+
+    def _start_jobs(self) -> None:
+        # The loop starts each job. Threads that helped themselves would starve it of the GIL.
+        yielding = self._yields_to is not None and self._yields_to.is_behind
+        for priority, queue in self._queues.items():
+            while queue:
+                if len(self._running) >= (1 if yielding else self._slots[priority]):
+                    return
+                del queue[job := next(iter(queue))]
+                if not job.result.cancelled():
+                    self._start(job)
+
+    def _start(self, job: _Job) -> None:
+        def report(outcome: Future[Any]) -> None:
+            with suppress(RuntimeError):  # The loop has closed: the process is stopping.
+                job.result.get_loop().call_soon_threadsafe(self._finish, job, outcome)
+
+        self._running[job] = time.monotonic()
+        self._executor.submit(Context().run, _then_release, job.work).add_done_callback(report)
+
+    def _finish(self, job: _Job, outcome: Future[Any]) -> None:
+        del self._running[job]
+        self._start_jobs()
+        if job.result.cancelled():
+            return
+        if error := outcome.exception():
+            job.result.set_exception(error)
+        else:
+            job.result.set_result(outcome.result())
+
+    def _refuse(self, job: _Job, queue: dict[_Job, None]) -> None:
+        if job in queue and not job.result.cancelled():
+            del queue[job]
+            self._delayed.add(job.path)
+            counters.REFUSED.labels(self.name).inc()
+            job.result.set_exception(Busy())
+
+
+def release_connection() -> None:
+    """Give this thread's connection back to the pool. Call it before any long wait.
+
+    SQLite has no pool, and reconnecting is slow, so its connection is closed only if it failed.
+    """
+    if not connection.in_atomic_block and (not ON_SQLITE or connection.errors_occurred):
+        connection.close()
+        connection.errors_occurred = False
+
+
+def _then_release(work: Callable[[], T]) -> T:
+    try:
+        return work()
+    finally:
+        release_connection()
+
+
+# SQLite has one write lock, and a thread that finds it taken sleeps, so moves share one thread.
+# They are handed over in batches, so that a busy event loop does not leave that thread idle.
+MOVES = Lane("moves", threads=1 if ON_SQLITE else 3, max_wait=3, slots={Priority.MOVE: 32})
+UPDATES = Lane("updates", threads=2, max_wait=10)
+# Pages give up on a socket or a poll after 8 seconds, so they are answered before that.
+REQUESTS = Lane(
+    "requests",
+    threads=4,
+    max_wait=6,
+    slots={Priority.PAGE: 3, Priority.POLL: 2, Priority.DOWNLOAD: 1},
+    yields_to=MOVES,
+)
+# Long enough for a hall to register at once, and shorter than nginx's 60 seconds.
+PASSWORDS = Lane("passwords", threads=2, max_wait=50)
+HEALTH = Lane("health", threads=1, max_wait=3)
+BACKGROUND = Lane("background", threads=1, max_wait=60)
+ALL = (MOVES, UPDATES, REQUESTS, PASSWORDS, HEALTH, BACKGROUND)
+
+
+async def write_in_background(work: Callable[[], T]) -> T:
+    """For frequent short writes. On SQLite they queue behind moves, so that none meets a lock."""
+    return await (MOVES if ON_SQLITE else BACKGROUND).run(work, Priority.RECONNECT)

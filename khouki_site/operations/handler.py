@@ -1,0 +1,98 @@
+"""Django's ASGI handler, with each request run from start to end as one job in a lane.
+
+The stock handler starts a thread for every request, and skips its clean-up if it is cancelled.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
+from functools import partial
+from io import BytesIO
+from typing import Any
+
+from django.conf import settings
+from django.core import signals
+from django.core.handlers.asgi import ASGIHandler, ASGIRequest
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils import translation
+from django_htmx.middleware import HtmxDetails
+
+from khouki_site.common import counters, errors, lanes
+from khouki_site.common.admission import ClientGone, route_of, unless_client_leaves
+from khouki_site.common.lanes import Priority
+from khouki_site.common.middleware import language_of
+from khouki_site.common.refusals import Busy, Invalid, Refused
+
+
+class LaneHandler(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        with suppress(ClientGone):
+            try:
+                request, body = await _read_request(scope, receive)
+                response = await unless_client_leaves(self._answer(request, body), receive)
+            except Refused as refusal:
+                response = _refuse_at_once(scope, refusal)
+            if isinstance(response, StreamingHttpResponse) and not response.is_async:
+                response.streaming_content = _pulled_in_a_lane(iter(response), receive)
+            await self.send_response(response, send)
+
+    async def _answer(self, request: ASGIRequest, body: bytes) -> HttpResponseBase:
+        lane, priority, fallback = route_of(request.path_info, body)
+        answer = lane.run(partial(self._respond, request), priority, path=request.path_info)
+        if fallback is None:
+            return await answer
+        try:
+            return await asyncio.wait_for(answer, lane.max_wait)
+        except (Busy, TimeoutError):
+            return fallback()
+
+    def _respond(self, request: ASGIRequest) -> HttpResponseBase:
+        signals.request_started.send(sender=type(self), scope=request.scope)
+        try:
+            return self.get_response(request)
+        finally:
+            signals.request_finished.send(sender=type(self))
+
+
+async def _read_request(scope: Any, receive: Any) -> tuple[ASGIRequest, bytes]:
+    """Raises Invalid or ClientGone."""
+    body, more = b"", True
+    while more and len(body) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientGone
+        body, more = body + message.get("body", b""), message.get("more_body", False)
+    try:
+        request = ASGIRequest(scope, BytesIO(body))
+        declared = int(request.META.get("CONTENT_LENGTH", 0))
+        request.GET  # noqa: B018  # Parsed now, because the Content-Type's charset can break it.
+    except Exception:  # Django parses headers here, outside all its error handling.
+        raise Invalid from None
+    if max(declared, len(body)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        raise Invalid
+    return request, body
+
+
+def _refuse_at_once(scope: Any, refusal: Refused) -> HttpResponse:
+    """An answer made on the event loop, without middleware, a thread or the database."""
+    safe_headers = [header for header in scope["headers"] if header[0] != b"content-type"]
+    request: Any = ASGIRequest(scope | {"headers": safe_headers, "query_string": b""}, BytesIO())
+    request.htmx = HtmxDetails(request)
+    with translation.override(language_of(request.COOKIES)):
+        response = errors.refused(request, refusal)
+    response["Cache-Control"] = "no-store"
+    counters.REQUESTS.labels(response.status_code).observe(0)
+    return response
+
+
+async def _pulled_in_a_lane(chunks: Iterator[bytes], receive: Any) -> AsyncIterator[bytes]:
+    """Each chunk is a job of its own, so a download holds no thread or connection in between."""
+    while True:
+        pulling = lanes.REQUESTS.run(lambda: next(chunks, None), Priority.DOWNLOAD)
+        with suppress(Busy):  # The status has been sent, so it can only wait.
+            if (chunk := await unless_client_leaves(pulling, receive)) is None:
+                return
+            yield chunk
