@@ -52,3 +52,10 @@ def test_each_line_gets_an_answer_and_a_bad_one_fails_the_run(check):
     assert result.returncode == 1
     assert answers[: len(LEGAL)] == [case["position"] for case in LEGAL]
     assert [bad["move"] for bad in answers[len(LEGAL) :]] == [*(c["move"] for c in ILLEGAL), None]
+
+
+@pytest.mark.parametrize("content", ["", "\ufeff\r\n \r\n"])
+def test_a_file_without_records_says_so(check, content):
+    result = check(content, "--lines")
+    assert (result.returncode, result.stdout) == (0, "")
+    assert "record.json holds no records" in result.stderr

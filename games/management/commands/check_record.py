@@ -33,11 +33,14 @@ class Command(BaseCommand):
             raise CommandError(f"cannot read {file}: {error.strerror}") from None
 
     def check_lines(self, file: BufferedReader) -> bool:
-        all_good = True
+        all_good, empty = True, True
         for result in read_lines(file):
+            empty = False
             if isinstance(result, BadRecord):
                 all_good = False
                 self.stdout.write(json.dumps({"error": result.reason, "move": result.move}))
             else:
                 self.stdout.write(json.dumps(position(result.replay())))
+        if empty:
+            self.stderr.write(f"{file.name} holds no records.")
         return all_good
