@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from django.utils.safestring import SafeString
 
 from games.bots.review import Decision, Review, TurningPoint
 from games.replays.positions import Viewpoint, position_html, render_compact
 from games.replays.timeline import Replay
-from games.review import graph, wording
+from games.review import graph, outcome, wording
 from games.table import words
 from games.table.board import Advice
 
@@ -20,6 +20,10 @@ class Commentary:
 
     replay: Replay
     review: Review
+
+    @classmethod
+    def of(cls, replay: Replay, review: Review) -> Self:
+        return cls(replay, outcome.fitted(review, replay))
 
     @cached_property
     def names(self) -> list[str]:
@@ -53,12 +57,19 @@ class Commentary:
             "rows": [wording.percents(row) for row in review.chances],
             "turning_points": [self._turning_point(point) for point in review.turning_points],
             "mistakes": mistakes,
+            "judged": any(
+                seat.user and score.skill is not None
+                for seat, score in zip(self.replay.seats, review.scores, strict=True)
+            ),
+            "leavings": [
+                (self.names[seat], moves) for seat, moves in outcome.leavings(self.replay).items()
+            ],
             "players": [
                 {
                     "seat": seat,
                     "sentence": wording.how_they_did(seat.name, score),
                     "skill": None if score.skill is None else round(score.skill),
-                    "luck": round(score.luck * 100),
+                    "luck": wording.luck_out_of_five(score),
                     "mistakes": [one for one in mistakes if one["seat"] == seat],
                 }
                 for seat, score in zip(self.replay.seats, review.scores, strict=True)
@@ -68,14 +79,16 @@ class Commentary:
     def _mistake(self, decision: Decision) -> dict[str, Any]:
         assert decision.better is not None
         before = decision.number - 1
+        pigs = self.replay.positions[before].table.pigs
+        chances = (self.review.chances[at][decision.seat] for at in (before, decision.number))
         return {
             "number": decision.number,
             "before": before,
             "seat": self.replay.seats[decision.seat],
             "verdict": decision.verdict,
             "made": words.sentence(self.replay.turns[before], self.names),
-            "better": wording.better_move(decision.better, self.names),
-            "cost": wording.cost(decision.cost),
+            "better": wording.better_move(decision.better, self.names, pigs),
+            "cost": wording.cost(decision.cost, *chances),
             "x": graph.across(self.review.chances, before),
             "y": graph.down(self.review.chances, before, decision.seat),
         }

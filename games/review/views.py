@@ -24,7 +24,7 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
     if request.htmx:
         return HttpResponseClientRefresh()
     requested = ReplayRequest.of(request, code)
-    commentary = Commentary(requested.replay, queue.result_of(match))
+    commentary = Commentary.of(requested.replay, queue.result_of(match))
     context = {
         "table": commentary.table_at(requested.moves, requested.viewpoint),
         "legend": commentary.legend_at(requested.moves),
@@ -39,7 +39,7 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
 def positions(request: HttpRequest, code: str) -> HttpResponse:
     replay, moves, viewpoint = ReplayRequest.of(request, code)
     try:
-        commentary = Commentary(replay, queue.result_of(replay.match))
+        commentary = Commentary.of(replay, queue.result_of(replay.match))
     except StoredReview.DoesNotExist:
         raise Http404 from None
     batch = batch_around(replay, moves)

@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from games.bots.review import Cause, LuckBand, SeatScore, SkillBand, TurningPoint
 from games.rules import Card, Exchange, Move
-from games.table.words import CARD_NAMES
+from games.rules.pigs import Pigs
+from games.table.words import CARD_NAMES, pig_state
 from khouki_site.common.persian import local_digits
 from khouki_site.common.template_tags import bdi
 
@@ -28,13 +29,15 @@ _LUCK = {
     LuckBand.VERY_LUCKY: _("Their cards were really lucky!"),
 }
 _BETTER = {
-    Card.MUD: _("It would have been better to roll pig {pig} in the mud."),
+    Card.MUD: _("It would have been better to roll the marked pig ({state}) in the mud."),
     Card.RAIN: _("It would have been better to make it rain."),
-    Card.BARN: _("It would have been better to build a barn for pig {pig}."),
-    Card.WASH: _("It would have been better to wash {owner}'s pig {pig}."),
-    Card.DOOR: _("It would have been better to board up the barn of pig {pig}."),
-    Card.LIGHTNING: _("It would have been better to burn down the barn of {owner}'s pig {pig}."),
-    Card.ROD: _("It would have been better to put a rod on the barn of pig {pig}."),
+    Card.BARN: _("It would have been better to build a barn for the marked pig ({state})."),
+    Card.WASH: _("It would have been better to wash {owner}'s marked pig ({state})."),
+    Card.DOOR: _("It would have been better to board up the barn of the marked pig ({state})."),
+    Card.LIGHTNING: _(
+        "It would have been better to burn down the barn of {owner}'s marked pig ({state})."
+    ),
+    Card.ROD: _("It would have been better to put a rod over the marked pig ({state})."),
 }
 _TURNS = {
     (Cause.MOVE, True): _("This move took {name}'s chance from {before} up to {after}."),
@@ -57,12 +60,24 @@ def percents(chances: Sequence[float]) -> list[str]:
     return [percent(share) for share in shares]
 
 
-def cost(chance: float) -> str:
-    if (whole := round(chance * 100)) == 0:
+def cost(lost: float, before: float, after: float) -> str:
+    """What a mistake cost, given the player's chance on the graph before and after it.
+
+    The cost is judged on what the player saw, and the graph on every hand. So the number is left
+    out where the graph has no room for it.
+    """
+    if (whole := round(lost * 100)) == 0:
         return gettext("It cost only a little of the chance to win.")
+    if lost > min(before, 1 - after):
+        return gettext("From the cards that they could see, another move had a better chance.")
     return gettext("It gave {cost} less chance to win than the best move.").format(
         cost=percent(whole)
     )
+
+
+def luck_out_of_five(score: SeatScore) -> int:
+    """Luck itself is a sum over all draws, which can pass 100% and so has no everyday unit."""
+    return list(LuckBand).index(score.luck_band) + 1
 
 
 def how_they_did(name: str, score: SeatScore) -> SafeString:
@@ -70,12 +85,13 @@ def how_they_did(name: str, score: SeatScore) -> SafeString:
     return format_html("{} {}", played, _LUCK[score.luck_band])
 
 
-def better_move(move: Move, names: Sequence[str]) -> SafeString:
+def better_move(move: Move, names: Sequence[str], pigs: Pigs) -> SafeString:
     if isinstance(move, Exchange):
         cards = gettext(", ").join(str(CARD_NAMES[card]) for card in move.cards)
         return format_html(gettext("It would have been better to exchange: {cards}."), cards=cards)
     owner, pig = move.target or (0, 0)
-    return format_html(str(_BETTER[move.card]), owner=bdi(names[owner]), pig=local_digits(pig + 1))
+    state = pig_state(pigs[owner][pig])
+    return format_html(str(_BETTER[move.card]), owner=bdi(names[owner]), state=state)
 
 
 def turning_point(

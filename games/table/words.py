@@ -38,13 +38,15 @@ _SHELTERS = {
 }
 
 
+def pig_state(pig: Pig) -> str:
+    state = gettext("muddy, %(shelter)s") if pig.dirty else gettext("clean, %(shelter)s")
+    return state % {"shelter": _SHELTERS[pig.barn, pig.door, pig.rod]}
+
+
 def pig_name(pig: Pig, index: int) -> str:
-    if pig.dirty:
-        name = gettext("Pig %(number)s: muddy, %(shelter)s")
-    else:
-        name = gettext("Pig %(number)s: clean, %(shelter)s")
-    shelter = _SHELTERS[pig.barn, pig.door, pig.rod]
-    return name % {"number": local_digits(index + 1), "shelter": shelter}
+    """For screen readers only: the table shows no numbers on its pigs."""
+    values = {"number": local_digits(index + 1), "state": pig_state(pig)}
+    return gettext("Pig %(number)s: %(state)s") % values
 
 
 def sentence(turn: Turn, names: Sequence[str]) -> SafeString:

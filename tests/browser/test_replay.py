@@ -215,5 +215,5 @@ def test_the_review_fills_in_by_itself_and_is_tied_to_the_replay(phone):
     expect(better).to_have_attribute("data-pig", f"{winning.seat}-{winning.pig}")
     expect(better).to_be_in_viewport()
     expect(page.locator("[data-card][data-better]")).to_have_attribute("data-card", "mud")
-    expect(page.locator(".advice")).to_contain_text("less chance to win than the best move")
+    expect(page.locator(".advice")).to_contain_text("better to roll the marked pig")
     assert serious_faults(page) == []

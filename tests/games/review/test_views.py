@@ -7,7 +7,7 @@ from games.bots.review import Decision, Review, SeatScore, Verdict
 from games.matches import endings
 from games.models import StoredReview
 from games.review import graph, wording
-from games.rules import Card, Exchange, Play
+from games.rules import Card, Exchange, Pig, Play
 from tests.finished import ended_after, reviewed, with_a_missed_win
 from tests.matches import dealt, now_at, people, person, step
 
@@ -54,17 +54,17 @@ def test_a_review_that_failed_says_so_and_stops_asking(english):
     assert "hx-get" not in progress
 
 
-def test_a_mistake_leads_to_the_better_move_on_the_table_with_its_cost(english):
+def test_a_mistake_leads_to_the_better_move_on_the_table(english):
     match, missed, winning = with_a_missed_win(*people(2))
-    cost = round(reviewed(match).decisions[missed - 1].cost * 100)
+    reviewed(match)
     seat, pig = winning.target
 
     assert f'href="?move={missed - 1}&amp;seat={seat}"' in english.get(url(match)).text
     table = english.get(url(match, "review_positions"), {"move": missed - 1, "seat": seat}).json()
     table = table[str(missed - 1)]
     assert re.findall(r'data-\w+="([^"]*)" data-better', table) == [f"{seat}-{pig}", "mud"]
-    assert f"It would have been better to roll pig {pig + 1} in the mud." in table
-    assert f"It gave {cost}% less chance to win than the best move." in table
+    assert re.search(r"better to roll the marked pig \(clean, in [a-z ]+\) in the mud", table)
+    assert "another move had a better chance" in table  # With all hands open, it still had 100%.
 
 
 def test_a_better_exchange_marks_each_card_once_and_only_in_its_own_hand(english):
@@ -118,7 +118,7 @@ def test_every_better_move_and_every_score_has_persian_words():
         for skill in (None, 10, 65, 80, 95)
         for luck in (-0.5, -0.1, 0, 0.1, 0.5)
     ]
-    said = [wording.better_move(move, names) for move in moves]
+    said = [wording.better_move(move, names, ((Pig(),) * 3,) * 2) for move in moves]
     said += [wording.how_they_did(names[0], score) for score in scores]
 
     assert len(set(said)) == len(moves) + len(scores)

@@ -1,0 +1,44 @@
+"""Fits a review to the match's result.
+
+A review knows only the cards. But a player who left cannot win, whatever their seat goes on to do:
+if it wins, those who stayed share first place.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from games.bots.review import Review
+from games.replays.timeline import Replay
+
+
+def fitted(review: Review, replay: Replay) -> Review:
+    """The review, with each leaver's chance given to those who stayed from the time they left."""
+    left_after = leavings(replay)
+    chances = tuple(
+        _without(row, [seat for seat, left in left_after.items() if left <= moves])
+        for moves, row in enumerate(review.chances)
+    )
+    points = []
+    for point in review.turning_points:
+        swing = chances[point.number][point.seat] - chances[point.number - 1][point.seat]
+        # The graph must still show the swing, and a jump where someone left is no move's doing.
+        if swing / point.swing > 0.5 and point.number not in left_after.values():
+            points.append(replace(point, swing=swing))
+    return replace(review, chances=chances, turning_points=tuple(points))
+
+
+def leavings(replay: Replay) -> dict[int, int]:
+    """In a match with winners: how many moves were made when each leaver left for good."""
+    left_after = {}
+    for seat in replay.seats:
+        if seat.has_left and seat.place:
+            moves = replay.last
+            while moves and seat.index in replay.positions[moves - 1].absent:
+                moves -= 1
+            left_after[seat.index] = moves
+    return left_after
+
+
+def _without(chances: tuple[float, ...], gone: Collection[int]) -> tuple[float, ...]:
+    share = sum(chances[seat] for seat in gone) / (len(chances) - len(gone))
+    return tuple(0.0 if seat in gone else chance + share for seat, chance in enumerate(chances))
