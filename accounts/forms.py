@@ -8,10 +8,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import browsers, names, services
 from accounts.guard import Attempt
+from accounts.lookup import account_named
 from accounts.models import BlockedWord, User
 from accounts.sanctions import ensure_name_was_not_removed
 from accounts.visitors import signed_in, visitor
-from khouki_site.common.fields import LineField
+from khouki_site.common.fields import LineField, SoughtNameField
 from khouki_site.common.persian import fold_password, local_digits, plain
 from khouki_site.common.refusals import Refused
 
@@ -33,6 +34,18 @@ class NameField(forms.CharField):
             names.validate_not_reserved(value)
             if BlockedWord.objects.found_in(value):
                 raise forms.ValidationError(_("Please pick a friendlier name."), code="blocked")
+
+
+class AccountNameField(SoughtNameField):
+    """An existing name in any spelling. It gives the account's key, so guesses count together."""
+
+    def __init__(self, *, label: Any) -> None:
+        super().__init__(label=label, max_length=60, widget=forms.TextInput(NAME_INPUT))
+
+    def clean(self, value: Any) -> str:
+        name: str = super().clean(value)
+        account = account_named(name)
+        return (account and account.name_key) or name
 
 
 class PasswordField(forms.CharField):
@@ -100,7 +113,7 @@ class RegisterForm(NewPasswordForm):
 
 
 class LoginForm(RequestForm):
-    username = LineField(label=_("Name"), max_length=60, widget=forms.TextInput(NAME_INPUT))
+    username = AccountNameField(label=_("Name"))
     password = PasswordField(label=_("Password"))
     user: User
 
@@ -114,7 +127,7 @@ class LoginForm(RequestForm):
 
 
 class RecoverForm(NewPasswordForm):
-    username = LineField(label=_("Name"), max_length=60, widget=forms.TextInput(NAME_INPUT))
+    username = AccountNameField(label=_("Name"))
     code = LineField(
         label=_("Recovery code"),
         max_length=60,

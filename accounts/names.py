@@ -1,26 +1,35 @@
 """Validation of player names."""
 
 import re
+from itertools import accumulate
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from khouki_site.common.persian import HALF_SPACE, fold, fold_words, plain
+from khouki_site.common.persian import HALF_SPACE, fold, fold_loosely, fold_words, plain
 
 SHORTEST, LONGEST = 2, 20
 
-_LATIN = "A-Za-zÀ-ÖØ-öø-ž"
+_LATIN = "A-Za-zÀ-ÖØ-öø-žƏəȘ-țḦḧẌẍ"
 _PERSIAN = "\u0621-\u063a\u0641-\u064aپچژکگیۀ"
-_ALLOWED = re.compile(f"[{_LATIN}{_PERSIAN}0-9۰-۹٠-٩_ {HALF_SPACE}-]+")
+_KURDISH_AND_URDU = "ڕڵۆۊێڤەھہۂۃےۓٹڈڑں"
+_ALLOWED = re.compile(f"[{_LATIN}{_PERSIAN}{_KURDISH_AND_URDU}0-9۰-۹٠-٩_ {HALF_SPACE}-]+")
 
-# Names that could pass for staff, a bot, a guest or a deleted account. _RESERVED_WORDS match whole
-# words, and _RESERVED_ENDS match the start or end of a name.
+# Names that could pass for staff, a bot, a guest or a deleted account. _RESERVED_WORDS count as
+# whole words. _TITLES also count when spaced out, or glued to the start or the end of a word.
 _RESERVED_WORDS = {
     *("deletedplayer", "بازیکنحذفشده"),
     *("mod", "staff", "support", "system", "bot", "guest", "khouki", "official"),
     *("مدیر", "ناظر", "پشتیبان", "سیستم", "بات", "مهمان", "میهمان", "خوکی", "مدیرسایت", "مدیرکل"),
 }
-_RESERVED_ENDS = ("admin", "moderator", "robot", "ادمین", "مدیریت", "پشتیبانی", "ربات", "روبات")
+_TITLES = ("admin", "moderator", "robot", "ادمین", "مدیریت", "پشتیبانی", "ربات", "روبات")
+# One or two letters before a title usually make another word, such as «رادمین». These do not.
+_SHORT_WORDS = {"i", "x", "xx", "my", "mr", "dr", "من", "یه", "یک", "سر"}
+# Real names that hold a reserved word, such as «مهمان‌دوست».
+_REAL_NAME = re.compile(
+    r"\b(?:(?:مدیر|ناظر|می?همان|رو?بات) ?(?:ی|یان|زاده|پور|نژاد|نیا|فر|دوست|نواز|پرست|روستا)"
+    r"|robot(?:ham|tom|ti)|خه بات)\b"
+)
 
 
 def validate_shape(typed: str) -> None:
@@ -29,19 +38,33 @@ def validate_shape(typed: str) -> None:
         raise ValidationError(_("A name has 2 to 20 characters."), code="length")
     if not _ALLOWED.fullmatch(name) or not any(map(str.isalnum, name)):
         raise ValidationError(
-            _("Use Persian or Latin letters, digits, spaces, - and _."), code="characters"
+            _("Use Persian, Kurdish or Latin letters, digits, spaces, - and _."), code="characters"
         )
 
 
 def validate_not_reserved(name: str) -> None:
-    words = re.findall(r"[^\W\d_]+", " ".join(fold_words(name)))
-    letters = "".join(words)
-    if (
-        _RESERVED_WORDS & {*words, letters}
-        or letters.startswith(_RESERVED_ENDS)
-        or letters.endswith(_RESERVED_ENDS)
-    ):
-        raise ValidationError(_("This name is reserved. Please pick another."), code="reserved")
+    # A half-space can part two words, or sit unseen inside one.
+    for spelling in (name, name.replace(HALF_SPACE, "")):
+        if part := _reserved_part(spelling):
+            message = _("“%(part)s” is reserved for the site. Please pick a name without it.")
+            raise ValidationError(message, code="reserved", params={"part": part})
+
+
+def _reserved_part(name: str) -> str | None:
+    folded = " ".join(map(fold_loosely, fold_words(name)))
+    words = _REAL_NAME.sub("", " ".join(re.findall(r"[^\W\d_]+", folded))).split()
+    phrases = {phrase for start in range(len(words)) for phrase in accumulate(words[start:])}
+    for title in _TITLES:
+        if title in phrases or any(_is_glued(title, word) for word in words):
+            return title
+    if "".join(words) in _RESERVED_WORDS:
+        return " ".join(words)
+    return next((word for word in words if word in _RESERVED_WORDS), None)
+
+
+def _is_glued(title: str, word: str) -> bool:
+    lead = word.removesuffix(title)
+    return word.startswith(title) or (lead != word and (len(lead) > 2 or lead in _SHORT_WORDS))
 
 
 def name_key(name: str) -> str:

@@ -91,11 +91,15 @@ def issue_recovery_code(*, user: User) -> str:
     user.recovery_hash = _recovery_hash(digits)
     user.save(update_fields=["recovery_hash"])
     recovery_code_issued.send(User, user=user)
-    return "-".join(digits[at : at + 4] for at in range(0, RECOVERY_DIGITS, 4))
+    # Dots make it one number. With hyphens, Persian text around it would reverse the groups.
+    return ".".join(_groups(digits))
 
 
 def recovery_code_matches(*, user: User, code: str) -> bool:
-    return constant_time_compare(user.recovery_hash, _recovery_hash(code))
+    """A code that was issued with hyphens may have been copied with its groups reversed."""
+    groups = _groups("".join(filter(str.isdecimal, fold(code))))
+    hashes = (_recovery_hash("".join(order)) for order in (groups, reversed(groups)))
+    return any(constant_time_compare(user.recovery_hash, one) for one in hashes)
 
 
 @transaction.atomic
@@ -154,5 +158,9 @@ def _raise_access_version(user: User) -> None:
     announce("user", user.pk)
 
 
-def _recovery_hash(code: str) -> str:
-    return hashlib.sha256("".join(filter(str.isalnum, fold(code))).encode()).hexdigest()
+def _groups(digits: str) -> list[str]:
+    return [digits[at : at + 4] for at in range(0, len(digits), 4)]
+
+
+def _recovery_hash(digits: str) -> str:
+    return hashlib.sha256(digits.encode()).hexdigest()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q, TextField, Value
 from django.db.models.functions import Length, StrIndex
 
+from accounts.lookup import shown_under_placeholder
 from accounts.models import Sanction, User
 from accounts.names import name_key
 from games.models import POOL, Rating, WeeklyScore
@@ -77,7 +78,10 @@ def find_players(text: str) -> list[User]:
     """Players whose name contains the text in any spelling: exact, then prefix matches first."""
     if not (key := name_key(text)):
         return []
-    at = StrIndex(folded_loosely("name_key"), Value(fold_loosely(text), TextField()))
+    # Someone who must pick a new name is on no list, but replays show their placeholder.
+    if renamed := shown_under_placeholder(text):
+        return [renamed]
+    at = StrIndex(folded_loosely("name_key", text), Value(fold_loosely(text), TextField()))
     players = User.objects.filter(_listed("")).alias(at=at)
     closest = players.filter(at__gt=0).order_by("at", Length("name_key"), "pk")[:MOST_FOUND]
 

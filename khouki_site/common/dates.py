@@ -1,7 +1,6 @@
-"""Parsing and formatting of dates and durations. Persian uses the Jalali calendar."""
+"""Formatting of dates and durations. Persian uses the Jalali calendar."""
 
 import math
-import re
 from datetime import date, datetime, time, timedelta
 
 from django.utils import formats, timezone
@@ -9,42 +8,9 @@ from django.utils.translation import get_language, ngettext
 from persiantools.jdatetime import JalaliDate
 
 from khouki_site.common import zones
-from khouki_site.common.persian import ascii_digits, fold, fold_loosely, local_digits, plain
+from khouki_site.common.persian import local_digits
 
 _SATURDAY = 5
-_FIRST_GREGORIAN_YEAR = 1700
-_GREGORIAN_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
-
-
-def parse_date(text: str) -> date:
-    """Parse a date typed in any digits, or copied from a page.
-
-    The year decides whether it is Jalali or Gregorian. Raises ValueError.
-    """
-    numbers = re.sub(r"\s*[-/.،,٫ ]\s*", "/", ascii_digits(plain(text)))
-    if found := re.fullmatch(r"(\d{4})/(\d\d?)/(\d\d?)|(\d{4})(\d\d)(\d\d)", numbers):
-        year, month, day = (int(part) for part in found.groups() if part)
-    elif found := re.fullmatch(r"(\d\d?)/(\d\d?)/(1[34]\d\d)", numbers):
-        day, month, year = map(int, found.groups())  # The order in which a date is spoken.
-    elif found := re.fullmatch(r"(\d\d?)([^\W\d]+?)(?:ماه)?(\d{4})", fold(text)):
-        day, year = int(found[1]), int(found[3])
-        month = _month_named(found[2], year)
-    else:
-        raise ValueError("This is no date.")
-    if not 1300 <= year < 2200:
-        raise ValueError("The year is out of range.")
-    if year >= _FIRST_GREGORIAN_YEAR:
-        return date(year, month, day)
-    gregorian: date = JalaliDate(year, month, day).to_gregorian()
-    return gregorian
-
-
-def _month_named(name: str, year: int) -> int:
-    """The month's number. Raises ValueError if the year's calendar has no such month."""
-    if year >= _FIRST_GREGORIAN_YEAR:
-        return _GREGORIAN_MONTHS.index(name[:3]) + 1
-    names = [JalaliDate(1400, month, 1, locale="fa").strftime("%B") for month in range(1, 13)]
-    return [fold_loosely(known) for known in names].index(fold_loosely(name)) + 1
 
 
 def show_date(when: date) -> str:

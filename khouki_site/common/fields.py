@@ -6,15 +6,28 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from khouki_site.common.dates import parse_date
 from khouki_site.common.persian import ascii_digits, plain, tidy
+from khouki_site.common.searches import LONGEST_PASTE, sought_name
+from khouki_site.common.typed_dates import parse_date
+from khouki_site.common.typed_text import as_typed
 
 
 class LineField(forms.CharField):
     """One line of text. If it holds only invisible characters, it is empty."""
 
     def to_python(self, value: Any) -> str:
-        return tidy(str(value or ""))
+        return as_typed(str(value or ""))
+
+
+class SoughtNameField(forms.CharField):
+    """The name of a player to look up: typed, written as @name, or pasted as a profile's link."""
+
+    def to_python(self, value: Any) -> str:
+        return sought_name(str(value or ""))
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        # `max_length` limits the name. A link to it is much longer.
+        return super().widget_attrs(widget) | {"maxlength": LONGEST_PASTE}
 
 
 class NumberField(forms.IntegerField):
@@ -34,7 +47,7 @@ class NumberChoiceField(forms.TypedChoiceField):
 
 
 class JalaliDateField(forms.Field):
-    widget = forms.TextInput(attrs={"dir": "ltr", "maxlength": 20})
+    widget = forms.TextInput(attrs={"dir": "auto", "maxlength": LONGEST_PASTE})
     default_error_messages = {"invalid": _("There is no such date. Write it like 1405/10/04.")}
 
     def to_python(self, value: Any) -> date | None:

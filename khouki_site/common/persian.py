@@ -8,16 +8,18 @@ from django.db.models.functions import Replace
 from django.utils.translation import get_language
 
 HALF_SPACE = "\u200c"
-_JOINER = "\u200d"
+JOINER = "\u200d"
 _TATWEEL = "\u0640"
 _DIRECTION_MARKS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 # Invisible characters that Unicode does not class as control or format characters.
-_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
+BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
 _ALPHABET = "آابپتثجچحخدذرزژسشصضطظعغفقکگلمنوهی"
 
 _PERSIAN_LETTERS = str.maketrans("يىك", "ییک")
 _LOOK_ALIKES = str.maketrans("أإٱةۀھہەؤئı", "اااهههههویi")
-_SHORT_SPELLINGS = {"آ": "ا", "گفتوگو": "گفتگو", "جستوجو": "جستجو"}
+# Kurdish and Urdu letters, and what a Persian keyboard types for each.
+_NEIGHBOURS = dict(zip("ڕڑڵۆۊێےۓڤٹڈںۂۃ", "ررلوویییفتدنهه", strict=True))
+_SHORT_SPELLINGS = {"آ": "ا", **_NEIGHBOURS, "گفتوگو": "گفتگو", "جستوجو": "جستجو"}
 _ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
 _NOT_IN_PASSWORDS = str.maketrans("", "", HALF_SPACE + _TATWEEL + _DIRECTION_MARKS)
@@ -32,10 +34,10 @@ def local_digits(value: object) -> str:
 
 
 def tidy(text: str) -> str:
-    """One line for display, without invisible characters or text-direction overrides."""
+    """One line in standard letters, without invisible characters. `fold` depends on it."""
     text = re.sub(r"\s+", " ", unicodedata.normalize("NFKC", text)).translate(_PERSIAN_LETTERS)
     text = re.sub(f"{HALF_SPACE}+", HALF_SPACE, "".join(filter(_is_shown, text)))
-    words = [word.strip(HALF_SPACE + _JOINER) for word in text.split(" ")]
+    words = [word.strip(HALF_SPACE + JOINER) for word in text.split(" ")]
     visible = any(unicodedata.category(char)[0] in "LNPS" for char in text)
     return " ".join(filter(None, words)) if visible else ""
 
@@ -43,7 +45,7 @@ def tidy(text: str) -> str:
 def plain(text: str) -> str:
     """Like `tidy`, but also without vowel marks and tatweel (the letter-stretching stroke)."""
     bare = (char for char in tidy(text) if unicodedata.category(char) != "Mn")
-    return tidy("".join(char for char in bare if char not in (_TATWEEL, _JOINER)))
+    return tidy("".join(char for char in bare if char not in (_TATWEEL, JOINER)))
 
 
 def fold_words(text: str) -> list[str]:
@@ -57,6 +59,10 @@ def fold(text: str) -> str:
     return "".join(fold_words(text))
 
 
+def in_persian_letters(text: str) -> str:
+    return text.translate(str.maketrans(_NEIGHBOURS))
+
+
 def fold_loosely(text: str) -> str:
     """A search key. It merges more spellings than `fold`, which decides if a name is taken."""
     key = fold(text)
@@ -65,11 +71,13 @@ def fold_loosely(text: str) -> str:
     return key
 
 
-def folded_loosely(key_field: str) -> F | Replace:
-    """`fold_loosely` as a database expression, for a field that holds folded text."""
+def folded_loosely(key_field: str, sought: str) -> F | Replace:
+    """`fold_loosely` in SQL, for a field of folded text, as far as finding `sought` needs it."""
     key: F | Replace = F(key_field)
+    letters = set(fold_loosely(sought))
     for full, short in _SHORT_SPELLINGS.items():
-        key = Replace(key, Value(full), Value(short), output_field=TextField())
+        if len(short) > 1 or short in letters:
+            key = Replace(key, Value(full), Value(short), output_field=TextField())
     return key
 
 
@@ -82,12 +90,12 @@ def fold_password(password: str) -> str:
 
 def alphabetical(text: str) -> list[tuple[int, str]]:
     """A sort key: digits and Latin letters, then the Persian alphabet in its own order."""
-    return [(_ALPHABET.find(char), char) for char in fold(text)]
+    return [(_ALPHABET.find(char), char) for char in in_persian_letters(fold(text))]
 
 
 def _is_shown(char: str) -> bool:
-    hidden = unicodedata.category(char) in ("Cc", "Cf", "Cs", "Co") or char in _BLANKS
-    return not hidden or char in (HALF_SPACE, _JOINER)
+    hidden = unicodedata.category(char) in ("Cc", "Cf", "Cs", "Co") or char in BLANKS
+    return not hidden or char in (HALF_SPACE, JOINER)
 
 
 def _unaccented(char: str) -> str:

@@ -1,5 +1,7 @@
 """Base classes for the panel. They use only ModelAdmin's lists: search, filters and paging."""
 
+from contextlib import suppress
+from datetime import timedelta
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
@@ -16,8 +18,12 @@ from games.moderation.panel.offers import offers
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import decisions, rights
 from games.moderation.services.subjects import ReportSubject
-from khouki_site.common.persian import tidy
+from khouki_site.common.dates import start_of
+from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Refused
+from khouki_site.common.searches import LONGEST_PASTE, linked, sought_name
+from khouki_site.common.typed_dates import parse_date
+from khouki_site.common.typed_text import as_typed
 
 LONGEST_SEARCH = 100
 
@@ -26,6 +32,8 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
     """A read-only admin list, without add, change or delete forms."""
 
     folder: ClassVar[str]  # The URL prefix, and the name of the detail template.
+    dated_by: ClassVar[str]  # The field whose date the rows show.
+    match_code: ClassVar[str]  # The lookup from a row to the code of its match.
     actions = None
     list_per_page = 30
     list_max_show_all = 30
@@ -47,8 +55,26 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
-        text = tidy(search_term[:LONGEST_SEARCH])
-        return queryset.filter(self.search(text)) if text else queryset, False
+        text = as_typed(search_term[:LONGEST_PASTE])
+        return queryset.filter(self.found_by(text)) if text else queryset, False
+
+    def found_by(self, text: str) -> Q:
+        """Every list takes a match's link or code, a profile's link, an @name and a date."""
+        if code := linked(text).get("code"):
+            return self.of_match(fold(code))
+        words = sought_name(text)[:LONGEST_SEARCH]
+        found = self.of_match(fold(words))
+        if fold(words):
+            found |= self.search(words)
+        with suppress(ValueError):
+            day = parse_date(text)
+            start, end = start_of(day), start_of(day + timedelta(days=1))
+            found |= Q(**{f"{self.dated_by}__gte": start, f"{self.dated_by}__lt": end})
+        return found
+
+    def of_match(self, code: str) -> Q:
+        rows = self.model._default_manager.filter(**{self.match_code: code})
+        return Q(pk__in=rows.values("pk"))
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Allow only listed filters. By default a URL can filter on any field, even a password."""

@@ -5,11 +5,17 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.db.models import Q, QuerySet
-from django.db.models.lookups import Contains
+from django.db.models.functions import Mod
+from django.db.models.lookups import Contains, Exact
 from django.http import HttpRequest
+from django.utils import translation
+from django.utils.translation import gettext
 
+from accounts.lookup import shown_under_placeholder
+from accounts.models import User
 from khouki_site.common.persian import HALF_SPACE, fold, fold_loosely, fold_words, folded_loosely
 
 
@@ -35,7 +41,7 @@ def one_of(field: str, label: Any, choices: Any) -> type[Any]:
 
 def holds(key_field: str, text: str) -> Q:
     """A substring search in a field that stores folded text."""
-    return Q(Contains(folded_loosely(key_field), fold_loosely(text)))
+    return Q(Contains(folded_loosely(key_field, text), fold_loosely(text)))
 
 
 def holds_every_word(key_field: str, text: str) -> Q:
@@ -49,11 +55,29 @@ def spelled_like(field: str, text: str) -> Q:
 
 
 def named(text: str, *, through: str = "") -> Q:
-    """Users with this in their name."""
+    """Users with this in their name, with this id, or whom the site shows under this label."""
     found = holds(f"{through}name_key", text) | spelled_like(f"{through}guest_name", text)
-    if number := re.search("[0-9]{1,15}", fold(text)):  # Placeholder names contain the user id.
-        found |= Q(**{f"{through}pk": int(number[0])})
+    if number := re.fullmatch("#?([0-9]{1,15})", fold(text)):
+        found |= Q(**{f"{through}pk": int(number[1])})
+    if renamed := shown_under_placeholder(text):
+        found |= Q(**{f"{through}pk": renamed.pk})
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            found |= _labelled(fold(text), through)
     return found
+
+
+def _labelled(key: str, through: str) -> Q:
+    """The reverse of `User.name` for guests and deleted accounts, in the current language."""
+    if key == fold(gettext("Deleted player")):
+        return Q(**{f"{through}kind": User.Kind.DELETED})
+    if key != (chosen := key.removesuffix(fold(gettext("(guest)")))) and chosen:
+        return spelled_like(f"{through}guest_name", chosen)
+    number = re.search("[0-9]{1,3}", key)
+    if number and key == fold(gettext("Guest %(number)s") % {"number": number[0]}):
+        nameless = {f"{through}kind": User.Kind.GUEST, f"{through}guest_name": ""}
+        return Q(Exact(Mod(f"{through}pk", 1000), int(number[0])), **nameless)
+    return Q()
 
 
 @cache

@@ -1,6 +1,5 @@
 """The panel's lists, and the facts on each row's page."""
 
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -20,7 +19,6 @@ from games.moderation.models import Action, AuditEntry, Case
 from games.moderation.panel.base import DetailListing, Listing
 from games.moderation.panel.filters import (
     choice_of,
-    holds,
     holds_every_word,
     named,
     one_of,
@@ -30,9 +28,9 @@ from games.moderation.panel.forms import WordForm
 from games.moderation.panel.rendering import panel_page
 from games.moderation.panel.tables import table_facts
 from games.moderation.services import controls, evidence
-from khouki_site.common.dates import parse_date
-from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Refused
+from khouki_site.common.searches import LONGEST_PASTE
+from khouki_site.common.typed_text import as_typed
 
 LATEST = 10
 LEAVINGS_COUNTED = timedelta(days=30)
@@ -57,6 +55,7 @@ def player_facts(player: User | None) -> dict[str, Any]:
 
 class Cases(DetailListing):
     folder = "cases"
+    dated_by, match_code = "opened_at", "match__code"
     change_list_template = "moderation/panel/lists/cases.html"
     list_filter = [
         choice_of(
@@ -99,6 +98,7 @@ class Cases(DetailListing):
 
 class Players(DetailListing):
     folder = "players"
+    dated_by, match_code = "date_joined", "seats__match__code"
     change_list_template = "moderation/panel/lists/players.html"
     list_filter = [
         choice_of(
@@ -134,6 +134,7 @@ class Players(DetailListing):
 
 class Sanctions(DetailListing):
     folder = "sanctions"
+    dated_by, match_code = "created_at", "user__seats__match__code"
     change_list_template = "moderation/panel/lists/sanctions.html"
     list_select_related = ["user", "issued_by"]
     running = Q(lifted_at=None) & (Q(expires_at=None) | Q(expires_at__gt=F("now")))
@@ -174,6 +175,7 @@ def dealt_matches() -> QuerySet[Match]:
 
 class Matches(DetailListing):
     folder = "matches"
+    dated_by, match_code = "started_at", "code"
     change_list_template = "moderation/panel/lists/matches.html"
     list_filter = [
         choice_of(
@@ -191,9 +193,8 @@ class Matches(DetailListing):
         return dealt_matches()
 
     def search(self, text: str) -> Q:
-        """By a player's name, or by the match's code or whole link."""
         seats = Seat.objects.filter(named(text, through="user__"))
-        return Q(code__in=fold(text).split("/")) | Q(pk__in=seats.values("match"))
+        return Q(pk__in=seats.values("match"))
 
     def facts(self, request: HttpRequest, obj: Match) -> dict[str, Any]:
         cases = self.admin_site.get_model_admin(Case).get_queryset(request)
@@ -204,11 +205,11 @@ class Words(Listing):
     folder = "words"
     change_list_template = "moderation/panel/lists/words.html"
 
-    def search(self, text: str) -> Q:
-        """Entries that hold the text, and those that would block it."""
+    def found_by(self, text: str) -> Q:
+        """The entries that would block the text or, if none would, those that hold it."""
         key, words = BlockedWord(word=text).key, BlockedWord.objects.all()
-        holding = [word for word in words if key in word.key]
-        return Q(pk__in=[word.pk for word in [*holding, *words.matching(text)]])
+        found = words.matching(text) or [word for word in words if key and key in word.key]
+        return Q(pk__in=[word.pk for word in found])
 
     def get_urls(self) -> list[URLPattern]:
         staff_only = self.admin_site.admin_view
@@ -219,7 +220,12 @@ class Words(Listing):
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"form": WordForm(label_suffix="")})
+        tried = as_typed(request.GET.get("q", "")[:LONGEST_PASTE])
+        context = {
+            "form": WordForm(label_suffix=""),
+            "blocked": BlockedWord.objects.found_in(tried),
+        }
+        return super().changelist_view(request, context)
 
     def add(self, request: HttpRequest) -> HttpResponse:
         form = WordForm(request.POST, label_suffix="")
@@ -241,6 +247,7 @@ class Words(Listing):
 
 class AuditLog(Listing):
     folder = "log"
+    dated_by, match_code = "at", "match__code"
     change_list_template = "moderation/panel/lists/log.html"
     list_select_related = ["sanction"]
     list_filter = [one_of("action", _("action"), Action.choices)]
@@ -249,9 +256,7 @@ class AuditLog(Listing):
         return AuditEntry.objects.visible_to(signed_in(request))
 
     def search(self, text: str) -> Q:
-        with suppress(ValueError):
-            return Q(at__date=parse_date(text))
-        called_so_now = User.objects.filter(holds("name_key", text))
+        called_so_now = User.objects.filter(named(text))
         by_name = Q(player__in=called_so_now) | Q(actor__in=called_so_now)
         return holds_every_word("search_key", text) | by_name
 

@@ -3,14 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from accounts.models import User
-from accounts.names import name_key
+from accounts.lookup import account_named
 from accounts.visitors import visitor
 from games.matches import history
 from games.models import POOL
@@ -19,8 +17,9 @@ from games.players import careers, standings
 from games.players.rating_graph import RatingGraph
 from khouki_site.common.addresses import client_address
 from khouki_site.common.dates import week_of
-from khouki_site.common.fields import LineField
+from khouki_site.common.fields import SoughtNameField
 from khouki_site.common.limits import RateLimit
+from khouki_site.common.searches import sought_name
 
 LONGEST_SPELLING = 60  # A name of 20 letters, with vowel marks and stray spaces.
 SEARCHES = RateLimit("player-searches", 600, 60)
@@ -29,7 +28,7 @@ LATEST_MATCHES = 10
 
 
 class SearchForm(forms.Form):
-    q = LineField(max_length=LONGEST_SPELLING, required=False)
+    q = SoughtNameField(max_length=LONGEST_SPELLING, required=False)
 
 
 @require_safe
@@ -66,11 +65,9 @@ def search(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def profile(request: HttpRequest, name: str) -> HttpResponse:
-    if len(name) > LONGEST_SPELLING:
+    player = account_named(sought_name(name)) if len(name) <= LONGEST_SPELLING else None
+    if player is None or not player.is_registered:
         raise Http404
-    # A player who must rename has a placeholder username that `name_key` does not match.
-    named = Q(name_key=name_key(name)) | Q(username=name)
-    player = get_object_or_404(User, named, kind=User.Kind.REGISTERED)
     viewer, changes = visitor(request), careers.rating_history(player)
     matches = history.finished_matches(viewer=viewer, player=player)
     context: dict[str, Any] = {

@@ -10,13 +10,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from accounts.lookup import account_named
 from accounts.models import User
 from accounts.visitors import visitor
 from games.matches import history
 from games.models import Match
 from games.players import standings
 from games.rules import SEAT_COUNTS
-from khouki_site.common.fields import JalaliDateField, LineField, NumberChoiceField
+from khouki_site.common.fields import JalaliDateField, NumberChoiceField, SoughtNameField
 from khouki_site.common.persian import local_digits
 
 FILTERS = ("player", "size", "since", "until")
@@ -32,7 +33,7 @@ class PageStartField(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 
 class HistoryForm(forms.Form):
-    player = LineField(label=_("Player's name"), max_length=60, required=False)
+    player = SoughtNameField(label=_("Player's name"), max_length=60, required=False)
     size = NumberChoiceField(
         label=_("How many players?"),
         choices=lambda: [("", _("Any number")), *((n, local_digits(n)) for n in SEAT_COUNTS)],
@@ -53,14 +54,15 @@ class HistoryForm(forms.Form):
     def clean_player(self) -> User | None:
         if not (name := self.cleaned_data["player"]):
             return None
-        try:
-            return User.objects.get_by_natural_key(name)
-        except User.DoesNotExist:
-            message = gettext("No player has this name.")
-            if near := standings.find_players(name)[:SUGGESTED]:
-                names = gettext(", ").join(f"\u2068{user.username}\u2069" for user in near)
-                message += " " + gettext("Similar names: %(names)s") % {"names": names}
-            raise forms.ValidationError(message, code="unknown") from None
+        if player := account_named(name):
+            return player
+        if near := standings.find_players(name)[:SUGGESTED]:
+            names = gettext(", ").join(f"\u2068{user.username}\u2069" for user in near)
+            advice = gettext("Similar names: %(names)s") % {"names": names}
+        else:
+            advice = gettext("Guests and bots cannot be searched for.")
+        message = gettext("No player has this name.")
+        raise forms.ValidationError(f"{message} {advice}", code="unknown")
 
     def clean_until(self) -> date | None:
         since = self.cleaned_data.get("since")

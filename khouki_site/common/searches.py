@@ -1,0 +1,35 @@
+"""Reads what people paste into a search box: links, @names, and the punctuation around them."""
+
+import re
+from contextlib import suppress
+from urllib.parse import unquote
+
+from django.urls import Resolver404, resolve
+
+from khouki_site.common.persian import tidy
+
+LONGEST_PASTE = 300
+
+_PUNCTUATION = " @\"'«»“”‘’<>.,:;!?،؛؟"
+_PATH = re.compile(r"(?<![/:])/(?!/)[^\s?#،؟]+")
+
+
+def linked(text: str) -> dict[str, str]:
+    """The route arguments of a link to this site, such as a match's `code`. Any host will do."""
+    for path in _PATH.findall(tidy(text[:LONGEST_PASTE])):
+        steps = [_trimmed(step) for step in unquote(path).strip("/").split("/")]
+        # The shortest route that fits, so that whatever stuck to the link's end is ignored.
+        for count in range(1, len(steps) + 1):
+            with suppress(Resolver404):
+                if arguments := resolve(f"/{'/'.join(steps[:count])}/").kwargs:
+                    return {key: str(value) for key, value in arguments.items()}
+    return {}
+
+
+def sought_name(text: str) -> str:
+    return linked(text).get("name") or _trimmed(text)
+
+
+def _trimmed(text: str) -> str:
+    text = tidy(text).strip(_PUNCTUATION)
+    return text if "(" in text else text.rstrip(_PUNCTUATION + ")]")

@@ -1,0 +1,74 @@
+"""Reads dates as people type them, and as the site prints them."""
+
+import re
+from contextlib import suppress
+from datetime import date, datetime
+from functools import cache
+
+from django.utils import timezone, translation
+from django.utils.dates import MONTHS
+from persiantools.jdatetime import JalaliDate
+
+from khouki_site.common import zones
+from khouki_site.common.persian import fold_loosely, fold_words, tidy
+
+_FIRST_GREGORIAN_YEAR = 1700
+
+_DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)", r"(?P<month>\d\d?)", r"(?P<year>\d{4})"
+_MONTH_NAME, _GAP = r"(?P<month>[^\W\d]+?(?: [^\W\d]+?)??)(?: ?ماه)?", r" ?[-/.،,٫ ] ?"
+_FORMS = [
+    re.compile(rf"(?<![\d:]){form}(?![\d:])")
+    for form in (
+        rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}",
+        rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)$",
+        # Day first only with a Jalali year: 01/02/2026 could be either of two days.
+        rf"{_DAY}{_GAP}{_MONTH}{_GAP}(?P<year>1[34]\d\d)",
+        rf"{_DAY}(?:{_GAP})?{_MONTH_NAME}(?:{_GAP})?{_YEAR}",
+        rf"\b(?P<month>[a-z]+)\.? {_DAY},? {_YEAR}",
+    )
+]
+
+
+def parse_date(text: str) -> date:
+    """The one date in a text, whatever weekday, time or words came along with it.
+
+    The year decides whether it is Jalali or Gregorian. Raises ValueError.
+    """
+    folded = " ".join(fold_words(text))
+    if folded in ("امروز", "today"):
+        return timezone.localdate(timezone=zones.of_reader())
+    with suppress(ValueError, OverflowError):  # Records and downloads give moments in UTC.
+        moment = datetime.fromisoformat(tidy(text).strip('",'))
+        if moment.tzinfo and _FIRST_GREGORIAN_YEAR <= moment.year < 2200:
+            return timezone.localdate(moment, zones.of_reader())
+    days = {_day(**found.groupdict()) for form in _FORMS for found in form.finditer(folded)}
+    if len(days) != 1:
+        raise ValueError("This is not one date.")
+    return days.pop()
+
+
+def _day(year: str, month: str, day: str) -> date:
+    if not 1300 <= int(year) < 2200:
+        raise ValueError("The year is out of range.")
+    gregorian = int(year) >= _FIRST_GREGORIAN_YEAR
+    number = int(month) if month.isdecimal() else _months(gregorian).get(fold_loosely(month), 0)
+    if gregorian:
+        return date(int(year), number, int(day))
+    converted: date = JalaliDate(int(year), number, int(day)).to_gregorian()
+    return converted
+
+
+@cache
+def _months(gregorian: bool) -> dict[str, int]:
+    """The number of each month of a calendar, by its folded names."""
+    numbers = {}
+    for month in range(1, 13):
+        if gregorian:
+            with translation.override("en"):
+                english = str(MONTHS[month])
+            with translation.override("fa"):
+                names = [english, english[:3], english[:4], str(MONTHS[month])]
+        else:
+            names = [JalaliDate(1400, month, 1, locale=at).strftime("%B") for at in ("fa", "en")]
+        numbers |= dict.fromkeys(map(fold_loosely, names), month)
+    return numbers
