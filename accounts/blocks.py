@@ -19,7 +19,12 @@ def may_meet(user: User, others: Iterable[int | None]) -> bool:
 
 def avoided_by(user: User) -> set[int]:
     """The ids of everyone whom the user must not meet."""
-    return kept_apart([user.pk]).get(user.pk, set())
+    return avoided_by_any([user.pk])
+
+
+def avoided_by_any(user_ids: Collection[int]) -> set[int]:
+    apart = kept_apart(user_ids)
+    return {other for user_id in user_ids for other in apart.get(user_id, ())}
 
 
 def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:

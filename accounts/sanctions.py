@@ -14,11 +14,11 @@ from khouki_site.common.refusals import NotAllowed
 
 class Sanctioned(NotAllowed):
     def __init__(self, sanction: Sanction) -> None:
-        self.sanction = sanction
+        self.sanction, self.until = sanction, sanction.expires_at
 
     def __str__(self) -> str:
         sanction = self.sanction
-        facts = {"kind": sanction.get_kind_display(), "reason": sanction.reason}
+        facts = {"kind": sanction.get_kind_display(), "reason": sanction.shown_reason}
         if sanction.expires_at is None:
             return _("%(kind)s. The reason: %(reason)s") % facts
         until = show_moment(sanction.expires_at)
@@ -46,5 +46,5 @@ def ensure_name_was_not_removed(
 
 
 def _ensure_free_of(user: User, *kinds: Sanction.Kind) -> None:
-    for sanction in Sanction.objects.in_force().filter(user=user, kind__in=kinds):
+    if sanction := user.sanctions.in_force().filter(kind__in=kinds).longest_first().first():
         raise Sanctioned(sanction)

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import reasons
 from accounts.models.user import User
 
 LONGEST_REASON = 500
@@ -13,6 +14,9 @@ class SanctionQuerySet(models.QuerySet["Sanction"]):
     def in_force(self) -> Self:
         running = models.Q(expires_at=None) | models.Q(expires_at__gt=timezone.now())
         return self.filter(running, lifted_at=None)
+
+    def longest_first(self) -> Self:
+        return self.order_by(models.F("expires_at").desc(nulls_first=True), "pk")
 
 
 class Sanction(models.Model):
@@ -50,6 +54,10 @@ class Sanction(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+    @property
+    def shown_reason(self) -> str:
+        return reasons.for_reader(self.reason)
 
     @property
     def is_in_force(self) -> bool:

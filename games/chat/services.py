@@ -58,8 +58,9 @@ def ensure_may_type(match: Match, user: User) -> None:
         raise NotAllowed(_("Typing messages takes an account."))
     if not match.public:
         return
-    if SiteControls.current().flood_paused:
-        raise NotAllowed(_("Typed messages at public tables are paused for a while."))
+    if (controls := SiteControls.current()).flood_paused:
+        paused = _("Typed messages at public tables are paused for a while.")
+        raise NotAllowed(paused, until=controls.calm_until)
     played_out = user.seats.filter(place__isnull=False, left_at=None)
     if played_out[:MATCHES_BEFORE_PUBLIC_TEXT].count() < MATCHES_BEFORE_PUBLIC_TEXT:
         raise NotAllowed(_("After five finished matches you can type at public tables too."))

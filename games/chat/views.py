@@ -16,6 +16,7 @@ from games.matches import snapshots
 from games.matches.snapshots import Snapshot
 from games.models import Match
 from games.models.chat import PHRASES, REACTIONS
+from khouki_site.common.htmx import seconds_to_refresh
 from khouki_site.common.refusals import Refused
 
 FRESH_FOR = timedelta(seconds=30)  # Older lines are listed, but no longer pop up at a seat.
@@ -53,4 +54,5 @@ def chat_context(snapshot: Snapshot, user: User | None) -> dict[str, Any]:
         context["may_type"] = True
     except Refused as refusal:
         context["chat_limit"] = str(refusal)
+        context["unlocks_after"] = refusal.until and seconds_to_refresh(refusal.until)
     return context

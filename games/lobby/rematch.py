@@ -56,7 +56,7 @@ def ensure_may_rematch(old: Snapshot | Change, offered: Match | None, user: User
         raise WentAhead
     if not (offered and has_seat) or offered.is_finished:
         seating.ensure_may_sit(user, public=old.match.public)
-    if not offered and len(_able_to_play(old.seats)) < min(SEAT_COUNTS):
+    if not offered and len(_invited(old.seats, host=user)) < min(SEAT_COUNTS):
         raise NobodyLeft
 
 
@@ -65,6 +65,12 @@ def _last_played(match_id: int, user: User) -> int:
     while later := Match.objects.finished().of(user).filter(previous=match_id).first():
         match_id = later.pk
     return match_id
+
+
+def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
+    """Someone who blocked the host keeps their place, because its absence would reveal that."""
+    blocked = blocks.blocked_by(host)
+    return [seat for seat in _able_to_play(seats) if seat.user_id not in blocked]
 
 
 def _able_to_play(seats: Sequence[Seat]) -> list[Seat]:
@@ -87,7 +93,7 @@ def _opening(old: Change, *, host: User) -> Iterator[Change]:
     with creating(
         origin=Origin.REMATCH,
         host=host,
-        size=len(_able_to_play(old.seats)),
+        size=len(_invited(old.seats, host=host)),
         public=last.public,
         clock=last.clock,
         previous=last,
@@ -115,6 +121,9 @@ def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
     # Skip users with an event: before the deal, that means removed or handed over their seat.
     missing = missing.exclude(user__in=table.match.events.exclude(user=None).values("user"))
     present = presence.attendance_at([previous])[previous].users
+    # Whoever may not meet someone here will not come, and is shown as gone.
+    seated = [seat.user_id for seat in table.people if seat.user_id]
+    present -= blocks.avoided_by_any(seated)
     return [(seat, seat.user_id in present) for seat in _able_to_play(list(missing))]
 
 

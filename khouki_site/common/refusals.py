@@ -1,7 +1,7 @@
 """Exceptions that reject a request, each with a translated reason and an HTTP status."""
 
 import random
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext
@@ -18,8 +18,12 @@ class Refused(Exception):
 
     status = 409
     reason: "StrOrPromise"
+    until: datetime | None = None  # When the refusal ends by itself, if that is known.
 
-    def __init__(self, reason: "StrOrPromise | None" = None) -> None:
+    def __init__(
+        self, reason: "StrOrPromise | None" = None, *, until: datetime | None = None
+    ) -> None:
+        self.until = until
         if reason is not None:
             self.reason = reason
 

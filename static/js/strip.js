@@ -4,7 +4,7 @@ import { csrfToken } from "./cookies.js";
 const holder = document.querySelector("[data-suspend]");
 const isSearching = () => Boolean(document.getElementById("search"));
 const fetchAgain = () => htmx.trigger(holder.firstElementChild, "stale");
-const refresh = () => document.body.dataset.user && fetchAgain();
+const refresh = () => holder && document.body.dataset.user && fetchAgain();
 
 const NOTICE_JITTER = 8000; // Random delay, so that open pages do not all fetch a new notice at once.
 let noticeIsDue = false;

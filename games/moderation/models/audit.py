@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import reasons
 from accounts.models import Sanction, User
 from games.models import Match
 from games.moderation.models.case import Case
@@ -61,7 +62,7 @@ class AuditEntry(models.Model):
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     actor_name = models.CharField(max_length=64, blank=True)
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    player_name = models.CharField(max_length=64, blank=True)
+    player_name = models.TextField(blank=True)  # For an action on a match, all its players.
     reason = models.TextField(blank=True)
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="entries")
     sanction = models.ForeignKey(Sanction, models.PROTECT, null=True, related_name="entries")
@@ -82,3 +83,7 @@ class AuditEntry(models.Model):
 
     def delete(self, *args: Any, **options: Any) -> NoReturn:
         raise TypeError(UNCHANGING)
+
+    @property
+    def shown_reason(self) -> str:
+        return reasons.for_reader(self.reason)

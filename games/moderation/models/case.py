@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import reasons
 from accounts.models import Sanction, User
 from games.models import Match
 
@@ -101,6 +102,10 @@ class Case(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:moderation_case_change", args=[self.pk])
+
+    @property
+    def shown_verdict(self) -> str:
+        return reasons.for_reader(self.verdict)
 
     @property
     def is_appeal(self) -> bool:

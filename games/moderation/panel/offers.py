@@ -7,6 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from accounts.reasons import StockReason
 from games.moderation.models import Action, Case
 from games.moderation.panel.forms import LENGTHS
 from games.moderation.services import rights
@@ -29,19 +30,19 @@ EFFECTS = {
     Action.FACTOR_OFF: _("For a lost phone. Make sure first that it is really them who asks."),
 }
 REASONS_FOR_ACTIONS = {
-    Action.DISMISS: _("No rule was broken."),
-    Action.RENAME: _("A name that is not fit for a family site"),
-    Action.END_MATCH: _("The match was stuck."),
-    Action.LIFT: _("We looked again, and lifted the sanction."),
-    Action.UPHOLD: _("We looked again, and the sanction stands."),
+    Action.DISMISS: StockReason.NO_RULE_BROKEN.label,
+    Action.RENAME: StockReason.NAME.label,
+    Action.END_MATCH: StockReason.STUCK.label,
+    Action.LIFT: StockReason.LIFTED.label,
+    Action.UPHOLD: StockReason.UPHELD.label,
 }
 REASONS_FOR_CASES = {
-    Case.Kind.MESSAGE: _("Hurtful messages in chat"),
-    Case.Kind.NAME: _("A name that is not fit for a family site"),
-    Case.Kind.ABUSE: _("Being unkind to other players"),
-    Case.Kind.STALLING: _("Keeping the others waiting on purpose"),
-    Case.Kind.LEAVING: _("Leaving matches before their end"),
-    Case.Kind.THROWING: _("Losing on purpose"),
+    Case.Kind.MESSAGE: StockReason.MESSAGES.label,
+    Case.Kind.NAME: StockReason.NAME.label,
+    Case.Kind.ABUSE: StockReason.ABUSE.label,
+    Case.Kind.STALLING: StockReason.STALLING.label,
+    Case.Kind.LEAVING: StockReason.LEAVING.label,
+    Case.Kind.THROWING: StockReason.THROWING.label,
 }
 
 

@@ -21,6 +21,8 @@ def record(
 ) -> None:
     actor_name = name_of(actor)
     player_name = case.subject_name if case else name_of(player)
+    if match and not player_name:
+        player_name = " / ".join(name_of(seat.user) for seat in match.seats.all() if seat.user)
     words = [actor_name, player_name, name_of(player), reason, match.code if match else ""]
     for language, _ in settings.LANGUAGES:
         with translation.override(language):

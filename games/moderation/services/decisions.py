@@ -13,6 +13,7 @@ from accounts.models import Sanction, User
 from games import ratings
 from games.chat import services as chat
 from games.matches import endings
+from games.matches.changes import changing
 from games.models import ChatMessage
 from games.moderation.models import Action, Case
 from games.moderation.services import audit, rights, sanctioning, second_factor
@@ -94,7 +95,8 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str)
         case Action.END_MATCH if subject.match:
             endings.end_by_moderator(match_id=subject.match.pk)
         case Action.ANNUL if subject.match:
-            ratings.annul(match=subject.match)
+            with changing(subject.match.pk):  # A new version makes open results refresh.
+                ratings.annul(match=subject.match)
         case Action.LIFT if subject.sanction:
             lifted = Q(sanction=subject.sanction) | Q(sanction__original=subject.sanction)
             _close(Case.objects.appeals().filter(lifted), staff, reason)

@@ -1,11 +1,9 @@
-from datetime import timedelta
 from typing import Any
 
 from django import template
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import Exists, OuterRef
 from django.template import Context
-from django.utils import timezone
 
 from accounts.models import Sanction
 from accounts.visitors import visitor
@@ -13,11 +11,11 @@ from games.moderation.forms import ON_A_PLAYER
 from games.moderation.models import Action, Case
 from games.moderation.panel.offers import EFFECTS
 from games.moderation.services import reports
+from khouki_site.common.htmx import seconds_to_refresh
 
 register = template.Library()
 
 GRAVEST_FIRST = [Sanction.Kind.BAN, Sanction.Kind.RENAME, Sanction.Kind.MUTE, Sanction.Kind.WARNING]
-LONGEST_TIMER = timedelta(days=1)  # Browser timers overflow after 24 days.
 
 
 @register.simple_tag(takes_context=True)
@@ -29,15 +27,17 @@ def notices(context: Context) -> dict[str, Any]:
     unread = Sanction.objects.in_force().filter(user=user)
     unread = unread.exclude(kind=Sanction.Kind.WARNING, read=True)
     appeal = Case.objects.appeals().filter(sanction=OuterRef("pk"))
-    shown = sorted(
-        unread.annotate(appealed=Exists(appeal)),
-        key=lambda one: GRAVEST_FIRST.index(Sanction.Kind(one.kind)),
-    )
-    ends = [one.expires_at - timezone.now() for one in shown if one.expires_at]
+    shown: list[Sanction] = []
+    for one in unread.annotate(appealed=Exists(appeal)).longest_first():
+        # Of two mutes or two bans, only the longer says when the player is free again.
+        if not (one.restricts and any(other.kind == one.kind for other in shown)):
+            shown.append(one)
+    shown.sort(key=lambda one: GRAVEST_FIRST.index(Sanction.Kind(one.kind)))
+    ends = [one.expires_at for one in shown if one.expires_at]
     handled = set(reports.handled_for(user).values_list("case__kind", flat=True))
     return {
         "sanctions": shown,
-        "refresh_after": int(min(*ends, LONGEST_TIMER).total_seconds()) + 2 if ends else None,
+        "refresh_after": seconds_to_refresh(min(ends)) if ends else None,
         "appeal_answered": Case.Kind.APPEAL in handled,
         "report_handled": bool(handled - {Case.Kind.APPEAL}),
     }
