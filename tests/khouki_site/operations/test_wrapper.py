@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+from unittest.mock import patch
 
 import pytest
 
+from khouki_site import cli
 from tests.servers import ROOT
 
 SAMPLE = (ROOT / "deploy/khouki.env").read_text()
@@ -79,3 +81,16 @@ def test_a_file_in_utf_16_is_refused(run):
     settings, said = run(SAMPLE, "utf-16")
     assert not settings
     assert "UTF-8" in said
+
+
+@pytest.mark.parametrize(
+    ("environment", "warned"),
+    [({"USER": "khouki"}, True), ({"USER": "khouki", "KHOUKI_DATA_DIR": "/x"}, False), ({}, False)],
+)
+def test_the_command_warns_when_an_older_wrapper_lost_every_setting(environment, warned, capsys):
+    with (
+        patch.dict(os.environ, environment, clear=True),
+        patch.object(cli, "SETTINGS_FILE", ROOT / "deploy/khouki.env"),
+    ):
+        cli.warn_of_lost_settings()
+    assert ("install deploy/khouki again" in capsys.readouterr().err) == warned
