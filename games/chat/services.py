@@ -72,9 +72,19 @@ def readable(*, match: Match, user: User) -> list[ChatMessage]:
         return []
     messages = ChatMessage.objects.filter(match=match.pk, hidden=False)
     messages = messages.exclude(user__in=blocks.blocked_by(user))
-    if match.public and user.chat != User.Chat.ALL:
+    if not _shows_text(match, user):
         messages = messages.filter(text="") | messages.filter(user=user)
     return list(messages.select_related("user").order_by("-pk")[:SHOWN])[::-1]
+
+
+def text_readers(*, match: Match, user: User) -> list[bool]:
+    """For each other player, whether their setting shows typed messages. Blocks stay secret."""
+    others = User.objects.filter(seats__match=match.pk).exclude(pk=user.pk)
+    return [other.chat != User.Chat.OFF and _shows_text(match, other) for other in others]
+
+
+def _shows_text(match: Match, user: User) -> bool:
+    return not match.public or user.chat == User.Chat.ALL
 
 
 @transaction.atomic

@@ -51,7 +51,8 @@ def chat_context(snapshot: Snapshot, user: User | None) -> dict[str, Any]:
         chat.ensure_may_speak(match, user)
         context["may_speak"] = True
         chat.ensure_may_type(match, user)
-        context["may_type"] = True
+        readers = chat.text_readers(match=match, user=user)
+        context |= {"may_type": True, "nobody_reads": not any(readers), "all_read": all(readers)}
     except Refused as refusal:
         context["chat_limit"] = str(refusal)
         context["unlocks_after"] = refusal.until and seconds_to_refresh(refusal.until)

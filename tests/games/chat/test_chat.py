@@ -11,7 +11,7 @@ from games.matches import leaving, tables
 from games.matches.refusals import NotSeated
 from games.models import ChatMessage
 from khouki_site.common.refusals import Invalid, NotAllowed, TooFast
-from tests.matches import dealt, people, person, waiting
+from tests.matches import as_user, dealt, people, person, waiting
 
 pytestmark = pytest.mark.django_db
 
@@ -43,6 +43,25 @@ def test_typing_takes_an_account():
         chat.say_phrase(match=match, user=guest, phrase="anything")
     chat.say_text(match=match, user=other, text="خوش آمدی")
     assert seen_by(guest, match) == ["خوش آمدی"]
+
+
+@pytest.mark.parametrize(
+    ("public", "settings", "note"),
+    [
+        (True, ["safe", "off"], "Nobody else"),
+        (True, ["safe", "all"], "Some players"),
+        (True, ["all", "all"], None),
+        (False, ["off", "off"], "Nobody else"),
+        (False, ["safe", "safe"], None),
+    ],
+)
+def test_a_writer_is_told_if_others_do_not_see_typed_messages(public, settings, note):
+    finish_matches(writer := person(), 5)
+    match = dealt(writer, *(person(chat=setting) for setting in settings), public=public)
+    browser = as_user(writer)
+    browser.cookies["django_language"] = "en"
+    page = browser.get(f"/m/{match.code}/chat/").text
+    assert note in page if note else "chat-readers" not in page
 
 
 def test_in_public_typing_takes_five_finished_matches_and_is_seen_by_choice():
