@@ -6,7 +6,14 @@ from itertools import accumulate
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from khouki_site.common.persian import HALF_SPACE, fold, fold_loosely, fold_words, plain
+from khouki_site.common.persian import (
+    HALF_SPACE,
+    fold,
+    fold_loosely,
+    fold_words,
+    in_persian_letters,
+    plain,
+)
 
 SHORTEST, LONGEST = 2, 20
 
@@ -51,7 +58,7 @@ def validate_not_reserved(name: str) -> None:
 
 
 def _reserved_part(name: str) -> str | None:
-    folded = " ".join(map(fold_loosely, fold_words(name)))
+    folded = in_persian_letters(" ".join(map(fold_loosely, fold_words(name))))
     words = _REAL_NAME.sub("", " ".join(re.findall(r"[^\W\d_]+", folded))).split()
     phrases = {phrase for start in range(len(words)) for phrase in accumulate(words[start:])}
     for title in _TITLES:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from django.db.models import F, TextField, Value
 from django.db.models.functions import Replace
@@ -18,8 +19,9 @@ _ALPHABET = "آابپتثجچحخدذرزژسشصضطظعغفقکگلمنوهی"
 _PERSIAN_LETTERS = str.maketrans("يىك", "ییک")
 _LOOK_ALIKES = str.maketrans("أإٱةۀھہەؤئı", "اااهههههویi")
 # Kurdish and Urdu letters, and what a Persian keyboard types for each.
-_NEIGHBOURS = dict(zip("ڕڑڵۆۊێےۓڤٹڈںۂۃ", "ررلوویییفتدنهه", strict=True))
-_SHORT_SPELLINGS = {"آ": "ا", **_NEIGHBOURS, "گفتوگو": "گفتگو", "جستوجو": "جستجو"}
+_KURDISH = dict(zip("ڕڵۆێڤ", "رلویف", strict=True))
+_NEIGHBOURS = str.maketrans(_KURDISH) | str.maketrans("ۊڑےۓٹڈںۂۃ", "ورییتدنهه")
+_SHORT_SPELLINGS = {"آ": "ا", **_KURDISH, "گفتوگو": "گفتگو", "جستوجو": "جستجو"}
 _ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
 _NOT_IN_PASSWORDS = str.maketrans("", "", HALF_SPACE + _TATWEEL + _DIRECTION_MARKS)
@@ -60,7 +62,7 @@ def fold(text: str) -> str:
 
 
 def in_persian_letters(text: str) -> str:
-    return text.translate(str.maketrans(_NEIGHBOURS))
+    return text.translate(_NEIGHBOURS)
 
 
 def fold_loosely(text: str) -> str:
@@ -74,9 +76,10 @@ def fold_loosely(text: str) -> str:
 def folded_loosely(key_field: str, sought: str) -> F | Replace:
     """`fold_loosely` in SQL, for a field of folded text, as far as finding `sought` needs it."""
     key: F | Replace = F(key_field)
-    letters = set(fold_loosely(sought))
+    wanted = fold_loosely(sought)
     for full, short in _SHORT_SPELLINGS.items():
-        if len(short) > 1 or short in letters:
+        # Each replacement costs a pass over every row, so skip those that cannot make a match.
+        if short in wanted or any("".join(pair) in wanted for pair in pairwise(short)):
             key = Replace(key, Value(full), Value(short), output_field=TextField())
     return key
 
