@@ -2,12 +2,14 @@
 
 import json
 import sys
+import time
 from argparse import ArgumentParser
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
 from tests.benchmarks import parts
+from tests.benchmarks.servers import Unavailable
 
 PARTS = (*parts.LIVE, *parts.SINGLE)
 RESULTS = Path(__file__).resolve().parents[2] / "var" / "bench.json"
@@ -17,9 +19,15 @@ AT_MOST = {
     "latency_ratio": 5,
     "spectator_ratio": 1.5,
     "kb_per_socket": 50,
+    "peer_move_ratio": 1.5,
+    "peer_open_ratio": 1.5,
+    "peer_rest_ratio": 2,
+    "peer_update_ratio": 1,
+    "poll_ratio": 0.5,
     "memory_growth_ratio": 1.05,
     "first_visit_kb": 250,
     "largest_update_kb": 6,
+    "largest_table_kb": 6,
     "replay_growth_ratio": 1,
     "home_ratio": 2,
     "profile_ratio": 2,
@@ -39,16 +47,22 @@ def main():
     if options.runs < 1:
         parser.error("--runs must be at least 1")
 
-    figures, failed = {}, []
+    figures, failed, skipped = {}, [], {}
     for part in options.parts or PARTS:
         print(f"Measuring {part}…", file=sys.stderr)
+        started = time.monotonic()
         try:
             with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
                 figures |= process.submit(parts.measure, part, options.runs).result()
+        except Unavailable as reason:
+            skipped[part] = reason
         except Exception as error:  # The other parts' figures are still worth having.
             sys.excepthook(type(error), error, error.__traceback__)
             failed.append(part)
+        print(f"  ({time.monotonic() - started:.0f} s)", file=sys.stderr)
     show(figures)
+    for part, reason in skipped.items():
+        print(f"\nSKIPPED {part}: {reason}")
     save(figures, keep_others=bool(options.parts))
     if failed:
         sys.exit(f"Could not measure: {', '.join(failed)}")

@@ -1,22 +1,25 @@
 """What live play costs. Each function yields the figures of one run after another."""
 
 import asyncio
-from contextlib import asynccontextmanager
 from statistics import median, quantiles
 
 from tests.benchmarks import servers, stage
-from tests.benchmarks.players import HEARTBEAT
 from tests.benchmarks.tables import (
+    BUSY,
+    BUSY_TABLES,
     RelayTable,
+    cpu_and_bytes_for_a_move,
     cpu_for_a_move,
-    mean_update_bytes,
+    hold_heartbeats,
+    mean_table_bytes,
     pages_at,
     play,
     sit_down,
 )
 
-BUSY_TABLES, SPECTATORS = 10, 200
-BUSY = {"moves": 15, "every": 0.2}
+SPECTATORS = 200
+# Seconds in which a silent socket gets three heartbeats and one of Daphne's pings.
+HEARTBEAT_CYCLE = 16
 
 
 async def moves(runs):
@@ -26,19 +29,20 @@ async def moves(runs):
         everyone = await sit_down(site, invitations)
         busy = everyone[:BUSY_TABLES]
         await play(busy, **BUSY)  # Each server first warms up.
-        relayed = [await RelayTable.open(relay, mean_update_bytes(busy)) for _ in busy]
+        relayed = [await RelayTable.open(relay, mean_table_bytes(busy)) for _ in busy]
         await play(relayed, **BUSY)
+        whole_cycle = BUSY | {"moves": round(HEARTBEAT_CYCLE / BUSY["every"])}
+        with_heartbeats = await cpu_for_a_move(busy, **whole_cycle)
         for _ in range(runs):
-            await asyncio.sleep(HEARTBEAT)
-            with_heartbeats = await cpu_for_a_move(busy, **BUSY)
-            baseline = await _cpu_without_heartbeats(relayed, everyone)
-            cpu = await _cpu_without_heartbeats(busy, everyone)
+            await hold_heartbeats(everyone)
+            baseline = await cpu_for_a_move(relayed, **BUSY)
+            cpu, update_bytes = await cpu_and_bytes_for_a_move(busy, **BUSY)
             yield {
                 "move_cpu_ratio": cpu / baseline,
                 "move_cpu_ratio_with_heartbeats": with_heartbeats / baseline,
                 "move_cpu_ms": cpu,
                 "relay_move_cpu_ms": baseline,
-                "mean_update_bytes": mean_update_bytes(busy),
+                "mean_update_bytes": update_bytes,
             }
 
 
@@ -50,17 +54,14 @@ async def sockets(runs):
         await play(few[:BUSY_TABLES], **BUSY)
         await play(many[:BUSY_TABLES], **BUSY)
         more_sockets = len(pages_at(many)) - len(pages_at(few))
+        yield {"heartbeat_cpu_ms": await _cpu_for_a_heartbeat(many)}
         for _ in range(runs):
-            await asyncio.sleep(HEARTBEAT)
-            before = large.cpu_ms()
-            await asyncio.sleep(HEARTBEAT)
-            heartbeat = (large.cpu_ms() - before) / len(pages_at(many))
-            with_few = await _cpu_without_heartbeats(few[:BUSY_TABLES], few + many)
-            with_many = await _cpu_without_heartbeats(many[:BUSY_TABLES], few + many)
+            await hold_heartbeats(few + many)
+            with_few = await cpu_for_a_move(few[:BUSY_TABLES], **BUSY)
+            with_many = await cpu_for_a_move(many[:BUSY_TABLES], **BUSY)
             yield {
                 "idle_socket_ratio": with_many / with_few,
                 "kb_per_socket": (large.memory_kb() - small.memory_kb()) / more_sockets,
-                "heartbeat_cpu_ms": heartbeat,
             }
 
 
@@ -75,9 +76,7 @@ async def latency(runs):
         await play(one, **BUSY)
         await play(all_tables, moves=1, every=5)
         for _ in range(runs):
-            async with _heartbeats_held(all_tables):
-                alone = median(await play(one, moves=20, every=0.2))
-            await asyncio.sleep(HEARTBEAT)
+            alone = median(await play(one, **BUSY))
             latencies = await play(all_tables, moves=4, every=5)
             slow = quantiles(latencies, n=100)[-1]
             yield {
@@ -96,13 +95,14 @@ async def spectators(runs):
         ours = await sit_down(site, invitations)
         await ours[1].add_spectators(SPECTATORS)
         await play(ours, **BUSY)
-        size = mean_update_bytes(ours[1:])
+        size = mean_table_bytes(ours[1:])
         relayed = [await RelayTable.open(server, size) for server in (relay, other_relay)]
         await relayed[1].add_spectators(SPECTATORS)
         await play(relayed, **BUSY)
         for _ in range(runs):
+            await hold_heartbeats(ours)
             alone, watched, relay_alone, relay_watched = [
-                await _cpu_without_heartbeats([table], ours) for table in (*ours, *relayed)
+                await cpu_for_a_move([table], **BUSY) for table in (*ours, *relayed)
             ]
             yield {
                 "spectator_ratio": (watched - alone) / (relay_watched - relay_alone),
@@ -111,15 +111,9 @@ async def spectators(runs):
             }
 
 
-async def _cpu_without_heartbeats(busy, everyone):
-    async with _heartbeats_held(everyone):
-        return await cpu_for_a_move(busy, **BUSY)
-
-
-@asynccontextmanager
-async def _heartbeats_held(tables):
-    pages = pages_at(tables)
-    await asyncio.gather(*(page.hold_heartbeat() for page in pages))
-    yield
-    for page in pages:
-        page.start_heartbeat()
+async def _cpu_for_a_heartbeat(tables):
+    """All the CPU of a server at rest, for each heartbeat that it sends."""
+    server, pages = tables[0].server, pages_at(tables)
+    cpu, heartbeats = server.cpu_ms(), sum(page.heartbeats for page in pages)
+    await asyncio.sleep(HEARTBEAT_CYCLE)
+    return (server.cpu_ms() - cpu) / (sum(page.heartbeats for page in pages) - heartbeats)

@@ -6,10 +6,10 @@ import random
 import re
 import time
 
-from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed, InvalidMessage
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed
 
-HEARTBEAT = 4
+ACKNOWLEDGE_EVERY = 100  # Messages, as in static/js/connection.js.
 PATIENCE = 60  # It only ends a hang.
 BROWSER = (
     "Mozilla/5.0 (Linux; Android 11; SM-A125F) AppleWebKit/537.36 (KHTML, like Gecko) "
@@ -18,27 +18,61 @@ BROWSER = (
 CARD = re.compile(r'data-card="(\w+)"(?: data-playable data-targets="([^"]*)")?')
 
 
+def browser_headers(session=None):
+    cookies = f"csrftoken={'x' * 32}" + (f"; sessionid={session}" if session else "")
+    return {"Cookie": cookies, "Accept-Language": "fa-IR,fa;q=0.9,en;q=0.8", "User-Agent": BROWSER}
+
+
+def fact(table, name):
+    return re.search(f'data-{name}="([^"]*)"', table)[1]
+
+
+def choose_move(table, *, to_win=False):
+    """Any playable card. Whoever is not out to win holds back the last mud bath."""
+    hand = [found.groups() for found in CARD.finditer(table)]
+    seat = re.search(rf'data-seat="{fact(table, "me")}".*?</section>', table)[0]
+    plays = []
+    for card, targets in hand:
+        if targets is None or (card == "mud" and 'class="flag"' in seat and not to_win):
+            continue
+        play = {"play": card}
+        if targets:
+            play["target"] = [int(n) for n in random.choice(targets.split()).split("-")]
+        plays.append(play)
+    if to_win:
+        plays = [play for play in plays if play["play"] not in ("rain", "wash", "lightning")]
+    return random.choice(plays) if plays else {"exchange": [card for card, _ in hand]}
+
+
+class CountingConnection(ClientConnection):
+    bytes_received = 0
+
+    def data_received(self, data):
+        self.bytes_received += len(data)
+        super().data_received(data)
+
+
 class Page:
-    """One socket. On the relay it is used as it is; `SitePage` adds what a real page does."""
+    """One socket. On the relay it is used as it is, and every message is a move."""
 
     def __init__(self, socket):
         self.socket = socket
-        self.updates = self.update_bytes = self.largest_update = 0
-        self.updated_at = 0.0
+        self.moves = 0
+        self.moved_at = 0.0
         self._news = asyncio.Event()
         self._reading = asyncio.create_task(self._read())
 
     @classmethod
     async def open(cls, server, path, session=None):
-        cookies = f"csrftoken={'x' * 32}" + (f"; sessionid={session}" if session else "")
         socket = await connect(
             f"ws://127.0.0.1:{server.port}{path}",
             origin=server.url,
-            additional_headers={"Cookie": cookies, "Accept-Language": "fa-IR,fa;q=0.9,en;q=0.8"},
-            user_agent_header=BROWSER,
+            additional_headers=browser_headers(session),
+            user_agent_header=None,
             proxy=None,
             ping_interval=None,
             open_timeout=PATIENCE,
+            create_connection=CountingConnection,
         )
         return cls(socket)
 
@@ -54,17 +88,17 @@ class Page:
     async def close(self):
         await self.socket.close()
 
-    def hear(self, message):
-        size = len(message.encode())
-        self.updates += 1
-        self.update_bytes += size
-        self.largest_update = max(self.largest_update, size)
-        self.updated_at = time.perf_counter()
+    async def hear(self, message):
+        self.show_move(self.moves + 1)
+
+    def show_move(self, number):
+        if number != self.moves:
+            self.moves, self.moved_at = number, time.perf_counter()
 
     async def _read(self):
         try:
             async for message in self.socket:
-                self.hear(message)
+                await self.hear(message)
                 self._news.set()
         except ConnectionClosed:
             pass
@@ -72,70 +106,53 @@ class Page:
             self._news.set()
 
 
+class MoveRefused(Exception):
+    pass
+
+
 class SitePage(Page):
-    table = ""
-    received = pings = pongs = 0
-    _heart = None
+    """Does what static/js/connection.js does while its socket works."""
+
+    table, _pieces = "", ()
+    received = pings = pongs = heartbeats = 0
+    largest_update = largest_table = 0
+    is_quiet = False
 
     @classmethod
     async def open(cls, server, path, session=None):
-        try:
-            page = await super().open(server, path, session)
-        except InvalidMessage:  # Daphne gives a handshake five seconds, and a page tries again.
-            page = await super().open(server, path, session)
-        await page.until(lambda: page.table)
-        await page.ping()
-        page.start_heartbeat()
+        page = await super().open(server, f"{path}?protocol=2", session)
+        await page.until(lambda: page.table and page.pongs)
         return page
 
-    def hear(self, message):
+    async def hear(self, message):
         self.received += 1
-        if message.startswith("{"):
+        if message.startswith("["):
+            self.table = self._decode(message)
+            self.show_move(int(fact(self.table, "move")))
+            self.largest_update = max(self.largest_update, len(message.encode()))
+            self.largest_table = max(self.largest_table, len(self.table.encode()))
+        elif message.startswith('{"now"'):
             self.pongs += 1
-        elif 'id="table"' in message:
-            self.table = message
-            super().hear(message)
+        elif message.startswith("{"):
+            self.heartbeats += 1
         elif not message.startswith(('<i id="stamps"', '<p id="presence"')):
-            raise AssertionError(f"A move was refused: {message}")
-
-    async def ping(self):
-        self.pings += 1
-        await self.socket.send(json.dumps({"ping": self.received}))
-
-    def start_heartbeat(self):
-        self._heart = asyncio.create_task(self._beat())
+            raise MoveRefused(message)
+        if self.received % ACKNOWLEDGE_EVERY == 1:
+            await self._ping()
 
     async def hold_heartbeat(self):
-        """One last beat, after which the server leaves the page in peace for six seconds."""
-        self._heart.cancel()
-        await self.ping()
+        """Ping as a hidden tab does. The server then sends nothing unasked for 15 seconds."""
+        self.is_quiet = True
+        await self._ping()
         await self.until(lambda: self.pongs == self.pings)
 
-    async def close(self):
-        self._heart.cancel()
-        await super().close()
+    async def _ping(self):
+        self.pings += 1
+        await self.socket.send(json.dumps({"ping": self.received, "quiet": self.is_quiet}))
 
-    def fact(self, name):
-        return re.search(f'data-{name}="([^"]*)"', self.table)[1]
-
-    def choose_move(self, *, to_win):
-        """Any playable card. Whoever is not out to win holds back the last mud bath."""
-        hand = [found.groups() for found in CARD.finditer(self.table)]
-        seat = re.search(rf'data-seat="{self.fact("me")}".*?</section>', self.table)[0]
-        plays = []
-        for card, targets in hand:
-            if targets is None or (card == "mud" and 'class="flag"' in seat and not to_win):
-                continue
-            play = {"play": card}
-            if targets:
-                play["target"] = [int(n) for n in random.choice(targets.split()).split("-")]
-            plays.append(play)
-        if to_win:
-            plays = [play for play in plays if play["play"] not in ("rain", "wash", "lightning")]
-        return random.choice(plays) if plays else {"exchange": [card for card, _ in hand]}
-
-    async def _beat(self):
-        await asyncio.sleep(random.uniform(0, HEARTBEAT))  # Pages do not open in step.
-        while not self._reading.done():
-            await self.ping()
-            await asyncio.sleep(HEARTBEAT)
+    def _decode(self, delta):
+        pieces = []
+        for part in json.loads(delta):
+            pieces += [part] if isinstance(part, str) else self._pieces[slice(*part)]
+        self._pieces = pieces
+        return "><".join(pieces)

@@ -1,9 +1,13 @@
-"""The two servers that are compared, each a real Daphne process on loopback."""
+"""The servers that are compared, each a real process on loopback."""
 
+import ctypes
+import os
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,50 +16,63 @@ import psutil
 from tests.benchmarks import folders
 from tests.servers import ROOT, eventually, free_port
 
+PEER = "boardgame.io@0.50.2"
+
+
+class Unavailable(Exception):
+    """A program that a part needs is not installed."""
+
 
 class Server:
     def __init__(self, port, pid):
         self.port = port
         self.url = f"http://127.0.0.1:{port}"
-        self._process = psutil.Process(pid)
+        self.process = psutil.Process(pid)
 
     def cpu_ms(self):
-        """Of all its threads, in user and kernel mode."""
-        times = self._process.cpu_times()
-        return (times.user + times.system) * 1000
+        """Of all its threads and workers, in user and kernel mode."""
+        return sum(map(_cpu_seconds, [self.process, *self.process.children()])) * 1000
 
     def memory_kb(self):
-        return self._process.memory_info().rss / 1000
+        return self.process.memory_info().rss / 1000
 
 
 @contextmanager
 def site():
     """`manage.py serve` as it comes, on a copy of the data that has been set up so far."""
-    port = free_port()
-    with (
-        folders.copy_of_data() as data,
-        _running(["manage.py", "serve", "--port", str(port)], port, data) as server,
-    ):
+    with folders.copy_of_data() as data, serving(folders.environment(data), free_port()) as server:
         yield server
 
 
-@contextmanager
+def serving(environment, port, *options):
+    command = [sys.executable, "manage.py", "serve", "--port", str(port), *options]
+    return _running(command, port, environment)
+
+
 def relay():
     port = free_port()
     daphne = ["-m", "daphne", "--verbosity", "0", "--bind", "127.0.0.1", "--port", str(port)]
-    with _running([*daphne, "tests.benchmarks.relay:application"], port) as server:
-        yield server
+    return _running([sys.executable, *daphne, "tests.benchmarks.relay:application"], port)
+
+
+def peer():
+    if not (shutil.which("node") and shutil.which("npm")):
+        raise Unavailable("boardgame.io needs Node and npm.")
+    folder = ROOT / "var" / PEER
+    if not (folder / "installed").exists():
+        options = ["--no-save", "--no-package-lock", "--ignore-scripts", "--loglevel=error"]
+        subprocess.run(["npm", "install", "--prefix", folder, *options, PEER], check=True)
+        (folder / "installed").touch()
+    port, script = free_port(), Path(__file__).with_name("boardgame_io_server.js")
+    variables = {"NODE_PATH": str(folder / "node_modules"), "NODE_ENV": "production"}
+    return _running(["node", "--no-deprecation", script, str(port)], port, os.environ | variables)
 
 
 @contextmanager
-def _running(arguments, port, data=None):
+def _running(command, port, environment=None):
     with tempfile.NamedTemporaryFile() as log:
         process = subprocess.Popen(
-            [sys.executable, *arguments],
-            cwd=ROOT,
-            env=folders.environment(data) if data else None,
-            stdout=subprocess.DEVNULL,
-            stderr=log,
+            command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL, stderr=log
         )
         try:
             eventually(lambda: process.poll() is not None or _answers(port), 120)
@@ -76,3 +93,14 @@ def _answers(port):
             return bool(connection.recv(1))
     except OSError:
         return False
+
+
+def _cpu_seconds(process):
+    """Linux has a clock that counts nanoseconds. Elsewhere, CPU time may come in 10 ms ticks."""
+    if sys.platform != "linux":
+        times = process.cpu_times()
+        return times.user + times.system
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(process.pid, ctypes.byref(clock)):
+        raise OSError(error, os.strerror(error))
+    return time.clock_gettime(clock.value)

@@ -7,8 +7,9 @@ from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 
+from accounts.models import User
 from accounts.services import create_guest
-from games.matches import creation, seating
+from games.matches import creation, seating, tables
 from games.models import Origin
 
 NAMES = ("نیلوفر", "امیرحسین", "مهسا", "آرش", "فاطمه", "کوروش", "پریسا")
@@ -24,19 +25,35 @@ class Invitation(NamedTuple):
 
 
 @transaction.atomic
-def deal(how_many, *, seats=4):
-    return [deal_to([guest() for _ in range(seats)]) for _ in range(how_many)]
+def deal(how_many, *, seats=4, clock=CLOCK):
+    return [deal_to([guest() for _ in range(seats)], clock) for _ in range(how_many)]
 
 
-def deal_to(users):
+def deal_to(users, clock=CLOCK):
     with creation.creating(
-        origin=Origin.TABLE, host=users[0], size=len(users), clock=CLOCK
+        origin=Origin.TABLE, host=users[0], size=len(users), clock=clock
     ) as change:
         for user in users:
             seating.add_seat(change, user=user)
         creation.deal(change)
-    sessions = [_sign_in(seat.user) for seat in sorted(change.seats, key=lambda seat: seat.index)]
+    sessions = [sign_in(seat.user) for seat in sorted(change.seats, key=lambda seat: seat.index)]
     return Invitation(change.match.code, sessions)
+
+
+@transaction.atomic
+def open_public_tables(how_many):
+    """Tables that wait for players. Each invitation has only the host's session."""
+    invitations = []
+    for number in range(how_many):
+        host = User.objects.create_user(username=f"host{number}")
+        match = tables.open_table(host=host, size=4, public=True, clock=30)
+        invitations.append(Invitation(match.code, [sign_in(host)]))
+    return invitations
+
+
+@transaction.atomic
+def visitors(how_many):
+    return [sign_in(guest()) for _ in range(how_many)]
 
 
 def guest(name=None):
@@ -45,7 +62,7 @@ def guest(name=None):
     return create_guest(name=name or f"{NAMES[number % len(NAMES)]} {number}")
 
 
-def _sign_in(user):
+def sign_in(user):
     session = SessionStore()
     session[auth.SESSION_KEY] = str(user.pk)
     session[auth.BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"

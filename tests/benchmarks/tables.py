@@ -5,8 +5,9 @@ import json
 import time
 from itertools import count
 
-from tests.benchmarks.players import Page, SitePage
+from tests.benchmarks.players import Page, SitePage, choose_move, fact
 
+BUSY_TABLES, BUSY = 10, {"moves": 15, "every": 0.2}
 OPENING_AT_ONCE = 5  # Tables.
 _relay_tables = count()
 
@@ -17,13 +18,13 @@ class Table:
 
     async def move(self, **style):
         """Milliseconds from sending a move until the last page has been updated."""
-        before = [page.updates for page in self.pages]
+        number = self.pages[0].moves
         mover, message = self.next_move(**style)
         sent_at = time.perf_counter()
-        await mover.socket.send(json.dumps(message))
-        for page, updates in zip(self.pages, before, strict=True):
-            await page.until(lambda page=page, updates=updates: page.updates > updates)
-        return (max(page.updated_at for page in self.pages) - sent_at) * 1000
+        await mover.socket.send(message)
+        for page in self.pages:
+            await page.until(lambda page=page: page.moves > number)
+        return (max(page.moved_at for page in self.pages) - sent_at) * 1000
 
     async def add_spectators(self, how_many):
         for _ in range(how_many):
@@ -42,11 +43,12 @@ class SiteTable(Table):
 
     @property
     def finished(self):
-        return self.pages[0].fact("state") == "finished"
+        return fact(self.pages[0].table, "state") == "finished"
 
     def next_move(self, *, to_win=False):
-        mover = self.pages[int(self.pages[0].fact("turn"))]
-        return mover, {"number": int(mover.fact("move")), "move": mover.choose_move(to_win=to_win)}
+        mover = self.pages[int(fact(self.pages[0].table, "turn"))]
+        move = choose_move(mover.table, to_win=to_win)
+        return mover, json.dumps({"number": mover.moves, "move": move})
 
 
 class RelayTable(Table):
@@ -56,16 +58,16 @@ class RelayTable(Table):
         return cls(server, path, [await Page.open(server, path) for _ in range(4)])
 
     def next_move(self):
-        mover = self.pages[self.pages[0].updates % 4]
-        return mover, {"number": mover.updates, "move": {"play": "mud", "target": [0, 0]}}
+        mover = self.pages[self.pages[0].moves % 4]
+        return mover, json.dumps({"number": mover.moves, "move": {"play": "mud", "target": [0, 0]}})
 
 
-async def sit_down(server, invitations):
+async def sit_down(server, invitations, kind=SiteTable):
     door = asyncio.Semaphore(OPENING_AT_ONCE)
 
     async def enter(invitation):
         async with door:
-            return await SiteTable.open(server, invitation)
+            return await kind.open(server, invitation)
 
     return await asyncio.gather(*map(enter, invitations))
 
@@ -100,6 +102,19 @@ def pages_at(tables):
     return [page for table in tables for page in table.pages]
 
 
-def mean_update_bytes(tables):
+async def cpu_and_bytes_for_a_move(tables, *, moves, every):
+    """The bytes are all that a page's connection receives meanwhile, framing included."""
     pages = pages_at(tables)
-    return sum(page.update_bytes for page in pages) // sum(page.updates for page in pages)
+    before = sum(page.socket.bytes_received for page in pages)
+    cpu = await cpu_for_a_move(tables, moves=moves, every=every)
+    received = sum(page.socket.bytes_received for page in pages) - before
+    return cpu, received / (moves * len(pages))
+
+
+def mean_table_bytes(tables):
+    pages = pages_at(tables)
+    return sum(len(page.table.encode()) for page in pages) // len(pages)
+
+
+async def hold_heartbeats(tables):
+    await asyncio.gather(*(page.hold_heartbeat() for page in pages_at(tables)))

@@ -22,10 +22,13 @@ def measure():
     first, *long_matches = [stage.deal_to(users) for _ in range(1 + MATCHES)]
     waiting = tables.open_table(host=users[0], size=4, public=False, clock=None)
     with servers.site() as site:
-        return {
-            "first_visit_kb": _first_visit(site, waiting, first) / 1000,
-            "largest_update_kb": asyncio.run(_largest_update(site, long_matches)) / 1000,
-        }
+        first_visit = _first_visit(site, waiting, first)
+        pages = asyncio.run(_play_long(site, long_matches))
+    return {
+        "first_visit_kb": first_visit / 1000,
+        "largest_update_kb": max(page.largest_update for page in pages) / 1000,
+        "largest_table_kb": max(page.largest_table for page in pages) / 1000,
+    }
 
 
 def _first_visit(site, waiting, dealt):
@@ -53,12 +56,10 @@ def _first_visit(site, waiting, dealt):
     return sum(sizes)
 
 
-async def _largest_update(site, invitations):
+async def _play_long(site, invitations):
     seated = await sit_down(site, invitations)
     for table in seated:
         for _ in range(LONG_MATCH):
             await table.move()
-            for page in table.pages:  # At this pace, a heartbeat's count would lag too far behind.
-                await page.ping()
     await leave(seated)
-    return max(page.largest_update for page in pages_at(seated))
+    return pages_at(seated)
