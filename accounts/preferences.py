@@ -1,26 +1,39 @@
-"""Language and theme are cookies, so anonymous visitors have them too. Sign-in restores them."""
+"""Language and theme are cookies, so anonymous visitors have them too.
+
+An account's saved ones reach each of its browsers. A third cookie holds what the account had when
+the browser last looked, which tells a choice made in this browser from one made elsewhere.
+"""
 
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 
+from accounts import guard
 from accounts.models import User
-from khouki_site.common.middleware import language_of
+from khouki_site.common.htmx import HtmxRequest
+from khouki_site.common.middleware import Handler, language_of
 
-THEME_COOKIE = "theme"
+COOKIES = {"language": settings.LANGUAGE_COOKIE_NAME, "theme": "theme"}
+LAST_SEEN_COOKIE = "saved_preferences"
 
 
-def of_browser(request: HttpRequest, *, or_else: User | None = None) -> dict[str, str]:
-    """The language and theme in this browser's cookies, falling back on the `or_else` user's."""
-    cookies = request.COOKIES
-    if or_else:
-        saved = {settings.LANGUAGE_COOKIE_NAME: or_else.language, THEME_COOKIE: or_else.theme}
-        cookies = saved | cookies
-    theme = cookies.get(THEME_COOKIE, "")
+def of_browser(request: HttpRequest) -> dict[str, str]:
+    theme = request.COOKIES.get(COOKIES["theme"], "")
     return {
-        "language": language_of(cookies),
+        "language": language_of(request.COOKIES),
         "theme": theme if theme in User.Theme.values else User.Theme.AUTO,
+    }
+
+
+def at_sign_in(request: HttpRequest, user: User) -> dict[str, str]:
+    """The account's language and theme, except one that was chosen here while signed out."""
+    seen = _last_seen(request)
+    return _saved(user) | {
+        name: value
+        for name, value in of_browser(request).items()
+        if COOKIES[name] in request.COOKIES and value != seen.get(name)
     }
 
 
@@ -28,16 +41,58 @@ def for_new_user(request: HttpRequest) -> dict[str, Any]:
     return {**of_browser(request), "sound": request.COOKIES.get("sound") != "false"}
 
 
-def remember(response: HttpResponse, *, language: str, theme: str) -> None:
-    for name, value in ((settings.LANGUAGE_COOKIE_NAME, language), (THEME_COOKIE, theme)):
-        response.set_cookie(
-            name,
-            value,
-            max_age=settings.LANGUAGE_COOKIE_AGE,
-            secure=settings.LANGUAGE_COOKIE_SECURE,
-            samesite="Lax",
-        )
+def remember(response: HttpResponse, chosen: dict[str, Any]) -> None:
+    """Set the cookies for those of the chosen preferences that have one."""
+    for name in COOKIES.keys() & chosen:
+        _set_cookie(response, COOKIES[name], chosen[name])
+
+
+def follow_account(get_response: Handler) -> Handler:
+    """Brings a signed-in browser the changes that were saved from another."""
+
+    def middleware(request: HtmxRequest) -> HttpResponse:
+        saved, seen = _saved(request.user), _last_seen(request)
+        news = {
+            COOKIES[name]: value for name, value in saved.items() if seen.get(name, value) != value
+        }
+        if news:
+            request.COOKIES |= news
+            with translation.override(language := language_of(request.COOKIES)):
+                response = get_response(request)
+            response.headers.setdefault("Content-Language", language)
+        else:
+            response = get_response(request)
+        now_seen = ".".join(_saved(request.user).values())  # The view may have changed them.
+        if now_seen and now_seen != request.COOKIES.get(LAST_SEEN_COOKIE):
+            news[LAST_SEEN_COOKIE] = now_seen
+        for cookie in news.keys() - response.cookies:
+            _set_cookie(response, cookie, news[cookie])
+        return response
+
+    return middleware
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
     return {"theme": of_browser(request)["theme"]}
+
+
+def _saved(user: object) -> dict[str, str]:
+    is_account = isinstance(user, User) and user.is_registered
+    return {name: getattr(user, name) for name in COOKIES} if is_account else {}
+
+
+def _last_seen(request: HttpRequest) -> dict[str, str]:
+    if seen := request.COOKIES.get(LAST_SEEN_COOKIE):
+        return dict(zip(COOKIES, seen.split("."), strict=False))
+    # A browser that signed in under release 1.0.0 got its cookies from that sign-in.
+    return of_browser(request) if guard.COOKIE in request.COOKIES else {}
+
+
+def _set_cookie(response: HttpResponse, name: str, value: str) -> None:
+    response.set_cookie(
+        name,
+        value,
+        max_age=settings.LANGUAGE_COOKIE_AGE,
+        secure=settings.LANGUAGE_COOKIE_SECURE,
+        samesite="Lax",
+    )

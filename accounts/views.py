@@ -1,12 +1,9 @@
-from collections.abc import Callable
-
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import user_passes_test
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
@@ -18,17 +15,12 @@ from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid, Refused
-
-View = Callable[..., HttpResponse]
+from khouki_site.common.resending import receipt
 
 REGISTRATIONS = RateLimit("registrations", 100, 3600)
 SWITCHES = RateLimit("switches", 60, 60)
 
 account_required = user_passes_test(lambda user: isinstance(user, User) and user.is_registered)
-
-
-def handles_secrets(view: View) -> View:
-    return sensitive_post_parameters()(never_cache(view))
 
 
 def next_url(request: HttpRequest) -> str:
@@ -37,7 +29,7 @@ def next_url(request: HttpRequest) -> str:
     return wanted if is_ours and wanted.startswith("/") and wanted.isprintable() else "/"
 
 
-@handles_secrets
+@sensitive_post_parameters()
 def register(request: HttpRequest) -> HttpResponse:
     guest = visitor(request)
     if guest and guest.is_registered:
@@ -62,7 +54,7 @@ def register(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/register.html", {"form": form, "next": next_url(request)})
 
 
-@handles_secrets
+@sensitive_post_parameters()
 def login(request: HttpRequest) -> HttpResponse:
     form = forms.LoginForm(request)
     if form.is_valid():
@@ -79,7 +71,7 @@ def logout(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-@handles_secrets
+@sensitive_post_parameters()
 def recover(request: HttpRequest) -> HttpResponse:
     form = forms.RecoverForm(request)
     if form.is_valid():
@@ -88,7 +80,7 @@ def recover(request: HttpRequest) -> HttpResponse:
     return _sign_in_page(request, "accounts/recover.html", form)
 
 
-@handles_secrets
+@sensitive_post_parameters()
 @account_required
 def change_password(request: HttpRequest) -> HttpResponse:
     form = forms.ChangePasswordForm(request)
@@ -97,7 +89,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
         services.change_password(user=user, password=form.cleaned_data["password1"])
         auth.update_session_auth_hash(request, user)
         messages.success(request, _("Your password is changed, and other devices are signed out."))
-        return redirect("home")
+        return receipt(redirect("home"))
     return render(request, "accounts/change_password.html", {"form": form})
 
 
@@ -110,8 +102,7 @@ def switch(request: HtmxRequest) -> HttpResponse:
         SWITCHES.hit(user.pk)
         services.set_preferences(user=user, **form.chosen)
     response = _done(request)
-    browser = preferences.of_browser(request)
-    preferences.remember(response, **{key: form.chosen.get(key, browser[key]) for key in browser})
+    preferences.remember(response, form.chosen)
     return response
 
 
@@ -123,9 +114,9 @@ def block(request: HtmxRequest, user_id: int, blocked: bool) -> HttpResponse:
 
 
 def recovery_code_page(request: HttpRequest, user: User) -> HttpResponse:
-    """Show a new recovery code, once. It is not stored, even in the session."""
+    """Show a new recovery code, once. It is never stored in the clear, even in the session."""
     context = {"code": services.issue_recovery_code(user=user), "next": next_url(request)}
-    return render(request, "accounts/recovery_code.html", context)
+    return receipt(render(request, "accounts/recovery_code.html", context))
 
 
 def _sign_in_page(request: HttpRequest, template: str, form: forms.RequestForm) -> HttpResponse:
@@ -142,7 +133,7 @@ def _sign_in(request: HttpRequest, user: User, *, with_new_code: bool = False) -
         user_data.carry_over(guest=before, user=user)
     response = recovery_code_page(request, user) if with_new_code else redirect(next_url(request))
     guard.remember_browser(request, response, user.username)
-    preferences.remember(response, **preferences.of_browser(request, or_else=user))
+    preferences.remember(response, preferences.at_sign_in(request, user))
     return response
 
 

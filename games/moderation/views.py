@@ -17,6 +17,7 @@ from khouki_site.common.addresses import client_address
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Invalid, Refused
+from khouki_site.common.resending import receipt
 
 REPORTS_FROM_AN_ADDRESS = RateLimit("reports-address", 100, 3600)
 SANCTIONS_SHOWN = 20
@@ -57,7 +58,7 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
         else:
             context = {"player": player, "number": number or 0, "match": match}
             part = "#thanks" if request.htmx else ""
-            return render(request, f"moderation/reported.html{part}", context)
+            return receipt(render(request, f"moderation/reported.html{part}", context))
     if request.htmx:
         raise Invalid
     return render(request, "moderation/report.html", {"form": form, "player": player})

@@ -20,6 +20,7 @@ from accounts.visitors import signed_in
 from games.moderation.panel import forms
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import second_factor
+from khouki_site.common.resending import receipt
 
 
 def redirect_if_unverified(request: HttpRequest) -> HttpResponse | None:
@@ -35,10 +36,13 @@ def redirect_if_unverified(request: HttpRequest) -> HttpResponse | None:
 def ask_for_code(request: HttpRequest) -> HttpResponse:
     if not django_otp.user_has_device(request.user):
         return redirect("admin:second_factor")
+    onwards = redirect(next_url(request) if "next" in request.GET else "admin:index")
+    if getattr(request.user, "otp_device", None):
+        return onwards
     form = forms.CodeForm(request)
     if form.is_valid():
         _let_in(request, form)
-        return redirect(next_url(request) if "next" in request.GET else "admin:index")
+        return receipt(onwards)
     return panel_page(request, "code", form=form, locked=True)
 
 
@@ -50,7 +54,7 @@ def manage(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         _let_in(request, form)
         messages.success(request, _("The second factor is on."))
-        return redirect("admin:index")
+        return receipt(redirect("admin:index"))
     qr = segno.make(device.config_url).svg_inline(dark="#3b2418", light="#fff", omitsize=True)
     key = b32encode(device.bin_key).decode()
     return panel_page(
@@ -64,6 +68,8 @@ def manage(request: HttpRequest) -> HttpResponse:
 
 
 def _turn_off(request: HttpRequest) -> HttpResponse:
+    if "code" in request.POST:  # The form that turns it on, from a page that is out of date.
+        return redirect("admin:index")
     form = ConfirmPasswordForm(request)
     form.fields["password"].label = forms.YOUR_PASSWORD
     if form.is_valid():

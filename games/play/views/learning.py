@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.visitors import signed_in, user_or_new_guest
@@ -29,7 +28,6 @@ def play_guided(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@never_cache
 def hint(request: HttpRequest, code: str) -> HttpResponse:
     snapshot = snapshots.load(get_object_or_404(Match, code=code))
     move = hints.hint(snapshot=snapshot, user=signed_in(request))

@@ -12,14 +12,14 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import override
-from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts import preferences, services, user_data
 from accounts.forms import ConfirmPasswordForm, RequestForm
 from accounts.models import AVATARS, User
 from accounts.models.succession import REMEMBERED_FOR
-from accounts.views import SWITCHES, account_required, handles_secrets, next_url, recovery_code_page
+from accounts.views import SWITCHES, account_required, next_url, recovery_code_page
 from accounts.visitors import signed_in
 from games.models import Match
 from khouki_site.common.addresses import absolute_url
@@ -64,13 +64,13 @@ def overview(request: HttpRequest) -> HttpResponse:
         with override(chosen["language"]):
             messages.success(request, str(_("Your settings are saved.")))
         response = redirect("account")
-        preferences.remember(response, language=chosen["language"], theme=chosen["theme"])
+        preferences.remember(response, chosen)
         return response
     blocks = user.blocks.select_related("blocked").order_by("-pk")
     return render(request, "players/settings.html", {"form": form, "blocks": blocks})
 
 
-@handles_secrets
+@sensitive_post_parameters()
 @account_required
 def new_recovery_code(request: HttpRequest) -> HttpResponse:
     form = ConfirmPasswordForm(request)
@@ -92,7 +92,6 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
-@never_cache
 def download(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     DOWNLOADS.hit(user.pk)
@@ -104,7 +103,7 @@ def download(request: HttpRequest) -> HttpResponse:
     )
 
 
-@handles_secrets
+@sensitive_post_parameters()
 @login_required
 def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
