@@ -1,0 +1,132 @@
+"""Redirects a mangled link, or one that only takes POST, to the page that was meant.
+
+Messengers take a sentence's punctuation and direction marks into a link, and people retype links
+in capitals or Persian digits. This middleware cleans the links of every route, so no view has to.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import zip_longest
+from urllib.parse import quote, unquote, urlencode
+
+from django.http import HttpResponse, HttpResponseRedirect
+from django.urls import Resolver404, is_valid_path, resolve
+
+from khouki_site.common import errors
+from khouki_site.common.htmx import HtmxRequest
+from khouki_site.common.middleware import Handler
+from khouki_site.common.persian import fold, tidy
+from khouki_site.common.refusals import Invalid
+
+LONGEST = 500  # Characters of a path or a query value that are looked at.
+
+_CLEAN_QUERY = re.compile(r"[a-z0-9=&]*")
+_OPENING = re.compile(r"""[(\[{<«“‘"']""")
+_NUMBER_THEN_WORDS = re.compile(r"(\d+)(?:[/_-]+|[.,;:!?)،؛؟»]\D*)")
+# Where a path may have run into the rest of its sentence, in the order to try.
+_PATH_ENDS = (re.compile(r"[\s,;:!?)،؛؟»]"), re.compile(r"[^\x00-\x7f\d]"))
+_MAY_END_A_VALUE = "-_/=+$#@%&\0"
+_KEYWORD = re.compile(r"[a-z\d/-]+")
+_NAME_END = re.compile(r"[,;!?،؛؟]")
+
+
+def forgiving_links(get_response: Handler) -> Handler:
+    def middleware(request: HtmxRequest) -> HttpResponse:
+        is_link = request.method in ("GET", "HEAD") and not request.htmx
+        if is_link and (query := _clean_query(request)) is not None:
+            path = _clean_path(request.path) if not is_valid_path(request.path) else request.path
+            if path:
+                return _redirect(path, query)
+        response = get_response(request)
+        if response.status_code == 405:
+            if is_link:
+                return _redirect(_page_above(request.path))
+            explained = errors.error_response(request, Invalid.reason, 405)
+            explained["Allow"] = response["Allow"]
+            return explained
+        if is_link and response.status_code == 404:
+            path = _clean_path(request.path)
+            if path and path != request.path:
+                return _redirect(path, request.GET.urlencode())
+        return response
+
+    return middleware
+
+
+def _redirect(path: str, query: str = "") -> HttpResponse:
+    return HttpResponseRedirect(quote(path) + (f"?{query}" if query else ""))
+
+
+def _page_above(path: str) -> str:
+    """The nearest route above this one, such as /m/<code>/ for /m/<code>/join/."""
+    while path != "/":
+        path = path.rstrip("/").rpartition("/")[0] + "/"
+        if is_valid_path(path):
+            break
+    return path
+
+
+def _clean_path(path: str) -> str | None:
+    """The path as its route spells it, or None if it is near no route."""
+    if len(path) > LONGEST:
+        return None
+    for typed in _readings(tidy(unquote(path))):  # Some apps encode a link twice.
+        folded = "/".join(_trim(fold(part), keep="") for part in typed)
+        for candidate in (f"/{folded}/" if folded else "/", f"/{folded}"):
+            try:
+                route = resolve(candidate).route
+            except Resolver404:
+                continue
+            if (given := is_valid_path(path)) and given.route != route:
+                return None  # The address is sound, and what it names does not exist.
+            # A <str:…> is a name, whose capitals and digits are its owner's choice.
+            parts = zip_longest(candidate[1:].split("/"), route.split("/"), typed, fillvalue="")
+            return "/" + "/".join(
+                _trim(_NAME_END.split(original)[0]) if pattern.startswith("<str:") else part
+                for part, pattern, original in parts
+            )
+    return None
+
+
+def _readings(path: str) -> Iterator[list[str]]:
+    """The path's segments: all of them, and then those before any words that stuck to it."""
+    yield _segments(path)
+    for end in _PATH_ENDS:
+        if segments := _segments(end.split(path)[0]):
+            yield segments
+
+
+def _segments(path: str) -> list[str]:
+    return [part for part in path.split("/") if _trim(fold(part), keep="")]
+
+
+def _clean_query(request: HtmxRequest) -> str | None:
+    """The cleaned query string, or None if it is clean already."""
+    if _CLEAN_QUERY.fullmatch(request.META.get("QUERY_STRING", "")):
+        return None
+    given = [(key, value) for key, values in request.GET.lists() for value in values]
+    cleaned = [_clean_parameter(*pair) for pair in given]
+    return urlencode(cleaned, safe="/") if cleaned != given else None
+
+
+def _clean_parameter(key: str, value: str) -> tuple[str, str]:
+    if key.isupper():
+        key, value = key.lower(), value.lower()
+    key = key.removeprefix("amp;")
+    if number := _NUMBER_THEN_WORDS.fullmatch(value):
+        return key, number[1]
+    trimmed = value.rstrip("".join(_strays(value[-LONGEST:], keep=_MAY_END_A_VALUE)))
+    # Typed text keeps its spaces, and a closing bracket or quotation mark that it has opened.
+    is_typed = not _KEYWORD.fullmatch(trimmed) and tidy(value) == tidy(trimmed)
+    return key, value if not trimmed or is_typed or _OPENING.search(trimmed) else trimmed
+
+
+def _trim(text: str, keep: str = "-_") -> str:
+    return text.strip("".join(_strays(text, keep)))
+
+
+def _strays(text: str, keep: str) -> set[str]:
+    """The text's punctuation, symbols, spaces and invisible characters."""
+    strays = {char for char in text if unicodedata.category(char)[0] not in "LNM"}
+    return (strays | {"\N{VARIATION SELECTOR-16}"}) - set(keep)
