@@ -29,7 +29,7 @@ from games.matches.refusals import NotSeated
 from games.models import Match
 from games.rules.moves import is_integer
 from games.table import scenes, updates
-from khouki_site.common import counters, lanes
+from khouki_site.common import counters, lanes, zones
 from khouki_site.common.admission import ClientGone, unless_client_leaves
 from khouki_site.common.errors import refusal_fragment
 from khouki_site.common.lanes import Priority
@@ -153,7 +153,7 @@ class PageConsumer(AsyncWebsocketConsumer):
 
     async def refuse(self, refusal: Refused) -> None:
         """Send the reason, and then the present table."""
-        with translation.override(self.language):
+        with translation.override(self.language), zones.override(self.handshake.zone):
             reason = refusal_fragment(refusal)
         await self.say(reason)
         self.shown = ()

@@ -10,6 +10,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, parse_cookie
 
 from accounts.models import User
+from khouki_site.common import zones
 from khouki_site.common.addresses import address_behind
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.middleware import language_of
@@ -21,6 +22,7 @@ OPENINGS = RateLimit("sockets", 1200, 60)
 @dataclass(frozen=True, slots=True)
 class Handshake:
     language: str
+    zone: str
     address: str
     from_our_page: bool
     session_key: str | None = field(repr=False)
@@ -34,6 +36,7 @@ class Handshake:
         peer = (scope.get("client") or [""])[0]
         return cls(
             language=language_of(cookies),
+            zone=cookies.get(zones.COOKIE, ""),
             address=address_behind(peer, headers.get("x-forwarded-for", "")),
             from_our_page=_is_ours(headers.get("origin", ""), headers.get("host", "")),
             session_key=cookies.get(settings.SESSION_COOKIE_NAME),

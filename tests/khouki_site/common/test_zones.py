@@ -1,9 +1,14 @@
 import re
 from datetime import UTC, date, datetime
+from unittest.mock import AsyncMock
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.conf import settings
 
+from accounts.sanctions import Sanctioned
+from games.live.consumers import PageConsumer
+from games.live.handshake import Handshake
 from games.matches import leaving
 from games.moderation.models import Action
 from khouki_site.common import zones
@@ -68,3 +73,12 @@ def test_no_template_uses_djangos_filters_which_know_only_the_sites_zone():
     templates = list((settings.SITE_DIR.parent / "templates").rglob("*.html"))
     assert templates
     assert [one for one in templates if re.search(r"\|(date|time)\b", one.read_text())] == []
+
+
+def test_a_refusal_on_a_socket_shows_the_readers_own_time():
+    scope = {"headers": [(b"cookie", b"django_language=en; zone=America/Toronto")]}
+    page = PageConsumer()
+    page.handshake, page.language = Handshake.of(scope), "en"
+    page.say, page.redraw = AsyncMock(), AsyncMock()
+    async_to_sync(page.refuse)(Sanctioned(sanctioned(person(), Action.BAN)))
+    assert "26 Dec 2026, 21:00." in page.say.await_args.args[0]
