@@ -5,8 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.utils.crypto import constant_time_compare
-from django.utils.translation import get_language, gettext
-from django.views.decorators.cache import never_cache
+from django.utils.translation import get_language, get_language_bidi, gettext
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
@@ -24,7 +23,6 @@ def _database_hangs() -> HttpResponse:
 
 @served_by(lanes.HEALTH, fallback=_database_hangs)
 @require_safe
-@never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     parts = health.parts()
     well = all(parts.values())
@@ -36,7 +34,6 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 @served_by(lanes.HEALTH, Priority.POLL)
 @require_safe
-@never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
     offered, token = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
     if not (token and constant_time_compare(offered, f"Bearer {token}")):
@@ -57,8 +54,12 @@ def manifest(request: HttpRequest) -> HttpResponse:
     app = {
         "name": gettext("Khouki"),
         "lang": get_language(),
+        "dir": "rtl" if get_language_bidi() else "ltr",
         "start_url": "/",
-        "display": "standalone",
+        # On iOS a standalone app has cookies apart from Safari's, which would make two guests of
+        # one person. Safari knows neither value below, and so opens a tab.
+        "display": "minimal-ui",
+        "display_override": ["standalone"],
         "background_color": "#fff6e8",
         "theme_color": "#fff6e8",
         "icons": icons,

@@ -56,5 +56,13 @@ def test_every_page_allows_only_its_own_files(client, path):
 def test_the_site_can_be_added_to_a_home_screen(client):
     assert 'rel="manifest"' in client.get("/").text
     manifest = client.get("/manifest.webmanifest").json()
-    assert (manifest["name"], manifest["display"]) == ("خوکی", "standalone")
+    assert (manifest["name"], manifest["display_override"]) == ("خوکی", ["standalone"])
+    assert manifest["display"] == "minimal-ui"  # So that iOS keeps Safari's cookies.
     assert [icon["sizes"] for icon in manifest["icons"]] == ["192x192", "512x512"]
+
+
+def test_the_manifest_is_in_the_readers_language(client):
+    client.cookies["django_language"] = "en"
+    assert 'webmanifest" crossorigin="use-credentials">' in client.get("/").text
+    manifest = client.get("/manifest.webmanifest").json()
+    assert (manifest["name"], manifest["dir"]) == ("Khouki", "ltr")
