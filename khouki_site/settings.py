@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "khouki_site.common.middleware.protective_headers",
     "khouki_site.common.middleware.chosen_language",
+    "khouki_site.common.resending.once_only",
     "accounts.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -73,6 +74,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "khouki_site.common.middleware.RefusalMiddleware",
+    "khouki_site.common.links.forgiving_links",
+    "accounts.preferences.follow_account",
     "games.moderation.middleware.sanctions",
 ]
 ROOT_URLCONF = "khouki_site.urls"

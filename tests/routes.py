@@ -1,4 +1,4 @@
-"""Every address of the players' site, so that a new page is tested without being listed."""
+"""Every address of the site, so that a new page is tested without being listed."""
 
 import re
 
@@ -7,13 +7,13 @@ from django.urls import URLResolver, get_resolver
 NOT_FOR_PLAYERS = ("/admin/", "/healthz", "/metrics")
 
 
-def every_path(patterns=None, prefix="/", **values):
+def every_path(patterns=None, prefix="/", *, skip=NOT_FOR_PLAYERS, **values):
     """A route's arguments are taken from `values`, and are 1 otherwise."""
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
         route = prefix + str(pattern.pattern)
-        if route.startswith(NOT_FOR_PLAYERS):
+        if route.startswith(skip):
             continue
         if isinstance(pattern, URLResolver):
-            yield from every_path(pattern.url_patterns, route, **values)
+            yield from every_path(pattern.url_patterns, route, skip=skip, **values)
         else:
             yield re.sub(r"<(?:\w+:)?(\w+)>", lambda found: str(values.get(found[1], 1)), route)

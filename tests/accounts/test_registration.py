@@ -165,7 +165,8 @@ def test_changing_the_password_takes_the_old_one_and_keeps_only_this_session(cli
 
 def test_signing_out_takes_a_post(client):
     register("سارا", client=client)
-    assert client.get("/accounts/logout/").status_code == 405
+    assert client.get("/accounts/logout/").url == "/"
+    assert get_user(client).is_authenticated
     client.post("/accounts/logout/")
     assert not get_user(client).is_authenticated
 

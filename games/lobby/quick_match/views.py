@@ -20,6 +20,7 @@ from games.lobby import forms
 from games.lobby.quick_match import queue
 from games.models import Ticket
 from khouki_site.common.htmx import HtmxRequest
+from khouki_site.common.resending import repeatable
 
 # A page that loads up to this long after the pairing still redirects to the match.
 FOLLOWS_BACK = timedelta(seconds=5)
@@ -42,6 +43,7 @@ def cancel(request: HtmxRequest) -> HttpResponse:
     return strip(request)
 
 
+@repeatable
 @require_POST
 def suspend(request: HttpRequest) -> HttpResponse:
     if user := visitor(request):
@@ -49,6 +51,7 @@ def suspend(request: HttpRequest) -> HttpResponse:
     return HttpResponse(status=204)
 
 
+@repeatable
 @require_POST
 def strip(request: HtmxRequest) -> HttpResponse:
     """Renew the search. Once paired, redirect pages that were opened before the pairing."""

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet, Value
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -240,7 +240,7 @@ class Words(Listing):
         return panel_page(request, "add_word", form=form)
 
     def remove(self, request: HttpRequest, pk: int) -> HttpResponse:
-        controls.remove_word(staff=signed_in(request), word=get_object_or_404(BlockedWord, pk=pk))
+        controls.remove_word(staff=signed_in(request), word_id=pk)
         messages.success(request, _("The word is off the list."))
         return redirect("admin:accounts_blockedword_changelist")
 

@@ -9,7 +9,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, include, path, reverse
-from django.views.decorators.cache import never_cache
 
 from accounts.views import logout, next_url
 from accounts.visitors import signed_in, visitor
@@ -70,9 +69,7 @@ class Panel(admin.AdminSite):
         return super().admin_view(for_staff)
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return never_cache(self._to_the_sites_sign_in)(request)
-
-    def _to_the_sites_sign_in(self, request: HttpRequest) -> HttpResponse:
+        """Sends the visitor to the site's own sign-in."""
         wanted = next_url(request) if "next" in request.GET else reverse("admin:index")
         if self.has_permission(request):
             return redirect(wanted)

@@ -31,16 +31,20 @@ def add_word(*, staff: User, word: str, anywhere: bool) -> None:
 
 
 @transaction.atomic
-def remove_word(*, staff: User, word: BlockedWord) -> None:
+def remove_word(*, staff: User, word_id: int) -> None:
+    """Does nothing if the word is off the list already."""
     rights.ensure_may(staff, Action.REMOVE_WORD)
-    word.delete()
-    audit.record(Action.REMOVE_WORD, actor=staff, reason=word.word)
+    if word := BlockedWord.objects.select_for_update().filter(pk=word_id).first():
+        word.delete()
+        audit.record(Action.REMOVE_WORD, actor=staff, reason=word.word)
 
 
 @transaction.atomic
 def set_flood_pause(*, staff: User, paused: bool, reason: str) -> None:
     action = Action.PAUSE if paused else Action.RESUME
     rights.ensure_may(staff, action)
+    if SiteControls.current().flood_paused == paused:
+        return
     until = timezone.now() + FLOOD_PAUSE if paused else None
     SiteControls.objects.update_or_create(pk=1, defaults={"calm_until": until})
     audit.record(action, actor=staff, reason=reason)

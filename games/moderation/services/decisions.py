@@ -47,6 +47,8 @@ def decide(
         raise Invalid
     if subject.case and not _close(Case.objects.filter(pk=subject.case.pk), staff, reason):
         raise AlreadyDecided
+    if _repeats_a_sanction(staff, subject, action, reason, length):
+        steps.remove(action)
     if not set(steps) <= set(subject.actions()):
         raise Refused(_("That can no longer be done here. Have another look."))
 
@@ -65,6 +67,16 @@ def decide(
             sanction=given or subject.sanction,
             match=subject.match,
         )
+
+
+def _repeats_a_sanction(
+    staff: User, subject: ReportSubject, action: Action, reason: str, length: timedelta | None
+) -> bool:
+    if subject.case or not subject.player or action not in SANCTIONS:
+        return False  # A case can be decided only once, and so needs no such check.
+    return sanctioning.was_just_imposed(
+        staff=staff, player=subject.player, kind=SANCTIONS[action], reason=reason, length=length
+    )
 
 
 def _sanction(

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -22,6 +22,7 @@ from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Refused
 
 WARNING_LASTS = timedelta(days=30)
+REPEAT_WITHIN = timedelta(minutes=10)
 
 
 def impose(
@@ -51,6 +52,18 @@ def impose(
     for heir in heirs:
         _copy(Sanction.objects.filter(pk=sanction.pk), heir)
     return sanction
+
+
+def was_just_imposed(
+    *, staff: User, player: User, kind: Sanction.Kind, reason: str, length: timedelta | None
+) -> bool:
+    """Whether this would repeat the moderator's own sanction. It locks the player."""
+    accounts.lock_users(player)
+    recent = player.sanctions.in_force().filter(created_at__gte=timezone.now() - REPEAT_WITHIN)
+    same = recent.filter(kind=kind, reason=reason, issued_by=staff)
+    if kind in Sanction.RESTRICTING:
+        same = same.filter(expires_at=F("created_at") + length if length else None)
+    return same.exists()
 
 
 def lift(*, sanction: Sanction) -> None:

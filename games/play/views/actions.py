@@ -8,7 +8,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import get_language
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -26,6 +25,7 @@ from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.lanes import Priority
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
+from khouki_site.common.resending import repeatable
 
 ACTIONS = RateLimit("table-actions", 600, 60)
 
@@ -34,7 +34,6 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
     """Turn a function that acts on a match into a view. It may return a URL to redirect to."""
 
     @require_POST
-    @never_cache
     @wraps(act)
     def view(request: HtmxRequest, code: str, **arguments: Any) -> HttpResponse:
         match, before = get_object_or_404(Match, code=code), visitor(request)
@@ -59,6 +58,7 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
 
 
 @served_by(lanes.MOVES, Priority.RECONNECT)  # Behind sockets' moves, which are much quicker.
+@repeatable  # The move's number makes it safe to send twice.
 @action
 def move(request: HttpRequest, match: Match) -> None:
     number, chosen = protocol.numbered_move(protocol.json_object(request.POST.get("message")))
@@ -89,6 +89,7 @@ def find_others(request: HttpRequest, match: Match) -> str:
     return under_way.get_absolute_url() if under_way else "/"
 
 
+@repeatable
 @action
 def add_bot(request: HttpRequest, match: Match) -> None:
     level = forms.valid(forms.BotForm, request)["level"]

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.translation import get_language
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import Sanction, User
@@ -32,7 +31,6 @@ from khouki_site.common.lanes import Priority
 
 @served_by(lanes.REQUESTS, Priority.RECONNECT)
 @require_safe
-@never_cache
 def page(request: HttpRequest, code: str) -> HttpResponse:
     scene, user = _scene(code), visitor(request)
     context = {
@@ -46,7 +44,6 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
 
 @served_by(lanes.REQUESTS, Priority.POLL)
 @require_safe
-@never_cache
 def poll(request: HttpRequest, code: str) -> HttpResponse:
     return table_poll(request, _scene(code))
 

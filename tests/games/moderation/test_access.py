@@ -143,7 +143,9 @@ def test_each_address_opens_to_whom_the_table_says(role, rows):
 
     for name, (row, readers, writers) in PAGES.items():
         path = reverse(f"admin:{name}", args=[getattr(rows, row).pk] if row else [])
-        assert attempt(browser.get, path) == (role in readers, []), f"GET {name}"
+        # An address that takes only POST sends those who may use it to a page.
+        opens = role in (readers or writers)
+        assert attempt(browser.get, path) == (opens, []), f"GET {name}"
         through, logged = attempt(browser.post, path, FORMS.get(name))
         assert through == (role in writers), f"POST {name}"
         assert through or not logged, f"POST {name}"
