@@ -112,10 +112,14 @@ def sign_out_everywhere(*, user: User) -> None:
 def set_preferences(*, user: User, **preferences: Any) -> None:
     if preferences.get("chat") == User.Chat.ALL and not user.is_registered:
         raise NotAllowed  # Only registered users may opt in to typed chat from strangers.
+    stored = User.objects.values(*preferences).get(pk=user.pk)
+    changed = [field for field, value in preferences.items() if value != stored[field]]
     for field, value in preferences.items():
         setattr(user, field, value)
-    user.save(update_fields=list(preferences))
-    if "avatar" in preferences:
+    if not changed:
+        return
+    user.save(update_fields=changed)
+    if "avatar" in changed or "guest_name" in changed:
         appearance_changed.send(User, user=user)
     refresh_pages(user)
 

@@ -101,12 +101,12 @@ class Server:
     def log(self):
         return self.log_file.read_text()
 
-    def socket(self, match=None, user=None, *, origin=None, session=None, language="en"):
+    def socket(self, match=None, user=None, *, origin=None, session=None, language="en", query=""):
         """The socket of a match's page, or of the lobby."""
         session = session or (user and session_of(user))
         cookies = f"django_language={language}" + (f"; sessionid={session}" if session else "")
         path = f"/ws/m/{match.code}/" if match else "/ws/lobby/"
-        address = f"ws://127.0.0.1:{self.port}{path}"
+        address = f"ws://127.0.0.1:{self.port}{path}{query}"
         headers = {"Cookie": cookies}
         return Socket(
             connect(

@@ -1,6 +1,6 @@
 """Sends only what changed in a fragment, without knowing what is in it.
 
-HTML is cut into pieces between adjacent tags. A delta is a JSON list, in which a string is a new
+HTML is cut into pieces before each tag. A delta is a JSON list, in which a string is a new
 piece, and [start, stop] is a run of the previous message's pieces. static/js/deltas.js puts them
 together again, so the page always ends up with the whole fragment.
 """
@@ -9,7 +9,7 @@ import json
 from array import array
 from functools import lru_cache
 
-BOUNDARY = "><"
+BOUNDARY = "<"
 
 
 @lru_cache(maxsize=16)  # All the spectators of a table get the same delta.

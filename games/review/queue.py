@@ -50,7 +50,7 @@ def claim_next() -> StoredReview | None:
     """Claim the oldest waiting review, unless another is running. An expired claim is requeued."""
     now = timezone.now()
     if working := StoredReview.objects.filter(state=State.WORKING).first():
-        if working.touched_at > now - LEASE:
+        if abs(now - working.touched_at) < LEASE:
             return None
         requeue(claim=working)
     waiting = StoredReview.objects.filter(state=State.WAITING)

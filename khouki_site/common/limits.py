@@ -23,7 +23,10 @@ class RateLimit:
         """Count one use. Raises TooFast if it is one too many."""
         if self.increment(who) > self.count * settings.LIMIT_FACTOR:
             ends = cached(lambda cache: cache.get(f"{self._key(who)}:ends"))
-            raise TooFast(ends - time.time() if ends else self.seconds)
+            wait = ends - time.time() if ends else self.seconds
+            if wait < 2 * self.seconds:
+                raise TooFast(wait)
+            self.forget(who)  # The window began before the server's clock was set back.
 
     def increment(self, who: object) -> int:
         """Count one use without enforcing the limit, and return the total."""

@@ -84,7 +84,8 @@ class RefusalMiddleware:
 
     def __call__(self, request: HtmxRequest) -> HttpResponse:
         try:
-            (WRITES if request.method == "POST" else READS).hit(client_address(request))
+            if request.path != "/healthz":  # It must tell the truth under any load.
+                (WRITES if request.method == "POST" else READS).hit(client_address(request))
             if "\0" in request.path:  # PostgreSQL rejects NUL characters in queries.
                 raise Invalid
         except Refused as refusal:

@@ -22,6 +22,7 @@ class BoundedChannel(HTTPChannel):
 
     def allHeadersReceived(self) -> None:
         self._body_size = 0
+        self.requests[-1]._parsePOSTFormSubmission = False  # Django parses the form.
         is_too_large = (self.length or 0) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if is_too_large:
             self.length = 0  # The application gets the headers alone, and refuses them.

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from typing import Any
+from urllib.parse import unquote
 
 from django.conf import settings
 from django.core import signals
@@ -68,7 +69,9 @@ async def _read_request(scope: Any, receive: Any) -> tuple[ASGIRequest, bytes]:
     try:
         request = ASGIRequest(scope, BytesIO(body))
         declared = int(request.META.get("CONTENT_LENGTH", 0))
-        request.GET  # noqa: B018  # Parsed now, because the Content-Type's charset can break it.
+        unquote(
+            "%ff", request.encoding or "utf-8"
+        )  # Django takes any codec as a charset, even hex.
     except Exception:  # Django parses headers here, outside all its error handling.
         raise Invalid from None
     if max(declared, len(body)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:

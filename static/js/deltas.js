@@ -3,6 +3,6 @@ export function deltaDecoder() {
   let pieces = [];
   return (delta) => {
     pieces = JSON.parse(delta).flatMap((part) => (typeof part === "string" ? part : pieces.slice(...part)));
-    return pieces.join("><");
+    return pieces.join("<");
   };
 }

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts import services as accounts
 from games.chat import services as chat
 from games.live.hub import Hub
+from games.live.visits import visits
 from games.lobby import broadcast
 from games.matches import presence, snapshots
 from games.models import Match
@@ -190,9 +191,11 @@ def test_whoever_has_left_is_shown_nothing_more(process):
 
 
 def test_the_sweep_shows_a_move_and_a_chat_line_whose_announcements_were_lost(process, monkeypatch):
-    monkeypatch.setattr("games.live.hub.ROLL_CALL", 0)  # As if other rooms' turn came first.
+    monkeypatch.setattr("games.live.hub.ROOMS_RECHECKED", 0)  # As if other rooms' turn came first.
     sara, nima = people(2)
     match = dealt(sara, nima)
+    presence.sign_on(worker=visits.worker)
+    presence.report(worker=visits.worker, rooms={match.pk: presence.Attendance(strangers=1)})
     viewer = process.open_page(match, sara)
     step(match)
     process.sweep()

@@ -1,0 +1,65 @@
+"""Requests that no browser sends, on a real server."""
+
+import socket
+from http.client import HTTPResponse
+
+import pytest
+
+from tests.probes import CSRF, ask
+
+PART = "--x\r\nContent-Disposition: form-data; {}\r\n\r\na\r\n--x--\r\n"
+MULTIPART, FORM = "multipart/form-data; boundary=x", "application/x-www-form-urlencoded"
+MALFORMED = [
+    ("Content-Type: text/plain; a*=bogus''%41", ""),
+    (f"Content-Type: {FORM}; charset=hex", "a=%41"),
+    (f"Content-Type: {FORM}; charset=idna", "a=%41"),
+    (f"Content-Type: {MULTIPART}; charset=hex", PART.format('name="a"')),
+    (f"Content-Type: {MULTIPART}; charset=rot13", PART.format('name="a"')),
+    ("Content-Type: multipart/form-data", "a"),
+    (f"Content-Type: {FORM}", "&".join(["a=1"] * 1001)),
+    (f"Content-Type: {FORM}", "a=" + "1" * 70_000),
+    ("Host: bad_host!", ""),
+]
+
+
+def send(server, head, body=""):
+    connection = socket.create_connection(("127.0.0.1", server.port), timeout=30)
+    host = "" if "Host:" in head else "Host: 127.0.0.1\r\n"
+    cookie = f"Cookie: django_language=en; csrftoken={CSRF}\r\nX-CSRFToken: {CSRF}"
+    connection.sendall(
+        f"POST /play/bot/ HTTP/1.1\r\n{host}{cookie}\r\n{head}\r\n\r\n{body}".encode()
+    )
+    return connection
+
+
+def answer_on(connection):
+    with connection, HTTPResponse(connection) as response:
+        response.begin()
+        return response.status, response.read().decode()
+
+
+def test_a_malformed_request_gets_a_400_and_leaves_nothing_in_the_log(server):
+    log = server.log
+    for header, body in MALFORMED:
+        status, text = answer_on(send(server, f"{header}\r\nContent-Length: {len(body)}", body))
+        assert (status, "could not understand" in text) == (400, True), (header, text)
+    odd_part = PART.format("name*=bogus''%41")
+    head = f"Content-Type: {MULTIPART}\r\nContent-Length: {len(odd_part)}"
+    assert answer_on(send(server, head, odd_part))[0] < 500
+    assert server.log == log
+
+
+def test_a_huge_body_is_refused_before_it_is_read(server):
+    status, text = answer_on(send(server, "Content-Length: 100000000", "a=1"))
+    assert (status, "could not understand" in text) == (400, True)
+
+    endless = send(server, "Transfer-Encoding: chunked")
+    with endless, pytest.raises(ConnectionError):  # noqa: PT012
+        for _ in range(10_000):
+            endless.sendall(b"2710\r\n" + b"a" * 10_000 + b"\r\n")
+    assert ask(server, "/rules/").status == 200
+
+
+def test_a_small_chunked_body_is_read(server):
+    head = f"Content-Type: {FORM}\r\nTransfer-Encoding: chunked"
+    assert answer_on(send(server, head, "6\r\nsize=3\r\n0\r\n\r\n"))[0] == 302
