@@ -155,4 +155,4 @@ class SitePage(Page):
         for part in json.loads(delta):
             pieces += [part] if isinstance(part, str) else self._pieces[slice(*part)]
         self._pieces = pieces
-        return "><".join(pieces)
+        return "<".join(pieces)
