@@ -16,8 +16,8 @@ from games.models.chat import LONGEST_MESSAGE, PHRASES, REACTIONS
 from khouki_site.common.announcements import announce
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
-from khouki_site.common.persian import tidy
 from khouki_site.common.refusals import Invalid, NotAllowed
+from khouki_site.common.typed_text import as_typed
 
 MATCHES_BEFORE_PUBLIC_TEXT = 5
 OPEN_AFTER_THE_END = timedelta(hours=1)
@@ -35,7 +35,7 @@ def say_phrase(*, match: Match, user: User, phrase: str) -> ChatMessage:
 def say_text(*, match: Match, user: User, text: str) -> ChatMessage:
     ensure_may_speak(match, user)
     ensure_may_type(match, user)
-    if not 0 < len(text := tidy(text)) <= LONGEST_MESSAGE:
+    if not 0 < len(text := as_typed(text)) <= LONGEST_MESSAGE:
         raise Invalid(_("A message has 1 to 200 characters."))
     if BlockedWord.objects.found_in(text):
         BURST.hit(user.pk)
