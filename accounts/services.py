@@ -91,8 +91,9 @@ def issue_recovery_code(*, user: User) -> str:
     user.recovery_hash = _recovery_hash(digits)
     user.save(update_fields=["recovery_hash"])
     recovery_code_issued.send(User, user=user)
-    # Dots make it one number. With hyphens, Persian text around it would reverse the groups.
-    return ".".join(_groups(digits))
+    # Slashes keep it one number. Persian text would reverse groups that are joined by hyphens,
+    # and a dot looks like the Persian zero.
+    return "/".join(_groups(digits))
 
 
 def recovery_code_matches(*, user: User, code: str) -> bool:

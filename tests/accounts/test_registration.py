@@ -135,9 +135,9 @@ def test_the_recovery_code_resets_a_password_once_and_ends_other_sessions(client
 
 def test_the_recovery_code_is_stored_only_as_a_hash(client):
     digits = "".join(
-        str(int(char)) for char in code_in(register("سارا", client=client)) if char != "."
+        str(int(char)) for char in code_in(register("سارا", client=client)) if char != "/"
     )
-    assert digits not in str([User.objects.values().get(), dict(client.session)]).replace(".", "")
+    assert digits not in str([User.objects.values().get(), dict(client.session)]).replace("/", "")
     assert code_in(recover("سارا", f" {digits[:10]} {digits[10:]}"))
 
 
