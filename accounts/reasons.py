@@ -31,7 +31,7 @@ def for_reader(reason: str) -> str:
 
 @cache
 def _by_wording() -> dict[str, StockReason]:
-    found = {}
+    found: dict[str, StockReason] = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             found |= {fold(str(reason.label)): reason for reason in StockReason}

@@ -61,7 +61,7 @@ def _day(year: str, month: str, day: str) -> date:
 @cache
 def _months(gregorian: bool) -> dict[str, int]:
     """The number of each month of a calendar, by its folded names."""
-    numbers = {}
+    numbers: dict[str, int] = {}
     for month in range(1, 13):
         if gregorian:
             with translation.override("en"):

@@ -1,3 +1,4 @@
+import asyncio
 from unittest.mock import patch
 
 import pytest
@@ -8,15 +9,15 @@ from games.matches import presence
 from tests.matches import person, waiting
 
 
-@pytest.mark.django_db
+@pytest.mark.django_db(transaction=True)
 def test_an_arrival_that_could_not_be_stored_is_in_the_next_report():
     user, visits = person(), Visits()
     match = waiting(user)
     visits.arrive(match.pk, user.pk)
     away = patch.object(presence, "report", side_effect=OperationalError)
     with away, pytest.raises(OperationalError):
-        visits.report()
+        asyncio.run(visits.report())
 
-    visits.report()
+    asyncio.run(visits.report())
 
     assert presence.attendance_at([match.pk])[match.pk].users == {user.pk}
