@@ -1,18 +1,74 @@
+"""Database sessions that last from the last visit. Django's last from the last change."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
 from django.conf import settings
 from django.contrib.sessions import middleware
-from django.http import HttpRequest, HttpResponse
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from khouki_site.common.outages import DATABASE_AWAY
+
+RENEWED_AFTER = timedelta(days=1)
+
+
+class SessionStore(db.SessionStore):
+    """The class's name is part of the signing salt: renaming it would sign everyone out."""
+
+    _stored_expiry: datetime | None = None
+
+    def _get_session_from_db(self) -> Session | None:
+        stored: Session | None = super()._get_session_from_db()  # type: ignore[misc]
+        self._stored_expiry = stored.expire_date if stored else None
+        return stored
+
+    def renew(self) -> bool:
+        """Extend the session, if it has been loaded and a day has passed since the last time."""
+        expiry = self._stored_expiry
+        if expiry is None or self.get_expiry_date() - expiry < RENEWED_AFTER:
+            return False
+        # Not save(), which would overwrite another request's changes, and raise after a sign-out.
+        stored = Session.objects.filter(pk=self.session_key)
+        with suppress(*DATABASE_AWAY):  # The page is ready, and a later one will renew.
+            return bool(stored.update(expire_date=self.get_expiry_date()))
+        return False
 
 
 class SessionMiddleware(middleware.SessionMiddleware):
-    """Unlike Django's middleware, never deletes a stale session cookie.
+    """Renews the session on a page load, and never deletes a stale session cookie.
 
     Live pages make a request every second. The response to one sent just before a sign-in can
-    arrive just after it, and would delete the new cookie. A stale cookie grants no access.
+    arrive just after it, and must not delete or replace the new cookie. A stale cookie grants no
+    access.
     """
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        session = request.session
+        assert isinstance(session, SessionStore)
         response = super().process_response(request, response)
         cookie = response.cookies.get(settings.SESSION_COOKIE_NAME)
         if cookie is not None and not cookie.value:
             del response.cookies[settings.SESSION_COOKIE_NAME]
+        elif cookie is None and _is_page_load(request, response) and session.renew():
+            response.set_cookie(
+                settings.SESSION_COOKIE_NAME,
+                request.COOKIES[settings.SESSION_COOKIE_NAME],
+                max_age=session.get_expiry_age(),
+                secure=settings.SESSION_COOKIE_SECURE,
+                httponly=True,
+                samesite="Lax",
+            )
         return response
+
+
+def _is_page_load(request: HttpRequest, response: HttpResponseBase) -> bool:
+    """Polls are HTML too and carry no header of their own, but they are never whole documents."""
+    return (
+        request.method == "GET"
+        and "HX-Request" not in request.headers
+        and response.status_code == 200
+        and isinstance(response, HttpResponse)
+        and response.content.lstrip()[:9].lower() == b"<!doctype"
+    )

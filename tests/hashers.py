@@ -1,7 +1,7 @@
-from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from accounts.hashers import PasswordHasher
 
 
-class QuickHasher(PBKDF2PasswordHasher):
+class QuickHasher(PasswordHasher):
     """The real algorithm, so that a real server reads these hashes, with one round."""
 
     iterations = 1
