@@ -5,8 +5,11 @@ import signal
 import ssl
 import subprocess
 from http.client import HTTPConnection, HTTPSConnection
+from pathlib import Path
 
+import psutil
 import pytest
+from twisted.web.http import _REQUEST_TIMEOUT
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -20,14 +23,13 @@ from tests.servers import ROOT
 
 pytestmark = pytest.mark.cluster
 
-MAIN = """
-daemon off; pid nginx.pid; error_log stderr; events {}
-http {
-    access_log off;
-    client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
-    uwsgi_temp_path uwsgi; scgi_temp_path scgi;
-    include site.conf;
-}
+TEMP_PATHS = """
+client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
+uwsgi_temp_path uwsgi; scgi_temp_path scgi;
+"""
+MAIN = f"""
+daemon off; pid nginx.pid; error_log stderr; events {{}}
+http {{ access_log off; {TEMP_PATHS} include site.conf; }}
 """
 
 
@@ -47,15 +49,22 @@ class Nginx(Daemon):
         subprocess.run(certificate.split(), cwd=self.folder, check=True, capture_output=True)
         self.trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
 
-    def stand_before(self, server):
-        """Only names, ports and paths differ from the shipped file."""
-        site = re.sub(r" *listen \[::\].*\n", "", (ROOT / "deploy/nginx.conf").read_text())
+    def localised(self, site):
+        """Only ports and paths differ from the given site's file."""
         for shipped, ours in {
+            r" *listen \[::\].*\n": "",
             "listen 80;": f"listen 127.0.0.1:{self.plain_port};",
             "listen 443 ": f"listen 127.0.0.1:{self.port} ",
+            "/etc/letsencrypt/live/[^/]+|/var/log/nginx": str(self.folder),
+        }.items():
+            site, found = re.subn(shipped, ours, site)
+            assert found
+        return site
+
+    def stand_before(self, server):
+        site = self.localised((ROOT / "deploy/nginx.conf").read_text())
+        for shipped, ours in {
             "127.0.0.1:8000 ": f"127.0.0.1:{server.port} ",
-            "/etc/letsencrypt/live/khouki.example": str(self.folder),
-            "/var/log/nginx": str(self.folder),
             "https://khouki.example": self.url,
             "khouki.example": "localhost",
         }.items():
@@ -148,3 +157,50 @@ def test_cookies_origins_addresses_and_sizes_are_right_behind_the_proxy(nginx):
     away = nginx.ask("/")
     assert away.status == 503
     assert "back in a moment" in away.text
+
+
+def test_nginx_closes_an_idle_connection_long_before_daphne_would(nginx):
+    def to_daphne():
+        workers = psutil.Process(nginx.process.pid).children()
+        ends = [each.raddr for worker in workers for each in worker.net_connections()]
+        return ends.count(("127.0.0.1", nginx.server.port))
+
+    eventually(lambda: nginx.ask("/rules/").status == 200 and to_daphne())
+    eventually(lambda: not to_daphne(), _REQUEST_TIMEOUT * 0.75)
+
+
+@pytest.mark.parametrize(
+    "name", ["a" * 40 + ".example", ".".join(["a" * 48] * 5) + ".example"], ids=len
+)
+def test_the_guides_steps_can_be_run_twice_with_a_long_host_name(name, tmp_path):
+    """The lines that write to /etc run on a copy of Debian's nginx.conf."""
+    guide = (ROOT / "docs/deploy.md").read_text("utf-8")
+    steps = guide.split("```sh\n")[1].split("```")[0].splitlines()
+    edits = [step for step in steps if re.match(r"(sed|test|chmod) .* /etc/\S+$", step)]
+    script = "\n".join(edits).replace(" /etc/", f" {tmp_path}/")
+    main, site = tmp_path / "nginx/nginx.conf", tmp_path / "nginx/conf.d/khouki.conf"
+    site.parent.mkdir(parents=True)
+    debians = Path("/etc/nginx/nginx.conf").read_text().replace("# server_names_", "server_names_")
+    main.write_text(
+        re.sub(r"/etc/nginx/(?!mime)|/var/log/nginx/|/run/", f"{main.parent}/", debians)
+    )
+
+    def run_the_steps():
+        subprocess.run(["sh", "-ec", f"name={name}\n{script}"], cwd=ROOT, check=True)
+        return {file: file.read_text() for file in tmp_path.rglob("*") if file.is_file()}
+
+    files, settings = run_the_steps(), tmp_path / "khouki.env"
+    assert f"https://{name}" in files[settings]
+    assert "worker_connections 16384;" in files[main]
+    files[settings] += "KHOUKI_CHAT_DAYS=7\n"
+    settings.write_text(files[settings])
+    assert run_the_steps() == files
+
+    proxy = Nginx()
+    try:
+        site.write_text(TEMP_PATHS + proxy.localised(files[site]))
+        check = [program("nginx"), "-t", "-e", "stderr", "-p", main.parent, "-c", main]
+        result = subprocess.run(check, capture_output=True, text=True, check=False)
+    finally:
+        proxy.remove()
+    assert result.returncode == 0, result.stderr
