@@ -125,11 +125,10 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
 else:
     DATABASES["default"]["OPTIONS"] = {
-        # Timeouts, so that a machine that hangs cannot block this one or keep rows locked.
+        # The client's timeouts. operations/postgresql.py sets the server's.
         "connect_timeout": 5,
         "keepalives_idle": 10,
         "tcp_user_timeout": 15_000,
-        "options": "-c lock_timeout=10s -c idle_in_transaction_session_timeout=60s",
         **DATABASES["default"].get("OPTIONS", {}),
         "application_name": f"khouki {os.getpid()}",  # `restore` looks for it.
         # The pool's reconnect delay keeps growing. Giving up early lets the next query retry at

@@ -49,6 +49,7 @@ class Player:
         self.moves = self.connections = 0
         self.table = ""
         self.socket = None
+        self.told = set()  # Messages without a table, such as refusals.
 
     @property
     def done(self):
@@ -61,6 +62,8 @@ class Player:
             self.table, self.moves = html[html.index("data-table") :], moves
             listed = re.findall(r'<li value="(\d+)" data-play="([^"]*)"', html)
             self.shown |= {(int(number), what) for number, what in listed}
+        elif html.lstrip().startswith("<"):
+            self.told.add(html)
 
     async def play(self, crowd):
         received, sent = 0, (None, 0)

@@ -1,4 +1,4 @@
-"""Private PostgreSQL, Redis and nginx: a temporary folder and a free loopback port for each."""
+"""Private daemons for the tests: a temporary folder and a free loopback port for each."""
 
 import os
 import secrets
@@ -8,8 +8,10 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 # Debian keeps PostgreSQL's programs, and for ordinary users nginx, off the PATH.
 _FOLDERS = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True), "/usr/sbin"]
@@ -19,7 +21,7 @@ def program(name):
     path = os.pathsep.join([*map(str, _FOLDERS), os.environ["PATH"]])
     if found := shutil.which(name, path=path):
         return found
-    raise RuntimeError(f"{name} is missing. Install postgresql, redis-server and nginx-light.")
+    raise RuntimeError(f"{name} is missing. docs/deploy.md lists the packages that the tests need.")
 
 
 def free_port():
@@ -118,6 +120,45 @@ class PostgreSQL(Daemon):
     def is_ready(self):
         ask = [program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(self.port), "-U", "khouki"]
         return subprocess.run(ask, check=False).returncode == 0
+
+    @contextmanager
+    def hanging(self):
+        """Its processes stand still, with their connections open."""
+        stopped = [psutil.Process(self.process.pid)]
+        stopped[0].suspend()  # First, so that it starts no more.
+        try:
+            for child in stopped[0].children():
+                with suppress(psutil.NoSuchProcess):
+                    child.suspend()
+                    stopped.append(child)
+            yield
+        finally:
+            for process in reversed(stopped):
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
+
+
+class PgBouncer(Daemon):
+    """In transaction mode, before one role of a PostgreSQL."""
+
+    user = PostgreSQL.user
+
+    def __init__(self, postgresql, role, password):
+        super().__init__()
+        (self.folder / "users").write_text(f'"{role}" "{password}"\n')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgresql.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            "unix_socket_dir =\nauth_type = md5\nauth_file = users\npool_mode = transaction\n"
+            # Spreads a client's transactions over the server connections, as a busy site does.
+            "server_round_robin = 1\n"
+        )
+        if self.user:
+            for path in (self.folder, *self.folder.iterdir()):
+                shutil.chown(path, self.user)
+
+    def command(self):
+        return [program("pgbouncer"), "pgbouncer.ini"]
 
 
 class Redis(Daemon):

@@ -21,6 +21,9 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 else:
     # A test sits in one transaction for as long as it takes, and is no running site.
-    DATABASES["default"]["OPTIONS"] |= {"options": "", "application_name": "tests"}
+    DATABASES["default"]["OPTIONS"] |= {
+        "options": "-c lock_timeout=0 -c idle_in_transaction_session_timeout=0",
+        "application_name": "tests",
+    }
     DATABASES["default"]["OPTIONS"]["pool"] |= {"max_size": 32, "timeout": 30}
 PASSWORD_HASHERS = ["tests.hashers.QuickHasher"]

@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
+import time
 import zipfile
 import zlib
 from contextlib import closing
@@ -16,7 +17,8 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from khouki_site.operations import backups, starting, transfer
+from games.models import Pulse
+from khouki_site.operations import backups, health, postgresql, starting, transfer
 
 
 class RestoreFailed(Exception):
@@ -63,6 +65,8 @@ def _unpack(path: Path, database: Path) -> str:
 
 def _in_use() -> bool:
     if connection.vendor == "postgresql":
+        if postgresql.is_behind_a_pooler():  # Its connections outlive the server that used them.
+            return _pulse_beats()
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
@@ -78,6 +82,19 @@ def _in_use() -> bool:
         except sqlite3.DatabaseError as error:
             return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
     return False
+
+
+def _pulse_beats() -> bool:
+    """Watch the timekeepers' pulse until it changes, or is too old to be a running server's."""
+    if Pulse._meta.db_table not in connection.introspection.table_names():
+        return False
+    pulse = Pulse.objects.values_list("at", flat=True)
+    if (last := pulse.first()) is None:
+        return False
+    lost_at = min(last, timezone.now()) + health.PULSE_LOST_AFTER
+    while timezone.now() < lost_at and pulse.first() == last:
+        time.sleep(0.2)
+    return pulse.first() != last
 
 
 def _has_players() -> bool:

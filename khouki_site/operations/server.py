@@ -18,7 +18,7 @@ def run(listener: socket.socket) -> None:
     from khouki_site.asgi import application
     from khouki_site.operations.bounded_daphne import BoundedServer
 
-    _raise_file_limit()
+    raise_file_limit()
     _tune_interpreter()
     listener.setblocking(False)
     BoundedServer(
@@ -35,7 +35,7 @@ def run(listener: socket.socket) -> None:
     ).run()
 
 
-def _raise_file_limit() -> None:
+def raise_file_limit() -> None:
     """Each socket is a file, and a shell usually allows only 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)

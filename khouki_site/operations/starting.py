@@ -1,9 +1,11 @@
 """Startup checks and migration."""
 
 import fcntl
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
@@ -12,19 +14,40 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from khouki_site.operations import backups, transfer
+from khouki_site.operations import backups, postgresql, transfer
 
-MIGRATION_LOCK = int.from_bytes(b"khouki")
+RESTART_WAIT = 5  # Seconds that an earlier server has to finish stopping.
+
+
+@contextmanager
+def serving_alone() -> Iterator[None]:
+    """Refuse a second server on one SQLite database. The kernel frees a dead process's lock."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    database = Path(connection.settings_dict["NAME"]).resolve()
+    try:
+        lock = Path(f"{database}.serving").open("w")  # noqa: SIM115
+    except OSError as error:
+        raise CommandError(f"Cannot lock the database {database}: {error}") from None
+    with lock:
+        if not _lock_within(lock, RESTART_WAIT):
+            raise CommandError(
+                f"Another Khouki server is running on {database}. Two would not hear of each "
+                "other's moves. Stop that one, or give this one its own KHOUKI_DATA_DIR."
+            )
+        yield
 
 
 def ensure_database_answers() -> None:
+    """On PostgreSQL this also sets the timeouts, so call it before any other query."""
     if connection.vendor == "postgresql":
-        import psycopg
-
         try:  # Bypass the pool, which would time out and hide the reason.
-            psycopg.connect(**connection.get_connection_params()).close()
-        except psycopg.Error as error:
+            with postgresql.own_transaction() as own:
+                own.execute("SELECT 1")  # PgBouncer may accept a client without PostgreSQL.
+        except DatabaseError as error:
             raise CommandError(f"DATABASE_URL: PostgreSQL does not answer: {error}") from None
+        postgresql.set_timeouts()
 
 
 def ensure_redis_answers() -> None:
@@ -76,9 +99,17 @@ def _migrating_alone() -> Iterator[None]:
             yield
         return
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SET lock_timeout = 0; SET idle_in_transaction_session_timeout = 0")
-            cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        yield
+        with postgresql.migration_lock():
+            yield
     finally:
         release_database()
+
+
+def _lock_within(file: TextIO, seconds: float) -> bool:
+    give_up = time.monotonic() + seconds
+    while time.monotonic() < give_up:
+        with suppress(BlockingIOError):
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        time.sleep(0.1)
+    return False

@@ -31,17 +31,19 @@ class Command(BaseCommand):
                 "Several workers need REDIS_URL: without Redis they could neither tell each "
                 "other of moves nor share rate limits."
             )
-        try:
-            listener = socket.create_server((host, port), backlog=1024)
-        except (OSError, OverflowError, TypeError) as error:
-            raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
-        with listener:
+        with starting.serving_alone(), self.listen(host, port) as listener:
             self.prepare()
             self.greet(host, listener.getsockname()[1])
             if workers == 1:
                 server.run(listener)
             else:
                 supervise(listener, workers)
+
+    def listen(self, host: str, port: int) -> socket.socket:
+        try:
+            return socket.create_server((host, port), backlog=1024)
+        except (OSError, OverflowError, TypeError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port}: {error}") from None
 
     def prepare(self) -> None:
         starting.ensure_database_answers()

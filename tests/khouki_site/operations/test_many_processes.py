@@ -19,7 +19,7 @@ from games.lobby.quick_match import queue
 from games.models import Match, StoredMove, Ticket, Worker
 from games.rules import move_to_json
 from khouki_site.common.announcements import announce
-from khouki_site.operations.starting import MIGRATION_LOCK
+from khouki_site.operations.postgresql import MIGRATION_LOCK
 from tests.crowd import Crowd, logged
 from tests.matches import dealt, now_at, people, sensible_move
 from tests.probes import TOKEN, ask, health, metrics
@@ -59,6 +59,34 @@ def test_moves_bots_clocks_and_presence_cross_from_one_server_to_the_other(two):
     Match.objects.filter(pk=match.pk).update(deadline=timezone.now(), version=version)
     bobs.table_at(4)
     assert match.moves.get(number=4).by == StoredMove.By.CLOCK
+
+
+def test_a_process_hears_of_the_matches_that_it_shows_and_no_others(two):
+    (here, there), (ann, bob) = two, people(2)
+    ours, theirs = dealt(ann, bob), dealt(*people(2))
+    redis = Redis.from_url(settings.REDIS_URL)
+
+    def listeners(match):
+        channels = redis.pubsub_channels(f"*match.{match.pk}")
+        return sum(count for _, count in redis.pubsub_numsub(*channels))
+
+    def heard(server):
+        return metrics(server)["khouki_announcements_total"]
+
+    page = here.socket(ours, ann)
+    there.socket(theirs).table_at(0)
+    eventually(lambda: (listeners(ours), listeners(theirs)) == (1, 1))
+    heard_here, heard_there = heard(here), heard(there)
+    # Redis keeps the order, so whoever has heard the second lot would have heard the first.
+    for match, count in ((theirs, 100), (ours, 50)):
+        for _ in range(count):
+            announce("room", match.pk)
+    eventually(lambda: heard(there) >= heard_there + 100 and heard(here) >= heard_here + 50)
+    assert heard(here) < heard_here + 100
+    assert heard(there) < heard_there + 150
+
+    page.close()
+    eventually(lambda: (listeners(ours), listeners(theirs)) == (0, 1))
 
 
 def test_pairing_limits_bans_and_signing_out_hold_on_both_servers(two):

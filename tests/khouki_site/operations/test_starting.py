@@ -4,11 +4,13 @@ import socket
 import subprocess
 import sys
 import tomllib
+from contextlib import ExitStack
 from io import StringIO
 from unittest.mock import patch
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 from websockets.sync.client import connect
 
 from khouki_site.operations import server as one_process
@@ -16,7 +18,7 @@ from khouki_site.operations import starting
 from tests.crowd import Crowd, Player
 from tests.matches import person
 from tests.probes import ask
-from tests.servers import ROOT, Server, free_port, session_of
+from tests.servers import ROOT, Server, database_url, free_port, session_of
 
 pytestmark = pytest.mark.sqlite
 
@@ -43,6 +45,29 @@ def test_the_first_administrator_can_be_made_before_the_first_start(khouki):
 def test_the_version_is_the_projects_own(khouki):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert khouki("--version").strip() == project["version"]
+
+
+def test_a_second_server_on_one_sqlite_database_is_refused_until_the_first_dies(
+    server, khouki, tmp_path
+):
+    link = tmp_path / "the-same.sqlite3"
+    link.symlink_to(connection.settings_dict["NAME"])
+    complaint = khouki("serve", "--port", free_port(), fails=True, DATABASE_URL=f"sqlite:///{link}")
+    assert f"Another Khouki server is running on {link.resolve()}" in complaint
+    assert khouki("backup", DATABASE_URL=database_url()).strip().endswith(".zip")
+
+    server.kill()
+    assert ask(server.start(), "/").status == 200
+
+
+def test_a_restart_waits_for_the_earlier_server_to_end():
+    with ExitStack() as earlier:
+        earlier.enter_context(starting.serving_alone())
+        with (
+            patch("time.sleep", side_effect=lambda seconds: earlier.close()) as pause,
+            starting.serving_alone(),
+        ):
+            pause.assert_called_once()
 
 
 def test_a_port_that_is_taken_is_named():
@@ -87,8 +112,8 @@ def test_open_to_the_network_it_prints_an_address_for_phones(transactional_db):
     # The machine's network card is made up, so that the test opens nothing to a real network.
     with patch("socket.socket") as made_up, patch.object(one_process, "run") as run:
         card = made_up.return_value
-        card.getsockname.return_value = ("0.0.0.0", 8000)
-        card.__enter__.return_value.getsockname.return_value = ("192.168.1.5", 50_000)
+        card.__enter__.return_value = card
+        card.getsockname.side_effect = [("0.0.0.0", 8000), ("192.168.1.5", 50_000)]
         call_command("serve", host="0.0.0.0", stdout=output)
     card.bind.assert_called_once_with(("0.0.0.0", 8000))
     run.assert_called_once_with(card)

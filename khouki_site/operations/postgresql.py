@@ -1,0 +1,76 @@
+"""PostgreSQL's timeouts and migration lock, which hold through PgBouncer in transaction mode too.
+
+There, each transaction may run on another server connection. So nothing can rely on a session's
+state, and the `options` start-up parameter is refused.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from django.db import Error as DatabaseError
+from django.db import connection
+
+if TYPE_CHECKING:
+    from psycopg import Connection
+
+MIGRATION_LOCK = int.from_bytes(b"khouki")
+TIMEOUTS_LOCK = MIGRATION_LOCK + 1
+# So that a machine that hangs cannot block the others or keep rows locked.
+TIMEOUTS = {"lock_timeout": "10s", "idle_in_transaction_session_timeout": "60s"}
+_ROLE_DEFAULTS = """
+    SELECT split_part(unnest(setconfig), '=', 1) FROM pg_db_role_setting
+    WHERE setrole = (SELECT oid FROM pg_roles WHERE rolname = session_user)
+    AND setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
+"""
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def own_transaction() -> Iterator["Connection[Any]"]:
+    """A transaction on a new connection, outside the pool."""
+    import psycopg
+
+    with (
+        connection.wrap_database_errors,
+        psycopg.connect(**connection.get_connection_params()) as own,
+    ):
+        yield own
+
+
+def set_timeouts() -> None:
+    """Make TIMEOUTS the role's defaults in this database, unless the role has its own."""
+    try:
+        with own_transaction() as own:
+            # Two machines that alter the role at once would conflict.
+            own.execute("SELECT pg_advisory_xact_lock(%s)", [TIMEOUTS_LOCK])
+            database = connection.ops.quote_name(_one(own, "SELECT current_database()"))
+            for name in TIMEOUTS.keys() - {name for (name,) in own.execute(_ROLE_DEFAULTS)}:
+                setting = f"SET {name} = '{TIMEOUTS[name]}'"
+                own.execute(f"ALTER ROLE SESSION_USER IN DATABASE {database} {setting}")
+                # Defaults reach new connections only, and PgBouncer keeps this one open.
+                own.execute(setting)
+    except DatabaseError as error:
+        logger.warning("Cannot set the role's %s: %s", " and ".join(TIMEOUTS), error)
+
+
+@contextmanager
+def migration_lock() -> Iterator[None]:
+    """The open transaction holds the lock, and keeps PgBouncer on one server connection."""
+    with own_transaction() as own:
+        for name in TIMEOUTS:
+            own.execute(f"SET LOCAL {name} = 0")
+        own.execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+        yield
+
+
+def is_behind_a_pooler() -> bool:
+    """A pooler gives its clients made-up process ids."""
+    with own_transaction() as own:
+        return bool(_one(own, "SELECT pg_backend_pid()") != own.info.backend_pid)
+
+
+def _one(own: "Connection[Any]", query: str) -> Any:
+    return own.execute(query).fetchall()[0][0]
