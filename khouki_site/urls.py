@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from khouki_site import views
+from khouki_site import service_worker, views
 
 urlpatterns = [
     path("", include("games.urls")),
@@ -10,6 +10,8 @@ urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("metrics", views.metrics, name="metrics"),
     path("manifest.webmanifest", views.manifest, name="manifest"),
+    path("service-worker.js", service_worker.script),
+    path("offline/", service_worker.offline_page, name="offline"),
     path("favicon.ico", views.favicon),
 ]
 

@@ -1,4 +1,4 @@
-// What every page has: htmx's set-up, sheets, copying and sharing.
+// What every page has: htmx's set-up, the service worker, sheets, copying and sharing.
 import { csrfToken } from "./cookies.js";
 import { apply, isForAnotherUser } from "./fragments.js";
 import { toast } from "./toast.js";
@@ -6,6 +6,9 @@ import "./page.js";
 import "./sheets.js";
 import "./strip.js";
 import "./taps.js";
+
+// Plain HTTP and some private windows have no service workers. The site works without one.
+addEventListener("load", () => navigator.serviceWorker?.register("/service-worker.js").catch(() => {}));
 
 htmx.defineExtension("live", {
   handleSwap(style, _target, fragment) {

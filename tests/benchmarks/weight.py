@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
@@ -10,6 +11,7 @@ from games.matches import tables
 from tests.benchmarks import servers, stage
 from tests.benchmarks.tables import leave, pages_at, sit_down
 from tests.browser.conftest import PHONE
+from tests.browser.network import Link
 
 LONG_NAMES = ("امیرمحمدرضا", "فاطمه‌الزهرا", "محمدابراهیم", "نازنین‌شهربانو")
 LONG_MATCH = 400  # Moves: several times the usual, so that barns, doors and rods pile up.
@@ -36,24 +38,20 @@ def _first_visit(site, waiting, dealt):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         raise RuntimeError("There is no chromium on PATH.")
-    sizes = []
+    # Counted on the wire, because the page cannot see what its service worker fetches.
+    link = Link(urlsplit(site.url).port)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         phone = browser.new_context(**PHONE | {"reduced_motion": "no-preference"})
         page = phone.new_page()
-        network = phone.new_cdp_session(page)
-        network.send("Network.enable")
-        network.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
-        network.on(
-            "Network.webSocketFrameReceived",
-            lambda frame: sizes.append(len(frame["response"]["payloadData"].encode())),
-        )
-        page.goto(site.url + waiting.get_absolute_url(), wait_until="networkidle")
-        phone.add_cookies([{"name": "sessionid", "value": dealt.sessions[0], "url": site.url}])
-        page.goto(f"{site.url}/m/{dealt.code}/", wait_until="networkidle")
+        page.goto(link.url + waiting.get_absolute_url(), wait_until="networkidle")
+        phone.add_cookies([{"name": "sessionid", "value": dealt.sessions[0], "url": link.url}])
+        page.goto(f"{link.url}/m/{dealt.code}/", wait_until="networkidle")
         page.locator(".hand .card").first.wait_for()
+        page.evaluate("navigator.serviceWorker.ready.then(() => {})")
         browser.close()
-    return sum(sizes)
+    link.close()
+    return link.downloaded
 
 
 async def _play_long(site, invitations):

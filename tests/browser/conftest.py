@@ -50,10 +50,13 @@ def phone(chromium, server):
 
     The test fails on any console error, and on any request to another host. A test that breaks
     the network, or asks for a refusal, passes `rough=True`: then failed requests are no error.
+    Playwright cannot intercept what passes through a service worker, so there is none unless the
+    test passes `service_workers="allow"`.
     """
     contexts, faults = [], []
 
     def open_page(path="/", user=None, *, language=None, rough=False, script=None, **options):
+        options.setdefault("service_workers", "block")
         context = chromium.new_context(base_url=server.url, **{**PHONE, **options})
         contexts.append(context)
         cookies = {"sessionid": user and session_of(user), "django_language": language}

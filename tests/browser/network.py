@@ -2,6 +2,7 @@
 
 import socket
 import threading
+from collections import Counter
 from contextlib import suppress
 
 
@@ -12,7 +13,13 @@ class Link:
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
         self.up = True
         self.ends, self.dead = [], set()
+        self.received = Counter()  # Bytes, by the end that they came from.
+        self.server_ends = []
         threading.Thread(target=self.accept, daemon=True).start()
+
+    @property
+    def downloaded(self):
+        return sum(self.received[end] for end in self.server_ends)
 
     def cut(self):
         """Connections stay open, but nothing passes on them any more."""
@@ -47,12 +54,14 @@ class Link:
                     self.reset([near])
                     continue
                 self.ends.append(far)
+                self.server_ends.append(far)
                 for pair in ((near, far), (far, near)):
                     threading.Thread(target=self.carry, args=pair, daemon=True).start()
 
     def carry(self, source, sink):
         with suppress(OSError):
             while data := source.recv(65536):
+                self.received[source] += len(data)
                 if source not in self.dead:
                     sink.sendall(data)
         if source not in self.dead:

@@ -6,7 +6,7 @@ from tests.matches import person
 
 
 def test_two_people_register_share_a_link_and_play_to_a_win(phone):
-    sara = phone("/accounts/register/", locale="en-US")
+    sara = phone("/accounts/register/", locale="en-US", service_workers="allow")
     expect(sara.locator("html")).to_have_attribute("dir", "rtl")
     expect(sara.locator("html")).to_have_attribute("lang", "fa")
     register(sara, "سارا")
@@ -14,7 +14,7 @@ def test_two_people_register_share_a_link_and_play_to_a_win(phone):
     sara.tap("#new-table [type=submit]")
     link = sara.inner_text("#link")
 
-    nima = phone(link)
+    nima = phone(link, service_workers="allow")
     nima.tap("#join a[href*=register]")
     register(nima, "نیما")
     action(nima, "join").tap()

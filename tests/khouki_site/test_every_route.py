@@ -100,7 +100,8 @@ def test_no_page_can_come_back_from_a_cache_after_signing_out(sara, paths):
         if not answer.streaming and is_a_whole_page(answer)
     }
     assert {"/accounts/settings/", "/admin/"} < set(pages)
-    assert [path for path in pages if not re.search(r"js/(site|panel)\.", pages[path])] == []
+    script = re.compile(r"js/(site|panel|offline)\.")
+    assert [path for path in pages if not script.search(pages[path])] == []
 
 
 @pytest.mark.parametrize("is_signed_in", [False, True])

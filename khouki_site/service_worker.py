@@ -1,0 +1,63 @@
+"""The service worker, and the page that it shows when the site cannot be reached."""
+
+import hashlib
+import json
+import re
+from functools import lru_cache
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.translation import get_language
+from django.views.decorators.http import require_safe
+
+from accounts import preferences
+from games.play.guide import GUIDE_CARDS
+from khouki_site.common import lanes
+from khouki_site.common.admission import served_by
+from khouki_site.common.lanes import Priority
+
+# The worker's code: one classic script for each job, which adds its own event listeners.
+SCRIPTS = ["js/worker/offline.js"]
+# What the offline page's stylesheets and script load. The files that it names itself are found.
+INDIRECT_FILES = [
+    *(f"art/card-{card}.svg" for card in GUIDE_CARDS),
+    *(f"art/{name}.svg" for name in ("pig-clean", "pig-dirty", "barn", "door", "rod")),
+    *(f"fonts/Vazirmatn-{weight}.woff2" for weight in ("Regular", "Black")),
+    *(f"js/{name}.js" for name in ("backoff", "cookies", "page")),
+]
+# Only a name with its content's hash may be kept: it cannot mean another file in another release.
+HASHED_FILE = re.compile(r"/static/[\w/.-]+\.[0-9a-f]{12}\.\w+")
+
+
+@served_by(lanes.REQUESTS, Priority.POLL)
+@require_safe
+def script(request: HttpRequest) -> HttpResponse:
+    """Browsers fetch this after each navigation, and install it again if it has changed.
+
+    It changes with the offline page: at a release, or when the reader's preferences do.
+    """
+    page = _page_for(request)
+    files = HASHED_FILE.findall(" ".join([page, *map(static, INDIRECT_FILES)]))
+    offline = {"page": reverse("offline"), "files": sorted(set(files))}
+    offline["version"] = hashlib.sha256(f"{page}{offline}".encode()).hexdigest()[:12]
+    scripts = [static(name) for name in SCRIPTS]
+    source = f"self.OFFLINE = {json.dumps(offline)};\nimportScripts(...{json.dumps(scripts)});\n"
+    return HttpResponse(source, content_type="text/javascript")
+
+
+@served_by(lanes.REQUESTS, Priority.POLL)
+@require_safe
+def offline_page(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_page_for(request))
+
+
+def _page_for(request: HttpRequest) -> str:
+    return _rendered_page(get_language(), **preferences.context(request))
+
+
+@lru_cache(maxsize=32)
+def _rendered_page(language: str, **looks: str) -> str:
+    """Rendered without the request, so it cannot name a user. `language` is only a cache key."""
+    return render_to_string("offline.html", {"cards": GUIDE_CARDS, **looks})

@@ -1,0 +1,42 @@
+// The part of the service worker that shows the offline page when a page cannot be fetched.
+// It stores that page and its files when it is installed, and nothing afterwards.
+// khouki_site/service_worker.py sets self.OFFLINE. The block keeps these names from the worker's other scripts.
+{
+  const { page, files, version } = self.OFFLINE;
+  const PREFIX = "offline-";
+  const cacheName = PREFIX + version;
+  // A dead connection may stay silent for minutes. A busy server answers well within this time.
+  const LONGEST_WAIT = 15000;
+
+  const store = async () => {
+    await (await caches.open(cacheName)).addAll([page, ...files]);
+    await skipWaiting();
+  };
+
+  const dropOtherVersions = async () => {
+    const others = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== cacheName);
+    await Promise.all(others.map((name) => caches.delete(name)));
+    await clients.claim();
+  };
+
+  const stored = (path) => caches.match(path, { cacheName, ignoreVary: true }).catch(() => undefined);
+
+  const pageOrOfflinePage = async (request) => {
+    const answer = fetch(request);
+    const silence = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT));
+    // If the browser has emptied the cache, it is left to wait, or to show its own error.
+    return (await Promise.race([answer.catch(() => undefined), silence])) ?? (await stored(page)) ?? answer;
+  };
+
+  addEventListener("install", (event) => event.waitUntil(store()));
+  addEventListener("activate", (event) => event.waitUntil(dropOtherVersions()));
+
+  // Forms, downloads, polls and all other files go straight to the network.
+  addEventListener("fetch", (event) => {
+    const { request } = event;
+    const { pathname } = new URL(request.url);
+    if (request.method !== "GET") return;
+    if (request.mode === "navigate" && pathname.endsWith("/")) event.respondWith(pageOrOfflinePage(request));
+    else if (files.includes(pathname)) event.respondWith(stored(pathname).then((file) => file ?? fetch(request)));
+  });
+}
