@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "accounts",
     "games",
     "games.demo",
+    "games.inbox",
     "games.moderation",
     "games.moderation.apps.PanelConfig",
     "django.contrib.auth",
@@ -168,6 +169,7 @@ USER_DATA = [
     "games.matches.user_data.MatchData",
     "games.lobby.quick_match.user_data.SearchData",
     "games.chat.user_data.ChatData",
+    "games.inbox.user_data.InboxData",
     "games.players.user_data.RatingData",
     "games.moderation.user_data.ModerationData",
 ]

@@ -48,7 +48,8 @@ def test_an_insult_is_reported_muted_appealed_and_lifted_and_the_log_has_each_st
     expect(rudes.locator("#strip")).to_contain_text("محرومیت از گفت‌وگو تا")
     assert rudes.locator("#strip").bounding_box()["height"] < 50
     expect(saras.locator("#chat")).not_to_contain_text(INSULT)
-    expect(saras.locator("#strip")).to_contain_text("به گزارشت رسیدگی شد")
+    saras.goto("/inbox/")
+    expect(saras.locator("#lines")).to_contain_text("به گزارشت رسیدگی شد")
 
     appealing = phone(rudes.get_attribute("#strip a", "href"), rude)
     action(appealing, "appeal").tap()
@@ -62,7 +63,8 @@ def test_an_insult_is_reported_muted_appealed_and_lifted_and_the_log_has_each_st
     decide_the_first_case(minas, "lift")
 
     expect(rudes.locator("#composer")).to_be_visible()
-    expect(rudes.locator("#strip")).to_contain_text("جواب اعتراضت آمد")
+    appealing.goto("/inbox/")
+    expect(appealing.locator("#lines")).to_contain_text("جواب اعتراضت آمد")
     assert rudes.evaluate("window.neverReloaded")
     minas.goto("/admin/log/?q=rude")
     steps = minas.eval_on_selector_all("[data-entry]", "all => all.map(li => li.dataset.entry)")

@@ -134,7 +134,6 @@ class Report(models.Model):
     message_number = models.PositiveBigIntegerField(default=0)  # The reported message's id, or 0.
     conversation = models.JSONField(default=list)  # See services/evidence.py.
     created_at = models.DateTimeField(default=timezone.now)
-    told = models.BooleanField(default=False)  # The reporter has seen that it was handled.
 
     class Meta:
         default_permissions = ()

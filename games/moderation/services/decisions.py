@@ -12,10 +12,12 @@ from accounts import services as accounts
 from accounts.models import Sanction, User
 from games import ratings
 from games.chat import services as chat
+from games.inbox import services as inbox
 from games.matches import endings
 from games.matches.changes import changing
 from games.models import ChatMessage
-from games.moderation.models import Action, Case
+from games.moderation.inbox_kinds import AppealAnswered, ReportHandled
+from games.moderation.models import Action, Case, Report
 from games.moderation.services import audit, rights, sanctioning, second_factor
 from games.moderation.services.subjects import REPAIRS, SANCTIONS, WITH_A_LENGTH, ReportSubject
 from khouki_site.common.refusals import Invalid, Refused
@@ -126,6 +128,10 @@ def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:
     still_open = Case.objects.open().filter(pk__in=chosen)
     if not still_open.update(decided_at=timezone.now(), decided_by=staff, verdict=reason):
         return False
-    for reporter in User.objects.filter(reports__case__in=chosen).distinct().order_by("pk"):
-        accounts.refresh_pages(reporter)
+    reports = Report.objects.filter(case__in=chosen).exclude(reporter=None)
+    for kind, said in (
+        (AppealAnswered, reports.filter(case__kind=Case.Kind.APPEAL)),
+        (ReportHandled, reports.exclude(case__kind=Case.Kind.APPEAL)),
+    ):
+        inbox.post(kind, to=said.values_list("reporter", flat=True), about=kind.name)
     return True

@@ -1,7 +1,7 @@
 """What players send to the moderators: reports and appeals."""
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Sanction, User
@@ -89,17 +89,8 @@ def appeal(*, user: User, sanction_id: int, words: str) -> Case:
     return case
 
 
-def handled_for(user: User) -> QuerySet[Report]:
-    """The user's reports and appeals whose decision they have not seen yet."""
-    return user.reports.filter(told=False, case__decided_at__isnull=False)
-
-
 def mark_as_read(*, user: User, sanction_id: int | None) -> None:
-    """Mark one sanction as read or, without an id, all of the user's decided reports."""
-    if sanction_id is None:
-        handled_for(user).update(told=True)
-    else:
-        user.sanctions.filter(pk=sanction_id).update(read=True)
+    user.sanctions.filter(pk=sanction_id or 0).update(read=True)
 
 
 def _ensure_it_fits(

@@ -14,8 +14,10 @@ from accounts import services as accounts
 from accounts.models import Sanction, Succession, User
 from accounts.sanctions import ensure_name_was_not_removed
 from accounts.signals import appearance_changed
+from games.inbox import services as inbox
 from games.lobby.quick_match import queue
 from games.matches import leaving, tables
+from games.moderation.inbox_kinds import SanctionGiven
 from games.moderation.models import Action
 from games.moderation.services import audit
 from khouki_site.common.persian import local_digits
@@ -74,6 +76,7 @@ def lift(*, sanction: Sanction) -> None:
         if member.kind == Sanction.Kind.RENAME and member.is_in_force:
             _show_as(member.user, member.former_name)
         accounts.refresh_pages(member.user)
+        inbox.withdraw(about=SanctionGiven.subject(member), to=[member.user_id])
 
 
 @transaction.atomic
@@ -140,6 +143,7 @@ def choose_new_name(*, user: User, name: str) -> None:
     sanction.expires_at = timezone.now()
     sanction.save(update_fields=["expires_at"])
     accounts.refresh_pages(user)
+    inbox.withdraw(about=SanctionGiven.subject(sanction), to=[user.pk])
     audit.record(
         Action.NEW_NAME, actor=user, player=user, reason=sanction.former_name, sanction=sanction
     )
@@ -148,6 +152,13 @@ def choose_new_name(*, user: User, name: str) -> None:
 def _enforce(sanction: Sanction) -> None:
     accounts.lock_users(sanction.user)
     accounts.refresh_pages(sanction.user)
+    inbox.post(
+        SanctionGiven,
+        to=[sanction.user_id],
+        about=SanctionGiven.subject(sanction),
+        facts={"kind": sanction.kind},
+        until=sanction.expires_at,
+    )
     if sanction.kind == Sanction.Kind.BAN:
         leaving.leave_everything(user=sanction.user)
         queue.drop_ticket(user=sanction.user)

@@ -10,7 +10,6 @@ from accounts.visitors import visitor
 from games.moderation.forms import ON_A_PLAYER
 from games.moderation.models import Action, Case
 from games.moderation.panel.offers import EFFECTS
-from games.moderation.services import reports
 from khouki_site.common.htmx import seconds_to_refresh
 
 register = template.Library()
@@ -20,7 +19,7 @@ GRAVEST_FIRST = [Sanction.Kind.BAN, Sanction.Kind.RENAME, Sanction.Kind.MUTE, Sa
 
 @register.simple_tag(takes_context=True)
 def notices(context: Context) -> dict[str, Any]:
-    """The current user's sanctions and newly decided reports, for the notice strip."""
+    """The current user's sanctions, for the notice strip."""
     user = visitor(context["request"])
     if user is None or not user.may_have_notices:
         return {}
@@ -34,13 +33,7 @@ def notices(context: Context) -> dict[str, Any]:
             shown.append(one)
     shown.sort(key=lambda one: GRAVEST_FIRST.index(Sanction.Kind(one.kind)))
     ends = [one.expires_at for one in shown if one.expires_at]
-    handled = set(reports.handled_for(user).values_list("case__kind", flat=True))
-    return {
-        "sanctions": shown,
-        "refresh_after": seconds_to_refresh(min(ends)) if ends else None,
-        "appeal_answered": Case.Kind.APPEAL in handled,
-        "report_handled": bool(handled - {Case.Kind.APPEAL}),
-    }
+    return {"sanctions": shown, "refresh_after": seconds_to_refresh(min(ends)) if ends else None}
 
 
 @register.simple_tag

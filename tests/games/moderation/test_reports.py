@@ -119,12 +119,12 @@ def test_evidence_outlives_the_chat_the_table_and_guests_who_never_played():
 def test_the_reporter_learns_that_it_was_handled_and_the_reported_never_learns_who():
     rude, hurt = person("Rude"), person("Whistle")
     case, reporter = quarrel(rude, hurt), browser_of(hurt)
-    assert "was handled" not in reporter.get("/rules/").text
+    assert "was handled" not in reporter.get("/inbox/").text
 
     decide(moderator(), case, Action.MUTE)
 
-    assert "was handled" in reporter.get("/rules/").text
-    assert "was handled" not in reporter.post("/strip/read/").text
+    assert "was handled" in reporter.get("/inbox/").text
+    assert "Whistle" not in browser_of(rude).get("/inbox/").text
     for path in ("/rules/", "/sanctions/", f"/sanctions/{rude.sanctions.get().pk}/appeal/"):
         page = browser_of(rude).get(path).text
         assert "Not kind" in page
@@ -151,7 +151,7 @@ def test_a_visitor_reports_from_a_profile_and_becomes_a_guest():
 
     report = Report.objects.get()
     assert "Your report is sent" in answer.text
-    assert (report.reporter.is_guest, report.note, report.case.subject) == (True, "کثیف", player)
+    assert (report.reporter.is_guest, report.note, report.case.subject) == (True, "كثيف", player)
 
 
 def test_a_refused_report_keeps_its_note():

@@ -84,7 +84,15 @@ def test_a_banned_player_appeals_once_and_reads_the_answer():
     assert "appealed against this already" in browser.post(path, {"words": "Please"}).text
     page = browser.get("/sanctions/").text
     assert "It stands" in page
-    assert "Your appeal has been answered." in page
+    assert "Your appeal has been answered." in browser.get("/inbox/").text
+
+
+def test_a_sanction_is_in_the_inbox_until_it_is_lifted():
+    player = person()
+    mute, browser = sanctioned(player), browser_of(player)
+    assert 'data-kind="sanction"' in browser.get("/inbox/").text
+    decide(moderator(), mute, Action.LIFT)
+    assert 'data-kind="sanction"' not in browser.get("/inbox/").text
 
 
 def test_a_ban_meets_a_new_guest_of_its_browser_before_their_first_match():

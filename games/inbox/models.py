@@ -1,0 +1,50 @@
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+from games.inbox.kinds import KINDS, Kind
+from games.models import Match
+
+
+class LineQuerySet(models.QuerySet["Line"]):
+    def current(self) -> Self:
+        return self.filter(expires_at__gt=timezone.now(), kind_name__in=list(KINDS))
+
+
+class Line(models.Model):
+    """One thing that one player is told. Write it through `inbox.services`."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="inbox")
+    kind_name = models.CharField(max_length=30)
+    # What it is about, such as "games.match:12". A newer line on a subject replaces the older.
+    subject = models.CharField(max_length=60)
+    match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="+")
+    sender = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+    facts = models.JSONField(default=dict, blank=True)
+    read = models.BooleanField(default=False)
+    posted_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(db_index=True)
+
+    objects = LineQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["subject", "user"], name="one_line_a_subject")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind_name} for {self.user_id}"
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.kind_name]
+
+    @property
+    def text(self) -> str:
+        return self.kind.text(self)
+
+    @property
+    def url(self) -> str:
+        return self.kind.url(self)

@@ -1,0 +1,44 @@
+"""What moderators have to say. A sanction in force is also at the top of every page."""
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.models import Sanction
+from games.inbox.kinds import Kind, register
+from games.inbox.models import Line
+
+
+@register
+class ReportHandled(Kind):
+    name, icon = "report_handled", "check"
+
+    def text(self, line: Line) -> str:
+        return _("Your report was handled. Thank you!")
+
+
+@register
+class AppealAnswered(Kind):
+    name, icon = "appeal_answered", "shield"
+
+    def text(self, line: Line) -> str:
+        return _("Your appeal has been answered.")
+
+    def url(self, line: Line) -> str:
+        return reverse("sanctions")
+
+
+@register
+class SanctionGiven(Kind):
+    name, icon = "sanction", "shield"
+
+    @staticmethod
+    def subject(sanction: Sanction) -> str:
+        """Shared with its copies, so that a guest who signs in does not get the line twice."""
+        return f"sanction:{sanction.original_id or sanction.pk}"
+
+    def text(self, line: Line) -> str:
+        kind = Sanction.Kind(line.facts["kind"]).label
+        return _("A moderator's decision about you: %(kind)s") % {"kind": kind}
+
+    def url(self, line: Line) -> str:
+        return reverse("sanctions")
