@@ -20,6 +20,7 @@ from khouki_site.common.persian import fold, tidy
 from khouki_site.common.refusals import Invalid
 
 LONGEST = 500  # Characters of a path or a query value that are looked at.
+SEARCH_BOXES = ("q", "player")  # Their text is typed, and their forms clean it.
 
 _CLEAN_QUERY = re.compile(r"[a-z0-9=&]*")
 _OPENING = re.compile(r"""[(\[{<«“‘"']""")
@@ -114,6 +115,8 @@ def _clean_parameter(key: str, value: str) -> tuple[str, str]:
     if key.isupper():
         key, value = key.lower(), value.lower()
     key = key.removeprefix("amp;")
+    if key in SEARCH_BOXES:
+        return key, value
     if number := _NUMBER_THEN_WORDS.fullmatch(value):
         return key, number[1]
     trimmed = value.rstrip("".join(_strays(value[-LONGEST:], keep=_MAY_END_A_VALUE)))

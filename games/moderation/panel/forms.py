@@ -14,7 +14,7 @@ from games.moderation.models import Action
 from games.moderation.services import second_factor
 from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH
 from khouki_site.common.fields import LineField
-from khouki_site.common.persian import fold
+from khouki_site.common.persian import fold, tidy
 
 YOUR_PASSWORD = _("Your password, to be sure that it is you")
 LENGTHS = {
@@ -58,6 +58,9 @@ class WordForm(forms.Form):
         help_text=_("Leave this off for short words, which innocent words often contain."),
         required=False,
     )
+
+    def clean_word(self) -> str:
+        return tidy(self.cleaned_data["word"])
 
 
 class PauseForm(forms.Form):

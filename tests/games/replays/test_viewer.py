@@ -141,7 +141,7 @@ def test_a_move_out_of_range_goes_to_the_nearest(client):
 
 def test_the_steps_are_links_that_keep_the_viewpoint(client):
     page = watch(client, ended_after(5, *people(2)), move=3, seat=1, hands="open")
-    links = dict(re.findall(r'id="(\w+)" data-goes href="([^"]*)"', unescape(page)))
+    links = dict(re.findall(r'id="(\w+)" data-goes [^>]*?href="([^"]*)"', unescape(page)))
     moves = {"first": 0, "previous": 2, "next": 4, "last": 5}
     assert links == {name: f"?move={move}&seat=1&hands=open" for name, move in moves.items()}
 

@@ -78,7 +78,9 @@ def test_a_mangled_query_leads_to_the_move_that_was_meant(client, code):
     assert 'data-move="5"' in client.get(links[0], follow=True).text
 
 
-@pytest.mark.parametrize("text", ["Kian_", "@Kian", "Nameless (12)", "«سارا»", "؟", "5 ali"])
+@pytest.mark.parametrize(
+    "text", ["Kian_", "@Kian", "Nameless (12)", "«سارا»", "؟", "5 ali", "سارا؟", "12)"]
+)
 def test_a_search_stays_as_it_was_typed(client, text):
     assert client.get("/players/", {"q": text}).status_code == 200
 
