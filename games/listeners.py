@@ -4,6 +4,7 @@ from django.contrib.auth.signals import user_logged_in, user_logged_out
 
 from accounts.signals import appearance_changed, block_added, recovery_code_issued, succeeded
 from games import ratings
+from games.lobby.listing import redraw_lobby
 from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
 from games.matches.events import match_ended
@@ -16,6 +17,7 @@ def connect() -> None:
     match_ended.connect(ratings.enter_result)
     appearance_changed.connect(redraw_matches_of)
     block_added.connect(part_after_block)
+    block_added.connect(redraw_lobby)
     succeeded.connect(copy_to_successor)
     recovery_code_issued.connect(suspend_search)
     user_logged_in.connect(copy_browser_sanctions)

@@ -1,30 +1,15 @@
 """The lobby is rendered at most once a second, for all sockets, polls and home pages."""
 
 import time
-import zlib
-from typing import NamedTuple
-
-from django.conf import settings
-from django.utils.safestring import SafeString
 
 from games.live.hub import Viewer, hub
-from games.lobby.listing import lobby_html
+from games.lobby.listing import Rendering, render_lobby
 from games.table import updates
 from khouki_site.common import lanes
 
 REDRAWN_AT_LEAST_EVERY = 5  # Seconds, as are the next two.
 KEPT_CURRENT_FOR = 30  # After the last request for it.
 STALE_AFTER = 3  # Without a refresh.
-
-
-class Rendering(NamedTuple):
-    html: dict[str, SafeString]  # By language.
-    version: str
-
-    @classmethod
-    def now(cls) -> "Rendering":
-        html = lobby_html(dict(settings.LANGUAGES))
-        return cls(html, f"{zlib.crc32(html[settings.LANGUAGE_CODE].encode()):x}")
 
 
 class Lobby:
@@ -35,7 +20,7 @@ class Lobby:
 
     def rendering(self) -> Rendering:
         """For threads. It renders only if `refresh` has not been keeping one current."""
-        return self._current() or Rendering.now()
+        return self._current() or render_lobby()
 
     def version(self) -> str | None:
         current = self._current()
@@ -48,7 +33,8 @@ class Lobby:
 
     async def show(self, viewer: Viewer) -> None:
         assert self._rendering is not None
-        await viewer.show((updates.stamps(viewer.user), self._rendering.html[viewer.language]))
+        html = self._rendering.seen_by(viewer.user, viewer.language)
+        await viewer.show((updates.stamps(viewer.user), html))
 
     async def refresh(self) -> None:
         now = time.monotonic()
@@ -56,7 +42,7 @@ class Lobby:
             return
         if hub.lobby_changed or now - self._drawn_at > REDRAWN_AT_LEAST_EVERY:
             hub.lobby_changed, self._drawn_at = False, now
-            before, self._rendering = self._rendering, await lanes.UPDATES.run(Rendering.now)
+            before, self._rendering = self._rendering, await lanes.UPDATES.run(render_lobby)
             for viewer in list(self.viewers) if self._rendering != before else ():
                 await self.show(viewer)
         self._refreshed_at = time.monotonic()

@@ -58,3 +58,11 @@ class BotForm(SizeForm):
 
 class MoveNumberForm(forms.Form):
     number = forms.IntegerField()
+
+
+class SeenForm(forms.Form):
+    """What the waiting room showed when it was tapped. The pages of release 1.0.0 send none."""
+
+    seats_seen = forms.IntegerField(required=False)
+    last_seat_id = forms.IntegerField(required=False)
+    marked = forms.NullBooleanField()

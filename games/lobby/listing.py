@@ -1,20 +1,79 @@
-"""The lobby, which is the same for everyone who reads one language."""
+"""The lobby. Its rows are rendered once for all; a viewer gets those of people they may meet."""
 
-from collections.abc import Iterable
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import SafeString
 
+from accounts import blocks
+from accounts.models import User
 from games.lobby.quick_match import queue
+from games.lobby.quick_match.pairing import MOST_TICKETS
 from games.matches import presence
 from games.models import Match, Origin, Presence, Seat
+from khouki_site.common.announcements import announce
 
 OPEN_TABLES, LIVE_MATCHES = 20, 6
+ROWS = "<!--rows-->"  # Where listing.html takes the open tables, and then the live matches.
 
 
-def lobby_html(languages: Iterable[str]) -> dict[str, SafeString]:
+class Row(NamedTuple):
+    people: frozenset[int]
+    html: dict[str, SafeString]  # By language.
+
+    @classmethod
+    def of(cls, match: Match, partial: str) -> Self:
+        html = {}
+        for language, _name in settings.LANGUAGES:
+            with translation.override(language):
+                html[language] = render_to_string(f"lobby/listing.html#{partial}", {"match": match})
+        return cls(frozenset(seat.user_id for seat in match.seats.all() if seat.user_id), html)
+
+
+@dataclass
+class Rendering:
+    tables: list[Row]
+    live: list[Row]
+    online: int
+    searching: int
+    searchers: frozenset[int]  # The first MOST_TICKETS of them.
+    apart: dict[int, set[int]]  # Whom each viewer must not meet, of the people above.
+
+    def __post_init__(self) -> None:
+        self._whole = {
+            language: self._without(set(), language) for language, _ in settings.LANGUAGES
+        }
+        hidden = sorted((viewer, sorted(others)) for viewer, others in self.apart.items())
+        facts = (
+            self._whole[settings.LANGUAGE_CODE],
+            hidden,
+            sorted(self.searchers & self.apart.keys()),
+        )
+        self.version = f"{zlib.crc32(repr(facts).encode()):x}"
+
+    def seen_by(self, viewer: User | None, language: str) -> SafeString:
+        """Makes no query, and renders no row."""
+        if viewer and viewer.pk in self.apart:
+            return self._without(self.apart[viewer.pk], language)
+        return self._whole[language]
+
+    def _without(self, avoided: set[int], language: str) -> SafeString:
+        tables, live = (
+            "".join(row.html[language] for row in rows if row.people.isdisjoint(avoided))
+            for rows in (self.tables, self.live)
+        )
+        searching = self.searching - len(self.searchers & avoided)
+        top, middle, bottom = _frame(language, self.online, searching, bool(tables), bool(live))
+        return SafeString(top + tables + middle + live + bottom)
+
+
+def render_lobby() -> Rendering:
     public = Match.objects.filter(public=True).with_seats().order_by("-ended_at", "-pk")
     someone_is_there = Exists(
         Presence.objects.filter(match=OuterRef("pk"), user__seats__match=OuterRef("pk"))
@@ -23,14 +82,28 @@ def lobby_html(languages: Iterable[str]) -> dict[str, SafeString]:
     last_seat_is_taken = Exists(
         Seat.objects.filter(match=OuterRef("pk"), index=OuterRef("size") - 1)
     )
-    context = {
-        "tables": list(waiting.exclude(last_seat_is_taken)[:OPEN_TABLES]),
-        "live": list(public.playing()[:LIVE_MATCHES]),
-        "online": presence.people_online(),
-        "searching": queue.waiting().count(),
-    }
-    rendered = {}
-    for language in languages:
-        with translation.override(language):
-            rendered[language] = SafeString(render_to_string("lobby/listing.html", context).strip())
-    return rendered
+    tables = [Row.of(match, "open") for match in waiting.exclude(last_seat_is_taken)[:OPEN_TABLES]]
+    live = [Row.of(match, "live") for match in public.playing()[:LIVE_MATCHES]]
+    tickets = queue.waiting().order_by("created_at")
+    searchers = frozenset(tickets.values_list("user", flat=True)[:MOST_TICKETS])
+    return Rendering(
+        tables=tables,
+        live=live,
+        online=presence.people_online(),
+        searching=len(searchers) if len(searchers) < MOST_TICKETS else tickets.count(),
+        searchers=searchers,
+        apart=blocks.kept_apart(searchers.union(*(row.people for row in tables + live))),
+    )
+
+
+def redraw_lobby(**signal: Any) -> None:
+    """Listens to `block_added`."""
+    announce("lobby")
+
+
+@lru_cache(maxsize=64)
+def _frame(language: str, online: int, searching: int, tables: bool, live: bool) -> list[str]:
+    """The HTML before, between and after the two lists of rows."""
+    context = {"online": online, "searching": searching, "tables": tables, "live": live}
+    with translation.override(language):
+        return render_to_string("lobby/listing.html", context).strip().split(ROWS)

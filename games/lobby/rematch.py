@@ -7,10 +7,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import blocks
 from accounts.models import Sanction, User
+from accounts.sanctions import ensure_may_play
 from accounts.services import lock_users
 from games.bots import Level
 from games.lobby.quick_match import queue
-from games.matches import presence, seating, tables
+from games.matches import presence, seating, snapshots, tables
 from games.matches.changes import Change, changing
 from games.matches.creation import creating
 from games.matches.refusals import NotOver
@@ -31,10 +32,13 @@ class NobodyLeft(Refused):
 
 def rematch(*, match_id: int, user: User) -> Match:
     """Open or join the rematch of a finished match. It is dealt once all players have joined."""
+    ensure_may_play(user)
     # Locking the old match serialises concurrent requests, so only one rematch is created.
     with changing(_last_played(match_id, user)) as old:
         offered = rematch_of(old.match)
-        ensure_may_rematch(old, offered, user)
+        _ensure_possible(old, offered, user)
+        if not offered:
+            seating.ensure_may_sit(user, public=old.match.public)
         with changing(offered.pk) if offered else _opening(old, host=user) as new:
             if new.match.is_waiting and not new.seat_of(user):
                 tables.admit(new, user)
@@ -45,17 +49,35 @@ def rematch_of(match: Match) -> Match | None:
     return Match.objects.filter(previous=match.pk).select_related("host").first()
 
 
-def ensure_may_rematch(old: Snapshot | Change, offered: Match | None, user: User) -> None:
+def obstacle(finished: Snapshot, user: User) -> Refused | None:
+    """Why this player cannot have a rematch. A pause or a cooldown soon ends, so neither counts."""
+    last_id = _last_played(finished.match.pk, user)
+    if last_id != finished.match.pk:
+        finished = snapshots.load(Match.objects.get(pk=last_id))
+    try:
+        ensure_may_play(user)
+        _ensure_possible(finished, rematch_of(finished.match), user)
+    except Refused as refusal:
+        return refusal
+    return None
+
+
+def offer(finished: Match, user: User) -> Match | None:
+    """The rematch that someone else has opened, if the user may meet everyone at it."""
+    offered = rematch_of(finished)
+    if not offered or not offered.is_waiting or offered.host_id == user.pk:
+        return None
+    return offered if blocks.may_meet(user, offered.seats.values_list("user", flat=True)) else None
+
+
+def _ensure_possible(old: Snapshot | Change, offered: Match | None, user: User) -> None:
     old.require_seat(user)
     if not old.match.is_finished:
         raise NotOver
     if not old.match.policy.rematch:
         raise NotAllowed
-    has_seat = offered and offered.seats.filter(user=user).exists()
-    if offered and not offered.is_waiting and not has_seat:
+    if offered and not offered.is_waiting and not offered.seats.filter(user=user).exists():
         raise WentAhead
-    if not (offered and has_seat) or offered.is_finished:
-        seating.ensure_may_sit(user, public=old.match.public)
     if not offered and len(_invited(old.seats, host=user)) < min(SEAT_COUNTS):
         raise NobodyLeft
 

@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.visitors import user_or_new_guest, visitor
 from games.live.polling import poll_response
 from games.lobby import forms, rematch
-from games.lobby.broadcast import Rendering, lobby
+from games.lobby.broadcast import lobby
+from games.lobby.listing import Rendering
 from games.matches import tables
 from games.models import CLOCKS, Match
 from games.models.seat import BOT_NAMES
@@ -74,4 +75,5 @@ def new_table(request: HttpRequest) -> HttpResponse:
 
 
 def _fragments(request: HttpRequest, rendering: Rendering) -> tuple[str, str]:
-    return updates.stamps(visitor(request)), rendering.html[get_language()]
+    user = visitor(request)
+    return updates.stamps(user), rendering.seen_by(user, get_language())

@@ -1,5 +1,7 @@
 """Transferring a guest's seat to the same person in another browser."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
@@ -7,10 +9,10 @@ from accounts import services as accounts
 from accounts import successions
 from accounts.models import Block, User
 from accounts.sanctions import ensure_may_play
-from games.matches import cooldowns, presence, seating
+from games.matches import cooldowns, hosting, seating
 from games.matches.changes import Change, changing
 from games.matches.snapshots import Snapshot
-from games.models import MatchEvent, Seat, SeatRequest
+from games.models import Match, MatchEvent, Seat, SeatRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
@@ -26,11 +28,18 @@ def claimable(table: Snapshot | Change) -> list[Seat]:
     return [seat for seat in table.seats if seat.user and seat.user.is_guest]
 
 
-def may_decide(table: Snapshot | Change, seat: Seat, user: User) -> bool:
-    """The host decides. If the seat is the host's, or the host has left, any other player does."""
+def may_decide(table: Snapshot | Change, seat: Seat, user: User, present: Collection[int]) -> bool:
+    """The seat's owner decides if connected. Otherwise the host does, or failing that any other."""
+    if seat.user_id in present:
+        return user.pk == seat.user_id
     others = {other.user_id for other in table.people if other != seat and not other.has_left}
     host = table.match.host_id
     return user.pk == host if host in others else user.pk in others
+
+
+def lost_seat(match: Match, user: User) -> bool:
+    handed_over = match.events.filter(kind=MatchEvent.Kind.SEAT_HANDED_OVER, detail="from")
+    return user.is_guest and handed_over.filter(user=user).exists()
 
 
 def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
@@ -38,6 +47,12 @@ def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
     REQUESTS.hit(user.pk)
     with changing(match_id) as change:
         seat = _ensure_claimable(change, seat_id, user)
+        # Strangers must not pester a player. A private table allows it, because the old page may
+        # still be open in a messenger's in-app browser.
+        if change.match.public and seat.user_id in hosting.connected(change):
+            raise NotAllowed(
+                _("That seat is still connected. Close the table in the other browser.")
+            )
         if seat.requests.filter(refused=False).count() >= MOST_OPEN_REQUESTS:
             raise NotAllowed
         SeatRequest.objects.filter(seat__match=match_id, user=user).delete()
@@ -52,7 +67,7 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
         request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
         if request is None or request.refused:
             raise Refused(_("That request has been answered already."))
-        if not may_decide(change, request.seat, user):
+        if not may_decide(change, request.seat, user, hosting.connected(change)):
             raise NotAllowed
         if approve:
             ensure_may_play(request.user)
@@ -71,11 +86,6 @@ def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
     seating.ensure_welcome(change.match, user)
     if change.match.public:
         cooldowns.ensure_no_cooldown(user)
-    # At a public table, taking a connected seat would be theft. A private table allows it, because
-    # the old page may still be open in a messenger's in-app browser.
-    match_id = change.match.pk
-    if change.match.public and seat.user_id in presence.attendance_at([match_id])[match_id].users:
-        raise NotAllowed(_("That seat is still connected. Close the table in the other browser."))
     return seat
 
 

@@ -68,7 +68,7 @@ def page_of(
         matches = earlier.exclude(ended_at=before.ended_at, pk__gte=before.pk)
     found = list(matches[: size + 1])
     shown, more = found[:size], len(found) > size
-    prefetch_related_objects(shown, "seats__user")
+    prefetch_related_objects(shown, "seats__user", "rating_entries")
     if after:
         return Page(shown[::-1], has_newer=more, has_older=True)
     return Page(shown, has_newer=before is not None, has_older=more)

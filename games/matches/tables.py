@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
@@ -81,10 +82,18 @@ def name_guest(*, guest: User, name: str) -> None:
     """Set a guest's name, unless another guest at one of their tables has it."""
     ensure_may_play(guest)
     beside = User.objects.filter(seats__match__in=Match.objects.unfinished().of(guest))
-    names = beside.exclude(pk=guest.pk).values_list("guest_name", flat=True)
-    if name_key(name) in map(name_key, names):
+    if _has_guest_named(beside.exclude(pk=guest.pk), name):
         raise seating.NameAtTable(_("A guest at one of your tables has this name. Pick another."))
     accounts.name_guest(guest=guest, name=name)
+
+
+def ensure_name_is_free(match: Match, name: str) -> None:
+    if _has_guest_named(User.objects.filter(seats__match=match.pk), name):
+        raise seating.NameAtTable
+
+
+def _has_guest_named(users: QuerySet[User], name: str) -> bool:
+    return name_key(name) in map(name_key, users.values_list("guest_name", flat=True))
 
 
 def leave(*, match_id: int, user: User) -> None:
@@ -124,6 +133,11 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
                 seating.vacate(change, theirs)
             else:
                 seating.vacate(change, own)
+
+
+def removed_from(match: Match) -> QuerySet[User]:
+    removals = match.events.filter(kind=MatchEvent.Kind.REMOVED)
+    return User.objects.filter(pk__in=removals.values("user"), is_active=True).order_by("pk")
 
 
 def readmit(*, match_id: int, user: User, removed_id: int) -> None:

@@ -128,6 +128,12 @@ class Match(models.Model):
         return self.state == self.State.FINISHED
 
     @property
+    def is_annulled(self) -> bool:
+        """Reads the ledger, so a list of matches should prefetch `rating_entries`."""
+        counted = self.rated and self.is_finished
+        return counted and any(entry.is_annulment for entry in self.rating_entries.all())
+
+    @property
     def policy(self) -> Policy:
         return POLICIES[Origin(self.origin)]
 

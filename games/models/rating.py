@@ -40,6 +40,10 @@ class RatingEntry(models.Model):
     def delete(self, *args: Any, **options: Any) -> NoReturn:
         raise TypeError("The ledger is append-only: add an annulment instead.")
 
+    @property
+    def is_annulment(self) -> bool:
+        return self.kind == self.Kind.ANNULMENT
+
 
 class Rating(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="ratings")

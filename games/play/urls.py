@@ -16,6 +16,7 @@ at_a_table = [
     path("seats/<int:seat_id>/remove/", actions.remove, name="remove"),
     path("seats/<int:seat_id>/youngest/", actions.mark_youngest, name="mark_youngest"),
     path("seats/<int:seat_id>/ask/", actions.ask_for_seat, name="ask_for_seat"),
+    path("removed/<int:user_id>/readmit/", actions.readmit, name="readmit"),
     path("requests/<int:request_id>/", actions.answer_request, name="answer_request"),
     path("start/", actions.start, name="start"),
     path("move/", actions.move, name="move"),

@@ -103,6 +103,7 @@ def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
         "match": match,
         "seats": snapshot.seats,
         "empty_seats": range(match.size - len(snapshot.seats)),
+        "last_seat_id": max((one.pk for one in snapshot.seats), default=0),
         "me": seat,
         "is_host": seat is not None and snapshot.seats[seat].user_id == match.host_id,
         "levels": BOT_NAMES,

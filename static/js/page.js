@@ -28,3 +28,10 @@ addEventListener(
   },
   true,
 );
+
+// A question that unfolds below the screen's edge would look like a tap that did nothing.
+addEventListener(
+  "toggle",
+  ({ target }) => target.matches("[data-asks][open]") && target.scrollIntoView({ block: "nearest" }),
+  true,
+);

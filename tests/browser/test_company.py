@@ -159,9 +159,11 @@ def test_guests_meet_by_link_and_one_gets_their_seat_back_in_another_browser(pho
     elsewhere = phone(link)
     elsewhere.tap("#reclaim summary")
     elsewhere.get_by_role("button", name="نیما").tap()
-    host.tap("[name=approve][value=yes]")
+    friend.tap("#seat-requests")
+    friend.tap("[name=approve][value=yes]")
     expect(elsewhere.locator("[data-card]")).to_have_count(3)
     expect(friend.locator("[data-card]")).to_have_count(0)
+    expect(friend.locator("#lost-seat")).to_be_visible()
 
 
 def test_a_long_name_does_not_push_a_guests_mark_out_of_sight(phone):

@@ -50,6 +50,7 @@ def test_with_websockets_refused_the_lobby_and_a_whole_match_go_on(phone):
     pages[1].tap(f"#open-{match.code} a")
     action(pages[1], "join").tap()
     action(pages[0], "start").tap()
+    action(pages[0], "confirm").tap()
 
     while not all(map(is_over, pages)):
         play(*pages, turns=1)

@@ -57,7 +57,7 @@ def test_home_pages_and_polls_share_one_rendering_of_the_lobby(client, monkeypat
     monkeypatch.setattr(broadcast, "STALE_AFTER", 3600)
     lobby.rendering()
     asyncio.run(lobby.refresh())
-    monkeypatch.setattr(broadcast, "lobby_html", None)
+    monkeypatch.setattr(broadcast, "render_lobby", None)
     for path in ("/", "/lobby/"):
         assert 'id="lobby"' in client.get(path).text
 

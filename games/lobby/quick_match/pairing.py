@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import Block
+from accounts import blocks
 from accounts.names import name_key
 from accounts.services import refresh_pages
 from games.lobby.quick_match import queue
@@ -32,21 +32,19 @@ def pair_waiting() -> None:
     if not queue.waiting().exists() or SiteControls.current().matches_paused:
         return
     tickets = list(queue.waiting().select_related("user").order_by("created_at")[:MOST_TICKETS])
-    users = [ticket.user_id for ticket in tickets]
-    blocks = Block.objects.filter(blocker__in=users, blocked__in=users)
-    apart = {frozenset(pair) for pair in blocks.values_list("blocker", "blocked")}
+    apart = blocks.kept_apart([ticket.user_id for ticket in tickets])
     for group in groups(tickets, apart, timezone.now()):
         with suppress(_TicketTaken, Refused):
             _seat_together(group)
 
 
 def groups(
-    tickets: list[Ticket], apart: set[frozenset[int]], now: datetime
+    tickets: list[Ticket], apart: dict[int, set[int]], now: datetime
 ) -> Iterator[list[Ticket]]:
     """Yield groups to seat together.
 
-    Tickets that ask for a table size pick first, then the longest waiting. `apart` holds the pairs
-    of user ids that must not meet.
+    Tickets that ask for a table size pick first, then the longest waiting. `apart` is the answer of
+    `blocks.kept_apart`.
     """
     free = list(tickets)
     for first in sorted(tickets, key=lambda ticket: ticket.size is None):
@@ -66,10 +64,10 @@ def groups(
             yield group
 
 
-def _clash(one: Ticket, other: Ticket, apart: set[frozenset[int]]) -> bool:
+def _clash(one: Ticket, other: Ticket, apart: dict[int, set[int]]) -> bool:
     name = name_key(one.user.guest_name)
     namesakes = bool(name) and name == name_key(other.user.guest_name)
-    return namesakes or {one.user_id, other.user_id} in apart
+    return namesakes or other.user_id in apart.get(one.user_id, ())
 
 
 def _distance(one: Ticket, other: Ticket) -> int:

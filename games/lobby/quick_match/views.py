@@ -13,6 +13,7 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from accounts import blocks
 from accounts.models import User
 from accounts.visitors import user_or_new_guest, visitor
 from games.live.notice import notice
@@ -76,12 +77,17 @@ def search_context(user: User | None) -> dict[str, Any]:
     if ticket and ticket.paired_at:
         context["just_paired"] = now - ticket.paired_at < FOLLOWS_BACK
     elif ticket:
-        others = queue.waiting().exclude(pk=ticket.pk)
-        fitting = others.filter(Q(size=None) | Q(size=ticket.size)) if ticket.size else others
-        context["waiting"] = fitting.count() + 1
+        context["waiting"] = _possible_opponents(ticket) + 1
         context["offer_bot"] = now - ticket.created_at >= queue.BOT_OFFERED_AFTER
     context["digest"] = _digest(user, ticket, context)
     return context
+
+
+def _possible_opponents(ticket: Ticket) -> int:
+    others = queue.waiting().exclude(pk=ticket.pk)
+    fitting = others.filter(Q(size=None) | Q(size=ticket.size)) if ticket.size else others
+    users = set(fitting.values_list("user", flat=True))
+    return len(users - blocks.avoided_by_any([ticket.user_id])) if users else 0
 
 
 def _digest(user: User | None, ticket: Ticket | None, context: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from games.matches import snapshots
-from games.models import Match, RatingEntry
+from games.models import Match
 from games.table.board import Board, Player, move_list
 
 
@@ -14,7 +14,6 @@ def table_facts(match: Match | None) -> dict[str, Any]:
     facts: dict[str, Any] = {
         "match": match,
         "seats": [(seat, "") for seat in snapshot.seats],
-        "annulled": match.rating_entries.filter(kind=RatingEntry.Kind.ANNULMENT).exists(),
     }
     if match.first is not None:
         view, players = snapshot.view(None), [Player.at(seat) for seat in snapshot.seats]

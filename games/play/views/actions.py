@@ -70,6 +70,8 @@ def join(request: HttpRequest, match: Match) -> None:
     known = visitor(request)
     needs_name = not (known and known.own_name) or "name" in request.POST
     name = forms.valid(forms.GuestNameForm, request)["name"] if needs_name else None
+    if name and not known:  # Before a guest is made, because that reloads the page.
+        tables.ensure_name_is_free(match, name)
     user = user_or_new_guest(request)
     with transaction.atomic():
         if name and user.is_guest and name != user.guest_name:
@@ -93,7 +95,8 @@ def find_others(request: HttpRequest, match: Match) -> str:
 @action
 def add_bot(request: HttpRequest, match: Match) -> None:
     level = forms.valid(forms.BotForm, request)["level"]
-    tables.add_bot(match_id=match.pk, user=signed_in(request), level=level)
+    last = forms.valid(forms.SeenForm, request)["last_seat_id"]
+    tables.add_bot(match_id=match.pk, user=signed_in(request), level=level, last_seat_id=last)
 
 
 @action
@@ -102,13 +105,20 @@ def remove(request: HttpRequest, match: Match, seat_id: int) -> None:
 
 
 @action
+def readmit(request: HttpRequest, match: Match, user_id: int) -> None:
+    tables.readmit(match_id=match.pk, user=signed_in(request), removed_id=user_id)
+
+
+@action
 def mark_youngest(request: HttpRequest, match: Match, seat_id: int) -> None:
-    tables.mark_youngest(match_id=match.pk, user=signed_in(request), seat_id=seat_id)
+    marked = forms.valid(forms.SeenForm, request)["marked"]
+    tables.mark_youngest(match_id=match.pk, user=signed_in(request), seat_id=seat_id, marked=marked)
 
 
 @action
 def start(request: HttpRequest, match: Match) -> None:
-    tables.start(match_id=match.pk, user=signed_in(request))
+    seen = forms.valid(forms.SeenForm, request)["seats_seen"]
+    tables.start(match_id=match.pk, user=signed_in(request), seats_seen=seen)
 
 
 @action

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from io import BytesIO
-from typing import Any
 
 import segno
 from django.http import HttpRequest, HttpResponse
@@ -11,13 +10,12 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
-from accounts.models import Sanction, User
 from accounts.visitors import visitor
 from games.chat.views import chat_context
 from games.live.polling import table_poll
-from games.lobby import rematch
-from games.matches import handovers, seating, snapshots
-from games.models import Match, RatingChange, RatingEntry, Seat, SeatRequest
+from games.matches import snapshots
+from games.models import Match
+from games.play.panel import panel_context
 from games.rules import in_order
 from games.table import scenes, updates
 from games.table.board import Player, move_list
@@ -36,7 +34,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     context = {
         "live": updates.fragments(scene, user, get_language()),
         "now": updates.milliseconds(timezone.now()),
-        **_panel_context(scene, user),
+        **panel_context(scene, user),
         **chat_context(scene.snapshot, user),
     }
     return render(request, "play/page.html", context)
@@ -50,7 +48,7 @@ def poll(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def panel(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "play/personal.html", _panel_context(_scene(code), visitor(request)))
+    return render(request, "play/personal.html", panel_context(_scene(code), visitor(request)))
 
 
 @require_safe
@@ -76,56 +74,3 @@ def qr_code(request: HttpRequest, code: str) -> HttpResponse:
 
 def _scene(code: str) -> Scene:
     return scenes.scene_of(get_object_or_404(Match, code=code))
-
-
-def _panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
-    snapshot = scene.snapshot
-    match, seat = snapshot.match, snapshot.seat_of(user)
-    context: dict[str, Any] = {
-        "match": match,
-        "seat": seat,
-        "seats": snapshot.seats,
-        "host": next((other for other in snapshot.people if other.user_id == match.host_id), None),
-        "has_room": len(snapshot.seats) < match.size,
-        "present": scene.attendance.users,
-        "blocked": set(user.blocks.values_list("blocked", flat=True)) if user else (),
-    }
-    if claimable := handovers.claimable(snapshot):
-        asked = SeatRequest.objects.filter(seat__in=claimable).select_related("seat__user", "user")
-        if user and seat:
-            context["seat_requests"] = [
-                request
-                for request in asked.filter(refused=False)
-                if handovers.may_decide(snapshot, request.seat, user)
-            ]
-        else:
-            context["claimable"] = claimable
-            context["own_request"] = user and asked.filter(user=user).last()
-    if match.is_playing and not seat and not (user and user.is_registered):
-        context["could_sign_in"] = any(
-            one.user and one.user.is_registered for one in snapshot.seats
-        )
-    if user and seat and seat.departure == Seat.Departure.REMOVED:
-        context["banned"] = user.sanctions.in_force().filter(kind=Sanction.Kind.BAN).exists()
-    if match.is_waiting and seat:
-        context["awaited"] = rematch.awaited(snapshot)
-    elif match.is_waiting and user:
-        context["removed"] = seating.was_removed(match, user)
-    elif match.is_finished:
-        context |= _result_context(match, snapshot.seats)
-    return context
-
-
-def _result_context(match: Match, seats: tuple[Seat, ...]) -> dict[str, Any]:
-    changes = RatingChange.objects.filter(entry__match=match.pk).select_related("entry")
-    by_user = {change.user_id: change for change in changes.order_by("pk")} if match.rated else {}
-    annulled = any(change.entry.kind == RatingEntry.Kind.ANNULMENT for change in by_user.values())
-    return {
-        "standings": [
-            (seat, None if annulled else by_user.get(seat.user_id or 0))
-            for seat in sorted(seats, key=lambda seat: seat.place or 0)
-        ],
-        "winners": [seat for seat in seats if seat.place == 1],
-        "annulled": annulled,
-        "rematch": Match.objects.filter(previous=match.pk).select_related("host").first(),
-    }

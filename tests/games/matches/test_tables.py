@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from accounts import services as accounts
 from games.bots import Level
-from games.lobby.listing import lobby_html
+from games.lobby.listing import render_lobby
 from games.matches import clocks, presence, tables
 from games.matches.presence import Attendance
 from games.matches.refusals import NotHost, NotWaiting, TableFull
@@ -113,7 +113,7 @@ def test_the_lobby_lists_a_public_table_only_while_one_of_its_players_is_there()
     for there, listed in [(host, True), (passer_by, False)]:
         rooms = {match.pk: Attendance(frozenset([there.pk])) for match in (public, private)}
         presence.report(worker="w", rooms=rooms)
-        lobby = lobby_html(["fa"])["fa"]
+        lobby = render_lobby().seen_by(None, "fa")
         assert (public.code in lobby, private.code in lobby) == (listed, False)
 
 
@@ -122,12 +122,12 @@ def test_the_lobby_leaves_out_a_full_table():
     match = waiting(host, bots=1, public=True)
     presence.sign_on(worker="w")
     presence.report(worker="w", rooms={match.pk: Attendance(frozenset([host.pk]))})
-    assert match.code not in lobby_html(["fa"])["fa"]
+    assert match.code not in render_lobby().seen_by(None, "fa")
 
 
 def test_the_lobby_lists_public_matches_in_progress():
     public, private = dealt(*people(2), public=True), dealt(*people(2))
-    lobby = lobby_html(["fa"])["fa"]
+    lobby = render_lobby().seen_by(None, "fa")
     assert (public.code in lobby, private.code in lobby) == (True, False)
 
 

@@ -1,0 +1,92 @@
+"""What a match page shows to one person in particular: the panel, the menu and the result."""
+
+from typing import Any
+
+from accounts.models import Sanction, User
+from games.lobby import rematch
+from games.matches import handovers, hosting, leaving, seating, tables
+from games.models import Match, RatingChange, Seat, SeatRequest
+from games.table.scenes import Scene
+
+
+def panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
+    snapshot = scene.snapshot
+    match, seat = snapshot.match, snapshot.seat_of(user)
+    context: dict[str, Any] = {
+        "match": match,
+        "seat": seat,
+        "seats": snapshot.seats,
+        "host": next((other for other in snapshot.people if other.user_id == match.host_id), None),
+        "has_room": len(snapshot.seats) < match.size,
+        "present": scene.attendance.users,
+        "blocked": set(user.blocks.values_list("blocked", flat=True)) if user else (),
+        **_seat_requests(scene, user),
+    }
+    if match.is_waiting and user:
+        context |= _before_the_deal(scene, user)
+    elif match.is_playing:
+        context |= _during_play(scene, user)
+    elif match.is_finished:
+        context |= _result(match, snapshot.seats)
+        if user and seat and match.policy.rematch:
+            context["no_rematch"] = rematch.obstacle(snapshot, user)
+            context["offer"] = rematch.offer(match, user)
+    return context
+
+
+def _seat_requests(scene: Scene, user: User | None) -> dict[str, Any]:
+    snapshot, present = scene.snapshot, scene.attendance.users
+    claimable = handovers.claimable(snapshot)
+    asked = SeatRequest.objects.filter(seat__in=claimable).select_related("seat__user", "user")
+    if not user:
+        return {"claimable": claimable}
+    if not snapshot.seat_of(user):
+        return {
+            "claimable": claimable,
+            "own_request": asked.filter(user=user).last(),
+            "lost_seat": handovers.lost_seat(snapshot.match, user),
+        }
+    unanswered = list(asked.filter(refused=False))
+    return {
+        "has_requests": bool(unanswered),
+        "seat_requests": [
+            one for one in unanswered if handovers.may_decide(snapshot, one.seat, user, present)
+        ],
+    }
+
+
+def _before_the_deal(scene: Scene, user: User) -> dict[str, Any]:
+    snapshot, match = scene.snapshot, scene.snapshot.match
+    if not snapshot.seat_of(user):
+        return {"removed": seating.was_removed(match, user)}
+    context: dict[str, Any] = {"awaited": rematch.awaited(snapshot)}
+    if user.pk == match.host_id:
+        context["readmittable"] = tables.removed_from(match).exclude(blocked_by__blocker=user)
+    else:
+        context["is_invited"] = True
+        context["stands_in"] = hosting.stands_in(snapshot, user, scene.attendance.users)
+    return context
+
+
+def _during_play(scene: Scene, user: User | None) -> dict[str, Any]:
+    snapshot = scene.snapshot
+    if not user or not (seat := snapshot.seat_of(user)):
+        has_accounts = any(one.user and one.user.is_registered for one in snapshot.seats)
+        return {"could_sign_in": has_accounts and not (user and user.is_registered)}
+    if seat.departure == Seat.Departure.REMOVED:
+        return {"banned": user.sanctions.in_force().filter(kind=Sanction.Kind.BAN).exists()}
+    return {"ending_if_resigned": leaving.ending_without(snapshot, seat)}
+
+
+def _result(match: Match, seats: tuple[Seat, ...]) -> dict[str, Any]:
+    changes = RatingChange.objects.filter(entry__match=match.pk).select_related("entry")
+    by_user = {change.user_id: change for change in changes.order_by("pk")} if match.rated else {}
+    annulled = any(change.entry.is_annulment for change in by_user.values())
+    return {
+        "standings": [
+            (seat, None if annulled else by_user.get(seat.user_id or 0))
+            for seat in sorted(seats, key=lambda seat: seat.place or 0)
+        ],
+        "winners": [seat for seat in seats if seat.place == 1],
+        "annulled": annulled,
+    }

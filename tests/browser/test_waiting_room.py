@@ -1,0 +1,65 @@
+from playwright.sync_api import expect
+
+from accounts.services import create_guest
+from games.matches import handovers
+from tests.browser.playing import action, table
+from tests.matches import dealt, now_at, people, person, waiting
+
+UNCOVERED = """controls => controls.every((control) => {
+  const { x, y, width, height } = control.getBoundingClientRect();
+  const layers = document.elementsFromPoint(x + width / 2, y + height / 2);
+  const top = layers.find((layer) => !layer.matches(".shield"));
+  return !top || control.contains(top);
+})"""
+
+
+def test_a_seat_request_covers_nothing_and_goes_to_the_host_when_its_owner_leaves(phone):
+    host, friend = person(), create_guest(name="سارا")
+    match = dealt(host, friend)
+    hosts, friends = (phone(match.get_absolute_url(), user) for user in (host, friend))
+    expect(hosts.locator("#presence")).to_have_attribute("data-away", "")
+    seat = now_at(match).seats[1]
+    handovers.ask_for_seat(match_id=match.pk, user=create_guest(), seat_id=seat.pk)
+
+    expect(friends.locator("#seat-requests")).to_be_in_viewport(ratio=0.999)
+    assert friends.eval_on_selector_all("[data-card], [data-pig], .bar button:visible", UNCOVERED)
+    expect(friends.locator("[name=approve][value=yes]")).to_be_hidden()
+    expect(hosts.locator("[name=approve]")).to_have_count(0)
+
+    friends.goto("about:blank")
+    hosts.tap("#seat-requests")
+    hosts.tap("[name=approve][value=no]")
+    expect(hosts.locator("#seat-requests")).to_have_count(0)
+
+
+def test_a_removal_is_undone_and_a_deal_with_empty_seats_asks_first_whoever_deals(phone):
+    host, sara = people(2)
+    match = waiting(host, sara, size=4)
+    hosts, saras = (phone(match.get_absolute_url(), user) for user in (host, sara))
+    assert hosts.eval_on_selector_all("[name=level]", UNCOVERED)
+    action(hosts, "remove").tap()
+    action(hosts, "readmit").tap()
+    action(saras, "join").tap()
+
+    expect(hosts.locator("[data-seat]")).to_have_count(2)
+    action(hosts, "start").tap()
+    expect(action(hosts, "confirm")).to_be_in_viewport()
+    assert now_at(match).match.is_waiting
+
+    hosts.goto("about:blank")
+    action(saras, "start").tap()
+    action(saras, "confirm").tap()
+    expect(table(saras)).to_have_attribute("data-state", "playing")
+
+
+def test_without_websockets_a_refusal_outlasts_the_reload_that_a_new_guest_brings(phone):
+    match = dealt(person(), create_guest(name="Sara"), public=True)
+    page = phone(None, language="en", rough=True)
+    page.route_web_socket("**", lambda socket: socket.close())
+    owner = phone(match.get_absolute_url(), now_at(match).seats[1].user)
+    expect(owner.locator("#presence")).to_have_attribute("data-away", "0")
+    page.goto(match.get_absolute_url())
+    page.tap("#reclaim summary")
+    page.tap("#reclaim button")
+    expect(page.locator("body")).not_to_have_attribute("data-user", "")
+    expect(page.locator("#toast")).to_contain_text("still connected")
