@@ -74,7 +74,7 @@ class Rendering:
 
 
 def render_lobby() -> Rendering:
-    public = Match.objects.filter(public=True).with_seats().order_by("-ended_at", "-pk")
+    public = Match.objects.listed().with_seats().order_by("-ended_at", "-pk")
     someone_is_there = Exists(
         Presence.objects.filter(match=OuterRef("pk"), user__seats__match=OuterRef("pk"))
     )

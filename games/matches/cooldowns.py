@@ -57,7 +57,7 @@ def excuse_outage(event: MatchEvent) -> None:
     )
     hit = set(dropped.values_list("match_id", flat=True))
     if len(hit) >= OUTAGE_TABLES:
-        unharmed = Match.objects.playing().filter(public=True).exclude(pk__in=hit).count()
+        unharmed = Match.objects.playing().listed().exclude(pk__in=hit).count()
         if len(hit) >= OUTAGE_SHARE * (len(hit) + unharmed):
             dropped.filter(excused=False).update(excused=True)
 

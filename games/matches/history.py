@@ -6,7 +6,7 @@ They use keyset pagination: no COUNT query, so the cost does not grow with the t
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import Exists, OuterRef, Q, Value, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Q, prefetch_related_objects
 from django.db.models.functions import Lower
 
 from accounts.models import User
@@ -34,8 +34,7 @@ def finished_matches(
 ) -> MatchQuerySet:
     """Public finished matches. With `player`, also private ones in which the viewer played."""
     if player is None:
-        # Django writes `public=True` as a bare column, for which SQLite uses no index.
-        matches = Match.objects.finished().filter(public=Value(True))
+        matches = Match.objects.finished().listed()
     else:
         matches = _played_by(player)
         if viewer != player:

@@ -49,7 +49,7 @@ def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2) -> Match
 @transaction.atomic
 def play_guided(*, user: User) -> Match:
     """Start a tutorial match against the easy bot, or resume the user's unfinished one."""
-    if begun := Match.objects.playing().of(user).filter(origin=Origin.GUIDED).first():
+    if begun := Match.objects.being_played_by(user).filter(origin=Origin.GUIDED).first():
         return begun
     _ensure_may_host(user)
     with creating(origin=Origin.GUIDED, host=user, size=2) as change:

@@ -1,17 +1,19 @@
 from games.models.chat import ChatMessage
 from games.models.log import MatchEvent, Seed, StoredMove
-from games.models.match import CLOCKS, DEFAULT_CLOCK, Match
+from games.models.match import Match
 from games.models.policy import Origin
 from games.models.presence import Presence, Pulse, Worker
 from games.models.rating import POOL, Rating, RatingChange, RatingEntry, WeeklyScore
 from games.models.review import StoredReview
 from games.models.seat import Seat, SeatRequest
 from games.models.ticket import Ticket
+from games.models.time_controls import CLOCKS, DEFAULT_CLOCK, SLOW_CLOCKS, TimeControl
 
 __all__ = [
     "CLOCKS",
     "DEFAULT_CLOCK",
     "POOL",
+    "SLOW_CLOCKS",
     "ChatMessage",
     "Match",
     "MatchEvent",
@@ -27,6 +29,7 @@ __all__ = [
     "StoredMove",
     "StoredReview",
     "Ticket",
+    "TimeControl",
     "WeeklyScore",
     "Worker",
 ]

@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
@@ -8,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.models.policy import POLICIES, Origin, Policy
+from games.models.time_controls import DAY, TimeControl
 
-CLOCKS = (15, 30, 60)
-DEFAULT_CLOCK = 30
+IS_SLOW = models.Q(clock__isnull=False, clock__gte=DAY)
 
 
 def new_code() -> str:
@@ -20,7 +21,11 @@ def new_code() -> str:
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def unfinished(self) -> Self:
-        return self.filter(state__in=Match.UNFINISHED)
+        """Written so that no index fits, and a search starts from a player's own seats.
+
+        SQLite would otherwise walk the whole site's unfinished matches, most of them slow ones.
+        """
+        return self.exclude(state__in=(Match.State.FINISHED, Match.State.CLOSED))
 
     def playing(self) -> Self:
         return self.filter(state=Match.State.PLAYING)
@@ -30,6 +35,13 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
     def of(self, user: User) -> Self:
         return self.filter(seats__user=user)
+
+    def being_played_by(self, user: User) -> Self:
+        return self.unfinished().exclude(state=Match.State.WAITING).of(user)
+
+    def listed(self) -> Self:
+        # Django writes `public=True` as a bare column, for which SQLite uses no index.
+        return self.filter(public=models.Value(True))
 
     def ids_in_lock_order(self) -> list[int]:
         """For changing several matches in one transaction, without a deadlock."""
@@ -83,7 +95,7 @@ class Match(models.Model):
     started_at = models.DateTimeField(_("started"), null=True, blank=True)
     ended_at = models.DateTimeField(_("ended"), null=True, blank=True)
     turn_started_at = models.DateTimeField(null=True, blank=True)
-    # When the timekeeper acts next: a bot's move, a timeout, or giving up on the table.
+    # When the timekeeper acts next: a bot's move, a reminder, a timeout, or giving up on the table.
     deadline = models.DateTimeField(null=True, blank=True)
 
     version = models.PositiveIntegerField(default=0)
@@ -132,6 +144,21 @@ class Match(models.Model):
         """Reads the ledger, so a list of matches should prefetch `rating_entries`."""
         counted = self.rated and self.is_finished
         return counted and any(entry.is_annulment for entry in self.rating_entries.all())
+
+    @property
+    def time_control(self) -> TimeControl:
+        return TimeControl(self.clock)
+
+    @property
+    def is_slow(self) -> bool:
+        return self.time_control.is_slow
+
+    @property
+    def turn_ends_at(self) -> datetime | None:
+        """When a person on turn runs out of time, unless their clock has been shortened."""
+        if self.is_playing and self.clock and self.turn_started_at:
+            return self.turn_started_at + timedelta(seconds=self.clock)
+        return None
 
     @property
     def policy(self) -> Policy:

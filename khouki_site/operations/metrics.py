@@ -54,7 +54,8 @@ class Site(Collector):
 
 def _from_the_database() -> Iterator[Metric]:
     now = timezone.now()
-    counts = dict(Match.objects.unfinished().values_list("state").annotate(Count("pk")))
+    unfinished = Match.objects.filter(state__in=Match.UNFINISHED)
+    counts = dict(unfinished.values_list("state").annotate(Count("pk")))
     matches = GaugeMetricFamily("khouki_matches", "Unfinished matches.", labels=["state"])
     for state in (Match.State.WAITING, Match.State.PLAYING):
         matches.add_metric([state.value], counts.get(state, 0))
