@@ -4,6 +4,7 @@ from django.contrib.auth.signals import user_logged_in, user_logged_out
 
 from accounts.signals import appearance_changed, block_added, recovery_code_issued, succeeded
 from games import ratings
+from games.inbox.signals import lines_posted
 from games.lobby.listing import redraw_lobby
 from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
@@ -11,6 +12,8 @@ from games.matches.events import match_ended
 from games.matches.tables import part_after_block
 from games.moderation.middleware import copy_browser_sanctions
 from games.moderation.services.sanctioning import copy_to_successor
+from games.push.browsers import unsubscribe_browser
+from games.push.sender import sender
 
 
 def connect() -> None:
@@ -22,3 +25,5 @@ def connect() -> None:
     recovery_code_issued.connect(suspend_search)
     user_logged_in.connect(copy_browser_sanctions)
     user_logged_out.connect(end_search)
+    user_logged_out.connect(unsubscribe_browser)
+    lines_posted.connect(sender.note)

@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("games.play.urls")),
     path("", include("games.chat.urls")),
     path("", include("games.inbox.urls")),
+    path("", include("games.push.urls")),
     path("", include("games.replays.urls")),
     path("", include("games.review.urls")),
     path("", include("games.players.urls")),

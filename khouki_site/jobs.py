@@ -18,6 +18,7 @@ from games.live.timekeeper import Timekeeper
 from games.live.visits import visits
 from games.lobby.broadcast import lobby
 from games.lobby.quick_match import pairing, queue
+from games.push.sender import sender
 from khouki_site.common import announcements, counters, lanes
 from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
@@ -42,6 +43,7 @@ def start() -> None:
         (visits.report, 1),
         (partial(lanes.BACKGROUND.run, pairing.pair_waiting), 1),
         (partial(lanes.write_in_background, queue.clear_old_tickets), 30),
+        (sender.send_due, 1),
         (_checkpoint, 1),
         (_clear_old_rows, 3600),
         (_back_up, 600),

@@ -19,7 +19,7 @@ from khouki_site.common.admission import served_by
 from khouki_site.common.lanes import Priority
 
 # The worker's code: one classic script for each job, which adds its own event listeners.
-SCRIPTS = ["js/worker/offline.js"]
+SCRIPTS = ["js/worker/offline.js", "js/worker/notifications.js"]
 # What the offline page's stylesheets and script load. The files that it names itself are found.
 INDIRECT_FILES = [
     *(f"art/card-{card}.svg" for card in GUIDE_CARDS),

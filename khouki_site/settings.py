@@ -21,6 +21,12 @@ STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP")
 LIMIT_FACTOR = env.number("KHOUKI_LIMIT_FACTOR", 1, least=1, most=1_000_000)
 BACKUP_DAYS = env.whole_number("KHOUKI_BACKUP_DAYS", 7, least=0, most=365)
 METRICS_TOKEN = env.secret("KHOUKI_METRICS_TOKEN", shortest=16)
+PUSH_SERVICES = [
+    "fcm.googleapis.com",
+    "*.push.services.mozilla.com",
+    "*.push.apple.com",
+    "*.notify.windows.com",
+]
 
 # Without a public URL any host name is allowed, so that phones on the local network can connect.
 PUBLIC_URL = env.origin("KHOUKI_PUBLIC_URL")
@@ -49,6 +55,7 @@ INSTALLED_APPS = [
     "games.inbox",
     "games.moderation",
     "games.moderation.apps.PanelConfig",
+    "games.push",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -77,6 +84,7 @@ MIDDLEWARE = [
     "khouki_site.common.middleware.RefusalMiddleware",
     "khouki_site.common.links.forgiving_links",
     "accounts.preferences.follow_account",
+    "games.push.browsers.follow_browser",
     "games.moderation.middleware.sanctions",
 ]
 ROOT_URLCONF = "khouki_site.urls"
@@ -171,6 +179,7 @@ USER_DATA = [
     "games.chat.user_data.ChatData",
     "games.inbox.user_data.InboxData",
     "games.players.user_data.RatingData",
+    "games.push.user_data.PushData",
     "games.moderation.user_data.ModerationData",
 ]
 AUTH_PASSWORD_VALIDATORS = [

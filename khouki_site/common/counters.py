@@ -31,6 +31,7 @@ ANNOUNCEMENTS = Counter("khouki_announcements", "Announcements heard.", registry
 REFUSED = Counter(
     "khouki_overload_refusals", "Work turned away for want of time.", ["lane"], registry=registry
 )
+PUSHES = Counter("khouki_pushes", "Requests to push services.", ["outcome"], registry=registry)
 JOB_FAILURES = Counter(
     "khouki_job_failures", "Background jobs that failed, outages included.", registry=registry
 )

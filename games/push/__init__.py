@@ -1,0 +1,1 @@
+"""Web Push: the inbox's new lines, sent to browsers whose pages are closed."""

@@ -1,0 +1,67 @@
+"""Turning push on and off for a browser."""
+
+import hashlib
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from accounts.sanctions import ensure_may_play
+from accounts.services import lock_users
+from games.push import endpoints, keys
+from games.push.models import Subscription
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import Invalid, Refused
+
+MOST_BROWSERS = 10
+SUBSCRIBING = RateLimit("push-subscriptions", 30, 3600)
+
+
+def subscribe(*, user: User, endpoint: str, p256dh: str, auth: str, zone: str) -> Subscription:
+    """One browser too many replaces the oldest, which is often a phone that is gone."""
+    if not endpoints.push_is_offered():
+        raise Refused(_("This site does not send notifications. Your news is in the inbox."))
+    SUBSCRIBING.hit(user.pk)
+    ensure_may_play(user)
+    if not (service := endpoints.service_of(endpoint)):
+        raise Invalid(_("This site cannot send notifications to this browser."))
+    if not keys.can_encrypt_for(p256dh=p256dh, auth=auth):
+        raise Invalid
+    now = timezone.now()
+    with transaction.atomic():
+        lock_users(user)
+        subscription, _new = Subscription.objects.update_or_create(
+            token=hashlib.sha256(endpoint.encode()).hexdigest(),
+            defaults={
+                "user": user,
+                "endpoint": endpoint,
+                "service": service,
+                "p256dh": p256dh,
+                "auth": auth,
+                "zone": zone,
+                "session_hash": user.get_session_auth_hash(),
+                "created_at": now,
+                "told_until": now,
+            },
+        )
+        drop_surplus(user)
+    return subscription
+
+
+def unsubscribe(*, token: str) -> None:
+    Subscription.objects.filter(token=token).delete()
+
+
+def renew(*, token: str, user: User, zone: str) -> bool:
+    """Note the browser's new session and zone. If somebody else is using it, unsubscribe it."""
+    own = user.push_subscriptions.filter(token=token)
+    if own.update(session_hash=user.get_session_auth_hash(), zone=zone):
+        return True
+    unsubscribe(token=token)
+    return False
+
+
+def drop_surplus(user: User) -> None:
+    newest_first = user.push_subscriptions.order_by("-created_at").values_list("pk", flat=True)
+    Subscription.objects.filter(pk__in=list(newest_first[MOST_BROWSERS:])).delete()

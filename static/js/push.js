@@ -1,0 +1,81 @@
+// The switch for Web Push. It is on only while both the browser and the server have the subscription.
+import { csrfToken } from "./cookies.js";
+import { apply } from "./fragments.js";
+import { toast } from "./toast.js";
+
+const box = document.querySelector("[data-push]");
+const button = box.querySelector("button");
+const PATIENCE = 20_000; // Where the push service is blocked, subscribing may never end.
+
+function show(state) {
+  box.dataset.state = state;
+  for (const part of box.querySelectorAll("[data-when]")) part.hidden = !part.dataset.when.split(" ").includes(state);
+  button.hidden = !button.querySelector("[data-when]:not([hidden])");
+}
+
+function inTime(promise) {
+  return Promise.race([promise, new Promise((_, reject) => setTimeout(reject, PATIENCE))]);
+}
+
+async function currentSubscription() {
+  return (await navigator.serviceWorker.getRegistration())?.pushManager.getSubscription();
+}
+
+/** Whether the server accepted it. If not, the reason is shown. */
+async function tellServer(url, fields) {
+  try {
+    const headers = { "X-CSRFToken": csrfToken(), "HX-Request": "true" };
+    const response = await inTime(fetch(url, { method: "POST", headers, body: new URLSearchParams(fields) }));
+    if (response.ok) return true;
+    const answer = await response.text();
+    if (answer.startsWith('<p id="refusal">')) apply(answer);
+    else toast("unreachable");
+  } catch {
+    toast("unreachable");
+  }
+  return false;
+}
+
+async function turnOn() {
+  // Before any other wait: Safari asks only in direct answer to a tap.
+  const permission = await Notification.requestPermission();
+  if (permission !== "granted") return permission === "denied" ? "denied" : "off";
+  const { pushManager } = await inTime(navigator.serviceWorker.ready);
+  // An old one may belong to an earlier user of this browser, or to an earlier key of the site.
+  await (await pushManager.getSubscription())?.unsubscribe();
+  const options = { userVisibleOnly: true, applicationServerKey: box.dataset.key };
+  const subscription = await inTime(pushManager.subscribe(options));
+  const { endpoint, keys } = subscription.toJSON();
+  if (await tellServer(box.dataset.on, { endpoint, ...keys })) return "on";
+  await subscription.unsubscribe(); // The server may have stored it, and only the answer was lost.
+  return "off";
+}
+
+async function turnOff() {
+  if (!(await tellServer(box.dataset.off))) return "on";
+  await (await currentSubscription())?.unsubscribe().catch(() => {});
+  return "off";
+}
+
+async function isKnownToServer({ endpoint }) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(endpoint)));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === box.dataset.token;
+}
+
+async function firstState() {
+  if (!("serviceWorker" in navigator && "PushManager" in window && "Notification" in window)) {
+    return navigator.standalone === false ? "needs-home-screen" : "unsupported"; // Only iOS has `standalone`.
+  }
+  if (Notification.permission === "denied") return "denied";
+  const subscription = await currentSubscription();
+  return subscription && (await isKnownToServer(subscription)) ? "on" : "off";
+}
+
+button.addEventListener("click", () => {
+  const { state } = box.dataset;
+  if (state === "busy") return;
+  show("busy");
+  (state === "on" ? turnOff() : turnOn()).then(show, () => show("unreachable"));
+});
+
+firstState().then(show, () => show("unsupported"));
