@@ -16,20 +16,18 @@ from khouki_site.operations import health
 from khouki_site.operations.metrics import page as metrics_page
 
 
-def _database_hangs() -> HttpResponse:
-    report = dict.fromkeys(("status", "database", "timekeeper"), "down")
-    return JsonResponse(report, status=503, headers={"Cache-Control": "no-store"})
-
-
-@served_by(lanes.HEALTH, fallback=_database_hangs)
-@require_safe
-def healthz(request: HttpRequest) -> HttpResponse:
-    parts = health.parts()
+def _health_report(parts: dict[str, bool]) -> HttpResponse:
     well = all(parts.values())
     report = {part: "ok" if up else "down" for part, up in {"status": well, **parts}.items()}
     if not well and parts["database"] and parts["timekeeper"]:
         report["status"] = "degraded"  # Without Redis, matches go on, a second late.
-    return JsonResponse(report, status=200 if well else 503)
+    return JsonResponse(report, status=200 if well else 503, headers={"Cache-Control": "no-store"})
+
+
+@served_by(lanes.HEALTH, fallback=lambda: _health_report(health.parts_without_the_database()))
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    return _health_report(health.parts())
 
 
 @served_by(lanes.HEALTH, Priority.POLL)

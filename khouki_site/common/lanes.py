@@ -176,7 +176,8 @@ REQUESTS = Lane(
 )
 # Long enough for a hall to register at once, and shorter than nginx's 60 seconds.
 PASSWORDS = Lane("passwords", threads=2, max_wait=50)
-HEALTH = Lane("health", threads=1, max_wait=3)
+# In an outage each check waits 3 seconds for a connection, and a scrape must not queue behind one.
+HEALTH = Lane("health", threads=2, max_wait=3)
 BACKGROUND = Lane("background", threads=1, max_wait=60)
 ALL = (MOVES, UPDATES, REQUESTS, PASSWORDS, HEALTH, BACKGROUND)
 
