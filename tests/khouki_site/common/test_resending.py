@@ -79,6 +79,7 @@ def test_another_browser_gets_no_answer_that_was_not_its_own(code_form):
     assert form.send(stranger).status_code == 403
 
 
+@pytest.mark.sqlite  # It looks inside the cache in memory.
 def test_the_kept_answer_is_encrypted():
     browser = strict_browser()
     form = form_at(browser, "/accounts/register/").filled(**TYPED)
@@ -170,6 +171,7 @@ def test_a_form_works_again_after_another_one():
     assert User.objects.get(pk=user.pk).language == "en"
 
 
+@pytest.mark.sqlite  # It moves the clock, which Redis does not follow.
 @pytest.mark.parametrize(("has_an_id", "matches"), [(True, 1), (False, 2)])
 def test_only_a_form_with_an_id_is_still_a_copy_a_minute_later(has_an_id, matches, time_machine):
     browser = strict_browser(person())

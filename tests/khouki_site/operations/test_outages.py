@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from websockets.exceptions import InvalidStatus
 
 from games.models import StoredMove
 from games.rules import move_to_json
@@ -81,8 +82,12 @@ def test_without_postgresql_players_are_told_to_try_again_and_later_can(serve, p
     paths = ["/", "/rules/", "/admin/", table.match.get_absolute_url()]
     with ThreadPoolExecutor() as threads:
         gauges, report = threads.submit(metrics, server), threads.submit(health, server)
+        opening = threads.submit(server.socket, table.match, session=table.session)
         for page in threads.map(lambda path: ask(server, path, session=table.session), paths):
             assert (page.status, TRY_AGAIN in page.text) == (503, True)
+    with pytest.raises(InvalidStatus, match="503") as refusal:
+        opening.result()
+    assert int(refusal.value.response.headers["Retry-After"]) > 0
     assert gauges.result()["khouki_up database"] == 0
     assert report.result() == (
         503,
