@@ -100,6 +100,16 @@ def origin(name: str) -> str:
     return f"{parts.scheme}://{host}" + ("" if usual else f":{parts.port}")
 
 
+def hosts(name: str, default: str) -> list[str]:
+    """Host names, each with an optional `*.` before it and port after it. `none` is no host."""
+    found = text(name, default).lower().replace(",", " ").split()
+    ensure(
+        all(re.fullmatch(r"(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]+)?", host) for host in found),
+        f"{name} must be `none`, or host names such as push.example, *.push.example.",
+    )
+    return [] if found == ["none"] else found
+
+
 def database(name: str) -> dict[str, Any] | None:
     if (parts := url(name, "postgres", "postgresql", "sqlite")) is None:
         return None

@@ -21,12 +21,10 @@ STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP")
 LIMIT_FACTOR = env.number("KHOUKI_LIMIT_FACTOR", 1, least=1, most=1_000_000)
 BACKUP_DAYS = env.whole_number("KHOUKI_BACKUP_DAYS", 7, least=0, most=365)
 METRICS_TOKEN = env.secret("KHOUKI_METRICS_TOKEN", shortest=16)
-PUSH_SERVICES = [
-    "fcm.googleapis.com",
-    "*.push.services.mozilla.com",
-    "*.push.apple.com",
-    "*.notify.windows.com",
-]
+PUSH_SERVICES = env.hosts(
+    "KHOUKI_PUSH_SERVICES",
+    "fcm.googleapis.com, *.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com",
+)
 
 # Without a public URL any host name is allowed, so that phones on the local network can connect.
 PUBLIC_URL = env.origin("KHOUKI_PUBLIC_URL")

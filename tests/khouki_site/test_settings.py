@@ -46,6 +46,8 @@ def load(monkeypatch, tmp_path):
         ("KHOUKI_TIME_ZONE", "Tehran"),
         ("KHOUKI_TIME_ZONE", "Asia"),
         ("KHOUKI_TIME_ZONE", "../secret"),
+        ("KHOUKI_PUSH_SERVICES", "https://push.example"),
+        ("KHOUKI_PUSH_SERVICES", "*"),
         ("KHOUKI_PROXIES", "1.5"),
         ("KHOUKI_BACKUP_DAYS", "-1"),
         ("KHOUKI_CHAT_DAYS", "a month"),
@@ -64,6 +66,12 @@ def test_a_wrong_setting_is_named_and_no_secret_is_repeated(load, name, value):
 
 def test_variables_that_a_container_host_adds_are_left_alone(load):
     assert not load(KHOUKI_PORT="tcp://10.0.0.1:80", KHOUKI_SERVICE_HOST="10.0.0.1")["DEBUG"]
+
+
+def test_push_services_are_a_list_or_none(load):
+    given = load(KHOUKI_PUSH_SERVICES="Push.example:8443, *.other.example")
+    assert given["PUSH_SERVICES"] == ["push.example:8443", "*.other.example"]
+    assert load(KHOUKI_PUSH_SERVICES="none")["PUSH_SERVICES"] == []
 
 
 def test_a_public_site_cannot_be_debugged(load):
