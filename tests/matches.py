@@ -13,7 +13,7 @@ from django.utils import timezone
 from accounts.models import User
 from games.bots import Level, choose_move
 from games.lobby.quick_match import pairing, queue
-from games.matches import clocks, creation, snapshots, tables, turns
+from games.matches import clocks, creation, phones, snapshots, tables, turns
 from games.models import Match, Ticket
 from games.rules import Exchange
 
@@ -42,10 +42,12 @@ def now_at(match):
     return snapshots.load(Match.objects.get(pk=match.pk))
 
 
-def waiting(*users, size=None, bots=0, public=False, clock=None):
+def waiting(*users, size=None, bots=0, public=False, clock=None, companions=()):
     host, *others = users
-    size = size or max(len(users) + bots, 2)
+    size = size or max(len(users) + len(companions) + bots, 2)
     match = tables.open_table(host=host, size=size, public=public, clock=clock)
+    for name in companions:
+        phones.add_companion(match_id=match.pk, user=host, name=name)
     for user in others:
         tables.join(match_id=match.pk, user=user)
     for _ in range(bots):
@@ -98,7 +100,8 @@ def step(match, move=None):
         run_out(match)
     else:
         number, move = snapshot.match.move_count, move or sensible_move(snapshot)
-        turns.make_move(match_id=match.pk, user=seat.user, number=number, move=move)
+        user = snapshot.holder_of(seat).user
+        turns.make_move(match_id=match.pk, user=user, number=number, move=move)
 
 
 def idle_move(match):

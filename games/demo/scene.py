@@ -19,6 +19,7 @@ from games.moderation.services.subjects import ReportSubject
 PLAYERS, MATCHES = 24, 200
 # In Latin letters, which every terminal shows the right way round.
 ACCOUNTS = {"player": "Tara", "moderator": "Omid", "administrator": "Ramin"}
+FAMILY = ["تارا", "بابا", "مادربزرگ"]
 BOTS = (Level.NORMAL, Level.EXPERT, Level.EASY)
 
 
@@ -42,6 +43,7 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     reports.report(reporter=others[4], player=name, kind=Case.Kind.NAME)
     # The player's own table, with a line that nobody has reported yet.
     _talk(_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
+    tables.play_on_one_phone(user=player, names=FAMILY)
     return sign_ins
 
 

@@ -1,6 +1,7 @@
 """Serves the deadlines that are due. Every process runs one, for its share of the matches."""
 
 import asyncio
+import heapq
 import logging
 import re
 import time
@@ -29,7 +30,7 @@ logger = logging.getLogger(__name__)
 class Timekeeper:
     def __init__(self) -> None:
         self._pulsed_at: datetime | None = None
-        # It looks at least this often, so no bot's turn can both begin and fall due unseen.
+        # It looks at least this often, so no bot's turn of the usual length can fall due unseen.
         self._interval = timedelta(seconds=min(max(settings.BOT_PAUSE, 0.02), 1))
         self._held_until: dict[str, float] = {}  # By the match's code.
 
@@ -38,12 +39,16 @@ class Timekeeper:
         until = timezone.now() + self._interval
         await self._give_time_back()
         upcoming = partial(clocks.upcoming, until=until, share=visits.share)
-        for match_id, deadline in await lanes.MOVES.run(upcoming, Priority.MOVE):
+        due = sorted((at, pk) for pk, at in await lanes.MOVES.run(upcoming, Priority.MOVE))
+        while due:
+            deadline, match_id = heapq.heappop(due)
             await _sleep_until(deadline)
             await self._give_time_back()  # Before anyone times out for a stall just now.
             try:
                 serve = partial(clocks.serve_deadline, match_id=match_id)
-                await lanes.MOVES.run(serve, Priority.MOVE)
+                following = await lanes.MOVES.run(serve, Priority.MOVE)
+                if following and following <= until:  # Fast bots move several times an interval.
+                    heapq.heappush(due, (following, match_id))
             except (Busy, *DATABASE_AWAY):
                 raise
             except Exception:  # One broken match must not stop the clocks of the others.

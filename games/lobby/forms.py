@@ -56,6 +56,10 @@ class BotForm(SizeForm):
         return Level(self.cleaned_data["level"] or Level.NORMAL)
 
 
+class PaceForm(forms.Form):
+    fast = forms.BooleanField(required=False)
+
+
 class MoveNumberForm(forms.Form):
     number = forms.IntegerField()
 

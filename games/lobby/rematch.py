@@ -92,7 +92,9 @@ def _last_played(match_id: int, user: User) -> int:
 def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
     """Someone who blocked the host keeps their place, because its absence would reveal that."""
     blocked = blocks.blocked_by(host)
-    return [seat for seat in _able_to_play(seats) if seat.user_id not in blocked]
+    able = [seat for seat in _able_to_play(seats) if seat.user_id not in blocked]
+    coming = {seat.pk for seat in able}
+    return [seat for seat in able if not seat.companion_of_id or seat.companion_of_id in coming]
 
 
 def _able_to_play(seats: Sequence[Seat]) -> list[Seat]:
@@ -138,7 +140,7 @@ def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
     """The previous match's players who have not joined, and whether each is still on its page."""
     if (previous := table.match.previous_id) is None:
         return []
-    missing = Seat.objects.filter(match=previous, bot="").select_related("user")
+    missing = Seat.objects.filter(match=previous, user__isnull=False).select_related("user")
     missing = missing.exclude(user__in=[seat.user_id for seat in table.people])
     # Skip users with an event: before the deal, that means removed or handed over their seat.
     missing = missing.exclude(user__in=table.match.events.exclude(user=None).values("user"))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.lobby import views
+from games.lobby import one_phone, views
 from games.lobby.quick_match import views as quick_match
 
 urlpatterns = [
@@ -8,6 +8,7 @@ urlpatterns = [
     path("lobby/", views.poll_lobby, name="poll_lobby"),
     path("play/bot/", views.play_bot, name="play_bot"),
     path("play/friends/", views.new_table, name="new_table"),
+    path("play/phone/", one_phone.page, name="one_phone"),
     path("play/quick/", quick_match.search, name="quick_match"),
     path("play/quick/cancel/", quick_match.cancel, name="cancel_search"),
     path("play/quick/suspend/", quick_match.suspend, name="suspend_search"),

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,6 +10,7 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.visitors import user_or_new_guest, visitor
+from games.bots import Level
 from games.live.polling import poll_response
 from games.lobby import forms, rematch
 from games.lobby.broadcast import lobby
@@ -24,6 +26,7 @@ from khouki_site.common.lanes import Priority
 from khouki_site.common.refusals import Refused
 
 MOST_OWN_MATCHES, MOST_OFFERS = 30, 3
+BOT_COOKIE = "bot"
 
 
 @require_safe
@@ -37,6 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "is_new": user is None or not user.seats.filter(match__move_count__gt=0).exists(),
         "sizes": SEAT_COUNTS,
         "levels": BOT_NAMES,
+        "chosen_level": _last_level(request).value,
     }
     return render(request, "lobby/home.html", context)
 
@@ -53,7 +57,16 @@ def poll_lobby(request: HttpRequest) -> HttpResponse:
 def play_bot(request: HttpRequest) -> HttpResponse:
     chosen = forms.valid(forms.BotForm, request)
     user = user_or_new_guest(request)
-    return redirect(tables.play_bot(user=user, level=chosen["level"], size=chosen["size"] or 2))
+    level = chosen["level"] if request.POST.get("level") else _last_level(request)
+    response = redirect(tables.play_bot(user=user, level=level, size=chosen["size"] or 2))
+    response.set_cookie(
+        BOT_COOKIE,
+        level.value,
+        max_age=settings.LANGUAGE_COOKIE_AGE,
+        secure=settings.LANGUAGE_COOKIE_SECURE,
+        samesite="Lax",
+    )
+    return response
 
 
 def new_table(request: HttpRequest) -> HttpResponse:
@@ -72,6 +85,12 @@ def new_table(request: HttpRequest) -> HttpResponse:
     return render(
         request, "lobby/new_table.html", {"form": form, "sizes": SEAT_COUNTS, "clocks": CLOCKS}
     )
+
+
+def _last_level(request: HttpRequest) -> Level:
+    """The bot that this browser chose last."""
+    level = request.COOKIES.get(BOT_COOKIE, "")
+    return Level(level) if level in BOT_NAMES else Level.NORMAL
 
 
 def _fragments(request: HttpRequest, rendering: Rendering) -> tuple[str, str]:

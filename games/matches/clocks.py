@@ -1,7 +1,6 @@
 """Acting on deadlines that have passed. It is safe for several processes to try the same one."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -40,18 +39,14 @@ def upcoming(*, until: datetime, share: Share) -> list[tuple[int, datetime]]:
     return [(pk, when) for pk, when in due.values_list("pk", "deadline")[:500] if when]
 
 
-def serve_deadline(*, match_id: int) -> None:
-    with suppress(NotDue, Match.DoesNotExist), changing(match_id) as change:
-        if change.match.deadline is None or change.match.deadline > change.now:
-            raise NotDue
-        if change.match.is_waiting:
-            seating.close(change)
-        elif change.on_turn.played_by_bot:
-            turns.add_bot_move(change, by="" if change.on_turn.bot else StoredMove.By.BOT)
-        elif change.match.clock is None:
-            endings.end(change, Match.EndReason.ABANDONED)
-        else:
-            _time_out(change, change.on_turn)
+def serve_deadline(*, match_id: int) -> datetime | None:
+    """Return the match's next deadline, or None if this one was not due."""
+    try:
+        with changing(match_id) as change:
+            _serve(change)
+    except (NotDue, Match.DoesNotExist):
+        return None
+    return change.match.deadline
 
 
 def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
@@ -66,7 +61,8 @@ def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
             raise StaleMove
         assert match.turn_started_at is not None
         idle = change.now - match.turn_started_at >= deadlines.IDLE_AFTER
-        if match.clock or not idle or change.on_turn == seat or change.on_turn.played_by_bot:
+        is_own_turn = change.holder_of(change.on_turn) == seat
+        if match.clock or not idle or is_own_turn or change.on_turn.played_by_bot:
             raise NotDue
         turns.add_bot_move(change, by=StoredMove.By.BOT)
 
@@ -119,6 +115,19 @@ def _shift(matches: MatchQuerySet, by: timedelta, now: datetime) -> None:
     )
 
 
+def _serve(change: Change) -> None:
+    if change.match.deadline is None or change.match.deadline > change.now:
+        raise NotDue
+    if change.match.is_waiting:
+        seating.close(change)
+    elif change.on_turn.played_by_bot:
+        turns.add_bot_move(change, by="" if change.on_turn.bot else StoredMove.By.BOT)
+    elif change.match.clock is None:
+        endings.end(change, Match.EndReason.ABANDONED)
+    else:
+        _time_out(change, change.on_turn)
+
+
 def _time_out(change: Change, seat: Seat) -> None:
     never_moved = all(turn.seat != seat.index for turn in change.game.history)
     if never_moved and change.match.policy.no_show_abandons:
@@ -132,5 +141,7 @@ def _time_out(change: Change, seat: Seat) -> None:
         hurried_moves=HURRIED_MOVES if seat.timeouts + 1 >= TIMEOUTS_TO_HURRY else 0,
     )
     turns.add_bot_move(change, by=StoredMove.By.CLOCK)
-    if change.match.is_playing and seat.timeouts_in_a_row >= TIMEOUTS_TO_LEAVE:
-        leaving.depart(change, seat, Seat.Departure.CLOCK)
+    # A shared phone leaves only when nobody on it is playing any more.
+    in_a_row = min(other.timeouts_in_a_row for other in change.on_phone_with(seat))
+    if change.match.is_playing and in_a_row >= TIMEOUTS_TO_LEAVE:
+        leaving.depart(change, change.holder_of(seat), Seat.Departure.CLOCK)

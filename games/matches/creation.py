@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from accounts.models import User
-from games.matches import seating
+from games.matches import pace, seating
 from games.matches.changes import Change, changing
 from games.models import Match, Origin, Seed
 from games.rules import FairShuffle, Game, seed_hash
@@ -39,8 +39,10 @@ def creating(
 
 def deal(change: Change) -> None:
     SiteControls.current().ensure_matches_may_start()
-    if not change.is_solo:
+    if not change.is_solo or change.has_companions:
         seating.end_searches(change)
+    if change.is_alone_with_bots and (user := change.people[0].user):
+        change.set(fast_bots=pace.likes_fast_bots(user))
     seed, size = new_seed(), len(change.seats)
     first = next((seat.index for seat in change.seats if seat.youngest), secrets.randbelow(size))
     all_registered = all(seat.user and seat.user.is_registered for seat in change.seats)
@@ -53,6 +55,7 @@ def deal(change: Change) -> None:
         seed_hash=seed_hash(seed),
         rated=change.match.policy.rated and all_registered,
         clock=None if change.is_solo else change.match.clock,
+        shared_phone=change.has_companions,
         started_at=change.now,
         turn_started_at=change.now,
     )

@@ -10,6 +10,7 @@ TABLE_WAITS = timedelta(hours=24)
 ABANDONED_AFTER = timedelta(days=7)
 IDLE_AFTER = timedelta(minutes=2)
 HURRIED_CLOCK = 10
+FAST_BOTS_PAUSE = 1 / 3  # Of the usual pause: about the time that a card takes to land.
 
 
 def seconds_to_move(match: Match, seat: Seat) -> int | None:
@@ -25,7 +26,8 @@ def next_deadline(match: Match, on_turn: Seat | None, now: datetime) -> datetime
         return None
     if on_turn.played_by_bot:
         # Before the first move, pages need a moment to load.
-        pauses = 1 if match.move_count else 2
+        pause = FAST_BOTS_PAUSE if match.fast_bots else 1
+        pauses = pause if match.move_count else 2
         return match.turn_started_at + timedelta(seconds=pauses * settings.BOT_PAUSE)
     seconds = seconds_to_move(match, on_turn)
     return match.turn_started_at + (timedelta(seconds=seconds) if seconds else ABANDONED_AFTER)

@@ -29,7 +29,8 @@ def come_back(*, match_id: int, user: User) -> None:
         if not change.match.policy.coming_back:
             raise NotAllowed(_("There is no coming back to a quick match."))
         if seat.has_left:
-            change.set_seat(seat, left_at=None, departure="", timeouts_in_a_row=0)
+            for back in change.on_phone_with(seat):
+                change.set_seat(back, left_at=None, departure="", timeouts_in_a_row=0)
             change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)
             change.add_event(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
 
@@ -56,7 +57,7 @@ def depart(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = F
 
 def ending_without(table: Snapshot | Change, seat: Seat) -> Match.EndReason | None:
     """How the match ends if this player leaves, or None if it goes on."""
-    if len(table.seats) == 2:
+    if len(table.seats) == 2 and not table.has_companions:
         return Match.EndReason.LEFT
     if all(person == seat or person.has_left for person in table.people):
         return Match.EndReason.ABANDONED
@@ -67,7 +68,8 @@ def mark_as_left(change: Change, seat: Seat, how: Seat.Departure, *, excused: bo
     # No cooldown if no other person is still playing.
     others_stay = any(person != seat and not person.has_left for person in change.people)
     excused = excused or not others_stay
-    change.set_seat(seat, left_at=change.now, departure=how)
+    for leaver in change.on_phone_with(seat):
+        change.set_seat(leaver, left_at=change.now, departure=how)
     event = change.add_event(
         MatchEvent.Kind.LEFT, user=seat.user, seat=seat.index, detail=how, excused=excused
     )

@@ -45,7 +45,7 @@ def ensure_welcome(match: Match, user: User) -> None:
 
 def seat_person(change: Change, user: User, **fields: Any) -> None:
     if user.guest_name and name_key(user.guest_name) in {
-        name_key(seat.user.guest_name) for seat in change.seats if seat.user
+        name_key(seat.user.guest_name if seat.user else seat.given_name) for seat in change.seats
     }:
         raise NameAtTable
     # Fetch a fresh User, because the cached snapshot outlives the request.
@@ -64,10 +64,12 @@ def end_searches(change: Change) -> None:
 
 
 def vacate(change: Change, seat: Seat) -> None:
-    """Remove a seat.
+    """Remove a seat, with its companions.
 
     If it was the host's, the next person hosts; with nobody left, the table closes.
     """
+    for companion in [other for other in change.seats if other.companion_of_id == seat.pk][::-1]:
+        vacate(change, companion)
     change.seats.remove(seat)
     Seat.objects.filter(pk=seat.pk).delete()
     for later in change.seats[seat.index :]:

@@ -29,13 +29,31 @@ class HasSeats:
             raise NotSeated
         return seat
 
+    def holder_of(self, seat: Seat) -> Seat:
+        """The seat whose user answers for this one: itself, unless it is a companion."""
+        return next((own for own in self.seats if own.pk == seat.companion_of_id), seat)
+
+    def on_phone_with(self, seat: Seat) -> list[Seat]:
+        """The seats that are played from the same phone as this one, itself included."""
+        holder = seat.companion_of_id or seat.pk
+        return [other for other in self.seats if holder in (other.pk, other.companion_of_id)]
+
+    @property
+    def has_companions(self) -> bool:
+        return any(seat.companion_of_id for seat in self.seats)
+
+    @property
+    def is_alone_with_bots(self) -> bool:
+        return len(self.people) == 1 and any(seat.bot for seat in self.seats)
+
     @property
     def people(self) -> list[Seat]:
-        return [seat for seat in self.seats if not seat.bot]
+        """The seats that have a user: one for each phone."""
+        return [seat for seat in self.seats if seat.user_id]
 
     @property
     def is_solo(self) -> bool:
-        """Whether only one person has a seat.
+        """Whether only one user has a seat.
 
         A player who left still counts, as they may return.
         """

@@ -1,5 +1,6 @@
 """Opening a table, and what people do at it before the deal."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -9,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts import services as accounts
 from accounts.models import User
 from accounts.names import name_key
-from accounts.sanctions import ensure_may_play
+from accounts.sanctions import ensure_may_play, ensure_name_was_not_removed
 from games.bots import Level
-from games.matches import hosting, seating
+from games.matches import hosting, phones, seating
 from games.matches.changes import Change, changing
 from games.matches.creation import creating, deal
 from games.models import Match, MatchEvent, Origin, Seat
@@ -47,6 +48,20 @@ def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2) -> Match
 
 
 @transaction.atomic
+def play_on_one_phone(*, user: User, names: Sequence[str]) -> Match:
+    """Deal to these people, in this order. The user's own seat takes the first name."""
+    _ensure_may_host(user)
+    for name in names:
+        ensure_name_was_not_removed(name, user=user)
+    with creating(origin=Origin.PHONE, host=user, size=len(names)) as change:
+        seating.seat_person(change, user, given_name=names[0])
+        for name in names[1:]:
+            phones.seat_companion(change, change.seats[0], name)
+        deal(change)
+    return change.match
+
+
+@transaction.atomic
 def play_guided(*, user: User) -> Match:
     """Start a tutorial match against the easy bot, or resume the user's unfinished one."""
     if begun := Match.objects.being_played_by(user).filter(origin=Origin.GUIDED).first():
@@ -70,8 +85,13 @@ def admit(change: Change, user: User) -> None:
     change.ensure_waiting()
     seating.ensure_may_sit(user, public=match.public)
     seating.ensure_welcome(match, user)
-    before = Seat.objects.filter(match=match.previous_id, user=user).first()
-    seating.seat_person(change, user, earlier_wins=before.series_wins if before else 0)
+    if before := Seat.objects.filter(match=match.previous_id, user=user).first():
+        seating.seat_person(
+            change, user, earlier_wins=before.series_wins, given_name=before.given_name
+        )
+        phones.bring_companions(change, change.seats[-1], before=before)
+    else:
+        seating.seat_person(change, user)
     if match.policy.deals_when_full and len(change.seats) == match.size:
         deal(change)
     else:
@@ -81,19 +101,21 @@ def admit(change: Change, user: User) -> None:
 def name_guest(*, guest: User, name: str) -> None:
     """Set a guest's name, unless another guest at one of their tables has it."""
     ensure_may_play(guest)
-    beside = User.objects.filter(seats__match__in=Match.objects.unfinished().of(guest))
-    if _has_guest_named(beside.exclude(pk=guest.pk), name):
+    beside = Seat.objects.filter(match__in=Match.objects.unfinished().of(guest))
+    if _has_guest_named(beside.exclude(user=guest), name):
         raise seating.NameAtTable(_("A guest at one of your tables has this name. Pick another."))
     accounts.name_guest(guest=guest, name=name)
 
 
 def ensure_name_is_free(match: Match, name: str) -> None:
-    if _has_guest_named(User.objects.filter(seats__match=match.pk), name):
+    if _has_guest_named(Seat.objects.filter(match=match.pk), name):
         raise seating.NameAtTable
 
 
-def _has_guest_named(users: QuerySet[User], name: str) -> bool:
-    return name_key(name) in map(name_key, users.values_list("guest_name", flat=True))
+def _has_guest_named(seats: QuerySet[Seat], name: str) -> bool:
+    """Someone who shares a phone counts as a guest."""
+    names = seats.values_list("given_name", "user__guest_name")
+    return any(name_key(given or own or "") == name_key(name) for given, own in names)
 
 
 def leave(*, match_id: int, user: User) -> None:
@@ -113,7 +135,9 @@ def add_bot(*, match_id: int, user: User, level: Level, last_seat_id: int | None
 
 def remove(*, match_id: int, user: User, seat_id: int) -> None:
     with changing(match_id) as change:
-        change.ensure_waiting(host=user)
+        own = change.seat_of(user)
+        shares_phone = own and any(seat.pk == seat_id for seat in change.on_phone_with(own))
+        change.ensure_waiting(host=None if shares_phone else user)
         seat = _seat(change, seat_id)
         if seat.user and seat.user != user:
             change.add_event(MatchEvent.Kind.REMOVED, user=seat.user)

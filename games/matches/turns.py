@@ -28,8 +28,9 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
             raise HasLeft
         if number != change.match.move_count:
             raise StaleMove
-        if seat != change.on_turn:
+        if seat != change.holder_of(change.on_turn):
             raise NotYourTurn
+        seat = change.on_turn
         if seat.timeouts_in_a_row or seat.hurried_moves:
             change.set_seat(seat, timeouts_in_a_row=0, hurried_moves=max(seat.hurried_moves - 1, 0))
         add_move(change, move)

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
-from games.matches import leaving, signing_in
+from games.matches import leaving, phones, signing_in
 from games.models import Match, MatchEvent, Presence, Seat, SeatRequest
 
 CLOSED_TABLES_KEPT = timedelta(days=2)
@@ -39,11 +39,13 @@ class MatchData(UserData):
             "matches": [
                 {**row, "record": absolute_url(reverse("record", args=[row["code"]]))}
                 for row in rows
-            ]
+            ],
+            "names_on_this_phone": phones.given_names(user),
         }
 
     def delete(self, user: User) -> None:
         SeatRequest.objects.filter(user=user).delete()
+        phones.erase_names(user)
         leaving.leave_everything(user=user, by_choice=True)
 
     def carry_over(self, guest: User, user: User) -> None:

@@ -81,6 +81,8 @@ class Match(models.Model):
     public = models.BooleanField(_("public"), default=False)
     rated = models.BooleanField(_("rated"), default=False)
     clock = models.PositiveIntegerField(_("seconds a move"), null=True, blank=True)
+    shared_phone = models.BooleanField(default=False, db_default=False)  # It counts in no record.
+    fast_bots = models.BooleanField(null=True, blank=True)  # Set only for someone alone with bots.
     host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     previous = models.OneToOneField(
         "self", models.SET_NULL, null=True, blank=True, related_name="rematch"
@@ -169,5 +171,7 @@ class Match(models.Model):
         """Whose turn it is, from the move count, so that lists need not replay the moves."""
         if not self.is_playing or self.first is None:
             return None
-        seat = self.seats.all()[(self.first + self.move_count) % self.size]
-        return None if seat.has_left else seat.user_id
+        seats = self.seats.all()
+        seat = seats[(self.first + self.move_count) % self.size]
+        holder = next((own for own in seats if own.pk == seat.companion_of_id), seat)
+        return None if seat.has_left else holder.user_id

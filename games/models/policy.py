@@ -10,6 +10,7 @@ class Origin(models.TextChoices):
     TABLE = "table", _("Table")
     BOT = "bot", _("Against a bot")
     GUIDED = "guided", _("Guided match")
+    PHONE = "phone", _("On one phone")
     QUICK = "quick", _("Quick match")
     REMATCH = "rematch", _("Rematch")
 
@@ -33,6 +34,7 @@ POLICIES = {
     Origin.TABLE: Policy(),
     Origin.BOT: Policy(leaving_counts=False),
     Origin.GUIDED: Policy(coach=True, leaving_counts=False),
+    Origin.PHONE: Policy(hints=False, leaving_counts=False),
     Origin.REMATCH: Policy(deals_when_full=True),
     Origin.QUICK: Policy(
         rated=True, coming_back=False, seat_requests=False, hints=False, no_show_abandons=True

@@ -1,21 +1,27 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.bots import Level
+from games.models.bot_characters import CHARACTERS
 from games.models.match import Match
 from khouki_site.common.persian import local_digits
 
-BOT_NAMES = {
-    Level.EASY.value: _("Bot Fluffy"),
-    Level.NORMAL.value: _("Bot Hazel"),
-    Level.EXPERT.value: _("Bot Maestro"),
-}
+BOT_NAMES = {level: names[0] for level, names in CHARACTERS.items()}
+
+
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def on_phone_of(self, user: User) -> Self:
+        """The user's own seats, and their companions."""
+        own = Seat.objects.filter(user=user).values("pk")
+        return self.filter(models.Q(user=user) | models.Q(companion_of__in=own))
 
 
 class Seat(models.Model):
-    """A place at a table, held by a person or by a bot."""
+    """A place at a table, held by a user, a bot, or a companion who shares a user's phone."""
 
     class Departure(models.TextChoices):
         RESIGNED = "resigned", _("Resigned")
@@ -27,6 +33,12 @@ class Seat(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="seats")
     bot = models.CharField(max_length=10, blank=True, choices=BOT_NAMES)
     bot_number = models.PositiveSmallIntegerField(default=1)  # Tells bots of one level apart.
+    companion_of = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="companions"
+    )
+    # A name that was typed for this match, on a shared phone. It is shown instead of the user's.
+    given_name = models.CharField(max_length=20, blank=True, db_default="")
+    avatar = models.CharField(max_length=10, blank=True, db_default="")  # A companion's.
     youngest = models.BooleanField(default=False)
     earlier_wins = models.PositiveIntegerField(default=0)  # The running score of rematches.
 
@@ -37,14 +49,18 @@ class Seat(models.Model):
     departure = models.CharField(max_length=10, choices=Departure, blank=True)
     place = models.PositiveSmallIntegerField(null=True, blank=True)
 
+    objects = SeatQuerySet.as_manager()
+
     class Meta:
         ordering = ["index"]
         constraints = [
             models.UniqueConstraint("match", "index", name="one_player_a_seat"),
             models.UniqueConstraint("match", "user", name="one_seat_a_player"),
             models.CheckConstraint(
-                name="a_person_or_a_bot",
-                condition=models.Q(user__isnull=True) ^ models.Q(bot=""),
+                name="a_user_a_bot_or_a_companion",
+                condition=models.Q(user__isnull=False, bot="", companion_of=None)
+                | models.Q(~models.Q(bot=""), user=None, companion_of=None)
+                | models.Q(user=None, bot="", companion_of__isnull=False),
             ),
         ]
 
@@ -53,14 +69,25 @@ class Seat(models.Model):
 
     @property
     def name(self) -> str:
+        if self.given_name:
+            return self.given_name
         if self.user:
             return self.user.name
-        name = str(BOT_NAMES[self.bot])
-        return name if self.bot_number == 1 else f"{name} {local_digits(self.bot_number)}"
+        if self.bot:
+            return str(CHARACTERS[self.bot][self._character])
+        return gettext("Player %(number)s") % {"number": local_digits(self.index + 1)}
+
+    @property
+    def chosen_name(self) -> str:
+        """The name as it was typed, if there is one."""
+        return self.given_name or (self.user.own_name if self.user else "")
 
     @property
     def face(self) -> str:
-        return self.user.avatar if self.user else self.bot
+        """The CSS classes of the picture."""
+        if self.bot:
+            return f"{self.bot} bot-{self._character + 1}" if self._character else self.bot
+        return self.user.avatar if self.user else self.avatar
 
     @property
     def has_left(self) -> bool:
@@ -73,6 +100,10 @@ class Seat(models.Model):
     @property
     def series_wins(self) -> int:
         return self.earlier_wins + (self.place == 1)
+
+    @property
+    def _character(self) -> int:
+        return (self.bot_number - 1) % len(CHARACTERS[self.bot])
 
 
 class SeatRequest(models.Model):

@@ -20,7 +20,7 @@ class NoHintsAmongPeople(NotAllowed):
 def hint(*, snapshot: Snapshot, user: User) -> Move:
     """What the expert would do, seeing only what this player sees. It changes nothing."""
     seat = snapshot.require_seat(user)
-    if not (snapshot.match.policy.hints and snapshot.is_solo):
+    if not (snapshot.match.policy.hints and snapshot.is_solo) or snapshot.has_companions:
         raise NoHintsAmongPeople
     if not snapshot.match.is_playing:
         raise NotPlaying

@@ -75,7 +75,11 @@ def _during_play(scene: Scene, user: User | None) -> dict[str, Any]:
         return {"could_sign_in": has_accounts and not (user and user.is_registered)}
     if seat.departure == Seat.Departure.REMOVED:
         return {"banned": user.sanctions.in_force().filter(kind=Sanction.Kind.BAN).exists()}
-    return {"ending_if_resigned": leaving.ending_without(snapshot, seat)}
+    return {
+        "ending_if_resigned": leaving.ending_without(snapshot, seat),
+        "shares_phone": len(snapshot.on_phone_with(seat)) > 1,
+        "sets_pace": snapshot.is_alone_with_bots,
+    }
 
 
 def _result(match: Match, seats: tuple[Seat, ...]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.play.views import actions, learning, match
+from games.play.views import actions, learning, match, phone
 
 at_a_table = [
     path("", match.page, name="match"),
@@ -13,6 +13,9 @@ at_a_table = [
     path("leave/", actions.leave, name="leave"),
     path("find-others/", actions.find_others, name="find_others"),
     path("bots/", actions.add_bot, name="add_bot"),
+    path("companions/", phone.add_companion, name="add_companion"),
+    path("hand/", phone.hand, name="hand"),
+    path("pace/", actions.set_pace, name="set_pace"),
     path("seats/<int:seat_id>/remove/", actions.remove, name="remove"),
     path("seats/<int:seat_id>/youngest/", actions.mark_youngest, name="mark_youngest"),
     path("seats/<int:seat_id>/ask/", actions.ask_for_seat, name="ask_for_seat"),

@@ -54,6 +54,7 @@ def career_of(player: User) -> Career:
     # exclude() keeps the query planner from starting at the index of all finished matches.
     rows = (
         player.seats.exclude(match__state=Match.State.PLAYING)
+        .exclude(match__shared_phone=True)
         .order_by()
         .values_list("match__size")
         .annotate(
@@ -74,6 +75,7 @@ def rating_history(player: User) -> list[RatingChange]:
 
 def head_to_head(*, viewer: User, player: User) -> HeadToHead:
     shared = viewer.seats.filter(place__isnull=False, match__seats__user=player)
+    shared = shared.exclude(match__shared_phone=True)
     theirs = F("match__seats__place")
     counts = shared.aggregate(
         ahead=Count("pk", filter=Q(place__lt=theirs)),

@@ -43,8 +43,10 @@ def position_html(
     """The table after this many moves. A note takes the place of whose turn it is."""
     view, position, me = replay.view(moves), replay.positions[moves], viewpoint.seat
     players = [
-        Player.at(seat)._replace(has_left=seat.index in position.absent) for seat in replay.seats
+        player._replace(has_left=index in position.absent)
+        for index, player in enumerate(Player.all_at(replay.seats))
     ]
+    names = replay.names
     others = [() if seat == me else hand for seat, hand in enumerate(position.hands)]
     board = Board.of(
         view,
@@ -64,9 +66,9 @@ def position_html(
     dock = {
         "match": replay.match,
         "note": note,
-        "on_turn": None if view.turn is None else players[view.turn],
-        "winners": [seat for seat in replay.seats if seat.place == 1],
-        "owner": players[me],
+        "on_turn": None if view.turn is None else names[view.turn],
+        "winners": replay.winners,
+        "owner": names[me],
         "hand": list(_hand(position.hands[me], advice if view.turn == me else None)),
     }
     known = data_attributes({name: value for name, value in facts.items() if value is not None})
@@ -88,6 +90,6 @@ def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
 
 def told_moves(replay: Replay) -> Iterator[tuple[SafeString, str]]:
     """Each move as a sentence, and who made it for the seat, if anyone did."""
-    names = [seat.name for seat in replay.seats]
+    names = replay.names
     for turn, by in zip(replay.turns, replay.moved_by, strict=True):
         yield words.sentence(turn, names), by

@@ -8,6 +8,7 @@ from games.matches.reveal import reveal
 from games.matches.snapshots import HasSeats
 from games.models import Match, MatchEvent, Seat
 from games.rules import Cards, Turn, View, view
+from games.table import words
 
 KEPT = 64
 
@@ -32,6 +33,15 @@ class Replay(HasSeats):
     def last(self) -> int:
         return len(self.turns)
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        """By seat, as they go in sentences."""
+        return words.in_sentences(seat.name for seat in self.seats)
+
+    @property
+    def winners(self) -> list[str]:
+        return [name for name, seat in zip(self.names, self.seats, strict=True) if seat.place == 1]
+
     def view(self, moves: int) -> View:
         table = self.positions[moves].table
         turn = None if moves == self.last else table.turn
@@ -48,7 +58,7 @@ def _build_replay(match: Match, code: str, version: int) -> Replay:
     """`code` and `version` are only cache keys: Match instances compare by primary key alone."""
     record = reveal(match)
     seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
-    absences, absent, positions = _absences(match), frozenset[int](), []
+    absences, absent, positions = _absences(match, seats), frozenset[int](), []
     for moves, game in enumerate(record.games()):
         absent = absences.get(moves, absent)
         positions.append(Position(replace(view(game, None), history=()), game.hands, absent))
@@ -61,7 +71,7 @@ def _build_replay(match: Match, code: str, version: int) -> Replay:
     )
 
 
-def _absences(match: Match) -> dict[int, frozenset[int]]:
+def _absences(match: Match, seats: tuple[Seat, ...]) -> dict[int, frozenset[int]]:
     """Who was away after each move at which that changed."""
     absences, absent = {}, frozenset[int]()
     for event in MatchEvent.objects.filter(match_id=match.pk):
@@ -69,5 +79,7 @@ def _absences(match: Match) -> dict[int, frozenset[int]]:
             absent |= {event.seat}
         elif event.kind == MatchEvent.Kind.RETURNED:
             absent -= {event.seat}
-        absences[event.after_move] = absent
+        gone = {seats[index].pk for index in absent}
+        companions = {seat.index for seat in seats if seat.companion_of_id in gone}
+        absences[event.after_move] = absent | companions
     return absences

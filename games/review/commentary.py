@@ -26,8 +26,8 @@ class Commentary:
         return cls(replay, outcome.fitted(review, replay))
 
     @cached_property
-    def names(self) -> list[str]:
-        return [seat.name for seat in self.replay.seats]
+    def names(self) -> tuple[str, ...]:
+        return self.replay.names
 
     def table_at(self, moves: int, viewpoint: Viewpoint) -> SafeString:
         """Just before a mistake, the better move is marked on the pig and in its player's hand."""
@@ -58,7 +58,7 @@ class Commentary:
             "turning_points": [self._turning_point(point) for point in review.turning_points],
             "mistakes": mistakes,
             "judged": any(
-                seat.user and score.skill is not None
+                not seat.bot and score.skill is not None
                 for seat, score in zip(self.replay.seats, review.scores, strict=True)
             ),
             "leavings": [
@@ -67,7 +67,7 @@ class Commentary:
             "players": [
                 {
                     "seat": seat,
-                    "sentence": wording.how_they_did(seat.name, score),
+                    "sentence": wording.how_they_did(self.names[seat.index], score),
                     "skill": None if score.skill is None else round(score.skill),
                     "luck": wording.luck_out_of_five(score),
                     "mistakes": [one for one in mistakes if one["seat"] == seat],
@@ -85,6 +85,7 @@ class Commentary:
             "number": decision.number,
             "before": before,
             "seat": self.replay.seats[decision.seat],
+            "name": self.names[decision.seat],
             "verdict": decision.verdict,
             "made": words.sentence(self.replay.turns[before], self.names),
             "better": wording.better_move(decision.better, self.names, pigs),

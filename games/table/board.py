@@ -16,6 +16,7 @@ from games.models import Seat
 from games.rules import Cards, Exchange, Move, Pig, Play, Turn, View
 from games.table import words
 from games.table.parts import part
+from games.table.shared_phones import SharedPhone, shared_phones
 
 RECENT_MOVES = 5
 
@@ -28,10 +29,14 @@ class Player(NamedTuple):
     is_bot: bool = False
     has_left: bool = False
     wins: int = 0  # In the matches of which this is a rematch.
+    phone: SharedPhone | None = None
 
     @classmethod
-    def at(cls, seat: Seat) -> Self:
-        return cls(seat.name, seat.face, bool(seat.bot), seat.has_left, seat.earlier_wins)
+    def all_at(cls, seats: Sequence[Seat]) -> list[Self]:
+        return [
+            cls(seat.name, seat.face, bool(seat.bot), seat.has_left, seat.earlier_wins, phone)
+            for seat, phone in zip(seats, shared_phones(seats), strict=True)
+        ]
 
 
 class Advice(NamedTuple):
@@ -96,7 +101,7 @@ class Board:
 def move_list(
     view: View, players: Sequence[Player], moved_by: Sequence[str], *, after: int = 0
 ) -> SafeString:
-    language, names = get_language(), tuple(player.name for player in players)
+    language, names = get_language(), words.in_sentences(player.name for player in players)
     return SafeString(
         "".join(
             _move(language, at + 1, view.history[at], names, moved_by[at])

@@ -11,12 +11,14 @@ from django.utils.safestring import SafeString
 from accounts.models import User
 from games.matches import deadlines
 from games.matches.snapshots import Snapshot
-from games.models import Match
+from games.models import Match, Seat
 from games.models.seat import BOT_NAMES
+from games.table import words
 from games.table.board import Board, Player
 from games.table.hand import hand_html
 from games.table.parts import data_attributes, part, whole_table
 from games.table.scenes import Scene
+from games.table.shared_phones import last_to_hold
 
 
 def fragments(scene: Scene, user: User | None, language: str) -> tuple[SafeString, ...]:
@@ -42,12 +44,39 @@ def table_html(snapshot: Snapshot, seat: int | None, language: str) -> SafeStrin
     with translation.override(language):
         if snapshot.match.first is None:
             return _waiting_room(snapshot, seat)
-        board, facts = _shared(snapshot, language)
-        return whole_table(facts, seat, board.seen_from(seat or 0), _dock(snapshot, seat, language))
+        if seat is not None and snapshot.match.shared_phone:
+            phone = snapshot.on_phone_with(snapshot.seats[seat])
+            if len(phone) > 1:
+                return _covered(snapshot, phone, language)
+        return _table(snapshot, seat, _dock(snapshot, seat, language), language)
+
+
+def uncovered_html(snapshot: Snapshot, seat: int, language: str) -> SafeString:
+    """A shared phone's table with this seat's hand. No update holds it: the page asks for it."""
+    with translation.override(language):
+        return _table(snapshot, seat, _dock(snapshot, seat, language, by_name=True), language)
 
 
 def milliseconds(moment: datetime) -> int:
     return int(moment.timestamp() * 1000)
+
+
+def _table(snapshot: Snapshot, seat: int | None, dock: str, language: str) -> SafeString:
+    board, facts = _shared(snapshot, language)
+    return whole_table(
+        facts, seat, board.seen_from(seat or 0), SafeString(f'<div class="dock">{dock}</div>')
+    )
+
+
+def _covered(snapshot: Snapshot, phone: list[Seat], language: str) -> SafeString:
+    """What a spectator sees, with a cover in the place of the hand."""
+    dock, turn = _dock(snapshot, None, language), snapshot.view(None).turn
+    if snapshot.match.is_playing and turn is not None and not phone[0].has_left:
+        if (on_turn := snapshot.seats[turn]) in phone:
+            dock += part("cover", language, name=_name(snapshot, turn), face=on_turn.face)
+        else:
+            dock += part("face_down", language) + _actions(snapshot, language, waits=True)
+    return _table(snapshot, last_to_hold(snapshot, phone), dock, language)
 
 
 @lru_cache(maxsize=128)
@@ -63,7 +92,7 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
             facts |= {"clock": seconds, "deadline": milliseconds(match.deadline)}
         elif not snapshot.is_solo and not on_turn.played_by_bot:
             facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
-    players = [Player.at(seat) for seat in snapshot.seats]
+    players = Player.all_at(snapshot.seats)
     return Board.of(view, players, snapshot.moved_by), data_attributes(facts)
 
 
@@ -82,18 +111,28 @@ def _facts(snapshot: Snapshot) -> dict[str, object]:
     }
 
 
-def _dock(snapshot: Snapshot, seat: int | None, language: str) -> SafeString:
+def _dock(snapshot: Snapshot, seat: int | None, language: str, *, by_name: bool = False) -> str:
     view = snapshot.view(seat)
     if not snapshot.match.is_playing or view.turn is None:
-        return SafeString(f'<div class="dock">{part("prompt", language, over=True)}</div>')
+        return part("prompt", language, over=True)
     holds_cards = seat is not None and not snapshot.seats[seat].has_left
     waits = not holds_cards or seat != view.turn
-    html: str = part("prompt", language, waits_for=snapshot.seats[view.turn].name if waits else "")
+    name = _name(snapshot, view.turn) if waits or by_name else ""
+    html: str = part("prompt", language, waits_for=name)
     if holds_cards:
         label = part("hand_label", language)
         html += f'<div class="hand" role="group" aria-label="{label}">{hand_html(view)}</div>'
-        html += part("actions", language, waits=waits)
-    return SafeString(f'<div class="dock">{html}</div>')
+        html += _actions(snapshot, language, waits=waits)
+    return html
+
+
+def _actions(snapshot: Snapshot, language: str, *, waits: bool) -> SafeString:
+    offers_speed = waits and not snapshot.match.fast_bots and snapshot.is_alone_with_bots
+    return part("actions", language, waits=waits, offers_speed=offers_speed)
+
+
+def _name(snapshot: Snapshot, seat: int) -> str:
+    return words.in_sentences(one.name for one in snapshot.seats)[seat]
 
 
 def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
@@ -105,6 +144,7 @@ def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
         "empty_seats": range(match.size - len(snapshot.seats)),
         "last_seat_id": max((one.pk for one in snapshot.seats), default=0),
         "me": seat,
+        "own_seats": [] if seat is None else snapshot.on_phone_with(snapshot.seats[seat]),
         "is_host": seat is not None and snapshot.seats[seat].user_id == match.host_id,
         "levels": BOT_NAMES,
     }
@@ -113,6 +153,7 @@ def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
 
 def _presence(scene: Scene, language: str) -> SafeString:
     present, people = scene.attendance.users, scene.snapshot.people
-    away = " ".join(str(seat.index) for seat in people if seat.user_id not in present)
+    absent = [seat for seat in people if seat.user_id not in present]
+    away = " ".join(str(one.index) for seat in absent for one in scene.snapshot.on_phone_with(seat))
     watching = len(present) - sum(seat.user_id in present for seat in people)
     return part("presence", language, away=away, watching=watching + scene.attendance.strangers)

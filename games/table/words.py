@@ -1,6 +1,6 @@
 """The table in words, for the list of moves and for screen readers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -8,6 +8,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.rules import Card, Exchange, Pig, Turn
+from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import local_digits
 from khouki_site.common.template_tags import bdi
 
@@ -47,6 +48,16 @@ def pig_name(pig: Pig, index: int) -> str:
     """For screen readers only: the table shows no numbers on its pigs."""
     values = {"number": local_digits(index + 1), "state": pig_state(pig)}
     return gettext("Pig %(number)s: %(state)s") % values
+
+
+def in_sentences(names: Iterable[str]) -> tuple[str, ...]:
+    """The names at one table. A guest keeps their mark only if someone else has the same name."""
+    full = tuple(names)
+    short = [unmarked(name).casefold() for name in full]
+    return tuple(
+        name if short.count(key) > 1 else unmarked(name)
+        for name, key in zip(full, short, strict=True)
+    )
 
 
 def sentence(turn: Turn, names: Sequence[str]) -> SafeString:

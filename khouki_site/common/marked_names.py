@@ -18,3 +18,8 @@ class MarkedName(str):
 
     def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
         return self.chosen, self.mark
+
+
+def unmarked(name: str) -> str:
+    """The name as it goes in a sentence. Seats and lists show the label."""
+    return name.chosen if isinstance(name, MarkedName) else name

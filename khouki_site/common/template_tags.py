@@ -7,7 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from khouki_site.common import addresses, dates, persian
-from khouki_site.common.marked_names import MarkedName
+from khouki_site.common.marked_names import MarkedName, unmarked
 from khouki_site.common.models import SiteControls
 
 register = template.Library()
@@ -24,6 +24,9 @@ def bdi(text: object) -> SafeString:
     if isinstance(text, MarkedName):
         return format_html("<bdi>{}</bdi> {}", text.chosen, text.mark)
     return format_html("<bdi>{}</bdi>", text)
+
+
+register.filter(unmarked)
 
 
 @register.filter

@@ -4,6 +4,7 @@ import { animateUpdates, launch } from "./table/animation.js";
 import { announce, announceUpdates } from "./table/announcer.js";
 import { watchChat } from "./table/chat.js";
 import { runClock } from "./table/clock.js";
+import { putHandAway, watchCover } from "./table/cover.js";
 import { table, words } from "./table/dom.js";
 import { Selection } from "./table/selection.js";
 import { toast } from "./toast.js";
@@ -27,6 +28,7 @@ function play(move, cards, pig) {
     post(live.dataset.moveUrl, { message: JSON.stringify(message) }).then(() => selection.release());
   }
   launch(cards, pig);
+  putHandAway();
   return true;
 }
 
@@ -37,6 +39,7 @@ live.addEventListener("click", ({ target }) => {
 document.addEventListener("fragment:refused", () => selection.release());
 connection.addEventListener("lost", () => selection.release());
 
+watchCover();
 animateUpdates();
 announceUpdates();
 watchChat();

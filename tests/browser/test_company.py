@@ -4,9 +4,8 @@ from playwright.sync_api import expect
 
 from accounts.services import create_guest
 from games.chat import services as chat
-from games.lobby.quick_match import queue
 from games.matches import leaving
-from games.models import Match, Ticket
+from games.models import Match
 from tests.browser.playing import action, make_move, play, register, table
 from tests.matches import PASSWORD, advance, dealt, people, person, waiting
 from tests.servers import eventually
@@ -99,7 +98,6 @@ def test_a_bot_is_offered_to_someone_who_waits_and_the_search_goes_on_meanwhile(
     page = phone("/")
     action(page, "quick-match").tap()
     expect(page.locator("#search")).to_contain_text("غیرامتیازی")
-    Ticket.objects.update(created_at=Ticket.objects.get().created_at - queue.BOT_OFFERED_AFTER)
     page.tap("#bot-meanwhile")
     expect(table(page)).to_contain_text("ربات")
     action(phone("/", person("نیما")), "quick-match").tap()

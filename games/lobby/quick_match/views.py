@@ -78,7 +78,8 @@ def search_context(user: User | None) -> dict[str, Any]:
         context["just_paired"] = now - ticket.paired_at < FOLLOWS_BACK
     elif ticket:
         context["waiting"] = _possible_opponents(ticket) + 1
-        context["offer_bot"] = now - ticket.created_at >= queue.BOT_OFFERED_AFTER
+        has_waited = now - ticket.created_at >= queue.BOT_OFFERED_AFTER
+        context["offer_bot"] = has_waited or context["waiting"] == 1
     context["digest"] = _digest(user, ticket, context)
     return context
 

@@ -16,7 +16,7 @@ def table_facts(match: Match | None) -> dict[str, Any]:
         "seats": [(seat, "") for seat in snapshot.seats],
     }
     if match.first is not None:
-        view, players = snapshot.view(None), [Player.at(seat) for seat in snapshot.seats]
+        view, players = snapshot.view(None), Player.all_at(snapshot.seats)
         board = Board.of(view, players, snapshot.moved_by)
         facts["seats"] = list(zip(snapshot.seats, board.seats, strict=True))
         facts["moves"] = move_list(view, players, snapshot.moved_by)

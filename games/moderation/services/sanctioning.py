@@ -16,7 +16,7 @@ from accounts.sanctions import ensure_name_was_not_removed
 from accounts.signals import appearance_changed
 from games.inbox import services as inbox
 from games.lobby.quick_match import queue
-from games.matches import leaving, tables
+from games.matches import leaving, phones, tables
 from games.moderation.inbox_kinds import SanctionGiven
 from games.moderation.models import Action
 from games.moderation.services import audit
@@ -163,6 +163,7 @@ def _enforce(sanction: Sanction) -> None:
         leaving.leave_everything(user=sanction.user)
         queue.drop_ticket(user=sanction.user)
     elif sanction.kind == Sanction.Kind.RENAME:
+        phones.erase_names(sanction.user)
         queue.cancel(user=sanction.user)
         _show_as(
             sanction.user, _placeholder_name(sanction.user) if sanction.user.is_registered else ""

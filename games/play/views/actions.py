@@ -15,7 +15,7 @@ from accounts.visitors import signed_in, user_or_new_guest, visitor
 from games.live import protocol
 from games.lobby import forms
 from games.lobby import rematch as rematches
-from games.matches import clocks, handovers, leaving, tables, turns
+from games.matches import clocks, handovers, leaving, pace, tables, turns
 from games.models import Match
 from games.table import scenes, updates
 from khouki_site.common import lanes
@@ -119,6 +119,12 @@ def mark_youngest(request: HttpRequest, match: Match, seat_id: int) -> None:
 def start(request: HttpRequest, match: Match) -> None:
     seen = forms.valid(forms.SeenForm, request)["seats_seen"]
     tables.start(match_id=match.pk, user=signed_in(request), seats_seen=seen)
+
+
+@action
+def set_pace(request: HttpRequest, match: Match) -> None:
+    fast = forms.valid(forms.PaceForm, request)["fast"]
+    pace.set_fast_bots(match_id=match.pk, user=signed_in(request), fast=fast)
 
 
 @action

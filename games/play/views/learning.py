@@ -9,7 +9,7 @@ from games.matches import snapshots, tables
 from games.models import Match
 from games.play import hints
 from games.rules import CARD_COUNTS, Play
-from games.table.words import CARD_NAMES, pig_name
+from games.table.words import CARD_NAMES, in_sentences, pig_name
 from khouki_site.common.htmx import HtmxRequest
 
 
@@ -41,7 +41,7 @@ def hint(request: HttpRequest, code: str) -> HttpResponse:
         seat, pig = move.target
         context |= {
             "target": f"{seat}-{pig}",
-            "owner": snapshot.seats[seat].name,
+            "owner": in_sentences(one.name for one in snapshot.seats)[seat],
             "pig": pig_name(snapshot.view(None).pigs[seat][pig], pig),
         }
     return render(request, "play/advice.html", context)

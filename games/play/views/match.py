@@ -55,7 +55,7 @@ def panel(request: HttpRequest, code: str) -> HttpResponse:
 def moves(request: HttpRequest, code: str) -> HttpResponse:
     snapshot, context = snapshots.load(get_object_or_404(Match, code=code)), {}
     if snapshot.moved_by:
-        view, players = snapshot.view(None), [Player.at(seat) for seat in snapshot.seats]
+        view, players = snapshot.view(None), Player.all_at(snapshot.seats)
         discards = Counter(in_order(view.discard_pile))
         context = {
             "moves": move_list(view, players, snapshot.moved_by),

@@ -1,9 +1,10 @@
 // Announces moves and turns by screen reader, tab title, sound and vibration.
-import { all, facts, isMyTurn, onUpdate, words } from "./dom.js";
+import { all, facts, isCovered, isMyTurn, one, onUpdate, words } from "./dom.js";
 import { sound, vibrate } from "./sound.js";
 
 const region = document.getElementById("announcer");
 const title = document.title;
+const isAwaited = () => isMyTurn() || isCovered();
 
 export function announce(text) {
   if (!text) return;
@@ -17,15 +18,15 @@ function nudge(delay) {
 }
 
 export function announceUpdates() {
-  const showTurn = () => (document.title = isMyTurn() ? `${words.yourTurn} · ${title}` : title);
+  const showTurn = () => (document.title = isAwaited() ? `${words.yourTurn} · ${title}` : title);
   showTurn();
   // A quick match can open on the player's turn. The audio needs a moment to start.
   if (isMyTurn()) setTimeout(() => isMyTurn() && nudge(), 400);
   onUpdate((before) => {
     showTurn();
     for (const move of all(".log li")) if (move.value > Number(before.move)) announce(move.textContent);
-    if (!isMyTurn() || (before.myTurn && before.move === facts().move)) return;
-    announce(words.yourTurn);
+    if (!isAwaited() || ((before.myTurn || before.covered) && before.move === facts().move)) return;
+    announce(isCovered() ? one(".prompt").textContent : words.yourTurn);
     nudge(900);
   }, facts);
 

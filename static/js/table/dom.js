@@ -7,6 +7,7 @@ export const one = (selector) => table().querySelector(selector);
 export const pigAt = (place) => one(`[data-pig="${place}"]`);
 export const seatAt = (index) => one(`[data-seat="${index}"]`);
 export const isMyTurn = () => table().dataset.turn === table().dataset.me && Boolean(one(".hand"));
+export const isCovered = () => Boolean(one("[data-action=reveal]"));
 
 /** Run `after(kept)` once each new table is shown, where `kept = before(newTable)` ran just before. */
 export function onUpdate(after, before = () => {}) {
@@ -19,4 +20,4 @@ export function onUpdate(after, before = () => {}) {
   });
 }
 
-export const facts = () => ({ ...table().dataset, myTurn: isMyTurn() });
+export const facts = () => ({ ...table().dataset, myTurn: isMyTurn(), covered: isCovered() });

@@ -41,8 +41,7 @@ def pages_of(user):
         )
 
 
-def everything_sent(server, seed, viewers):
-    match = dealt(*viewers[:2], seed=seed, public=True)
+def everything_sent(server, match, viewers):
     Match.objects.update(code=CODE, version=match.version + 1)
     match = now_at(match).match
     caches["default"].clear()
@@ -71,7 +70,10 @@ def test_hidden_cards_change_nothing_that_a_player_or_a_spectator_is_sent(server
     time_machine.move_to(timezone.now(), tick=False)
     viewers = [person("sara"), person("nima"), person("watcher"), None]
 
-    one, other = (everything_sent(server, seed, viewers) for seed in twin_seeds())
+    one, other = (
+        everything_sent(server, dealt(*viewers[:2], seed=seed, public=True), viewers)
+        for seed in twin_seeds()
+    )
 
     player, holder_of_the_hidden_cards, *spectators = (
         a == b for a, b in zip(one, other, strict=True)
@@ -79,3 +81,33 @@ def test_hidden_cards_change_nothing_that_a_player_or_a_spectator_is_sent(server
     assert player
     assert spectators == [True, True]
     assert not holder_of_the_hidden_cards
+
+
+def test_a_shared_phone_is_sent_no_hand_until_it_asks(server, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    sara = person("sara")
+
+    one, other = (
+        everything_sent(server, dealt(sara, companions=["Nilu"], seed=seed), [sara, None])
+        for seed in twin_seeds()
+    )
+
+    assert one == other
+    assert "data-card=" not in one[0]
+
+
+def test_lifting_the_cover_tells_nothing_of_the_next_persons_hand(db, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    sara = person("sara")
+
+    def revealed(seed):
+        match = dealt(sara, companions=["Nilu"], seed=seed)
+        address = f"{match.get_absolute_url()}hand/"
+        first = as_user(sara).post(address, {"number": 0}).text
+        step(match, Exchange(now_at(match).view(0).hand[:1]))
+        return first, as_user(sara).post(address, {"number": 1}).text
+
+    (own, next_hand), (twins_own, twins_next_hand) = map(revealed, twin_seeds())
+
+    assert own == twins_own
+    assert next_hand != twins_next_hand

@@ -1,0 +1,30 @@
+"""The bots' names. Each level has five, so the bots at one table never share a name or a face."""
+
+from django.utils.translation import gettext_lazy as _
+
+from games.bots import Level
+
+# By `Seat.bot_number`, from 1. The faces are static/art/bot-<level>[-<number>].svg.
+CHARACTERS = {
+    Level.EASY.value: (
+        _("Bot Fluffy"),
+        _("Bot Sprout"),
+        _("Bot Candy"),
+        _("Bot Bubble"),
+        _("Bot Chick"),
+    ),
+    Level.NORMAL.value: (
+        _("Bot Hazel"),
+        _("Bot Pistachio"),
+        _("Bot Teapot"),
+        _("Bot Radio"),
+        _("Bot Spinner"),
+    ),
+    Level.EXPERT.value: (
+        _("Bot Maestro"),
+        _("Bot Wizard"),
+        _("Bot Captain"),
+        _("Bot Scholar"),
+        _("Bot Champion"),
+    ),
+}

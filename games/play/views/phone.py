@@ -1,0 +1,34 @@
+"""A shared phone: seating someone on it, and fetching the hand whose turn it is."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import get_language
+from django.views.decorators.http import require_POST
+
+from accounts.visitors import signed_in
+from games.lobby import forms
+from games.matches import phones, snapshots
+from games.models import Match
+from games.play.views.actions import ACTIONS, action
+from games.table import updates
+from khouki_site.common import lanes
+from khouki_site.common.admission import served_by
+from khouki_site.common.lanes import Priority
+from khouki_site.common.resending import repeatable
+
+
+@action
+def add_companion(request: HttpRequest, match: Match) -> None:
+    name = forms.valid(forms.GuestNameForm, request)["name"]
+    phones.add_companion(match_id=match.pk, user=signed_in(request), name=name)
+
+
+@served_by(lanes.REQUESTS, Priority.RECONNECT)
+@repeatable
+@require_POST  # It changes nothing, but no link, prefetch or Back may bring up a hand.
+def hand(request: HttpRequest, code: str) -> HttpResponse:
+    snapshot, user = snapshots.load(get_object_or_404(Match, code=code)), signed_in(request)
+    ACTIONS.hit(user.pk)
+    number = forms.valid(forms.MoveNumberForm, request)["number"]
+    seat = phones.seat_to_reveal(snapshot, user=user, number=number)
+    return HttpResponse(updates.uncovered_html(snapshot, seat.index, get_language()))

@@ -1,0 +1,88 @@
+// The cover between two people on one phone. Updates never hold a hand of a shared phone:
+// `reveal` fetches the table with one, which is kept here until its turn ends.
+import { apply } from "../fragments.js";
+import { facts, isCovered, one, onUpdate, table } from "./dom.js";
+
+const LOCKED_FOR = 700; // Milliseconds after a cover appears, so that a second tap cannot lift it.
+const ANSWER_TIMEOUT = 4000;
+
+const live = document.getElementById("live");
+let covered; // The latest table from the server that has the cover.
+let revealed = null;
+let wanted = null; // The move number at which a hand was asked for.
+let unlocksAt = 0;
+let unanswered;
+
+function fetchHand() {
+  wanted = table().dataset.move;
+  htmx.ajax("POST", "hand/", { source: live, swap: "live", values: { number: wanted } }).catch(() => {});
+}
+
+function coverAgain() {
+  revealed = wanted = null;
+  if (!covered || covered.dataset.move !== table().dataset.move || !one(".hand")) return;
+  covered.dataset.version = table().dataset.version;
+  apply(covered.outerHTML);
+}
+
+/** Hides the rest of the hand as soon as a move is sent, since the phone may be passed at once. */
+export function putHandAway() {
+  if (!revealed) return;
+  revealed = wanted = null;
+  live.classList.add("passing");
+  unanswered = setTimeout(coverAgain, ANSWER_TIMEOUT);
+}
+
+function showInstead(fresh, other) {
+  fresh.dataset.me = other.dataset.me;
+  fresh.replaceChildren(...other.cloneNode(true).children);
+}
+
+function beforeUpdate(fresh) {
+  const { move, version } = fresh.dataset;
+  if (fresh.querySelector("[data-action=reveal]")) {
+    covered = fresh.cloneNode(true);
+    if (revealed?.dataset.move !== move) return;
+    // The same turn was sent again, as after a chat message on a page that polls.
+    showInstead(fresh, revealed);
+    if (version !== revealed.dataset.version) fetchHand();
+  } else if (covered && fresh.querySelector(".hand")) {
+    if (wanted === move && table().dataset.move === move) revealed = fresh.cloneNode(true);
+    else showInstead(fresh, covered); // A late answer: the phone has been put down since.
+  } else {
+    revealed = null;
+  }
+}
+
+function lockBriefly() {
+  const button = one("[data-action=reveal]");
+  if (!button) return;
+  button.disabled = performance.now() < unlocksAt;
+  if (button.disabled) setTimeout(lockBriefly, unlocksAt - performance.now() + 1);
+}
+
+function afterUpdate(before) {
+  live.classList.remove("passing");
+  clearTimeout(unanswered);
+  if (isCovered() && (!before.covered || before.move !== table().dataset.move)) {
+    unlocksAt = performance.now() + LOCKED_FOR;
+    if (before.hadFocus) one(".cover").focus();
+  } else if (before.covered && before.hadFocus && one(".hand")) {
+    one("[data-card]").focus();
+  }
+  lockBriefly();
+}
+
+export function watchCover() {
+  if (isCovered()) {
+    covered = table().cloneNode(true);
+    unlocksAt = performance.now() + LOCKED_FOR;
+    lockBriefly();
+  }
+  live.addEventListener("click", ({ target }) => target.closest("[data-action=reveal]") && fetchHand());
+  document.addEventListener("visibilitychange", () => document.hidden && coverAgain());
+  onUpdate(afterUpdate, (fresh) => {
+    beforeUpdate(fresh);
+    return { ...facts(), hadFocus: Boolean(one(":focus-visible")) };
+  });
+}
