@@ -7,9 +7,12 @@ from django.conf import settings
 from django.contrib.sessions import middleware
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
 
 from khouki_site.common.outages import DATABASE_AWAY
+from khouki_site.common.prepared import prepared
 
 RENEWED_AFTER = timedelta(days=1)
 
@@ -20,9 +23,12 @@ class SessionStore(db.SessionStore):
     _stored_expiry: datetime | None = None
 
     def _get_session_from_db(self) -> Session | None:
-        stored: Session | None = super()._get_session_from_db()  # type: ignore[misc]
-        self._stored_expiry = stored.expire_date if stored else None
-        return stored
+        """Django's, with a prepared query: every request and socket runs it."""
+        if found := _unexpired(self.session_key, timezone.now()):
+            self._stored_expiry = found[0].expire_date
+            return found[0]
+        self._session_key = self._stored_expiry = None
+        return None
 
     def renew(self) -> bool:
         """Extend the session, if it has been loaded and a day has passed since the last time."""
@@ -34,6 +40,11 @@ class SessionStore(db.SessionStore):
         with suppress(*DATABASE_AWAY):  # The page is ready, and a later one will renew.
             return bool(stored.update(expire_date=self.get_expiry_date()))
         return False
+
+
+@prepared
+def _unexpired(key: str | None, now: datetime) -> QuerySet[Session]:
+    return Session.objects.filter(session_key=key, expire_date__gt=now)
 
 
 class SessionMiddleware(middleware.SessionMiddleware):

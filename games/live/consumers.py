@@ -182,7 +182,10 @@ class PageConsumer(AsyncWebsocketConsumer):
 class MatchConsumer(PageConsumer):
     async def enter(self) -> None:
         code = self.scope["url_route"]["kwargs"]["code"]
-        scene = await self.admit(partial(scenes.scene_at, code), Priority.RECONNECT)
+        room = hub.rooms_by_code.get(code)  # An open room is current, which saves reading it.
+        scene = await self.admit(
+            lambda: room.scene if room else scenes.scene_at(code), Priority.RECONNECT
+        )
         self.match_id = scene.snapshot.match.pk
         await self.join_room(self.match_id)
         self.cleanup.callback(hub.leave, self, self.match_id)

@@ -8,24 +8,29 @@ together again, so the page always ends up with the whole fragment.
 import json
 from array import array
 from functools import lru_cache
+from itertools import count
 
 BOUNDARY = "<"
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 @lru_cache(maxsize=16)  # All the spectators of a table get the same delta.
 def encode(html: str, previous: bytes = b"") -> tuple[str, bytes]:
     """The delta, and the `previous` for the next call: hashes, a tenth of the text's size."""
     pieces = html.split(BOUNDARY)
-    new, old = array("q", map(hash, pieces)), array("q", previous)
-    positions = {digest: at for at, digest in enumerate(old)}
+    new, old = list(map(hash, pieces)), array("q", previous).tolist()
+    positions, end = dict(zip(old, count())), len(old)
     delta: list[str | list[int]] = []
     run: list[int] = []
+    at = 0  # Where the old text should go on. A new piece usually takes the place of an old one.
     for piece, digest in zip(pieces, new, strict=True):
-        if run and run[1] < len(old) and old[run[1]] == digest:
+        if at >= end or old[at] != digest:
+            at, run = positions.get(digest, at), []
+        if run:
             run[1] += 1
-        elif (start := positions.get(digest)) is not None:
-            delta.append(run := [start, start + 1])
+        elif digest in positions:
+            delta.append(run := [at, at + 1])
         else:
             delta.append(piece)
-            run = []
-    return json.dumps(delta, ensure_ascii=False, separators=(",", ":")), new.tobytes()
+        at += 1
+    return _to_json(delta), array("q", new).tobytes()

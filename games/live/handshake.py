@@ -6,14 +6,17 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
+from django.db.models import QuerySet
 from django.http import HttpRequest, parse_cookie
+from django.utils.crypto import constant_time_compare
 
 from accounts.models import User
+from accounts.sessions import SessionStore
 from khouki_site.common import zones
 from khouki_site.common.addresses import address_behind
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.middleware import language_of
+from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import NotAllowed
 
 OPENINGS = RateLimit("sockets", 1200, 60)
@@ -51,10 +54,27 @@ class Handshake:
 
     def user(self) -> User | None:
         """Whoever the session belongs to now, by the same test as a page."""
-        request = HttpRequest()
-        request.session = SessionStore(self.session_key)
-        user = auth.get_user(request)
-        return user if isinstance(user, User) else None
+        session = SessionStore(self.session_key)
+        if user := _signed_in_user(session):
+            return user
+        request = HttpRequest()  # Django decides the other cases, and ends a stale session.
+        request.session = session
+        found = auth.get_user(request)
+        return found if isinstance(found, User) else None
+
+
+def _signed_in_user(session: SessionStore) -> User | None:
+    """The usual case of `auth.get_user`, with a prepared query."""
+    if (user_id := session.get(auth.SESSION_KEY)) and (found := _active_user(int(user_id))):
+        signature = session.get(auth.HASH_SESSION_KEY, "")
+        if constant_time_compare(signature, found[0].get_session_auth_hash()):
+            return found[0]
+    return None
+
+
+@prepared
+def _active_user(pk: int) -> QuerySet[User]:
+    return User.objects.filter(pk=pk, is_active=True)
 
 
 def _is_ours(origin: str, host: str) -> bool:

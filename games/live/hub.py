@@ -7,23 +7,27 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import count
 from typing import Any, Protocol
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from games.live.visits import visits
-from games.matches import snapshots
+from games.matches import relayed_moves, snapshots
 from games.table import scenes, updates
 from games.table.scenes import Scene
 from khouki_site.common import announcements, lanes
 from khouki_site.common.announcements import Announcement
 from khouki_site.common.outages import DATABASE_AWAY
+from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import Busy
 
 # A sweep looks this far behind the last one, for slow commits and other machines' clocks,
 SWEEP_OVERLAP = timedelta(seconds=5)
-ROOMS_RECHECKED = 50  # and at this many rooms in turn, so that nothing stays stale for good.
+# So that nothing stays stale for good, every few sweeps also look at the next rooms in turn.
+RECHECK_EVERY, ROOMS_RECHECKED = 10, 500
 
 logger = logging.getLogger(__name__)
 
@@ -66,10 +70,12 @@ class Room:
 class Hub:
     def __init__(self) -> None:
         self.rooms: dict[int, Room] = {}
+        self.rooms_by_code: dict[str, Room] = {}
         self.by_user: dict[int, set[Visitor]] = {}
         self.lobby_changed = True
         self._stale: set[int] = set()
         self._to_recheck: list[int] = []
+        self._sweeps = count()
         self._swept_at = timezone.now()
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -80,18 +86,18 @@ class Hub:
         await room.show([viewer])
 
     def open_room(self, scene: Scene) -> Room:
-        match_id = scene.snapshot.match.pk
-        if match_id not in self.rooms:
-            self.rooms[match_id] = Room(scene)
-            announcements.follow(match_id)
-        return self.rooms[match_id]
+        match = scene.snapshot.match
+        if match.pk not in self.rooms:
+            self.rooms[match.pk] = self.rooms_by_code[match.code] = Room(scene)
+            announcements.follow(match.pk)
+        return self.rooms[match.pk]
 
     def leave(self, visitor: Visitor, match_id: int) -> None:
         if room := self.rooms.get(match_id):
             room.viewers -= {visitor}
             room.pollers.discard(visitor)
             if not room.viewers and not room.pollers:
-                del self.rooms[match_id]
+                del self.rooms[match_id], self.rooms_by_code[room.scene.snapshot.match.code]
                 announcements.follow(match_id, following=False)
 
     @contextmanager
@@ -124,6 +130,8 @@ class Hub:
             for viewer in self.by_user.get(pk, ()):
                 self._spawn(viewer.check_account())
         elif room := self.rooms.get(pk):
+            if move := announcement.get("move"):
+                relayed_moves.apply(pk, announcement["version"], move)
             known = snapshots.remembered(pk)
             if topic == "match" and known and known.match.version >= announcement["version"]:
                 self._spawn(self._show_snapshot(room, known))
@@ -136,12 +144,8 @@ class Hub:
         """Compare versions with the database, so that a lost announcement costs a second."""
         now = timezone.now()
         if self.rooms or self.by_user:
-            self._to_recheck = self._to_recheck[ROOMS_RECHECKED:] or list(self.rooms)
-            matches, users = await lanes.UPDATES.run(
-                partial(
-                    _changes, self._swept_at - SWEEP_OVERLAP, self._to_recheck[:ROOMS_RECHECKED]
-                )
-            )
+            changes = partial(_changes, self._swept_at - SWEEP_OVERLAP, self._rooms_to_recheck())
+            matches, users = await lanes.UPDATES.run(changes)
             for pk, versions in matches.items():
                 if (room := self.rooms.get(pk)) and versions.has_news_for(room.scene.versions):
                     self._stale.add(pk)
@@ -151,6 +155,12 @@ class Hub:
                     if viewer.user and viewer.user.access_version < access_version:
                         await viewer.check_account()
         self._swept_at = now
+
+    def _rooms_to_recheck(self) -> list[int]:
+        if next(self._sweeps) % RECHECK_EVERY:
+            return []
+        self._to_recheck = self._to_recheck[ROOMS_RECHECKED:] or list(self.rooms)
+        return self._to_recheck[:ROOMS_RECHECKED]
 
     async def _show_snapshot(self, room: Room, snapshot: snapshots.Snapshot) -> None:
         await room.advance(replace(room.scene, snapshot=snapshot))
@@ -176,8 +186,13 @@ class Hub:
 def _changes(
     since: datetime, recheck: list[int]
 ) -> tuple[dict[int, scenes.Versions], dict[int, int]]:
-    users = User.objects.filter(access_changed_at__gte=since).values_list("pk", "access_version")
-    return scenes.versions(shown_by=visits.worker, changed_since=since, also=recheck), dict(users)
+    matches = scenes.versions(shown_by=visits.worker, changed_since=since, also=recheck)
+    return matches, dict(_changed_accounts(since))
+
+
+@prepared
+def _changed_accounts(since: datetime) -> QuerySet[User, tuple[int, int]]:
+    return User.objects.filter(access_changed_at__gte=since).values_list("pk", "access_version")
 
 
 hub = Hub()

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
-from games.matches import deadlines, snapshots
+from games.matches import deadlines, relayed_moves, snapshots, statements
 from games.matches.refusals import NotHost, NotPlaying, NotWaiting
 from games.matches.snapshots import HasSeats, Snapshot
 from games.models import Match, MatchEvent, Seat
@@ -27,6 +27,7 @@ class Change(HasSeats):
         self.match.version = version
         self.seats: list[Seat] = list(before.seats)
         self.moved_by = before.moved_by
+        self._before = before
         self._game = before._game
         self._rematch_of = before.match.previous_id if before.match.is_waiting else None
         self._changed: dict[str, Any] = {}
@@ -80,9 +81,11 @@ class Change(HasSeats):
     def store(self) -> None:
         on_turn = self.on_turn if self.match.is_playing else None
         self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
-        Match.objects.filter(pk=self.match.pk).update(changed_at=self.now, **self._changed)
-        snapshots.remember(Snapshot(self.match, tuple(self.seats), self._game, self.moved_by))
-        announce("match", self.match.pk, self.match.version)
+        statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
+        after = Snapshot(self.match, tuple(self.seats), self._game, self.moved_by)
+        snapshots.remember(after)
+        move = relayed_moves.describe(self._before, after, self._changed)
+        announce("match", self.match.pk, self.match.version, move=move)
         if self.match.public and (self.match.is_waiting or "state" in self._changed):
             announce("lobby")
         if (previous := self._rematch_of) and self._changed.keys() & {"state", "host_id"}:
@@ -114,20 +117,10 @@ def _redraw(match_id: int) -> None:
 
 def _claim(match_id: int) -> Change:
     known = snapshots.remembered(match_id)
-    if known and _raise_version(match_id, known.match.version):
+    if known and statements.raise_version(match_id, known.match.version):
         return Change(known, known.match.version + 1)
     # The cached snapshot is missing or stale. This UPDATE waits for the row lock and keeps it.
     row = Match.objects.filter(pk=match_id)
     row.update(version=F("version") + 1)
     match = row.get()
     return Change(snapshots.read(match), match.version)
-
-
-def _raise_version(match_id: int, version: int) -> bool:
-    """Increment the version if it equals `version`. Raw SQL for speed: every move runs it."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "UPDATE games_match SET version = version + 1 WHERE id = %s AND version = %s",
-            [match_id, version],
-        )
-        return bool(cursor.rowcount)

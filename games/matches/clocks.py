@@ -4,18 +4,19 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
-from games.matches import deadlines, endings, leaving, seating, turns
+from games.matches import deadlines, endings, leaving, seating, statements, turns
 from games.matches.changes import Change, changing
 from games.matches.presence import Share
 from games.matches.refusals import HasLeft, StaleMove
 from games.models import Match, Pulse, Seat, StoredMove
 from games.models.match import MatchQuerySet
+from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import Refused
 
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
@@ -24,6 +25,7 @@ OUTAGE = timedelta(seconds=3)  # A longer gap between pulses means that no serve
 CLOCK_SKEW = timedelta(seconds=10)  # A pulse further ahead than this came from a wrong clock.
 TAKEN_OVER_AFTER = timedelta(seconds=1)  # Any worker serves a deadline that is this late.
 RESTARTS_EVERY = timedelta(seconds=5)  # Half the shortest clock.
+MOST_AT_ONCE = 2000
 
 
 class NotDue(Refused):
@@ -32,11 +34,15 @@ class NotDue(Refused):
 
 def upcoming(*, until: datetime, share: Share) -> list[tuple[int, datetime]]:
     """The ids and deadlines of this share's matches that are due by `until`, earliest first."""
+    neglected = timezone.now() - TAKEN_OVER_AFTER
+    due = ((pk, when) for pk, when in _due_by(until) if when)
+    return [(pk, when) for pk, when in due if pk % share.of == share.number or when < neglected]
+
+
+@prepared
+def _due_by(until: datetime) -> QuerySet[Match, tuple[int, datetime | None]]:
     due = Match.objects.filter(deadline__isnull=False, deadline__lte=until).order_by("deadline")
-    if share.of > 1:
-        neglected = Q(deadline__lt=timezone.now() - TAKEN_OVER_AFTER)
-        due = due.alias(share=F("pk") % share.of).filter(Q(share=share.number) | neglected)
-    return [(pk, when) for pk, when in due.values_list("pk", "deadline")[:500] if when]
+    return due.values_list("pk", "deadline")[:MOST_AT_ONCE]
 
 
 def serve_deadline(*, match_id: int) -> datetime | None:
@@ -71,16 +77,23 @@ def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
 def beat_pulse() -> None:
     """Record a heartbeat, and extend every deadline by any time that the site was down."""
     now = timezone.now()
-    last = Pulse.objects.get_or_create(pk=1, defaults={"at": now})[0].at
+    last = (_pulse() or Pulse.objects.get_or_create(pk=1, defaults={"at": now}))[0].at
     gap = now - last
     # Compare-and-swap: if several timekeepers see the same gap, only one moves the deadlines.
-    if -CLOCK_SKEW <= gap <= timedelta() or not Pulse.objects.filter(pk=1, at=last).update(at=now):
+    if -CLOCK_SKEW <= gap <= timedelta() or not statements.move_pulse(last, now):
+        return
+    if timedelta() < gap <= OUTAGE:
         return
     timed = Match.objects.filter(deadline__isnull=False)
     if gap > OUTAGE:
         _shift(timed.exclude(turn_started_at__gt=now - OUTAGE), gap, now)
-    elif gap < timedelta():  # The server's clock was set back.
+    else:  # The server's clock was set back.
         _shift(timed.filter(turn_started_at__gt=now), gap, now)
+
+
+@prepared
+def _pulse() -> QuerySet[Pulse]:
+    return Pulse.objects.filter(pk=1)
 
 
 def restartable(*, codes: Collection[str]) -> list[int]:

@@ -1,15 +1,16 @@
 """Who has which page open, across all processes."""
 
 from collections.abc import Collection, Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F, Q, Sum
+from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from games.models import Match, Presence, Worker
 from khouki_site.common.announcements import announce
+from khouki_site.common.prepared import prepared
 
 WORKER_SIGNS_EVERY = timedelta(seconds=3)
 WORKER_LOST_AFTER = timedelta(seconds=12)
@@ -45,10 +46,7 @@ def sign_on(*, worker: str) -> bool:
     if not known:
         Worker.objects.create(name=worker, seen_at=now)
     # After an outage every worker looks dead. Skip locked rows: those are being updated now.
-    silent = Worker.objects.exclude(
-        seen_at__range=(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER)
-    )
-    if lost := list(silent.select_for_update(skip_locked=True)):
+    if lost := _silent_workers(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER):
         _announce(set(Presence.objects.filter(worker__in=lost).values_list("match", flat=True)))
         Worker.objects.filter(pk__in=[worker.pk for worker in lost]).delete()
     return not known
@@ -72,7 +70,7 @@ def report(*, worker: str, rooms: Mapping[int | None, Attendance]) -> None:
 
 def attendance_at(match_ids: Collection[int]) -> dict[int, Attendance]:
     found = dict.fromkeys(match_ids, Attendance())
-    rows = Presence.objects.filter(match__in=match_ids).values_list("match", "user", "count")
+    rows = _visits_to(*found) if len(found) == 1 else _visits(Q(match__in=match_ids))
     for match_id, user, count in rows:
         users, strangers = found[match_id]
         found[match_id] = (
@@ -85,6 +83,21 @@ def people_online() -> int:
     users = Presence.objects.exclude(user=None).values("user").distinct().count()
     strangers: int = Presence.objects.filter(user=None).aggregate(n=Sum("count", default=0))["n"]
     return users + strangers
+
+
+@prepared
+def _silent_workers(earliest: datetime, latest: datetime) -> QuerySet[Worker]:
+    silent = Worker.objects.filter(Q(seen_at__lt=earliest) | Q(seen_at__gt=latest))
+    return silent.select_for_update(skip_locked=True)
+
+
+def _visits(condition: Q) -> QuerySet[Presence, tuple[int, int | None, int]]:
+    return Presence.objects.filter(condition).values_list("match", "user", "count")
+
+
+@prepared
+def _visits_to(match_id: int) -> QuerySet[Presence, tuple[int, int | None, int]]:
+    return _visits(Q(match=match_id))
 
 
 def _announce(rooms: Collection[int | None]) -> None:

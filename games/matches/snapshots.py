@@ -4,13 +4,16 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
 from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
 from games.rules import FairShuffle, Game, View, move_from_json, view
+from khouki_site.common.prepared import prepared
 
 KEPT = 2000  # More than the tables that one process can serve.
 
@@ -86,7 +89,9 @@ def load(match: Match) -> Snapshot:
         return known
     while True:
         snapshot = read(match)
-        match = Match.objects.get(pk=match.pk)
+        if not (rows := _match(match.pk)):
+            raise Match.DoesNotExist
+        match = rows[0]
         if match.version == snapshot.match.version:  # No write came between the reads.
             remember(snapshot)
             return snapshot
@@ -98,8 +103,7 @@ def read(match: Match) -> Snapshot:
         return Snapshot(match, seats, None, ())
     game, moved_by = _known_so_far(match)
     if len(moved_by) < match.move_count:
-        new = StoredMove.objects.filter(match_id=match.pk, number__gt=len(moved_by))
-        for move, by in new.values_list("move", "by"):
+        for move, by in _moves_after(match.pk, len(moved_by)):
             game, moved_by = game.after(move_from_json(move)), (*moved_by, by)
     return Snapshot(match, seats, game, moved_by)
 
@@ -119,7 +123,7 @@ def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
 
 def deal_of(match: Match) -> Game:
     assert match.first is not None
-    shuffle = FairShuffle(bytes(Seed.objects.get(match_id=match.pk).secret))
+    shuffle = FairShuffle(bytes(_seed(match.pk)[0].secret))
     return Game.deal(seats=match.size, first=match.first, shuffle=shuffle)
 
 
@@ -128,16 +132,33 @@ def remembered(match_id: int) -> Snapshot | None:
 
 
 def remember(snapshot: Snapshot) -> None:
-    def keep() -> None:
-        with _lock:
-            _recent[snapshot.match.pk] = snapshot
-            _recent.move_to_end(snapshot.match.pk)
-            if len(_recent) > KEPT:
-                _recent.popitem(last=False)
+    """Cache it after the commit, so that a rollback is never shown."""
+    transaction.on_commit(lambda: keep(snapshot))
 
-    transaction.on_commit(keep)  # Cache only after the commit, so that a rollback is never shown.
+
+def keep(snapshot: Snapshot) -> None:
+    with _lock:
+        _recent[snapshot.match.pk] = snapshot
+        _recent.move_to_end(snapshot.match.pk)
+        if len(_recent) > KEPT:
+            _recent.popitem(last=False)
 
 
 def forget_all() -> None:
     with _lock:
         _recent.clear()
+
+
+@prepared
+def _match(pk: int) -> QuerySet[Match]:
+    return Match.objects.filter(pk=pk)
+
+
+@prepared
+def _seed(match_id: int) -> QuerySet[Seed]:
+    return Seed.objects.filter(match=match_id)
+
+
+@prepared
+def _moves_after(match_id: int, number: int) -> QuerySet[StoredMove, tuple[Any, str]]:
+    return StoredMove.objects.filter(match=match_id, number__gt=number).values_list("move", "by")

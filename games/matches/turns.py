@@ -2,16 +2,17 @@
 
 from random import SystemRandom
 
-from django.db import connection
+from django.db.models import QuerySet
 
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.sanctions import ensure_may_play
 from games.bots import Level, choose_move
-from games.matches import endings
+from games.matches import endings, statements
 from games.matches.changes import Change, changing
 from games.matches.refusals import AgainstTheRules, HasLeft, NotYourTurn, StaleMove
-from games.models import Match, StoredMove
+from games.models import Match
 from games.rules import IllegalMove, Move, move_to_json, view
+from khouki_site.common.prepared import prepared
 
 
 def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
@@ -22,7 +23,7 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
     with changing(match_id) as change:
         seat = change.require_seat(user)
         change.ensure_playing()
-        if _was_ever_sanctioned(user):
+        if _any_sanction(user.pk):
             ensure_may_play(user)
         if seat.has_left:
             raise HasLeft
@@ -51,7 +52,7 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
         raise AgainstTheRules(error) from None
     change.moved_by += (by,)
     change.set(move_count=len(change.moved_by), turn_started_at=change.now)
-    StoredMove.objects.create(
+    statements.insert_move(
         match_id=change.match.pk,
         number=change.match.move_count,
         seat=seat.index,
@@ -65,11 +66,7 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
         endings.end(change, Match.EndReason.MOVE_LIMIT)
 
 
-def _was_ever_sanctioned(user: User) -> bool:
-    """A quick raw SQL check.
-
-    Most players have no sanctions, and building the full ORM query takes a fifth of a move's time.
-    """
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", [user.pk])
-        return cursor.fetchone() is not None
+@prepared
+def _any_sanction(user_id: int) -> QuerySet[Sanction, tuple[int]]:
+    """Most players have none, which spares them the full check."""
+    return Sanction.objects.filter(user=user_id).values_list("pk")[:1]

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, QuerySet
 
 from games.matches import presence, snapshots
 from games.matches.presence import Attendance
 from games.matches.snapshots import Snapshot
 from games.models import Match, Presence
+from khouki_site.common.prepared import prepared
+
+_COUNTERS = ("pk", "version", "chat_version", "presence_version")
 
 
 class Versions(NamedTuple):
@@ -40,7 +43,9 @@ def scene_of(match: Match) -> Scene:
 
 def scene_at(code: str) -> Scene:
     """Raises Match.DoesNotExist."""
-    return scene_of(Match.objects.get(code=code))
+    if not (found := _match_at(code)):
+        raise Match.DoesNotExist
+    return scene_of(found[0])
 
 
 def scenes_of(match_ids: Collection[int]) -> list[Scene]:
@@ -53,10 +58,21 @@ def versions(
     *, shown_by: str, changed_since: datetime, also: Collection[int]
 ) -> dict[int, Versions]:
     """Of the matches that this worker has visitors at and that changed, and of `also`."""
-    visited = Exists(Presence.objects.filter(match=OuterRef("pk"), worker=shown_by))
-    rows = Match.objects.filter(Q(visited, changed_at__gte=changed_since) | Q(pk__in=also))
-    listed = rows.values_list("pk", "version", "chat_version", "presence_version")
-    return {pk: Versions(*counts) for pk, *counts in listed}
+    rows = _changed(shown_by, changed_since)
+    if also:
+        rows += Match.objects.filter(pk__in=also).values_list(*_COUNTERS)
+    return {pk: Versions(*counts) for pk, *counts in rows}
+
+
+@prepared
+def _changed(worker: str, since: datetime) -> QuerySet[Match, tuple[int, ...]]:
+    visited = Exists(Presence.objects.filter(match=OuterRef("pk"), worker=worker))
+    return Match.objects.filter(visited, changed_at__gte=since).values_list(*_COUNTERS)
+
+
+@prepared
+def _match_at(code: str) -> QuerySet[Match]:
+    return Match.objects.filter(code=code)
 
 
 def _scene(match: Match, attendance: Attendance) -> Scene:

@@ -65,10 +65,10 @@ _listener: _Listener | None = None
 _groups = {EVERYONE}
 
 
-def announce(topic: Topic, pk: int = 0, version: int = 0) -> None:
+def announce(topic: Topic, pk: int = 0, version: int = 0, **details: Any) -> None:
     """Tell every hub that cares, once the transaction has committed."""
     announcement = {"type": "announcement", "topic": topic, "pk": pk, "version": version}
-    transaction.on_commit(lambda: _publish(announcement))
+    transaction.on_commit(lambda: _publish(announcement | details))
 
 
 def follow(match_id: int, *, following: bool = True) -> None:

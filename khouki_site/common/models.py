@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import NotAllowed
 
 
@@ -23,7 +24,7 @@ class SiteControls(models.Model):
 
     @classmethod
     def current(cls) -> "SiteControls":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return next(iter(_stored_controls()), None) or cls(pk=1)
 
     @property
     def notice_stamp(self) -> str:
@@ -41,3 +42,8 @@ class SiteControls(models.Model):
     def ensure_matches_may_start(self) -> None:
         if self.matches_paused:
             raise NotAllowed(_("New matches are paused for maintenance. Please come back soon."))
+
+
+@prepared
+def _stored_controls() -> models.QuerySet[SiteControls]:
+    return SiteControls.objects.filter(pk=1)

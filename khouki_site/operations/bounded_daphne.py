@@ -9,6 +9,7 @@ from django.conf import settings
 from twisted.web.http import HTTPChannel
 
 from khouki_site.common.refusals import Busy
+from khouki_site.operations import daphne_tuning
 
 MOST_UNSENT = 1024 * 1024  # Bytes: a few hundred table updates.
 MOST_UNREAD = 200  # Messages that wait while a socket's consumer is busy.
@@ -44,6 +45,12 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
         if self.application_queue.qsize() < MOST_UNREAD:
             super().onMessage(payload, isBinary)
 
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        if self.transport.connected and not _unsent(self.transport):
+            daphne_tuning.write_at_once(self.transport, data)
+        else:
+            super().sendData(data, sync, chopsize)
+
     def handle_reply(self, message: dict[str, Any]) -> None:
         if self.state == self.STATE_CONNECTING and message.get("code") == TRY_AGAIN_LATER:
             self.failHandshake("Busy", 503, [("Retry-After", str(Busy().retry_after))])
@@ -58,6 +65,7 @@ class BoundedServer(Server):  # type: ignore[misc]
         """Daphne has made its factories by now, and has accepted no connection yet."""
         self.http_factory.protocol = BoundedChannel
         self.ws_factory.protocol = BoundedSocket
+        daphne_tuning.skip_debug_formatting()
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         await super().handle_reply(protocol, message)

@@ -29,7 +29,7 @@ class _TicketTaken(Exception):
 
 
 def pair_waiting() -> None:
-    if not queue.waiting().exists() or SiteControls.current().matches_paused:
+    if queue.is_empty() or SiteControls.current().matches_paused:
         return
     tickets = list(queue.waiting().select_related("user").order_by("created_at")[:MOST_TICKETS])
     apart = blocks.kept_apart([ticket.user_id for ticket in tickets])

@@ -1,6 +1,6 @@
 """Waiting for a quick match."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,6 +12,7 @@ from games import ratings
 from games.matches import seating
 from games.models import Match, Origin, Ticket
 from khouki_site.common.limits import RateLimit
+from khouki_site.common.prepared import prepared
 
 # An open page renews its ticket every second.
 FRESH_FOR = timedelta(seconds=3)
@@ -65,6 +66,15 @@ def waiting() -> QuerySet[Ticket]:
     return Ticket.objects.filter(
         match=None, seen_at__gt=now - FRESH_FOR, seen_at__lt=now + FRESH_FOR
     )
+
+
+def is_empty() -> bool:
+    return not _any_seen_after(timezone.now() - FRESH_FOR)
+
+
+@prepared
+def _any_seen_after(moment: datetime) -> QuerySet[Ticket, tuple[int]]:
+    return Ticket.objects.filter(match=None, seen_at__gt=moment).values_list("pk")[:1]
 
 
 def clear_old_tickets() -> None:

@@ -13,9 +13,10 @@ from games.chat import services as chat
 from games.live.hub import Hub
 from games.live.visits import visits
 from games.lobby import broadcast
-from games.matches import presence, snapshots
+from games.matches import presence, snapshots, turns
+from games.matches.changes import changing
 from games.models import Match
-from games.table import scenes
+from games.table import scenes, updates
 from khouki_site.common import announcements
 from tests.matches import dealt, now_at, people, person, step, waiting
 
@@ -105,6 +106,47 @@ def test_a_move_from_another_process_is_shown_though_this_one_remembers_an_older
     snapshots.remember(older)
     process.hear("match")
     assert viewer.saw("data-move") == ["0", "1"]
+
+
+def test_a_move_from_another_process_is_shown_without_reading(process, settings, monkeypatch):
+    settings.REDIS_URL = "redis://unused"
+    sara, nima = people(2)
+    match = dealt(sara, nima, clock=30)
+    viewer, older = process.open_page(match, nima), now_at(match)
+    step(match)
+    snapshots.forget_all()
+    as_stored = updates.fragments(scene_of(match), nima, "en")
+    snapshots.remember(older)
+    monkeypatch.setattr(scenes, "scenes_of", None)
+
+    process.hear("match")
+
+    assert viewer.shown[1:] == ["".join(as_stored)]
+
+
+@pytest.mark.parametrize("missed", ["a move", "a change of seat"])
+def test_a_relayed_move_is_not_enough_when_more_has_changed(process, settings, missed):
+    settings.REDIS_URL = "redis://unused"
+    match = dealt(*people(2))
+    process.open_page(match)
+    older = now_at(match)
+    process.announced.clear()
+    if missed == "a move":
+        step(match)
+        process.announced.clear()
+        step(match)
+    else:
+        with changing(match.pk) as change:
+            change.set_seat(change.on_turn, timeouts=1)
+            turns.add_bot_move(change)
+    stored = now_at(match)
+    snapshots.remember(older)
+
+    process.hear("match")
+
+    shown = process.hub.rooms[match.pk].scene.snapshot
+    assert shown.view(0) == stored.view(0)
+    assert shown.seats[0].timeouts == stored.seats[0].timeouts
 
 
 def test_an_announced_chat_line_reaches_the_players(process):

@@ -1,0 +1,45 @@
+"""An ordinary move travels with its announcement, so other processes need no query to show it."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+from datetime import datetime
+from operator import is_
+from typing import Any
+
+from django.conf import settings
+
+from games.matches import snapshots
+from games.matches.snapshots import Snapshot
+from games.rules import move_from_json, move_to_json
+
+_TIMES = ("turn_started_at", "deadline")
+
+
+def describe(before: Snapshot, after: Snapshot, changed: Mapping[str, Any]) -> dict[str, Any]:
+    """Empty unless one move, and its times, are all that changed."""
+    is_ordinary = (
+        settings.REDIS_URL
+        and changed.keys() == {"move_count", *_TIMES}
+        and len(after.moved_by) == len(before.moved_by) + 1
+        and all(map(is_, before.seats, after.seats))
+    )
+    if not is_ordinary or after._game is None:
+        return {}
+    times = {name: changed[name] and changed[name].isoformat() for name in _TIMES}
+    return {"move": move_to_json(after._game.history[-1].move), "by": after.moved_by[-1], **times}
+
+
+def apply(match_id: int, version: int, relayed: Mapping[str, Any]) -> None:
+    """Advance this process's snapshot, if it is of the version just before."""
+    known = snapshots.remembered(match_id)
+    if not (known and known._game and known.match.version == version - 1):
+        return
+    match = copy(known.match)
+    match.version, match.move_count = version, match.move_count + 1
+    for name in _TIMES:
+        setattr(match, name, relayed[name] and datetime.fromisoformat(relayed[name]))
+    game = known._game.after(move_from_json(relayed["move"]))
+    snapshots.keep(
+        replace(known, match=match, _game=game, moved_by=(*known.moved_by, relayed["by"]))
+    )

@@ -1,0 +1,53 @@
+"""The writes that run at every move or second, in plain SQL.
+
+Building one with the ORM takes several times as long as running it.
+"""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Model
+
+from games.models import Match, StoredMove
+
+
+def raise_version(match_id: int, version: int) -> bool:
+    """Increment the match's version if it equals `version`."""
+    sql = "UPDATE games_match SET version = version + 1 WHERE id = %s AND version = %s"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [match_id, version])
+        return bool(cursor.rowcount)
+
+
+def insert_move(**fields: Any) -> None:
+    row = _row(StoredMove, fields)
+    sql = f"INSERT INTO games_storedmove ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [*row.values()])
+
+
+def update_match(match_id: int, **fields: Any) -> None:
+    row = _row(Match, fields)
+    sql = f"UPDATE games_match SET {', '.join(f'{column} = %s' for column in row)} WHERE id = %s"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [*row.values(), match_id])
+
+
+def move_pulse(last: datetime, now: datetime) -> bool:
+    """Set the pulse to `now` if it is still at `last`."""
+    sql = "UPDATE games_pulse SET at = %s WHERE id = 1 AND at = %s"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [*map(connection.ops.adapt_datetimefield_value, (now, last))])
+        return bool(cursor.rowcount)
+
+
+def _row(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Quoted column names, with their values as the database takes them."""
+    database = connections[DEFAULT_DB_ALIAS]
+    fields = {field.attname: field for field in model._meta.concrete_fields}
+    return {
+        f'"{fields[name].column}"': fields[name].get_db_prep_save(value, database)
+        for name, value in values.items()
+    }
