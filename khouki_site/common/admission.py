@@ -61,13 +61,8 @@ async def unless_client_leaves(work: Awaitable[T], receive: Callable[[], Awaitab
     working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(receive())
     leaving.add_done_callback(lambda _: working.cancel())
     try:
-        result = await working
-    except asyncio.CancelledError:
-        if not leaving.done():
-            raise
-        raise ClientGone from None
+        return await working
     finally:
-        has_left = not leaving.cancel()
-    if has_left:
-        raise ClientGone
-    return result
+        # However the work ended: the disconnection has been read, and will not come again.
+        if not leaving.cancel():
+            raise ClientGone from None

@@ -124,6 +124,17 @@ async def test_work_whose_client_has_left_never_starts():
 
 
 @on_a_loop
+async def test_a_client_that_leaves_just_as_its_work_is_refused_is_known_to_have_left():
+    async def refused():
+        raise Busy
+
+    messages = asyncio.Queue()
+    messages.put_nowait({"type": "websocket.disconnect"})
+    with pytest.raises(ClientGone):
+        await unless_client_leaves(refused(), messages.get)
+
+
+@on_a_loop
 async def test_work_that_is_cancelled_while_it_runs_keeps_its_thread_until_it_ends():
     held = Held(max_wait=0.01)
     (await held.queue("first")).cancel()
