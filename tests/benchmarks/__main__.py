@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-from tests.benchmarks import parts
+from tests.benchmarks import folders, parts
 from tests.benchmarks.servers import Unavailable
 
 PARTS = (*parts.LIVE, *parts.SINGLE)
@@ -24,6 +24,9 @@ AT_MOST = {
     "peer_rest_ratio": 2,
     "peer_update_ratio": 1,
     "poll_ratio": 0.5,
+    "storm_ratio": 3,
+    "storm_threads": 64,
+    "storm_clocks_run_out": 0,
     "memory_growth_ratio": 1.05,
     "first_visit_kb": 250,
     "largest_update_kb": 6,
@@ -48,18 +51,20 @@ def main():
         parser.error("--runs must be at least 1")
 
     figures, failed, skipped = {}, [], {}
-    for part in options.parts or PARTS:
-        print(f"Measuring {part}…", file=sys.stderr)
-        started = time.monotonic()
-        try:
-            with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
-                figures |= process.submit(parts.measure, part, options.runs).result()
-        except Unavailable as reason:
-            skipped[part] = reason
-        except Exception as error:  # The other parts' figures are still worth having.
-            sys.excepthook(type(error), error, error.__traceback__)
-            failed.append(part)
-        print(f"  ({time.monotonic() - started:.0f} s)", file=sys.stderr)
+    with folders.temporary() as shared_data:
+        for part in options.parts or PARTS:
+            print(f"Measuring {part}…", file=sys.stderr)
+            started = time.monotonic()
+            try:
+                with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as process:
+                    measuring = process.submit(parts.measure, part, options.runs, shared_data)
+                    figures |= measuring.result()
+            except Unavailable as reason:
+                skipped[part] = reason
+            except Exception as error:  # The other parts' figures are still worth having.
+                sys.excepthook(type(error), error, error.__traceback__)
+                failed.append(part)
+            print(f"  ({time.monotonic() - started:.0f} s)", file=sys.stderr)
     show(figures)
     for part, reason in skipped.items():
         print(f"\nSKIPPED {part}: {reason}")

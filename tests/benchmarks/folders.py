@@ -10,6 +10,7 @@ from pathlib import Path
 import django
 from django.conf import settings
 from django.core.management import call_command
+from django.db import connection
 
 
 def environment(data):
@@ -23,25 +24,32 @@ def environment(data):
     }
 
 
-@contextmanager
-def empty_site():
-    """Set Django up in this process, with a migrated database and collected static files."""
-    with tempfile.TemporaryDirectory(prefix="khouki-bench-") as data:
-        variables = environment(data)
-        os.environ.clear()
-        os.environ.update(variables)
-        django.setup()
-        from khouki_site.static_files import collect_if_stale
+def own_environment():
+    """For a server on this process's data, not on a copy."""
+    return dict(os.environ)
 
-        collect_if_stale()
-        call_command("migrate", interactive=False, verbosity=0)
-        yield
+
+def set_up_site(data, **variables):
+    """Set Django up in this process, with a migrated database and collected static files."""
+    variables = environment(data) | variables
+    os.environ.clear()
+    os.environ.update(variables)
+    django.setup()
+    from khouki_site.static_files import collect_if_stale
+
+    collect_if_stale()
+    call_command("migrate", interactive=False, verbosity=0)
+    connection.close()
+
+
+def temporary():
+    return tempfile.TemporaryDirectory(prefix="khouki-bench-")
 
 
 @contextmanager
 def copy_of_data():
     database = Path(settings.DATABASES["default"]["NAME"])
-    with tempfile.TemporaryDirectory(prefix="khouki-bench-") as data:
+    with temporary() as data:
         open_files = shutil.ignore_patterns(f"{database.name}*")
         shutil.copytree(settings.DATA_DIR, data, ignore=open_files, dirs_exist_ok=True)
         with (

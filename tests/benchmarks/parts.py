@@ -1,27 +1,37 @@
-"""Runs one part of the benchmarks, in a process of its own with an empty site."""
+"""Runs one part of the benchmarks, in a process of its own."""
 
 import asyncio
 import gc
 import resource
 import sys
 from collections import defaultdict
+from contextlib import ExitStack
 from importlib import import_module
 from statistics import median
 
-from tests.benchmarks import folders
+from tests.benchmarks import folders, servers
+from tests.daemons import PostgreSQL
 
 # Each names the module with a generator of the part's name.
 LIVE = {
     **dict.fromkeys(("moves", "sockets", "latency", "spectators"), "live"),
-    **{part: part for part in ("peer", "polls")},
+    **{part: part for part in ("peer", "polls", "storm", "capacity", "workers")},
 }
 SINGLE = ("memory", "weight", "replay", "pages")  # Modules with a `measure()`.
-OPEN_FILES = 8192
+# The others share a data folder, so that tables are dealt once. Their servers run on copies of it.
+ON_AN_EMPTY_SITE = ("storm", "workers", "replay", "pages")
+OPEN_FILES = 10_240
 
 
-def measure(part, runs):
+def measure(part, runs, shared_data):
     _raise_file_limit()
-    with folders.empty_site():
+    with ExitStack() as stack:
+        data = stack.enter_context(folders.temporary()) if part in ON_AN_EMPTY_SITE else shared_data
+        if part == "workers":
+            postgresql = stack.enter_context(servers.daemon(PostgreSQL))
+            folders.set_up_site(data, DATABASE_URL=postgresql.url)
+        else:
+            folders.set_up_site(data)
         if part in SINGLE:
             return import_module(f"tests.benchmarks.{part}").measure()
         live = getattr(import_module(f"tests.benchmarks.{LIVE[part]}"), part)

@@ -15,11 +15,12 @@ BROWSER = (
     "Mozilla/5.0 (Linux; Android 11; SM-A125F) AppleWebKit/537.36 (KHTML, like Gecko) "
     "Chrome/90.0.4430.210 Mobile Safari/537.36"
 )
+CSRF_TOKEN = "x" * 32
 CARD = re.compile(r'data-card="(\w+)"(?: data-playable data-targets="([^"]*)")?')
 
 
 def browser_headers(session=None):
-    cookies = f"csrftoken={'x' * 32}" + (f"; sessionid={session}" if session else "")
+    cookies = f"csrftoken={CSRF_TOKEN}" + (f"; sessionid={session}" if session else "")
     return {"Cookie": cookies, "Accept-Language": "fa-IR,fa;q=0.9,en;q=0.8", "User-Agent": BROWSER}
 
 
@@ -52,6 +53,19 @@ class CountingConnection(ClientConnection):
         super().data_received(data)
 
 
+async def open_socket(server, path, session=None):
+    return await connect(
+        f"ws://127.0.0.1:{server.port}{path}",
+        origin=server.url,
+        additional_headers=browser_headers(session),
+        user_agent_header=None,
+        proxy=None,
+        ping_interval=None,
+        open_timeout=PATIENCE,
+        create_connection=CountingConnection,
+    )
+
+
 class Page:
     """One socket. On the relay it is used as it is, and every message is a move."""
 
@@ -64,17 +78,7 @@ class Page:
 
     @classmethod
     async def open(cls, server, path, session=None):
-        socket = await connect(
-            f"ws://127.0.0.1:{server.port}{path}",
-            origin=server.url,
-            additional_headers=browser_headers(session),
-            user_agent_header=None,
-            proxy=None,
-            ping_interval=None,
-            open_timeout=PATIENCE,
-            create_connection=CountingConnection,
-        )
-        return cls(socket)
+        return cls(await open_socket(server, path, session))
 
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):

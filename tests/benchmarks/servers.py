@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 
 from tests.benchmarks import folders
+from tests.daemons import program
 from tests.servers import ROOT, eventually, free_port
 
 PEER = "boardgame.io@0.50.2"
@@ -28,6 +29,7 @@ class Server:
         self.port = port
         self.url = f"http://127.0.0.1:{port}"
         self.process = psutil.Process(pid)
+        self.started_at = time.monotonic()
 
     def cpu_ms(self):
         """Of all its threads and workers, in user and kernel mode."""
@@ -44,9 +46,24 @@ def site():
         yield server
 
 
-def serving(environment, port, *options):
-    command = [sys.executable, "manage.py", "serve", "--port", str(port), *options]
-    return _running(command, port, environment)
+def serving(environment, port, *, warm=True):
+    """Unless `warm`, it is ready once it prints its address, just before it starts to accept."""
+    command = [sys.executable, "manage.py", "serve", "--port", str(port)]
+    return _running(command, port, environment, greeting=None if warm else f":{port}/")
+
+
+@contextmanager
+def daemon(kind):
+    try:
+        for name in ("initdb", "redis-server"):
+            program(name)
+    except RuntimeError:
+        raise Unavailable("Several workers need PostgreSQL and Redis.") from None
+    running = kind()
+    try:
+        yield running.start()
+    finally:
+        running.remove()
 
 
 def relay():
@@ -69,13 +86,14 @@ def peer():
 
 
 @contextmanager
-def _running(command, port, environment=None):
-    with tempfile.NamedTemporaryFile() as log:
-        process = subprocess.Popen(
-            command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL, stderr=log
-        )
+def _running(command, port, environment=None, greeting=None):
+    def is_ready():
+        return greeting in Path(output.name).read_text() if greeting else _answers(port)
+
+    with tempfile.NamedTemporaryFile() as output, tempfile.NamedTemporaryFile() as log:
+        process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=log)
         try:
-            eventually(lambda: process.poll() is not None or _answers(port), 120)
+            eventually(lambda: process.poll() is not None or is_ready(), 120)
             if process.poll() is None:
                 yield Server(port, process.pid)
         finally:

@@ -1,8 +1,9 @@
 """People and dealt matches, put in the database before a server starts."""
 
-from itertools import count
+import json
 from typing import NamedTuple
 
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
@@ -13,8 +14,7 @@ from games.matches import creation, seating, tables
 from games.models import Origin
 
 NAMES = ("نیلوفر", "امیرحسین", "مهسا", "آرش", "فاطمه", "کوروش", "پریسا")
-CLOCK = 3600  # The tables have a clock, but nobody runs out of time while sockets open.
-_numbers = count()
+CLOCK = 86_400  # The tables have a clock, but nobody runs out of time while they wait for a part.
 
 
 class Invitation(NamedTuple):
@@ -24,14 +24,20 @@ class Invitation(NamedTuple):
     sessions: list[str]
 
 
-@transaction.atomic
-def deal(how_many, *, seats=4, clock=CLOCK):
-    return [deal_to([guest() for _ in range(seats)], clock) for _ in range(how_many)]
+def deal(how_many, *, seats=4):
+    """Matches without a move. Those that an earlier part dealt in this folder are used again."""
+    stock = settings.DATA_DIR / f"dealt-for-{seats}.json"
+    dealt = [Invitation(*row) for row in json.loads(stock.read_text())] if stock.exists() else []
+    with transaction.atomic():
+        while len(dealt) < how_many:
+            dealt.append(deal_to([guest() for _ in range(seats)]))
+    stock.write_text(json.dumps(dealt))
+    return dealt[:how_many]
 
 
-def deal_to(users, clock=CLOCK):
+def deal_to(users):
     with creation.creating(
-        origin=Origin.TABLE, host=users[0], size=len(users), clock=clock
+        origin=Origin.TABLE, host=users[0], size=len(users), clock=CLOCK
     ) as change:
         for user in users:
             seating.add_seat(change, user=user)
@@ -58,7 +64,7 @@ def visitors(how_many):
 
 def guest(name=None):
     """No two have the same name, so that no cache has an easier time than in real life."""
-    number = next(_numbers)
+    number = User.objects.order_by("pk").values_list("pk", flat=True).last() or 0
     return create_guest(name=name or f"{NAMES[number % len(NAMES)]} {number}")
 
 
