@@ -20,7 +20,9 @@ SHORTEST, LONGEST = 2, 20
 _LATIN = "A-Za-zÀ-ÖØ-öø-žƏəȘ-țḦḧẌẍ"
 _PERSIAN = "\u0621-\u063a\u0641-\u064aپچژکگیۀ"
 _KURDISH_AND_URDU = "ڕڵۆۊێڤەھہۂۃےۓٹڈڑں"
-_ALLOWED = re.compile(f"[{_LATIN}{_PERSIAN}{_KURDISH_AND_URDU}0-9۰-۹٠-٩_ {HALF_SPACE}-]+")
+_PASHTO_AND_AZERI = "ټډړږښګڼځڅۍېؽۇۉۋڭ"
+_LETTERS = _LATIN + _PERSIAN + _KURDISH_AND_URDU + _PASHTO_AND_AZERI
+_ALLOWED = re.compile(f"[{_LETTERS}0-9۰-۹٠-٩_ {HALF_SPACE}-]+")
 
 # Names that could pass for staff, a bot, a guest or a deleted account. _RESERVED_WORDS count as
 # whole words. _TITLES also count when spaced out, or glued to the start or the end of a word.

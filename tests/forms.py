@@ -4,6 +4,7 @@ from copy import deepcopy
 from html.parser import HTMLParser
 from typing import NamedTuple
 
+from django.apps import apps
 from django.test import Client
 
 
@@ -77,3 +78,8 @@ def twin_of(browser):
     twin = Client(enforce_csrf_checks=True)
     twin.cookies = deepcopy(browser.cookies)
     return twin
+
+
+def row_counts():
+    """Work done twice shows here, since even a change to a row is logged in another."""
+    return {model._meta.label: model._base_manager.count() for model in apps.get_models()}

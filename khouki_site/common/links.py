@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from urllib.parse import quote, unquote, urlencode
 
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.urls import Resolver404, is_valid_path, resolve
 
 from khouki_site.common import errors
@@ -24,9 +24,19 @@ SEARCH_BOXES = ("q", "player")  # Their text is typed, and their forms clean it.
 
 _CLEAN_QUERY = re.compile(r"[a-z0-9=&]*")
 _OPENING = re.compile(r"""[(\[{<«“‘"']""")
-_NUMBER_THEN_WORDS = re.compile(r"(\d+)(?:[/_-]+|[.,;:!?)،؛؟»]\D*)")
+# A number or a keyword that ran into the rest of its sentence.
+_VALUE_THEN_WORDS = (
+    re.compile(r"(\d+)(?:[/_-]+|[.,;:!?)،؛؟»]\D*)"),
+    re.compile(r"([a-z0-9]+)(?:\s|[^\x00-\x7f\d])\D*"),
+)
 # Where a path may have run into the rest of its sentence, in the order to try.
-_PATH_ENDS = (re.compile(r"[\s,;:!?)،؛؟»]"), re.compile(r"[^\x00-\x7f\d]"))
+_PATH_ENDS = (
+    re.compile(r"[\s,;:!?)،؛؟»]"),
+    re.compile(r"[^\x00-\x7f\d]"),
+    re.compile(r"""[.&#<>"'(\[\]*|]|https?:"""),
+)
+# A query whose question mark was encoded, or typed on a Persian keyboard.
+_QUERY_IN_PATH = re.compile(r"[?؟&]([A-Za-z]+=.*)")
 _MAY_END_A_VALUE = "-_/=+$#@%&\0"
 _KEYWORD = re.compile(r"[a-z\d/-]+")
 _NAME_END = re.compile(r"[,;!?،؛؟]")
@@ -49,7 +59,7 @@ def forgiving_links(get_response: Handler) -> Handler:
         if is_link and response.status_code == 404:
             path = _clean_path(request.path)
             if path and path != request.path:
-                return _redirect(path, request.GET.urlencode())
+                return _redirect(path, (request.GET or _query_in(request.path)).urlencode())
         return response
 
     return middleware
@@ -102,6 +112,11 @@ def _segments(path: str) -> list[str]:
     return [part for part in path.split("/") if _trim(fold(part), keep="")]
 
 
+def _query_in(path: str) -> QueryDict:
+    found = _QUERY_IN_PATH.search(unquote(path))
+    return QueryDict(found[1] if found else "")
+
+
 def _clean_query(request: HtmxRequest) -> str | None:
     """The cleaned query string, or None if it is clean already."""
     if _CLEAN_QUERY.fullmatch(request.META.get("QUERY_STRING", "")):
@@ -112,13 +127,16 @@ def _clean_query(request: HtmxRequest) -> str | None:
 
 
 def _clean_parameter(key: str, value: str) -> tuple[str, str]:
-    if key.isupper():
+    if "=" in key and not value:  # The equals sign was encoded.
+        key, _, value = key.partition("=")
+    if key.isupper() or key.istitle():
         key, value = key.lower(), value.lower()
     key = key.removeprefix("amp;")
     if key in SEARCH_BOXES:
         return key, value
-    if number := _NUMBER_THEN_WORDS.fullmatch(value):
-        return key, number[1]
+    for form in _VALUE_THEN_WORDS:
+        if found := form.fullmatch(unquote(value)):
+            return key, found[1]
     trimmed = value.rstrip("".join(_strays(value[-LONGEST:], keep=_MAY_END_A_VALUE)))
     # Typed text keeps its spaces, and a closing bracket or quotation mark that it has opened.
     is_typed = not _KEYWORD.fullmatch(trimmed) and tidy(value) == tidy(trimmed)

@@ -18,9 +18,10 @@ _ALPHABET = "آابپتثجچحخدذرزژسشصضطظعغفقکگلمنوهی"
 
 _PERSIAN_LETTERS = str.maketrans("يىك", "ییک")
 _LOOK_ALIKES = str.maketrans("أإٱةۀھہەؤئı", "اااهههههویi")
-# Kurdish and Urdu letters, and what a Persian keyboard types for each.
+# Kurdish, Urdu, Pashto and Azeri letters, and what a Persian keyboard types for each.
 _KURDISH = dict(zip("ڕڵۆێڤ", "رلویف", strict=True))
 _NEIGHBOURS = str.maketrans(_KURDISH) | str.maketrans("ۊڑےۓٹڈںۂۃ", "ورییتدنهه")
+_NEIGHBOURS |= str.maketrans("ټډړږښګڼځڅۍېؽۇۉۋڭ", "تدرژشگنزسیییوووگ")
 _SHORT_SPELLINGS = {"آ": "ا", **_KURDISH, "گفتوگو": "گفتگو", "جستوجو": "جستجو"}
 _ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")

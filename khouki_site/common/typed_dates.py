@@ -16,6 +16,7 @@ _FIRST_GREGORIAN_YEAR = 1700
 
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)", r"(?P<month>\d\d?)", r"(?P<year>\d{4})"
 _MONTH_NAME, _GAP = r"(?P<month>[^\W\d]+?(?: [^\W\d]+?)??)(?: ?ماه)?", r" ?[-/.،,٫ ] ?"
+_ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th| ?ام)\b")
 _FORMS = [
     re.compile(rf"(?<![\d:]){form}(?![\d:])")
     for form in (
@@ -34,7 +35,7 @@ def parse_date(text: str) -> date:
 
     The year decides whether it is Jalali or Gregorian. Raises ValueError.
     """
-    folded = " ".join(fold_words(text))
+    folded = _ORDINAL_ENDING.sub("", " ".join(fold_words(text))).replace("امرداد", "مرداد")
     if folded in ("امروز", "today"):
         return timezone.localdate(timezone=zones.of_reader())
     with suppress(ValueError, OverflowError):  # Records and downloads give moments in UTC.

@@ -1,5 +1,6 @@
 // Shortcuts for the moderators' panel, which also works without JavaScript.
 import "./page.js";
+import "./taps.js";
 
 // Keep one action's form open at a time, so that a moderator cannot submit the wrong one.
 document.addEventListener(

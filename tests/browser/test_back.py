@@ -25,6 +25,15 @@ def test_back_shows_a_whole_page_that_is_up_to_date(phone):
     expect(page.locator(".masthead")).to_be_visible()
 
 
+def test_back_after_signing_out_shows_nothing_of_the_account(phone):
+    page = phone("/accounts/settings/", person("سارا"))
+    with page.expect_navigation():
+        page.locator("form[action='/accounts/logout/']").first.evaluate("form => form.submit()")
+    page.go_back()
+    expect(page.locator("[name=password]")).to_be_visible()
+    assert "سارا" not in page.content()
+
+
 def test_a_page_kept_in_the_back_forward_cache_is_hidden_and_then_loaded_anew(phone):
     page = phone("/accounts/settings/", person("سارا"))
     page.evaluate(RESTORED % "pagehide")

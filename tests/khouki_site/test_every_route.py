@@ -5,10 +5,11 @@ import re
 import pytest
 from django.contrib.auth import get_user
 from django.test import Client
+from django.urls import is_valid_path
 
 from games.matches import leaving
 from tests.games.moderation.scenes import administrator, quarrel, sanctioned
-from tests.matches import PASSWORD, as_user, dealt, person, quick
+from tests.matches import PASSWORD, as_user, dealt, person, quick, waiting
 from tests.routes import every_path
 
 pytestmark = pytest.mark.django_db
@@ -33,20 +34,18 @@ def sara(time_machine):
 
 @pytest.fixture
 def paths(sara):
-    """Every route: for a live and a finished match of Sara's, and for a row of each list."""
+    """Every route: for a match of Sara's in each state, and for a row of each list."""
     nima = person()
     leaving.resign(match_id=(finished := quick(sara, nima)).pk, user=nima)
     rows = (quarrel(), sanctioned(nima), nima, finished)
-    return sorted(
-        {
-            path
-            for match in (finished, dealt(sara, person()))
-            for row in rows
-            for path in every_path(
-                skip=(), code=match.code, name="sara", user_id=nima.pk, pk=row.pk
-            )
-        }
-    )
+    found = {
+        path
+        for match in (finished, dealt(sara, person()), waiting(sara, nima, size=3))
+        for row in rows
+        for path in every_path(skip=(), code=match.code, name="sara", user_id=nima.pk, pk=row.pk)
+    }
+    assert [path for path in found if not is_valid_path(path)] == [], "Give its argument a value"
+    return sorted(found)
 
 
 def body_of(answer):

@@ -90,6 +90,17 @@ def test_an_annulment_reaches_open_results():
     assert 'class="gain' not in as_user(sara).get(f"{match.get_absolute_url()}panel/").text
 
 
+@pytest.mark.parametrize("path", ["/replays/", "/players/Sara/", "/admin/matches/", "/m/{}/"])
+def test_an_annulled_match_is_no_longer_called_rated(path):
+    match, _, _ = rated_result()
+    browser, rated = browser_of(staff := moderator()), re.compile(r">\s*Rated\s*</(span|small|h1)")
+    assert rated.search(browser.get(path.format(match.code)).text)
+    decide(staff, match, Action.ANNUL)
+    page = browser.get(path.format(match.code)).text
+    assert not rated.search(page)
+    assert "annulled" in page.lower()
+
+
 def test_the_log_names_the_players_of_an_annulled_match():
     match, _, _ = rated_result()
     decide(staff := moderator(), match, Action.ANNUL)

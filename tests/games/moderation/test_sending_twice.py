@@ -4,7 +4,6 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
-from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth import get_user
 from django.core.cache import cache
@@ -16,7 +15,7 @@ from accounts.models import BlockedWord, Sanction
 from games.matches import leaving, snapshots
 from games.moderation.models import Action, AuditEntry
 from games.moderation.panel.offers import EFFECTS
-from tests.forms import form_at, forms_at, strict_browser, twin_of
+from tests.forms import form_at, forms_at, row_counts, strict_browser, twin_of
 from tests.games.moderation.scenes import (
     DAY,
     administrator,
@@ -44,11 +43,6 @@ def clock(time_machine):
 
 def code():
     return f"{totp(bytes.fromhex(KEY)):06}"
-
-
-def row_counts():
-    """Every change in the panel is logged, so work done twice shows here."""
-    return {model._meta.label: model._base_manager.count() for model in apps.get_models()}
 
 
 def panel_forms(browser, rows=()):

@@ -43,6 +43,9 @@ def test_a_mangled_path_leads_to_the_page_that_was_meant(client, code):
         *(clean + ending for ending in endings),
         *(f"/m/{code}{ending}" for ending in endings),
         *(clean + words for words in ("بیا", "،بیا", "%20come%20and%20play", ",come")),
+        *(clean + markup for markup in (".Come", "<br>", "&nbsp;", "%23top", "](here)")),
+        f"/m/{code}.Come",
+        f"{clean}https://khouki.example{clean}",
         clean.upper(),
         f"/m/{code}بیا",
         f"/m/\u200e{persian}\u200e/",
@@ -64,6 +67,7 @@ def test_every_route_is_cleaned_and_keeps_its_query(client, code):
         "/Players/Sara_7،ببین": "/players/Sara_7/",
         "/players/علی\u200cرضا/؟": "/players/%D8%B9%D9%84%DB%8C%E2%80%8C%D8%B1%D8%B6%D8%A7/",
         "/leaderboard/?period=week»": "/leaderboard/?period=week",
+        "/leaderboard/?period=weekببین": "/leaderboard/?period=week",
         "/replays/?since=1405/10/04).": "/replays/?since=1405/10/04",
         "/accounts/login/?next=/rules/،": "/accounts/login/?next=/rules/",
     }
@@ -73,9 +77,16 @@ def test_every_route_is_cleaned_and_keeps_its_query(client, code):
 def test_a_mangled_query_leads_to_the_move_that_was_meant(client, code):
     replay = f"/m/{code}/replay/?seat=1&"
     endings = [")", ".", "،", "\u200f", "/", "_", "،ببین", "%22", "🐷"]
+    endings += ["ببین", "%20see%20this", "🐷%20wow", "%2529"]
     links = [*(f"{replay}move=5{ending}" for ending in endings), f"{replay}amp;move=5"]
     assert {arrival(client, link) for link in links} == {f"{replay}move=5"}
     assert 'data-move="5"' in client.get(links[0], follow=True).text
+
+
+def test_a_query_that_was_encoded_or_retyped_is_still_read(client, code):
+    replay = f"/m/{code}/replay/"
+    queries = ["%3Fmove=5", "%3Fmove%3D5)", "؟move=5", "&move=5", "?move%3D5", "?Move=5"]
+    assert {arrival(client, replay + query) for query in queries} == {f"{replay}?move=5"}
 
 
 @pytest.mark.parametrize(

@@ -24,12 +24,17 @@ def test_every_day_of_a_year_is_read_as_the_site_prints_it(language, show):
         *("جمعه ۴ دی ۱۴۰۵", "عضو از ۴ دی ۱۴۰۵", "۴ دی‌ماه ۱۴۰۵ ساعت ۱۳", "4 Dey 1405", "۱۴۰۵۱۰۰۴"),
         *("25 Dec 2026, 13:26 (Tehran)", "Friday, 25 December 2026.", "Dec 25, 2026", "امروز"),
         *("۲۵ دسامبر ۲۰۲۶", "1405/10/04 13:26", "2026-12-25T13:26", "Today", "25-Dec-2026"),
+        *("۴ام دی ۱۴۰۵", "۴\u200cام دی ۱۴۰۵", "25th December 2026", "December 25th, 2026"),
         "2026-12-24T21:00:00.000+00:00",
     ],
 )
 def test_a_date_is_read_with_whatever_came_along(typed, time_machine):
     time_machine.move_to(NOON)
     assert parse_date(typed) == date(2026, 12, 25)
+
+
+def test_the_fifth_month_has_two_spellings():
+    assert parse_date("۴ امرداد ۱۴۰۵") == parse_date("۴ مرداد ۱۴۰۵") == date(2026, 7, 26)
 
 
 @pytest.mark.parametrize(
