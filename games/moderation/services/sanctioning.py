@@ -64,7 +64,8 @@ def was_just_imposed(
     recent = player.sanctions.in_force().filter(created_at__gte=timezone.now() - REPEAT_WITHIN)
     same = recent.filter(kind=kind, reason=reason, issued_by=staff)
     if kind in Sanction.RESTRICTING:
-        same = same.filter(expires_at=F("created_at") + length if length else None)
+        ends_alike = Q(expires_at=F("created_at") + length) if length else Q(expires_at=None)
+        same = same.filter(ends_alike)
     return same.exists()
 
 
