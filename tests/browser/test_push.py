@@ -33,6 +33,12 @@ NOTIFICATIONS = """async () => {
   const shown = await (await navigator.serviceWorker.ready).getNotifications();
   return shown.map(({ title, body, dir }) => ({ title, body, dir }));
 }"""
+# Listing notifications while one is being shown can make Chromium forget it, so the test waits.
+WATCH_SHOWING = """() => {
+  const show = registration.showNotification.bind(registration);
+  self.shown = 0;
+  registration.showNotification = (...given) => show(...given).then(() => self.shown++);
+}"""
 TAP_NOTIFICATION = """async () => {
   const [notification] = await registration.getNotifications();
   const event = new NotificationEvent("notificationclick", { notification });
@@ -134,11 +140,14 @@ def test_a_message_is_shown_and_a_tap_on_it_opens_its_page(inbox, server):
     devtools.send("ServiceWorker.enable")
     eventually(lambda: page.title() and registered)
     to = {"origin": server.url, "registrationId": registered[0]["registrationId"]}
+    eventually(lambda: page.evaluate("navigator.serviceWorker.controller?.state") == "activated")
+    (worker,) = page.context.service_workers
+    worker.evaluate(WATCH_SHOWING)
     for action in ("open", "focus"):
         devtools.send("ServiceWorker.deliverPushMessage", {**to, "data": message.content.decode()})
-        shown = eventually(lambda: page.evaluate(NOTIFICATIONS))
+        eventually(lambda: worker.evaluate("self.shown && self.shown--"))
+        shown = page.evaluate(NOTIFICATIONS)
         assert shown == [{"title": "خوکی", "body": line.text, "dir": "rtl"}]
-        (worker,) = page.context.service_workers
         assert worker.evaluate(TAP_NOTIFICATION) == f"{action} {server.url}{line.url}"
         eventually(lambda: not page.evaluate(NOTIFICATIONS))
         page.goto(line.url)
