@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from games.matches import tables
 from games.models import Match
+from games.table.words import CARD_NAMES
 from tests.browser.axe import violations
 from tests.browser.playing import action, has_turn, is_over, make_move, moves_made
 from tests.matches import dealt, now_at, people, person
@@ -41,7 +42,9 @@ def reveal(page, match):
     assert snapshot.seats[turn].chosen_name in action(page, "reveal").inner_text()
     action(page, "reveal").tap()
     expect(page.locator("[data-card]")).to_have_count(3)
-    assert hand_on(page) == list(snapshot.view(turn).hand)
+    hand = snapshot.view(turn).hand
+    assert hand_on(page) == list(hand)
+    assert page.locator("[data-card]").all_inner_texts() == [CARD_NAMES[card] for card in hand]
 
 
 def play_out(match, *pages):
@@ -171,3 +174,4 @@ def test_the_cover_works_by_keyboard(phone):
     expect(action(page, "reveal")).to_be_enabled()
     page.keyboard.press("Tab")
     expect(action(page, "reveal")).to_be_focused()
+    expect(action(page, "reveal")).to_contain_text("Nilu")
