@@ -14,13 +14,15 @@ from games.table import updates
 from khouki_site.common import lanes
 from khouki_site.common.admission import served_by
 from khouki_site.common.lanes import Priority
-from khouki_site.common.resending import repeatable
+from khouki_site.common.resending import FORM_ID, repeatable
 
 
 @action
-def add_companion(request: HttpRequest, match: Match) -> None:
+def add_companion(request: HttpRequest, match: Match) -> str | None:
     name = forms.valid(forms.GuestNameForm, request)["name"]
     phones.add_companion(match_id=match.pk, user=signed_in(request), name=name)
+    # A page of release 1.0.0, which sends no form id, cannot lift a cover. So it is loaded afresh.
+    return None if FORM_ID in request.POST else match.get_absolute_url()
 
 
 @served_by(lanes.REQUESTS, Priority.RECONNECT)

@@ -9,7 +9,7 @@ from games.live.timekeeper import Timekeeper
 from games.live.visits import Visits
 from games.matches import clocks, presence, snapshots
 from games.models import Match, Seed
-from tests.matches import dealt, people
+from tests.matches import dealt, people, person, step
 
 
 @pytest.mark.django_db(transaction=True)
@@ -27,6 +27,17 @@ def test_one_broken_match_stops_no_other_clock(caplog, settings):
 
     assert [match.moves.count() for match in (broken, sound)] == [0, 1]
     assert f"deadline of match {broken.pk}" in caplog.text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_bots_that_are_quicker_than_its_interval_do_not_wait_for_the_next(settings, time_machine):
+    settings.BOT_PAUSE = 0
+    time_machine.move_to(timezone.now(), tick=False)
+    step(match := dealt(person(), bots=3))
+
+    asyncio.run(Timekeeper().keep_time())
+
+    assert match.moves.count() == 4
 
 
 @pytest.mark.cluster
