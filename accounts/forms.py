@@ -176,6 +176,7 @@ class PreferencesForm(forms.Form):
 
     language = forms.ChoiceField(choices=settings.LANGUAGES, required=False)
     theme = forms.ChoiceField(choices=User.Theme.choices, required=False)
+    text_size = forms.ChoiceField(choices=User.TextSize.choices, required=False)
     chat = forms.ChoiceField(choices=User.Chat.choices, required=False)
     sound = forms.NullBooleanField()
 

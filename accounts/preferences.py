@@ -1,6 +1,6 @@
-"""Language and theme are cookies, so anonymous visitors have them too.
+"""Language, theme and text size are cookies, so anonymous visitors have them too.
 
-An account's saved ones reach each of its browsers. A third cookie holds what the account had when
+An account's saved ones reach each of its browsers. Another cookie holds what the account had when
 the browser last looked, which tells a choice made in this browser from one made elsewhere.
 """
 
@@ -15,20 +15,22 @@ from accounts.models import User
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.middleware import Handler, language_of
 
-COOKIES = {"language": settings.LANGUAGE_COOKIE_NAME, "theme": "theme"}
+COOKIES = {"language": settings.LANGUAGE_COOKIE_NAME, "theme": "theme", "text_size": "text_size"}
 LAST_SEEN_COOKIE = "saved_preferences"
 
 
 def of_browser(request: HttpRequest) -> dict[str, str]:
     theme = request.COOKIES.get(COOKIES["theme"], "")
+    size = request.COOKIES.get(COOKIES["text_size"], "")
     return {
         "language": language_of(request.COOKIES),
         "theme": theme if theme in User.Theme.values else User.Theme.AUTO,
+        "text_size": size if size in User.TextSize.values else User.TextSize.NORMAL,
     }
 
 
 def at_sign_in(request: HttpRequest, user: User) -> dict[str, str]:
-    """The account's language and theme, except one that was chosen here while signed out."""
+    """The account's preferences, except one that was chosen here while signed out."""
     seen = _last_seen(request)
     return _saved(user) | {
         name: value
@@ -73,7 +75,8 @@ def follow_account(get_response: Handler) -> Handler:
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    return {"theme": of_browser(request)["theme"]}
+    chosen = of_browser(request)
+    return {"theme": chosen["theme"], "text_size": chosen["text_size"]}
 
 
 def _saved(user: object) -> dict[str, str]:

@@ -5,7 +5,7 @@ from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, Permis
 from django.db import models
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from accounts.names import name_key, validate_shape
@@ -60,6 +60,10 @@ class User(AbstractBaseUser, PermissionsMixin):
         LIGHT = "light", _("Light")
         DARK = "dark", _("Dark")
 
+    class TextSize(models.TextChoices):
+        NORMAL = "normal", pgettext_lazy("text size", "Normal")
+        LARGE = "large", pgettext_lazy("text size", "Large")
+
     class Chat(models.TextChoices):
         OFF = "off", _("No chat")
         SAFE = "safe", _("Ready-made phrases, and typed messages at private tables")
@@ -78,6 +82,13 @@ class User(AbstractBaseUser, PermissionsMixin):
     avatar = models.CharField(_("avatar"), max_length=10, choices=AVATARS, default=any_avatar)
     language = models.CharField(_("language"), max_length=2, default="fa")
     theme = models.CharField(_("theme"), max_length=5, choices=Theme, default=Theme.AUTO)
+    text_size = models.CharField(
+        _("text size"),
+        max_length=6,
+        choices=TextSize,
+        default=TextSize.NORMAL,
+        db_default=TextSize.NORMAL,
+    )
     sound = models.BooleanField(_("sound"), default=True)
     chat = models.CharField(_("chat"), max_length=4, choices=Chat, default=Chat.SAFE)
 

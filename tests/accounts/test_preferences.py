@@ -49,3 +49,17 @@ def test_a_choice_made_while_signed_out_stays_and_the_rest_is_the_accounts(phone
     for browser in (phone, Client()):
         switch(browser, language="en")
         assert looks(sign_in(browser)) == ("en", "dark")
+
+
+def test_large_text_is_open_to_anyone_and_follows_an_account(phone):
+    def is_large(browser):
+        return 'class="large">' in browser.get("/rules/").text
+
+    visitor = Client()
+    assert not is_large(visitor)
+    switch(visitor, text_size="large")
+    assert is_large(visitor)
+    assert visitor.post("/accounts/switch/", {"text_size": "huge"}).status_code == 400
+
+    switch(sign_in(Client()), text_size="large")
+    assert is_large(phone)

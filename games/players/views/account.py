@@ -33,6 +33,12 @@ class SettingsForm(RequestForm):
     avatar = forms.ChoiceField(label=_("Your face"), choices=AVATARS)
     language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
     theme = forms.ChoiceField(label=_("Theme"), choices=User.Theme.choices)
+    text_size = forms.TypedChoiceField(
+        label=_("Text and cards"),
+        choices=User.TextSize.choices,
+        required=False,  # The form of release 1.0.0 has no such field.
+        empty_value=User.TextSize.NORMAL,
+    )
     sound = forms.BooleanField(label=_("Sound and vibration"), required=False)
     chat = forms.ChoiceField(label=_("Chat"), choices=User.Chat.choices)
 
