@@ -30,7 +30,7 @@ def talk(request: HttpRequest, code: str) -> HttpResponse:
     elif request.method == "POST":
         chat.say_text(match=match, user=signed_in(request), text=request.POST.get("text", ""))
     context = chat_context(snapshots.load(match), visitor(request))
-    return render(request, "chat/chat.html", {"match": match, **context})
+    return render(request, "chat/update.html", {"match": match, **context})
 
 
 def chat_context(snapshot: Snapshot, user: User | None) -> dict[str, Any]:

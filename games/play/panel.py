@@ -5,7 +5,8 @@ from typing import Any
 from accounts.models import Sanction, User
 from games.lobby import rematch
 from games.matches import handovers, hosting, leaving, seating, tables
-from games.models import Match, RatingChange, Seat, SeatRequest
+from games.models import Match, Rating, RatingChange, Seat, SeatRequest
+from games.models.rating import POOL
 from games.table.scenes import Scene
 
 
@@ -26,6 +27,7 @@ def panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
         context |= _before_the_deal(scene, user)
     elif match.is_playing:
         context |= _during_play(scene, user)
+        context["ratings"] = _ratings(snapshot.seats) if match.rated else []
     elif match.is_finished:
         context |= _result(match, snapshot.seats)
         if user and seat and match.policy.rematch:
@@ -80,6 +82,13 @@ def _during_play(scene: Scene, user: User | None) -> dict[str, Any]:
         "shares_phone": len(snapshot.on_phone_with(seat)) > 1,
         "sets_pace": snapshot.is_alone_with_bots,
     }
+
+
+def _ratings(seats: tuple[Seat, ...]) -> list[Rating]:
+    """A player who has no rating yet gets the one that everybody starts with."""
+    users = [seat.user_id for seat in seats if seat.user and seat.user.is_registered]
+    stored = {one.user_id: one for one in Rating.objects.filter(user__in=users, pool=POOL)}
+    return [stored.get(user) or Rating(user_id=user) for user in users if user]
 
 
 def _result(match: Match, seats: tuple[Seat, ...]) -> dict[str, Any]:

@@ -19,6 +19,7 @@ NEW_REVIEWS = RateLimit("reviews", 300, 3600)  # Several classrooms behind one a
 LEASE = timedelta(seconds=20)
 MOST_ATTEMPTS = 3
 REST_AFTER_FAILURE = timedelta(minutes=5)
+SHORT_QUEUE = 2
 
 
 def ask_for(*, match: Match, asker: str) -> StoredReview:
@@ -36,9 +37,18 @@ def ask_for(*, match: Match, asker: str) -> StoredReview:
     return stored
 
 
+def ask_if_quiet(*, match: Match) -> StoredReview | None:
+    """For a review that nobody has opened. It joins only a short queue, so it delays few others."""
+    if not match.is_finished:
+        raise NotOver
+    rows = StoredReview.objects.defer("result")
+    if (stored := rows.filter(pk=match.pk).first()) or _unfinished().count() >= SHORT_QUEUE:
+        return stored
+    return rows.get_or_create(match_id=match.pk)[0]
+
+
 def ahead_of(stored: StoredReview) -> int:
-    unfinished = StoredReview.objects.filter(state__in=(State.WAITING, State.WORKING))
-    return unfinished.filter(asked_at__lt=stored.asked_at).count()
+    return _unfinished().filter(asked_at__lt=stored.asked_at).count()
 
 
 def result_of(match: Match) -> Review:
@@ -80,6 +90,10 @@ def requeue(*, claim: StoredReview) -> None:
     """Requeue at the back, so that a failing review blocks no other, or give up on it."""
     state, now = State.WAITING if claim.attempts < MOST_ATTEMPTS else State.FAILED, timezone.now()
     _held(claim).update(state=state, asked_at=now, touched_at=now)
+
+
+def _unfinished() -> QuerySet[StoredReview]:
+    return StoredReview.objects.filter(state__in=(State.WAITING, State.WORKING))
 
 
 def _held(claim: StoredReview) -> QuerySet[StoredReview]:

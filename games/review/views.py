@@ -6,13 +6,18 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from accounts.visitors import visitor
+from games.matches import snapshots
 from games.models import Match, StoredReview
 from games.replays.positions import batch_around
 from games.replays.views.viewer import ReplayRequest, positions_response
-from games.review import queue, worker
+from games.review import queue, wording, worker
 from games.review.commentary import Commentary
+from khouki_site.common import lanes
 from khouki_site.common.addresses import client_address
+from khouki_site.common.admission import served_by
 from khouki_site.common.htmx import HtmxRequest
+from khouki_site.common.lanes import Priority
 
 
 @require_safe
@@ -44,6 +49,25 @@ def positions(request: HttpRequest, code: str) -> HttpResponse:
         raise Http404 from None
     batch = batch_around(replay, moves)
     return positions_response({at: commentary.fragments_at(at, viewpoint) for at in batch})
+
+
+@served_by(lanes.REQUESTS, Priority.POLL)
+@require_safe
+def verdict(request: HttpRequest, code: str) -> HttpResponse:
+    """The result's line on luck and skill: the reader's own, or else the winner's."""
+    match = get_object_or_404(Match, code=code)
+    stored = queue.ask_if_quiet(match=match)
+    context: dict[str, object] = {"match": match}
+    if stored and stored.state == StoredReview.State.DONE:
+        snapshot = snapshots.load(match)
+        winner = min(snapshot.seats, key=lambda seat: seat.place or 0)
+        seat = snapshot.seat_of(visitor(request)) or winner
+        score = queue.result_of(match).scores[seat.index]
+        context["sentence"] = wording.how_they_did(seat.name, score)
+    elif stored and stored.state != StoredReview.State.FAILED:
+        transaction.on_commit(worker.wake)
+        context["pending"] = True
+    return render(request, "review/verdict.html", context)
 
 
 def _progress(request: HtmxRequest, match: Match, stored: StoredReview) -> HttpResponse:

@@ -6,6 +6,8 @@ import { toast } from "./toast.js";
 const PRESERVE_USER_INPUT = {
   ignoreActiveValue: true,
   callbacks: {
+    // A placeholder fetches its own content, which an update of its parent must not wipe.
+    beforeNodeMorphed: (shown, fresh) => !(fresh.matches?.("[data-placeholder]") && shown.id === fresh.id),
     beforeAttributeUpdated: (name, node) =>
       !(name === "open" || (name === "value" && node.matches("input[type=text], textarea"))),
   },

@@ -52,7 +52,8 @@ def test_every_table_fits_every_screen_with_seats_clockwise_from_the_viewer(phon
         for width, height in [(360, 640), (360, 560), (640, 360), (768, 1024), (1280, 720)]:
             where = f"{size} seats at {width}x{height}"
             page.set_viewport_size({"width": width, "height": height})
-            for box in page.eval_on_selector_all(CONTROLS, BOXES):
+            chat_is_open = ":not([data-opens=chat-sheet])" if width >= 1024 else ""
+            for box in page.eval_on_selector_all(CONTROLS + chat_is_open, BOXES):
                 assert min(box["width"], box["height"]) >= 43.9, where
                 assert 0 <= box["left"] < box["right"] <= width, where
                 assert 0 <= box["top"] < box["bottom"] <= height, where

@@ -1,7 +1,7 @@
 // New chat lines also appear by their speaker's seat, so the sheet can stay shut.
 import { announce } from "./announcer.js";
 import { seatAt, table } from "./dom.js";
-import { boxOf, speak } from "./effects.js";
+import { boxOf, react, speak } from "./effects.js";
 import { sound } from "./sound.js";
 
 const lines = () => [...document.querySelectorAll("#chat li")];
@@ -24,7 +24,9 @@ export function watchChat() {
       latest = numberOf(line);
       if (!line.hasAttribute("data-fresh")) continue;
       const [said, seat] = [line.querySelector(".said"), seatAt(line.dataset.speaker)];
-      if (seat) speak(said.cloneNode(true), boxOf(seat));
+      const face = seat?.querySelector(".face");
+      if (face && said.querySelector(".reaction")) react(said.cloneNode(true), boxOf(face));
+      else if (seat) speak(said.cloneNode(true), boxOf(seat));
       if (line.dataset.speaker === table().dataset.me) continue;
       announce(`${line.querySelector("p").textContent} ${said.firstElementChild.getAttribute("aria-label") ?? ""}`);
       sound("chat");

@@ -2,15 +2,22 @@
 import { one, onUpdate, table } from "./dom.js";
 
 const digits = new Intl.NumberFormat(document.documentElement.lang);
+const unit = new Intl.NumberFormat(document.documentElement.lang, { style: "unit", unit: "second" })
+  .formatToParts(30)
+  .find((part) => part.type === "unit").value;
 
 export function runClock(connection) {
   function paint() {
     const { deadline, clock, idleFrom } = table().dataset;
     const idle = one("[data-action=idle]");
     if (idle) idle.hidden = !(connection.now >= Number(idleFrom));
+    table().classList.toggle("stalled", Boolean(idle && !idle.hidden));
     if (!deadline) return;
     const left = Math.min(Math.max((deadline - connection.now) / 1000, 0), clock);
-    one(".clock").textContent = digits.format(Math.ceil(left));
+    const seconds = digits.format(Math.ceil(left));
+    one(".clock").textContent = seconds;
+    one(".clock").dataset.unit = unit;
+    one(".seat.turn").dataset.seconds = seconds;
     one(".clock").classList.toggle("short", left <= 5);
     one(".seat.turn").style.setProperty("--time-left", left / clock);
   }

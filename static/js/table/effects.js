@@ -107,6 +107,14 @@ export function speak(content, box) {
   );
 }
 
+/** A reaction takes the place of its sender's face, and grows upwards, away from the pigs. */
+export function react(content, face) {
+  const size = face.width * 1.5;
+  const still = { transform: at([centreOf(face)[0], face.bottom - size / 2]) };
+  const frames = [still, { ...still, offset: 0.92 }, { ...still, opacity: 0 }];
+  show("reacting", [size, size], frames, { duration: 3200 }).append(content);
+}
+
 export function shake(element) {
   if (!skipsMotion())
     element.animate({ transform: ["none", "rotate(-5deg)", "rotate(5deg)", "rotate(-3deg)", "none"] }, 280);

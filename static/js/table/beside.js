@@ -1,0 +1,45 @@
+// On a wide screen, the moves and the chat stay open beside the table.
+import { busyFor } from "../backoff.js";
+import { parse } from "../fragments.js";
+import { closeSheet } from "../sheets.js";
+import { all, onUpdate, table } from "./dom.js";
+
+const wide = matchMedia("(min-width: 64em) and (min-height: 34.01em)"); // As in css/company.css.
+const list = document.getElementById("moves-beside");
+let fetching = false;
+
+function placeChat() {
+  if (wide.matches && !document.getElementById("chat-sheet").hidden) closeSheet();
+  const holder = document.querySelector(wide.matches ? "#chat-beside" : "#chat-sheet > section");
+  holder.append(document.getElementById("chat"));
+}
+
+function append(moves) {
+  for (const move of moves) {
+    if (move.value === list.children.length + 1) list.append(move.cloneNode(true));
+  }
+}
+
+/** Each update carries the last five moves, so the server is asked only to fill a longer gap. */
+async function listMoves() {
+  if (!wide.matches) return;
+  append(all(".log li"));
+  if (list.children.length >= Number(table().dataset.move) || fetching || busyFor()) return;
+  fetching = true;
+  try {
+    const response = await fetch(list.dataset.url);
+    if (response.ok) append([...parse(await response.text()).querySelectorAll("li"), ...all(".log li")]);
+  } catch {
+    // The next update tries again.
+  }
+  fetching = false;
+}
+
+function arrange() {
+  placeChat();
+  listMoves();
+}
+
+arrange();
+wide.addEventListener("change", arrange);
+onUpdate(listMoves);
