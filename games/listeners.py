@@ -4,11 +4,12 @@ from django.contrib.auth.signals import user_logged_in, user_logged_out
 
 from accounts.signals import appearance_changed, block_added, recovery_code_issued, succeeded
 from games import ratings
+from games.friends import friendships, invitations, kept_seats
 from games.inbox.signals import lines_posted
 from games.lobby.listing import redraw_lobby
 from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
-from games.matches.events import match_ended
+from games.matches.events import match_ended, waiting_room_changed
 from games.matches.tables import part_after_block
 from games.moderation.middleware import copy_browser_sanctions
 from games.moderation.services.sanctioning import copy_to_successor
@@ -18,9 +19,13 @@ from games.push.sender import sender
 
 def connect() -> None:
     match_ended.connect(ratings.enter_result)
+    match_ended.connect(kept_seats.withdraw_answers)
+    waiting_room_changed.connect(kept_seats.follow_waiting_room)
     appearance_changed.connect(redraw_matches_of)
     block_added.connect(part_after_block)
     block_added.connect(redraw_lobby)
+    block_added.connect(friendships.part_after_block)
+    block_added.connect(invitations.part_after_block)
     succeeded.connect(copy_to_successor)
     recovery_code_issued.connect(suspend_search)
     user_logged_in.connect(copy_browser_sanctions)

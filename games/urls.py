@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("games.chat.urls")),
     path("", include("games.inbox.urls")),
     path("", include("games.push.urls")),
+    path("", include("games.friends.urls")),
     path("", include("games.replays.urls")),
     path("", include("games.review.urls")),
     path("", include("games.players.urls")),

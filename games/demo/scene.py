@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.models import User
 from games.bots import Level
 from games.chat import services as chat
-from games.demo import filling
+from games.demo import filling, friends
 from games.matches import seating, tables
 from games.matches.creation import creating, deal
 from games.models import ChatMessage, Match, Origin
@@ -44,6 +44,7 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     # The player's own table, with a line that nobody has reported yet.
     _talk(_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
     tables.play_on_one_phone(user=player, names=FAMILY)
+    friends.introduce(player, others[5:11])
     return sign_ins
 
 

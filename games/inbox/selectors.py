@@ -1,9 +1,15 @@
 """Reading a player's inbox."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from accounts.models import User
+from games.inbox.kinds import KINDS
 from games.inbox.models import Line
 
-MOST_SHOWN = 100
+MOST_SHOWN, MOST_CALLS = 100, 2
+CALL_LASTS = timedelta(minutes=15)
 
 
 def lines_of(user: User | None) -> list[Line]:
@@ -18,3 +24,15 @@ def unread_count(user: User | None) -> int:
     if user is None or not user.may_have_notices:
         return 0
     return user.inbox.current().filter(read=False)[:MOST_SHOWN].count()
+
+
+def calls_for(user: User | None) -> list[Line]:
+    """The urgent lines that every page shows. Older ones are only in the inbox."""
+    if user is None or not user.may_have_notices:
+        return []
+    lines = user.inbox.current().filter(
+        kind_name__in=[name for name, kind in KINDS.items() if kind.urgent],
+        read=False,
+        posted_at__gt=timezone.now() - CALL_LASTS,
+    )
+    return list(lines.select_related("match", "sender").order_by("posted_at")[:MOST_CALLS])

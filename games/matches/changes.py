@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.matches import deadlines, relayed_moves, snapshots, statements
+from games.matches.events import waiting_room_changed
 from games.matches.refusals import NotHost, NotPlaying, NotWaiting
 from games.matches.snapshots import HasSeats, Snapshot
 from games.models import Match, MatchEvent, Seat
@@ -99,7 +100,10 @@ def changing(match_id: int) -> Iterator[Change]:
     """Lock a match, yield a `Change`, and save it. An exception rolls everything back."""
     with transaction.atomic():
         change = _claim(match_id)
+        was_waiting_room = change.match.is_waiting and bool(change.seats)
         yield change
+        if was_waiting_room:
+            waiting_room_changed.send(Match, change=change)
         change.store()
 
 

@@ -1,8 +1,14 @@
+from typing import Any
+
 from django import template
 from django.template import Context
+from django.urls import reverse
+from django.utils.safestring import SafeString
 
 from accounts.visitors import visitor
 from games.inbox import selectors
+from games.table import updates
+from khouki_site.common.htmx import seconds_to_refresh
 
 register = template.Library()
 
@@ -10,3 +16,19 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def unread_count(context: Context) -> int:
     return selectors.unread_count(visitor(context["request"]))
+
+
+@register.simple_tag(takes_context=True)
+def calls(context: Context) -> dict[str, Any]:
+    """Less those that the page already shows, or that only lead to it."""
+    request = context["request"]
+    address = (request.htmx.current_url or request.path).partition("?")[0].partition("#")[0]
+    lines = [] if address.endswith(reverse("inbox")) else selectors.calls_for(visitor(request))
+    lines = [line for line in lines if line.kind.needs_action or not address.endswith(line.url)]
+    ends = [min(line.expires_at, line.posted_at + selectors.CALL_LASTS) for line in lines]
+    return {"lines": lines, "refresh_after": seconds_to_refresh(min(ends)) if ends else None}
+
+
+@register.simple_tag(takes_context=True)
+def stamps(context: Context) -> SafeString:
+    return updates.stamps(visitor(context["request"]))

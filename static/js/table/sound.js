@@ -39,6 +39,7 @@ const SOUNDS = {
     [0, 0.14, 659, 659, "sine", 0.2],
     [0.12, 0.25, 880, 880, "sine", 0.2],
   ],
+  call: [784, 988, 784, 988].map((pitch, step) => [step * 0.14, 0.16, pitch, pitch, "sine", 0.25]),
   chat: [[0, 0.09, 700, 1000, "sine", 0.14]],
   win: [523, 659, 784, 1047].map((pitch, step) => [
     step * 0.13,
@@ -51,7 +52,7 @@ const SOUNDS = {
 };
 
 const button = document.getElementById("sound");
-const isOn = () => button?.getAttribute("aria-pressed") === "true";
+const isOn = () => (button?.getAttribute("aria-pressed") ?? document.body.dataset.sound) === "true";
 let audio = null;
 let noise = null;
 
@@ -65,7 +66,7 @@ function wake() {
   }
 }
 for (const gesture of ["click", "keydown"]) addEventListener(gesture, wake, { capture: true });
-if (isOn()) wake();
+if (button && isOn()) wake();
 
 button?.addEventListener("click", () => {
   const on = !isOn();
@@ -78,6 +79,13 @@ button?.addEventListener("click", () => {
 export function sound(name, delay = 0) {
   if (!isOn() || audio?.state !== "running") return;
   for (const note of SOUNDS[name]) playNote(audio.currentTime + delay / 1000, note);
+}
+
+/** For any page, even one that has not been tapped yet. Waking takes a moment. */
+export function ring() {
+  wake();
+  setTimeout(() => sound("call"), 200);
+  vibrate();
 }
 
 /** A hidden page cannot vibrate, and iOS never does: the sound and the tab's title must be enough. */

@@ -1,0 +1,15 @@
+"""The demo player's friends, a request to answer, and an invitation."""
+
+from collections.abc import Sequence
+
+from accounts.models import User
+from games.friends import friendships, invitations
+
+
+def introduce(player: User, others: Sequence[User]) -> None:
+    asker, host, *friends = others
+    for friend in (host, *friends):
+        friendships.ask(user=friend, other=player, by_link=True)
+        friendships.accept(user=player, other=friend)
+    friendships.ask(user=asker, other=player, by_link=True)
+    invitations.invite_to_new_table(host=host, player=player)

@@ -1,0 +1,1 @@
+"""Playing the same people again: friendships, and invitations to a table."""

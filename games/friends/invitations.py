@@ -1,0 +1,143 @@
+"""What hosts and invited players do. `kept_seats` follows up each change to the table."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts import blocks
+from accounts.models import Sanction, User
+from accounts.sanctions import ensure_may_chat
+from accounts.services import lock_users
+from games.friends import friendships, kept_seats, opponents, selectors
+from games.friends.inbox_kinds import InvitationDeclined, Invited
+from games.friends.models import Invitation
+from games.inbox import services as inbox
+from games.matches import seating, tables
+from games.matches.changes import Change, changing
+from games.models import Match, MatchEvent
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import NotAllowed, Refused
+
+AT_ONCE = timedelta(minutes=15)  # Two invitations this close together mean the same match.
+INVITATIONS = RateLimit("invitations", 60, 3600)
+INVITATIONS_TO_ONE = RateLimit("invitations-to-one", 6, 3600)
+
+
+@transaction.atomic
+def invite_to_new_table(*, host: User, player: User) -> Match:
+    """Open a table of two, unless one of them has just invited the other."""
+    lock_users(host, player)
+    _ensure_may_invite(host, player)
+    if earlier := _just_sent(player, host) or _just_sent(host, player):
+        tables.join(match_id=earlier.match_id, user=host)
+        return earlier.match
+    _close_unanswered_tables(host)
+    match = tables.open_table(host=host, size=2, public=False, clock=None)
+    with changing(match.pk) as change:
+        _keep_seat(change, host, player, opened_table=True)
+    return change.match
+
+
+@transaction.atomic
+def invite(*, match: Match, host: User, player: User) -> Match:
+    """Invite from a waiting room. Return the host's table, or the player's if the two crossed."""
+    lock_users(host, player)
+    _ensure_may_invite(host, player)
+    crossing = _just_sent(player, host) if match.size == 2 else None
+    if crossing and crossing.match_id != match.pk and not crossing.answer:
+        Match.objects.filter(pk__in=[match.pk, crossing.match_id]).lock()
+        tables.leave(match_id=match.pk, user=host)
+        tables.join(match_id=crossing.match_id, user=host)
+        return crossing.match
+    with changing(match.pk) as change:
+        change.ensure_waiting(host=host)
+        kept = change.match.invitations.keeping_a_seat()
+        if not change.seat_of(player) and not kept.filter(recipient=player).exists():
+            if len(change.seats) + kept.count() >= change.match.size:
+                raise Refused(_("Every seat is taken or kept. Free one first."))
+            _keep_seat(change, host, player)
+    return match
+
+
+def accept(*, match_id: int, user: User) -> None:
+    """A late answer is as good as any, while the table has room."""
+    with changing(match_id) as change:
+        if change.seat_of(user):
+            return
+        if not change.match.invitations.filter(recipient=user).exists():
+            raise Refused(_("This invitation is no longer open."))
+        tables.admit(change, user)
+
+
+def decline(*, match_id: int, user: User) -> None:
+    if not user.invitations_received.filter(match=match_id, answer="").exists():
+        return
+    with changing(match_id) as change:
+        if invitation := change.match.invitations.filter(recipient=user, answer="").first():
+            kept_seats.record_answer(change, invitation, Invitation.Answer.DECLINED)
+
+
+def free_seat(*, match_id: int, host: User, player_id: int) -> None:
+    with changing(match_id) as change:
+        change.ensure_waiting(host=host)
+        kept_seats.cancel(change.match.invitations.filter(recipient=player_id))
+
+
+def part_after_block(*, user: User, other: User, **signal: Any) -> None:
+    """Listens to `block_added`. The other's own invitations stay, and get no answer."""
+    kept_seats.cancel(user.invitations_sent.filter(recipient=other, answer=""))
+    kinds = [Invited.name, InvitationDeclined.name]
+    inbox.remove(user.inbox.filter(sender=other, kind_name__in=kinds))
+
+
+def _ensure_may_invite(host: User, player: User) -> None:
+    friendships.ensure_may_approach(host, player)
+    if not selectors.are_friends(host, player):
+        if not opponents.recently_played(host, [player.pk]):
+            raise NotAllowed(_("You can invite your friends, and opponents of the last 7 days."))
+        ensure_may_chat(host)
+
+
+def _just_sent(sender: User, recipient: User) -> Invitation | None:
+    """To a table of two that still waits, or that was dealt a moment ago."""
+    sent = sender.invitations_sent.filter(
+        recipient=recipient, sent_at__gt=timezone.now() - AT_ONCE, match__size=2
+    )
+    waits = Q(answer="", match__state=Match.State.WAITING)
+    dealt = Q(answer=Invitation.Answer.ACCEPTED, match__state=Match.State.PLAYING)
+    return sent.filter(waits | dealt & Q(match__move_count=0)).select_related("match").last()
+
+
+def _close_unanswered_tables(host: User) -> None:
+    """Tables that were opened for someone who did not come would use up the host's allowance."""
+    idle = Match.objects.filter(
+        invitations__in=host.invitations_sent.filter(opened_table=True), state=Match.State.WAITING
+    )
+    for match_id in idle.ids_in_lock_order():
+        if not Invitation.objects.filter(match=match_id).keeping_a_seat().exists():
+            with changing(match_id) as change:
+                if change.match.is_waiting and change.seats == [change.seat_of(host)]:
+                    seating.vacate(change, change.seats[0])
+
+
+def _keep_seat(change: Change, host: User, player: User, *, opened_table: bool = False) -> None:
+    """A player who cannot come is not told, and the host sees only that there is no answer."""
+    INVITATIONS_TO_ONE.hit((host.pk, player.pk))
+    INVITATIONS.hit(host.pk)
+    match = change.match
+    until = change.now + kept_seats.wait_at(match)
+    renewed = {"sender": host, "answer": "", "sent_at": change.now, "expires_at": until}
+    Invitation.objects.update_or_create(
+        match_id=match.pk,
+        recipient=player,
+        defaults=renewed,
+        create_defaults=renewed | {"opened_table": opened_table},
+    )
+    match.events.filter(kind=MatchEvent.Kind.REMOVED, user=player).delete()
+    is_banned = player.sanctions.in_force().filter(kind=Sanction.Kind.BAN).exists()
+    if not is_banned and blocks.may_meet(player, [seat.user_id for seat in change.people]):
+        inbox.post(Invited, to=[player.pk], about=match, sender=host, until=until)

@@ -1,0 +1,87 @@
+"""Keeps invitations in step with their table, however a player sits down or leaves."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from games.friends.inbox_kinds import InvitationAccepted, InvitationDeclined, Invited
+from games.friends.models import Invitation
+from games.inbox import services as inbox
+from games.matches import hosting
+from games.matches.changes import Change
+from games.matches.creation import deal
+from games.models import Match, Seat
+from khouki_site.common.refusals import Refused
+
+INVITATION_WAITS = timedelta(minutes=15)
+
+
+class SeatsKept(Refused):
+    reason = _("The empty seats are kept for invited players. The host can free one.")
+
+
+def wait_at(match: Match) -> timedelta:
+    return match.time_control.table_waits if match.is_slow else INVITATION_WAITS
+
+
+def follow_waiting_room(*, change: Change, **signal: Any) -> None:
+    """Listens to `waiting_room_changed`. It refuses a change that takes a kept seat."""
+    match = change.match
+    if not (invitations := list(match.invitations.all())):
+        return
+    seated = {seat.user_id for seat in change.people}
+    arrived = [
+        invitation
+        for invitation in invitations
+        if invitation.recipient_id in seated and invitation.answer != Invitation.Answer.ACCEPTED
+    ]
+    for invitation in arrived:
+        record_answer(change, invitation, Invitation.Answer.ACCEPTED)
+    if arrived and match.is_waiting and len(change.seats) == match.size == 2:
+        deal(change)
+    if not match.is_waiting:
+        cancel(match.invitations.exclude(recipient__in=seated))
+        return
+    cancel(match.invitations.exclude(sender__in=seated))
+    cancel(
+        match.invitations.filter(answer=Invitation.Answer.ACCEPTED).exclude(recipient__in=seated)
+    )
+    if len(change.seats) + match.invitations.keeping_a_seat().count() > match.size:
+        raise SeatsKept
+
+
+def record_answer(change: Change, invitation: Invitation, answer: Invitation.Answer) -> None:
+    """A host who has the table open sees the answer there. Any other gets a line."""
+    invitation.answer = answer
+    invitation.save(update_fields=["answer"])
+    inbox.withdraw(Invited, about=change.match, to=[invitation.recipient_id])
+    if invitation.sender_id not in hosting.connected(change):
+        inbox.post(
+            InvitationAccepted if answer == Invitation.Answer.ACCEPTED else InvitationDeclined,
+            to=[invitation.sender_id],
+            about=change.match,
+            sender=invitation.recipient,
+            until=change.now + wait_at(change.match),
+        )
+
+
+def cancel(invitations: QuerySet[Invitation]) -> None:
+    """Delete them, with the lines of both sides."""
+    for invitation in invitations.select_related("match", "sender"):
+        inbox.withdraw(Invited, about=invitation.match, to=[invitation.recipient_id])
+        answers = invitation.sender.inbox.filter(
+            match=invitation.match,
+            sender=invitation.recipient_id,
+            kind_name__in=[InvitationAccepted.name, InvitationDeclined.name],
+        )
+        inbox.remove(answers)
+        invitation.delete()
+
+
+def withdraw_answers(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
+    """Listens to `match_ended`."""
+    if match.host_id and sum(seat.user_id is not None for seat in seats) > 1:
+        inbox.withdraw(InvitationAccepted, about=match)

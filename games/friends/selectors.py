@@ -1,0 +1,102 @@
+"""Reading who is what to a player. No query is made for each person."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db.models import Exists, OuterRef
+
+from accounts import blocks
+from accounts.models import User
+from games.friends import opponents
+from games.friends.models import FriendRequest, Privacy
+from games.models import Match, Presence, Seat
+from khouki_site.common.persian import alphabetical
+
+Status = Literal["online", "playing", ""]
+STATUS_ORDER: list[Status] = ["online", "playing", ""]
+
+
+@dataclass(frozen=True)
+class Friend:
+    player: User
+    status: Status
+
+
+@dataclass(frozen=True)
+class Tie:
+    """What the user can do about another player. It never shows that they are blocked."""
+
+    player: User
+    state: Literal["friend", "to_answer", "sent", "may_ask", ""]
+    may_invite: bool
+
+
+def are_friends(user: User, other: User) -> bool:
+    return user.friendships.filter(friend=other).exists()
+
+
+def friends_of(user: User) -> list[Friend]:
+    """Those who are free to play come first."""
+    rows = user.friendships.exclude(friend__in=blocks.avoided_by(user)).select_related("friend")
+    players = [row.friend for row in rows]
+    statuses = _statuses([player.pk for player in players])
+    friends = [Friend(player, statuses.get(player.pk, "")) for player in players]
+    return sorted(
+        friends, key=lambda one: (STATUS_ORDER.index(one.status), alphabetical(one.player.name))
+    )
+
+
+def recent_opponents(user: User, most: int) -> list[User]:
+    """Someone who has blocked the user stays listed, because their absence would reveal that."""
+    ids = list(dict.fromkeys(opponents.latest(user).values_list("user", flat=True)))
+    blocked = blocks.blocked_by(user) if ids else ()
+    shown = [pk for pk in ids if pk not in blocked][:most]
+    return sorted(User.objects.filter(pk__in=shown), key=lambda player: shown.index(player.pk))
+
+
+def may_be_invited(user: User) -> bool:
+    return user.friendships.exists() or opponents.latest(user).exists()
+
+
+def ties(user: User, players: Iterable[User]) -> list[Tie]:
+    """For each of these players, less the user, deleted accounts and those the user has blocked."""
+    others = [player for player in players if player != user and player.is_active]
+    if not others:
+        return []
+    blocked = blocks.blocked_by(user)
+    ids = {player.pk for player in others} - blocked
+    requests = FriendRequest.objects
+    friends = set(user.friendships.filter(friend__in=ids).values_list("friend", flat=True))
+    asking = set(requests.to_answer().filter(recipient=user).values_list("sender", flat=True))
+    asked = set(requests.shown_as_sent().filter(sender=user).values_list("recipient", flat=True))
+    privacies = Privacy.objects.in_bulk(ids)
+    recent = opponents.recently_played(user, ids)
+    played = recent | opponents.ever_played(user, ids - recent)
+
+    def tie(player: User) -> Tie:
+        may_invite = player.pk in friends | recent
+        if player.pk in friends:
+            return Tie(player, "friend", may_invite)
+        if player.pk in asking:
+            return Tie(player, "to_answer", may_invite)
+        if player.pk in asked:
+            return Tie(player, "sent", may_invite)
+        privacy = privacies.get(player.pk, Privacy())
+        may_ask = privacy.takes_requests(from_opponent=player.pk in played)
+        return Tie(player, "may_ask" if may_ask else "", may_invite)
+
+    return [tie(player) for player in others if player.pk in ids]
+
+
+def _statuses(user_ids: Collection[int]) -> dict[int, Status]:
+    hidden = Privacy.objects.filter(user=OuterRef("user"), shows_presence=False)
+    in_play = Seat.objects.filter(
+        match=OuterRef("match"),
+        user=OuterRef("user"),
+        left_at=None,
+        match__state=Match.State.PLAYING,
+    )
+    pages = Presence.objects.filter(~Exists(hidden), user__in=user_ids)
+    rows = pages.annotate(plays=Exists(in_play)).order_by("plays").values_list("user", "plays")
+    return {user_id: "playing" if plays else "online" for user_id, plays in rows}

@@ -1,0 +1,68 @@
+"""The parts that other features' pages include."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import template
+from django.template import Context
+
+from accounts.models import User
+from accounts.visitors import signed_in, visitor
+from games.friends import selectors
+from games.friends.selectors import Friend, Tie
+from games.models import Match, Seat
+from khouki_site.common.htmx import seconds_to_refresh
+
+register = template.Library()
+
+ON_THE_HOME_PAGE, IN_A_WAITING_ROOM = 4, 10
+
+
+@register.simple_tag(takes_context=True)
+def tie_to(context: Context, player: User) -> Tie | None:
+    user = visitor(context["request"])
+    return next(iter(selectors.ties(user, [player])), None) if user else None
+
+
+@register.simple_tag(takes_context=True)
+def ties_at(context: Context, seats: Sequence[Seat]) -> list[Tie]:
+    user = visitor(context["request"])
+    return selectors.ties(user, [seat.user for seat in seats if seat.user]) if user else []
+
+
+@register.simple_tag(takes_context=True)
+def recent_opponents(context: Context) -> list[User]:
+    user = visitor(context["request"])
+    return selectors.recent_opponents(user, ON_THE_HOME_PAGE) if user else []
+
+
+@register.simple_tag(takes_context=True)
+def may_be_invited(context: Context) -> bool:
+    user = visitor(context["request"])
+    return user is not None and selectors.may_be_invited(user)
+
+
+@register.simple_tag(takes_context=True)
+def waiting_room(context: Context, match: Match, seats: Sequence[Seat]) -> dict[str, Any]:
+    """The table's invitations for those who sit at it, and for its host whom else to invite."""
+    user, seated = signed_in(context["request"]), {seat.user_id for seat in seats}
+    invitations = list(match.invitations.select_related("recipient").order_by("pk"))
+    ends = [invitation.expires_at for invitation in invitations if invitation.keeps_a_seat]
+    is_host = user.pk == match.host_id
+    has_room = is_host and len(seats) + len(ends) < match.size
+    listed = seated | {invitation.recipient_id for invitation in invitations}
+    invitable = _invitable(user) if has_room else []
+    return {
+        "invitations": invitations,
+        "is_host": is_host,
+        "has_room": has_room,
+        "invitable": [one for one in invitable if one.player.pk not in listed],
+        "refresh_after": seconds_to_refresh(min(ends)) if ends else None,
+    }
+
+
+def _invitable(user: User) -> list[Friend]:
+    friends = selectors.friends_of(user)
+    known = {friend.player for friend in friends}
+    recent = selectors.recent_opponents(user, IN_A_WAITING_ROOM)
+    return friends + [Friend(player, "") for player in recent if player not in known]

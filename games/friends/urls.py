@@ -1,0 +1,20 @@
+from django.urls import path
+
+from games.friends.views import friends, invitations
+
+urlpatterns = [
+    path("friends/", friends.page, name="friends"),
+    path("friends/settings/", friends.save_privacy, name="friend_settings"),
+    path("friends/new-link/", friends.renew_link, name="renew_friend_link"),
+    path("friends/link/<slug:token>/", friends.link, name="friend_link"),
+    path("friends/<int:pk>/buttons/", friends.tie, name="tie"),
+    path("friends/<int:pk>/ask/", friends.ask, name="ask_friend"),
+    path("friends/<int:pk>/accept/", friends.accept, name="accept_friend"),
+    path("friends/<int:pk>/decline/", friends.decline, name="decline_friend"),
+    path("friends/<int:pk>/end/", friends.end, name="end_friendship"),
+    path("friends/<int:pk>/invite/", invitations.invite_to_new_table, name="invite_to_new_table"),
+    path("m/<slug:code>/invitations/<int:pk>/send/", invitations.invite, name="invite"),
+    path("m/<slug:code>/invitations/<int:pk>/free/", invitations.free_seat, name="free_seat"),
+    path("m/<slug:code>/invitations/accept/", invitations.accept, name="accept_invitation"),
+    path("m/<slug:code>/invitations/decline/", invitations.decline, name="decline_invitation"),
+]

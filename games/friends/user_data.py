@@ -1,0 +1,122 @@
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from accounts import blocks
+from accounts.models import User
+from accounts.services import refresh_pages
+from accounts.user_data import AbsoluteUrl, UserData
+from games.friends import friendships, kept_seats
+from games.friends.inbox_kinds import FriendAdded, FriendAsked, subject_for
+from games.friends.models import (
+    FriendRequest,
+    FriendRequestQuerySet,
+    Friendship,
+    Invitation,
+    Privacy,
+)
+from games.inbox import services as inbox
+
+INVITATIONS_KEPT = timedelta(days=7)  # After they expire.
+
+
+class FriendData(UserData):
+    models = (FriendRequest, Friendship, Invitation, Privacy)
+    keeps_guests = ("friendships", "requests_sent")
+
+    def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
+        """It does not say which of the user's requests were declined, as no page does."""
+        privacy = Privacy.of(user)
+        sent = user.requests_sent.shown_as_sent().select_related("recipient")
+        received = user.requests_received.to_answer().select_related("sender")
+        invitations = _invitations_of(user).select_related("sender", "recipient")
+        return {
+            "friend_settings": {
+                "requests_from": privacy.requests_from,
+                "shows_presence": privacy.shows_presence,
+            },
+            "friends": [
+                {"name": row.friend.name, "since": row.since}
+                for row in user.friendships.select_related("friend")
+            ],
+            "friend_requests": [
+                *({"to": one.recipient.name, "at": one.sent_at} for one in sent),
+                *({"from": one.sender.name, "at": one.sent_at} for one in received),
+            ],
+            "invitations": [
+                {
+                    "from": one.sender.name,
+                    "to": one.recipient.name,
+                    "at": one.sent_at,
+                    "answer": one.answer,
+                }
+                for one in invitations.exclude(sender__in=blocks.blocked_by(user))
+            ],
+        }
+
+    def delete(self, user: User) -> None:
+        for invitation in user.invitations_received.filter(answer="").select_related("sender"):
+            transaction.on_commit(partial(refresh_pages, invitation.sender), robust=True)
+        kept_seats.cancel(_invitations_of(user))
+        Friendship.objects.filter(Q(user=user) | Q(friend=user)).delete()
+        _requests_of(user).delete()
+        Privacy.objects.filter(user=user).delete()
+        inbox.withdraw(about=subject_for(user.pk))
+        inbox.remove(user.inbox.filter(kind_name__in=[FriendAsked.name, FriendAdded.name]))
+
+    def carry_over(self, guest: User, user: User) -> None:
+        """The account keeps its own settings, and gains nobody whom it may not meet."""
+        strangers = blocks.avoided_by(user) | {user.pk}
+        _carry_friends(guest, user, strangers)
+        _carry_requests(guest, user, strangers)
+        received = guest.invitations_received.filter(answer="").exclude(sender__in=strangers)
+        received.exclude(match__invitations__recipient=user).update(recipient=user)
+        self.delete(guest)
+        _post_requests(user)
+
+    def expired(self, now: datetime) -> list[QuerySet[Any]]:
+        return [
+            FriendRequest.objects.filter(expires_at__lt=now),
+            Invitation.objects.filter(expires_at__lt=now - INVITATIONS_KEPT),
+        ]
+
+
+def _invitations_of(user: User) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(Q(sender=user) | Q(recipient=user))
+
+
+def _requests_of(user: User) -> FriendRequestQuerySet:
+    return FriendRequest.objects.filter(Q(sender=user) | Q(recipient=user))
+
+
+def _carry_friends(guest: User, user: User, strangers: set[int]) -> None:
+    own = set(user.friendships.values_list("friend", flat=True))
+    new = guest.friendships.exclude(friend__in=own | strangers).order_by("since")
+    moved = list(
+        new.values_list("friend", flat=True)[: max(friendships.MOST_FRIENDS - len(own), 0)]
+    )
+    guest.friendships.filter(friend__in=moved).update(user=user)
+    Friendship.objects.filter(user__in=moved, friend=guest).update(friend=user)
+    friends = [*own, *moved]
+    _requests_of(user).filter(Q(sender__in=friends) | Q(recipient__in=friends)).delete()
+    inbox.remove(user.inbox.filter(kind_name=FriendAsked.name, sender__in=friends))
+    inbox.withdraw(FriendAsked, about=subject_for(user.pk), to=friends)
+
+
+def _carry_requests(guest: User, user: User, strangers: set[int]) -> None:
+    """Declined ones move too, so that signing in is no way to ask again."""
+    settled = strangers | set(user.friendships.values_list("friend", flat=True))
+    sent = guest.requests_sent.exclude(recipient__in=settled)
+    sent.exclude(recipient__in=user.requests_sent.values("recipient")).update(sender=user)
+    received = guest.requests_received.exclude(sender__in=settled)
+    received.exclude(sender__in=user.requests_received.values("sender")).update(recipient=user)
+
+
+def _post_requests(user: User) -> None:
+    """Give a line to each request that has moved to the account."""
+    for request in _requests_of(user).to_answer().select_related("sender", "recipient"):
+        if not request.recipient.inbox.filter(subject=subject_for(request.sender_id)).exists():
+            friendships.announce(request)

@@ -1,0 +1,45 @@
+"""What the buttons for friends and invitations have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from accounts.models import User
+from accounts.visitors import signed_in
+from games.models import Match
+from khouki_site.common.htmx import HtmxRequest
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import Refused
+
+ACTIONS = RateLimit("friend-actions", 120, 60)
+
+
+def action(act: Callable[..., Match | None]) -> Callable[..., HttpResponse]:
+    """Turn a function of the signed-in user into a view. It may return a table to go to."""
+
+    @require_POST
+    @wraps(act)
+    def view(request: HtmxRequest, **arguments: Any) -> HttpResponse:
+        user = signed_in(request)
+        ACTIONS.hit(user.pk)
+        table = act(user, **arguments)
+        if not request.htmx:
+            return redirect(table or "friends")
+        if table:
+            return HttpResponseClientRedirect(table.get_absolute_url())
+        # The lists of people on the page fetch themselves again at this event.
+        return HttpResponse(status=204, headers={"HX-Trigger": "friends-changed"})
+
+    return view
+
+
+def player(pk: int) -> User:
+    if not (found := get_object_or_404(User, pk=pk)).is_active:
+        raise Refused(_("This player has deleted their account."))
+    return found

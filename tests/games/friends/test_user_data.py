@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from accounts import user_data
+from accounts.models import User
+from accounts.services import create_guest, set_blocked
+from games.friends import friendships, invitations, selectors
+from games.friends.user_data import FriendData
+from games.inbox.models import Line
+from games.matches import tables
+from tests.friends import befriend, told
+from tests.matches import now_at, people, person
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def ask(user, other):
+    friendships.ask(user=user, other=other, by_link=True)
+
+
+def friends_of(user):
+    return {friend.player for friend in selectors.friends_of(user)}
+
+
+def test_all_of_it_is_in_the_download_and_goes_with_the_account():
+    sara, asker, asked = person("Sara"), person("Asker"), person("Asked")
+    host, guest = befriend(sara, person("Host")), befriend(sara, person("Nima"))
+    ask(asker, sara)
+    ask(sara, asked)
+    friendships.renew_link(user=sara)
+    theirs = invitations.invite_to_new_table(host=host, player=sara)
+    invitations.invite_to_new_table(host=sara, player=guest)
+
+    data = user_data.download(user=sara, absolute_url=str)
+    assert {friend["name"] for friend in data["friends"]} == {"Host", "Nima"}
+    assert [one.get("to") or one["from"] for one in data["friend_requests"]] == ["Asked", "Asker"]
+    assert {(one["from"], one["to"]) for one in data["invitations"]} == {
+        ("Host", "Sara"),
+        ("Sara", "Nima"),
+    }
+
+    user_data.delete_account(user=sara)
+    assert [model for model in (*FriendData.models, Line) if model.objects.exists()] == []
+    tables.join(match_id=theirs.pk, user=asker)
+
+
+def test_a_guest_brings_friends_requests_and_invitations_into_an_account():
+    guest, (sara, asker, asked, refuser) = create_guest(), people(4)
+    own, shared, blocked = (befriend(guest) for _ in range(3))
+    befriend(guest, sara)
+    befriend(sara, shared)
+    set_blocked(user=sara, other=blocked, blocked=True)
+    ask(asker, guest)
+    ask(guest, asked)
+    ask(guest, refuser)
+    friendships.decline(user=refuser, other=guest)
+    match = invitations.invite_to_new_table(host=own, player=guest)
+    invitations.invite_to_new_table(host=blocked, player=guest)
+
+    user_data.carry_over(guest=guest, user=sara)
+
+    assert (friends_of(sara), friends_of(own), friends_of(guest)) == ({own, shared}, {sara}, set())
+    assert (sorted(told(sara)), asked.inbox.get().sender) == (
+        ["friend_request", "invitation"],
+        sara,
+    )
+    ask(sara, refuser)
+    assert told(refuser) == []
+    friendships.accept(user=sara, other=asker)
+    invitations.accept(match_id=match.pk, user=sara)
+    assert now_at(match).match.is_playing
+
+
+def test_housekeeping_clears_what_has_expired_and_keeps_a_guest_with_friends(time_machine):
+    sara, guest = person(), create_guest()
+    befriend(sara, guest)
+    ask(person(), sara)
+    invitations.invite_to_new_table(host=sara, player=guest)
+    time_machine.move_to(timezone.now() + timedelta(days=31))
+    user_data.clear_old_rows()
+    assert (sara.requests_received.count(), sara.invitations_sent.count()) == (0, 0)
+    assert User.objects.filter(pk=guest.pk).exists()
