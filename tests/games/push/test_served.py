@@ -1,16 +1,20 @@
-"""A real server, which finds in the database what was due when it started."""
+"""Sending from a real server."""
 
 from django.utils import timezone
 
 from games.inbox import services
+from games.inbox.kinds import isolated
 from games.moderation.inbox_kinds import ReportHandled
 from games.push import keys, queue
 from games.push.models import Subscription
 from games.rules import move_to_json
 from tests.daemons import eventually
+from tests.friends import befriend
 from tests.matches import dealt, idle_move, on_turn, person
+from tests.probes import ask
 from tests.push_service import HANG, PushService
 from tests.pushing import subscribed
+from tests.servers import session_of
 
 
 def zone_where_it_is_noon():
@@ -46,3 +50,15 @@ def test_a_service_that_hangs_holds_up_neither_a_move_nor_another_service(
     socket.table_at(1)
     socket.close()
     assert not Subscription.objects.filter(failures__gt=0), "The move waited for a timeout."
+
+
+def test_an_invitation_reaches_a_friend_who_has_no_page_open(serve, service, settings):
+    nima = befriend(sara := person("Sara"), person(language="en"))
+    phone = subscribed(service, nima, zone=zone_where_it_is_noon())
+    server = serve(KHOUKI_PUBLIC_URL=settings.PUBLIC_URL, KHOUKI_PUSH_SERVICES=service.host)
+    proxied = {"X_Forwarded_Proto": "https", "Origin": settings.PUBLIC_URL}
+    answer = ask(server, f"/friends/{nima.pk}/invite/", {}, session=session_of(sara), **proxied)
+    assert answer.status == 302
+    (message,) = eventually(lambda: phone.messages)
+    assert message["body"] == f"{isolated('Sara')} invites you to play."
+    assert message["url"] == "/inbox/"
