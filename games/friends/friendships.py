@@ -103,12 +103,12 @@ def ensure_may_approach(user: User, other: User) -> None:
     if user == other:
         raise Invalid(_("That is you!"))
     ensure_may_play(user)
-    if other.pk in blocks.blocked_by(user):
+    if user.blocks.filter(blocked=other).exists():
         raise NotAllowed(_("You have blocked this player."))
 
 
 def _ensure_takes_requests(other: User, user: User, *, by_link: bool) -> None:
-    is_known = by_link or bool(opponents.ever_played(user, [other.pk]))
+    is_known = by_link or other.pk in opponents.played(user, [other.pk])
     if not Privacy.of(other).takes_requests(from_opponent=is_known):
         raise NotAllowed(_("This player does not take friend requests from everyone."))
 

@@ -4,7 +4,6 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -97,7 +96,7 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
 def _ensure_may_invite(host: User, player: User) -> None:
     friendships.ensure_may_approach(host, player)
     if not selectors.are_friends(host, player):
-        if not opponents.recently_played(host, [player.pk]):
+        if not opponents.played(host, [player.pk]).get(player.pk):
             raise NotAllowed(_("You can invite your friends, and opponents of the last 7 days."))
         ensure_may_chat(host)
 
@@ -107,17 +106,18 @@ def _just_sent(sender: User, recipient: User) -> Invitation | None:
     sent = sender.invitations_sent.filter(
         recipient=recipient, sent_at__gt=timezone.now() - AT_ONCE, match__size=2
     )
-    waits = Q(answer="", match__state=Match.State.WAITING)
-    dealt = Q(answer=Invitation.Answer.ACCEPTED, match__state=Match.State.PLAYING)
-    return sent.filter(waits | dealt & Q(match__move_count=0)).select_related("match").last()
+    for invitation in sent.select_related("match").order_by("-sent_at"):
+        match = invitation.match
+        is_just_dealt = match.is_playing and not match.move_count
+        if (match.is_waiting and not invitation.answer) or is_just_dealt:
+            return invitation
+    return None
 
 
 def _close_unanswered_tables(host: User) -> None:
     """Tables that were opened for someone who did not come would use up the host's allowance."""
-    idle = Match.objects.filter(
-        invitations__in=host.invitations_sent.filter(opened_table=True), state=Match.State.WAITING
-    )
-    for match_id in idle.ids_in_lock_order():
+    opened = host.invitations_sent.filter(opened_table=True, match__started_at=None)
+    for match_id in sorted(opened.values_list("match", flat=True)):
         if not Invitation.objects.filter(match=match_id).keeping_a_seat().exists():
             with changing(match_id) as change:
                 if change.match.is_waiting and change.seats == [change.seat_of(host)]:

@@ -3,37 +3,32 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Match, Seat
+from games.models import Seat
 
 RECENT = timedelta(days=7)
 LATEST_MATCHES = 50  # A list of opponents looks no further back, so its cost never grows.
 
 
-def ever_played(user: User, others: Collection[int]) -> set[int]:
-    """Those of these user ids who have been dealt into a match with the user."""
-    return set(_seats_opposite(user, others).exclude(match__started_at=None))
-
-
-def recently_played(user: User, others: Collection[int]) -> set[int]:
-    return set(_seats_opposite(user, others).filter(_is_recent()))
+def played(user: User, others: Collection[int]) -> dict[int, bool]:
+    """Those of these user ids who have been dealt in with the user, and whether it was recently."""
+    seats = Seat.objects.filter(user__in=others, match__seats__user=user)
+    dealt = seats.exclude(match__started_at=None).order_by().values_list("user")
+    counts = dealt.annotate(recent=Count("pk", filter=_is_recent()))
+    return {user_id: recent > 0 for user_id, recent in counts}
 
 
 def latest(user: User) -> QuerySet[Seat]:
-    """The seats of the user's recent opponents, the latest first."""
+    """The seats of the user's recent opponents."""
     matches = user.seats.order_by("-pk").values("match")[:LATEST_MATCHES]
     seats = Seat.objects.filter(_is_recent(), match__in=matches, user__is_active=True)
-    return seats.exclude(user=user).order_by("-match_id", "index")
-
-
-def _seats_opposite(user: User, others: Collection[int]) -> QuerySet[Seat, int]:
-    seats = Seat.objects.filter(user__in=others, match__seats__user=user)
-    return seats.order_by().values_list("user", flat=True).distinct()
+    return seats.exclude(user=user).order_by()
 
 
 def _is_recent() -> Q:
-    ended = Q(match__state=Match.State.FINISHED, match__ended_at__gt=timezone.now() - RECENT)
-    return ended | Q(match__state=Match.State.PLAYING)
+    """Not by `state`: SQLite would start from its index, and read every finished match."""
+    ended_lately = Q(match__ended_at=None) | Q(match__ended_at__gt=timezone.now() - RECENT)
+    return Q(match__started_at__isnull=False) & ended_lately

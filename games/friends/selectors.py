@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Max, OuterRef
 
 from accounts import blocks
 from accounts.models import User
@@ -49,14 +49,15 @@ def friends_of(user: User) -> list[Friend]:
 
 def recent_opponents(user: User, most: int) -> list[User]:
     """Someone who has blocked the user stays listed, because their absence would reveal that."""
-    ids = list(dict.fromkeys(opponents.latest(user).values_list("user", flat=True)))
-    blocked = blocks.blocked_by(user) if ids else ()
-    shown = [pk for pk in ids if pk not in blocked][:most]
-    return sorted(User.objects.filter(pk__in=shown), key=lambda player: shown.index(player.pk))
+    players = User.objects.filter(seats__in=opponents.latest(user))
+    players = players.exclude(pk__in=user.blocks.values("blocked"))
+    return list(players.alias(last=Max("seats")).order_by("-last")[:most])
 
 
 def may_be_invited(user: User) -> bool:
-    return user.friendships.exists() or opponents.latest(user).exists()
+    return (
+        user.friendships.values("pk").union(opponents.latest(user).values("pk"), all=True).exists()
+    )
 
 
 def ties(user: User, players: Iterable[User]) -> list[Tie]:
@@ -64,18 +65,17 @@ def ties(user: User, players: Iterable[User]) -> list[Tie]:
     others = [player for player in players if player != user and player.is_active]
     if not others:
         return []
-    blocked = blocks.blocked_by(user)
+    blocked = set(user.blocks.values_list("blocked", flat=True))
     ids = {player.pk for player in others} - blocked
     requests = FriendRequest.objects
     friends = set(user.friendships.filter(friend__in=ids).values_list("friend", flat=True))
     asking = set(requests.to_answer().filter(recipient=user).values_list("sender", flat=True))
     asked = set(requests.shown_as_sent().filter(sender=user).values_list("recipient", flat=True))
     privacies = Privacy.objects.in_bulk(ids)
-    recent = opponents.recently_played(user, ids)
-    played = recent | opponents.ever_played(user, ids - recent)
+    played = opponents.played(user, ids)
 
     def tie(player: User) -> Tie:
-        may_invite = player.pk in friends | recent
+        may_invite = player.pk in friends or played.get(player.pk, False)
         if player.pk in friends:
             return Tie(player, "friend", may_invite)
         if player.pk in asking:

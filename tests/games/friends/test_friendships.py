@@ -11,8 +11,10 @@ from games.friends import friendships, links, selectors
 from games.friends.models import FriendRequest, Friendship, Privacy
 from games.matches import presence
 from games.matches.presence import Attendance
+from games.models import Match, Seat
 from khouki_site.common.refusals import Invalid, NotAllowed, Refused, TooFast
 from tests.friends import befriend, played, told
+from tests.games.test_page_costs import steps_for
 from tests.matches import as_user, dealt, people, person, race, waiting
 from tests.queries import queries_for
 
@@ -217,3 +219,17 @@ def test_more_friends_take_no_more_queries():
         paths = ("/", "/friends/", "/rules/", room)
         counts.append([len(queries_for(browser, path)) for path in paths for _ in range(2)][1::2])
     assert counts[0] == counts[1]
+
+
+@pytest.mark.sqlite
+def test_other_peoples_matches_make_the_search_for_opponents_no_longer(pair):
+    browser, paths = as_user(pair[0]), ("/", "/rules/", "/friends/")
+    before = {path: steps_for(browser, path) for path in paths}
+    now = timezone.now()
+    matches = Match.objects.bulk_create(
+        Match(size=2, state=Match.State.FINISHED, started_at=now, ended_at=now) for _ in range(500)
+    )
+    stranger = person()
+    Seat.objects.bulk_create(Seat(match=match, index=0, user=stranger) for match in matches)
+    for path in paths:
+        assert steps_for(browser, path) - before[path] < 500, path
