@@ -18,6 +18,7 @@ from khouki_site.common.addresses import client_address
 from khouki_site.common.admission import served_by
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.lanes import Priority
+from khouki_site.common.marked_names import unmarked
 
 
 @require_safe
@@ -54,16 +55,20 @@ def positions(request: HttpRequest, code: str) -> HttpResponse:
 @served_by(lanes.REQUESTS, Priority.POLL)
 @require_safe
 def verdict(request: HttpRequest, code: str) -> HttpResponse:
-    """The result's line on luck and skill: the reader's own, or else the winner's."""
+    """The result's line on luck and skill: the reader's own, or else the winner's.
+
+    On a shared phone there is no telling who reads it.
+    """
     match = get_object_or_404(Match, code=code)
     stored = queue.ask_if_quiet(match=match)
     context: dict[str, object] = {"match": match}
     if stored and stored.state == StoredReview.State.DONE:
         snapshot = snapshots.load(match)
         winner = min(snapshot.seats, key=lambda seat: seat.place or 0)
-        seat = snapshot.seat_of(visitor(request)) or winner
+        own = snapshot.seat_of(visitor(request))
+        seat = own if own and len(snapshot.on_phone_with(own)) == 1 else winner
         score = queue.result_of(match).scores[seat.index]
-        context["sentence"] = wording.how_they_did(seat.name, score)
+        context["sentence"] = wording.how_they_did(unmarked(seat.name), score)
     elif stored and stored.state != StoredReview.State.FAILED:
         transaction.on_commit(worker.wake)
         context["pending"] = True

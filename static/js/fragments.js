@@ -4,7 +4,10 @@ import { backoff, busyFor, noteRetryAfter } from "./backoff.js";
 import { toast } from "./toast.js";
 
 const PRESERVE_USER_INPUT = {
-  ignoreActiveValue: true,
+  // Only for fields: it would also keep the old label of a focused card or button.
+  get ignoreActiveValue() {
+    return Boolean(document.activeElement?.matches("input, textarea, select"));
+  },
   callbacks: {
     // A placeholder fetches its own content, which an update of its parent must not wipe.
     beforeNodeMorphed: (shown, fresh) => !(fresh.matches?.("[data-placeholder]") && shown.id === fresh.id),

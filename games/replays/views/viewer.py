@@ -5,7 +5,6 @@ from typing import Any, NamedTuple, Self
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import visitor
@@ -41,7 +40,6 @@ class ReplayRequest(NamedTuple):
         return {
             "match": replay.match,
             "seats": replay.seats,
-            "preview": _preview(replay),
             "told_moves": list(told_moves(replay)),
             "moves": moves,
             "previous": max(moves - 1, 0),
@@ -70,16 +68,6 @@ def positions(request: HttpRequest, code: str) -> HttpResponse:
 
 def positions_response(by_moves: dict[int, str]) -> HttpResponse:
     return JsonResponse(by_moves, json_dumps_params={"ensure_ascii": False})
-
-
-def _preview(replay: Replay) -> str:
-    """Who played and who won, for a messenger to show with the link."""
-    *others, last = replay.names
-    values = {"others": gettext(", ").join(others), "last": last}
-    if len(replay.winners) != 1:
-        return gettext("%(others)s and %(last)s played Khouki") % values
-    values["winner"] = replay.winners[0]
-    return gettext("%(others)s and %(last)s played Khouki, and %(winner)s won!") % values
 
 
 def _nearest(typed: str, most: int, default: int) -> int:

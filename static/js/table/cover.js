@@ -83,9 +83,6 @@ export function watchCover() {
   document.addEventListener("visibilitychange", () => document.hidden && coverAgain());
   onUpdate(afterUpdate, (fresh) => {
     beforeUpdate(fresh);
-    const hadFocus = Boolean(one(":focus-visible"));
-    // Morphing leaves a focused button's text alone, so a card and the cover would swap labels.
-    if (isCovered() !== Boolean(fresh.querySelector("[data-action=reveal]"))) one(":focus")?.blur();
-    return { ...facts(), hadFocus };
+    return { ...facts(), hadFocus: Boolean(one(":focus-visible")) };
   });
 }

@@ -104,5 +104,6 @@ def test_a_finished_match_has_its_pages_and_calls_nobody_you():
     Match.objects.update(version=match.version + 1)
     browser, address = as_user(sara), match.get_absolute_url()
 
+    assert "تو بردی" not in browser.get(address).text
     assert "Nilu" in browser.get(f"{address}replay/").text
     assert '<span class="tag sunny">' not in browser.get("/replays/?mine=on").text
