@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 from django.core.management import call_command
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 
 from games import ratings
 from games.lobby import rematch
@@ -64,7 +64,7 @@ def test_a_match_ends_only_together_with_its_entry():
 
 def test_an_entry_cannot_be_doubled_changed_or_deleted():
     match = beats(*people(2))
-    with pytest.raises(IntegrityError):
+    with pytest.raises(IntegrityError), transaction.atomic():  # As at the end of a match.
         ratings.enter_result(match=match, seats=now_at(match).seats)
     with pytest.raises(IntegrityError):
         RatingEntry.objects.get().save()
