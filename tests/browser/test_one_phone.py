@@ -175,3 +175,13 @@ def test_the_cover_works_by_keyboard(phone):
     page.keyboard.press("Tab")
     expect(action(page, "reveal")).to_be_focused()
     expect(action(page, "reveal")).to_contain_text("Nilu")
+
+
+def test_the_reactions_leave_the_cover_clear_on_a_small_phone(phone):
+    sara, nima = people(2)
+    match = dealt(sara, nima, companions=["Nilu"], bots=3)
+    page = phone(match.get_absolute_url(), sara, viewport={"width": 320, "height": 568})
+
+    reactions = page.locator("#quick-reactions").bounding_box()
+
+    assert page.locator(".cover").bounding_box()["x"] >= reactions["x"] + reactions["width"]
