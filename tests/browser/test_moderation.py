@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
+from accounts.models import BlockedWord
 from games.moderation.models import Action
 from games.moderation.services import controls
 from khouki_site.common.models import SiteControls
@@ -154,3 +155,17 @@ def test_notices_never_push_the_hand_off_the_screen(phone):
     expect(page.locator("#strip .notice")).to_have_count(3)
     for card in page.locator("[data-card]").all():
         expect(card).to_be_in_viewport(ratio=0.999)
+
+
+def test_a_double_tap_does_not_take_the_next_word_off_the_list(phone):
+    BlockedWord.objects.bulk_create(BlockedWord(word=word) for word in ("turnip", "cabbage"))
+    no_time_passes = "window.setTimeout = Date.now = () => 0"
+    page = phone("/admin/words/", moderator(), script=no_time_passes)
+    button = page.locator("[action$='/remove/'] button").first
+    button.evaluate("button => button.scrollIntoView()")
+    box = button.bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    with page.expect_navigation():
+        page.touchscreen.tap(*spot)
+    assert BlockedWord.objects.count() == 1
+    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).matches('.shield')", spot)
