@@ -106,12 +106,24 @@ def test_the_word_list_sees_through_spelling_and_endings_but_spares_other_words(
     assert [text for text in rude + kind if BlockedWord.objects.found_in(text)] == rude
 
 
+def test_a_double_tap_says_a_phrase_once(time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    sara, nima = people(2)
+    match = dealt(sara, nima)
+    for user in (sara, sara, nima):
+        chat.say_phrase(match=match, user=user, phrase="hello")
+    assert ChatMessage.objects.count() == 2
+    time_machine.shift(2)
+    chat.say_phrase(match=match, user=sara, phrase="hello")
+    assert ChatMessage.objects.count() == 3
+
+
 def test_messages_are_rate_limited(time_machine):
     time_machine.move_to(timezone.now(), tick=False)
     users = people(2)
     match = dealt(*users)
-    for _ in range(5):
-        chat.say_phrase(match=match, user=users[0], phrase="hello")
+    for phrase in ("hello", "luck", "hello", "luck", "hello"):
+        chat.say_phrase(match=match, user=users[0], phrase=phrase)
     with pytest.raises(TooFast):
         chat.say_text(match=match, user=users[0], text="سلام")
     assert ChatMessage.objects.count() == 5
