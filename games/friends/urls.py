@@ -13,6 +13,7 @@ urlpatterns = [
     path("friends/<int:pk>/decline/", friends.decline, name="decline_friend"),
     path("friends/<int:pk>/end/", friends.end, name="end_friendship"),
     path("friends/<int:pk>/invite/", invitations.invite_to_new_table, name="invite_to_new_table"),
+    path("m/<slug:code>/people/", friends.people_at, name="people_at"),
     path("m/<slug:code>/invitations/<int:pk>/send/", invitations.invite, name="invite"),
     path("m/<slug:code>/invitations/<int:pk>/free/", invitations.free_seat, name="free_seat"),
     path("m/<slug:code>/invitations/accept/", invitations.accept, name="accept_invitation"),

@@ -46,6 +46,15 @@ def tie(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "friends/on_profile.html#buttons", {"player": shown})
 
 
+@require_safe
+def people_at(request: HttpRequest, code: str) -> HttpResponse:
+    """The list in a result's sheet. It is empty for anyone who did not play."""
+    user = visitor(request)
+    players = list(User.objects.filter(seats__match__code=code).order_by("seats__index"))
+    ties = selectors.ties(user, players) if user and user in players else []
+    return render(request, "friends/result_sheet.html#people", {"ties": ties})
+
+
 @require_POST
 def save_privacy(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)

@@ -1,0 +1,121 @@
+from urllib.parse import urljoin
+
+import pytest
+from playwright.sync_api import expect
+
+from games.friends import invitations
+from games.models import Match
+from tests.browser.axe import violations
+from tests.browser.playing import action, make_move, table
+from tests.friends import befriend, played, told
+from tests.matches import dealt, people, person, waiting
+from tests.servers import eventually
+
+NO_SOCKETS = "window.WebSocket = class { constructor() { throw new Error('Blocked'); } };"
+COUNT_NOTES = """
+    window.notes = 0;
+    const start = OscillatorNode.prototype.start;
+    OscillatorNode.prototype.start = function (at) { window.notes += 1; start.call(this, at); };
+"""
+
+
+def from_a_quick_match_to_an_invited_table(sara, nima):
+    for page in (sara, nima):
+        action(page, "quick-match").tap()
+    for page in (sara, nima):
+        expect(table(page)).to_have_attribute("data-state", "playing", timeout=40_000)
+    nima.tap("[data-opens=menu-sheet]")
+    nima.tap("#resign summary")
+    action(nima, "resign").tap()
+
+    action(sara, "add-friend").tap()
+    action(nima, "accept").tap()
+    expect(sara.locator(".tie .tag")).to_have_text("friend")
+    for page in (sara, nima):
+        expect(page.locator(".tie .button")).to_have_text(["Invite"])
+
+    nima.goto(urljoin(nima.url, "/rules/"))
+    nima.tap("h1")
+    nima.evaluate("scrollTo(0, document.body.scrollHeight)")
+    sara.goto(urljoin(sara.url, "/friends/"))
+    expect(sara.locator("#friends")).to_contain_text("Nima")
+    action(sara, "invite").tap()
+    expect(sara.locator("#invited")).to_contain_text("no answer yet")
+
+    expect(nima.locator(".call")).to_contain_text("invites you to play")
+    expect(action(nima, "accept")).to_be_in_viewport()
+    eventually(lambda: nima.evaluate("notes"))
+    action(nima, "accept").tap()
+
+    for page in (sara, nima):
+        expect(table(page)).to_have_attribute("data-state", "playing")
+    match = Match.objects.playing().get()
+    assert match.code in sara.url
+    assert match.code in nima.url
+    assert not match.rated
+    first, second = (sara, nima) if match.first == 0 else (nima, sara)
+    make_move(first)
+    expect(table(second)).to_have_attribute("data-move", "1")
+
+
+def test_from_a_quick_match_to_friends_to_an_invitation_to_a_dealt_table(phone):
+    from_a_quick_match_to_an_invited_table(
+        phone("/", person("Sara", language="en"), language="en"),
+        phone("/", person("Nima", language="en"), language="en", script=COUNT_NOTES),
+    )
+
+
+@pytest.mark.cluster
+def test_the_same_with_each_player_on_another_worker(phone, serve):
+    other = serve()
+    from_a_quick_match_to_an_invited_table(
+        phone("/", person("Sara", language="en"), language="en"),
+        phone(other.url, person("Nima", language="en"), language="en", script=COUNT_NOTES),
+    )
+
+
+def test_an_invitation_reaches_a_page_with_no_socket_and_the_host_sees_it_declined(phone):
+    sara = person()
+    nima = befriend(sara)
+    nimas = phone("/leaderboard/", nima, script=NO_SOCKETS)
+    saras = phone(waiting(sara, size=3).get_absolute_url(), sara, language="en")
+    saras.tap("#invitable summary")
+    action(saras, "invite").tap()
+    expect(nimas.locator("#bell b")).to_have_text("۱")
+
+    action(nimas, "decline").tap()
+
+    expect(saras.locator("#invited .tag")).to_have_text("declined")
+    expect(nimas.locator(".call")).to_have_count(0)
+
+
+def test_an_invitation_at_a_table_covers_no_card_and_takes_no_tap_at_first(phone):
+    sara, nima = person(), person()
+    page = phone(dealt(nima, person()).get_absolute_url(), nima)
+    page.evaluate("""() => document.addEventListener("fragment:after", () => {
+        const box = document.querySelector(".call [data-action=accept]")?.getBoundingClientRect();
+        if (box) window.tapped ??= document.elementFromPoint(box.x + 9, box.y + 9).className;
+    })""")
+    invitations.invite_to_new_table(host=befriend(nima, sara), player=nima)
+
+    expect(page.locator(".call")).to_be_visible()
+    assert page.evaluate("tapped") == "shield"
+    call = page.locator(".call").bounding_box()
+    for piece in page.locator("[data-card], [data-pig]").all():
+        expect(piece).to_be_in_viewport()
+        assert piece.bounding_box()["y"] >= call["y"] + call["height"]
+    make_move(page)
+
+
+def test_a_larger_tables_result_asks_and_invites_from_a_sheet(phone):
+    sara, nima, _ = users = people(3)
+    page = phone(played(*users).get_absolute_url(), sara, language="en")
+    page.tap("[data-opens=people-sheet]")
+    row = page.locator("#people-at-table li", has_text=nima.username)
+    action(row, "add-friend").tap()
+    expect(row).to_contain_text("request sent")
+    assert violations(page) == []
+    action(row, "invite").tap()
+    expect(page.locator("#invited")).to_contain_text(nima.username)
+    assert violations(page) == []
+    assert sorted(told(nima)) == ["friend_request", "invitation"]
