@@ -9,16 +9,19 @@ from games.inbox.signals import lines_posted
 from games.lobby.listing import redraw_lobby
 from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
-from games.matches.events import match_ended, waiting_room_changed
+from games.matches.events import match_ended, slow_match_changed, waiting_room_changed
 from games.matches.tables import part_after_block
 from games.moderation.middleware import copy_browser_sanctions
 from games.moderation.services.sanctioning import copy_to_successor
 from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
+from games.slow.lines import post_result, update_lines
 
 
 def connect() -> None:
     match_ended.connect(ratings.enter_result)
+    match_ended.connect(post_result)
+    slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)
     waiting_room_changed.connect(kept_seats.follow_waiting_room)
     appearance_changed.connect(redraw_matches_of)

@@ -94,9 +94,13 @@ class Drafter:
         games = self._games[size]
         if len(games) == GAMES_A_SIZE:
             return self._rng.choice(games)
-        while (last := play_game([Level.NORMAL] * size, self._rng)[-1]).winner is None:
-            pass  # The move limit stopped it.
-        assert isinstance(last.shuffle, FairShuffle)
-        moves = [(seat, json.dumps(move_to_json(move))) for seat, move in last.history]
-        games.append(PlayedGame(last.shuffle.seed, moves, last.winner))
+        games.append(play_to_a_win(size, self._rng))
         return games[-1]
+
+
+def play_to_a_win(size: int, rng: Random) -> PlayedGame:
+    while (last := play_game([Level.NORMAL] * size, rng)[-1]).winner is None:
+        pass  # The move limit stopped it.
+    assert isinstance(last.shuffle, FairShuffle)
+    moves = [(seat, json.dumps(move_to_json(move))) for seat, move in last.history]
+    return PlayedGame(last.shuffle.seed, moves, last.winner)

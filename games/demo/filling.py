@@ -1,4 +1,4 @@
-"""Fills an empty database with fake players and finished matches."""
+"""Fills an empty database with fake players, finished matches and waiting slow ones."""
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -11,6 +11,7 @@ from accounts.models import User
 from games import ratings
 from games.demo.drafts import Drafter
 from games.demo.players import Crowd, create_players
+from games.demo.slow_matches import add_slow_matches
 from games.demo.storing import store
 from games.models import Match
 
@@ -29,6 +30,7 @@ def fill(
     *,
     players: int,
     matches: int,
+    slow_matches: int = 0,
     seed: int = 0,
     including: Sequence[User] = (),
     progress: Callable[[int], object] = lambda matches: None,
@@ -38,7 +40,7 @@ def fill(
     The accounts in `including` may exist already, and play too. Nobody can sign in as the others.
     """
     ensure_empty(but_for=including)
-    if matches and players + len(including) < 2:
+    if (matches or slow_matches) and players + len(including) < 2:
         raise CannotFill("Matches need at least two players.")
     rng, now = Random(seed), timezone.now()
     pace = min(LONGEST_HISTORY / max(matches, 1), SLOWEST_PACE)
@@ -49,6 +51,7 @@ def fill(
         to_come = range(matches - done, max(matches - done - BATCH, 0), -1)
         store([drafter.draft(ended_at=now - pace * (left - rng.random())) for left in to_come])
         progress(len(to_come))
+    add_slow_matches(users, slow_matches, rng)
     if connection.vendor == "postgresql":  # Update the planner's statistics after the bulk load.
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")

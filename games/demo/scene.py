@@ -16,7 +16,7 @@ from games.moderation.models import Action, Case
 from games.moderation.services import controls, decisions, reports
 from games.moderation.services.subjects import ReportSubject
 
-PLAYERS, MATCHES = 24, 200
+PLAYERS, MATCHES, SLOW_MATCHES = 24, 200, 75
 # In Latin letters, which every terminal shows the right way round.
 ACCOUNTS = {"player": "Tara", "moderator": "Omid", "administrator": "Ramin"}
 FAMILY = ["تارا", "بابا", "مادربزرگ"]
@@ -28,7 +28,9 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     """Fill an empty database. Return each role's name and password."""
     sign_ins = {role: (name, secrets.token_hex(6)) for role, name in ACCOUNTS.items()}
     player = User.objects.create_user(*sign_ins["player"])
-    crowd = filling.fill(players=PLAYERS, matches=MATCHES, including=[player])
+    crowd = filling.fill(
+        players=PLAYERS, matches=MATCHES, slow_matches=SLOW_MATCHES, including=[player]
+    )
     User.objects.filter(pk=player.pk).update(date_joined=min(user.date_joined for user in crowd))
     moderator = User.objects.create_user(*sign_ins["moderator"], is_staff=True)
     administrator = User.objects.create_superuser(*sign_ins["administrator"])

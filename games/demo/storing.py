@@ -1,8 +1,11 @@
 """Bulk-inserts draft matches, as the same rows that playing them would create."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from typing import Any
 
 from django.db import connection
+from django.db.models import Expression, Model
 
 from games.demo.drafts import MOVE_TAKES, Draft
 from games.models import Match, MatchEvent, RatingEntry, Seat, Seed, StoredMove
@@ -19,7 +22,36 @@ def store(drafts: Sequence[Draft]) -> None:
     )
     MatchEvent.objects.bulk_create(event for draft in drafts for event in _events(draft))
     RatingEntry.objects.bulk_create(_entry(draft) for draft in drafts if draft.match.rated)
-    _insert_moves([row for draft in drafts for row in _move_rows(draft)])
+    moves = (row for draft in drafts for row in _move_rows(draft))
+    insert_like(StoredMove(), ("match_id", "number", "seat", "move", "at"), moves)
+
+
+def insert_like(model: Model, columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
+    """Insert copies of an unsaved instance, with each row's raw values in these columns.
+
+    Raw SQL: there can be millions of rows, and model instances would be far slower.
+    """
+    values = {field: getattr(model, field.attname) for field in model._meta.concrete_fields}
+    shared = {
+        field.attname: field.get_db_prep_save(value, connection)
+        for field, value in values.items()
+        if not (field.attname in columns or field.primary_key or isinstance(value, Expression))
+    }
+    names, rest = [*columns, *shared], tuple(shared.values())
+    into = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, names))})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with cursor.copy(f"COPY {into} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row + rest)
+        else:
+            sql = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(names))})"
+            cursor.executemany(sql, [row + rest for row in rows])
+
+
+def stamp(moment: datetime) -> str:
+    """A time in UTC as a raw value. Django's connections speak UTC."""
+    return str(moment.replace(tzinfo=None))
 
 
 def _events(draft: Draft) -> Iterator[MatchEvent]:
@@ -45,22 +77,8 @@ def _entry(draft: Draft) -> RatingEntry:
     return RatingEntry(match_id=draft.match.pk, places=places, at=draft.match.ended_at)
 
 
-def _move_rows(draft: Draft) -> Iterator[tuple[int, int, int, str, str, str]]:
-    match_id, match = draft.match.pk, draft.match
+def _move_rows(draft: Draft) -> Iterator[tuple[int, int, int, str, str]]:
+    match = draft.match
     assert match.started_at is not None
-    at = match.started_at.replace(tzinfo=None)  # Django's connections speak UTC.
     for number, (seat, move) in enumerate(draft.game.moves[: match.move_count], start=1):
-        at += MOVE_TAKES
-        yield match_id, number, seat, move, "", str(at)
-
-
-def _insert_moves(rows: Sequence[tuple[int, int, int, str, str, str]]) -> None:
-    """Raw SQL: there can be millions of moves, and model instances would be far slower."""
-    into = f'{StoredMove._meta.db_table} ("match_id", "number", "seat", "move", "by", "at")'
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {into} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            cursor.executemany(f"INSERT INTO {into} VALUES (%s, %s, %s, %s, %s, %s)", rows)
+        yield match.pk, number, seat, move, stamp(match.started_at + MOVE_TAKES * number)

@@ -17,6 +17,7 @@ def lines_of(user: User | None) -> list[Line]:
     if user is None:
         return []
     lines = user.inbox.current().select_related("match", "sender").order_by("-posted_at", "-pk")
+    lines = lines.prefetch_related("match__seats__user")
     return sorted(lines[:MOST_SHOWN], key=lambda line: not line.kind.needs_action)
 
 

@@ -45,7 +45,7 @@ def post(
     }
     user_ids = sorted(set(to))
     lines = Line.objects.bulk_create(
-        [Line(user_id=user_id, subject=_key(about), **fields) for user_id in user_ids],
+        [Line(user_id=user_id, subject=subject_key(about), **fields) for user_id in user_ids],
         update_conflicts=True,
         unique_fields=["subject", "user"],
         update_fields=list(fields),
@@ -57,7 +57,7 @@ def post(
 
 def withdraw(*kinds: type[Kind], about: Subject, to: Iterable[int] | None = None) -> None:
     """Remove the lines on a subject: of these kinds or of any, for these user ids or for all."""
-    lines = Line.objects.filter(subject=_key(about))
+    lines = Line.objects.filter(subject=subject_key(about))
     if kinds:
         lines = lines.filter(kind_name__in=[kind.name for kind in kinds])
     remove(lines if to is None else lines.filter(user__in=list(to)))
@@ -81,7 +81,7 @@ def dismiss(*, user: User, line_id: int) -> None:
         remove(user.inbox.filter(pk=line_id))
 
 
-def _key(subject: Subject) -> str:
+def subject_key(subject: Subject) -> str:
     return subject if isinstance(subject, str) else f"{subject._meta.label_lower}:{subject.pk}"
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import NameField
 from accounts.models import User
 from games.bots import Level
-from games.models import CLOCKS, DEFAULT_CLOCK
+from games.models import CLOCKS, DEFAULT_CLOCK, SLOW_CLOCKS
 from games.rules import SEAT_COUNTS
 from khouki_site.common.fields import NumberChoiceField
 from khouki_site.common.refusals import Invalid
@@ -30,7 +30,9 @@ class GuestNameForm(forms.Form):
 class TableForm(GuestNameForm):
     size = NumberChoiceField(choices=SIZES, initial=2)
     public = forms.BooleanField(required=False)
-    clock = NumberChoiceField(choices=[(seconds, seconds) for seconds in CLOCKS], required=False)
+    clock = NumberChoiceField(
+        choices=[(seconds, seconds) for seconds in CLOCKS + SLOW_CLOCKS], required=False
+    )
 
     def __init__(self, data: Any, *, host: User | None) -> None:
         super().__init__(data, label_suffix="")

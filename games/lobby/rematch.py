@@ -154,7 +154,9 @@ def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
 def offered_to(user: User) -> MatchQuerySet:
     """Rematches at which the host is waiting for this user right now."""
     host_is_there = Presence.objects.filter(match=OuterRef("pk"), user=OuterRef("host"))
-    offers = Match.objects.filter(Exists(host_is_there), state=Match.State.WAITING)
+    offers = (
+        Match.objects.unfinished().exclude(state=Match.State.PLAYING).filter(Exists(host_is_there))
+    )
     offers = offers.filter(previous__seats__user=user).exclude(seats__user=user)
     offers = offers.filter(~Exists(user.sanctions.in_force().filter(kind=Sanction.Kind.BAN)))
     return offers.exclude(events__user=user).exclude(seats__user__in=blocks.avoided_by(user))

@@ -15,8 +15,9 @@ from games.live.polling import poll_response
 from games.lobby import forms, rematch
 from games.lobby.broadcast import lobby
 from games.lobby.listing import Rendering
+from games.lobby.own_matches import own_matches, slow_turns
 from games.matches import tables
-from games.models import CLOCKS, Match
+from games.models import CLOCKS, SLOW_CLOCKS, TimeControl
 from games.models.seat import BOT_NAMES
 from games.rules import SEAT_COUNTS
 from games.table import updates
@@ -25,17 +26,18 @@ from khouki_site.common.admission import served_by
 from khouki_site.common.lanes import Priority
 from khouki_site.common.refusals import Refused
 
-MOST_OWN_MATCHES, MOST_OFFERS = 30, 3
+MOST_OFFERS = 3
 BOT_COOKIE = "bot"
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
-    own = Match.objects.unfinished().of(user).with_seats() if user else Match.objects.none()
+    own = own_matches(user) if user else []
     context = {
         "live": _fragments(request, lobby.rendering()),
-        "own_matches": own.order_by("-changed_at")[:MOST_OWN_MATCHES],
+        "own_matches": own,
+        "slow_turns": slow_turns(own),
         "rematches": rematch.offered_to(user).select_related("host")[:MOST_OFFERS] if user else (),
         "is_new": user is None or not user.seats.filter(match__move_count__gt=0).exists(),
         "sizes": SEAT_COUNTS,
@@ -82,8 +84,9 @@ def new_table(request: HttpRequest) -> HttpResponse:
                 return redirect(tables.open_table(host=host, **chosen))
         except Refused as refusal:
             form.add_error(None, str(refusal))
+    clocks = [TimeControl(seconds) for seconds in CLOCKS + SLOW_CLOCKS]
     return render(
-        request, "lobby/new_table.html", {"form": form, "sizes": SEAT_COUNTS, "clocks": CLOCKS}
+        request, "lobby/new_table.html", {"form": form, "sizes": SEAT_COUNTS, "clocks": clocks}
     )
 
 

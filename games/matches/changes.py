@@ -10,8 +10,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
-from games.matches import deadlines, relayed_moves, snapshots, statements
-from games.matches.events import waiting_room_changed
+from games.matches import deadlines, relayed_moves, slow, snapshots, statements
+from games.matches.events import slow_match_changed, waiting_room_changed
 from games.matches.refusals import NotHost, NotPlaying, NotWaiting
 from games.matches.snapshots import HasSeats, Snapshot
 from games.models import Match, MatchEvent, Seat
@@ -81,10 +81,14 @@ class Change(HasSeats):
 
     def store(self) -> None:
         on_turn = self.on_turn if self.match.is_playing else None
+        if self.match.is_slow and self._changed.get("turn_started_at") == self.now:
+            self.set(short_outages_seen=slow.short_outages())
         self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
         statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
         after = Snapshot(self.match, tuple(self.seats), self._game, self.moved_by)
         snapshots.remember(after)
+        if self.match.is_slow:
+            slow_match_changed.send(Match, snapshot=after)
         move = relayed_moves.describe(self._before, after, self._changed)
         announce("match", self.match.pk, self.match.version, move=move)
         if self.match.public and (self.match.is_waiting or "state" in self._changed):

@@ -10,18 +10,19 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
-from games.matches import deadlines, endings, leaving, seating, statements, turns
+from games.matches import deadlines, endings, leaving, seating, slow, statements, turns
 from games.matches.changes import Change, changing
 from games.matches.presence import Share
 from games.matches.refusals import HasLeft, StaleMove
 from games.models import Match, Pulse, Seat, StoredMove
-from games.models.match import MatchQuerySet
+from games.models.match import IS_SLOW, MatchQuerySet
 from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import Refused
 
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
 PULSE_EVERY = timedelta(seconds=1)
 OUTAGE = timedelta(seconds=3)  # A longer gap between pulses means that no server was running.
+LONG_OUTAGE = timedelta(minutes=10)  # A shorter one is not worth rewriting every slow match.
 CLOCK_SKEW = timedelta(seconds=10)  # A pulse further ahead than this came from a wrong clock.
 TAKEN_OVER_AFTER = timedelta(seconds=1)  # Any worker serves a deadline that is this late.
 RESTARTS_EVERY = timedelta(seconds=5)  # Half the shortest clock.
@@ -85,6 +86,9 @@ def beat_pulse() -> None:
     if timedelta() < gap <= OUTAGE:
         return
     timed = Match.objects.filter(deadline__isnull=False)
+    if OUTAGE < gap < LONG_OUTAGE:
+        timed = timed.exclude(IS_SLOW)
+        Pulse.objects.update(short_outages=F("short_outages") + gap)
     if gap > OUTAGE:
         _shift(timed.exclude(turn_started_at__gt=now - OUTAGE), gap, now)
     else:  # The server's clock was set back.
@@ -102,7 +106,7 @@ def restartable(*, codes: Collection[str]) -> list[int]:
     return (
         Match.objects.playing()
         .filter(started, code__in=codes)
-        .exclude(clock=None)
+        .exclude(Q(clock=None) | IS_SLOW)
         .ids_in_lock_order()
     )
 
@@ -137,8 +141,26 @@ def _serve(change: Change) -> None:
         turns.add_bot_move(change, by="" if change.on_turn.bot else StoredMove.By.BOT)
     elif change.match.clock is None:
         endings.end(change, Match.EndReason.ABANDONED)
+    elif change.match.is_slow:
+        _serve_slow_turn(change)
     else:
         _time_out(change, change.on_turn)
+
+
+def _serve_slow_turn(change: Change) -> None:
+    """Give back this turn's short outages. If time is left then, storing sets the next deadline."""
+    match, total = change.match, slow.short_outages()
+    assert match.turn_started_at
+    assert match.turn_ends_at
+    owed = max(total - (match.short_outages_seen or timedelta()), timedelta())
+    if match.turn_ends_at + owed <= change.now:
+        _time_out(change, change.on_turn)
+    else:
+        change.set(
+            turn_started_at=match.turn_started_at + owed,
+            short_outages_seen=total,
+            clock_shifts=match.clock_shifts + 1,
+        )
 
 
 def _time_out(change: Change, seat: Seat) -> None:
@@ -147,11 +169,12 @@ def _time_out(change: Change, seat: Seat) -> None:
         leaving.mark_as_left(change, seat, Seat.Departure.CLOCK)
         endings.end(change, Match.EndReason.ABANDONED)
         return
+    hurried = seat.timeouts + 1 >= TIMEOUTS_TO_HURRY and not change.match.is_slow
     seat = change.set_seat(
         seat,
         timeouts=seat.timeouts + 1,
         timeouts_in_a_row=seat.timeouts_in_a_row + 1,
-        hurried_moves=HURRIED_MOVES if seat.timeouts + 1 >= TIMEOUTS_TO_HURRY else 0,
+        hurried_moves=HURRIED_MOVES if hurried else 0,
     )
     turns.add_bot_move(change, by=StoredMove.By.CLOCK)
     # A shared phone leaves only when nobody on it is playing any more.

@@ -4,9 +4,9 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 
+from games.matches import slow
 from games.models import Match, Seat
 
-TABLE_WAITS = timedelta(hours=24)
 ABANDONED_AFTER = timedelta(days=7)
 IDLE_AFTER = timedelta(minutes=2)
 HURRIED_CLOCK = 10
@@ -21,7 +21,7 @@ def seconds_to_move(match: Match, seat: Seat) -> int | None:
 
 def next_deadline(match: Match, on_turn: Seat | None, now: datetime) -> datetime | None:
     if match.is_waiting:
-        return now + TABLE_WAITS
+        return now + match.time_control.table_waits
     if on_turn is None or match.turn_started_at is None:
         return None
     if on_turn.played_by_bot:
@@ -29,5 +29,7 @@ def next_deadline(match: Match, on_turn: Seat | None, now: datetime) -> datetime
         pause = FAST_BOTS_PAUSE if match.fast_bots else 1
         pauses = pause if match.move_count else 2
         return match.turn_started_at + timedelta(seconds=pauses * settings.BOT_PAUSE)
+    if match.is_slow:
+        return slow.next_deadline(match, now)
     seconds = seconds_to_move(match, on_turn)
     return match.turn_started_at + (timedelta(seconds=seconds) if seconds else ABANDONED_AFTER)

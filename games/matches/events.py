@@ -8,6 +8,8 @@ from django.dispatch import Signal
 
 # Sent with `match` and `seats`. The seats have places only if the match has a winner.
 match_ended = Signal()
+# Sent with `snapshot` after every change to a slow match. Other matches' moves must stay cheap.
+slow_match_changed = Signal()
 
 # Sent with `change` for each change to a table that was waiting, the deal and the closing included,
 # but not for its creation. A listener may add to the change, or refuse it.

@@ -9,7 +9,7 @@ from accounts import services as accounts
 from accounts import successions
 from accounts.models import Block, User
 from accounts.sanctions import ensure_may_play
-from games.matches import cooldowns, hosting, seating
+from games.matches import cooldowns, hosting, seating, slow
 from games.matches.changes import Change, changing
 from games.matches.snapshots import Snapshot
 from games.models import Match, MatchEvent, Seat, SeatRequest
@@ -84,6 +84,7 @@ def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
     if seat is None or seat.departure == Seat.Departure.REMOVED or change.seat_of(user):
         raise NotAllowed(_("That seat cannot be asked for."))
     seating.ensure_welcome(change.match, user)
+    slow.ensure_room_for(change.match, user)
     if change.match.public:
         cooldowns.ensure_no_cooldown(user)
     return seat

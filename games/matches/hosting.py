@@ -14,5 +14,10 @@ def connected(table: Snapshot | Change) -> frozenset[int]:
 
 
 def stands_in(table: Snapshot | Change, user: User, present: Collection[int]) -> bool:
-    """Whether the user is a connected player whose host is offline."""
+    """Whether the user is a connected player whose host is offline.
+
+    At a slow table nobody counts as offline, so any player may deal once it is full.
+    """
+    if table.match.is_slow:
+        return bool(table.seat_of(user)) and len(table.seats) == table.match.size
     return bool(table.seat_of(user)) and user.pk in present and table.match.host_id not in present

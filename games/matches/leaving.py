@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
-from games.matches import cooldowns, endings, seating
+from games.matches import cooldowns, endings, seating, slow
 from games.matches.changes import Change, changing
 from games.matches.refusals import HasLeft
 from games.matches.snapshots import Snapshot
@@ -29,6 +29,7 @@ def come_back(*, match_id: int, user: User) -> None:
         if not change.match.policy.coming_back:
             raise NotAllowed(_("There is no coming back to a quick match."))
         if seat.has_left:
+            slow.ensure_room_for(change.match, user)
             for back in change.on_phone_with(seat):
                 change.set_seat(back, left_at=None, departure="", timeouts_in_a_row=0)
             change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.bots import Level
-from games.matches import cooldowns
+from games.matches import cooldowns, slow
 from games.matches.changes import Change
 from games.matches.refusals import TableFull
 from games.models import Match, MatchEvent, Seat, Ticket
@@ -48,6 +48,7 @@ def seat_person(change: Change, user: User, **fields: Any) -> None:
         name_key(seat.user.guest_name if seat.user else seat.given_name) for seat in change.seats
     }:
         raise NameAtTable
+    slow.ensure_room_for(change.match, user)
     # Fetch a fresh User, because the cached snapshot outlives the request.
     add_seat(change, user=User.objects.get(pk=user.pk), **fields)
 
@@ -60,6 +61,8 @@ def seat_bot(change: Change, level: Level, **fields: Any) -> None:
 
 def end_searches(change: Change) -> None:
     """Cancel the players' quick match searches, so that none is pulled away from this table."""
+    if change.match.is_slow:  # Nobody has to stay at this one.
+        return
     Ticket.objects.filter(user__in=[seat.user_id for seat in change.people], match=None).delete()
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from accounts import blocks
 from accounts.models import User
 from accounts.sanctions import Sanctioned, ensure_may_chat, ensure_may_play
-from games.matches import cooldowns, handovers, seating
+from games.matches import cooldowns, handovers, seating, slow
 from games.matches.changes import Change, changing
 from games.models import Match, MatchEvent, Seat, SeatRequest
 from khouki_site.common.refusals import Refused
@@ -67,6 +67,7 @@ def _may_carry(change: Change, seat: Seat, guest: User, user: User) -> bool:
     try:
         ensure_may_chat(guest)
         ensure_may_play(user)
+        slow.ensure_room_for(change.match, user)
         if change.match.public and not seat.has_left:
             cooldowns.ensure_no_cooldown(user)
     except Refused:

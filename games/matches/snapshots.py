@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -106,6 +106,17 @@ def read(match: Match) -> Snapshot:
         for move, by in _moves_after(match.pk, len(moved_by)):
             game, moved_by = game.after(move_from_json(move)), (*moved_by, by)
     return Snapshot(match, seats, game, moved_by)
+
+
+def earlier_views(snapshot: Snapshot, *, since: int) -> Iterator[View]:
+    """What a spectator saw before each move, from the one that followed `since` moves."""
+    history = snapshot.view(None).history
+    if since < len(history):
+        game = deal_of(snapshot.match)
+        for number, turn in enumerate(history):
+            if number >= since:
+                yield view(game, None)
+            game = game.after(turn.move)
 
 
 def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:

@@ -15,7 +15,8 @@ from games.bots import Level
 from games.matches import hosting, phones, seating
 from games.matches.changes import Change, changing
 from games.matches.creation import creating, deal
-from games.models import Match, MatchEvent, Origin, Seat
+from games.models import Match, MatchEvent, Origin, Seat, TimeControl
+from games.models.match import IS_SLOW
 from games.rules import SEAT_COUNTS
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
@@ -28,7 +29,12 @@ MOST_WAITING_TABLES = 5
 def open_table(*, host: User, size: int, public: bool, clock: int | None) -> Match:
     if public and not host.is_registered:
         raise NotAllowed(_("Public tables are opened with an account. Yours can be private."))
-    if Match.objects.filter(host=host, state=Match.State.WAITING).count() >= MOST_WAITING_TABLES:
+    is_slow = TimeControl(clock).is_slow
+    if public and is_slow:
+        raise Refused(_("Only a private table can have days for a move."))
+    # Slow tables wait for days, and have a limit of their own.
+    waiting = Match.objects.filter(host=host, state=Match.State.WAITING).exclude(IS_SLOW)
+    if not is_slow and waiting.count() >= MOST_WAITING_TABLES:
         raise Refused(_("Several of your tables are still waiting. Use or leave one of them."))
     _ensure_may_host(host, public=public)
     with creating(origin=Origin.TABLE, host=host, size=size, public=public, clock=clock) as change:

@@ -8,6 +8,7 @@ from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
 from games.matches import leaving, phones, signing_in
 from games.models import Match, MatchEvent, Presence, Seat, SeatRequest
+from games.models.match import IS_SLOW
 
 CLOSED_TABLES_KEPT = timedelta(days=2)
 
@@ -30,12 +31,23 @@ class MatchData(UserData):
             seats=F("match__size"),
             origin=F("match__origin"),
             public=F("match__public"),
+            seconds_a_move=F("match__clock"),
             rated=F("match__rated"),
             started_at=F("match__started_at"),
             ended_at=F("match__ended_at"),
             ending=F("match__end_reason"),
         )
+        slow = Match.objects.unfinished().of(user).filter(IS_SLOW).order_by("pk")
         return {
+            "slow_matches": [
+                {
+                    "link": absolute_url(match.get_absolute_url()),
+                    "state": match.state,
+                    "seconds_a_move": match.clock,
+                    "turn_ends_at": match.turn_ends_at,
+                }
+                for match in slow
+            ],
             "matches": [
                 {**row, "record": absolute_url(reverse("record", args=[row["code"]]))}
                 for row in rows

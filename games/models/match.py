@@ -99,6 +99,8 @@ class Match(models.Model):
     turn_started_at = models.DateTimeField(null=True, blank=True)
     # When the timekeeper acts next: a bot's move, a reminder, a timeout, or giving up on the table.
     deadline = models.DateTimeField(null=True, blank=True)
+    # In a slow match, how much of `Pulse.short_outages` this turn's clock already allows for.
+    short_outages_seen = models.DurationField(null=True, blank=True)
 
     version = models.PositiveIntegerField(default=0)
     # How many of those versions only gave time back. Pages need fetch nothing for them.

@@ -1,4 +1,6 @@
-"""State shared between server processes. None of it needs to survive a restart."""
+"""State shared between server processes."""
+
+from datetime import timedelta
 
 from django.db import models
 
@@ -43,6 +45,8 @@ class Pulse(models.Model):
     """The timekeepers' heartbeat: when any of them last ran. There is one row."""
 
     at = models.DateTimeField()
+    # Their total so far. A slow match takes its share only when its deadline comes.
+    short_outages = models.DurationField(default=timedelta)
 
     class Meta:
         default_permissions = ()

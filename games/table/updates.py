@@ -88,7 +88,9 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
     elif view.turn is not None and match.deadline and match.turn_started_at:
         on_turn = snapshot.seats[view.turn]
         facts["turn"] = view.turn
-        if seconds := deadlines.seconds_to_move(match, on_turn):
+        if match.is_slow:
+            pass  # Its page shows the deadline as a date, which depends on the reader.
+        elif seconds := deadlines.seconds_to_move(match, on_turn):
             facts |= {"clock": seconds, "deadline": milliseconds(match.deadline)}
         elif not snapshot.is_solo and not on_turn.played_by_bot:
             facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
@@ -98,17 +100,26 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
 
 def _facts(snapshot: Snapshot) -> dict[str, object]:
     match = snapshot.match
-    # The panel needs fetching after any write but a move or a shift of the clock.
-    # A third timeout is a move and a departure in one write, so departures count too.
-    writes = match.version - match.move_count - match.clock_shifts
-    others = f"{writes}.{sum(seat.has_left for seat in snapshot.seats)}"
     return {
         "state": Match.State.FINISHED if match.state == Match.State.CLOSED else match.state,
         "move": match.move_count,
         "version": match.version,
         "size": match.size,
-        "stamp-panel": f"{match.state}.{others}",
+        **stamps_of(snapshot),
     }
+
+
+def stamps_of(snapshot: Snapshot) -> dict[str, object]:
+    """The table's own stamps."""
+    match = snapshot.match
+    # The panel needs fetching after any write but a move or a shift of the clock.
+    # A third timeout is a move and a departure in one write, so departures count too.
+    writes = match.version - match.move_count - match.clock_shifts
+    others = f"{writes}.{sum(seat.has_left for seat in snapshot.seats)}"
+    found: dict[str, object] = {"stamp-panel": f"{match.state}.{others}"}
+    if match.is_slow:
+        found["stamp-deadline"] = match.version
+    return found
 
 
 def _dock(snapshot: Snapshot, seat: int | None, language: str, *, by_name: bool = False) -> str:
@@ -153,7 +164,8 @@ def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
 
 def _presence(scene: Scene, language: str) -> SafeString:
     present, people = scene.attendance.users, scene.snapshot.people
-    absent = [seat for seat in people if seat.user_id not in present]
+    expected = () if scene.snapshot.match.is_slow else people
+    absent = [seat for seat in expected if seat.user_id not in present]
     away = " ".join(str(one.index) for seat in absent for one in scene.snapshot.on_phone_with(seat))
     watching = len(present) - sum(seat.user_id in present for seat in people)
     return part("presence", language, away=away, watching=watching + scene.attendance.strangers)

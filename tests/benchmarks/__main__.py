@@ -37,6 +37,10 @@ AT_MOST = {
     "leaderboard_ratio": 2,
     "weekly_leaderboard_ratio": 2,
     "replay_list_ratio": 2,
+    "slow_live_move_ratio": 1.3,
+    "slow_move_ratio": 1.3,
+    "slow_home_ratio": 1.3,
+    "slow_rest_ratio": 1.1,  # No dearer, within the noise of two processes that are nearly idle.
 }
 
 

@@ -14,7 +14,7 @@ from games.matches import creation, seating, tables
 from games.models import Origin
 
 NAMES = ("نیلوفر", "امیرحسین", "مهسا", "آرش", "فاطمه", "کوروش", "پریسا")
-CLOCK = 86_400  # The tables have a clock, but nobody runs out of time while they wait for a part.
+CLOCK = 43_200  # The tables have a clock, but nobody runs out of time while they wait for a part.
 
 
 class Invitation(NamedTuple):
@@ -35,9 +35,9 @@ def deal(how_many, *, seats=4):
     return dealt[:how_many]
 
 
-def deal_to(users):
+def deal_to(users, clock=CLOCK):
     with creation.creating(
-        origin=Origin.TABLE, host=users[0], size=len(users), clock=CLOCK
+        origin=Origin.TABLE, host=users[0], size=len(users), clock=clock
     ) as change:
         for user in users:
             seating.add_seat(change, user=user)

@@ -1,5 +1,7 @@
 """Pages cost the same on a large site as on a small one. `make bench` times them at full size."""
 
+from functools import partial
+
 import pytest
 from django.core.cache import caches
 from django.db import connection, transaction
@@ -11,7 +13,7 @@ from games.models import Match, Rating, Seat, WeeklyScore
 from games.players import standings
 from khouki_site.common.dates import week_of
 from tests.matches import person
-from tests.queries import queries_for
+from tests.queries import queries_for, steps_for
 
 pytestmark = pytest.mark.django_db
 PAGES = [
@@ -56,13 +58,13 @@ def test_no_page_makes_more_queries_on_a_larger_site(client, site):
 def test_other_peoples_matches_and_ratings_cost_the_database_nothing(client, site):
     site(15)
     paths = ["/", "/leaderboard/", "/leaderboard/?period=week", "/players/nima/", "/replays/"]
-    before = {path: steps_for(client, path) for path in paths}
+    before = {path: steps_for(partial(client.get, path)) for path in paths}
 
     add_strangers(1000)
 
     for path in paths:
         # Walking over them would take several steps for each.
-        assert steps_for(client, path) - before[path] < 1000, path
+        assert steps_for(partial(client.get, path)) - before[path] < 1000, path
 
 
 def add_strangers(how_many):
@@ -79,13 +81,3 @@ def add_strangers(how_many):
         Seat(match=match, index=0, user=user, place=1)
         for match, user in zip(matches, users, strict=True)
     )
-
-
-def steps_for(client, path):
-    steps = []
-    connection.connection.set_progress_handler(lambda: steps.append(1), 1)
-    try:
-        client.get(path)
-    finally:
-        connection.connection.set_progress_handler(None, 1)
-    return len(steps)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import reasons
 from accounts.models import Sanction, User
 from games.models import Match
+from games.models.time_controls import DAY
 
 LONGEST_NOTE = 500
 
@@ -40,7 +41,8 @@ class CaseQuerySet(models.QuerySet["Case"]):
     def by_urgency(self) -> Self:
         """Open cases first, scored by kind, number of reporters and a live match; then oldest."""
         weights = (models.When(kind=kind, then=weight) for kind, weight in WEIGHTS.items())
-        live = models.When(match__state=Match.State.PLAYING, then=LIVE_TABLE)
+        not_slow = models.Q(match__clock=None) | models.Q(match__clock__lt=DAY)
+        live = models.When(not_slow, match__state=Match.State.PLAYING, then=LIVE_TABLE)
         urgency = (
             models.Case(*weights)
             + models.Case(live, default=0)

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.visitors import signed_in
 from games.matches import presence
 from games.models import Match
+from games.models.match import IS_SLOW
 from games.moderation.models import Action, Case
 from games.moderation.panel import forms
 from games.moderation.panel.rendering import panel_page
@@ -36,7 +37,7 @@ def front(request: HttpRequest) -> HttpResponse:
         "front",
         cases=waiting.by_urgency().select_related("subject", "sanction")[:CASES_SHOWN],
         online=presence.people_online(),
-        live=Match.objects.playing().count(),
+        live=Match.objects.playing().exclude(IS_SLOW).count(),
         days=days,
         busiest=max(1, *days.values()),
         controls=SiteControls.current(),

@@ -17,6 +17,7 @@ from games.matches import snapshots
 from games.models import Match
 from games.play.panel import panel_context
 from games.rules import in_order
+from games.slow.views import slow_context
 from games.table import scenes, updates
 from games.table.board import Player, move_list
 from games.table.scenes import Scene
@@ -37,6 +38,8 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         **panel_context(scene, user),
         **chat_context(scene.snapshot, user),
     }
+    if scene.snapshot.match.is_slow:
+        return render(request, "slow/page.html", context | slow_context(scene.snapshot, user))
     return render(request, "play/page.html", context)
 
 

@@ -121,7 +121,7 @@ def delete(request: HttpRequest) -> HttpResponse:
         return redirect("home")
     context: dict[str, Any] = {
         "form": form,
-        "is_playing": Match.objects.playing().of(user).exists(),
+        "is_playing": Match.objects.being_played_by(user).exists(),
         "chat_days": settings.CHAT_DAYS,
         "remembered_days": REMEMBERED_FOR.days,
     }

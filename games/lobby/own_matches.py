@@ -1,0 +1,42 @@
+"""A player's unfinished matches, with those that wait for them first."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from accounts.models import User
+from games.models import Match
+from games.models.match import IS_SLOW
+
+MOST_SHOWN = 30  # More than the slow matches that one can have.
+
+
+class OwnMatch(NamedTuple):
+    match: Match
+    is_my_turn: bool
+
+
+def own_matches(user: User) -> list[OwnMatch]:
+    """Of those on the user's turn, the first to run out comes first. The rest are newest first."""
+    matches = Match.objects.unfinished().of(user).with_seats()
+    # Slow matches can lie still for days, so newer ones must not push them off the list.
+    matches = matches.alias(slow=IS_SLOW)
+    found = sorted(
+        matches.order_by("-slow", "-changed_at")[:MOST_SHOWN], key=_changed, reverse=True
+    )
+    on_turn = sorted((match for match in found if match.user_id_on_turn == user.pk), key=_urgency)
+    return [
+        *(OwnMatch(match, True) for match in on_turn),
+        *(OwnMatch(match, False) for match in found if match not in on_turn),
+    ]
+
+
+def slow_turns(matches: list[OwnMatch]) -> list[Match]:
+    return [own.match for own in matches if own.is_my_turn and own.match.is_slow]
+
+
+def _changed(match: Match) -> datetime:
+    return match.changed_at
+
+
+def _urgency(match: Match) -> float:
+    return match.turn_ends_at.timestamp() if match.turn_ends_at else float("inf")

@@ -1,0 +1,42 @@
+"""The moves since a player's own last one, as tables that their page plays out."""
+
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+
+from games.matches import snapshots
+from games.matches.snapshots import Snapshot
+from games.models import Match, Seat
+from games.table import updates
+from games.table.board import Board, Player
+from games.table.parts import data_attributes, part, whole_table
+
+MOST_MOVES = 18  # Three rounds of the largest table: as many as one can miss without leaving.
+
+
+def missed_tables(snapshot: Snapshot, seat: Seat) -> list[SafeString]:
+    """The table before each of those moves, as a spectator saw it."""
+    if not snapshot.moved_by:
+        return []
+    players = Player.all_at(snapshot.seats)
+    dock, tables = part("catching_up", get_language()), []
+    for view in snapshots.earlier_views(snapshot, since=_first_missed(snapshot, seat)):
+        facts = updates.stamps_of(snapshot) | {
+            "state": Match.State.PLAYING,
+            "move": len(view.history),
+            "size": len(players),
+        }
+        board = Board.of(view, players, snapshot.moved_by).seen_from(seat.index)
+        tables.append(whole_table(data_attributes(facts), seat.index, board, dock))
+    return tables
+
+
+def _first_missed(snapshot: Snapshot, seat: Seat) -> int:
+    """A move that a bot or the clock made for the player counts as missed."""
+    history = snapshot.view(None).history
+    own = {other.index for other in snapshot.on_phone_with(seat)}
+    seen = (
+        number
+        for number, (turn, by) in enumerate(zip(history, snapshot.moved_by, strict=True), start=1)
+        if turn.seat in own and not by
+    )
+    return max([*seen, len(history) - MOST_MOVES, 0])

@@ -1,0 +1,76 @@
+"""The lines of a slow match. Names and deadlines can change, so they are read with the line."""
+
+from django.utils.translation import gettext as _
+
+from games.inbox.kinds import Kind, isolated, register
+from games.inbox.models import Line
+from games.matches.clocks import TIMEOUTS_TO_LEAVE
+from games.models import Match
+from khouki_site.common.dates import show_moment
+
+
+@register
+class ReadyToDeal(Kind):
+    name, icon, needs_action = "ready_to_deal", "users", True
+
+    def text(self, line: Line) -> str:
+        return _("Your table with %(names)s is full. Deal the cards!") % _details(line)
+
+
+@register
+class RematchOffered(Kind):
+    name, icon = "rematch_offered", "replay"
+
+    def text(self, line: Line) -> str:
+        return _("%(name)s wants a rematch!") % {"name": isolated(line.sender and line.sender.name)}
+
+
+@register
+class YourTurn(Kind):
+    name, icon, needs_action = "your_turn", "play", True
+
+    def text(self, line: Line) -> str:
+        text = _("It is your turn against %(names)s. Move by %(deadline)s.") % _details(line)
+        return text + _warning(line)
+
+
+@register
+class TimeShort(Kind):
+    name, icon, needs_action = "time_short", "clock", True
+
+    def text(self, line: Line) -> str:
+        text = _("Time is running short against %(names)s. Move by %(deadline)s.") % _details(line)
+        return text + _warning(line)
+
+
+@register
+class Result(Kind):
+    name, icon = "slow_result", "trophy"
+
+    def text(self, line: Line) -> str:
+        places = {seat.user_id: seat.place for seat in _match(line).seats.all()}
+        if places.get(line.user_id) == 1:
+            return _("You won your match against %(names)s!") % _details(line)
+        if any(places.values()):
+            return _("You lost your match against %(names)s.") % _details(line)
+        return _("Your match against %(names)s ended without a winner.") % _details(line)
+
+
+def _match(line: Line) -> Match:
+    assert line.match is not None
+    return line.match
+
+
+def _details(line: Line) -> dict[str, str]:
+    match = _match(line)
+    others = (seat for seat in match.seats.all() if seat.user_id != line.user_id)
+    return {
+        "names": _(", ").join(isolated(seat.name) for seat in others),
+        "deadline": show_moment(match.turn_ends_at) if match.turn_ends_at else "",
+    }
+
+
+def _warning(line: Line) -> str:
+    if line.facts["missed"] >= TIMEOUTS_TO_LEAVE - 1:
+        return " " + _("If you miss this turn too, you leave the match.")
+    return " " + _("A bot made your last move.") if line.facts["missed"] else ""

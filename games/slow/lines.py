@@ -1,0 +1,72 @@
+"""Keeps the inbox in step with a slow match, by comparing the lines that it has with those due."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from accounts import blocks
+from accounts.models import User
+from games.inbox import services as inbox
+from games.inbox.kinds import Kind
+from games.inbox.models import Line
+from games.lobby import rematch
+from games.matches import slow
+from games.matches.snapshots import Snapshot
+from games.models import Match, Seat
+from games.slow.inbox_kinds import ReadyToDeal, RematchOffered, Result, TimeShort, YourTurn
+
+# These hold only for a while. A result stays, like any news.
+PASSING = (ReadyToDeal, RematchOffered, YourTurn, TimeShort)
+
+
+class Due(NamedTuple):
+    kind: type[Kind]
+    facts: dict[str, Any]
+    sender: User | None = None
+
+
+def update_lines(*, snapshot: Snapshot, **signal: Any) -> None:
+    """Listens to `slow_match_changed`. A line that still holds is not posted again."""
+    match, due = snapshot.match, _lines_due(snapshot)
+    lines = Line.objects.filter(match=match.pk, kind_name__in=[kind.name for kind in PASSING])
+    posted = {line.user_id: (line.kind_name, line.facts) for line in lines}
+    if outdated := posted.keys() - due.keys():
+        inbox.withdraw(*PASSING, about=match, to=outdated)
+    for user_id, (kind, facts, sender) in due.items():
+        if posted.get(user_id) != (kind.name, facts):
+            inbox.post(kind, to=[user_id], about=match, facts=facts, sender=sender)
+
+
+def post_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
+    """Listens to `match_ended`."""
+    if match.is_slow:
+        stayed = (seat for seat in seats if seat.departure != Seat.Departure.REMOVED)
+        inbox.post(Result, to=[seat.user_id for seat in stayed if seat.user_id], about=match)
+
+
+def _lines_due(snapshot: Snapshot) -> dict[int, Due]:
+    """By user id."""
+    if snapshot.match.is_playing:
+        return _during_play(snapshot)
+    return _before_the_deal(snapshot) if snapshot.match.is_waiting else {}
+
+
+def _during_play(snapshot: Snapshot) -> dict[int, Due]:
+    match, turn = snapshot.match, snapshot.view(None).turn
+    assert turn is not None
+    seat = snapshot.seats[turn]
+    if seat.played_by_bot or not (user_id := snapshot.holder_of(seat).user_id):
+        return {}
+    kind = TimeShort if slow.is_short_of_time(match) else YourTurn
+    return {user_id: Due(kind, {"move": match.move_count, "missed": seat.timeouts_in_a_row})}
+
+
+def _before_the_deal(snapshot: Snapshot) -> dict[int, Due]:
+    match = snapshot.match
+    seated = {seat.user_id: seat.user for seat in snapshot.seats if seat.user_id}
+    if not match.host_id:
+        return {}
+    if len(snapshot.seats) == match.size:
+        return {} if snapshot.is_solo else {match.host_id: Due(ReadyToDeal, {})}
+    awaited = {seat.user_id for seat, _is_there in rematch.awaited(snapshot) if seat.user_id}
+    offer = Due(RematchOffered, {}, sender=seated[match.host_id])
+    return dict.fromkeys(awaited - blocks.avoided_by_any(list(seated)), offer)

@@ -1,0 +1,170 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import translation
+
+from accounts import user_data
+from accounts.models import Block
+from accounts.services import create_guest
+from games.friends import invitations
+from games.inbox.models import Line
+from games.inbox.selectors import lines_of
+from games.lobby import rematch
+from games.matches import endings, leaving, tables
+from games.models.time_controls import DAY
+from khouki_site.common import zones
+from tests.matches import advance, as_user, dealt, people, person, play_out, step, waiting
+from tests.queries import queries_for
+
+pytestmark = pytest.mark.django_db
+
+
+def kinds(*users):
+    return [" ".join(line.kind_name for line in lines_of(user)) for user in users]
+
+
+def told(user):
+    with translation.override("en"), zones.override("America/Toronto"):
+        [line] = lines_of(user)
+        return line.text.replace("\u2068", "").replace("\u2069", "")
+
+
+def test_one_line_follows_the_turn_and_the_clock(wait):
+    sara, nima = person("sara"), person("nima")
+    match = dealt(sara, nima, clock=DAY)
+    assert kinds(sara, nima) == ["your_turn", ""]
+    advance(match, 1)
+    assert kinds(sara, nima) == ["", "your_turn"]
+    assert told(nima) == "It is your turn against sara. Move by 26 Dec 2026, 07:00."
+    wait(timedelta(hours=18, seconds=-1))
+    assert kinds(sara, nima) == ["", "your_turn"]
+    wait(1)
+    assert told(nima) == "Time is running short against sara. Move by 26 Dec 2026, 07:00."
+    wait(timedelta(hours=6))
+    assert kinds(sara, nima) == ["your_turn", ""]
+
+
+def test_a_player_is_told_of_missed_turns_and_then_of_the_loss(wait):
+    sara, nima = person("sara"), person("nima")
+    match = dealt(sara, nima, clock=DAY)
+    for warning in ("A bot made your last move.", "you leave the match."):
+        wait(DAY)
+        advance(match, 1)
+        assert told(sara).endswith(warning)
+    wait(DAY)
+    assert told(sara) == "You lost your match against nima."
+    assert told(nima) == "You won your match against sara!"
+
+
+def test_a_line_that_still_holds_is_not_posted_again(wait):
+    users = people(3)
+    match = dealt(*users, clock=DAY)
+    posted = Line.objects.get().posted_at
+    wait(60)
+    leaving.resign(match_id=match.pk, user=users[2])
+    assert Line.objects.get().posted_at == posted
+
+
+def test_the_line_goes_with_a_player_who_leaves_and_returns_with_them():
+    sara, *others = people(3)
+    match = dealt(sara, *others, clock=DAY)
+    leaving.resign(match_id=match.pk, user=sara)
+    assert not Line.objects.exists()
+    leaving.come_back(match_id=match.pk, user=sara)
+    assert kinds(sara) == ["your_turn"]
+
+
+def test_nobody_has_a_line_while_a_bot_is_on_turn():
+    sara, nima = people(2)
+    match = dealt(sara, nima, bots=1, clock=DAY)
+    advance(match, 2)
+    assert kinds(sara, nima) == ["", ""]
+    step(match)
+    assert kinds(sara, nima) == ["your_turn", ""]
+
+
+def test_an_ending_without_a_winner_replaces_the_turn():
+    sara, nima = people(2)
+    endings.end_by_moderator(match_id=dealt(sara, nima, clock=DAY).pk)
+    assert told(sara).endswith("ended without a winner.")
+
+
+@pytest.mark.parametrize("clock", [None, 60])
+def test_other_matches_post_nothing(clock):
+    play_out(dealt(*people(2), clock=clock))
+    assert not Line.objects.exists()
+
+
+def test_the_host_is_told_while_the_table_is_full():
+    sara, nima = people(2)
+    match = waiting(sara, nima, clock=DAY)
+    assert kinds(sara, nima) == ["ready_to_deal", ""]
+    tables.leave(match_id=match.pk, user=nima)
+    assert kinds(sara) == [""]
+
+
+def test_an_invitation_to_a_slow_table_waits_a_week_and_then_gives_way_to_the_turn(wait):
+    sara, nima = people(2)
+    dealt(sara, nima, clock=3 * DAY)
+    Line.objects.all().delete()
+    match = waiting(sara, clock=DAY)
+    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get().pk)
+    invitations.invite(match=match, host=sara, player=nima)
+    wait(7 * DAY - 1)
+    assert Line.objects.current().get(match=match).user == nima
+    invitations.accept(match_id=match.pk, user=nima)
+    assert [(line.user, line.kind_name) for line in Line.objects.filter(match=match)] == [
+        (sara, "your_turn")
+    ]
+
+
+def test_a_rematch_is_offered_to_those_who_may_come_until_it_closes():
+    sara, nima, kian = people(3)
+    old = play_out(dealt(sara, nima, kian, clock=DAY))
+    Line.objects.all().delete()
+    Block.objects.create(blocker=kian, blocked=sara)
+    new = rematch.rematch(match_id=old.pk, user=sara)
+    assert (new.clock, kinds(sara, nima, kian)) == (DAY, ["", "rematch_offered", ""])
+    tables.leave(match_id=new.pk, user=sara)
+    assert not Line.objects.exists()
+
+
+def test_a_guests_line_follows_their_seat_into_an_account():
+    guest, account = create_guest(name="Kian"), person()
+    dealt(guest, person(), clock=DAY)
+    assert kinds(guest) == ["your_turn"]
+    user_data.carry_over(guest=guest, user=account)
+    assert kinds(guest, account) == ["", "your_turn"]
+
+
+def test_a_ban_ends_the_match_and_only_the_opponent_is_told():
+    sara, nima = people(2)
+    dealt(sara, nima, clock=DAY)
+    leaving.leave_everything(user=sara)
+    assert kinds(sara, nima) == ["", "slow_result"]
+
+
+def test_a_deleted_account_leaves_no_line_and_no_name():
+    sara, nima = person("sara"), person("nima")
+    dealt(sara, nima, clock=DAY)
+    user_data.delete_account(user=sara)
+    assert not Line.objects.filter(user=sara).exists()
+    assert told(nima).startswith("You won")
+    assert "sara" not in told(nima)
+
+
+def test_the_download_lists_unfinished_slow_matches(wait):
+    sara = person()
+    match = dealt(sara, person(), clock=3 * DAY)
+    dealt(sara, person(), clock=30)
+    [listed] = user_data.download(user=sara, absolute_url=str)["slow_matches"]
+    assert (listed["link"], listed["turn_ends_at"]) == (f"/m/{match.code}/", match.turn_ends_at)
+
+
+def test_the_inbox_makes_no_query_for_each_line():
+    sara, counts = person(), []
+    client = as_user(sara)
+    for _ in range(3):
+        dealt(sara, person(), clock=DAY)
+        counts.append(len(queries_for(client, "/inbox/")))
+    assert counts[1] == counts[2]
