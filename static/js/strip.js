@@ -22,7 +22,8 @@ export function followNotice(stamp) {
 const otherTabs = window.BroadcastChannel && new BroadcastChannel("search");
 otherTabs?.addEventListener("message", refresh);
 if (isSearching()) otherTabs?.postMessage("begun");
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
+// A page that Back has restored is still hidden by page.js, and is about to reload.
+document.addEventListener("visibilitychange", () => document.hidden || document.documentElement.hidden || refresh());
 
 // Suspend the search when the tab closes, so that an absent player is not matched.
 addEventListener("pagehide", () => {
