@@ -8,18 +8,16 @@ from accounts.visitors import signed_in, user_or_new_guest
 from games.matches import snapshots, tables
 from games.models import Match
 from games.play import hints
-from games.rules import CARD_COUNTS, Play
+from games.play.guide import GUIDE_CARDS
+from games.rules import Play
 from games.table.words import CARD_NAMES, in_sentences, pig_name
 from khouki_site.common.htmx import HtmxRequest
 
 
 @require_safe
 def rules(request: HtmxRequest) -> HttpResponse:
-    cards = {
-        card.value: {"name": CARD_NAMES[card], "count": CARD_COUNTS[card]} for card in CARD_NAMES
-    }
     template = "play/rules.html#guide" if request.htmx else "play/rules.html"
-    return render(request, template, {"cards": cards})
+    return render(request, template, {"cards": GUIDE_CARDS})
 
 
 @require_POST
