@@ -9,24 +9,40 @@ from games.rules import Card, Play, View
 from games.table.parts import part
 from games.table.words import CARD_NAMES
 
+Places = tuple[tuple[int, int], ...]
+
 
 def hand_html(view: View) -> SafeString:
-    targets: dict[Card, list[str]] = {}
+    targets: dict[Card, Places] = {}
     for move in view.legal:
         if isinstance(move, Play):
-            pigs = targets.setdefault(move.card, [])
+            targets.setdefault(move.card, ())
             if move.target:
-                pigs.append(f"{move.seat}-{move.pig}")
+                targets[move.card] += (move.target,)
     language = get_language()
     return SafeString(
         "".join(
-            _card(language, card, card in targets, " ".join(targets.get(card, ())))
+            _card(language, card, targets.get(card), _are_alike(view, targets.get(card, ())))
             for card in view.hand
         )
     )
 
 
+def _are_alike(view: View, places: Places) -> bool:
+    """Whether the choice makes no difference: one player's pigs, all in the same state."""
+    return len({(seat, view.pigs[seat][index]) for seat, index in places}) == 1
+
+
 @lru_cache(maxsize=1024)
-def _card(language: str, card: Card, playable: bool, targets: str) -> SafeString:
-    name = CARD_NAMES[card]
-    return part("card", language, card=card, name=name, playable=playable, targets=targets)
+def _card(language: str, card: Card, targets: Places | None, alike: bool) -> SafeString:
+    """`targets` is None for a card that cannot be played, and empty for one that needs no pig."""
+    places = [f"{seat}-{index}" for seat, index in targets or ()]
+    return part(
+        "card",
+        language,
+        card=card,
+        name=CARD_NAMES[card],
+        playable=targets is not None,
+        targets=" ".join(places),
+        any_target=places[0] if alike else "",
+    )

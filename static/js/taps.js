@@ -36,7 +36,7 @@ try {
   // No tap was stored.
 }
 
-// Cards and pigs are left out, so that play is never held up. One stray tap cannot make a move.
+// Cards and pigs are left out, so that play is never held up. A move takes two taps, or a drag.
 const controls = () => [...document.querySelectorAll(CONTROLS)].filter((control) => !control.closest(".table"));
 const measure = (control) => ({
   box: control.getBoundingClientRect(),

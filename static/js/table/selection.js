@@ -1,11 +1,15 @@
 // Choosing a move: card then pig, rain then confirm, or exchange, cards, confirm.
-// The server lists each card's targets; this follows the list.
+// The shortcuts are a second tap on the card, dragging it, choosing it while waiting, and "all three".
+// The server lists each card's targets, and says when they are all alike; this follows it.
 // The one rule known here is that lightning on the player's own barn needs confirming.
 import { all, facts, isMyTurn, one, onUpdate, pigAt, table, words } from "./dom.js";
+import { watchDragging } from "./dragging.js";
 import { shake } from "./effects.js";
 
 const word = (kind, card) => words[kind + card[0].toUpperCase() + card.slice(1)];
-const NO_SELECTION = { exchanging: false, picked: [], targetToConfirm: null, sent: false, remark: "" };
+const NO_SELECTION = { exchanging: false, picked: [], early: false, targetToConfirm: null, sent: false, remark: "" };
+const isPlayable = (card) => card.dataset.targets !== undefined;
+const handNow = () => [table().dataset.me, ...all("[data-card]").map((card) => card.dataset.card)].join();
 
 export class Selection {
   #state = NO_SELECTION;
@@ -21,10 +25,15 @@ export class Selection {
     document.addEventListener("selection:restart", ({ detail }) => {
       if (!this.#state.sent) this.#set({ ...NO_SELECTION, ...detail });
     });
-    onUpdate((before) => {
-      if (before.move !== table().dataset.move || !isMyTurn()) this.#state = NO_SELECTION;
-      this.#paint();
-    }, facts);
+    onUpdate(
+      (before) => this.#follow(before),
+      () => ({ ...facts(), hand: handNow() }),
+    );
+    watchDragging({
+      mayLift: (card) => isPlayable(card) && !this.#state.exchanging && !this.#state.sent,
+      lift: (card) => this.#set({ ...NO_SELECTION, picked: [all("[data-card]").indexOf(card)] }),
+      drop: (place) => (place ? this.#tapPig(place) : this.#confirm()),
+    });
     this.#paint();
   }
 
@@ -38,38 +47,69 @@ export class Selection {
   }
 
   get #cardToPlay() {
-    return this.#state.exchanging || this.#state.sent ? undefined : this.#cards[0];
+    return this.#state.exchanging || this.#state.sent || !isMyTurn() ? undefined : this.#cards[0];
   }
 
   get #targets() {
     return this.#cardToPlay?.dataset.targets.split(" ").filter(Boolean) ?? [];
   }
 
+  /** Not so for a card chosen while waiting: the tap may be meant to put it back, just as the turn comes. */
+  get #playsOnSecondTap() {
+    const { early, targetToConfirm } = this.#state;
+    if (!this.#cardToPlay || early || targetToConfirm) return false;
+    return !this.#targets.length || Boolean(this.#cardToPlay.dataset.anyTarget);
+  }
+
+  /** After an update, a choice lasts until the player's own turn ends. */
+  #follow(before) {
+    const hasMoved = before.move !== table().dataset.move;
+    if (before.hand !== handNow() || (before.myTurn && (hasMoved || !isMyTurn()))) this.#state = NO_SELECTION;
+    const card = this.#cardToPlay;
+    if (card && !isPlayable(card)) this.#state = { ...NO_SELECTION, remark: word("why", card.dataset.card) };
+    this.#paint();
+  }
+
   #tap({ target, detail }) {
+    if (this.#state.sent) return;
+    // A tap on the grass puts the card back. One that only just misses a pig lands on its seat.
+    if (target.matches(".meadow, .table, .seats, .centre") && !this.#state.exchanging) this.#set(NO_SELECTION);
     const button = target.closest("#table button");
-    if (!button || this.#state.sent) return;
+    if (!button) return;
     this.#byKeyboard = detail === 0;
     const { card, pig, action } = button.dataset;
     if (card) this.#tapCard(button);
     else if (pig) this.#tapPig(pig);
     else if (action === "confirm") this.#confirm();
     else if (action === "cancel") this.#cancel();
+    else if (action === "exchange-all") this.#exchangeAll();
     else if (action === "exchange") this.#set({ ...NO_SELECTION, exchanging: true }, "[data-card]");
   }
 
   #tapCard(card) {
     const index = all("[data-card]").indexOf(card);
-    const { exchanging, picked } = this.#state;
+    const { exchanging, picked, early } = this.#state;
     if (exchanging) {
       this.#set({ picked: picked.includes(index) ? picked.filter((at) => at !== index) : [...picked, index] });
-    } else if (card.dataset.targets === undefined) {
+    } else if (!isMyTurn()) {
+      this.#set(picked[0] === index ? NO_SELECTION : { ...NO_SELECTION, picked: [index], early: true });
+    } else if (!isPlayable(card)) {
       shake(card);
-      this.#set({ ...NO_SELECTION, remark: isMyTurn() ? word("why", card.dataset.card) : words.notYourTurn });
-    } else if (picked[0] === index) {
-      this.#set(NO_SELECTION);
-    } else {
+      this.#set({ ...NO_SELECTION, remark: word("why", card.dataset.card) });
+    } else if (picked[0] !== index || early) {
       this.#set({ ...NO_SELECTION, picked: [index] }, "[data-pig][data-playable], [data-action=confirm]");
+    } else if (!this.#playsOnSecondTap) {
+      this.#set(NO_SELECTION);
+    } else if (card.dataset.anyTarget) {
+      this.#tapPig(card.dataset.anyTarget);
+    } else {
+      this.#confirm();
     }
+  }
+
+  #exchangeAll() {
+    this.#set({ picked: [...all("[data-card]").keys()] });
+    this.#confirm();
   }
 
   #tapPig(place) {
@@ -106,8 +146,9 @@ export class Selection {
   }
 
   #hint() {
-    const { exchanging, targetToConfirm, sent, remark } = this.#state;
-    if (remark || sent || !isMyTurn()) return remark;
+    const { exchanging, picked, targetToConfirm, sent, remark } = this.#state;
+    if (remark || sent) return remark;
+    if (!isMyTurn()) return picked.length ? words.chosenEarly : "";
     if (exchanging) return words.pickToExchange;
     if (targetToConfirm) return words.ownBarn;
     if (this.#cardToPlay) return word("aim", this.#cardToPlay.dataset.card);
@@ -124,7 +165,9 @@ export class Selection {
     one(".hint").textContent = this.#hint();
     all("[data-card]").forEach((card, index) => {
       card.setAttribute("aria-pressed", picked.includes(index));
-      card.toggleAttribute("data-playable", !sent && card.dataset.targets !== undefined);
+      card.toggleAttribute("data-playable", !sent && isPlayable(card));
+      if (picked.includes(index) && this.#playsOnSecondTap) card.dataset.again = words.tapAgain;
+      else delete card.dataset.again;
       card.classList.toggle("gone", sent && picked.includes(index));
     });
     for (const pig of all("[data-pig]")) {
@@ -137,6 +180,7 @@ export class Selection {
     if (!isMyTurn()) return;
     const ready = exchanging ? picked.length > 0 : Boolean(targetToConfirm || (this.#cardToPlay && !targets.length));
     one("[data-action=confirm]").hidden = sent || !ready;
+    one("[data-action=exchange-all]").hidden = sent || !exchanging || ready;
     one("[data-action=cancel]").hidden = sent || !(exchanging || targetToConfirm);
     one("[data-action=exchange]").hidden = sent || exchanging || Boolean(targetToConfirm);
     one("[data-action=exchange]").classList.toggle("offered", !one("[data-targets]"));
