@@ -23,14 +23,18 @@ from tests.benchmarks.tables import BUSY_TABLES, cpu_for_a_move, sit_down
 from tests.servers import free_port
 
 SLOW_MATCHES, FRIENDS = 100_000, 200
-SLOW_TABLES, RESTING_TABLES, HOME_PAGES = 5, 25, 10
+SLOW_TABLES, RESTING_TABLES, HOME_PAGES = 5, 25, 20
 PACE = {"moves": 8, "every": 0.2}
 
 
 class Cast(NamedTuple):
-    """The player sits at every live table and one slow one. Their friends are on the home page."""
+    """Two players have the friends, who are all on the home page.
 
-    player: str
+    One sits at every live table. The other, the visitor, has only a slow match, because a long
+    list of matches on their home page would flatter its ratio.
+    """
+
+    visitor: str
     friends: list[str]
     live: list[stage.Invitation]
     slow: list[stage.Invitation]
@@ -47,7 +51,7 @@ class Site:
         self.resting = await sit_down(self.server, self.cast.resting)
         self.homes = [
             await Page.open(self.server, "/ws/lobby/?protocol=2", session)
-            for session in (self.cast.player, *self.cast.friends)
+            for session in (self.cast.visitor, *self.cast.friends)
         ]
 
     async def at_work(self):
@@ -63,19 +67,19 @@ class Site:
         return {"rest": (self.server.cpu_ms() - before) / HEARTBEAT_CYCLE}
 
     async def _cpu_for_the_home_page(self):
-        fetcher, before = Fetcher(self.server.port, self.cast.player), self.server.cpu_ms()
+        fetcher, before = Fetcher(self.server.port, self.cast.visitor), self.server.cpu_ms()
         for _ in range(HOME_PAGES):
             if self.cast.slow[0].code not in (await fetcher.fetch("/")).text:
-                raise AssertionError("The home page does not list the player's matches.")
+                raise AssertionError("The home page does not list the visitor's match.")
         fetcher.close()
         return (self.server.cpu_ms() - before) / HOME_PAGES
 
 
 async def slow(runs):
-    player, crowd, cast = await asyncio.to_thread(_set_the_stage)
+    popular, crowd, cast = await asyncio.to_thread(_set_the_stage)
     with ExitStack() as running:
         plain = Site(running.enter_context(_server()), cast)
-        await asyncio.to_thread(_add_the_load, player, crowd)
+        await asyncio.to_thread(_add_the_load, popular, crowd)
         loaded = Site(running.enter_context(_server()), cast)
         await asyncio.gather(plain.open_pages(), loaded.open_pages())
         await asyncio.gather(plain.at_work(), loaded.at_work())  # Both warm up.
@@ -104,26 +108,27 @@ def _compared(plain, loaded):
 
 @transaction.atomic
 def _set_the_stage():
-    player, *crowd = fill(players=SLOW_MATCHES // MOST_A_PLAYER + 1, matches=0)
+    player, visitor, *crowd = fill(players=SLOW_MATCHES // MOST_A_PLAYER + 2, matches=0)
 
     def table(host, clock):
         return stage.deal_to([host, *(stage.guest() for _ in range(3))], clock)
 
     cast = Cast(
-        player=stage.sign_in(player),
+        visitor=stage.sign_in(visitor),
         friends=[stage.sign_in(friend) for friend in crowd[:FRIENDS]],
         live=[table(player, stage.CLOCK) for _ in range(BUSY_TABLES)],
-        slow=[table(player, DAY), *(table(stage.guest(), DAY) for _ in range(SLOW_TABLES - 1))],
+        slow=[table(visitor, DAY), *(table(stage.guest(), DAY) for _ in range(SLOW_TABLES - 1))],
         resting=stage.deal(RESTING_TABLES),
     )
-    return player, crowd, cast
+    return (player, visitor), crowd, cast
 
 
 @transaction.atomic
-def _add_the_load(player, crowd):
+def _add_the_load(popular, crowd):
     add_slow_matches(crowd, SLOW_MATCHES, Random(0))
     Friendship.objects.bulk_create(
         Friendship(user=user, friend=friend)
+        for player in popular
         for other in crowd[:FRIENDS]
         for user, friend in ((player, other), (other, player))
     )
