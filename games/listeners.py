@@ -15,7 +15,7 @@ from games.moderation.middleware import copy_browser_sanctions
 from games.moderation.services.sanctioning import copy_to_successor
 from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
-from games.slow.lines import post_result, update_lines
+from games.slow.lines import post_result, update_lines, withdraw_offers
 
 
 def connect() -> None:
@@ -29,6 +29,7 @@ def connect() -> None:
     block_added.connect(redraw_lobby)
     block_added.connect(friendships.part_after_block)
     block_added.connect(invitations.part_after_block)
+    block_added.connect(withdraw_offers)
     succeeded.connect(copy_to_successor)
     recovery_code_issued.connect(suspend_search)
     user_logged_in.connect(copy_browser_sanctions)

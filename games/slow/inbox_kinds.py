@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from games.inbox.kinds import Kind, isolated, register
 from games.inbox.models import Line
 from games.matches.clocks import TIMEOUTS_TO_LEAVE
-from games.models import Match
+from games.models import Match, Seat
 from khouki_site.common.dates import show_moment
 
 
@@ -48,10 +48,10 @@ class Result(Kind):
     name, icon = "slow_result", "trophy"
 
     def text(self, line: Line) -> str:
-        places = {seat.user_id: seat.place for seat in _match(line).seats.all()}
-        if places.get(line.user_id) == 1:
+        own, others = _sides(line)
+        if any(seat.place == 1 for seat in own):
             return _("You won your match against %(names)s!") % _details(line)
-        if any(places.values()):
+        if any(seat.place for seat in others):
             return _("You lost your match against %(names)s.") % _details(line)
         return _("Your match against %(names)s ended without a winner.") % _details(line)
 
@@ -61,9 +61,16 @@ def _match(line: Line) -> Match:
     return line.match
 
 
+def _sides(line: Line) -> tuple[list[Seat], list[Seat]]:
+    """The seats on the reader's phone, and the others."""
+    seats = _match(line).seats.all()
+    held = {seat.pk for seat in seats if seat.user_id == line.user_id}
+    own = [seat for seat in seats if held & {seat.pk, seat.companion_of_id}]
+    return own, [seat for seat in seats if seat not in own]
+
+
 def _details(line: Line) -> dict[str, str]:
-    match = _match(line)
-    others = (seat for seat in match.seats.all() if seat.user_id != line.user_id)
+    match, (_own, others) = _match(line), _sides(line)
     return {
         "names": _(", ").join(isolated(seat.name) for seat in others),
         "deadline": show_moment(match.turn_ends_at) if match.turn_ends_at else "",

@@ -43,6 +43,12 @@ def post_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
         inbox.post(Result, to=[seat.user_id for seat in stayed if seat.user_id], about=match)
 
 
+def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
+    """Listens to `block_added`. To the other, it looks as if the rematch had closed."""
+    pair = [user.pk, other.pk]
+    inbox.remove(Line.objects.filter(kind_name=RematchOffered.name, user__in=pair, sender__in=pair))
+
+
 def _lines_due(snapshot: Snapshot) -> dict[int, Due]:
     """By user id."""
     if snapshot.match.is_playing:

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import translation
 
 from accounts import user_data
@@ -10,7 +11,7 @@ from games.friends import invitations
 from games.inbox.models import Line
 from games.inbox.selectors import lines_of
 from games.lobby import rematch
-from games.matches import endings, leaving, tables
+from games.matches import endings, leaving, phones, tables
 from games.models.time_controls import DAY
 from khouki_site.common import zones
 from tests.matches import advance, as_user, dealt, people, person, play_out, step, waiting
@@ -127,6 +128,25 @@ def test_a_rematch_is_offered_to_those_who_may_come_until_it_closes():
     assert (new.clock, kinds(sara, nima, kian)) == (DAY, ["", "rematch_offered", ""])
     tables.leave(match_id=new.pk, user=sara)
     assert not Line.objects.exists()
+
+
+@pytest.mark.parametrize("blocker", [0, 1])
+def test_a_block_withdraws_the_offer_of_a_rematch(blocker):
+    users = people(2)
+    new = rematch.rematch(match_id=play_out(dealt(*users, clock=DAY)).pk, user=users[0])
+    assert Line.objects.filter(match=new).exists()
+    as_user(users[blocker]).post(reverse("accounts:block", args=[users[1 - blocker].pk]))
+    assert not Line.objects.filter(match=new).exists()
+
+
+def test_the_turn_of_someone_who_shares_a_phone_is_told_to_its_owner():
+    sara, nima = people(2)
+    match = waiting(sara, nima, size=3, clock=DAY)
+    phones.add_companion(match_id=match.pk, user=nima, name="Kian")
+    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get(index=2).pk)
+    tables.start(match_id=match.pk, user=sara)
+    assert kinds(sara, nima) == ["", "your_turn"]
+    assert told(nima).startswith(f"It is your turn against {sara.name}. ")
 
 
 def test_a_guests_line_follows_their_seat_into_an_account():
