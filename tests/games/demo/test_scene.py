@@ -12,6 +12,7 @@ from games.demo import scene
 from games.matches import endings
 from games.models import Match
 from games.moderation.models import Case
+from tests.friends import told
 from tests.matches import now_at, step
 from tests.servers import ROOT, answers, eventually, free_port
 
@@ -51,6 +52,8 @@ def test_the_scene_has_three_sign_ins_replays_and_open_cases():
     assert Match.objects.finished().of(users[0]).exists()
     kinds = Case.objects.open().values_list("kind", flat=True)
     assert sorted(kinds) == ["appeal", "message", "name", "throwing"]
+    assert users[0].friendships.exists()
+    assert {"friend_request", "invitation"} <= set(told(users[0]))
 
 
 @pytest.mark.django_db

@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
@@ -14,9 +15,8 @@ from games.matches.presence import Attendance
 from games.models import Match, Seat
 from khouki_site.common.refusals import Invalid, NotAllowed, Refused, TooFast
 from tests.friends import befriend, played, told
-from tests.games.test_page_costs import steps_for
 from tests.matches import as_user, dealt, people, person, race, waiting
-from tests.queries import queries_for
+from tests.queries import queries_for, steps_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -224,7 +224,7 @@ def test_more_friends_take_no_more_queries():
 @pytest.mark.sqlite
 def test_other_peoples_matches_make_the_search_for_opponents_no_longer(pair):
     browser, paths = as_user(pair[0]), ("/", "/rules/", "/friends/")
-    before = {path: steps_for(browser, path) for path in paths}
+    before = {path: steps_for(partial(browser.get, path)) for path in paths}
     now = timezone.now()
     matches = Match.objects.bulk_create(
         Match(size=2, state=Match.State.FINISHED, started_at=now, ended_at=now) for _ in range(500)
@@ -232,4 +232,4 @@ def test_other_peoples_matches_make_the_search_for_opponents_no_longer(pair):
     stranger = person()
     Seat.objects.bulk_create(Seat(match=match, index=0, user=stranger) for match in matches)
     for path in paths:
-        assert steps_for(browser, path) - before[path] < 500, path
+        assert steps_for(partial(browser.get, path)) - before[path] < 500, path

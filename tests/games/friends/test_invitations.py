@@ -136,6 +136,14 @@ def test_an_invitation_to_a_slow_table_waits_a_week(sara, nima, time_machine):
     assert told(nima) == []
 
 
+def test_an_accepted_slow_invitation_leaves_each_one_line_at_most(sara, nima, time_machine):
+    match = invite(sara, nima, waiting(sara, clock=DAY))
+    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=now_at(match).seats[0].pk)
+    later(time_machine, days=5)
+    invitations.accept(match_id=match.pk, user=nima)
+    assert (told(sara), told(nima)) == (["your_turn"], [])
+
+
 def test_a_host_who_has_gone_elsewhere_is_called_back_until_the_match_ends(sara, nima):
     match = invite(sara, nima)
     invitations.accept(match_id=match.pk, user=nima)
