@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from games.models import Match
 from games.models.time_controls import DAY
+from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
 from tests.matches import advance, dealt, now_at, people, person
 
@@ -95,7 +96,8 @@ def test_missed_moves_are_played_out_once_and_a_move_offers_the_next_match(phone
     sara = person()
     match, other = dealt(sara, *people(2), clock=DAY), dealt(sara, person(), clock=3 * DAY)
     advance(match, 3)
-    page = phone(match.get_absolute_url(), sara, script=RECORD_MOVES)
+    polling = RECORD_MOVES + "delete window.WebSocket;"
+    page = phone(match.get_absolute_url(), sara, script=polling, reduced_motion="no-preference")
     page.wait_for_function("() => shown.at(-1) === '3'")
     assert page.evaluate("shown") == ["1", "2", "3"]
 
@@ -112,6 +114,7 @@ def test_a_move_that_comes_while_catching_up_waits_and_a_tap_skips_to_it(phone):
     advance(match, 2)
     page = phone(match.get_absolute_url(), sara, script=HOLD_THE_FIRST_TABLE)
     expect(action(page, "skip")).to_be_visible()
+    assert violations(page) == []
     advance(match, 1)
     page.wait_for_function("() => window.latest === '3'")
     expect(table(page)).to_have_attribute("data-move", "1")

@@ -1,7 +1,9 @@
 import re
+from io import StringIO
 from random import Random
 
 import pytest
+from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
@@ -14,6 +16,8 @@ from games.matches import clocks, tables
 from games.matches.presence import Share
 from games.models import Match
 from games.models.time_controls import DAY
+from games.moderation.models import Case
+from games.moderation.services import reports
 from games.table import scenes
 from tests.matches import advance, as_user, dealt, now_at, people, person, play_out, waiting
 from tests.queries import steps_for
@@ -93,6 +97,28 @@ def test_missed_moves_show_nobodys_cards():
     tables_shown = get(sara, match, "missed/")
     assert "data-pig" in tables_shown
     assert not re.search("data-card|open-hand", tables_shown)
+
+
+def test_moderators_are_not_hurried_to_a_slow_table():
+    sara, nima = people(2)
+    cases = [
+        reports.report(
+            reporter=sara,
+            player=nima,
+            kind=Case.Kind.STALLING,
+            match=dealt(sara, nima, clock=clock),
+        )
+        for clock in (DAY, None)
+    ]
+    desk = as_user(person(is_staff=True)).get("/admin/").context
+    assert (list(desk["cases"]), desk["live"]) == (cases[::-1], 1)
+
+
+def test_fill_keeps_to_the_limit_of_slow_matches():
+    with pytest.raises(CommandError, match="at most"):
+        call_command("fill", players=2, matches=0, slow=21)
+    call_command("fill", players=2, matches=0, slow=20, stdout=StringIO())
+    assert Match.objects.playing().count() == 20
 
 
 def test_filled_slow_matches_can_be_played_and_are_not_due(wait):
