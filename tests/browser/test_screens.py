@@ -9,6 +9,7 @@ from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
 from tests.finished import reviewed
 from tests.matches import advance, dealt, people, person, play_out, quick
+from tests.servers import eventually
 
 SCREENS = [(320, 568), (360, 640), (568, 320), (640, 300), (1024, 768), (1366, 768), (1920, 1080)]
 LAPTOP = {"viewport": {"width": 1366, "height": 768}, "is_mobile": False}
@@ -165,7 +166,7 @@ def test_a_reaction_takes_one_tap_and_covers_no_pig(phone):
         window.reaction ??= shown.getBoundingClientRect().toJSON();
     }).observe(document.querySelector(".effects"), { childList: true })""")
     page.tap("#quick-reactions .laugh")
-    reaction = other.wait_for_function("window.reaction").json_value()
+    reaction = eventually(lambda: other.evaluate("window.reaction"))
     seat, pig = (other.locator(f"[data-seat='0']{part}") for part in ("", " .pig"))
     assert seat.bounding_box()["y"] < reaction["bottom"] <= pig.first.bounding_box()["y"] + 1
 
