@@ -2,13 +2,13 @@
 
 import asyncio
 import gc
-import resource
 import sys
 from collections import defaultdict
 from contextlib import ExitStack
 from importlib import import_module
 from statistics import median
 
+from khouki_site.operations.server import raise_file_limit
 from tests.benchmarks import folders, servers
 from tests.daemons import PostgreSQL
 
@@ -20,11 +20,10 @@ LIVE = {
 SINGLE = ("memory", "weight", "replay", "pages")  # Modules with a `measure()`.
 # The others share a data folder, so that tables are dealt once. Their servers run on copies of it.
 ON_AN_EMPTY_SITE = ("slow", "storm", "workers", "replay", "pages")
-OPEN_FILES = 10_240
 
 
 def measure(part, runs, shared_data):
-    _raise_file_limit()
+    raise_file_limit()
     with ExitStack() as stack:
         data = stack.enter_context(folders.temporary()) if part in ON_AN_EMPTY_SITE else shared_data
         if part == "workers":
@@ -49,9 +48,3 @@ async def _undisturbed(runs):
             results[key].append(value)
         gc.collect()
     return results
-
-
-def _raise_file_limit():
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft < OPEN_FILES:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard), hard))
