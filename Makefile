@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
 CLUSTER_TESTS := tests/accounts tests/khouki_site tests/games/test_ratings.py
-CLUSTER_TESTS += $(addprefix tests/games/,chat demo friends inbox live lobby matches moderation push review)
+CLUSTER_TESTS += $(addprefix tests/games/,chat demo friends inbox live lobby matches moderation push review slow)
 CLUSTER_TESTS += tests/browser/test_friends.py::test_the_same_with_each_player_on_another_worker
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py

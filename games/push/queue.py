@@ -41,6 +41,8 @@ def subscribed_among(user_ids: Iterable[int]) -> set[int]:
 @transaction.atomic
 def mark_due(urgency_by_user: Mapping[int, bool]) -> None:
     now = timezone.now()
+    rows = Subscription.objects.filter(user__in=urgency_by_user).order_by("pk")
+    list(rows.select_for_update().values_list("pk"))  # In the order of `claim`, or they deadlock.
     for urgent, moment in ((True, now), (False, now + GRACE)):
         users = [user for user, urgency in urgency_by_user.items() if urgency == urgent]
         _make_due(Subscription.objects.filter(user__in=users), moment)

@@ -16,6 +16,8 @@ from games.matches import clocks, handovers, leaving, presence
 from games.matches.presence import Attendance
 from games.models import Match, Presence, Pulse, SeatRequest, Ticket, Worker
 from games.moderation.services import sanctioning
+from games.push import queue as push_queue
+from games.push.models import Subscription
 from tests.matches import dealt, people, person, waiting
 from tests.servers import eventually
 
@@ -133,3 +135,13 @@ def test_whoever_leaves_a_table_locks_it_before_their_ticket(leave):
         then=lambda: lock(Ticket.objects.get()),
     )
     assert not match.seats.exists()
+
+
+def test_push_subscriptions_are_marked_in_the_order_in_which_they_are_claimed():
+    low, high = (Subscription.objects.create(user=user, token=user.pk) for user in people(2))
+    meanwhile(
+        lambda: push_queue.mark_due({low.user_id: False, high.user_id: True}),
+        first=lambda: lock(low),
+        then=lambda: lock(high),
+    )
+    assert not Subscription.objects.filter(due_at=None).exists()
