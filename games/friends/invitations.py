@@ -12,7 +12,7 @@ from accounts.models import Sanction, User
 from accounts.sanctions import ensure_may_chat
 from accounts.services import lock_users
 from games.friends import friendships, kept_seats, opponents, selectors
-from games.friends.inbox_kinds import InvitationDeclined, Invited
+from games.friends.inbox_kinds import InvitationAccepted, InvitationDeclined, Invited
 from games.friends.models import Invitation
 from games.inbox import services as inbox
 from games.matches import seating, tables
@@ -89,7 +89,7 @@ def free_seat(*, match_id: int, host: User, player_id: int) -> None:
 def part_after_block(*, user: User, other: User, **signal: Any) -> None:
     """Listens to `block_added`. The other's own invitations stay, and get no answer."""
     kept_seats.cancel(user.invitations_sent.filter(recipient=other, answer=""))
-    kinds = [Invited.name, InvitationDeclined.name]
+    kinds = [Invited.name, InvitationAccepted.name, InvitationDeclined.name]
     inbox.remove(user.inbox.filter(sender=other, kind_name__in=kinds))
 
 

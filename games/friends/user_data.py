@@ -9,7 +9,7 @@ from accounts import blocks
 from accounts.models import User
 from accounts.services import refresh_pages
 from accounts.user_data import AbsoluteUrl, UserData
-from games.friends import friendships, kept_seats
+from games.friends import friendships, invitations, kept_seats
 from games.friends.inbox_kinds import FriendAdded, FriendAsked, subject_for
 from games.friends.models import (
     FriendRequest,
@@ -32,7 +32,7 @@ class FriendData(UserData):
         privacy = Privacy.of(user)
         sent = user.requests_sent.shown_as_sent().select_related("recipient")
         received = user.requests_received.to_answer().select_related("sender")
-        invitations = _invitations_of(user).select_related("sender", "recipient")
+        invited = _invitations_of(user).select_related("sender", "recipient")
         return {
             "friend_settings": {
                 "requests_from": privacy.requests_from,
@@ -53,7 +53,7 @@ class FriendData(UserData):
                     "at": one.sent_at,
                     "answer": one.answer,
                 }
-                for one in invitations.exclude(sender__in=blocks.blocked_by(user))
+                for one in invited.exclude(sender__in=blocks.blocked_by(user))
             ],
         }
 
@@ -69,6 +69,7 @@ class FriendData(UserData):
 
     def carry_over(self, guest: User, user: User) -> None:
         """The account keeps its own settings, and gains nobody whom it may not meet."""
+        _part_from_blocked(guest, user)
         strangers = blocks.avoided_by(user) | {user.pk}
         _carry_friends(guest, user, strangers)
         _carry_requests(guest, user, strangers)
@@ -90,6 +91,15 @@ def _invitations_of(user: User) -> QuerySet[Invitation]:
 
 def _requests_of(user: User) -> FriendRequestQuerySet:
     return FriendRequest.objects.filter(Q(sender=user) | Q(recipient=user))
+
+
+def _part_from_blocked(guest: User, user: User) -> None:
+    """The guest's blocks, both ways, are the account's by now, and may cover its own friends."""
+    pairs = [(user, block.blocked) for block in guest.blocks.select_related("blocked")]
+    pairs += [(block.blocker, user) for block in guest.blocked_by.select_related("blocker")]
+    for blocker, blocked in pairs:
+        friendships.part_after_block(user=blocker, other=blocked)
+        invitations.part_after_block(user=blocker, other=blocked)
 
 
 def _carry_friends(guest: User, user: User, strangers: set[int]) -> None:

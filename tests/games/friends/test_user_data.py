@@ -73,6 +73,18 @@ def test_a_guest_brings_friends_requests_and_invitations_into_an_account():
     assert now_at(match).match.is_playing
 
 
+def test_a_guests_blocks_end_the_friendships_and_requests_of_their_account():
+    guest, (sara, asker) = create_guest(), people(2)
+    friend, blocker = befriend(sara), befriend(sara)
+    set_blocked(user=blocker, other=guest, blocked=True)
+    ask(asker, sara)
+    invitations.invite_to_new_table(host=friend, player=sara)
+    for other in (friend, asker):
+        set_blocked(user=guest, other=other, blocked=True)
+    user_data.carry_over(guest=guest, user=sara)
+    assert (sara.friendships.count(), told(sara)) == (0, [])
+
+
 def test_housekeeping_clears_what_has_expired_and_keeps_a_guest_with_friends(time_machine):
     sara, guest = person(), create_guest()
     befriend(sara, guest)
