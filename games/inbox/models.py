@@ -2,7 +2,9 @@ from typing import Self
 
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
+from accounts import blocks
 from accounts.models import User
 from games.inbox.kinds import KINDS, Kind
 from games.models import Match
@@ -40,6 +42,11 @@ class Line(models.Model):
     @property
     def kind(self) -> Kind:
         return KINDS[self.kind_name]
+
+    @cached_property
+    def blocked_ids(self) -> set[int]:
+        """The users whom the reader has blocked, and whom the text must not name."""
+        return blocks.blocked_by(self.user)
 
     @property
     def text(self) -> str:

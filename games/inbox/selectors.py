@@ -17,8 +17,10 @@ def lines_of(user: User | None) -> list[Line]:
     if user is None:
         return []
     lines = user.inbox.current().select_related("match", "sender").order_by("-posted_at", "-pk")
-    lines = lines.prefetch_related("match__seats__user")
-    return sorted(lines[:MOST_SHOWN], key=lambda line: not line.kind.needs_action)
+    shown = list(lines.prefetch_related("match__seats__user")[:MOST_SHOWN])
+    for line in shown[1:]:  # One query serves them all.
+        line.blocked_ids = shown[0].blocked_ids
+    return sorted(shown, key=lambda line: not line.kind.needs_action)
 
 
 def unread_count(user: User | None) -> int:

@@ -26,7 +26,7 @@ class InboxData(UserData):
     def carry_over(self, guest: User, user: User) -> None:
         """Where both have a line on a subject, the account's stays."""
         lines = guest.inbox.exclude(subject__in=user.inbox.values("subject")).exclude(sender=user)
-        lines.update(user=user)
+        lines.exclude(match__seats__user=guest).update(user=user)  # Such a seat stayed behind.
         guest.inbox.all().delete()
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:

@@ -87,7 +87,7 @@ class Change(HasSeats):
         statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
         after = Snapshot(self.match, tuple(self.seats), self._game, self.moved_by)
         snapshots.remember(after)
-        if self.match.is_slow:
+        if self._before.match.is_slow:  # The deal may take the clock away.
             slow_match_changed.send(Match, snapshot=after)
         move = relayed_moves.describe(self._before, after, self._changed)
         announce("match", self.match.pk, self.match.version, move=move)

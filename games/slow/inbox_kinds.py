@@ -72,9 +72,17 @@ def _sides(line: Line) -> tuple[list[Seat], list[Seat]]:
 def _details(line: Line) -> dict[str, str]:
     match, (_own, others) = _match(line), _sides(line)
     return {
-        "names": _(", ").join(isolated(seat.name) for seat in others),
+        "names": _(", ").join(dict.fromkeys(_name(seat, others, line) for seat in others)),
         "deadline": show_moment(match.turn_ends_at) if match.turn_ends_at else "",
     }
+
+
+def _name(seat: Seat, others: list[Seat], line: Line) -> str:
+    """A block does not end the match, so its lines go on. Only the blocker's lose the name."""
+    holder = next((other for other in others if other.pk == seat.companion_of_id), seat)
+    if holder.user_id in line.blocked_ids:
+        return _("a player you blocked")
+    return isolated(seat.name)
 
 
 def _warning(line: Line) -> str:

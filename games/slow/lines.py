@@ -10,6 +10,7 @@ from games.inbox.kinds import Kind
 from games.inbox.models import Line
 from games.lobby import rematch
 from games.matches import slow
+from games.matches.clocks import TIMEOUTS_TO_LEAVE
 from games.matches.snapshots import Snapshot
 from games.models import Match, Seat
 from games.slow.inbox_kinds import ReadyToDeal, RematchOffered, Result, TimeShort, YourTurn
@@ -28,11 +29,11 @@ def update_lines(*, snapshot: Snapshot, **signal: Any) -> None:
     """Listens to `slow_match_changed`. A line that still holds is not posted again."""
     match, due = snapshot.match, _lines_due(snapshot)
     lines = Line.objects.filter(match=match.pk, kind_name__in=[kind.name for kind in PASSING])
-    posted = {line.user_id: (line.kind_name, line.facts) for line in lines}
+    posted = {line.user_id: (line.kind_name, line.facts, line.sender_id) for line in lines}
     if outdated := posted.keys() - due.keys():
         inbox.withdraw(*PASSING, about=match, to=outdated)
     for user_id, (kind, facts, sender) in due.items():
-        if posted.get(user_id) != (kind.name, facts):
+        if posted.get(user_id) != (kind.name, facts, sender.pk if sender else None):
             inbox.post(kind, to=[user_id], about=match, facts=facts, sender=sender)
 
 
@@ -40,7 +41,8 @@ def post_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
     """Listens to `match_ended`."""
     if match.is_slow:
         stayed = (seat for seat in seats if seat.departure != Seat.Departure.REMOVED)
-        inbox.post(Result, to=[seat.user_id for seat in stayed if seat.user_id], about=match)
+        readers = [seat.user.pk for seat in stayed if seat.user and seat.user.is_active]
+        inbox.post(Result, to=readers, about=match)
 
 
 def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
@@ -51,6 +53,8 @@ def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
 
 def _lines_due(snapshot: Snapshot) -> dict[int, Due]:
     """By user id."""
+    if not snapshot.match.is_slow:  # It was dealt to one phone, which has no clock.
+        return {}
     if snapshot.match.is_playing:
         return _during_play(snapshot)
     return _before_the_deal(snapshot) if snapshot.match.is_waiting else {}
@@ -63,7 +67,15 @@ def _during_play(snapshot: Snapshot) -> dict[int, Due]:
     if seat.played_by_bot or not (user_id := snapshot.holder_of(seat).user_id):
         return {}
     kind = TimeShort if slow.is_short_of_time(match) else YourTurn
-    return {user_id: Due(kind, {"move": match.move_count, "missed": seat.timeouts_in_a_row})}
+    return {user_id: Due(kind, {"move": match.move_count, "missed": _missed(snapshot, seat)})}
+
+
+def _missed(snapshot: Snapshot, seat: Seat) -> int:
+    """A shared phone is not about to leave while someone else on it still plays."""
+    others = (other for other in snapshot.on_phone_with(seat) if other != seat)
+    if any(other.timeouts_in_a_row < TIMEOUTS_TO_LEAVE for other in others):
+        return min(seat.timeouts_in_a_row, 1)
+    return seat.timeouts_in_a_row
 
 
 def _before_the_deal(snapshot: Snapshot) -> dict[int, Due]:
@@ -74,5 +86,7 @@ def _before_the_deal(snapshot: Snapshot) -> dict[int, Due]:
     if len(snapshot.seats) == match.size:
         return {} if snapshot.is_solo else {match.host_id: Due(ReadyToDeal, {})}
     awaited = {seat.user_id for seat, _is_there in rematch.awaited(snapshot) if seat.user_id}
+    # An offer would replace an invitation's line, or follow its refusal.
+    awaited -= set(match.invitations.values_list("recipient", flat=True))
     offer = Due(RematchOffered, {}, sender=seated[match.host_id])
     return dict.fromkeys(awaited - blocks.avoided_by_any(list(seated)), offer)

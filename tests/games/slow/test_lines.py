@@ -6,7 +6,7 @@ from django.utils import translation
 
 from accounts import user_data
 from accounts.models import Block
-from accounts.services import create_guest
+from accounts.services import create_guest, set_blocked
 from games.friends import invitations
 from games.inbox.models import Line
 from games.inbox.selectors import lines_of
@@ -139,6 +139,62 @@ def test_a_block_withdraws_the_offer_of_a_rematch(blocker):
     assert not Line.objects.filter(match=new).exists()
 
 
+def test_after_a_block_the_lines_go_on_and_only_the_blockers_lose_the_name():
+    sara, nima = person("sara"), person("nima")
+    match = waiting(sara, nima, size=3, clock=DAY)
+    phones.add_companion(match_id=match.pk, user=nima, name="Kian")
+    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get(index=0).pk)
+    tables.start(match_id=match.pk, user=sara)
+    assert told(sara).startswith("It is your turn against nima, Kian. ")
+    set_blocked(user=sara, other=nima, blocked=True)
+    assert told(sara).startswith("It is your turn against a player you blocked. ")
+    assert "nima" not in Line.objects.get().text  # As a push reads it.
+    advance(match, 1)
+    assert told(nima).startswith("It is your turn against sara. ")
+
+
+def test_the_offer_of_a_rematch_goes_when_its_host_deals_to_bots_alone():
+    sara, nima = people(2)
+    new = rematch.rematch(match_id=play_out(dealt(sara, nima, bots=1, clock=DAY)).pk, user=sara)
+    assert Line.objects.filter(match=new).exists()
+    tables.mark_youngest(match_id=new.pk, user=sara, seat_id=new.seats.get(user=sara).pk)
+    tables.start(match_id=new.pk, user=sara)
+    assert not Line.objects.filter(match=new).exists()
+
+
+def test_the_offer_of_a_rematch_names_whoever_hosts_it_now():
+    sara, nima, kian = people(3)
+    old = play_out(dealt(sara, nima, kian, clock=DAY))
+    for user in (sara, nima):
+        new = rematch.rematch(match_id=old.pk, user=user)
+    tables.leave(match_id=new.pk, user=sara)
+    assert kian.inbox.get(match=new).sender == nima
+
+
+def test_an_invitation_to_a_rematch_takes_the_place_of_its_offer():
+    sara, nima = people(2)
+    new = rematch.rematch(match_id=play_out(dealt(sara, nima, clock=DAY)).pk, user=sara)
+    invitations.invite(match=new, host=sara, player=nima)
+    assert nima.inbox.get(match=new).kind_name == "invitation"
+    invitations.decline(match_id=new.pk, user=nima)
+    assert not nima.inbox.filter(match=new).exists()
+
+
+def test_a_shared_phone_is_warned_of_leaving_only_when_nobody_on_it_plays(wait):
+    sara, nima = people(2)
+    match = waiting(sara, nima, size=3, clock=DAY)
+    phones.add_companion(match_id=match.pk, user=nima, name="Kian")
+    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get(index=1).pk)
+    tables.start(match_id=match.pk, user=sara)
+    for _ in range(2):
+        wait(DAY)
+        wait(DAY)
+        advance(match, 1)
+    assert told(nima).endswith("A bot made your last move.")
+    wait(DAY)
+    assert told(nima).endswith("you leave the match.")
+
+
 def test_the_turn_of_someone_who_shares_a_phone_is_told_to_its_owner():
     sara, nima = people(2)
     match = waiting(sara, nima, size=3, clock=DAY)
@@ -155,6 +211,22 @@ def test_a_guests_line_follows_their_seat_into_an_account():
     assert kinds(guest) == ["your_turn"]
     user_data.carry_over(guest=guest, user=account)
     assert kinds(guest, account) == ["", "your_turn"]
+
+
+def test_a_line_stays_behind_with_a_seat_that_the_account_may_not_take():
+    guest, account = create_guest(name="Kian"), person()
+    dealt(guest, account, clock=DAY)
+    user_data.carry_over(guest=guest, user=account)
+    assert kinds(account) == [""]
+
+
+def test_someone_who_resigned_and_deleted_their_account_gets_no_result():
+    sara, nima, kian = people(3)
+    match = dealt(sara, nima, kian, clock=DAY)
+    leaving.resign(match_id=match.pk, user=kian)
+    user_data.delete_account(user=kian)
+    endings.end_by_moderator(match_id=match.pk)
+    assert {line.user for line in Line.objects.all()} == {sara, nima}
 
 
 def test_a_ban_ends_the_match_and_only_the_opponent_is_told():
