@@ -73,7 +73,9 @@ def _covered(snapshot: Snapshot, phone: list[Seat], language: str) -> SafeString
     dock, turn = _dock(snapshot, None, language), snapshot.view(None).turn
     if snapshot.match.is_playing and turn is not None and not phone[0].has_left:
         if (on_turn := snapshot.seats[turn]) in phone:
-            dock += part("cover", language, name=_name(snapshot, turn), face=on_turn.face)
+            dock += part(
+                "cover", language, name=_names(snapshot, language)[turn], face=on_turn.face
+            )
         else:
             dock += part("face_down", language) + _actions(snapshot, language, waits=True)
     return _table(snapshot, last_to_hold(snapshot, phone), dock, language)
@@ -94,7 +96,7 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
             facts |= {"clock": seconds, "deadline": milliseconds(match.deadline)}
         elif not snapshot.is_solo and not on_turn.played_by_bot:
             facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
-    players = Player.all_at(snapshot.seats)
+    players = _players(snapshot, language)
     return Board.of(view, players, snapshot.moved_by), data_attributes(facts)
 
 
@@ -128,7 +130,7 @@ def _dock(snapshot: Snapshot, seat: int | None, language: str, *, by_name: bool 
         return part("prompt", language, over=True)
     holds_cards = seat is not None and not snapshot.seats[seat].has_left
     waits = not holds_cards or seat != view.turn
-    name = _name(snapshot, view.turn) if waits or by_name else ""
+    name = _names(snapshot, language)[view.turn] if waits or by_name else ""
     html: str = part("prompt", language, waits_for=name)
     if holds_cards:
         label = part("hand_label", language)
@@ -142,8 +144,14 @@ def _actions(snapshot: Snapshot, language: str, *, waits: bool) -> SafeString:
     return part("actions", language, waits=waits, offers_speed=offers_speed)
 
 
-def _name(snapshot: Snapshot, seat: int) -> str:
-    return words.in_sentences(one.name for one in snapshot.seats)[seat]
+@lru_cache(maxsize=128)
+def _players(snapshot: Snapshot, language: str) -> list[Player]:
+    return Player.all_at(snapshot.seats)
+
+
+@lru_cache(maxsize=128)
+def _names(snapshot: Snapshot, language: str) -> tuple[str, ...]:
+    return words.in_sentences(player.name for player in _players(snapshot, language))
 
 
 def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
