@@ -1,5 +1,3 @@
-import json
-
 from games.live.deltas import BOUNDARY
 
 
@@ -10,8 +8,9 @@ class Decoder:
         self.pieces = []
 
     def __call__(self, delta):
-        runs = [
-            [one] if isinstance(one, str) else self.pieces[slice(*one)] for one in json.loads(delta)
-        ]
-        self.pieces = [piece for run in runs for piece in run]
+        self.pieces = [piece for step in delta.split(BOUNDARY) for piece in self._pieces_of(step)]
         return BOUNDARY.join(self.pieces)
+
+    def _pieces_of(self, step):
+        kind, rest = step[0], step[1:]
+        return [rest] if kind == "+" else self.pieces[slice(*map(int, rest.split(":")))]

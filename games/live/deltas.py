@@ -1,17 +1,15 @@
 """Sends only what changed in a fragment, without knowing what is in it.
 
-HTML is cut into pieces before each tag. A delta is a JSON list, in which a string is a new
-piece, and [start, stop] is a run of the previous message's pieces. static/js/deltas.js puts them
+HTML is cut into pieces before each tag. A delta is steps, joined by the same "<": "+text" is a new
+piece, and "=3:7" is that slice of the previous message's pieces. static/js/deltas.js puts them
 together again, so the page always ends up with the whole fragment.
 """
 
-import json
 from array import array
 from functools import lru_cache
 from itertools import count
 
 BOUNDARY = "<"
-_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 @lru_cache(maxsize=16)  # All the spectators of a table get the same delta.
@@ -33,4 +31,5 @@ def encode(html: str, previous: bytes = b"") -> tuple[str, bytes]:
         else:
             delta.append(piece)
         at += 1
-    return _to_json(delta), array("q", new).tobytes()
+    steps = [f"+{step}" if isinstance(step, str) else f"={step[0]}:{step[1]}" for step in delta]
+    return BOUNDARY.join(steps), array("q", new).tobytes()

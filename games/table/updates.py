@@ -170,6 +170,7 @@ def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
     return SafeString(render_to_string("table/waiting.html", context).strip())
 
 
+@lru_cache(maxsize=128)
 def _presence(scene: Scene, language: str) -> SafeString:
     present, people = scene.attendance.users, scene.snapshot.people
     expected = () if scene.snapshot.match.is_slow else people

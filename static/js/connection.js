@@ -85,7 +85,7 @@ export class Connection extends EventTarget {
 
   #receive(data) {
     const status = data.startsWith("{") && JSON.parse(data);
-    const fragment = !status && parse(data.startsWith("[") ? this.#decode(data) : data);
+    const fragment = !status && parse(/^[+=]/.test(data) ? this.#decode(data) : data);
     if (fragment && isForAnotherUser(fragment)) return this.#drop();
     this.#received += 1;
     if (fragment || status.now) this.#cancel("reply"); // A heartbeat answers nothing.

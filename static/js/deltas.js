@@ -2,7 +2,10 @@
 export function deltaDecoder() {
   let pieces = [];
   return (delta) => {
-    pieces = JSON.parse(delta).flatMap((part) => (typeof part === "string" ? part : pieces.slice(...part)));
+    pieces = delta.split("<").flatMap((step) => {
+      const rest = step.slice(1);
+      return step.startsWith("+") ? rest : pieces.slice(...rest.split(":").map(Number));
+    });
     return pieces.join("<");
   };
 }

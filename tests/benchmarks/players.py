@@ -9,6 +9,8 @@ import time
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
+from tests.deltas import Decoder
+
 ACKNOWLEDGE_EVERY = 100  # Messages, as in static/js/connection.js.
 PATIENCE = 60  # It only ends a hang.
 BROWSER = (
@@ -117,10 +119,14 @@ class MoveRefused(Exception):
 class SitePage(Page):
     """Does what static/js/connection.js does while its socket works."""
 
-    table, _pieces = "", ()
+    table = ""
     received = pings = pongs = heartbeats = 0
     largest_update = largest_table = 0
     is_quiet = False
+
+    def __init__(self, socket):
+        super().__init__(socket)
+        self._decode = Decoder()
 
     @classmethod
     async def open(cls, server, path, session=None):
@@ -130,7 +136,7 @@ class SitePage(Page):
 
     async def hear(self, message):
         self.received += 1
-        if message.startswith("["):
+        if message.startswith(("+", "=")):
             self.table = self._decode(message)
             self.show_move(int(fact(self.table, "move")))
             self.largest_update = max(self.largest_update, len(message.encode()))
@@ -153,10 +159,3 @@ class SitePage(Page):
     async def _ping(self):
         self.pings += 1
         await self.socket.send(json.dumps({"ping": self.received, "quiet": self.is_quiet}))
-
-    def _decode(self, delta):
-        pieces = []
-        for part in json.loads(delta):
-            pieces += [part] if isinstance(part, str) else self._pieces[slice(*part)]
-        self._pieces = pieces
-        return "<".join(pieces)

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +7,9 @@ from games.table import updates
 from tests.deltas import Decoder
 from tests.matches import advance, dealt, now_at, people
 
-pieces = st.lists(st.sampled_from(["<a", "b", "", ">", "<", '"', "\\", "7", "خوک"]), max_size=12)
+pieces = st.lists(
+    st.sampled_from(["<a", "b", "", ">", "<", '"', "\\", "7", "+", "=0:1", "خوک"]), max_size=12
+)
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
@@ -24,7 +24,7 @@ def test_a_page_always_ends_up_with_the_whole_text(texts):
 def test_pieces_that_only_moved_are_not_sent_again():
     _, base = deltas.encode("<ol><li>1</li><li>2</li><li>3</li></ol>")
     delta, _ = deltas.encode("<ol><li>2</li><li>3</li><li>4</li></ol>", base)
-    assert json.loads(delta) == [[0, 2], [4, 8], "li>4", [7, 9]]
+    assert delta == "=0:2<=4:8<+li>4<=7:9"
 
 
 @pytest.mark.django_db

@@ -21,7 +21,7 @@ def test_deltas_add_up_to_the_very_table_that_an_old_page_is_sent_whole(server):
     match, decode = dealt(*users), Decoder()
     new, old = server.socket(match, users[0], query="?protocol=2"), server.socket(match, users[0])
     for move in range(4):
-        assert table_in(decode(new.until(r"^\["))) == table_in(old.table_at(move))
+        assert table_in(decode(new.until("^[+=]"))) == table_in(old.table_at(move))
         advance(match, 1)
 
 
@@ -31,9 +31,9 @@ def test_a_visitor_who_arrives_costs_the_lobby_its_count_and_not_its_tables(serv
     at_table, lobby = server.socket(match, host), server.socket(query="?protocol=2")
     html = ""
     while not (match.code in html and "2 online" in html):
-        html = decode(lobby.until(r"^\["))
+        html = decode(lobby.until("^[+=]"))
     newcomer = server.socket()
-    delta = lobby.until(r"^\[")
+    delta = lobby.until("^[+=]")
     assert ("3 online" in decode(delta), match.code in delta, len(delta) < 200) == (
         True,
         False,
