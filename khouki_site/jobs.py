@@ -10,6 +10,7 @@ from functools import partial
 from django.db import connection
 
 from accounts import user_data
+from games.friends import kept_seats
 from games.live.consumers import send_heartbeats
 from games.live.hub import hub
 from games.live.notice import notice
@@ -43,6 +44,7 @@ def start() -> None:
         (visits.report, 1),
         (partial(lanes.BACKGROUND.run, pairing.pair_waiting), 1),
         (partial(lanes.write_in_background, queue.clear_old_tickets), 30),
+        (partial(lanes.write_in_background, kept_seats.release_expired), 10),
         (sender.send_due, 1),
         (_checkpoint, 1),
         (_clear_old_rows, 3600),

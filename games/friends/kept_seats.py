@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.friends.inbox_kinds import InvitationAccepted, InvitationDeclined, Invited
 from games.friends.models import Invitation
 from games.inbox import services as inbox
 from games.matches import hosting
-from games.matches.changes import Change
+from games.matches.changes import Change, changing
 from games.matches.creation import deal
 from games.models import Match, Seat
 from khouki_site.common.refusals import Refused
@@ -29,9 +32,34 @@ def wait_at(match: Match) -> timedelta:
 
 def follow_waiting_room(*, change: Change, **signal: Any) -> None:
     """Listens to `waiting_room_changed`. It refuses a change that takes a kept seat."""
+    match, kept = change.match, 0
+    if invitations := list(match.invitations.all()):
+        _settle(change, invitations)
+        kept = match.invitations.keeping_a_seat().count()
+    if kept and len(change.seats) + kept > match.size:
+        raise SeatsKept
+    if kept != match.kept_seats:
+        change.set(kept_seats=kept)
+
+
+def release_expired() -> None:
+    expired = Invitation.objects.filter(
+        answer="", expires_at__lte=timezone.now(), match__kept_seats__gt=0
+    )
+    for match_id in set(expired.values_list("match", flat=True)):
+        _recount(match_id)
+
+
+def _recount(match_id: int) -> None:
+    """For invitations that end without a change to their table."""
+    kept = Invitation.objects.filter(match=match_id).keeping_a_seat().count()
+    if Match.objects.filter(pk=match_id, kept_seats__gt=kept).exists():
+        with changing(match_id):
+            pass  # `follow_waiting_room` counts them.
+
+
+def _settle(change: Change, invitations: list[Invitation]) -> None:
     match = change.match
-    if not (invitations := list(match.invitations.all())):
-        return
     seated = {seat.user_id for seat in change.people}
     arrived = [
         invitation
@@ -49,8 +77,6 @@ def follow_waiting_room(*, change: Change, **signal: Any) -> None:
     cancel(
         match.invitations.filter(answer=Invitation.Answer.ACCEPTED).exclude(recipient__in=seated)
     )
-    if len(change.seats) + match.invitations.keeping_a_seat().count() > match.size:
-        raise SeatsKept
 
 
 def record_answer(change: Change, invitation: Invitation, answer: Invitation.Answer) -> None:
@@ -79,6 +105,7 @@ def cancel(invitations: QuerySet[Invitation]) -> None:
         )
         inbox.remove(answers)
         invitation.delete()
+        transaction.on_commit(partial(_recount, invitation.match_id), robust=True)
 
 
 def withdraw_answers(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:

@@ -80,7 +80,9 @@ def render_lobby() -> Rendering:
     )
     waiting = public.filter(someone_is_there, state=Match.State.WAITING, origin=Origin.TABLE)
     last_seat_is_taken = Exists(
-        Seat.objects.filter(match=OuterRef("pk"), index=OuterRef("size") - 1)
+        Seat.objects.filter(
+            match=OuterRef("pk"), index=OuterRef("size") - OuterRef("kept_seats") - 1
+        )
     )
     tables = [Row.of(match, "open") for match in waiting.exclude(last_seat_is_taken)[:OPEN_TABLES]]
     live = [Row.of(match, "live") for match in public.playing()[:LIVE_MATCHES]]

@@ -78,6 +78,8 @@ class Match(models.Model):
     origin = models.CharField(_("origin"), max_length=10, choices=Origin, default=Origin.TABLE)
     ruleset = models.CharField(max_length=20, default="classic")
     size = models.PositiveSmallIntegerField(_("seats"))
+    # For invited players, before the deal. It is counted here so that showing it takes no query.
+    kept_seats = models.PositiveSmallIntegerField(default=0, db_default=0)
     public = models.BooleanField(_("public"), default=False)
     rated = models.BooleanField(_("rated"), default=False)
     clock = models.PositiveIntegerField(_("seconds a move"), null=True, blank=True)

@@ -160,7 +160,7 @@ def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
         "facts": data_attributes(_facts(snapshot)),
         "match": match,
         "seats": snapshot.seats,
-        "empty_seats": range(match.size - len(snapshot.seats)),
+        "empty_seats": range(match.size - len(snapshot.seats) - match.kept_seats),
         "last_seat_id": max((one.pk for one in snapshot.seats), default=0),
         "me": seat,
         "own_seats": [] if seat is None else snapshot.on_phone_with(snapshot.seats[seat]),

@@ -7,15 +7,17 @@ from accounts.models import Sanction
 from accounts.sanctions import Sanctioned
 from accounts.services import set_blocked
 from games.bots import Level
-from games.friends import invitations, selectors
+from games.friends import invitations, kept_seats, selectors
 from games.friends.kept_seats import SeatsKept
 from games.friends.models import Invitation
+from games.lobby.listing import render_lobby
 from games.matches import leaving, presence, tables
 from games.matches.presence import Attendance
 from games.models import Match
 from games.models.time_controls import DAY
 from khouki_site.common.refusals import NotAllowed, Refused, TooFast
 from tests.friends import befriend, played, told
+from tests.games.lobby.scenes import attend
 from tests.matches import as_user, now_at, people, person, race, run_out, waiting
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -79,6 +81,40 @@ def test_the_seat_is_kept_from_strangers_and_bots_until_the_host_frees_it(sara, 
     assert as_user(nima).post(f"/m/{match.code}/invitations/accept/").status_code == 409
     tables.join(match_id=match.pk, user=stranger)
     assert now_at(match).match.is_waiting
+
+
+def test_a_kept_seat_is_not_shown_as_empty_in_the_waiting_room_or_the_lobby(sara, nima):
+    match = tables.open_table(host=sara, size=3, public=True, clock=None)
+    attend(match, sara)
+
+    invite(sara, nima, match)
+    room = page(sara, match.get_absolute_url())
+    assert "Seats kept for invited players: 1" in room
+    assert "Empty seats: 1" in room
+    assert "2 of 3" in render_lobby().seen_by(None, "en")
+
+    invite(sara, befriend(sara), match)
+    room = page(sara, match.get_absolute_url())
+    assert "Waiting for players" in room
+    assert "Empty seats" not in room
+    assert "Add a bot" not in room
+    assert match.code not in render_lobby().seen_by(None, "en")
+
+
+@pytest.mark.parametrize("ending", ["declined", "blocked", "expired"])
+def test_a_seat_is_shown_as_empty_again_when_its_invitation_ends(sara, nima, ending, time_machine):
+    match = invite(sara, nima)
+    kept_seats.release_expired()
+    assert "Empty seats" not in page(sara, match.get_absolute_url())
+
+    if ending == "declined":
+        invitations.decline(match_id=match.pk, user=nima)
+    elif ending == "blocked":
+        set_blocked(user=sara, other=nima, blocked=True)
+    else:
+        later(time_machine, minutes=16)
+        kept_seats.release_expired()
+    assert "Empty seats: 1" in page(sara, match.get_absolute_url())
 
 
 def test_sitting_down_by_the_link_is_accepting(sara, nima):
