@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from games.friends import invitations
 from games.models import Match
+from games.models.time_controls import DAY
 from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
 from tests.friends import befriend, played, told
@@ -105,6 +106,38 @@ def test_an_invitation_at_a_table_covers_no_card_and_takes_no_tap_at_first(phone
         expect(piece).to_be_in_viewport()
         assert piece.bounding_box()["y"] >= call["y"] + call["height"]
     make_move(page)
+
+
+@pytest.mark.parametrize("language", ["fa", "en"])
+def test_the_bell_stays_beside_the_logo_on_the_narrowest_phone(phone, language):
+    page = phone("/rules/", person(), language=language, viewport={"width": 320, "height": 568})
+    page.evaluate("document.fonts.ready")
+    for size in ("", "large"):
+        page.evaluate("size => document.documentElement.className = size", size)
+        logo, bell = (page.locator(part).bounding_box() for part in (".brand", "#bell"))
+        assert bell["y"] < logo["y"] + logo["height"] / 2, size
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, size
+
+
+def test_an_opponents_name_stays_on_one_line_in_large_text(phone):
+    sara = person()
+    played(sara, person("Nima"))
+    page = phone("/friends/", sara)
+    page.evaluate("document.documentElement.className = 'large'")
+    assert page.locator("#recent-opponents bdi").evaluate("e => e.getClientRects().length") == 1
+
+
+def test_an_invitation_leaves_a_slow_table_whole_on_a_phone_on_its_side(phone):
+    nima = person()
+    match = dealt(nima, person(), clock=DAY)
+    invitations.invite_to_new_table(host=befriend(nima), player=nima)
+    page = phone(match.get_absolute_url(), nima, viewport={"width": 568, "height": 320})
+
+    for piece in page.locator("[data-card], [data-pig], [data-action=exchange]").all():
+        expect(piece).to_be_in_viewport(ratio=0.99)
+    page.locator("[data-opens=rules-sheet]").tap(trial=True)
+    page.locator(".call [data-action=decline]").tap()
+    expect(page.locator(".call")).to_have_count(0)
 
 
 def test_a_larger_tables_result_asks_and_invites_from_a_sheet(phone):
