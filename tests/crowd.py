@@ -69,7 +69,8 @@ class Player:
         received, sent = 0, (None, 0)
         while not self.done:
             try:
-                self.see(await asyncio.wait_for(self.socket.recv(), 1))
+                async with asyncio.timeout(1):  # In Python 3.11, wait_for can swallow a cancel.
+                    self.see(await self.socket.recv())
                 received += 1
             except TimeoutError:
                 await self.socket.send(json.dumps({"ping": received}))

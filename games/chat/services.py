@@ -21,7 +21,7 @@ from khouki_site.common.typed_text import as_typed
 
 MATCHES_BEFORE_PUBLIC_TEXT = 5
 OPEN_AFTER_THE_END = timedelta(hours=1)
-DOUBLE_TAP = timedelta(seconds=1)  # The same message again within this is not a new one.
+DOUBLE_TAP = timedelta(seconds=1)  # The same phrase again within this is not a new message.
 SHOWN = 50
 BURST, STEADY = RateLimit("chat-burst", 5, 10), RateLimit("chat", 120, 600)
 
@@ -103,7 +103,7 @@ def _post(message: ChatMessage) -> ChatMessage:
     Match.objects.filter(pk=message.match_id).lock()
     own = ChatMessage.objects.filter(match=message.match_id, user=message.user_id)
     last = own.filter(at__gt=message.at - DOUBLE_TAP).order_by("pk").last()
-    if last and (last.phrase, last.text) == (message.phrase, message.text):
+    if last and last.phrase and last.phrase == message.phrase:
         return last
     BURST.hit(message.user_id)
     STEADY.hit(message.user_id)

@@ -157,6 +157,7 @@ def test_a_card_that_is_still_on_its_way_from_the_pile_answers_a_tap_on_its_plac
     make_move(page)
     step(match, idle_move(match))
     action(page, "exchange").tap()
+    expect(page.locator(".shield")).to_have_count(0)
 
     for place in places:
         page.touchscreen.tap(place["x"] + place["width"] / 2, place["y"] + place["height"] / 2)

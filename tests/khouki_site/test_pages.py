@@ -36,7 +36,7 @@ def test_a_missing_page_is_translated(client, language, words):
 
 
 def test_a_crash_gets_a_translated_page():
-    with patch("games.lobby.broadcast.lobby_html", side_effect=RuntimeError):
+    with patch("games.lobby.broadcast.render_lobby", side_effect=RuntimeError):
         response = Client(raise_request_exception=False).get("/")
     assert (response.status_code, "خراب شد" in response.text) == (500, True)
 
