@@ -10,9 +10,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import blocks
+from accounts.models import User
 from games.friends.inbox_kinds import InvitationAccepted, InvitationDeclined, Invited
 from games.friends.models import Invitation
 from games.inbox import services as inbox
+from games.inbox.models import Line
 from games.matches import hosting
 from games.matches.changes import Change, changing
 from games.matches.creation import deal
@@ -33,6 +36,8 @@ def wait_at(match: Match) -> timedelta:
 def follow_waiting_room(*, change: Change, **signal: Any) -> None:
     """Listens to `waiting_room_changed`. It refuses a change that takes a kept seat."""
     match, kept = change.match, 0
+    for earlier_id, holder in change.new_holders.items():
+        _pass_on(match, earlier_id, holder)
     if invitations := list(match.invitations.all()):
         _settle(change, invitations)
         kept = match.invitations.keeping_a_seat().count()
@@ -56,6 +61,16 @@ def _recount(match_id: int) -> None:
     if Match.objects.filter(pk=match_id, kept_seats__gt=kept).exists():
         with changing(match_id):
             pass  # `follow_waiting_room` counts them.
+
+
+def _pass_on(match: Match, earlier_id: int, holder: User) -> None:
+    """A guest's invitations follow their seat into an account, or to another browser."""
+    sent = match.invitations.filter(sender=earlier_id)
+    cancel(sent.filter(recipient__in=blocks.blocked_by(holder) | {holder.pk}))
+    sent.update(sender=holder)
+    lines = Line.objects.filter(match=match, kind_name=Invited.name, sender=earlier_id)
+    inbox.remove(lines.filter(user__in=blocks.avoided_by(holder)))  # These look unanswered.
+    lines.update(sender=holder)
 
 
 def _settle(change: Change, invitations: list[Invitation]) -> None:

@@ -47,6 +47,16 @@ class Change(HasSeats):
         assert self.game.turn is not None
         return self.seats[self.game.turn]
 
+    @property
+    def new_holders(self) -> dict[int, User]:
+        """The users to whom this change has handed a seat, by the id of the one who had it."""
+        had = {seat.pk: seat.user_id for seat in self._before.seats if seat.user_id}
+        return {
+            had[seat.pk]: seat.user
+            for seat in self.seats
+            if seat.user and had.get(seat.pk, seat.user_id) != seat.user_id
+        }
+
     def ensure_waiting(self, *, host: User | None = None) -> None:
         if not self.match.is_waiting:
             raise NotWaiting

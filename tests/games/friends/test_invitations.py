@@ -268,6 +268,13 @@ def test_a_host_who_blocks_takes_the_invitation_back(sara, nima):
     tables.join(match_id=match.pk, user=person())
 
 
+def test_a_host_who_blocks_is_no_longer_called_to_the_dealt_table(sara, nima):
+    invitations.accept(match_id=invite(sara, nima).pk, user=nima)
+    assert told(sara) == ["invitation_accepted"]
+    set_blocked(user=sara, other=nima, blocked=True)
+    assert told(sara) == []
+
+
 def test_nobody_is_called_to_a_table_with_someone_they_blocked(sara, nima):
     set_blocked(user=nima, other=(rude := person()), blocked=True)
     invite(sara, nima, waiting(sara, rude, size=3))

@@ -11,7 +11,7 @@ from games.friends.user_data import FriendData
 from games.inbox.models import Line
 from games.matches import tables
 from tests.friends import befriend, told
-from tests.matches import now_at, people, person
+from tests.matches import now_at, people, person, waiting
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -71,6 +71,22 @@ def test_a_guest_brings_friends_requests_and_invitations_into_an_account():
     friendships.accept(user=sara, other=asker)
     invitations.accept(match_id=match.pk, user=sara)
     assert now_at(match).match.is_playing
+
+
+def test_a_guests_own_invitations_follow_their_table_into_an_account():
+    guest, sara = create_guest(name="Kian"), person()
+    friend, blocker = befriend(guest), befriend(guest)
+    set_blocked(user=blocker, other=sara, blocked=True)
+    match = waiting(guest, size=3)
+    for player in (friend, blocker):
+        invitations.invite(match=match, host=guest, player=player)
+
+    user_data.carry_over(guest=guest, user=sara)
+
+    assert (friend.inbox.get(match=match).sender, told(blocker)) == (sara, [])
+    assert match.invitations.keeping_a_seat().count() == 2  # The block must not show.
+    invitations.accept(match_id=match.pk, user=friend)
+    assert {seat.user for seat in now_at(match).seats} == {sara, friend}
 
 
 def test_a_guests_blocks_end_the_friendships_and_requests_of_their_account():
