@@ -16,6 +16,7 @@ from games.rules import FairShuffle, Game, View, move_from_json, view
 from khouki_site.common.prepared import prepared
 
 KEPT = 2000  # More than the tables that one process can serve.
+KEPT_FINISHED = 200  # These are wanted only while their results are open.
 
 
 class HasSeats:
@@ -78,7 +79,8 @@ class Snapshot(HasSeats):
         return view(self._game, seat)
 
 
-_recent: OrderedDict[int, Snapshot] = OrderedDict()
+_unfinished: OrderedDict[int, Snapshot] = OrderedDict()
+_finished: OrderedDict[int, Snapshot] = OrderedDict()
 _lock = threading.Lock()
 
 
@@ -139,7 +141,7 @@ def deal_of(match: Match) -> Game:
 
 
 def remembered(match_id: int) -> Snapshot | None:
-    return _recent.get(match_id)
+    return _unfinished.get(match_id) or _finished.get(match_id)
 
 
 def remember(snapshot: Snapshot) -> None:
@@ -148,16 +150,23 @@ def remember(snapshot: Snapshot) -> None:
 
 
 def keep(snapshot: Snapshot) -> None:
+    match = snapshot.match
+    if match.is_finished:
+        cache, most, other = _finished, KEPT_FINISHED, _unfinished
+    else:
+        cache, most, other = _unfinished, KEPT, _finished
     with _lock:
-        _recent[snapshot.match.pk] = snapshot
-        _recent.move_to_end(snapshot.match.pk)
-        if len(_recent) > KEPT:
-            _recent.popitem(last=False)
+        cache[match.pk] = snapshot
+        cache.move_to_end(match.pk)
+        other.pop(match.pk, None)
+        if len(cache) > most:
+            cache.popitem(last=False)
 
 
 def forget_all() -> None:
     with _lock:
-        _recent.clear()
+        _unfinished.clear()
+        _finished.clear()
 
 
 @prepared

@@ -41,6 +41,12 @@ class BoundedChannel(HTTPChannel):
 
 
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
+    def onOpen(self) -> None:
+        super().onOpen()
+        # Autobahn would keep its copies of the handshake, about 3 kB, until the socket closes.
+        self.http_headers.clear()
+        self.http_request_data = self.http_response_data = b""
+
     def onMessage(self, payload: bytes, isBinary: bool) -> None:
         if self.application_queue.qsize() < MOST_UNREAD:
             super().onMessage(payload, isBinary)
