@@ -3,6 +3,7 @@
 import { backoff, noteRetryAfter } from "./backoff.js";
 import { deltaDecoder } from "./deltas.js";
 import { apply, isForAnotherUser, parse } from "./fragments.js";
+import { reloadUnlessLeaving } from "./page.js";
 import { followNotice } from "./strip.js";
 
 // The server is never silent for more than 6 s, or 31 s once told that the page is quiet.
@@ -140,9 +141,12 @@ export class Connection extends EventTarget {
         askedAt,
       );
       const fragment = parse(await answer.text());
-      if (isForAnotherUser(fragment)) return location.reload();
-      this.#digest = answer.headers.get("X-Digest");
-      apply(fragment);
+      if (isForAnotherUser(fragment)) {
+        reloadUnlessLeaving();
+      } else {
+        this.#digest = answer.headers.get("X-Digest");
+        apply(fragment);
+      }
       this.#failedPolls = 0;
       this.#setOffline(false);
     } catch {

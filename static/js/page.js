@@ -10,6 +10,19 @@ history.replaceState(null, "", document.querySelector("main[data-address]")?.dat
 addEventListener("pagehide", ({ persisted }) => (document.documentElement.hidden = persisted));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+// A form may change who is signed in before its next page arrives, and a reload would cancel that page.
+const LONGEST_NAVIGATION = 15000; // No event says that one was stopped.
+let leftAt = -Infinity;
+const noteLeaving = ({ defaultPrevented }) => {
+  if (!defaultPrevented) leftAt = performance.now();
+};
+addEventListener("beforeunload", noteLeaving);
+addEventListener("submit", noteLeaving); // Safari on iOS has no beforeunload.
+
+export function reloadUnlessLeaving() {
+  if (performance.now() - leftAt > LONGEST_NAVIGATION) location.reload();
+}
+
 // The server does a form's work once for each id. A form that stays on the page gets a new id with its answer.
 let formId = Math.random();
 addEventListener("htmx:afterRequest", ({ target, detail }) => {

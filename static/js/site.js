@@ -1,8 +1,8 @@
 // What every page has: htmx's set-up, the service worker, sheets, copying and sharing.
 import { csrfToken } from "./cookies.js";
 import { apply, isForAnotherUser } from "./fragments.js";
+import { reloadUnlessLeaving } from "./page.js";
 import { toast } from "./toast.js";
-import "./page.js";
 import "./sheets.js";
 import "./strip.js";
 import "./taps.js";
@@ -13,7 +13,7 @@ addEventListener("load", () => navigator.serviceWorker?.register("/service-worke
 htmx.defineExtension("live", {
   handleSwap(style, _target, fragment) {
     if (style !== "live") return false;
-    if (isForAnotherUser(fragment)) location.reload();
+    if (isForAnotherUser(fragment)) reloadUnlessLeaving();
     else apply(fragment);
     return [];
   },

@@ -2,6 +2,7 @@ import time
 
 import pytest
 from django.db.models import F
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from games.matches.deadlines import IDLE_AFTER
@@ -183,3 +184,18 @@ def test_others_see_who_is_away_and_can_let_the_bot_move_for_them(phone):
     expect(page.locator(".log small")).to_have_text("ربات")
     phone(match.get_absolute_url(), users[0])
     expect(page.locator("[data-seat='0'] .away")).to_be_hidden()
+
+
+def test_a_poll_that_sees_the_new_guest_does_not_cancel_the_way_to_their_table(phone):
+    page = phone(script="delete window.WebSocket")
+    held = []
+    page.route(f"**{reverse('play_bot')}", lambda route: held.append(route))
+    with page.expect_request(lambda request: request.method == "POST"):
+        page.click("[data-action=play-bot]", no_wait_after=True)
+    page.wait_for_event("response", lambda response: "/lobby/" in response.url)
+    redirect = held[0].fetch(max_redirects=0)  # The cookie has arrived, and the table has not.
+    for _ in range(2):
+        page.wait_for_event("response", lambda response: "/lobby/" in response.url)
+    held[0].fulfill(response=redirect)
+
+    expect(page.locator("[data-table][data-state=playing]")).to_be_visible()
