@@ -37,6 +37,9 @@ class Outages(logging.Filter):
             subject, reason = "The database is away", str(outage)
         elif error and type(error).__module__ == "redis.exceptions":
             subject, reason = "Redis is away", str(error)
+        elif isinstance(error, RuntimeError) and record.name == "channels_redis.pubsub":
+            # After an outage its reader and a new subscription can both reconnect. Both try again.
+            subject, reason = "Reconnecting to Redis", str(error)
         elif record.name == "psycopg.pool":
             subject, reason = "PostgreSQL's pool", record.getMessage()
         elif getattr(record, "status_code", None) == 503:

@@ -99,3 +99,19 @@ def test_an_outage_is_one_line_and_a_fault_in_the_code_is_never_held_back():
 
     assert passed(OperationalError("disk is full")) == ["The database is away: disk is full"]
     assert ["Traceback" in text for text in passed(KeyError("mud"))] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("logger", "has_traceback"), [("channels_redis.pubsub", False), ("games.live.hub", True)]
+)
+def test_a_clash_in_reconnecting_to_redis_is_one_line(logger, has_traceback):
+    try:
+        raise RuntimeError("another coroutine is already waiting")
+    except RuntimeError:
+        record = logged("It failed")
+    record.name = logger
+
+    assert logs.Outages().filter(record)
+    text = logs.RedactingFormatter().format(record)
+    assert "already waiting" in text
+    assert ("Traceback" in text) == has_traceback
