@@ -3,7 +3,7 @@ from enum import StrEnum
 
 
 class Card(StrEnum):
-    """The seven cards, in canonical order."""
+    """The cards of every ruleset, in canonical order. `Ruleset.cards` has those of one game."""
 
     MUD = "mud"
     RAIN = "rain"
@@ -12,22 +12,20 @@ class Card(StrEnum):
     DOOR = "door"
     LIGHTNING = "lightning"
     ROD = "rod"
+    BEAUTY = "beauty"
+    DASH = "dash"
+    BIRD = "bird"
+
+    @property
+    def needs_target(self) -> bool:
+        return self not in _WITHOUT_TARGET
 
 
 Cards = tuple[Card, ...]
 
-CARD_COUNTS = {
-    Card.MUD: 21,
-    Card.RAIN: 4,
-    Card.BARN: 12,
-    Card.WASH: 8,
-    Card.DOOR: 4,
-    Card.LIGHTNING: 4,
-    Card.ROD: 4,
-}
-DECK: Cards = tuple(card for card, count in CARD_COUNTS.items() for _ in range(count))
 HAND_SIZE = 3
 
+_WITHOUT_TARGET = {Card.RAIN, Card.BIRD}
 _RANK = {card: rank for rank, card in enumerate(Card)}
 
 

@@ -1,17 +1,24 @@
 from enum import Enum
 
+from games.rules.reasons import gettext_noop as _
+
 
 class Fault(Enum):
     """Why the rules refuse a well-formed move."""
 
-    GAME_OVER = "the game is over"
-    NOT_IN_HAND = "the hand does not hold those cards"
-    NO_SUCH_PIG = "there is no such pig"
-    WRONG_TARGET = "that card cannot go on that pig"
+    GAME_OVER = _("the game is over")
+    NOT_IN_HAND = _("the hand does not hold those cards")
+    NO_SUCH_PIG = _("there is no such pig")
+    WRONG_TARGET = _("that card cannot go on that pig")
+    ONE_AT_A_TIME = _("after a bird, cards are exchanged one at a time")
 
 
 class MalformedMove(ValueError):
     """The data does not describe a move."""
+
+    def __init__(self, reason: str = "") -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class IllegalMove(ValueError):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from games.rules.errors import BadRecord
 from games.rules.reader import read_record
+from games.rules.reasons import gettext_noop as _
 from games.rules.record import Record
 
 # Counted as UTF-8, so that saving a record as UTF-16 does not push it over.
@@ -40,5 +41,5 @@ def _as_text(file: io.BufferedReader) -> io.TextIOWrapper:
 
 def _checked(text: str) -> Record:
     if len(text.encode()) > MAX_RECORD_BYTES:
-        raise BadRecord("the record is too large: the limit is 4 MB")
+        raise BadRecord(_("the record is too large: the limit is 4 MB"))
     return read_record(text)

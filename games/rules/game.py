@@ -1,15 +1,15 @@
 from dataclasses import dataclass, field
 from typing import Self
 
-from games.rules.cards import DECK, HAND_SIZE, Cards, in_order
+from games.rules.cards import HAND_SIZE, Cards, in_order
+from games.rules.classic import CLASSIC
 from games.rules.errors import Fault, IllegalMove
-from games.rules.legal import legal_moves, outcome, without
+from games.rules.legal import hand_after, legal_moves, outcome
 from games.rules.moves import Move, Turn
 from games.rules.pigs import Pig, Pigs
+from games.rules.ruleset import Ruleset
 from games.rules.shuffle import Shuffle
 
-PIGS_PER_SEAT = {2: 5, 3: 4, 4: 3, 5: 3, 6: 3}
-SEAT_COUNTS = tuple(PIGS_PER_SEAT)
 MOVE_LIMIT = 2000
 
 
@@ -26,17 +26,19 @@ class Game:
     history: tuple[Turn, ...] = field(default=(), repr=False)
     reshuffles: int = 0
     winner: int | None = None
+    ruleset: Ruleset = CLASSIC
 
     @classmethod
-    def deal(cls, *, seats: int, first: int, shuffle: Shuffle) -> Self:
-        deck = shuffle(DECK, 0)
+    def deal(cls, *, seats: int, first: int, shuffle: Shuffle, ruleset: Ruleset = CLASSIC) -> Self:
+        deck = shuffle(ruleset.deck, 0)
         dealt = seats * HAND_SIZE
         return cls(
-            pigs=((Pig(),) * PIGS_PER_SEAT[seats],) * seats,
+            pigs=((Pig(),) * ruleset.pigs_per_seat[seats],) * seats,
             hands=tuple(in_order(deck[at : at + HAND_SIZE]) for at in range(0, dealt, HAND_SIZE)),
             draw_pile=deck[dealt:],
             shuffle=shuffle,
             turn=first,
+            ruleset=ruleset,
         )
 
     @property
@@ -47,19 +49,21 @@ class Game:
     def legal_moves(self) -> tuple[Move, ...]:
         if self.turn is None or self.over:
             return ()
-        return legal_moves(self.pigs, self.turn, self.hands[self.turn])
+        return legal_moves(self.pigs, self.turn, self.hands[self.turn], self.ruleset)
 
     def after(self, move: Move) -> "Game":
         """The game once the seat on turn has made this move and drawn. Raises IllegalMove."""
         seat = self.turn
         if seat is None or self.over:
             raise IllegalMove(Fault.GAME_OVER)
-        hand = without(self.hands[seat], move.cards)
-        pigs, discarded = outcome(self.pigs, seat, move)
-        won = all(pig.dirty for pig in pigs[seat])
+        hand, along = hand_after(self.hands[seat], move, self.ruleset)
+        pigs, discarded = outcome(self.pigs, seat, move, self.ruleset)
+        winner = self.ruleset.winner(pigs)
+        passes = winner is None and not self.ruleset.moves_again(self.hands[seat], move, hand)
 
-        pile, discards, reshuffles = self.draw_pile, self.discard_pile + discarded, self.reshuffles
-        needed = 0 if won else HAND_SIZE - len(hand)
+        pile, reshuffles = self.draw_pile, self.reshuffles
+        discards = self.discard_pile + discarded + along
+        needed = HAND_SIZE - len(hand) if passes else 0
         if needed > len(pile):
             reshuffles += 1
             pile, discards = pile + self.shuffle(discards, reshuffles), ()
@@ -68,9 +72,10 @@ class Game:
             hands=(*self.hands[:seat], in_order(hand + pile[:needed]), *self.hands[seat + 1 :]),
             draw_pile=pile[needed:],
             shuffle=self.shuffle,
-            turn=None if won else (seat + 1) % len(pigs),
+            turn=(seat + passes) % len(pigs) if winner is None else None,
             discard_pile=discards,
             history=(*self.history, Turn(seat, move)),
             reshuffles=reshuffles,
-            winner=seat if won else None,
+            winner=winner,
+            ruleset=self.ruleset,
         )

@@ -4,45 +4,44 @@ from functools import cache
 from itertools import combinations
 
 from games.rules.cards import Card, Cards
+from games.rules.classic import CLASSIC
 from games.rules.errors import Fault, IllegalMove
 from games.rules.moves import Exchange, Move, Play
-from games.rules.pigs import Pigs, can_take, rained_on, struck
+from games.rules.pigs import Pigs
+from games.rules.ruleset import Ruleset
 
 
-def targets(pigs: Pigs, seat: int, card: Card) -> tuple[tuple[int, int], ...]:
-    return tuple(
-        (owner, index)
-        for owner, row in enumerate(pigs)
-        for index, pig in enumerate(row)
-        if can_take(pig, card, own=owner == seat)
-    )
-
-
-def legal_moves(pigs: Pigs, seat: int, hand: Cards) -> tuple[Move, ...]:
+def legal_moves(pigs: Pigs, seat: int, hand: Cards, ruleset: Ruleset = CLASSIC) -> tuple[Move, ...]:
     """Each distinct move once: the plays, then the exchanges."""
-    plays: list[Move] = []
-    for card in dict.fromkeys(hand):
-        if card is Card.RAIN:
-            plays.append(Play(card))
-        plays += (Play(card, *target) for target in targets(pigs, seat, card))
-    return (*plays, *_exchanges(hand))
+    plays = (play for card in dict.fromkeys(hand) for play in _plays(pigs, seat, card, ruleset))
+    return (*plays, *_exchanges(hand, ruleset.most_to_exchange(hand)))
 
 
-def outcome(pigs: Pigs, seat: int, move: Move) -> tuple[Pigs, Cards]:
+def outcome(pigs: Pigs, seat: int, move: Move, ruleset: Ruleset = CLASSIC) -> tuple[Pigs, Cards]:
     """The pigs after a seat's move, and the cards that it discards. Raises IllegalMove."""
     if isinstance(move, Exchange):
         return pigs, move.cards
     if move.target is None:
-        return rained_on(pigs), move.cards
+        swept = (tuple(ruleset.swept(pig, move.card) for pig in row) for row in pigs)
+        return tuple(swept), move.cards
     owner, index = move.target
     if not (0 <= owner < len(pigs) and 0 <= index < len(pigs[owner])):
         raise IllegalMove(Fault.NO_SUCH_PIG)
     row = pigs[owner]
-    if not can_take(row[index], move.card, own=owner == seat):
+    if not ruleset.can_take(row[index], move.card, own=owner == seat):
         raise IllegalMove(Fault.WRONG_TARGET)
-    pig, discarded = struck(row[index], move.card)
+    pig, discarded = ruleset.struck(row[index], move.card)
     row = (*row[:index], pig, *row[index + 1 :])
     return (*pigs[:owner], row, *pigs[owner + 1 :]), discarded
+
+
+def hand_after(hand: Cards, move: Move, ruleset: Ruleset) -> tuple[Cards, Cards]:
+    """The cards that are kept, and those discarded beside the move's own. Raises IllegalMove."""
+    kept = without(hand, move.cards)
+    if len(move.cards) > ruleset.most_to_exchange(hand):
+        raise IllegalMove(Fault.ONE_AT_A_TIME)
+    along = ruleset.discarded_along(move, kept)
+    return without(kept, along), along
 
 
 def without(hand: Cards, cards: Cards) -> Cards:
@@ -54,7 +53,18 @@ def without(hand: Cards, cards: Cards) -> Cards:
     return tuple(kept)
 
 
+def _plays(pigs: Pigs, seat: int, card: Card, ruleset: Ruleset) -> list[Play]:
+    if not card.needs_target:
+        return [Play(card)]
+    return [
+        Play(card, owner, index)
+        for owner, row in enumerate(pigs)
+        for index, pig in enumerate(row)
+        if ruleset.can_take(pig, card, own=owner == seat)
+    ]
+
+
 @cache
-def _exchanges(hand: Cards) -> tuple[Exchange, ...]:
-    sizes = range(1, len(hand) + 1)
+def _exchanges(hand: Cards, most: int) -> tuple[Exchange, ...]:
+    sizes = range(1, most + 1)
     return tuple(dict.fromkeys(Exchange(c) for size in sizes for c in combinations(hand, size)))

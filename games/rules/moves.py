@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, TypeGuard
 
 from games.rules.cards import HAND_SIZE, Card, Cards, in_order
 from games.rules.errors import MalformedMove
+from games.rules.reasons import Reason
+from games.rules.reasons import gettext_noop as _
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,11 +17,11 @@ class Play:
     pig: int | None = None
 
     def __post_init__(self) -> None:
-        if self.card is Card.RAIN:
+        if not self.card.needs_target:
             if self.seat is not None or self.pig is not None:
-                raise MalformedMove("rain takes no target")
+                raise MalformedMove(Reason(_("%(card)s takes no target"), card=self.card))
         elif self.target is None:
-            raise MalformedMove(f"{self.card} needs a target")
+            raise MalformedMove(Reason(_("%(card)s needs a target"), card=self.card))
 
     @property
     def target(self) -> tuple[int, int] | None:
@@ -36,7 +38,7 @@ class Exchange:
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.cards) <= HAND_SIZE:
-            raise MalformedMove(f"an exchange takes 1 to {HAND_SIZE} cards")
+            raise MalformedMove(Reason(_("an exchange takes 1 to %(most)s cards"), most=HAND_SIZE))
         object.__setattr__(self, "cards", in_order(self.cards))
 
 
@@ -56,25 +58,25 @@ def is_integer(value: object) -> TypeGuard[int]:
 
 def cards_from_json(names: object) -> Cards:
     if not isinstance(names, list):
-        raise MalformedMove("cards must be a list")
+        raise MalformedMove(_("cards must be a list"))
     return tuple(_card(name) for name in names)
 
 
 def move_from_json(data: object) -> Move:
     """Raises MalformedMove. Keys that are not the move's own are ignored."""
     if not isinstance(data, dict):
-        raise MalformedMove("a move must be an object")
+        raise MalformedMove(_("a move must be an object"))
     if ("play" in data) == ("exchange" in data):
-        raise MalformedMove('a move needs either "play" or "exchange"')
+        raise MalformedMove(_('a move needs either "play" or "exchange"'))
     target = data.get("target")
     if "exchange" in data:
         if target is not None:
-            raise MalformedMove("an exchange takes no target")
+            raise MalformedMove(_("an exchange takes no target"))
         return Exchange(cards_from_json(data["exchange"]))
     if target is None:
         return Play(_card(data["play"]))
     if not (isinstance(target, list) and len(target) == 2 and all(map(is_integer, target))):
-        raise MalformedMove("a target must be [seat, pig]")
+        raise MalformedMove(_("a target must be [seat, pig]"))
     return Play(_card(data["play"]), *target)
 
 
@@ -88,8 +90,9 @@ def move_to_json(move: Move) -> dict[str, Any]:
 
 def _card(name: object) -> Card:
     if not isinstance(name, str):
-        raise MalformedMove("a card must be given by its name")
+        raise MalformedMove(_("a card must be given by its name"))
     try:
         return Card(name)
     except ValueError:
-        raise MalformedMove(f"there is no card {reprlib.repr(name)}") from None
+        reason = Reason(_("there is no card %(name)s"), name=reprlib.repr(name))
+        raise MalformedMove(reason) from None

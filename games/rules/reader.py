@@ -5,10 +5,19 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from games.rules.classic import CLASSIC
 from games.rules.errors import BadRecord, MalformedMove
-from games.rules.game import MOVE_LIMIT, SEAT_COUNTS
+from games.rules.game import MOVE_LIMIT
 from games.rules.moves import cards_from_json, is_integer, move_from_json
+from games.rules.reasons import Reason
+from games.rules.reasons import gettext_noop as _
 from games.rules.record import FORMAT, VERSION, Ending, Player, Record, RecordedMove
+from games.rules.ruleset import Ruleset
+from games.rules.rulesets import RULESETS
+
+# The site words these two itself: it has no --lines, and Python's own detail is only in English.
+MORE_FOLLOWS = "more follows the record at line %(line)s, column %(column)s: try --lines"
+BROKEN_JSON = "the JSON is broken at line %(line)s, column %(column)s: %(detail)s"
 
 
 def read_record(text: str) -> Record:
@@ -18,23 +27,27 @@ def read_record(text: str) -> Record:
 
 def record_from_json(data: object) -> Record:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise BadRecord(f'this is not a record: it lacks "format": "{FORMAT}"')
+        raise BadRecord(_('this is not a record: it lacks "format": "khouki-record"'))
     record = _set_up(data)
     listed = data.get("moves")
     if not isinstance(listed, list):
-        raise BadRecord('"moves" must be a list')
+        raise BadRecord(_('"moves" must be a list'))
 
     moves: list[RecordedMove] = []
     malformed = None
     for number, item in enumerate(listed, start=1):
         try:
             if number > MOVE_LIMIT:
-                raise MalformedMove(f"a record holds at most {MOVE_LIMIT} moves")
+                too_many = _("a record holds at most %(most)s moves")
+                raise MalformedMove(Reason(too_many, most=MOVE_LIMIT))
             moves.append(_move(item))
         except MalformedMove as error:
-            malformed = BadRecord(str(error), number)
+            malformed = BadRecord(error.reason, number)
             break
-    record = replace(record, moves=tuple(moves))
+    practice_from = data.get("practice_from")
+    if not (is_integer(practice_from) and 0 <= practice_from <= len(moves)):
+        practice_from = None
+    record = replace(record, moves=tuple(moves), practice_from=practice_from)
     record.replay()  # An illegal move before the malformed one is the first fault.
     if malformed:
         raise malformed
@@ -44,42 +57,53 @@ def record_from_json(data: object) -> Record:
 def _parse(text: str) -> object:
     text = text.rstrip()
     if not text:
-        raise BadRecord("this is not a record: it is empty")
+        raise BadRecord(_("this is not a record: it is empty"))
     try:
         return json.loads(text)
     except RecursionError:
-        raise BadRecord("the JSON is nested too deeply") from None
+        raise BadRecord(_("the JSON is nested too deeply")) from None
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        if not text.lstrip().startswith("{"):
-            raise BadRecord("this is not a record: it is no JSON object") from None
-        if error.msg == "Extra data":
-            raise BadRecord(f"more follows the record at {where}: try --lines") from None
-        if error.pos >= len(text) or not text.endswith("}") or "Unterminated" in error.msg:
-            raise BadRecord(f"the record is cut short: the JSON breaks off at {where}") from None
-        raise BadRecord(f"the JSON is broken at {where}: {error.msg}") from None
+        raise BadRecord(_json_fault(text, error)) from None
     except ValueError:
-        raise BadRecord("the JSON holds a number that is too long") from None
+        raise BadRecord(_("the JSON holds a number that is too long")) from None
+
+
+def _json_fault(text: str, error: json.JSONDecodeError) -> str:
+    where = {"line": error.lineno, "column": error.colno}
+    if not text.lstrip().startswith("{"):
+        return _("this is not a record: it is no JSON object")
+    if error.msg == "Extra data":
+        return Reason(MORE_FOLLOWS, **where)
+    if error.pos >= len(text) or not text.endswith("}") or "Unterminated" in error.msg:
+        cut = _("the record is cut short: the JSON breaks off at line %(line)s, column %(column)s")
+        return Reason(cut, **where)
+    return Reason(BROKEN_JSON, **where, detail=error.msg)
 
 
 def _set_up(data: dict[str, Any]) -> Record:
     version, players, first, seed = map(data.get, ("version", "players", "first", "seed"))
     if not is_integer(version) or version < 1:
-        raise BadRecord('"version" must be a whole number from 1')
+        raise BadRecord(_('"version" must be a whole number from 1'))
     if version > VERSION:
-        raise BadRecord(f"the record is version {version}; this reader knows version {VERSION}")
-    if not isinstance(players, list) or len(players) not in SEAT_COUNTS:
-        raise BadRecord(f'"players" must list {SEAT_COUNTS[0]} to {SEAT_COUNTS[-1]} players')
+        too_new = _("the record is version %(version)s; this reader knows version %(known)s")
+        raise BadRecord(Reason(too_new, version=version, known=VERSION))
+    ruleset = CLASSIC if version == 1 else _ruleset(data.get("ruleset"))
+    sizes = ruleset.seat_counts
+    if not isinstance(players, list) or len(players) not in sizes:
+        size = _('"players" must list %(fewest)s to %(most)s players')
+        raise BadRecord(Reason(size, fewest=sizes[0], most=sizes[-1]))
     if not all(isinstance(one, dict) and isinstance(one.get("name"), str) for one in players):
-        raise BadRecord('each player needs a "name"')
+        raise BadRecord(_('each player needs a "name"'))
     if not is_integer(first) or not 0 <= first < len(players):
-        raise BadRecord(f'"first" must be a seat from 0 to {len(players) - 1}')
+        raise BadRecord(
+            Reason(_('"first" must be a seat from 0 to %(last)s'), last=len(players) - 1)
+        )
     if seed is not None and not (isinstance(seed, str) and re.fullmatch("[0-9a-fA-F]{64}", seed)):
-        raise BadRecord('"seed" must be 64 hex digits')
+        raise BadRecord(_('"seed" must be 64 hex digits'))
     try:
         deck = cards_from_json(data.get("deck"))
     except MalformedMove as error:
-        raise BadRecord(f'"deck": {error}') from None
+        raise BadRecord(Reason(_('"deck": %(reason)s'), reason=error.reason)) from None
     return Record(
         players=tuple(Player(one["name"], _note(one.get("bot"))) for one in players),
         first=first,
@@ -87,13 +111,21 @@ def _set_up(data: dict[str, Any]) -> Record:
         moves=(),
         seed=None if seed is None else bytes.fromhex(seed),
         ended=_ending(data.get("ended")),
+        ruleset=ruleset,
     )
+
+
+def _ruleset(name: object) -> Ruleset:
+    if not isinstance(name, str) or name not in RULESETS:
+        known = ", ".join(RULESETS)
+        raise BadRecord(Reason(_('"ruleset" must be one of: %(known)s'), known=known))
+    return RULESETS[name]
 
 
 def _move(data: Any) -> RecordedMove:
     move = move_from_json(data)
     if not is_integer(data.get("seat")):
-        raise MalformedMove('a move needs a "seat"')
+        raise MalformedMove(_('a move needs a "seat"'))
     reshuffle = data.get("reshuffle")
     return RecordedMove(
         seat=data["seat"],

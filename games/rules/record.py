@@ -4,14 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from games.rules.cards import DECK, Cards, in_order
+from games.rules.cards import Cards, in_order
+from games.rules.classic import CLASSIC
 from games.rules.errors import BadRecord, IllegalMove
 from games.rules.game import Game
 from games.rules.moves import Move, move_to_json
+from games.rules.reasons import Reason
+from games.rules.reasons import gettext_noop as _
+from games.rules.ruleset import Ruleset
 from games.rules.shuffle import FairShuffle
 
 FORMAT = "khouki-record"
-VERSION = 1
+VERSION = 2  # It adds "ruleset". Classic games are still written as version 1.
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,20 +47,37 @@ class Record:
     moves: tuple[RecordedMove, ...] = field(repr=False)
     seed: bytes | None = field(default=None, repr=False)
     ended: Ending | None = None
+    # In a practice match, how many of the moves were taken over from another match.
+    practice_from: int | None = None
+    ruleset: Ruleset = CLASSIC
+
+    @property
+    def piles(self) -> tuple[Cards, ...]:
+        """The deck, and then each reshuffle."""
+        reshuffles = (made.reshuffle for made in self.moves if made.reshuffle is not None)
+        return (self.deck, *reshuffles)
 
     def games(self) -> Iterator[Game]:
         """The deal, then the game after each move. Raises BadRecord at the first fault."""
-        if in_order(self.deck) != DECK:
-            raise BadRecord(f"the deck is not the game's {len(DECK)} cards")
-        if self.seed is not None and self.deck != FairShuffle(self.seed)(DECK, 0):
-            raise BadRecord("the deck does not follow from the seed")
-        game = Game.deal(seats=len(self.players), first=self.first, shuffle=self._listed_pile)
+        deck = self.ruleset.deck
+        if in_order(self.deck) != deck:
+            raise BadRecord(Reason(_("the deck is not the game's %(all)s cards"), all=len(deck)))
+        if self.seed is not None and self.deck != FairShuffle(self.seed)(deck, 0):
+            raise BadRecord(_("the deck does not follow from the seed"))
+        game = Game.deal(
+            seats=len(self.players),
+            first=self.first,
+            shuffle=self._listed_pile,
+            ruleset=self.ruleset,
+        )
         yield game
         for number, recorded in enumerate(self.moves, start=1):
             try:
                 game = self._after(game, recorded)
-            except (IllegalMove, BadRecord) as error:
-                raise BadRecord(str(error), number) from None
+            except IllegalMove as error:
+                raise BadRecord(error.fault.value, number) from None
+            except BadRecord as error:
+                raise BadRecord(error.reason, number) from None
             yield game
 
     def replay(self) -> Game:
@@ -64,11 +85,14 @@ class Record:
         return last
 
     def to_json(self) -> dict[str, Any]:
+        is_classic = self.ruleset == CLASSIC
         return _present(
             format=FORMAT,
-            version=VERSION,
+            version=1 if is_classic else VERSION,
+            ruleset=None if is_classic else self.ruleset.name,
             players=[_present(name=player.name, bot=player.bot) for player in self.players],
             first=self.first,
+            practice_from=self.practice_from,
             seed=None if self.seed is None else self.seed.hex(),
             deck=_names(self.deck),
             moves=[
@@ -91,25 +115,25 @@ class Record:
     def _listed_pile(self, cards: Cards, number: int) -> Cards:
         if number == 0:
             return self.deck
-        raise BadRecord("the draw pile ran out, but the move lists no reshuffle")
+        raise BadRecord(_("the draw pile ran out, but the move lists no reshuffle"))
 
     def _after(self, game: Game, recorded: RecordedMove) -> Game:
         if not game.over and recorded.seat != game.turn:
-            raise BadRecord(f"it is seat {game.turn}'s turn")
+            raise BadRecord(Reason(_("it is seat %(seat)s's turn"), seat=game.turn))
         listed = recorded.reshuffle
         if listed is None:
             return game.after(recorded.move)
 
         def checked_pile(cards: Cards, number: int) -> Cards:
             if in_order(listed) != in_order(cards):
-                raise BadRecord("the reshuffle does not hold the cards of the discard pile")
+                raise BadRecord(_("the reshuffle does not hold the cards of the discard pile"))
             if self.seed is not None and listed != FairShuffle(self.seed)(cards, number):
-                raise BadRecord("the reshuffle does not follow from the seed")
+                raise BadRecord(_("the reshuffle does not follow from the seed"))
             return listed
 
         after = replace(game, shuffle=checked_pile).after(recorded.move)
         if after.reshuffles == game.reshuffles:
-            raise BadRecord("the move lists a reshuffle, but its draw needs none")
+            raise BadRecord(_("the move lists a reshuffle, but its draw needs none"))
         return replace(after, shuffle=game.shuffle)
 
 

@@ -25,5 +25,16 @@ class FairShuffle:
         return tuple(card for _, card in sorted(keyed))
 
 
+@dataclass(frozen=True, slots=True)
+class ListedShuffle:
+    """The first piles are given, and the later ones come from another shuffle."""
+
+    piles: tuple[Cards, ...] = field(repr=False)
+    later: Shuffle
+
+    def __call__(self, cards: Cards, number: int) -> Cards:
+        return self.piles[number] if number < len(self.piles) else self.later(cards, number)
+
+
 def seed_hash(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()

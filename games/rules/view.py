@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from games.rules.cards import Cards
+from games.rules.cards import HAND_SIZE, Cards
+from games.rules.classic import CLASSIC
 from games.rules.game import Game
-from games.rules.legal import legal_moves
+from games.rules.legal import hand_after, legal_moves, outcome
 from games.rules.moves import Move, Turn
 from games.rules.pigs import Pigs
+from games.rules.ruleset import Ruleset
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,15 +23,54 @@ class View:
     history: tuple[Turn, ...]
     turn: int | None  # None once the game is over.
     winner: int | None = None
+    ruleset: Ruleset = CLASSIC
+    # How many cards the seat on turn holds. It is fewer than a full hand only during a bird.
+    cards_on_turn: int = HAND_SIZE
 
     @property
     def legal(self) -> tuple[Move, ...]:
         if self.seat is None or self.seat != self.turn:
             return ()
-        return legal_moves(self.pigs, self.seat, self.hand)
+        return legal_moves(self.pigs, self.seat, self.hand, self.ruleset)
+
+    @property
+    def in_mid_turn(self) -> bool:
+        """Whether the seat on turn has moved already, and has not drawn since."""
+        return self.cards_on_turn < HAND_SIZE
+
+    def pigs_after(self, move: Move) -> Pigs:
+        """Raises IllegalMove if the move's target cannot take its card."""
+        assert self.seat is not None
+        return outcome(self.pigs, self.seat, move, self.ruleset)[0]
+
+    def winner_after(self, move: Move) -> int | None:
+        """Who wins by this seat's move. It can be another seat."""
+        return self.ruleset.winner(self.pigs_after(move))
+
+    def going_on_after(self, move: Move) -> "View | None":
+        """The view at this seat's next move, if that follows at once and without a draw."""
+        assert self.seat is not None
+        kept, along = hand_after(self.hand, move, self.ruleset)
+        if not self.ruleset.moves_again(self.hand, move, kept):
+            return None
+        pigs, discarded = outcome(self.pigs, self.seat, move, self.ruleset)
+        if self.ruleset.winner(pigs) is not None:
+            return None
+        return View(
+            seat=self.seat,
+            hand=kept,
+            pigs=pigs,
+            draw_pile=self.draw_pile,
+            discard_pile=self.discard_pile + discarded + along,
+            history=(*self.history, Turn(self.seat, move)),
+            turn=self.turn,
+            ruleset=self.ruleset,
+            cards_on_turn=len(kept),
+        )
 
 
 def view(game: Game, seat: int | None) -> View:
+    turn = None if game.over else game.turn
     return View(
         seat=seat,
         hand=() if seat is None else game.hands[seat],
@@ -37,6 +78,8 @@ def view(game: Game, seat: int | None) -> View:
         draw_pile=len(game.draw_pile),
         discard_pile=game.discard_pile,
         history=game.history,
-        turn=None if game.over else game.turn,
+        turn=turn,
         winner=game.winner,
+        ruleset=game.ruleset,
+        cards_on_turn=HAND_SIZE if turn is None else len(game.hands[turn]),
     )

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from games.rules import (
+    CLASSIC,
     MOVE_LIMIT,
-    Card,
     Exchange,
     FairShuffle,
     Game,
@@ -25,7 +25,7 @@ from tests.games.rules.positions import (
     table,
 )
 
-MUD, RAIN, BARN, WASH, DOOR, LIGHTNING, ROD = Card
+MUD, RAIN, BARN, WASH, DOOR, LIGHTNING, ROD = CLASSIC.cards
 
 
 @pytest.mark.parametrize(("seats", "pigs"), [(2, 5), (3, 4), (4, 3), (5, 3), (6, 3)])

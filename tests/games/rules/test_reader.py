@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.rules import BadRecord
+from games.rules import PRETTY, BadRecord
 from games.rules.files import read_file
 from games.rules.reader import record_from_json
 from games.rules.record import position
@@ -14,6 +14,7 @@ from tests.cases import ILLEGAL, LEGAL
 from tests.games.rules.positions import played, record_of
 
 RECORD = record_of(played(4, seed=3, moves=50)).to_json()
+PRETTY_RECORD = record_of(played(3, seed=3, ruleset=PRETTY)).to_json()
 TEXT = json.dumps(RECORD, ensure_ascii=False, indent=2)
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 
@@ -62,7 +63,8 @@ def test_a_record_saved_again_reads_the_same(saved):
         (TEXT.encode() + b" " * 4_200_000, "too large"),
         (b'{"moves": ' + b"[" * 100_000, "nested too deeply"),
         (TEXT.encode() * 2, "--lines"),
-        (json.dumps({**RECORD, "version": 2}).encode(), "version 2"),
+        (json.dumps({**RECORD, "version": 3}).encode(), "version 3"),
+        (json.dumps({**RECORD, "version": 2, "ruleset": []}).encode(), "one of: classic, pretty"),
         (json.dumps({**RECORD, "seed": "0" * 64}).encode(), "does not follow from the seed"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -70,6 +72,15 @@ def test_a_record_saved_again_reads_the_same(saved):
 def test_a_bad_file_is_refused_with_its_cause(data, cause):
     with pytest.raises(BadRecord, match=cause):
         read(data)
+
+
+def test_a_classic_game_is_read_from_either_version_and_written_as_the_first():
+    assert (RECORD["version"], "ruleset" in RECORD) == (1, False)
+    assert record_from_json({**RECORD, "version": 2, "ruleset": "classic"}).to_json() == RECORD
+
+
+def test_a_pretty_game_is_written_as_version_2():
+    assert (PRETTY_RECORD["version"], PRETTY_RECORD["ruleset"]) == (2, "pretty")
 
 
 anything = st.recursive(
@@ -95,7 +106,7 @@ def only_the_readers_own_error(data):
 @seeded
 @given(st.data(), anything)
 def test_a_record_with_any_value_anywhere_raises_only_the_readers_error(data, value):
-    holder = record = deepcopy(RECORD)
+    holder = record = deepcopy(data.draw(st.sampled_from([RECORD, PRETTY_RECORD])))
     while True:
         key = data.draw(
             st.sampled_from(list(holder if isinstance(holder, dict) else range(len(holder))))

@@ -1,0 +1,70 @@
+"""The pretty game: a row of pretty pigs wins too. All that is not named here is classic."""
+
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from games.rules.cards import HAND_SIZE, Card, Cards
+from games.rules.classic import Classic
+from games.rules.moves import Move, Play
+from games.rules.pigs import Look, Pig, Row
+
+BIRD = Play(Card.BIRD)
+
+
+@dataclass(frozen=True)
+class Pretty(Classic):
+    name = "pretty"
+    pigs_per_seat = MappingProxyType({2: 3, 3: 3, 4: 3})
+    card_counts = MappingProxyType(
+        {**Classic.card_counts, Card.BEAUTY: 16, Card.DASH: 12, Card.BIRD: 4}
+    )
+
+    # Beauty stays on any seat's pig, which is still clean or dirty underneath, until a dash.
+
+    def can_take(self, pig: Pig, card: Card, *, own: bool) -> bool:
+        match card:
+            case Card.BEAUTY:
+                return not pig.pretty and not pig.door
+            case Card.DASH:
+                return pig.pretty
+            case Card.MUD | Card.WASH | Card.DOOR if pig.pretty:
+                return False
+        return super().can_take(pig, card, own=own)
+
+    def struck(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
+        match card:
+            case Card.BEAUTY:
+                return pig._replace(pretty=True), ()
+            case Card.DASH:
+                return pig._replace(pretty=False), (Card.BEAUTY, card)
+        return super().struck(pig, card)
+
+    def swept(self, pig: Pig, card: Card) -> Pig:
+        return pig if pig.pretty else super().swept(pig, card)
+
+    # A bird takes the hand's other birds along. The seat then uses up the rest, a card a move.
+
+    def discarded_along(self, move: Move, kept: Cards) -> Cards:
+        return (Card.BIRD,) * kept.count(Card.BIRD) if move == BIRD else ()
+
+    def moves_again(self, hand: Cards, move: Move, kept: Cards) -> bool:
+        return bool(kept) and (move == BIRD or _during_a_bird(hand))
+
+    def most_to_exchange(self, hand: Cards) -> int:
+        return 1 if _during_a_bird(hand) else HAND_SIZE
+
+    # A row wins when all its pigs are pretty, or all are dirty and none is pretty.
+
+    def to_go(self, row: Row) -> dict[Look, int]:
+        ways = {Look.DIRTY: sum(pig.pretty + (not pig.dirty) for pig in row)}
+        # Only lightning gets a door out of beauty's way, and a rod stops that.
+        if not any(pig.door and pig.rod for pig in row):
+            ways[Look.PRETTY] = sum(pig.door + (not pig.pretty) for pig in row)
+        return ways
+
+
+def _during_a_bird(hand: Cards) -> bool:
+    return len(hand) < HAND_SIZE
+
+
+PRETTY = Pretty()

@@ -1,0 +1,65 @@
+"""Dealing the cards that one seat has not seen anew, without changing the moves so far."""
+
+from collections import deque
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+from games.rules.cards import HAND_SIZE, Card, Cards
+from games.rules.legal import hand_after
+from games.rules.record import Record
+
+# Where a card was in a shuffle: the shuffle's number (0 is the deal), and the index from the top.
+Place = tuple[int, int]
+
+
+def redealt(record: Record, *, moves: int, seat: int, rng: Random) -> Record:
+    """The record's first moves, with the other hands and the draw pile shuffled together.
+
+    The deck and the reshuffles are rewritten to fit, so the record is valid but has no seed.
+    A reshuffle must hold exactly the discards, so a card changes places only within its shuffle.
+    """
+    kept = replace(record, moves=record.moves[:moves])
+    piles = [list(pile) for pile in kept.piles]
+    hands, draw_pile = _places(kept)
+    others = [hand for holder, hand in enumerate(hands) if holder != seat]
+    unseen = [*(place for hand in others for place in hand), *draw_pile]
+    # A short hand is what a bird has left, and a second bird would have flown with that one.
+    birdless = {place for hand in others if len(hand) < HAND_SIZE for place in hand}
+    for number, pile in enumerate(piles):
+        indexes = [index for shuffle, index in unseen if shuffle == number]
+        cards = [pile[index] for index in indexes]
+        barred = [at for at, index in enumerate(indexes) if (number, index) in birdless]
+        rng.shuffle(cards)
+        while any(cards[at] is Card.BIRD for at in barred):
+            rng.shuffle(cards)
+        for index, card in zip(indexes, cards, strict=True):
+            pile[index] = card
+    fresh = deque[Cards](map(tuple, piles))
+    return replace(
+        kept,
+        deck=fresh.popleft(),
+        moves=tuple(
+            made if made.reshuffle is None else replace(made, reshuffle=fresh.popleft())
+            for made in kept.moves
+        ),
+        seed=None,
+        ended=None,
+    )
+
+
+def _places(record: Record) -> tuple[list[list[Place]], deque[Place]]:
+    """Follows each card through a game that nobody has won, to the hands and the draw pile."""
+    piles, shuffles = record.piles, 0
+    draw_pile = deque((0, index) for index in range(len(record.deck)))
+    hands = [[draw_pile.popleft() for _ in range(HAND_SIZE)] for _ in record.players]
+    for made, (before, after) in zip(record.moves, pairwise(record.games()), strict=True):
+        if made.reshuffle is not None:
+            shuffles += 1
+            draw_pile.extend((shuffles, index) for index in range(len(made.reshuffle)))
+        hand = hands[made.seat]
+        _, along = hand_after(before.hands[made.seat], made.move, record.ruleset)
+        for card in made.move.cards + along:
+            hand.remove(next(place for place in hand if piles[place[0]][place[1]] is card))
+        hand.extend(draw_pile.popleft() for _ in after.hands[made.seat][len(hand) :])
+    return hands, draw_pile
