@@ -4,8 +4,10 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 
 from games.bots.levels import Level
+from games.rules import CLASSIC, RULESETS
 
 LEVEL_NAMES = [level.value for level in Level]
+MOST_SECONDS = 3600
 
 
 def at_least(smallest: int) -> Callable[[str], int]:
@@ -15,6 +17,21 @@ def at_least(smallest: int) -> Callable[[str], int]:
         return int(text)
 
     return whole_number
+
+
+def seconds(text: str) -> float:
+    try:
+        if 0 < float(text) <= MOST_SECONDS:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number of seconds above 0 and up to {MOST_SECONDS}")
+
+
+def add_ruleset(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--ruleset", choices=RULESETS, default=CLASSIC.name, help=f"default: {CLASSIC.name}"
+    )
 
 
 def add_seed(parser: ArgumentParser) -> None:

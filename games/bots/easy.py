@@ -1,11 +1,11 @@
-"""The easy bot. It picks at random among useful moves, and uses wash and rain last."""
+"""The easy bot. It picks at random among useful moves, and uses wash, rain and dash last."""
 
 from random import Random
 
 from games.bots.sight import winning_move
 from games.rules import Card, Exchange, Move, Pig, Play, View
 
-_LAST_RESORTS = {Card.WASH, Card.RAIN}
+_LAST_RESORTS = {Card.WASH, Card.RAIN, Card.DASH}
 
 
 def choose(view: View, rng: Random) -> Move:
@@ -13,7 +13,7 @@ def choose(view: View, rng: Random) -> Move:
         return win
     plays = [move for move in view.legal if isinstance(move, Play) and _has_a_point(move, view)]
     if not plays:
-        # Mud is always a useful play, so this never discards one.
+        # Mud is useful on any clean pig, so in the classic game this never discards one.
         return rng.choice(_smallest_exchanges(view) or view.legal)
     cards = sorted({play.card for play in plays})
     card = rng.choice([card for card in cards if card not in _LAST_RESORTS] or cards)
@@ -32,5 +32,10 @@ def _has_a_point(play: Play, view: View) -> bool:
             return max(exposed) > exposed[view.seat]
         case Card.LIGHTNING:
             return play.seat != view.seat
+        case Card.BEAUTY:
+            # It dresses up anybody's pig, which is most of what makes it easy here.
+            return view.winner_after(play) is None
+        case Card.DASH:
+            return play.seat != view.seat and view.winner_after(play) is None
         case _:
             return True

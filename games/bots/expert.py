@@ -24,6 +24,6 @@ def chances_by_move(view: View) -> dict[Move, float]:
     moves = view.legal
     # Evaluate moves on identical pigs once, so that rounding cannot rank them differently.
     actions, places = np.unique([action_number(move, view) for move in moves], return_inverse=True)
-    network = shipped(len(view.pigs)).expert
+    network = shipped(len(view.pigs), view.ruleset).expert
     _, chances = weigh(network, from_view(view), np.zeros_like(actions), actions)
     return dict(zip(moves, chances[places, 0].tolist(), strict=True))

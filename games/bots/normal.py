@@ -2,7 +2,8 @@
 
 from random import Random
 
-from games.rules import Card, Exchange, Move, Pig, View
+from games.bots import pretty_normal
+from games.rules import PRETTY, Card, Exchange, Move, Pig, View
 
 _BUILDING = {Card.DOOR: 3.5, Card.BARN: 2, Card.ROD: 1}
 
@@ -12,6 +13,8 @@ def choose(view: View, rng: Random) -> Move:
 
 
 def worth(move: Move, view: View) -> float:
+    if view.ruleset == PRETTY:
+        return pretty_normal.worth(move, view)
     if isinstance(move, Exchange):
         return 0.1 * sum(-1 if card is Card.MUD else 1 for card in move.cards)
     if move.target is None:

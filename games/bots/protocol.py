@@ -9,15 +9,16 @@ from typing import Any
 from games.bots.levels import Level, choose_move
 from games.bots.sight import seen_cards
 from games.rules import (
-    CARD_COUNTS,
+    CLASSIC,
     HAND_SIZE,
-    PIGS_PER_SEAT,
-    SEAT_COUNTS,
+    RULESETS,
+    Card,
     Cards,
     MalformedMove,
     Move,
     Pig,
     Pigs,
+    Ruleset,
     Turn,
     View,
     in_order,
@@ -51,6 +52,21 @@ def answer(line: bytes, level: Level) -> str:
     return json.dumps(data["legal"][view.legal.index(move)])
 
 
+def question(view: View) -> str:
+    """The line that a referee sends to the seat on turn."""
+    data = {
+        **({} if view.ruleset == CLASSIC else {"ruleset": view.ruleset.name}),
+        "seat": view.seat,
+        "hand": view.hand,
+        "pigs": [[pig.traits for pig in row] for row in view.pigs],
+        "draw_pile": view.draw_pile,
+        "discard_pile": in_order(view.discard_pile),
+        "history": [{"seat": seat, **move_to_json(move)} for seat, move in view.history],
+        "legal": [move_to_json(move) for move in view.legal],
+    }
+    return json.dumps(data, separators=(",", ":"))
+
+
 def _parse(line: bytes) -> dict[str, Any]:
     try:
         data = json.loads(line)
@@ -62,19 +78,23 @@ def _parse(line: bytes) -> dict[str, Any]:
 
 
 def _view(data: dict[str, Any]) -> View:
-    pigs = _pigs(data.get("pigs"))
+    ruleset = _ruleset(data.get("ruleset", CLASSIC.name))
+    pigs = _pigs(data.get("pigs"), ruleset)
     seat = _seat(data.get("seat"), pigs, '"seat"')
     draw_pile = data.get("draw_pile")
     if not is_integer(draw_pile) or draw_pile < 0:
         raise BadView('"draw_pile" must be a number of cards')
+    hand = in_order(_cards(data, "hand"))
     view = _RefereesView(
         seat=seat,
-        hand=in_order(_cards(data, "hand")),
+        hand=hand,
         pigs=pigs,
         draw_pile=draw_pile,
         discard_pile=_cards(data, "discard_pile"),
         history=_history(data, pigs),
         turn=seat,
+        ruleset=ruleset,
+        cards_on_turn=len(hand),
         offered=_moves(data, "legal"),
     )
     _check_against_the_rules(view, seat)
@@ -82,35 +102,46 @@ def _view(data: dict[str, Any]) -> View:
 
 
 def _check_against_the_rules(view: View, seat: int) -> None:
-    if len(view.hand) != HAND_SIZE:
+    ruleset = view.ruleset
+    during_a_bird = Card.BIRD in ruleset.cards and 0 < len(view.hand) < HAND_SIZE
+    if len(view.hand) != HAND_SIZE and not during_a_bird:
         raise BadView(f'"hand" must hold {HAND_SIZE} cards')
-    if any(all(pig.dirty for pig in row) for row in view.pigs):
+    if during_a_bird and Card.BIRD in view.hand:
+        raise BadView('during a bird, "hand" holds no other bird')
+    if ruleset.winner(view.pigs) is not None:
         raise BadView("the game is over")
     for card, count in Counter(seen_cards(view)).items():
-        if count > CARD_COUNTS[card]:
-            raise BadView(f"the view shows {count} {card} cards; the deck has {CARD_COUNTS[card]}")
+        if count > (most := ruleset.card_counts.get(card, 0)):
+            raise BadView(f"the view shows {count} {card} cards; the deck has {most}")
     if not view.legal:
         raise BadView('"legal" is empty')
-    allowed = legal_moves(view.pigs, seat, view.hand)
+    allowed = legal_moves(view.pigs, seat, view.hand, ruleset)
     for move in view.legal:
         if move not in allowed:
             raise BadView(f'"legal" lists {json.dumps(move_to_json(move))}, which is illegal')
 
 
-def _pigs(rows: object) -> Pigs:
-    if not isinstance(rows, list) or len(rows) not in SEAT_COUNTS:
-        raise BadView(f'"pigs" must list {SEAT_COUNTS[0]} to {SEAT_COUNTS[-1]} rows')
-    length = PIGS_PER_SEAT[len(rows)]
+def _ruleset(name: object) -> Ruleset:
+    if not isinstance(name, str) or name not in RULESETS:
+        raise BadView(f'"ruleset" must be one of: {", ".join(RULESETS)}')
+    return RULESETS[name]
+
+
+def _pigs(rows: object, ruleset: Ruleset) -> Pigs:
+    sizes = ruleset.seat_counts
+    if not isinstance(rows, list) or len(rows) not in sizes:
+        raise BadView(f'"pigs" must list {sizes[0]} to {sizes[-1]} rows')
+    length = ruleset.pigs_per_seat[len(rows)]
     if not all(isinstance(row, list) and len(row) == length for row in rows):
         raise BadView(f'with {len(rows)} seats, each row of "pigs" must hold {length} pigs')
-    return tuple(tuple(map(_pig, row)) for row in rows)
+    return tuple(tuple(_pig(traits, ruleset) for traits in row) for row in rows)
 
 
-def _pig(traits: object) -> Pig:
+def _pig(traits: object, ruleset: Ruleset) -> Pig:
     if not isinstance(traits, list) or not all(trait in Pig._fields for trait in traits):
         raise BadView(f"a pig must be a list of any of: {', '.join(Pig._fields)}")
     pig = Pig(*(trait in traits for trait in Pig._fields))
-    if (pig.rod and not pig.barn) or (pig.door and not (pig.dirty and pig.barn)):
+    if pig not in ruleset.pig_states:
         raise BadView(f"no pig can be {json.dumps(pig.traits)}")
     return pig
 

@@ -1,23 +1,51 @@
 """What anyone at the table can work out from their view."""
 
+from collections import Counter
+
 from games.rules import Card, Cards, Move, Play, View
 
 
 def winning_move(view: View) -> Move | None:
+    """A move that wins at once, or else the first of several that win within this turn."""
     assert view.seat is not None
-    if sum(not pig.dirty for pig in view.pigs[view.seat]) != 1:
+    if min(view.ruleset.to_go(view.pigs[view.seat]).values()) > _plays_left(view):
         return None
-    muds = (move for move in view.legal if isinstance(move, Play) and move.card is Card.MUD)
-    return next(muds, None)
+    moves = view.legal
+    at_once = (move for move in moves if view.winner_after(move) == view.seat)
+    later = (move for move in moves if wins_this_turn(move, view))
+    return next(at_once, None) or next(later, None)
+
+
+def wins_this_turn(move: Move, view: View) -> bool:
+    """Whether the move wins, or leaves the seat on turn with a win still to play."""
+    if view.winner_after(move) == view.seat:
+        return True
+    then = view.going_on_after(move)
+    return then is not None and winning_move(then) is not None
+
+
+def _plays_left(view: View) -> int:
+    """The most cards that the seat can still put on pigs in this turn."""
+    if view.in_mid_turn:
+        return len(view.hand)
+    return len(view.hand) - 1 if Card.BIRD in view.hand else 1
 
 
 def seen_cards(view: View) -> Cards:
     """The cards in the own hand, on the discard pile and on the pigs."""
-    built = (
-        card
-        for row in view.pigs
-        for pig in row
-        for card, there in ((Card.BARN, pig.barn), (Card.DOOR, pig.door), (Card.ROD, pig.rod))
-        if there
-    )
-    return (*view.hand, *view.discard_pile, *built)
+    lying = (card for row in view.pigs for pig in row for card in pig.cards)
+    return (*view.hand, *view.discard_pile, *lying)
+
+
+def unseen_cards(view: View) -> Counter[Card]:
+    """The cards in the other hands and in the draw pile."""
+    return Counter(view.ruleset.card_counts) - Counter(seen_cards(view))
+
+
+def on_first_like_pig(move: Move, view: View) -> Move:
+    """The same move on the first like pig of that row, so that like pigs compare as equal."""
+    if not isinstance(move, Play) or move.target is None:
+        return move
+    owner, index = move.target
+    row = view.pigs[owner]
+    return Play(move.card, owner, row.index(row[index]))

@@ -1,38 +1,38 @@
 """Turns positions into the networks' input features."""
 
+from functools import cache
+from typing import NamedTuple
+
 import numpy as np
 
 from games.bots.simulator.actions import Tell
-from games.bots.simulator.codes import (
-    CARDS_IN_HAND,
-    CARDS_TO_DRAW,
-    CLEAN_PIGS,
-    PIG_STATES,
-    ROWS,
-    Floats,
-    Ints,
-)
+from games.bots.simulator.codes import Floats, Ints, codes_of
 from games.bots.simulator.positions import Positions
-from games.rules import DECK, HAND_SIZE
+from games.rules import HAND_SIZE, Card, Ruleset
 
-_PIG_COUNTS = np.array([[row.count(pig) for pig in PIG_STATES] for row in ROWS])
-_ROW = np.column_stack([_PIG_COUNTS / 2, CLEAN_PIGS == 1, CLEAN_PIGS == 2]).astype(np.float32)
-_FULL_HAND = np.column_stack([CARDS_IN_HAND > 0, CARDS_IN_HAND > 1]).astype(np.float32)
-_HAND = np.column_stack([_FULL_HAND, CARDS_TO_DRAW / 2]).astype(np.float32)
 _TELL = np.eye(len(Tell), dtype=np.float32)[:, 1:]
+
+
+class _Tables(NamedTuple):
+    """The features of each row and each hand, by its code."""
+
+    row: Floats
+    full_hand: Floats
+    hand: Floats
 
 
 def seat_features(before: Positions, games: Ints, after: Positions) -> Floats:
     """What the seat on turn knows once it has moved. after[i] follows from before[games[i]]."""
-    unseen = before.pile + CARDS_IN_HAND[before.hands[:, 1:]].sum(axis=1)
+    tables = _tables(before.ruleset)
+    unseen = before.pile + before.codes.cards_in_hand[before.hands[:, 1:]].sum(axis=1)
     pile_size = unseen.sum(axis=1) - HAND_SIZE * (before.seats - 1)
     whatever_the_move = np.hstack(
-        [_cards_to_come(unseen, pile_size), _each_seat(_TELL, before.tells[:, 1:])]
+        [_cards_to_come(unseen, pile_size, before.ruleset), _each_seat(_TELL, before.tells[:, 1:])]
     )
     return np.hstack(
         [
-            _each_seat(_ROW, after.rows),
-            _HAND.take(after.hands[:, 0], axis=0),
+            _each_seat(tables.row, after.rows),
+            tables.hand.take(after.hands[:, 0], axis=0),
             whatever_the_move.take(games, axis=0),
         ]
     )
@@ -40,12 +40,26 @@ def seat_features(before: Positions, games: Ints, after: Positions) -> Floats:
 
 def open_features(positions: Positions) -> Floats:
     """What an onlooker knows who sees every hand, but not the order of the pile."""
-    return np.hstack(
-        [
-            _each_seat(_ROW, positions.rows),
-            _each_seat(_FULL_HAND, positions.hands),
-            _cards_to_come(positions.pile, positions.pile.sum(axis=1)),
-        ]
+    tables = _tables(positions.ruleset)
+    features = [
+        _each_seat(tables.row, positions.rows),
+        _each_seat(tables.full_hand, positions.hands),
+        _cards_to_come(positions.pile, positions.pile.sum(axis=1), positions.ruleset),
+    ]
+    if Card.BIRD in positions.ruleset.cards:
+        features.append(positions.mid_turn[:, None].astype(np.float32))
+    return np.hstack(features)
+
+
+@cache
+def _tables(ruleset: Ruleset) -> _Tables:
+    codes = codes_of(ruleset)
+    pigs = np.array([[row.count(pig) for pig in ruleset.pig_states] for row in codes.rows])
+    full_hand = np.column_stack([codes.cards_in_hand > 0, codes.cards_in_hand > 1])
+    return _Tables(
+        row=np.column_stack([pigs / 2, codes.to_go == 1, codes.to_go == 2]).astype(np.float32),
+        full_hand=full_hand.astype(np.float32),
+        hand=np.column_stack([full_hand, codes.cards_to_draw / 2]).astype(np.float32),
     )
 
 
@@ -53,7 +67,7 @@ def _each_seat(table: Floats, codes: Ints) -> Floats:
     return table.take(codes, axis=0).reshape(len(codes), -1)
 
 
-def _cards_to_come(cards: Ints, pile_size: Ints) -> Floats:
+def _cards_to_come(cards: Ints, pile_size: Ints, ruleset: Ruleset) -> Floats:
     shares = cards / np.maximum(cards.sum(axis=1, keepdims=True), 1)
     # The factors give these inputs about the same spread as the others.
-    return np.column_stack([4 * shares, 2 * pile_size / len(DECK)]).astype(np.float32)
+    return np.column_stack([4 * shares, 2 * pile_size / len(ruleset.deck)]).astype(np.float32)

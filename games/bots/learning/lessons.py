@@ -24,14 +24,18 @@ def expert_lesson(steps: list[Step]) -> Lesson:
     # [seat, game, winner]. A game that was cut short counts as shared.
     ahead = np.full((seats, len(steps[0].games), seats), 1 / seats, np.float32)
     lessons = []
-    for number, step in reversed(list(enumerate(steps))):
-        mover = number % seats
+    for step in reversed(steps):
+        over = step.over
+        winners = (step.movers + step.winners)[over]
         for seat in range(seats):
-            ahead[seat, step.games[step.won]] = np.eye(seats)[(mover - seat) % seats]
-        targets = ahead[mover, step.games]
-        lessons.append(Lesson(step.features[~step.won], targets[~step.won]))
+            ahead[seat, step.games[over]] = np.eye(seats)[(winners - seat) % seats]
+        targets = ahead[step.movers, step.games]
+        # The network is only ever asked about the end of a turn.
+        taught = ~(over | step.mid_turn)
+        lessons.append(Lesson(step.features[taught], targets[taught]))
+        weight = np.where(step.mid_turn, 1, EXPERT_LAMBDA).astype(np.float32)[:, None]
         # Built on the best move, so that earlier moves are not blamed for an exploring one.
-        ahead[mover, step.games] = step.best_chances + EXPERT_LAMBDA * (targets - step.chances)
+        ahead[step.movers, step.games] = step.best_chances + weight * (targets - step.chances)
     return _joined(lessons)
 
 
@@ -42,7 +46,8 @@ def onlooker_lesson(steps: list[Step], onlooker: Network) -> Lesson:
     lessons = []
     for step in reversed(steps):
         targets = np.roll(ahead[step.games], 1, axis=1)  # The next mover is this one's seat 1.
-        targets[step.won] = np.eye(seats)[0]
+        targets[step.mid_turn] = ahead[step.games[step.mid_turn]]
+        targets[step.over] = np.eye(seats)[step.winners[step.over]]
         features = open_features(step.before)
         lessons.append(Lesson(features, targets))
         chances = onlooker.chances(features)

@@ -1,6 +1,7 @@
 """Training from self-play alone. No network ever meets the other levels."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from games.bots.learning.lessons import Lesson, expert_lesson, onlooker_lesson
 from games.bots.learning.network import Network
 from games.bots.learning.selfplay import play
 from games.bots.learning.weights import Networks
+from games.bots.simulator.positions import Positions
 from games.bots.simulator.setups import deal
+from games.rules import CLASSIC, Ruleset
 
 HIDDEN_UNITS = [96, 32]
 GAMES_PER_ROUND = 500
@@ -22,23 +25,30 @@ ONLOOKER_SHARE = 1 / 6
 
 # Called with the number of games played since the last call.
 Progress = Callable[[int], object]
+# Deals this many new games.
+Dealer = Callable[[int], Positions]
 
 
-def train(*, seats: int, games: int, seed: int, progress: Progress) -> Networks:
+def train(
+    *, seats: int, games: int, seed: int, progress: Progress, ruleset: Ruleset = CLASSIC
+) -> Networks:
     """Both networks for one table size, from this many games in all."""
     rng = np.random.default_rng([seed, seats])
+    dealer = partial(deal, seats, rng=rng, ruleset=ruleset)
     watched = round(games * ONLOOKER_SHARE)
-    expert = _train_expert(seats, games - watched, rng, progress)
-    return Networks(expert, _train_onlooker(expert, seats, watched, rng, progress))
+    expert = _train_expert(dealer, games - watched, rng, progress)
+    return Networks(expert, _train_onlooker(expert, dealer, watched, rng, progress))
 
 
-def _train_expert(seats: int, games: int, rng: np.random.Generator, progress: Progress) -> Network:
-    sample = deal(seats, 1, rng)
+def _train_expert(
+    dealer: Dealer, games: int, rng: np.random.Generator, progress: Progress
+) -> Network:
+    sample = dealer(1)
     inputs = seat_features(sample, np.arange(1), sample).shape[1]
-    expert = Network.untrained([inputs, *HIDDEN_UNITS, seats], rng)
+    expert = Network.untrained([inputs, *HIDDEN_UNITS, sample.seats], rng)
 
     def lesson(count: int) -> Lesson:
-        steps = play(expert, deal(seats, count, rng), rng, exploration=EXPLORATION)
+        steps = play(expert, dealer(count), rng, exploration=EXPLORATION)
         return expert_lesson(list(steps))
 
     _teach(expert, lesson, games, rng, progress)
@@ -46,13 +56,14 @@ def _train_expert(seats: int, games: int, rng: np.random.Generator, progress: Pr
 
 
 def _train_onlooker(
-    expert: Network, seats: int, games: int, rng: np.random.Generator, progress: Progress
+    expert: Network, dealer: Dealer, games: int, rng: np.random.Generator, progress: Progress
 ) -> Network:
-    inputs = open_features(deal(seats, 1, rng)).shape[1]
-    onlooker = Network.untrained([inputs, *HIDDEN_UNITS, seats], rng)
+    sample = dealer(1)
+    inputs = open_features(sample).shape[1]
+    onlooker = Network.untrained([inputs, *HIDDEN_UNITS, sample.seats], rng)
 
     def lesson(count: int) -> Lesson:
-        return onlooker_lesson(list(play(expert, deal(seats, count, rng), rng)), onlooker)
+        return onlooker_lesson(list(play(expert, dealer(count), rng)), onlooker)
 
     _teach(onlooker, lesson, games, rng, progress)
     return onlooker

@@ -1,10 +1,11 @@
-"""Where trained networks are kept: two files for each table size."""
+"""Where trained networks are kept: two files for each ruleset and table size."""
 
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from games.bots.learning.network import Network
+from games.rules import CLASSIC, Ruleset
 
 SHIPPED = Path(__file__).parents[1] / "weights"
 
@@ -15,18 +16,19 @@ class Networks(NamedTuple):
 
 
 @cache
-def shipped(seats: int) -> Networks:
-    return load(seats, SHIPPED)
+def shipped(seats: int, ruleset: Ruleset = CLASSIC) -> Networks:
+    return load(seats, SHIPPED, ruleset)
 
 
-def load(seats: int, folder: Path) -> Networks:
-    return Networks(*map(Network.load, _paths(seats, folder)))
+def load(seats: int, folder: Path, ruleset: Ruleset = CLASSIC) -> Networks:
+    return Networks(*map(Network.load, _paths(seats, folder, ruleset)))
 
 
-def save(networks: Networks, seats: int, folder: Path) -> None:
-    for network, path in zip(networks, _paths(seats, folder), strict=True):
+def save(networks: Networks, seats: int, folder: Path, ruleset: Ruleset = CLASSIC) -> None:
+    for network, path in zip(networks, _paths(seats, folder, ruleset), strict=True):
         network.save(path)
 
 
-def _paths(seats: int, folder: Path) -> list[Path]:
-    return [folder / f"{role}-{seats}.npz" for role in Networks._fields]
+def _paths(seats: int, folder: Path, ruleset: Ruleset) -> list[Path]:
+    prefix = "" if ruleset == CLASSIC else f"{ruleset.name}-"
+    return [folder / f"{prefix}{role}-{seats}.npz" for role in Networks._fields]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from games.bots.arena import play_game
 from games.bots.levels import Level
 from games.bots.review import onlooker
+from games.rules import CLASSIC, Ruleset
 
 # A tenth with fewer of the forecasts than this is too noisy to hold against the graph.
 SMALLEST_SHARE = 0.02
@@ -30,9 +31,9 @@ class Tenth(NamedTuple):
         return abs(self.predicted - self.won)
 
 
-def forecasts_of_a_game(seats: int, rng: Random) -> Iterator[Forecast]:
+def forecasts_of_a_game(seats: int, rng: Random, ruleset: Ruleset = CLASSIC) -> Iterator[Forecast]:
     """Every seat's chance at every position of a fresh game among experts, but the last."""
-    *games, last = play_game([Level.EXPERT] * seats, rng)
+    *games, last = play_game([Level.EXPERT] * seats, rng, ruleset)
     for game in games:
         for seat, chance in enumerate(onlooker.chances(game).tolist()):
             yield Forecast(chance, won=seat == last.winner)

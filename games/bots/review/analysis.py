@@ -1,5 +1,5 @@
 from games.bots.review import onlooker
-from games.bots.review.judging import judge, skill
+from games.bots.review.judging import as_shown, judge, skill
 from games.bots.review.result import Review, SeatScore
 from games.bots.review.turning_points import turning_points
 from games.bots.simulator.codes import Floats
@@ -13,7 +13,8 @@ def review_record(record: Record) -> Review:
     moves = list(zip(games, record.moves, strict=False))  # Each with the game before it.
     movers = [made.seat for made in record.moves]
     chances = [onlooker.chances(game) for game in games]
-    decisions = tuple(judge(made, view(game, made.seat)) for game, made in moves)
+    views = [view(game, made.seat) for game, made in moves]
+    decisions = tuple(map(judge, record.moves, views))
     # Luck is the chance after the real draw minus the mean over all possible draws. It therefore
     # averages zero, however well the seats play and however wrong the network is.
     draws = [
@@ -29,7 +30,7 @@ def review_record(record: Record) -> Review:
     graph = tuple(map(_rounded, chances))
     return Review(
         chances=graph,
-        decisions=decisions,
+        decisions=tuple(map(as_shown, decisions, views)),
         turning_points=turning_points(graph, draws, movers),
         scores=tuple(map(score, range(len(record.players)))),
     )

@@ -6,7 +6,7 @@ from statistics import fmean
 from games.bots.expert import chances_by_move
 from games.bots.review import onlooker
 from games.bots.review.result import Decision, Verdict
-from games.bots.sight import winning_move
+from games.bots.sight import winning_move, wins_this_turn
 from games.rules import View
 from games.rules.record import RecordedMove
 
@@ -19,6 +19,7 @@ FEWEST_DECISIONS = 3
 
 
 def judge(made: RecordedMove, view: View) -> Decision:
+    """The cost is the networks' estimate, on which verdicts and skill rest. See `as_shown`."""
     number = len(view.history) + 1
     if made.by is not None:
         return Decision(number, made.seat, made.move, Verdict.NOT_JUDGED)
@@ -32,10 +33,14 @@ def judge(made: RecordedMove, view: View) -> Decision:
         cost = max(0.0, min(cost, after_best - after_made))
     cost = round(cost, 4)
     # A win is a fact, not an estimate, so passing one up is never put down to noise.
-    if cost < NOISE and win in (None, made.move):
+    if cost < NOISE and (not win or wins_this_turn(made.move, view)):
         return Decision(number, made.seat, made.move, Verdict.SOUND, cost)
     verdict = Verdict.BLUNDER if cost >= BLUNDER else Verdict.MISTAKE
     return Decision(number, made.seat, made.move, verdict, cost, best)
+
+
+def as_shown(decision: Decision, view: View) -> Decision:
+    return decision.corrected(seats=len(view.pigs), could_win=winning_move(view) is not None)
 
 
 def skill(decisions: Sequence[Decision], seat: int) -> float | None:

@@ -9,7 +9,7 @@ from games.bots.learning.features import open_features
 from games.bots.learning.weights import shipped
 from games.bots.simulator.actions import action_number
 from games.bots.simulator.codes import Floats
-from games.bots.simulator.positions import Positions, roll_dice
+from games.bots.simulator.positions import NOBODY, Positions, roll_dice
 from games.bots.simulator.setups import from_game, guesses
 from games.rules import Game, Move, View, view
 
@@ -27,7 +27,7 @@ def chances_before_the_draw(game: Game, move: Move) -> Floats:
     assert game.turn is not None
     action = action_number(move, view(game, game.turn))
     moved = from_game(game, game.turn).after(np.array([action]))
-    if moved.won[0]:
+    if moved.winners[0] != NOBODY or moved.mid_turn[0]:  # No draw follows.
         return chances(game.after(move))
     drawn, odds = moved.every_draw()
     return _mean_chances(drawn.passed_on(), odds, game.turn + 1)
@@ -38,19 +38,27 @@ def chances_before_the_hand(deal: Game, seat: int) -> Floats:
     assert deal.turn is not None
     hands = tuple(() if other == seat else hand for other, hand in enumerate(deal.hands))
     undealt = replace(deal, hands=hands, draw_pile=deal.draw_pile + deal.hands[seat])
-    dealt, odds = from_game(undealt, seat).every_draw()
-    return _mean_chances(dealt.passed_on(deal.turn - seat), odds, deal.turn)
+    # With no turn, the empty hand is not taken for the end of a bird.
+    dealt, odds = from_game(replace(undealt, turn=None), seat).every_draw()
+    return _mean_chances(dealt.seen_from(deal.turn - seat), odds, deal.turn)
 
 
 def chances_over_hidden_cards(seen: View, moves: Sequence[Move]) -> list[float]:
-    """The seat's mean chance after each move, over guesses at the hidden cards. None may win."""
+    """The seat's mean chance after each move, over guesses at the hidden cards."""
     rng = np.random.default_rng(0)  # Fixed, so that one record always gets one review.
     dealt = guesses(seen, GUESSES, rng)
     dice, odds = roll_dice(GUESSES, rng), np.full(GUESSES, 1 / GUESSES, np.float32)
-    moved = (dealt.after(np.full(GUESSES, action_number(move, seen))) for move in moves)
-    return [float(_mean_chances(each.refilled(dice).passed_on(), odds, 1)[0]) for each in moved]
+
+    def chance_after(move: Move) -> float:
+        moved = dealt.after(np.full(GUESSES, action_number(move, seen)))
+        if moved.winners[0] != NOBODY:
+            return float(moved.winners[0] == 0)
+        next_turn = 0 if moved.mid_turn[0] else 1
+        return float(_mean_chances(moved.refilled(dice).passed_on(), odds, next_turn)[0])
+
+    return [chance_after(move) for move in moves]
 
 
 def _mean_chances(positions: Positions, odds: Floats, turn: int) -> Floats:
-    from_the_turn = shipped(positions.seats).onlooker.chances(open_features(positions))
-    return np.roll(odds @ from_the_turn, turn)
+    onlooker = shipped(positions.seats, positions.ruleset).onlooker
+    return np.roll(odds @ onlooker.chances(open_features(positions)), turn)

@@ -1,11 +1,14 @@
 """A review as plain values. Chances are fractions of 1, and moves are numbered from 1."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
 from games.bots.review.bands import LuckBand, SkillBand
+from games.bots.review.costs import corrected, wins_passed_up
 from games.rules import Move, move_from_json, move_to_json
+
+VERSION = 2  # Release 1.0.0 wrote none, and left the costs uncorrected.
 
 
 class Verdict(StrEnum):
@@ -28,6 +31,10 @@ class Decision:
     verdict: Verdict
     cost: float = 0.0  # The chance to win that it gave up, as far as the seat could see.
     better: Move | None = None  # Only for a mistake or a blunder.
+
+    def corrected(self, *, seats: int, could_win: bool) -> Self:
+        """For a decision whose cost is still the networks' estimate."""
+        return replace(self, cost=corrected(self.cost, seats=seats, could_win=could_win))
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -94,6 +101,7 @@ class Review:
 
     def to_json(self) -> dict[str, Any]:
         return {
+            "version": VERSION,
             "chances": [list(row) for row in self.chances],
             "decisions": [decision.to_json() for decision in self.decisions],
             "turning_points": [point.to_json() for point in self.turning_points],
@@ -103,9 +111,20 @@ class Review:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         """Reads what `to_json` wrote. It is not meant for files from outside."""
+        decisions = tuple(map(Decision.from_json, data["decisions"]))
+        if "version" not in data:
+            decisions = _all_corrected(decisions, seats=len(data["scores"]))
         return cls(
             chances=tuple(map(tuple, data["chances"])),
-            decisions=tuple(map(Decision.from_json, data["decisions"])),
+            decisions=decisions,
             turning_points=tuple(map(TurningPoint.from_json, data["turning_points"])),
             scores=tuple(SeatScore(**score) for score in data["scores"]),
         )
+
+
+def _all_corrected(decisions: tuple[Decision, ...], *, seats: int) -> tuple[Decision, ...]:
+    missed = wins_passed_up(((one.seat, one.move, one.better) for one in decisions), seats=seats)
+    return tuple(
+        decision.corrected(seats=seats, could_win=could_win)
+        for decision, could_win in zip(decisions, missed, strict=True)
+    )

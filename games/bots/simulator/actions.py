@@ -1,29 +1,24 @@
 """Moves as the simulator knows them, and a table of what each does."""
 
+from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from games.bots.simulator.codes import (
-    HANDS,
-    IMPOSSIBLE,
-    PIG_STATES,
-    ROWS,
-    Ints,
-    counted,
-    hand_code,
-    row_code,
-)
-from games.rules import Card, Cards, Exchange, IllegalMove, Move, Pig, View
-from games.rules.legal import without
-from games.rules.pigs import can_take, rained_on, struck
+from games.bots.simulator.codes import IMPOSSIBLE, Flags, Ints, codes_of
+from games.rules import Card, Cards, Exchange, IllegalMove, Move, Pig, Play, Row, Ruleset, View
+from games.rules.legal import hand_after
+
+_WINNING_CARDS = {Card.MUD, Card.BEAUTY, Card.DASH}
 
 
 class Tell(IntEnum):
-    """What a seat's last move gives away about its hand.
+    """What a seat's last turn gives away about its hand.
 
     A seat that needed one more mud and played none can only have drawn it since, and the
     chance of that grows with the number of cards that it drew.
@@ -32,14 +27,17 @@ class Tell(IntEnum):
     NOTHING = 0
     EXCHANGED_ONE = 1
     EXCHANGED_TWO = 2
-    EXCHANGED_THREE = 3
-    PLAYED_MUD = 4
+    NEW_HAND = 3
+    PLAYED_A_WINNING_CARD = 4  # One of a kind that can end a game.
 
     @classmethod
-    def of(cls, cards: Cards, *, exchange: bool) -> "Tell":
-        if exchange:
-            return cls(len(cards))
-        return cls.PLAYED_MUD if cards == (Card.MUD,) else cls.NOTHING
+    def of(cls, move: Move) -> "Tell":
+        """For the move that begins a turn."""
+        if isinstance(move, Exchange):
+            return cls(len(move.cards))
+        if move.card is Card.BIRD:
+            return cls.NEW_HAND
+        return cls.PLAYED_A_WINNING_CARD if move.card in _WINNING_CARDS else cls.NOTHING
 
 
 class Action(NamedTuple):
@@ -50,13 +48,16 @@ class Action(NamedTuple):
     owner: int = 0  # Counted clockwise from the seat that moves.
     pig: Pig | None = None
 
-
-RAIN = Action((Card.RAIN,))
-ROW_AFTER_RAIN = np.array([row_code(row) for row in rained_on(tuple(ROWS))])
+    @property
+    def move(self) -> Move:
+        """A move that does the same to the hand."""
+        if self.exchange:
+            return Exchange(self.cards)
+        return Play(self.cards[0]) if self.pig is None else Play(self.cards[0], self.owner, 0)
 
 
 def action_number(move: Move, view: View) -> int:
-    return action_table(len(view.pigs)).numbers[_action(move, view)]
+    return action_table(view.ruleset, len(view.pigs)).numbers[_action(move, view)]
 
 
 def _action(move: Move, view: View) -> Action:
@@ -64,7 +65,7 @@ def _action(move: Move, view: View) -> Action:
     if isinstance(move, Exchange):
         return Action(move.cards, exchange=True)
     if move.target is None:
-        return RAIN
+        return Action(move.cards)
     owner, index = move.target
     return Action(
         move.cards, owner=(owner - view.seat) % len(view.pigs), pig=view.pigs[owner][index]
@@ -73,62 +74,84 @@ def _action(move: Move, view: View) -> Action:
 
 @dataclass(frozen=True)
 class ActionTable:
-    """Every action at a table of one size, by its number."""
+    """Every action of one ruleset at a table of one size, by its number."""
 
     numbers: dict[Action, int]
     owner: Ints  # [action]
     tell: Ints  # [action]
-    discarded: Ints  # [action, card]
-    hand_after: Ints  # [hand, action], IMPOSSIBLE if the hand lacks the cards.
+    taken_off: Ints  # [action, card]: the cards that leave a pig, less those that stay on one.
+    hand_after: Ints  # [hand, action], IMPOSSIBLE if the hand does not allow it.
+    moves_again: Flags  # [hand, action]
     row_after: Ints  # [the owner's row, action], IMPOSSIBLE if the row lacks the pig.
+    sweeps: dict[int, Ints]  # For each action without a target, [row]: what it makes of any row.
 
 
 @cache
-def action_table(seats: int) -> ActionTable:
+def action_table(ruleset: Ruleset, seats: int) -> ActionTable:
+    sweeping = [Action((card,)) for card in ruleset.cards if not card.needs_target]
     actions = [
-        RAIN,
+        *sweeping,
         *(
             Action((card,), owner=owner, pig=pig)
-            for card in Card
+            for card in ruleset.cards
             for owner in range(seats)
-            for pig in PIG_STATES
-            if can_take(pig, card, own=owner == 0)
+            for pig in ruleset.pig_states
+            if ruleset.can_take(pig, card, own=owner == 0)
         ),
-        *(Action(hand, exchange=True) for hand in HANDS if hand),
+        *(Action(hand, exchange=True) for hand in codes_of(ruleset).hands if hand),
     ]
+    hands, moves_again = _hands_after(ruleset, actions)
     return ActionTable(
         numbers={action: number for number, action in enumerate(actions)},
         owner=np.array([action.owner for action in actions]),
-        tell=np.array([Tell.of(action.cards, exchange=action.exchange) for action in actions]),
-        discarded=np.array([counted(_discarded(action)) for action in actions]),
-        hand_after=np.column_stack([_hands_after(action.cards) for action in actions]),
-        row_after=np.column_stack([_rows_after(action.cards[0], action.pig) for action in actions]),
+        tell=np.array([Tell.of(action.move) for action in actions]),
+        taken_off=np.array([_taken_off(ruleset, action) for action in actions]),
+        hand_after=hands,
+        moves_again=moves_again,
+        row_after=np.column_stack([_rows_after(ruleset, a.cards[0], a.pig) for a in actions]),
+        sweeps={n: _rows_swept(ruleset, action.cards[0]) for n, action in enumerate(sweeping)},
     )
 
 
-def _discarded(action: Action) -> Cards:
-    return action.cards if action.pig is None else struck(action.pig, action.cards[0])[1]
+def _taken_off(ruleset: Ruleset, action: Action) -> Ints:
+    counted = codes_of(ruleset).counted
+    if action.pig is None:
+        return counted(())
+    return counted(action.pig.cards) - counted(ruleset.struck(action.pig, action.cards[0])[0].cards)
+
+
+def _hands_after(ruleset: Ruleset, actions: list[Action]) -> tuple[Ints, Flags]:
+    codes = codes_of(ruleset)
+    hands = np.full((len(codes.hands), len(actions)), IMPOSSIBLE)
+    moves_again = np.zeros_like(hands, np.bool_)
+    by_cards = defaultdict(list)
+    for number, action in enumerate(actions):
+        by_cards[action.cards].append((number, action.move))
+    for code, hand in enumerate(codes.hands):
+        parts = {part for size in range(len(hand)) for part in combinations(hand, size + 1)}
+        for number, move in (entry for part in parts for entry in by_cards[part]):
+            with suppress(IllegalMove):
+                kept, _ = hand_after(hand, move, ruleset)
+                hands[code, number] = codes.hand(kept)
+                moves_again[code, number] = ruleset.moves_again(hand, move, kept)
+    return hands, moves_again
 
 
 @cache
-def _hands_after(cards: Cards) -> Ints:
-    def after(hand: Cards) -> int:
-        try:
-            return hand_code(without(hand, cards))
-        except IllegalMove:
-            return IMPOSSIBLE
-
-    return np.array([after(hand) for hand in HANDS])
-
-
-@cache
-def _rows_after(card: Card, target: Pig | None) -> Ints:
+def _rows_after(ruleset: Ruleset, card: Card, target: Pig | None) -> Ints:
+    codes = codes_of(ruleset)
     if target is None:
-        return np.arange(len(ROWS))
-    changed, _ = struck(target, card)
+        return np.arange(len(codes.rows))
+    changed, _ = ruleset.struck(target, card)
 
-    def after(row: tuple[Pig, ...]) -> int:
+    def after(row: Row) -> int:
         index = row.index(target)
-        return row_code((*row[:index], changed, *row[index + 1 :]))
+        return codes.row((*row[:index], changed, *row[index + 1 :]))
 
-    return np.array([after(row) if target in row else IMPOSSIBLE for row in ROWS])
+    return np.array([after(row) if target in row else IMPOSSIBLE for row in codes.rows])
+
+
+@cache
+def _rows_swept(ruleset: Ruleset, card: Card) -> Ints:
+    codes = codes_of(ruleset)
+    return np.array([codes.row(ruleset.swept(pig, card) for pig in row) for row in codes.rows])

@@ -3,49 +3,55 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from games.bots.simulator.actions import RAIN, ROW_AFTER_RAIN, action_table
-from games.bots.simulator.codes import (
-    CARDS_TO_DRAW,
-    CLEAN_PIGS,
-    HAND_WITH_CARD,
-    IMPOSSIBLE,
-    Floats,
-    Ints,
-)
-from games.rules import HAND_SIZE
+from games.bots.simulator.actions import action_table
+from games.bots.simulator.codes import IMPOSSIBLE, Codes, Flags, Floats, Ints, codes_of
+from games.rules import HAND_SIZE, Ruleset
+
+NOBODY = -1
 
 
 @dataclass(frozen=True, slots=True)
 class Positions:
     """A pile has no order here: a draw takes one of its cards at random, which is the same."""
 
+    ruleset: Ruleset
     rows: Ints  # [game, seat]
     hands: Ints  # [game, seat]
     pile: Ints  # [game, card]
     discards: Ints  # [game, card]
     tells: Ints  # [game, seat]
+    mid_turn: Flags  # [game]: the seat on turn has moved, and moves again before it draws.
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, games: Ints) -> "Positions":
-        arrays = self.rows, self.hands, self.pile, self.discards, self.tells
-        return Positions(*(array.take(games, axis=0) for array in arrays))
+        rows, hands, pile, discards, tells = (
+            array.take(games, axis=0)
+            for array in (self.rows, self.hands, self.pile, self.discards, self.tells)
+        )
+        return Positions(self.ruleset, rows, hands, pile, discards, tells, self.mid_turn[games])
 
     @property
     def seats(self) -> int:
         return int(self.rows.shape[1])
 
     @property
-    def won(self) -> NDArray[np.bool_]:
-        """Whether the seat on turn has won."""
-        return CLEAN_PIGS.take(self.rows[:, 0]) < 1
+    def codes(self) -> Codes:
+        return codes_of(self.ruleset)
+
+    @property
+    def winners(self) -> Ints:
+        """The seat that has won each game, or NOBODY."""
+        winners = np.full(len(self), NOBODY)
+        games, seats = np.nonzero(self.codes.has_won.take(self.rows))
+        winners[games] = seats
+        return winners
 
     def legal(self) -> tuple[Ints, Ints]:
         """Every legal action of every game, as the games and the actions, sorted by game."""
-        table = action_table(self.seats)
+        table = action_table(self.ruleset, self.seats)
         held = (table.hand_after != IMPOSSIBLE)[self.hands[:, 0]]
         games, actions = np.divmod(np.flatnonzero(held), held.shape[1])
         fits = table.row_after[self.rows[games, table.owner[actions]], actions] != IMPOSSIBLE
@@ -53,22 +59,26 @@ class Positions:
 
     def after(self, actions: Ints) -> "Positions":
         """The positions after one legal action each, and before the draw."""
-        table = action_table(self.seats)
+        table = action_table(self.ruleset, self.seats)
         rows, hands, tells = self.rows.copy(), self.hands.copy(), self.tells.copy()
         targets = np.arange(len(self)), table.owner[actions]
         rows[targets] = table.row_after[rows[targets], actions]
-        raining = np.flatnonzero(actions == table.numbers[RAIN])
-        rows[raining] = ROW_AFTER_RAIN[rows[raining]]
-        hands[:, 0] = table.hand_after[hands[:, 0], actions]
-        tells[:, 0] = table.tell[actions]
-        discards = self.discards + table.discarded.take(actions, axis=0)
-        return Positions(rows, hands, self.pile, discards, tells)
+        for action, row_after in table.sweeps.items():
+            swept = np.flatnonzero(actions == action)
+            rows[swept] = row_after[rows[swept]]
+        hand, held = self.hands[:, 0], self.codes.cards_in_hand
+        hands[:, 0] = table.hand_after[hand, actions]
+        tells[:, 0] = np.where(self.mid_turn, tells[:, 0], table.tell[actions])
+        discards = self.discards + table.taken_off.take(actions, axis=0)
+        discards += held.take(hand, axis=0) - held.take(hands[:, 0], axis=0)
+        mid_turn = table.moves_again[hand, actions]
+        return Positions(self.ruleset, rows, hands, self.pile, discards, tells, mid_turn)
 
     def refilled(self, dice: Floats) -> "Positions":
         """The positions once the seat on turn has drawn. dice[game, draw] lie in [0, 1)."""
         drawn = self[np.arange(len(self))]
         for draw in range(HAND_SIZE):
-            games = np.flatnonzero(CARDS_TO_DRAW[drawn.hands[:, 0]])
+            games = np.flatnonzero(drawn._cards_to_draw)
             if not len(games):
                 break
             drawn._reshuffle_if_empty(games)
@@ -79,7 +89,7 @@ class Positions:
     def every_draw(self) -> tuple["Positions", Floats]:
         """All that `refilled` can make of a single position, and how likely each outcome is."""
         drawn, odds = self[np.arange(1)], np.ones(1)
-        for _ in range(CARDS_TO_DRAW[self.hands[0, 0]]):
+        for _ in range(self._cards_to_draw[0]):
             drawn._reshuffle_if_empty(np.arange(len(drawn)))
             games, cards = np.nonzero(drawn.pile)
             odds = odds[games] * drawn.pile[games, cards] / drawn.pile[games].sum(axis=1)
@@ -87,12 +97,28 @@ class Positions:
             drawn._take(np.arange(len(drawn)), cards)
         return drawn, odds.astype(np.float32)
 
-    def passed_on(self, places: int = 1) -> "Positions":
-        """The same positions with the turn moved on clockwise."""
-        order = (np.arange(self.seats) + places) % self.seats
+    def passed_on(self) -> "Positions":
+        """The same positions with the turn moved on clockwise, wherever it is over."""
+        passed, stays = self.seen_from(1), self.mid_turn
+        passed.rows[stays] = self.rows[stays]
+        passed.hands[stays] = self.hands[stays]
+        passed.tells[stays] = self.tells[stays]
+        return replace(passed, mid_turn=stays)
+
+    def seen_from(self, seat: int) -> "Positions":
+        """The same positions with this seat first, at the start of its turn."""
+        order = (np.arange(self.seats) + seat) % self.seats
         return replace(
-            self, rows=self.rows[:, order], hands=self.hands[:, order], tells=self.tells[:, order]
+            self,
+            rows=self.rows[:, order],
+            hands=self.hands[:, order],
+            tells=self.tells[:, order],
+            mid_turn=np.zeros_like(self.mid_turn),
         )
+
+    @property
+    def _cards_to_draw(self) -> Ints:
+        return np.where(self.mid_turn, 0, self.codes.cards_to_draw[self.hands[:, 0]])
 
     # These two change the arrays in place, so they are only called on a fresh copy.
 
@@ -102,7 +128,7 @@ class Positions:
 
     def _take(self, games: Ints, cards: Ints) -> None:
         self.pile[games, cards] -= 1
-        self.hands[games, 0] = HAND_WITH_CARD[self.hands[games, 0], cards]
+        self.hands[games, 0] = self.codes.hand_with_card[self.hands[games, 0], cards]
 
 
 def roll_dice(games: int, rng: np.random.Generator) -> Floats:

@@ -1,50 +1,58 @@
 """Builds simulator positions from a fresh deal, a whole game, or one seat's view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from typing import TypeVar
 
 import numpy as np
 
 from games.bots.sight import seen_cards
 from games.bots.simulator.actions import Tell
-from games.bots.simulator.codes import EMPTY_HAND, counted, hand_code, row_code
+from games.bots.simulator.codes import EMPTY_HAND, codes_of
 from games.bots.simulator.positions import Positions, roll_dice
-from games.rules import DECK, PIGS_PER_SEAT, Exchange, Game, Pig, Turn, View
+from games.rules import CLASSIC, HAND_SIZE, Game, Pig, Ruleset, Turn, View, view
 
 T = TypeVar("T")
 
 
-def deal(seats: int, games: int, rng: np.random.Generator) -> Positions:
+def deal(seats: int, games: int, rng: np.random.Generator, ruleset: Ruleset = CLASSIC) -> Positions:
+    codes = codes_of(ruleset)
     undealt = Positions(
-        rows=np.full((games, seats), row_code([Pig()] * PIGS_PER_SEAT[seats])),
+        ruleset,
+        rows=np.full((games, seats), codes.row([Pig()] * ruleset.pigs_per_seat[seats])),
         hands=np.full((games, seats), EMPTY_HAND),
-        pile=np.tile(counted(DECK), (games, 1)),
-        discards=np.tile(counted(()), (games, 1)),
+        pile=np.tile(codes.counted(ruleset.deck), (games, 1)),
+        discards=np.tile(codes.counted(()), (games, 1)),
         tells=np.full((games, seats), Tell.NOTHING.value),
+        mid_turn=np.zeros(games, np.bool_),
     )
     return _fill_hands(undealt, rng)
 
 
 def from_game(game: Game, seat: int) -> Positions:
     """One position with open hands, and with this seat first."""
-    return Positions(
-        rows=np.array([[row_code(row) for row in _starting_at(seat, game.pigs)]]),
-        hands=np.array([[hand_code(hand) for hand in _starting_at(seat, game.hands)]]),
-        pile=counted(game.draw_pile)[None],
-        discards=counted(game.discard_pile)[None],
-        tells=np.array([_starting_at(seat, _tells(game.history, len(game.pigs)))]),
+    codes = codes_of(game.ruleset)
+    return replace(
+        from_view(view(game, seat)),
+        hands=np.array([[codes.hand(hand) for hand in _starting_at(seat, game.hands)]]),
+        pile=codes.counted(game.draw_pile)[None],
     )
 
 
 def from_view(view: View) -> Positions:
     """One position in which the other seats' cards are still in the pile, for all it knows."""
     assert view.seat is not None
+    codes = codes_of(view.ruleset)
     return Positions(
-        rows=np.array([[row_code(row) for row in _starting_at(view.seat, view.pigs)]]),
-        hands=np.array([[hand_code(view.hand)] + [EMPTY_HAND] * (len(view.pigs) - 1)]),
-        pile=(counted(DECK) - counted(seen_cards(view)))[None],
-        discards=counted(view.discard_pile)[None],
+        view.ruleset,
+        rows=np.array([[codes.row(row) for row in _starting_at(view.seat, view.pigs)]]),
+        hands=np.array([[codes.hand(view.hand)] + [EMPTY_HAND] * (len(view.pigs) - 1)]),
+        pile=(codes.counted(view.ruleset.deck) - codes.counted(seen_cards(view)))[None],
+        discards=codes.counted(view.discard_pile)[None],
         tells=np.array([_starting_at(view.seat, _tells(view.history, len(view.pigs)))]),
+        mid_turn=np.array([view.seat == view.turn and view.in_mid_turn]),
     )
 
 
@@ -54,15 +62,17 @@ def guesses(view: View, count: int, rng: np.random.Generator) -> Positions:
 
 
 def _fill_hands(positions: Positions, rng: np.random.Generator) -> Positions:
+    filled = positions
     for _ in range(positions.seats):
-        positions = positions.refilled(roll_dice(len(positions), rng)).passed_on()
-    return positions
+        filled = filled.refilled(roll_dice(len(positions), rng)).seen_from(1)
+    return replace(filled, mid_turn=positions.mid_turn)
 
 
 def _tells(history: Sequence[Turn], seats: int) -> list[Tell]:
     tells = [Tell.NOTHING] * seats
-    for seat, move in history[-seats:]:
-        tells[seat] = Tell.of(move.cards, exchange=isinstance(move, Exchange))
+    # A turn has at most one move for each card in the hand.
+    for seat, turn in groupby(history[-seats * HAND_SIZE :], attrgetter("seat")):
+        tells[seat] = Tell.of(next(turn).move)
     return tells
 
 

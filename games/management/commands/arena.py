@@ -1,5 +1,11 @@
+import shlex
+import shutil
+import signal
+import sys
 from argparse import ArgumentParser
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -7,39 +13,101 @@ from tqdm import tqdm
 
 from games.bots import Level
 from games.bots.arena import play_games
-from games.bots.arguments import LEVEL_NAMES, add_seed, at_least
+from games.bots.arguments import LEVEL_NAMES, add_ruleset, add_seed, at_least, seconds
 from games.bots.measures.intervals import share
-from games.rules import SEAT_COUNTS
+from games.bots.programs import FIRST_MOVE_FACTOR, Program, ProgramFailed
+from games.bots.protocol import question
+from games.rules import RULESETS
 
 
 class Command(BaseCommand):
-    help = "Play bots against each other, and print each seat's win rate and its interval."
+    help = "Play bots or programs against each other, and print each seat's win rate."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "levels",
-            metavar="LEVEL",
+            metavar="PLAYER",
             nargs="+",
-            choices=LEVEL_NAMES,
-            help=f"one for each seat: {', '.join(LEVEL_NAMES)}",
+            help=f"one for each seat: {', '.join(LEVEL_NAMES)}, or in quotes the command of a "
+            'program that speaks the engine protocol, such as "python mybot.py"',
         )
         parser.add_argument("--games", type=at_least(1), default=1000, help="default: 1000")
+        parser.add_argument(
+            "--time-limit",
+            type=seconds,
+            default=2,
+            metavar="SECONDS",
+            help=f"for a program's move; its first gets {FIRST_MOVE_FACTOR} times that "
+            "(default: 2)",
+        )
+        add_ruleset(parser)
         add_seed(parser)
 
-    def handle(self, *, levels: list[str], games: int, seed: int, **options: Any) -> None:
-        if len(levels) not in SEAT_COUNTS:
+    def handle(
+        self, *, levels: list[str], games: int, time_limit: float, seed: int, **options: Any
+    ) -> None:
+        ruleset = RULESETS[options["ruleset"]]
+        sizes = ruleset.seat_counts
+        if len(levels) not in sizes:
             raise CommandError(
-                f"name {SEAT_COUNTS[0]} to {SEAT_COUNTS[-1]} levels, one for each seat, "
-                "as in: arena expert normal"
+                f"name {sizes[0]} to {sizes[-1]} levels or programs, one for each "
+                "seat, as in: arena expert normal"
             )
-        played = play_games([Level(name) for name in levels], games=games, seed=seed)
-        watched = tqdm(played, total=games, unit="game", leave=False, disable=None)
-        wins = Counter(game.winner for game in watched)
+        wins: Counter[int | None] = Counter()
+        try:
+            with ExitStack() as running:
+                players = [_seated(name, time_limit, running) for name in levels]
+                played = play_games(players, games=games, seed=seed, ruleset=ruleset)
+                for game in tqdm(played, total=games, unit="game", leave=False, disable=None):
+                    wins[game.winner] += 1
+        except ProgramFailed as failure:
+            view = failure.view
+            assert view.seat is not None
+            raise CommandError(
+                f"seat {view.seat} ({levels[view.seat]}) failed in game {wins.total() + 1}, "
+                f"at move {len(view.history) + 1}: {failure}.\nIt was sent:\n{question(view)}"
+            ) from None
+        finally:
+            if wins:
+                self.write_table(levels, wins, seed)
 
-        self.stdout.write(f"games: {games}, seed: {seed}, par: {1 / len(levels):.1%}")
-        self.stdout.write("seat  level     wins  rate (95% interval)")
-        for seat, name in enumerate(levels):
-            self.stdout.write(f"{seat:4}  {name:6} {wins[seat]:7}  {share(wins[seat], games):.1%}")
+    def write_table(self, names: Sequence[str], wins: Counter[int | None], seed: int) -> None:
+        games, width = wins.total(), max(6, *map(len, names))
+        self.stdout.write(f"games: {games}, seed: {seed}, par: {1 / len(names):.1%}")
+        self.stdout.write(f"seat  {'level':{width}}    wins  rate (95% interval)")
+        for seat, name in enumerate(names):
+            rate = share(wins[seat], games)
+            self.stdout.write(f"{seat:4}  {name:{width}} {wins[seat]:7}  {rate:.1%}")
         if wins[None]:
             self.stdout.write(f"stopped by the move limit: {wins[None]}")
+
+
+def _seated(name: str, time_limit: float, running: ExitStack) -> Level | Program:
+    if name in LEVEL_NAMES:
+        return Level(name)
+    try:
+        command = shlex.split(name)
+        if not command or not shutil.which(command[0]):
+            raise CommandError(
+                f"{name!r} is neither a level ({', '.join(LEVEL_NAMES)}) nor a program that can "
+                'be run, such as "python mybot.py"'
+            )
+        running.enter_context(_exiting_on_signals())
+        return running.enter_context(Program(command, time_limit=time_limit))
+    except (ValueError, OSError) as error:
+        raise CommandError(f"cannot start {name!r}: {error}") from None
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """By default these signals end Python without clean-up, which would leave programs running."""
+    earlier = {
+        number: signal.signal(number, lambda number, frame: sys.exit(128 + number))
+        for number in (signal.SIGTERM, signal.SIGHUP)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

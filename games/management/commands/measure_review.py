@@ -8,7 +8,7 @@ from django.core.management import BaseCommand
 from tqdm import tqdm
 
 from games.bots import Level
-from games.bots.arguments import add_seed, at_least
+from games.bots.arguments import add_ruleset, add_seed, at_least
 from games.bots.measures.calibration import (
     SMALLEST_SHARE,
     forecasts_of_a_game,
@@ -18,8 +18,10 @@ from games.bots.measures.calibration import (
 from games.bots.measures.intervals import mean, share
 from games.bots.measures.mistakes import cost_in_playouts, decisions_of_a_game
 from games.bots.measures.scores import scores_of_a_game
+from games.bots.reasons import reason_for
 from games.bots.review import LuckBand, SkillBand
-from games.rules import SEAT_COUNTS
+from games.management.sizes import add_seats, table_sizes
+from games.rules import RULESETS, Ruleset
 
 T = TypeVar("T")
 
@@ -39,10 +41,14 @@ class Command(BaseCommand):
         parser.add_argument(
             "--playouts", type=at_least(1), default=1000, help="for each move (default: 1000)"
         )
+        add_seats(parser)
+        add_ruleset(parser)
         add_seed(parser)
 
     def handle(self, *, figure: str, games: int, seed: int, **options: Any) -> None:
         self.games, self.rng = games, Random(seed)
+        self.ruleset = RULESETS[options["ruleset"]]
+        self.sizes = table_sizes(self.ruleset, options["seats"])
         match figure:
             case "calibration":
                 self.calibration()
@@ -52,7 +58,7 @@ class Command(BaseCommand):
                 self.scores()
 
     def calibration(self) -> None:
-        for seats in SEAT_COUNTS:
+        for seats in self.sizes:
             table = tenths(self.gather(forecasts_of_a_game, seats))
             self.stdout.write(f"{seats} seats\n  tenth   share  predicted     won")
             for number, held, predicted, won in table:
@@ -63,16 +69,22 @@ class Command(BaseCommand):
 
     def mistakes(self, count: int, playouts: int) -> None:
         flagged, moves = [], 0
-        for seats in SEAT_COUNTS:
+        for seats in self.sizes:
             judged = list(self.gather(decisions_of_a_game, seats))
             found = [(seen, decision) for seen, decision in judged if decision.better]
             self.stdout.write(f"{seats} seats: flagged {len(found) / len(judged):.1%} of the moves")
             flagged += found
             moves += len(judged)
         self.stdout.write(f"in all: flagged {len(flagged)} of {moves}, {len(flagged) / moves:.1%}")
-        sample = self.rng.sample(flagged, min(count, len(flagged)))
-        if not sample:
+        if not flagged:
             return
+        reasons = [reason_for(seen, one.better, one.move) for seen, one in flagged if one.better]
+        specific = sum(reason is not None and reason.is_specific for reason in reasons)
+        self.stdout.write(
+            f"with a specific reason: {specific}, {share(specific, len(reasons)):.1%}; "
+            f"with none: {reasons.count(None)}"
+        )
+        sample = self.rng.sample(flagged, min(count, len(flagged)))
         costs = [
             cost_in_playouts(seen, decision, playouts=playouts, seed=self.rng.getrandbits(64))
             for seen, decision in tqdm(sample, unit="mistake", leave=False, disable=None)
@@ -86,7 +98,7 @@ class Command(BaseCommand):
         )
 
     def scores(self) -> None:
-        by_size = {seats: list(self.gather(scores_of_a_game, seats)) for seats in SEAT_COUNTS}
+        by_size = {seats: list(self.gather(scores_of_a_game, seats)) for seats in self.sizes}
         for level in Level:
             own = {
                 seats: [score for played, score in scored if played is level]
@@ -109,6 +121,8 @@ class Command(BaseCommand):
         shares = (f"{band} {found.count(band) / len(found):.0%}" for band in bands if found)
         self.stdout.write(f"    {', '.join(shares)}")
 
-    def gather(self, from_a_game: Callable[[int, Random], Iterable[T]], seats: int) -> Iterator[T]:
+    def gather(
+        self, from_a_game: Callable[[int, Random, Ruleset], Iterable[T]], seats: int
+    ) -> Iterator[T]:
         for _ in tqdm(range(self.games), f"{seats} seats", unit="game", leave=False, disable=None):
-            yield from from_a_game(seats, self.rng)
+            yield from from_a_game(seats, self.rng, self.ruleset)

@@ -6,10 +6,11 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
-from games.bots.arguments import add_seed, at_least
+from games.bots.arguments import add_ruleset, add_seed, at_least
 from games.bots.learning import weights
 from games.bots.learning.training import train
-from games.rules import SEAT_COUNTS
+from games.management.sizes import add_seats, table_sizes
+from games.rules import RULESETS
 
 
 class Command(BaseCommand):
@@ -24,27 +25,25 @@ class Command(BaseCommand):
             required=True,
             help="games/bots/weights replaces the networks in use",
         )
-        parser.add_argument(
-            "--seats",
-            type=int,
-            nargs="+",
-            choices=SEAT_COUNTS,
-            default=SEAT_COUNTS,
-            help="the table sizes to train (default: all)",
-        )
+        add_seats(parser)
         parser.add_argument(
             "--games", type=at_least(1), default=300_000, help="for each size (default: 300000)"
         )
+        add_ruleset(parser)
         add_seed(parser)
 
     def handle(
-        self, *, output: Path, seats: list[int], games: int, seed: int, **options: Any
+        self, *, output: Path, seats: list[int] | None, games: int, seed: int, **options: Any
     ) -> None:
+        ruleset = RULESETS[options["ruleset"]]
+        sizes = table_sizes(ruleset, seats)
         folder = self.writable_folder(Path(output))
-        for size in seats:
+        for size in sizes:
             with tqdm(desc=f"{size} seats", total=games, unit="game") as bar:
-                networks = train(seats=size, games=games, seed=seed, progress=bar.update)
-            weights.save(networks, size, folder)
+                networks = train(
+                    seats=size, games=games, seed=seed, progress=bar.update, ruleset=ruleset
+                )
+            weights.save(networks, size, folder, ruleset)
             self.stdout.write(f"Saved the networks for {size} seats in {folder}.")
 
     def writable_folder(self, folder: Path) -> Path:

@@ -5,31 +5,39 @@ import pytest
 from games.bots import Level, choose_move
 from games.bots.arena import play_games
 from games.bots.learning.weights import SHIPPED
-from games.rules import SEAT_COUNTS, Card, Exchange, Play, move_to_json
-from tests.games.bots import yardstick
+from games.rules import CLASSIC, PRETTY, Card, Exchange, Play, move_to_json
+from tests.games.bots import pretty_yardstick, yardstick
 from tests.games.bots.scenes import duel, on_turn, open_games, view_as_json
-from tests.games.rules.positions import DIRTY, DIRTY_IN_BARN
+from tests.games.rules.positions import (
+    BEAUTIFUL,
+    DIRTY,
+    DIRTY_IN_BARN,
+    DIRTY_UNDERNEATH,
+    every_table,
+)
 
 
 def choices(level, game):
     return {choose_move(level, on_turn(game), Random(seed)) for seed in range(30)}
 
 
-def wins_of_seat_0(levels, games):
-    return sum(game.winner == 0 for game in play_games(levels, games=games, seed=1)) / games
+def wins_of_seat_0(levels, games, ruleset=CLASSIC):
+    played = play_games(levels, games=games, seed=1, ruleset=ruleset)
+    return sum(game.winner == 0 for game in played) / games
 
 
-@pytest.mark.parametrize("seats", SEAT_COUNTS)
-def test_normal_chooses_as_the_yardstick_does(seats):
-    for seed, game in enumerate(open_games(seats)):
+@every_table
+def test_normal_chooses_as_the_yardstick_does(ruleset, seats):
+    sensible = (pretty_yardstick if ruleset == PRETTY else yardstick).sensible
+    for seed, game in enumerate(open_games(seats, ruleset=ruleset, games=6)):
         move = choose_move(Level.NORMAL, on_turn(game), Random(seed))
-        assert move_to_json(move) == yardstick.sensible(view_as_json(game), Random(seed))
+        assert move_to_json(move) == sensible(view_as_json(game), Random(seed))
 
 
 @pytest.mark.parametrize("level", Level)
-@pytest.mark.parametrize("seats", SEAT_COUNTS)
-def test_every_level_makes_legal_moves(level, seats):
-    for game in open_games(seats, games=1):
+@every_table
+def test_every_level_makes_legal_moves(level, ruleset, seats):
+    for game in open_games(seats, ruleset=ruleset, games=1):
         assert choose_move(level, on_turn(game), Random(0)) in game.legal_moves
 
 
@@ -61,6 +69,32 @@ def test_the_expert_stops_a_seat_that_is_about_to_win():
 
 def test_the_expert_beats_normal():
     assert wins_of_seat_0([Level.EXPERT, Level.NORMAL], games=60) > 0.6
+
+
+@pytest.mark.parametrize("level", Level)
+def test_no_level_misses_a_win_by_a_dash(level):
+    mine, hand = [DIRTY, DIRTY, DIRTY_UNDERNEATH], [Card.DASH, Card.BEAUTY, Card.BARN]
+    assert choices(level, duel(mine=mine, hand=hand, ruleset=PRETTY)) == {Play(Card.DASH, 0, 2)}
+
+
+@pytest.mark.parametrize("level", Level)
+def test_no_level_misses_a_win_that_starts_with_a_bird(level):
+    game = duel(mine=[BEAUTIFUL], hand=[Card.BIRD, Card.BEAUTY, Card.BEAUTY], ruleset=PRETTY)
+    for _ in range(3):
+        game = game.after(choose_move(level, on_turn(game), Random(0)))
+    assert game.winner == 0
+
+
+@pytest.mark.parametrize("level", Level)
+def test_no_level_hands_another_seat_the_win(level):
+    theirs, hand = [BEAUTIFUL, BEAUTIFUL, DIRTY], [Card.BEAUTY] * 3
+    game = duel(mine=[DIRTY, DIRTY], theirs=theirs, hand=hand, ruleset=PRETTY)
+    assert Play(Card.BEAUTY, 1, 2) not in choices(level, game)
+
+
+def test_in_the_pretty_game_the_levels_are_in_order():
+    assert wins_of_seat_0([Level.EASY, Level.NORMAL], games=150, ruleset=PRETTY) < 0.4
+    assert wins_of_seat_0([Level.EXPERT, Level.NORMAL], games=100, ruleset=PRETTY) > 0.6
 
 
 def test_the_weights_take_less_than_a_megabyte():

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from games.bots import Level, expert
-from games.bots.protocol import BadView, answer
-from games.rules import Card, move_from_json
+from games.bots.protocol import BadView, answer, question
+from games.rules import CLASSIC, PRETTY, Card, move_from_json
 from tests.games.bots.scenes import duel, on_turn, open_games, view_as_json
 from tests.games.rules.positions import DIRTY
 
@@ -16,9 +16,10 @@ def answered(view, level=Level.EXPERT):
     return json.loads(answer(json.dumps(view).encode(), level))
 
 
-@pytest.mark.parametrize("seats", [2, 5])
-def test_the_expert_answers_a_referee_as_it_plays_at_the_table(seats):
-    for game in open_games(seats, games=1):
+@pytest.mark.parametrize(("ruleset", "seats"), [(CLASSIC, 2), (CLASSIC, 5), (PRETTY, 3)])
+def test_the_expert_answers_a_referee_as_it_plays_at_the_table(ruleset, seats):
+    for game in open_games(seats, games=2, ruleset=ruleset):
+        assert json.loads(question(on_turn(game))) == view_as_json(game)
         chances = expert.chances_by_move(on_turn(game))
         assert chances[move_from_json(answered(view_as_json(game)))] == max(chances.values())
 
@@ -42,6 +43,13 @@ def test_the_answer_is_an_entry_of_legal_just_as_it_was_given(level):
         ({"pigs": [CLEAN_ROW, [["rod"]] * 5]}, "no pig can be"),
         ({"pigs": [CLEAN_ROW, [["barn", "door"]] * 5]}, "no pig can be"),
         ({"pigs": [CLEAN_ROW, [["dirty"]] * 5]}, "the game is over"),
+        ({"pigs": [CLEAN_ROW, [["pretty"]] * 5]}, "no pig can be"),
+        ({"hand": ["mud", "mud", "bird"]}, "1 bird cards; the deck has 0"),
+        ({"ruleset": "flying"}, "one of: classic, pretty"),
+        ({"ruleset": "pretty"}, "must hold 3 pigs"),
+        ({"ruleset": "pretty", "pigs": [[[]] * 3] * 5}, "2 to 4 rows"),
+        ({"ruleset": "pretty", "pigs": [[[]] * 3] * 2, "hand": []}, "must hold 3 cards"),
+        ({"ruleset": "pretty", "pigs": [[[]] * 3] * 2, "hand": ["bird"]}, "no other bird"),
         ({"draw_pile": -1}, '"draw_pile" must be a number'),
         ({"discard_pile": ["rod"] * 4}, "5 rod cards; the deck has 4"),
         ({"history": None}, '"history" must be a list'),

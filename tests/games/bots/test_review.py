@@ -11,7 +11,16 @@ import pytest
 from games.bots import Level
 from games.bots.arena import play_record
 from games.bots.expert import chances_by_move
-from games.bots.review import Cause, LuckBand, Review, SkillBand, TurningPoint, Verdict, onlooker
+from games.bots.review import (
+    Cause,
+    Decision,
+    LuckBand,
+    Review,
+    SkillBand,
+    TurningPoint,
+    Verdict,
+    onlooker,
+)
 from games.bots.review.analysis import review_record
 from games.bots.review.judging import NOISE, judge
 from games.bots.review.turning_points import turning_points
@@ -90,6 +99,29 @@ def test_passing_up_a_win_is_a_mistake_however_safe_the_lead():
     assert judged(game, Play(Card.BARN, 0, 4)).better == Play(Card.MUD, 0, 4)
 
 
+def test_a_cost_is_corrected_by_table_size_unless_a_win_was_passed_up():
+    estimate = Decision(1, 0, Play(Card.RAIN), Verdict.BLUNDER, cost=0.1)
+    costs = [estimate.corrected(seats=seats, could_win=False).cost for seats in SEAT_COUNTS]
+    assert costs == [0.1, 0.09, 0.08, 0.07, 0.06]
+    assert estimate.corrected(seats=6, could_win=True) == estimate
+
+
+def test_a_review_stored_by_the_first_release_reads_as_a_fresh_one():
+    record = play_record([Level.NORMAL] * 4, Random(4))
+    *games, _ = record.games()
+    passed_up = RecordedMove(games[-1].turn, Exchange((Card.MUD,)))
+    record = replace(record, moves=(*record.moves[:-1], passed_up))
+    estimates = list(map(judge, record.moves, map(on_turn, games)))
+    fresh = review_record(record)
+    stored = fresh.to_json() | {"decisions": [estimate.to_json() for estimate in estimates]}
+    del stored["version"]
+
+    assert Review.from_json(stored) == fresh == Review.from_json(fresh.to_json())
+    first, *_, last = fresh.mistakes
+    assert first.cost < estimates[first.number - 1].cost
+    assert last == estimates[-1]
+
+
 def test_hidden_cards_move_the_graph_but_not_the_verdict():
     hand, moves = [Card.MUD, Card.BARN, Card.ROD], (RecordedMove(0, Exchange((Card.MUD,))),)
     one, other = (
@@ -133,7 +165,7 @@ def test_the_luck_of_a_draw_is_zero_over_all_the_cards_that_could_come():
     dealt = review_record(stacked(*hands)).scores[0].luck
     drawn = {
         card: review_record(stacked(*hands, card, moves=moves)).scores[0].luck - dealt
-        for card in Card
+        for card in dict.fromkeys(DECK)
     }
     assert max(drawn.values()) > 0.01
     assert np.mean([drawn[card] for card in stacked(*hands).deck[6:]]) == pytest.approx(0, abs=2e-4)

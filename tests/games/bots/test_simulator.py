@@ -7,13 +7,15 @@ import pytest
 
 from games.bots.learning.features import seat_features
 from games.bots.simulator.actions import action_number
-from games.bots.simulator.codes import CARDS_IN_HAND, HANDS, counted
-from games.bots.simulator.positions import roll_dice
+from games.bots.simulator.codes import codes_of
+from games.bots.simulator.positions import NOBODY, roll_dice
 from games.bots.simulator.setups import deal, from_game, from_view
-from games.rules import DECK, SEAT_COUNTS, Card, Exchange, in_order
+from games.rules import CLASSIC, Exchange, in_order
 from tests.games.bots.scenes import duel, on_turn, open_games
+from tests.games.rules.positions import every_table
 
-MUD, RAIN, BARN, WASH, DOOR, LIGHTNING, ROD = Card
+MUD, RAIN, BARN, WASH, DOOR, LIGHTNING, ROD = CLASSIC.cards
+HANDS = codes_of(CLASSIC).hands
 
 
 def moved(game, move):
@@ -22,22 +24,24 @@ def moved(game, move):
 
 def as_tuples(positions):
     arrays = positions.rows, positions.hands, positions.pile, positions.discards, positions.tells
+    arrays += (positions.mid_turn[:, None],)
     return [tuple(map(tuple, game)) for game in zip(*(a.tolist() for a in arrays), strict=True)]
 
 
-@pytest.mark.parametrize("seats", SEAT_COUNTS)
-def test_the_simulator_allows_just_the_moves_that_the_rules_allow(seats):
-    for game in open_games(seats):
+@every_table
+def test_the_simulator_allows_just_the_moves_that_the_rules_allow(ruleset, seats):
+    for game in open_games(seats, ruleset=ruleset):
         _, actions = from_game(game, game.turn).legal()
         assert set(actions) == {action_number(move, on_turn(game)) for move in game.legal_moves}
 
 
-@pytest.mark.parametrize("seats", SEAT_COUNTS)
-def test_each_move_and_its_draw_lead_where_the_rules_lead(seats):
-    for game in open_games(seats, games=1):
+@every_table
+def test_each_move_and_its_draw_lead_where_the_rules_lead(ruleset, seats):
+    for game in open_games(seats, ruleset=ruleset, games=1):
         for move in game.legal_moves:
             after, simulated = game.after(move), moved(game, move)
-            assert simulated.won[0] == (after.winner is not None)
+            winner = NOBODY if after.winner is None else (after.winner - game.turn) % seats
+            assert simulated.winners[0] == winner
             if after.winner is None:
                 outcomes = as_tuples(simulated.every_draw()[0].passed_on())
                 assert as_tuples(from_game(after, after.turn))[0] in outcomes
@@ -61,16 +65,17 @@ def test_a_draw_across_a_reshuffle_has_the_odds_of_the_real_piles():
     assert {hand: n / 5000 for hand, n in sampled.items()} == pytest.approx(expected, abs=0.02)
 
 
-def test_a_deal_gives_each_seat_three_cards_of_the_deck():
-    dealt = deal(6, 100, np.random.default_rng(0))
-    hands = CARDS_IN_HAND[dealt.hands]
+@every_table
+def test_a_deal_gives_each_seat_three_cards_of_the_deck(ruleset, seats):
+    dealt = deal(seats, 100, np.random.default_rng(0), ruleset)
+    hands = dealt.codes.cards_in_hand[dealt.hands]
     assert (hands.sum(axis=2) == 3).all()
-    assert (hands.sum(axis=1) + dealt.pile == counted(DECK)).all()
+    assert (hands.sum(axis=1) + dealt.pile == dealt.codes.counted(ruleset.deck)).all()
 
 
-@pytest.mark.parametrize("seats", SEAT_COUNTS)
-def test_in_training_the_expert_is_shown_no_more_than_a_view_holds(seats):
-    for game in open_games(seats, games=1):
+@every_table
+def test_in_training_the_expert_is_shown_no_more_than_a_view_holds(ruleset, seats):
+    for game in open_games(seats, ruleset=ruleset, games=1):
         in_training, at_the_table = from_game(game, game.turn), from_view(on_turn(game))
         assert np.array_equal(
             seat_features(in_training, np.arange(1), in_training),

@@ -1,0 +1,54 @@
+"""What reasons are built from. All of it comes from one seat's view."""
+
+from games.bots.reasons.reason import Kind, Reason
+from games.bots.sight import unseen_cards
+from games.rules import Card, Move, Pig, Play, View
+
+
+class Facts:
+    def __init__(self, view: View) -> None:
+        assert view.seat is not None
+        self.view, self.seat, self.hand = view, view.seat, view.hand
+        self.unseen = unseen_cards(view)
+        seats = len(view.pigs)
+        # In the order in which they will move.
+        self.rivals = [(self.seat + step) % seats for step in range(1, seats)]
+        self.threats = [rival for rival in self.rivals if self.to_go(rival) == 1]
+
+    def reason(self, kind: Kind, **facts: int) -> Reason:
+        return Reason(kind, self.seat, **facts)
+
+    def clean(self, seat: int) -> int:
+        return sum(not pig.dirty for pig in self.view.pigs[seat])
+
+    def to_go(self, seat: int, *, after: Move | None = None) -> int:
+        """The fewest cards that the seat needs for a win, by its nearest way."""
+        pigs = self.view.pigs_after(after) if after else self.view.pigs
+        return min(self.view.ruleset.to_go(pigs[seat]).values())
+
+    def exposed(self, *seats: int) -> int:
+        """How many of these seats' pigs rain would wash."""
+        return sum(self.view.pigs[seat].count(Pig(dirty=True)) for seat in seats)
+
+    @property
+    def empty_barns(self) -> int:
+        """The seat's barns that hold a clean pig, and so could keep mud dry."""
+        return sum(pig.barn and not pig.dirty for pig in self.view.pigs[self.seat])
+
+    def target(self, play: Play) -> tuple[int, Pig]:
+        assert play.target is not None
+        owner, index = play.target
+        return owner, self.view.pigs[owner][index]
+
+    def stopped_by(self, move: Move | None) -> list[int]:
+        """The rivals who need one more card now, and more after this move."""
+        return [seat for seat in self.threats if self.to_go(seat, after=move) > 1]
+
+    def played_no_mud(self, seat: int) -> bool:
+        """Whether the seat's last move was something else. False before its first move."""
+        recent = self.view.history[-len(self.view.pigs) :]
+        return any(turn.seat == seat and Card.MUD not in turn.move.cards for turn in recent)
+
+
+def play_of(card: Card, move: Move | None) -> Play | None:
+    return move if isinstance(move, Play) and move.card is card else None
