@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+from collections.abc import Callable
 from contextlib import closing
 from io import BytesIO
 from pathlib import Path
@@ -51,7 +52,7 @@ class StaticFileServer(ServeStaticASGI):  # type: ignore[misc]
         await send({"type": "http.response.body", "body": body})
 
 
-def collect_if_stale() -> None:
+def collect_if_stale(tell: Callable[[str], object] = lambda news: None) -> None:
     stamp = Path(settings.DATA_DIR, "static.stamp")
     sources = hashlib.sha256()
     for finder in get_finders():
@@ -60,6 +61,7 @@ def collect_if_stale() -> None:
     with stamp.open("a+") as file:
         fcntl.flock(file, fcntl.LOCK_EX)  # Servers that start together take turns.
         if not Path(settings.STATIC_ROOT).exists() or stamp.read_text() != sources.hexdigest():
+            tell("Preparing this release's styles, scripts and pictures…")
             file.truncate(0)
             call_command("collectstatic", interactive=False, clear=True, verbosity=0)
             file.write(sources.hexdigest())

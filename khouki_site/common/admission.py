@@ -5,6 +5,7 @@ import re
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, TypeVar
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.urls import Resolver404, resolve
 
@@ -45,12 +46,37 @@ def served_by(
 
 def route_of(path: str, body: bytes) -> Route:
     """Any form with a password field is taken to hash it, so a new one needs no decorator."""
-    if _PASSWORD_FIELD.search(body):
+    view = _view_at(path)
+    if not largest_upload(view) and _PASSWORD_FIELD.search(body):
         return Route(lanes.PASSWORDS)
+    return getattr(view, "route", Route())
+
+
+def takes_upload(*, most_bytes: int) -> Callable[[View], View]:
+    """Decorates a view that takes one file. deploy/nginx.conf needs a location for it too."""
+
+    def decorate(view: View) -> View:
+        view.largest_upload = most_bytes  # type: ignore[attr-defined]
+        return view
+
+    return decorate
+
+
+def largest_upload(view: object) -> int:
+    return getattr(view, "largest_upload", 0)
+
+
+def largest_body(path: str) -> int:
+    """In bytes: a form's fields, and the file if this path takes one."""
+    fields: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    return fields + largest_upload(_view_at(path))
+
+
+def _view_at(path: str) -> object:
     try:
-        return getattr(resolve(path).func, "route", Route())
+        return resolve(path).func
     except Resolver404:
-        return Route()
+        return None
 
 
 async def unless_client_leaves(work: Awaitable[T], receive: Callable[[], Awaitable[Any]]) -> T:

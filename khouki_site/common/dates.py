@@ -21,6 +21,13 @@ def show_date(when: date) -> str:
     return local_digits(f"{jalali.day} {jalali.strftime('%B')} {jalali.year}")
 
 
+def show_weekday(day: date) -> str:
+    """Django's own Persian for Tuesday lacks its half-space."""
+    if get_language() != "fa":
+        return formats.date_format(day, "l")
+    return str(JalaliDate(day, locale="fa").strftime("%A"))
+
+
 def show_moment(when: datetime) -> str:
     comma = "،" if get_language() == "fa" else ","
     return f"{show_date(when)}{comma} {show_time(when)}"
@@ -52,5 +59,8 @@ def show_wait(wait: timedelta) -> str:
 
 def week_of(when: datetime) -> date:
     """The Saturday that begins this moment's week, in the site's zone."""
-    day = timezone.localdate(when)
+    return saturday_of(timezone.localdate(when))
+
+
+def saturday_of(day: date) -> date:
     return day - timedelta(days=(day.weekday() - _SATURDAY) % 7)

@@ -1,6 +1,7 @@
 """Form fields that take what Persian keyboards type."""
 
-from datetime import date
+import re
+from datetime import date, time
 from typing import Any
 
 from django import forms
@@ -57,6 +58,20 @@ class JalaliDateField(forms.Field):
             return parse_date(text)
         except ValueError:
             raise forms.ValidationError(self.error_messages["invalid"], code="invalid") from None
+
+
+class TimeOfDayField(forms.Field):
+    """An hour of the 24, with any minutes after whatever sign the keyboard offered."""
+
+    widget = forms.TextInput(attrs={"dir": "ltr", "maxlength": 20})
+    default_error_messages = {"invalid": _("There is no such time. Write it like 20:30.")}
+
+    def to_python(self, value: Any) -> time | None:
+        if not (text := _typed_number(value).strip()):
+            return None
+        if not (found := re.fullmatch(r"([01]?\d|2[0-3])(?:\W*([0-5]\d))?", text)):
+            raise forms.ValidationError(self.error_messages["invalid"], code="invalid")
+        return time(int(found[1]), int(found[2] or 0))
 
 
 def _typed_number(value: object) -> str:

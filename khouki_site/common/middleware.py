@@ -10,6 +10,7 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from khouki_site.common import counters, errors, zones
 from khouki_site.common.addresses import client_address
+from khouki_site.common.admission import largest_upload
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.outages import DATABASE_AWAY
@@ -97,6 +98,13 @@ class RefusalMiddleware:
         if is_page and connection.errors_occurred and not failed_before:
             return errors.refused(request, TryAgain())
         return response
+
+    def process_view(
+        self, request: HtmxRequest, view: object, *arguments: object
+    ) -> HttpResponse | None:
+        if request.method == "POST" and request.FILES and not largest_upload(view):
+            return errors.refused(request, Invalid())
+        return None
 
     def process_exception(self, request: HtmxRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, DATABASE_AWAY):

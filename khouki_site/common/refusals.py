@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from khouki_site.common.dates import show_wait
+from khouki_site.common.persian import local_digits
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -34,6 +35,17 @@ class Refused(Exception):
 class Invalid(Refused):
     status = 400
     reason = _("We could not understand that. Reload the page and try again.")
+
+
+class FileTooLarge(Refused):
+    status = 413
+
+    def __init__(self, most_bytes: int) -> None:
+        self.most_bytes = most_bytes
+
+    def __str__(self) -> str:
+        size = local_digits(self.most_bytes // 1024)
+        return gettext("This file is too large. The limit is %(size)s kB.") % {"size": size}
 
 
 class NotAllowed(Refused):

@@ -14,6 +14,7 @@ register = template.Library()
 
 register.filter("digits", persian.local_digits)
 register.filter("day", dates.show_date)
+register.filter("weekday", dates.show_weekday)
 register.filter("moment", dates.show_moment)
 register.filter("time_of_day", dates.show_time)
 

@@ -8,6 +8,7 @@ from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from twisted.web.http import HTTPChannel
 
+from khouki_site.common.admission import largest_body
 from khouki_site.common.refusals import Busy
 from khouki_site.operations import daphne_tuning
 
@@ -20,11 +21,12 @@ class BoundedChannel(HTTPChannel):
     """Twisted would read a body of any size before the application could refuse it."""
 
     _body_size = 0
+    _path: Any  # From the request line, as bytes. Twisted declares another type.
 
     def allHeadersReceived(self) -> None:
         self._body_size = 0
         self.requests[-1]._parsePOSTFormSubmission = False  # Django parses the form.
-        is_too_large = (self.length or 0) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        is_too_large = self._is_too_large(self.length or 0)
         if is_too_large:
             self.length = 0  # The application gets the headers alone, and refuses them.
         super().allHeadersReceived()  # type: ignore[no-untyped-call]
@@ -34,10 +36,15 @@ class BoundedChannel(HTTPChannel):
     def rawDataReceived(self, data: bytes) -> None:
         self._body_size += len(data)
         # A chunked body declares no length. Chunk headers and the next request get some room.
-        if self.length is None and self._body_size > 2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        if self.length is None and self._is_too_large(self._body_size // 2):
             self._respondToBadRequestAndDisconnect()  # type: ignore[no-untyped-call]
         else:
             super().rawDataReceived(data)
+
+    def _is_too_large(self, size: int) -> bool:
+        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return False
+        return size > largest_body(self._path.partition(b"?")[0].decode("latin-1"))
 
 
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]

@@ -5,7 +5,7 @@ The stock handler starts a thread for every request, and skips its clean-up if i
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
 from typing import Any
@@ -19,26 +19,41 @@ from django.utils import translation
 from django_htmx.middleware import HtmxDetails
 
 from khouki_site.common import counters, errors, lanes
-from khouki_site.common.admission import ClientGone, route_of, unless_client_leaves
+from khouki_site.common.admission import ClientGone, largest_body, route_of, unless_client_leaves
 from khouki_site.common.lanes import Priority
 from khouki_site.common.middleware import language_of
-from khouki_site.common.refusals import Busy, Invalid, Refused
+from khouki_site.common.refusals import Busy, FileTooLarge, Invalid, Refused
+
+MOST_LARGE_BODIES = 16  # Held in memory at once, while they wait for a thread.
 
 
 class LaneHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
+        self._large_bodies = 0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         with suppress(ClientGone):
             try:
                 request, body = await _read_request(scope, receive)
-                response = await unless_client_leaves(self._answer(request, body), receive)
+                with self._room_for(body):
+                    response = await unless_client_leaves(self._answer(request, body), receive)
             except Refused as refusal:
                 response = _refuse_at_once(scope, refusal)
             if isinstance(response, StreamingHttpResponse) and not response.is_async:
                 response.streaming_content = _pulled_in_a_lane(iter(response), receive)
             await self.send_response(response, send)
+
+    @contextmanager
+    def _room_for(self, body: bytes) -> Iterator[None]:
+        is_large = len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if is_large and self._large_bodies >= MOST_LARGE_BODIES:
+            raise Busy
+        self._large_bodies += is_large
+        try:
+            yield
+        finally:
+            self._large_bodies -= is_large
 
     async def _answer(self, request: ASGIRequest, body: bytes) -> HttpResponseBase:
         lane, priority, fallback = route_of(request.path_info, body)
@@ -59,9 +74,10 @@ class LaneHandler(ASGIHandler):
 
 
 async def _read_request(scope: Any, receive: Any) -> tuple[ASGIRequest, bytes]:
-    """Raises Invalid or ClientGone."""
-    body, more = b"", True
-    while more and len(body) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+    """Raises Invalid, FileTooLarge or ClientGone."""
+    body, more, usual = b"", True, settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    largest = largest_body(scope["path"]) if scope["method"] == "POST" else usual
+    while more and len(body) <= largest:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise ClientGone
@@ -74,8 +90,8 @@ async def _read_request(scope: Any, receive: Any) -> tuple[ASGIRequest, bytes]:
         )  # Django takes any codec as a charset, even hex.
     except Exception:  # Django parses headers here, outside all its error handling.
         raise Invalid from None
-    if max(declared, len(body)) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-        raise Invalid
+    if max(declared, len(body)) > largest:
+        raise FileTooLarge(largest - usual) if largest > usual else Invalid
     return request, body
 
 

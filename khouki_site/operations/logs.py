@@ -8,8 +8,8 @@ from khouki_site.common.outages import outage_behind
 
 REPEAT_AFTER = 30
 _SECRETS = [
-    # A match code gives access to a private table.
-    (re.compile(r"(/m/)[a-z0-9]{12}\b"), r"\1[code]"),
+    # A code gives access to a private table or tournament.
+    (re.compile(r"(/[mt]/)[a-z0-9]{12}\b"), r"\1[code]"),
     (re.compile(r"(://)[^/\s]*@"), r"\1[credentials]@"),
     # PostgreSQL quotes the row or the statement at fault: a seed, say, or a session's key.
     (re.compile(r"^(DETAIL|CONTEXT|LINE \d+):.*", re.MULTILINE), r"\1: [withheld]"),

@@ -2,7 +2,7 @@
 
 import fcntl
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
@@ -14,7 +14,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from khouki_site.operations import backups, postgresql, transfer
+from khouki_site.operations import backups, next_steps, postgresql, transfer
 
 RESTART_WAIT = 5  # Seconds that an earlier server has to finish stopping.
 
@@ -61,15 +61,23 @@ def ensure_redis_answers() -> None:
             raise CommandError(f"REDIS_URL: Redis does not answer: {error}") from None
 
 
-def migrate() -> Path | None:
+def migrate(tell: Callable[[str], object] = lambda news: None) -> Path | None:
     """Migrate the database. Return the path of the backup made beforehand, if any."""
     backup = None
     try:
         with _migrating_alone():
-            upgrading = MigrationRecorder(connection).applied_migrations()
-            if connection.vendor == "sqlite" and upgrading and not transfer.is_migrated(connection):
+            is_new = not MigrationRecorder(connection).applied_migrations()
+            upgrading = not (is_new or transfer.is_migrated(connection))
+            if is_new:
+                tell(f"Creating the database {connection.settings_dict['NAME']}…")
+            if upgrading and connection.vendor == "sqlite":
+                tell("This release changes the database. Backing it up first…")
                 backup = backups.make()
+            if upgrading:
+                tell("Migrating the database. On a large site this can take minutes…")
             call_command("migrate", interactive=False, verbosity=0)
+            if upgrading:
+                tell(next_steps.after_upgrade(backup))
     except backups.BackupFailed as error:
         raise CommandError(f"The database is not migrated without a backup. {error}") from None
     except (DatabaseError, OSError) as error:

@@ -16,6 +16,6 @@ class Command(createsuperuser.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         starting.ensure_database_answers()
         if not transfer.is_migrated(connection):
-            starting.migrate()
+            starting.migrate(self.stdout.write)
         with translation.override("en"):  # Like every command: terminals scramble Persian.
             super().handle(*args, **options)

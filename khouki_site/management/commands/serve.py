@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from khouki_site.operations import server, starting
+from khouki_site.operations import next_steps, server, starting
 from khouki_site.operations.workers import supervise
 from khouki_site.static_files import collect_if_stale
 
@@ -34,6 +34,7 @@ class Command(BaseCommand):
         with starting.serving_alone(), self.listen(host, port) as listener:
             self.prepare()
             self.greet(host, listener.getsockname()[1])
+            starting.release_database()
             if workers == 1:
                 server.run(listener)
             else:
@@ -49,18 +50,16 @@ class Command(BaseCommand):
         starting.ensure_database_answers()
         starting.ensure_redis_answers()
         try:
-            collect_if_stale()
+            collect_if_stale(self.tell)
         except OSError as error:
             raise CommandError(f"KHOUKI_DATA_DIR: cannot write static files: {error}") from None
         self.check()
-        if backup := starting.migrate():
-            self.stdout.write(f"The database was migrated. As it was before, it is in {backup}")
+        starting.migrate(self.tell)
         if not starting.key_fits_the_sessions():
             self.stderr.write(
                 "This database's sign-ins were made with another secret key, and do not work "
                 "here. All machines of a site need the same KHOUKI_SECRET_KEY."
             )
-        starting.release_database()
 
     def greet(self, host: str, port: int) -> None:
         if host == "0.0.0.0":
@@ -69,5 +68,10 @@ class Command(BaseCommand):
             host = "127.0.0.1"
         if settings.PUBLIC_URL:
             self.stdout.write(f"Its public address is {settings.PUBLIC_URL}/")
-        self.stdout.write(f"Khouki is at http://{host}:{port}/ (Ctrl+C stops it)")
-        self.stdout.flush()
+        self.tell(f"Khouki is at http://{host}:{port}/ (Ctrl+C stops it)")
+        if step := next_steps.to_set_up(settings.PUBLIC_URL or f"http://{host}:{port}"):
+            self.tell(step)
+
+    def tell(self, news: str) -> None:
+        self.stdout.write(news)
+        self.stdout.flush()  # Into a pipe or the journal, it would wait for a full buffer.

@@ -19,6 +19,7 @@ from tests.crowd import Crowd, logged
 from tests.daemons import Daemon, eventually, free_port, program
 from tests.matches import PASSWORD, dealt, people, person
 from tests.probes import TOKEN, ask
+from tests.records import longest_record, upload
 from tests.servers import ROOT
 
 pytestmark = pytest.mark.cluster
@@ -150,6 +151,8 @@ def test_cookies_origins_addresses_and_sizes_are_right_behind_the_proxy(nginx):
     )
 
     assert nginx.ask("/accounts/login/", {"username": "a" * 70_000}).status == 413
+    https = HTTPSConnection("localhost", nginx.port, timeout=60, context=nginx.trust)
+    assert "data-table" in upload(https, longest_record(), Origin=nginx.url).text
     assert nginx.ask("/metrics", Authorization=f"Bearer {TOKEN}").status == 404
     assert ask(nginx.server, "/metrics", Authorization=f"Bearer {TOKEN}").status == 200
 

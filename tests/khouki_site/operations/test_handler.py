@@ -1,10 +1,14 @@
 """Requests that no browser sends, on a real server."""
 
+import asyncio
 import socket
 from http.client import HTTPResponse
 
 import pytest
+from asgiref.sync import async_to_sync
+from channels.testing import HttpCommunicator
 
+from khouki_site.operations.handler import MOST_LARGE_BODIES, LaneHandler
 from tests.probes import CSRF, ask
 
 PART = "--x\r\nContent-Disposition: form-data; {}\r\n\r\na\r\n--x--\r\n"
@@ -63,3 +67,15 @@ def test_a_huge_body_is_refused_before_it_is_read(server):
 def test_a_small_chunked_body_is_read(server):
     head = f"Content-Type: {FORM}\r\nTransfer-Encoding: chunked"
     assert answer_on(send(server, head, "6\r\nsize=3\r\n0\r\n\r\n"))[0] == 302
+
+
+@pytest.mark.django_db(transaction=True)
+def test_only_a_few_large_bodies_wait_at_once():
+    async def statuses(count):
+        sent = [HttpCommunicator(handler, "POST", "/replays/open/", body) for _ in range(count)]
+        answers = await asyncio.gather(*(one.get_response(timeout=30) for one in sent))
+        return [answer["status"] for answer in answers]
+
+    handler, body = LaneHandler(), b"a" * 100_000
+    assert async_to_sync(statuses)(MOST_LARGE_BODIES + 4).count(503) == 4
+    assert 503 not in async_to_sync(statuses)(MOST_LARGE_BODIES)

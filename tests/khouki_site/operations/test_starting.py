@@ -42,6 +42,22 @@ def test_the_first_administrator_can_be_made_before_the_first_start(khouki):
     assert "That name is already taken" in khouki(*command, fails=True)
 
 
+def test_a_start_says_what_it_does_and_what_is_still_to_do(serve, khouki, elsewhere):
+    server = serve(**elsewhere)
+    server.kill()
+    first = server.log
+    for news in ("Preparing", "Creating the database", "manage.py createsuperuser"):
+        assert news in first
+    assert f"sign in at {server.url}/admin/" in first
+    assert "Migrating" not in first
+
+    khouki("createsuperuser", "--noinput", "--username", "maryam")
+    second = server.start().log.removeprefix(first)
+    assert second.startswith("Khouki is at")
+    assert "createsuperuser" not in second
+    assert f"who runs this site, at {server.url}/admin/controls/operator/" in second
+
+
 def test_the_version_is_the_projects_own(khouki):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert khouki("--version").strip() == project["version"]
