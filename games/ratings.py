@@ -1,17 +1,21 @@
 """Computes ratings from the ledger. New results and full rebuilds use the same calculation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import Count
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from openskill.models import PlackettLuce
 
 from games.models import POOL, Match, Rating, RatingChange, RatingEntry, Seat, WeeklyScore
 from games.models.rating import POINTS_PER_MU, START_MU, START_POINTS, START_SIGMA
-from khouki_site.common.dates import week_of
+from khouki_site.common.dates import start_of, week_of
 from khouki_site.common.refusals import Refused
+
+MEETINGS_A_DAY = 3  # Rated ones, of any two players. It caps what trading wins can earn.
 
 _MODEL = PlackettLuce(mu=START_MU, sigma=START_SIGMA)
 _BATCH = 1000
@@ -32,6 +36,23 @@ def annul(*, match: Match) -> None:
     if result is None or entries.filter(kind=RatingEntry.Kind.ANNULMENT).exists():
         raise Refused(_("This match has no rated result to annul."))
     _enter(RatingEntry(match=match, kind=RatingEntry.Kind.ANNULMENT, places=result.places))
+
+
+@transaction.atomic
+def annul_all(*, match_ids: Collection[int]) -> None:
+    """Annul those of these results that still stand. The caller has locked their matches."""
+    entries = RatingEntry.objects.filter(match__in=match_ids)
+    annulled = entries.filter(kind=RatingEntry.Kind.ANNULMENT).values("match")
+    annulments = [
+        RatingEntry(
+            match_id=result.match_id,
+            kind=RatingEntry.Kind.ANNULMENT,
+            pool=result.pool,
+            places=result.places,
+        )
+        for result in entries.exclude(match__in=annulled).order_by("pk")
+    ]
+    _enter(*annulments)
 
 
 @transaction.atomic
@@ -58,16 +79,37 @@ def points_of(user_id: int) -> int:
     return rating.points if rating else START_POINTS
 
 
-def _enter(entry: RatingEntry) -> None:
+def met_enough(user_id: int) -> set[int]:
+    """The users with whom this one has had all of today's rated matches."""
+    today = start_of(timezone.localdate())
+    own = Seat.objects.filter(user=user_id, match__rated=True, match__started_at__gte=today)
+    own = own.exclude(match__state=Match.State.FINISHED, place=None)  # It ended with no result.
+    others = Seat.objects.filter(match__in=own.values("match")).exclude(user=user_id)
+    counted = others.values("user").annotate(meetings=Count("pk"))
+    return {row["user"] for row in counted.filter(meetings__gte=MEETINGS_A_DAY)}
+
+
+def may_be_rated(seats: Sequence[Seat]) -> bool:
+    """Everyone has an account, and no two of them have met enough today."""
+    users = [seat.user.pk for seat in seats if seat.user and seat.user.is_registered]
+    if len(users) < len(seats):
+        return False
+    return all(met_enough(user).isdisjoint(users) for user in users[1:])
+
+
+def _enter(*entries: RatingEntry) -> None:
     # Lock before saving, so that a player's entry ids are in the order they were applied.
-    ratings = _locked_ratings(entry)
-    entry.save()
-    users = [rating.user_id for rating in ratings]
-    week = week_of(_result_of(entry).at)
-    calculator = _RatingCalculator(
-        ratings, WeeklyScore.objects.filter(user__in=users, pool=entry.pool, week=week)
+    ratings = _locked_ratings(entries)
+    for entry in entries:
+        entry.save()
+    scores = WeeklyScore.objects.filter(
+        user__in={rating.user_id for rating in ratings},
+        pool__in={entry.pool for entry in entries},
+        week__in={week_of(_result_of(entry).at) for entry in entries},
     )
-    calculator.apply(entry)
+    calculator = _RatingCalculator(ratings, scores)
+    for entry in entries:
+        calculator.apply(entry)
     calculator.store_changes()
     for rating in calculator.ratings.values():
         rating.save()
@@ -75,12 +117,14 @@ def _enter(entry: RatingEntry) -> None:
         score.save()
 
 
-def _locked_ratings(entry: RatingEntry) -> list[Rating]:
-    ids = sorted(user_id for user_id, _ in entry.places)
-    first_ratings = [Rating(user_id=user_id, pool=entry.pool) for user_id in ids]
+def _locked_ratings(entries: Iterable[RatingEntry]) -> list[Rating]:
+    keys = sorted({(user_id, entry.pool) for entry in entries for user_id, _ in entry.places})
+    first_ratings = [Rating(user_id=user_id, pool=pool) for user_id, pool in keys]
     Rating.objects.bulk_create(first_ratings, ignore_conflicts=True)
-    locked = Rating.objects.select_for_update().filter(pool=entry.pool, user__in=ids)
-    return list(locked.order_by("user_id"))
+    locked = Rating.objects.select_for_update().filter(
+        user__in={user_id for user_id, _ in keys}, pool__in={pool for _, pool in keys}
+    )
+    return list(locked.order_by("user_id", "pool"))
 
 
 def _result_of(entry: RatingEntry) -> RatingEntry:

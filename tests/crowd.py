@@ -12,7 +12,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from games.models import StoredMove
-from games.rules import MOVE_LIMIT
+from games.rules import HAND_SIZE, MOVE_LIMIT
 from tests.servers import eventually, session_of
 
 PREFERRED = ["mud", "door", "barn", "rod"]  # Playing for themselves makes for short matches.
@@ -28,7 +28,8 @@ def choose(html):
     for card in PREFERRED:
         if card in playable:
             return {"play": card, "target": list(map(int, playable[card].split()[0].split("-")))}
-    return {"exchange": re.findall(r'data-card="(\w+)"', html)}
+    hand = re.findall(r'data-card="(\w+)"', html)
+    return {"exchange": hand if len(hand) == HAND_SIZE else hand[:1]}  # One, during a bird.
 
 
 def logged(match):

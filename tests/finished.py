@@ -3,8 +3,8 @@
 from games.bots.review.analysis import review_record
 from games.bots.sight import winning_move
 from games.matches import endings
-from games.matches.reveal import reveal
 from games.models import StoredReview
+from games.review.worker import record_to_review
 from games.rules import Exchange
 from tests.matches import dealt, now_at, play_out, step
 
@@ -17,9 +17,9 @@ def ended_after(moves, *users, **table):
     return now_at(match).match
 
 
-def with_a_missed_win(*users):
+def with_a_missed_win(*users, **table):
     """A finished match, the number of the move that threw a win away, and the winning move."""
-    match = dealt(*users)
+    match = dealt(*users, **table)
     while True:
         snapshot = now_at(match)
         view = snapshot.view(snapshot.view(None).turn)
@@ -30,7 +30,7 @@ def with_a_missed_win(*users):
 
 
 def reviewed(match):
-    review = review_record(reveal(match))
+    review = review_record(record_to_review(match))
     done = {"state": StoredReview.State.DONE, "result": review.to_json()}
     StoredReview.objects.update_or_create(match_id=match.pk, defaults=done)
     return review

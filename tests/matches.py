@@ -14,8 +14,8 @@ from accounts.models import User
 from games.bots import Level, choose_move
 from games.lobby.quick_match import pairing, queue
 from games.matches import clocks, creation, phones, snapshots, tables, turns
-from games.models import Match, Ticket
-from games.rules import Exchange
+from games.models import Match, Presence, Ticket, Worker
+from games.rules import CLASSIC, Exchange
 
 PASSWORD = "mud-pie-9876"
 _numbers = count(1)
@@ -37,15 +37,26 @@ def as_user(user):
     return client
 
 
+def in_english(user=None):
+    browser = as_user(user)
+    browser.cookies["django_language"] = "en"
+    return browser
+
+
+def be_present(user, match=None):
+    worker = Worker.objects.first() or Worker.objects.create(name="one", seen_at=timezone.now())
+    return Presence.objects.create(worker=worker, user=user, match=match)
+
+
 def now_at(match):
     """The snapshot of the match as it stands."""
     return snapshots.load(Match.objects.get(pk=match.pk))
 
 
-def waiting(*users, size=None, bots=0, public=False, clock=None, companions=()):
+def waiting(*users, size=None, bots=0, public=False, clock=None, companions=(), ruleset=CLASSIC):
     host, *others = users
     size = size or max(len(users) + len(companions) + bots, 2)
-    match = tables.open_table(host=host, size=size, public=public, clock=clock)
+    match = tables.open_table(host=host, size=size, public=public, clock=clock, ruleset=ruleset)
     for name in companions:
         phones.add_companion(match_id=match.pk, user=host, name=name)
     for user in others:

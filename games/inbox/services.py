@@ -69,6 +69,12 @@ def remove(lines: QuerySet[Line]) -> None:
         _refresh_after_commit(user_ids)
 
 
+def redraw(kind: type[Kind], *, about: Subject) -> None:
+    """Make open pages show these lines again, because their text has changed."""
+    lines = Line.objects.filter(subject=subject_key(about), kind_name=kind.name)
+    _refresh_after_commit(sorted(lines.values_list("user", flat=True)))
+
+
 def mark_as_read(lines: Iterable[Line]) -> None:
     seen = [line.pk for line in lines if not line.read and not line.kind.needs_action]
     if seen:

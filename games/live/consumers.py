@@ -182,7 +182,9 @@ class PageConsumer(AsyncWebsocketConsumer):
 class MatchConsumer(PageConsumer):
     async def enter(self) -> None:
         code = self.scope["url_route"]["kwargs"]["code"]
-        room = hub.rooms_by_code.get(code)  # An open room is current, which saves reading it.
+        # An open room saves reading the match. With several processes it may be a move behind
+        # the one that this page has just lost.
+        room = None if settings.REDIS_URL else hub.rooms_by_code.get(code)
         scene = await self.admit(
             lambda: room.scene if room else scenes.scene_at(code), Priority.RECONNECT
         )

@@ -57,6 +57,15 @@ class Change(HasSeats):
             if seat.user and had.get(seat.pk, seat.user_id) != seat.user_id
         }
 
+    @property
+    def has_new_ruleset(self) -> bool:
+        return self.match.ruleset != self._before.match.ruleset
+
+    def has_moved(self, seat: Seat) -> bool:
+        """Whether the seat's player has made a move, and not only a bot or the clock for them."""
+        moves = zip(self.game.history, self.moved_by, strict=True)
+        return any(turn.seat == seat.index and not by for turn, by in moves)
+
     def ensure_waiting(self, *, host: User | None = None) -> None:
         if not self.match.is_waiting:
             raise NotWaiting

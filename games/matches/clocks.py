@@ -164,10 +164,14 @@ def _serve_slow_turn(change: Change) -> None:
 
 
 def _time_out(change: Change, seat: Seat) -> None:
-    never_moved = all(turn.seat != seat.index for turn in change.game.history)
+    never_moved = not change.has_moved(seat)
     if never_moved and change.match.policy.no_show_abandons:
         leaving.mark_as_left(change, seat, Seat.Departure.CLOCK)
         endings.end(change, Match.EndReason.ABANDONED)
+        return
+    if never_moved and change.match.policy.part_of_a_round:
+        leaving.mark_as_left(change, seat, Seat.Departure.CLOCK)
+        turns.add_bot_move(change, by=StoredMove.By.CLOCK)
         return
     hurried = seat.timeouts + 1 >= TIMEOUTS_TO_HURRY and not change.match.is_slow
     seat = change.set_seat(

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from accounts.models import User
+from games import ratings
 from games.matches import pace, seating
 from games.matches.changes import Change, changing
+from games.matches.refusals import WrongSize
 from games.models import Match, Origin, Seed
-from games.rules import FairShuffle, Game, seed_hash
+from games.rules import CLASSIC, FairShuffle, Game, Ruleset, seed_hash
 from games.rules.shuffle import SEED_BYTES
 from khouki_site.common.models import SiteControls
 
@@ -24,13 +26,20 @@ def creating(
     public: bool = False,
     clock: int | None = None,
     previous: Match | None = None,
+    ruleset: Ruleset | None = None,
 ) -> Iterator[Change]:
-    """Create an empty match for the caller to seat players in. An exception rolls it back."""
-    match = Match(origin=origin, size=size, public=public, clock=clock)
+    """Create an empty match for the caller to seat players in. An exception rolls it back.
+
+    Unless one is given, the ruleset is that of the previous match, or else classic.
+    """
+    ruleset = ruleset or (previous.rules if previous else CLASSIC)
+    if size not in ruleset.seat_counts:
+        raise WrongSize
+    match = Match(origin=origin, size=size, public=public, clock=clock, ruleset=ruleset.name)
     if host:
         match.host_id = host.pk
     if previous:
-        match.previous_id, match.ruleset = previous.pk, previous.ruleset
+        match.previous_id = previous.pk
     with transaction.atomic():
         match.save()
         with changing(match.pk) as change:
@@ -45,16 +54,19 @@ def deal(change: Change) -> None:
         change.set(fast_bots=pace.likes_fast_bots(user))
     seed, size = new_seed(), len(change.seats)
     first = next((seat.index for seat in change.seats if seat.youngest), secrets.randbelow(size))
-    all_registered = all(seat.user and seat.user.is_registered for seat in change.seats)
+    keeps_others_waiting = not change.is_solo or change.match.policy.part_of_a_round
     Seed.objects.create(match_id=change.match.pk, secret=seed)
-    change.game = Game.deal(seats=size, first=first, shuffle=FairShuffle(seed))
+    ruleset = change.match.rules
+    change.game = Game.deal(seats=size, first=first, shuffle=FairShuffle(seed), ruleset=ruleset)
     change.set(
         state=Match.State.PLAYING,
         size=size,
         first=first,
         seed_hash=seed_hash(seed),
-        rated=change.match.policy.rated and all_registered,
-        clock=None if change.is_solo else change.match.clock,
+        rated=change.match.policy.rated
+        and ruleset == CLASSIC
+        and ratings.may_be_rated(change.seats),
+        clock=change.match.clock if keeps_others_waiting else None,
         shared_phone=change.has_companions,
         started_at=change.now,
         turn_started_at=change.now,

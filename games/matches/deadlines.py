@@ -27,7 +27,7 @@ def next_deadline(match: Match, on_turn: Seat | None, now: datetime) -> datetime
     if on_turn.played_by_bot:
         # Before the first move, pages need a moment to load.
         pause = FAST_BOTS_PAUSE if match.fast_bots else 1
-        pauses = pause if match.move_count else 2
+        pauses = pause if match.move_count > (match.practice_from or 0) else 2
         return match.turn_started_at + timedelta(seconds=pauses * settings.BOT_PAUSE)
     if match.is_slow:
         return slow.next_deadline(match, now)

@@ -14,13 +14,20 @@ def end(change: Change, reason: Match.EndReason, *, winner: Seat | None = None) 
     if winner is not None:
         for seat, place in zip(list(change.seats), places(change.seats, winner), strict=True):
             change.set_seat(seat, place=place)
-    match_ended.send(Match, match=change.match, seats=change.seats)
+    match_ended.send(Match, match=change.match, seats=change.seats, pigs=change.game.pigs)
 
 
 def end_by_moderator(*, match_id: int) -> None:
     with changing(match_id) as change:
         change.ensure_playing()
         end(change, Match.EndReason.MODERATOR)
+
+
+def call_time(*, match_id: int) -> None:
+    """End the match with no winner, unless it is over already."""
+    with changing(match_id) as change:
+        if change.match.is_playing:
+            end(change, Match.EndReason.TIME)
 
 
 def places(seats: Sequence[Seat], winner: Seat) -> list[int]:

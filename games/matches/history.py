@@ -29,6 +29,7 @@ def finished_matches(
     viewer: User | None,
     player: User | None = None,
     size: int | None = None,
+    ruleset: str = "",
     since: date | None = None,
     until: date | None = None,
 ) -> MatchQuerySet:
@@ -44,6 +45,8 @@ def finished_matches(
             )
     if size:
         matches = matches.filter(size=size)
+    if ruleset:
+        matches = matches.filter(ruleset=ruleset)
     if since:
         matches = matches.filter(ended_at__gte=start_of(since))
     if until:

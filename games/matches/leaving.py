@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
-from games.matches import cooldowns, endings, seating, slow
+from games.matches import cooldowns, endings, hosting, seating, slow
 from games.matches.changes import Change, changing
 from games.matches.refusals import HasLeft
 from games.matches.snapshots import Snapshot
@@ -28,12 +28,28 @@ def come_back(*, match_id: int, user: User) -> None:
         ensure_may_play(user)
         if not change.match.policy.coming_back:
             raise NotAllowed(_("There is no coming back to a quick match."))
+        if seat.departure == Seat.Departure.SENT_OFF:
+            raise NotAllowed(_("The organiser has removed you from this match."))
         if seat.has_left:
             slow.ensure_room_for(change.match, user)
             for back in change.on_phone_with(seat):
                 change.set_seat(back, left_at=None, departure="", timeouts_in_a_row=0)
             change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)
             change.add_event(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
+
+
+def excuse_no_shows(*, match_id: int) -> list[int]:
+    """Let a bot play for those who have neither moved nor opened the table. Returns their ids."""
+    with changing(match_id) as change:
+        present = hosting.connected(change)
+        missing = [
+            seat
+            for seat in (change.people if change.match.is_playing else ())
+            if not (seat.user_id in present or seat.has_left or change.has_moved(seat))
+        ]
+        for seat in missing:
+            mark_as_left(change, seat, Seat.Departure.NO_SHOW, excused=True)
+    return [seat.user_id for seat in missing if seat.user_id]
 
 
 def leave_everything(*, user: User, by_choice: bool = False) -> None:
@@ -58,7 +74,8 @@ def depart(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = F
 
 def ending_without(table: Snapshot | Change, seat: Seat) -> Match.EndReason | None:
     """How the match ends if this player leaves, or None if it goes on."""
-    if len(table.seats) == 2 and not table.has_companions:
+    is_a_duel = len(table.seats) == 2 and not table.has_companions
+    if is_a_duel and not table.seats[1 - seat.index].has_left:
         return Match.EndReason.LEFT
     if all(person == seat or person.has_left for person in table.people):
         return Match.EndReason.ABANDONED

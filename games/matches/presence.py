@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from games.models import Match, Presence, Worker
@@ -80,9 +80,8 @@ def attendance_at(match_ids: Collection[int]) -> dict[int, Attendance]:
 
 
 def people_online() -> int:
-    users = Presence.objects.exclude(user=None).values("user").distinct().count()
-    strangers: int = Presence.objects.filter(user=None).aggregate(n=Sum("count", default=0))["n"]
-    return users + strangers
+    users, strangers = Count("user", distinct=True), Sum("count", filter=Q(user=None), default=0)
+    return int(Presence.objects.aggregate(people=users + strangers)["people"])
 
 
 @prepared

@@ -20,6 +20,10 @@ class TableFull(Refused):
     reason = _("This table is full.")
 
 
+class WrongSize(Refused):
+    reason = _("These rules are not for that many players.")
+
+
 class NotPlaying(Refused):
     reason = _("This match is not being played now.")
 
@@ -46,6 +50,7 @@ class AgainstTheRules(Refused):
         Fault.NOT_IN_HAND: _("That card is not in your hand."),
         Fault.NO_SUCH_PIG: _("There is no such pig."),
         Fault.WRONG_TARGET: _("That card cannot go on that pig."),
+        Fault.ONE_AT_A_TIME: _("After a bird, exchange one card at a time."),
     }
 
     def __init__(self, error: IllegalMove) -> None:

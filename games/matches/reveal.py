@@ -5,7 +5,7 @@ from dataclasses import replace
 from games.matches import snapshots
 from games.matches.refusals import NotOver
 from games.models import Match, Seat, StoredMove
-from games.rules import DECK, FairShuffle, move_from_json
+from games.rules import FairShuffle, move_from_json
 from games.rules.record import Ending, Player, Record, record_moves
 
 
@@ -14,19 +14,30 @@ def reveal(match: Match) -> Record:
     if not match.is_finished:
         raise NotOver
     deal = snapshots.deal_of(match)
-    assert isinstance(deal.shuffle, FairShuffle)
     assert match.first is not None
     seats = Seat.objects.filter(match_id=match.pk).select_related("user")
     log = StoredMove.objects.filter(match_id=match.pk)
     moves = record_moves(deal, (move_from_json(stored.move) for stored in log))
+    # The record's format has a fixed list of reasons, in which an organiser counts as a moderator.
+    time_was_called = match.end_reason == Match.EndReason.TIME
+    reason = Match.EndReason.MODERATOR.value if time_was_called else match.end_reason
     return Record(
         players=tuple(Player(seat.name, seat.bot or None) for seat in seats),
         first=match.first,
-        seed=deal.shuffle.seed,
-        deck=deal.shuffle(DECK, 0),
+        seed=deal.shuffle.seed if isinstance(deal.shuffle, FairShuffle) else None,
+        deck=deal.shuffle(deal.ruleset.deck, 0),
+        ruleset=deal.ruleset,
         moves=tuple(
-            replace(made, at=stored.at.isoformat(timespec="milliseconds"), by=stored.by or None)
+            replace(made, at=_time_of(stored, match), by=stored.by or None)
             for made, stored in zip(moves, log, strict=True)
         ),
-        ended=Ending(match.end_reason, tuple(seat.place for seat in seats if seat.place) or None),
+        ended=Ending(reason, tuple(seat.place for seat in seats if seat.place) or None),
+        practice_from=match.practice_from,
     )
+
+
+def _time_of(stored: StoredMove, match: Match) -> str | None:
+    """A move that was taken over was not made in this match, and so has no time."""
+    if stored.number <= (match.practice_from or 0):
+        return None
+    return stored.at.isoformat(timespec="milliseconds")

@@ -10,7 +10,7 @@ from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.bots import Level
-from games.matches import cooldowns, slow
+from games.matches import cooldowns, searches, slow
 from games.matches.changes import Change
 from games.matches.refusals import TableFull
 from games.models import Match, MatchEvent, Seat, Ticket
@@ -63,7 +63,7 @@ def end_searches(change: Change) -> None:
     """Cancel the players' quick match searches, so that none is pulled away from this table."""
     if change.match.is_slow:  # Nobody has to stay at this one.
         return
-    Ticket.objects.filter(user__in=[seat.user_id for seat in change.people], match=None).delete()
+    searches.give_up(Ticket.objects.filter(user__in=[seat.user_id for seat in change.people]))
 
 
 def vacate(change: Change, seat: Seat) -> None:

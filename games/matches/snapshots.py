@@ -13,6 +13,8 @@ from accounts.models import User
 from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
 from games.rules import FairShuffle, Game, View, move_from_json, view
+from games.rules.moves import cards_from_json
+from games.rules.shuffle import ListedShuffle, Shuffle
 from khouki_site.common.prepared import prepared
 
 KEPT = 2000  # More than the tables that one process can serve.
@@ -126,7 +128,7 @@ def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
     known = remembered(match.pk)
     is_earlier = (
         known
-        and known.match.seed_hash == match.seed_hash
+        and (known.match.code, known.match.seed_hash) == (match.code, match.seed_hash)
         and len(known.moved_by) <= match.move_count
     )
     if known and known._game and is_earlier:
@@ -136,8 +138,11 @@ def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
 
 def deal_of(match: Match) -> Game:
     assert match.first is not None
-    shuffle = FairShuffle(bytes(_seed(match.pk)[0].secret))
-    return Game.deal(seats=match.size, first=match.first, shuffle=shuffle)
+    seed = _seed(match.pk)[0]
+    shuffle: Shuffle = FairShuffle(bytes(seed.secret))
+    if seed.piles:
+        shuffle = ListedShuffle(tuple(map(cards_from_json, seed.piles)), shuffle)
+    return Game.deal(seats=match.size, first=match.first, shuffle=shuffle, ruleset=match.rules)
 
 
 def remembered(match_id: int) -> Snapshot | None:

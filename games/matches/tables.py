@@ -17,7 +17,7 @@ from games.matches.changes import Change, changing
 from games.matches.creation import creating, deal
 from games.models import Match, MatchEvent, Origin, Seat, TimeControl
 from games.models.match import IS_SLOW
-from games.rules import SEAT_COUNTS
+from games.rules import CLASSIC, Ruleset
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
@@ -26,7 +26,9 @@ MOST_WAITING_TABLES = 5
 
 
 @transaction.atomic
-def open_table(*, host: User, size: int, public: bool, clock: int | None) -> Match:
+def open_table(
+    *, host: User, size: int, public: bool, clock: int | None, ruleset: Ruleset = CLASSIC
+) -> Match:
     if public and not host.is_registered:
         raise NotAllowed(_("Public tables are opened with an account. Yours can be private."))
     is_slow = TimeControl(clock).is_slow
@@ -36,16 +38,20 @@ def open_table(*, host: User, size: int, public: bool, clock: int | None) -> Mat
     waiting = Match.objects.filter(host=host, state=Match.State.WAITING).exclude(IS_SLOW)
     if not is_slow and waiting.count() >= MOST_WAITING_TABLES:
         raise Refused(_("Several of your tables are still waiting. Use or leave one of them."))
-    _ensure_may_host(host, public=public)
-    with creating(origin=Origin.TABLE, host=host, size=size, public=public, clock=clock) as change:
+    ensure_may_host(host, public=public)
+    with creating(
+        origin=Origin.TABLE, host=host, size=size, public=public, clock=clock, ruleset=ruleset
+    ) as change:
         seating.seat_person(change, host)
     return change.match
 
 
 @transaction.atomic
-def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2) -> Match:
-    _ensure_may_host(user)
-    with creating(origin=Origin.BOT, host=user, size=size) as change:
+def play_bot(
+    *, user: User, level: Level = Level.NORMAL, size: int = 2, ruleset: Ruleset = CLASSIC
+) -> Match:
+    ensure_may_host(user)
+    with creating(origin=Origin.BOT, host=user, size=size, ruleset=ruleset) as change:
         seating.seat_person(change, user)
         while len(change.seats) < size:
             seating.seat_bot(change, level)
@@ -54,12 +60,12 @@ def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2) -> Match
 
 
 @transaction.atomic
-def play_on_one_phone(*, user: User, names: Sequence[str]) -> Match:
+def play_on_one_phone(*, user: User, names: Sequence[str], ruleset: Ruleset = CLASSIC) -> Match:
     """Deal to these people, in this order. The user's own seat takes the first name."""
-    _ensure_may_host(user)
+    ensure_may_host(user)
     for name in names:
         ensure_name_was_not_removed(name, user=user)
-    with creating(origin=Origin.PHONE, host=user, size=len(names)) as change:
+    with creating(origin=Origin.PHONE, host=user, size=len(names), ruleset=ruleset) as change:
         seating.seat_person(change, user, given_name=names[0])
         for name in names[1:]:
             phones.seat_companion(change, change.seats[0], name)
@@ -72,7 +78,7 @@ def play_guided(*, user: User) -> Match:
     """Start a tutorial match against the easy bot, or resume the user's unfinished one."""
     if begun := Match.objects.being_played_by(user).filter(origin=Origin.GUIDED).first():
         return begun
-    _ensure_may_host(user)
+    ensure_may_host(user)
     with creating(origin=Origin.GUIDED, host=user, size=2) as change:
         seating.seat_person(change, user, youngest=True)
         seating.seat_bot(change, Level.EASY)
@@ -188,6 +194,14 @@ def mark_youngest(*, match_id: int, user: User, seat_id: int, marked: bool | Non
             change.set_seat(seat, youngest=not seat.youngest)
 
 
+def set_ruleset(*, match_id: int, user: User, ruleset: Ruleset) -> None:
+    with changing(match_id) as change:
+        change.ensure_waiting(host=user)
+        if not change.match.may_change_rules:
+            raise NotAllowed(_("The game at this table cannot be changed."))
+        change.set(ruleset=ruleset.name)
+
+
 def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
     """Deal now. Empty seats are dropped, unless one has emptied since the user last looked."""
     with changing(match_id) as change:
@@ -196,12 +210,12 @@ def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
         ensure_may_play(user)
         if seats_seen and len(change.seats) < seats_seen:
             raise Refused(_("Someone has just left the table. Have another look."))
-        if len(change.seats) < min(SEAT_COUNTS):
+        if len(change.seats) < min(change.match.rules.seat_counts):
             raise Refused(_("It takes two to play. Invite someone, or add a bot."))
         deal(change)
 
 
-def _ensure_may_host(host: User, *, public: bool = False) -> None:
+def ensure_may_host(host: User, *, public: bool = False) -> None:
     seating.ensure_may_sit(host, public=public)
     NEW_TABLES.hit(host.pk)
 

@@ -52,6 +52,8 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
         raise AgainstTheRules(error) from None
     change.moved_by += (by,)
     change.set(move_count=len(change.moved_by), turn_started_at=change.now)
+    if change.game.turn == seat.index:
+        change.set(extra_moves=change.match.extra_moves + 1)
     statements.insert_move(
         match_id=change.match.pk,
         number=change.match.move_count,
@@ -60,8 +62,10 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
         by=by,
         at=change.now,
     )
-    if change.game.winner is not None:
-        endings.end(change, Match.EndReason.WON, winner=seat)
+    if change.game.over and all(one.has_left for one in change.seats):  # No-shows, all of them.
+        endings.end(change, Match.EndReason.ABANDONED)
+    elif change.game.winner is not None:
+        endings.end(change, Match.EndReason.WON, winner=change.seats[change.game.winner])
     elif change.game.over:
         endings.end(change, Match.EndReason.MOVE_LIMIT)
 

@@ -5,6 +5,7 @@ from games.models.policy import Origin
 from games.models.presence import Presence, Pulse, Worker
 from games.models.rating import POOL, Rating, RatingChange, RatingEntry, WeeklyScore
 from games.models.review import StoredReview
+from games.models.rulesets import RulesetName
 from games.models.seat import Seat, SeatRequest
 from games.models.ticket import Ticket
 from games.models.time_controls import CLOCKS, DEFAULT_CLOCK, SLOW_CLOCKS, TimeControl
@@ -23,6 +24,7 @@ __all__ = [
     "Rating",
     "RatingChange",
     "RatingEntry",
+    "RulesetName",
     "Seat",
     "SeatRequest",
     "Seed",

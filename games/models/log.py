@@ -11,6 +11,8 @@ class Seed(models.Model):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
     secret = models.BinaryField(max_length=32)
+    # A practice match's deck and first reshuffles, which fit the moves that it took over.
+    piles = models.JSONField(null=True, blank=True)
 
     class Meta:
         default_permissions = ()

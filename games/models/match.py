@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games.models.policy import POLICIES, Origin, Policy
 from games.models.time_controls import DAY, TimeControl
+from games.rules import RULESETS, Ruleset
 
 IS_SLOW = models.Q(clock__isnull=False, clock__gte=DAY)
 
@@ -70,13 +71,14 @@ class Match(models.Model):
         ABANDONED = "abandoned", _("Abandoned")
         MOVE_LIMIT = "move_limit", _("Move limit reached")
         MODERATOR = "moderator", _("Ended by a moderator")
+        TIME = "time", _("Time was called")
 
     UNFINISHED = (State.WAITING, State.PLAYING)
 
     code = models.CharField(_("code"), max_length=12, unique=True, default=new_code)
     state = models.CharField(_("state"), max_length=10, choices=State, default=State.WAITING)
     origin = models.CharField(_("origin"), max_length=10, choices=Origin, default=Origin.TABLE)
-    ruleset = models.CharField(max_length=20, default="classic")
+    ruleset = models.CharField(max_length=20, default="classic")  # A name: see `rules`.
     size = models.PositiveSmallIntegerField(_("seats"))
     # For invited players, before the deal. It is counted here so that showing it takes no query.
     kept_seats = models.PositiveSmallIntegerField(default=0, db_default=0)
@@ -91,12 +93,16 @@ class Match(models.Model):
     )
 
     first = models.PositiveSmallIntegerField(null=True, blank=True)
-    seed_hash = models.CharField(max_length=64, blank=True)
+    seed_hash = models.CharField(max_length=64, blank=True)  # Practice has no seal.
+    # In a practice match, how many of the moves were taken over from another match.
+    practice_from = models.PositiveSmallIntegerField(null=True, blank=True)
     move_count = models.PositiveIntegerField(_("moves"), default=0)
+    # How many of those moves left their seat on turn, as a bird does.
+    extra_moves = models.PositiveIntegerField(default=0, db_default=0)
     end_reason = models.CharField(_("ending"), max_length=10, choices=EndReason, blank=True)
 
     created_at = models.DateTimeField(_("opened"), default=timezone.now)
-    started_at = models.DateTimeField(_("started"), null=True, blank=True)
+    started_at = models.DateTimeField(_("started"), null=True, blank=True, db_index=True)
     ended_at = models.DateTimeField(_("ended"), null=True, blank=True)
     turn_started_at = models.DateTimeField(null=True, blank=True)
     # When the timekeeper acts next: a bot's move, a reminder, a timeout, or giving up on the table.
@@ -146,6 +152,10 @@ class Match(models.Model):
         return self.state == self.State.FINISHED
 
     @property
+    def is_practice(self) -> bool:
+        return self.practice_from is not None
+
+    @property
     def is_annulled(self) -> bool:
         """Reads the ledger, so a list of matches should prefetch `rating_entries`."""
         counted = self.rated and self.is_finished
@@ -167,15 +177,25 @@ class Match(models.Model):
         return None
 
     @property
+    def rules(self) -> Ruleset:
+        return RULESETS[self.ruleset]
+
+    @property
+    def may_change_rules(self) -> bool:
+        """A rematch keeps its rules, and a large table has no choice."""
+        choices = sum(self.size in ruleset.seat_counts for ruleset in RULESETS.values())
+        return self.origin == Origin.TABLE and choices > 1
+
+    @property
     def policy(self) -> Policy:
         return POLICIES[Origin(self.origin)]
 
     @property
     def user_id_on_turn(self) -> int | None:
-        """Whose turn it is, from the move count, so that lists need not replay the moves."""
+        """Whose turn it is, from the move counts, so that lists need not replay the moves."""
         if not self.is_playing or self.first is None:
             return None
         seats = self.seats.all()
-        seat = seats[(self.first + self.move_count) % self.size]
+        seat = seats[(self.first + self.move_count - self.extra_moves) % self.size]
         holder = next((own for own in seats if own.pk == seat.companion_of_id), seat)
         return None if seat.has_left else holder.user_id

@@ -27,6 +27,8 @@ class Seat(models.Model):
         RESIGNED = "resigned", _("Resigned")
         CLOCK = "clock", _("Ran out of time")
         REMOVED = "removed", _("Banned or deleted")
+        NO_SHOW = "no_show", _("Did not come")
+        SENT_OFF = "sent_off", _("Removed by the organiser")
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
     index = models.PositiveSmallIntegerField()

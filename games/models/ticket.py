@@ -10,6 +10,8 @@ class Ticket(models.Model):
     user = models.OneToOneField(User, models.CASCADE, related_name="ticket")
     size = models.PositiveSmallIntegerField(null=True, blank=True)  # None accepts any size.
     points = models.IntegerField()
+    # From `ratings.met_enough`. It is copied here because pairing reads it every second.
+    met_enough = models.JSONField(default=list, db_default=[], blank=True)
     created_at = models.DateTimeField()
     seen_at = models.DateTimeField(null=True, blank=True)
     match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="+")

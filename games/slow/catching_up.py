@@ -24,6 +24,7 @@ def missed_tables(snapshot: Snapshot, seat: Seat) -> list[SafeString]:
             "state": Match.State.PLAYING,
             "move": len(view.history),
             "size": len(players),
+            "ruleset": snapshot.match.ruleset,
         }
         board = Board.of(view, players, snapshot.moved_by).seen_from(seat.index)
         tables.append(whole_table(data_attributes(facts), seat.index, board, dock))

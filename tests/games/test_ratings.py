@@ -73,10 +73,10 @@ def test_an_entry_cannot_be_doubled_changed_or_deleted():
 
 
 def test_a_rating_is_provisional_for_ten_matches():
-    users = people(2)
-    for _ in range(10):
-        beats(*users)
-    changes = users[0].rating_changes.order_by("pk")
+    winner, *rivals = people(11)
+    for rival in rivals:
+        beats(winner, rival)
+    changes = winner.rating_changes.order_by("pk")
     assert [change.provisional for change in changes] == [True] * 9 + [False]
 
 

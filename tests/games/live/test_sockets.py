@@ -103,6 +103,16 @@ def test_a_change_that_was_never_announced_still_arrives(server):
     assert "data-play=" in socket.table_at(1)
 
 
+@pytest.mark.cluster
+def test_a_page_that_comes_from_a_dead_worker_is_not_shown_an_older_table(server):
+    match = dealt(*people(2))
+    server.socket(match).table_at(0)  # This keeps the room open.
+    for moves in range(1, 4):  # A sweep may come first once, but not every time.
+        with patch("khouki_site.common.announcements._publish"):
+            step(match)
+        assert f'data-move="{moves}"' in server.socket(match).until("data-move=")
+
+
 def test_the_seat_is_found_again_at_every_version(server):
     host, friend = people(2)
     match = waiting(host)

@@ -4,6 +4,7 @@ import pytest
 
 from accounts import services as accounts
 from accounts import user_data
+from games.climbing.careers import career_of
 from games.lobby import rematch
 from games.matches import clocks, deadlines, handovers, leaving, phones, seating, tables, turns
 from games.matches.refusals import NotHost, NotSeated, NotYourTurn, TableFull
@@ -62,7 +63,7 @@ def test_it_is_recorded_but_counts_in_nobodys_wins():
     match = play_out(dealt(sara, nima, companions=["Nilu"]))
 
     assert [player.name for player in reveal(match).players] == [sara.name, "Nilu", nima.name]
-    assert [careers.career_of(user).finished for user in (sara, nima)] == [0, 0]
+    assert [career_of(user).total.finished for user in (sara, nima)] == [0, 0]
     assert careers.head_to_head(viewer=sara, player=nima) == (0, 0, 0)
 
 
