@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from games.inbox.kinds import Kind, isolated, register
 from games.inbox.models import Line
+from games.models import RulesetName
 
 
 @register
@@ -36,6 +37,12 @@ class Invited(Kind):
     needs_action, urgent, buttons = True, True, "friends/lines.html#invitation"
 
     def text(self, line: Line) -> str:
+        words = self._invitation(line)
+        if line.match and line.match.ruleset != RulesetName.CLASSIC:
+            return f"{words} ({RulesetName(line.match.ruleset).label})"
+        return words
+
+    def _invitation(self, line: Line) -> str:
         if line.match and line.match.is_slow:
             terms = {"pace": str(line.match.time_control), **_sender(line)}
             return _("%(name)s invites you to a slow match: %(pace)s.") % terms

@@ -38,6 +38,8 @@ def follow_waiting_room(*, change: Change, **signal: Any) -> None:
     match, kept = change.match, 0
     for earlier_id, holder in change.new_holders.items():
         _pass_on(match, earlier_id, holder)
+    if change.has_new_ruleset:
+        inbox.redraw(Invited, about=match)
     if invitations := list(match.invitations.all()):
         _settle(change, invitations)
         kept = match.invitations.keeping_a_seat().count()

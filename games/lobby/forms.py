@@ -7,9 +7,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import NameField
 from accounts.models import User
 from games.bots import Level
-from games.models import CLOCKS, DEFAULT_CLOCK, SLOW_CLOCKS
-from games.rules import SEAT_COUNTS
+from games.models import CLOCKS, DEFAULT_CLOCK, SLOW_CLOCKS, RulesetName
+from games.rules import CLASSIC, RULESETS, SEAT_COUNTS, Ruleset
 from khouki_site.common.fields import NumberChoiceField
+from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Invalid
 
 SIZES = [(size, size) for size in SEAT_COUNTS]
@@ -23,11 +24,36 @@ def valid(form: type[forms.Form], request: HttpRequest) -> dict[str, Any]:
     return bound.cleaned_data
 
 
+def ensure_fits(ruleset: Ruleset, size: int) -> None:
+    if size > (most := max(ruleset.seat_counts)):
+        facts = {"game": RulesetName(ruleset.name).label, "most": local_digits(most)}
+        raise forms.ValidationError(_("“%(game)s” has room for %(most)s players at most.") % facts)
+
+
+class RulesetField(forms.ChoiceField):
+    def __init__(self) -> None:
+        super().__init__(choices=RulesetName.choices, required=False)
+
+    def clean(self, value: Any) -> Ruleset:
+        return RULESETS[super().clean(value) or CLASSIC.name]
+
+
+class RulesetForm(forms.Form):
+    """A ruleset, which must have room for the form's `size`, if it has one."""
+
+    ruleset = RulesetField()
+
+    def clean(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        ensure_fits(chosen.get("ruleset", CLASSIC), chosen.get("size") or 0)
+        return chosen
+
+
 class GuestNameForm(forms.Form):
     name = NameField(label=_("Your name"))
 
 
-class TableForm(GuestNameForm):
+class TableForm(GuestNameForm, RulesetForm):
     size = NumberChoiceField(choices=SIZES, initial=2)
     public = forms.BooleanField(required=False)
     clock = NumberChoiceField(
@@ -51,7 +77,7 @@ class SizeForm(forms.Form):
     size = NumberChoiceField(choices=SIZES, required=False)
 
 
-class BotForm(SizeForm):
+class BotForm(SizeForm, RulesetForm):
     level = forms.ChoiceField(choices=[(level.value, level) for level in Level], required=False)
 
     def clean_level(self) -> Level:

@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from accounts.forms import NameField
 from accounts.names import name_key
 from accounts.visitors import user_or_new_guest, visitor
+from games.lobby.forms import RulesetForm, ensure_fits, valid
 from games.matches import phones, tables
-from games.rules import SEAT_COUNTS
+from games.rules import CLASSIC, SEAT_COUNTS, Ruleset
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.refusals import Refused
 
@@ -19,7 +20,8 @@ FEWEST, MOST = min(SEAT_COUNTS), max(SEAT_COUNTS)
 class NamesForm(forms.Form):
     """One field for each seat. Their inputs are all called `name`, and empty ones are skipped."""
 
-    def __init__(self, typed: list[str] | None) -> None:
+    def __init__(self, typed: list[str] | None, ruleset: Ruleset = CLASSIC) -> None:
+        self.ruleset = ruleset
         self.has_too_many = bool(typed and any(typed[MOST:]))
         super().__init__(None if typed is None else self._by_field(typed))
         self.fields = {f"name{seat}": NameField(required=False) for seat in range(MOST)}
@@ -42,6 +44,8 @@ class NamesForm(forms.Form):
             seen.add(name_key(name))
         if self.has_too_many or (not self.errors and len(self.names) < FEWEST):
             self.add_error(None, _("Type 2 to 6 names."))
+        else:
+            ensure_fits(self.ruleset, len(self.names))
 
     @staticmethod
     def _by_field(names: list[str]) -> dict[str, str]:
@@ -55,11 +59,12 @@ def page(request: HtmxRequest) -> HttpResponse:
         if request.htmx:  # A waiting room offers the same names.
             return render(request, "lobby/one_phone.html#companions", {"names": names[1:]})
         return render(request, "lobby/one_phone.html", {"form": NamesForm.offering(names)})
-    form = NamesForm(request.POST.getlist("name"))
+    ruleset = valid(RulesetForm, request)["ruleset"]
+    form = NamesForm(request.POST.getlist("name"), ruleset)
     if form.is_valid():
         try:
             user = user_or_new_guest(request)
-            return redirect(tables.play_on_one_phone(user=user, names=form.names))
+            return redirect(tables.play_on_one_phone(user=user, names=form.names, ruleset=ruleset))
         except Refused as refusal:
             form.add_error(None, str(refusal))
     return render(request, "lobby/one_phone.html", {"form": form})

@@ -60,7 +60,8 @@ def play_bot(request: HttpRequest) -> HttpResponse:
     chosen = forms.valid(forms.BotForm, request)
     user = user_or_new_guest(request)
     level = chosen["level"] if request.POST.get("level") else _last_level(request)
-    response = redirect(tables.play_bot(user=user, level=level, size=chosen["size"] or 2))
+    size, ruleset = chosen["size"] or 2, chosen["ruleset"]
+    response = redirect(tables.play_bot(user=user, level=level, size=size, ruleset=ruleset))
     response.set_cookie(
         BOT_COOKIE,
         level.value,

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.models import Seat
-from games.rules import Cards, Exchange, Move, Pig, Play, Turn, View
+from games.rules import Cards, Exchange, Move, Pig, Play, Ruleset, Turn, View
 from games.table import words
 from games.table.parts import part
 from games.table.shared_phones import SharedPhone, shared_phones
@@ -30,6 +30,7 @@ class Player(NamedTuple):
     has_left: bool = False
     wins: int = 0  # In the matches of which this is a rematch.
     phone: SharedPhone | None = None
+    plays_next: bool = False
 
     @classmethod
     def all_at(cls, seats: Sequence[Seat]) -> list[Self]:
@@ -44,6 +45,9 @@ class Advice(NamedTuple):
 
     better: Move
     made: Move
+
+
+Marked = tuple[Move | None, Move | None]  # An Advice, or only one of its moves.
 
 
 class _Marks(NamedTuple):
@@ -67,7 +71,7 @@ class Board:
         moved_by: Sequence[str],
         *,
         open_hands: Sequence[Cards] | None = None,
-        advice: Advice | None = None,
+        advice: Marked | None = None,
     ) -> Self:
         language, moves = get_language(), len(view.history)
         last = view.history[-1].move if moves else None
@@ -78,7 +82,9 @@ class Board:
                 index,
                 player,
                 view.pigs[index],
+                view.ruleset,
                 on_turn=index == view.turn,
+                moves_left=view.cards_on_turn if index == view.turn and view.in_mid_turn else 0,
                 marks=_Marks(*(_pig_hit(move, index) for move in (last, better, made))),
                 hand=open_hands[index] if open_hands else (),
             )
@@ -120,26 +126,30 @@ def _seat(
     index: int,
     player: Player,
     pigs: tuple[Pig, ...],
+    ruleset: Ruleset,
     *,
     on_turn: bool,
+    moves_left: int,
     marks: _Marks,
     hand: Cards,
 ) -> SafeString:
-    clean = sum(not pig.dirty for pig in pigs)
-    looks = "seat" + " turn" * on_turn + " won" * (clean == 0)
+    to_go = ruleset.to_go(pigs)
+    looks = "seat" + " turn" * on_turn + " won" * (0 in to_go.values())
     header = part("seat_header", language, index=index, player=player)
     pen = "".join(
         _pig(language, index, at, pig, *(at == mark for mark in marks))
         for at, pig in enumerate(pigs)
     )
-    flag = part("about_to_win", language) if clean == 1 else ""
+    flags = "".join(part("about_to_win", language, way=way) for way in to_go if to_go[way] == 1)
+    if moves_left:
+        flags += part("moves_left", language, count=moves_left)
     cards = "".join(
         part("open_card", language, card=card, name=words.CARD_NAMES[card]) for card in hand
     )
     open_hand = f'<p class="open-hand">{cards}</p>' if hand else ""
     return SafeString(
         f'<section class="{looks}" data-seat="{index}" aria-labelledby="n{index}">'
-        f'{header}<div class="pen">{pen}</div>{flag}{open_hand}</section>'
+        f'{header}<div class="pen">{pen}</div>{flags}{open_hand}</section>'
     )
 
 

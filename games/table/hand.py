@@ -1,48 +1,65 @@
-"""Renders the viewer's cards, each listing its legal targets for the browser to highlight."""
+"""Renders the viewer's cards, each with all that the browser needs to know of the rules."""
 
 from functools import lru_cache
 
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from games.rules import Card, Play, View
+from games.rules import HAND_SIZE, Card, Play, View
 from games.table.parts import part
 from games.table.words import CARD_NAMES
 
-Places = tuple[tuple[int, int], ...]
+Plays = tuple[Play, ...]
 
 
 def hand_html(view: View) -> SafeString:
-    targets: dict[Card, Places] = {}
-    for move in view.legal:
-        if isinstance(move, Play):
-            targets.setdefault(move.card, ())
-            if move.target:
-                targets[move.card] += (move.target,)
-    language = get_language()
-    return SafeString(
-        "".join(
-            _card(language, card, targets.get(card), _are_alike(view, targets.get(card, ())))
-            for card in view.hand
-        )
-    )
+    language, legal = get_language(), [move for move in view.legal if isinstance(move, Play)]
+    cards = []
+    for card in view.hand:
+        plays = tuple(play for play in legal if play.card is card)
+        cards.append(_card(language, card, plays, _are_alike(view, plays), _warnings(view, plays)))
+    return SafeString("".join(cards))
 
 
-def _are_alike(view: View, places: Places) -> bool:
+def actions_html(view: View) -> SafeString:
+    """The buttons of the seat on turn."""
+    most = view.ruleset.most_to_exchange(view.hand)
+    return part("actions", get_language(), waits=False, one_at_a_time=most < HAND_SIZE)
+
+
+def _are_alike(view: View, plays: Plays) -> bool:
     """Whether the choice makes no difference: one player's pigs, all in the same state."""
+    places = [play.target for play in plays if play.target]
     return len({(seat, view.pigs[seat][index]) for seat, index in places}) == 1
 
 
+def _warnings(view: View, plays: Plays) -> str:
+    """The targets that must be confirmed, each with the name of its question in play/words.html."""
+    return " ".join(f"{_place(play)}:{why}" for play in plays if (why := _warning(view, play)))
+
+
+def _warning(view: View, play: Play) -> str:
+    if play.card is Card.LIGHTNING and play.seat == view.seat:
+        return "ownBarn"
+    if play.seat not in (None, view.seat) and view.winner_after(play) == play.seat:
+        return "rivalWins"
+    return ""
+
+
+def _place(play: Play) -> str:
+    return f"{play.seat}-{play.pig}"
+
+
 @lru_cache(maxsize=1024)
-def _card(language: str, card: Card, targets: Places | None, alike: bool) -> SafeString:
-    """`targets` is None for a card that cannot be played, and empty for one that needs no pig."""
-    places = [f"{seat}-{index}" for seat, index in targets or ()]
+def _card(language: str, card: Card, plays: Plays, alike: bool, warnings: str) -> SafeString:
+    places = [_place(play) for play in plays if play.target]
     return part(
         "card",
         language,
         card=card,
         name=CARD_NAMES[card],
-        playable=targets is not None,
+        playable=bool(plays),
         targets=" ".join(places),
         any_target=places[0] if alike else "",
+        warnings=warnings,
     )

@@ -15,7 +15,7 @@ from games.models import Match, Seat
 from games.models.seat import BOT_NAMES
 from games.table import words
 from games.table.board import Board, Player
-from games.table.hand import hand_html
+from games.table.hand import actions_html, hand_html
 from games.table.parts import data_attributes, part, whole_table
 from games.table.scenes import Scene
 from games.table.shared_phones import last_to_hold
@@ -77,7 +77,7 @@ def _covered(snapshot: Snapshot, phone: list[Seat], language: str) -> SafeString
                 "cover", language, name=_names(snapshot, language)[turn], face=on_turn.face
             )
         else:
-            dock += part("face_down", language) + _actions(snapshot, language, waits=True)
+            dock += part("face_down", language) + _while_waiting(snapshot, language)
     return _table(snapshot, last_to_hold(snapshot, phone), dock, language)
 
 
@@ -107,6 +107,7 @@ def _facts(snapshot: Snapshot) -> dict[str, object]:
         "move": match.move_count,
         "version": match.version,
         "size": match.size,
+        "ruleset": match.ruleset,
         **stamps_of(snapshot),
     }
 
@@ -131,17 +132,17 @@ def _dock(snapshot: Snapshot, seat: int | None, language: str, *, by_name: bool 
     holds_cards = seat is not None and not snapshot.seats[seat].has_left
     waits = not holds_cards or seat != view.turn
     name = _names(snapshot, language)[view.turn] if waits or by_name else ""
-    html: str = part("prompt", language, waits_for=name)
+    html: str = part("prompt", language, waits_for=name, mid_turn=view.in_mid_turn)
     if holds_cards:
         label = part("hand_label", language)
         html += f'<div class="hand" role="group" aria-label="{label}">{hand_html(view)}</div>'
-        html += _actions(snapshot, language, waits=waits)
+        html += _while_waiting(snapshot, language) if waits else actions_html(view)
     return html
 
 
-def _actions(snapshot: Snapshot, language: str, *, waits: bool) -> SafeString:
-    offers_speed = waits and not snapshot.match.fast_bots and snapshot.is_alone_with_bots
-    return part("actions", language, waits=waits, offers_speed=offers_speed)
+def _while_waiting(snapshot: Snapshot, language: str) -> SafeString:
+    offers_speed = not snapshot.match.fast_bots and snapshot.is_alone_with_bots
+    return part("actions", language, waits=True, offers_speed=offers_speed)
 
 
 @lru_cache(maxsize=128)

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from games.rules import Card, Exchange, Pig, Turn
+from games.rules import Card, Exchange, Move, Pig, Turn, View
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import local_digits
 from khouki_site.common.template_tags import bdi
@@ -20,6 +20,9 @@ CARD_NAMES = {
     Card.DOOR: pgettext_lazy("card", "Door"),
     Card.LIGHTNING: pgettext_lazy("card", "Lightning"),
     Card.ROD: pgettext_lazy("card", "Rod"),
+    Card.BEAUTY: pgettext_lazy("card", "Beauty"),
+    Card.DASH: pgettext_lazy("card", "Dash"),
+    Card.BIRD: pgettext_lazy("card", "Lucky bird"),
 }
 _PLAYS = {
     Card.MUD: _("{name} rolled a pig in the mud."),
@@ -29,6 +32,37 @@ _PLAYS = {
     Card.DOOR: _("{name} boarded up a barn."),
     Card.LIGHTNING: _("{name} burned down {owner}'s barn."),
     Card.ROD: _("{name} put up a lightning rod."),
+    Card.BEAUTY: _("{name} made {owner}'s pig pretty."),
+    Card.DASH: _("{name} took the beauty off {owner}'s pig."),
+    Card.BIRD: _("{name} let a lucky bird fly."),
+}
+_CHOICES = {
+    Card.MUD: _("Roll a pig in the mud"),
+    Card.RAIN: _("Make it rain"),
+    Card.BARN: _("Build a barn"),
+    Card.WASH: _("Wash {owner}'s pig"),
+    Card.DOOR: _("Board up a barn"),
+    Card.LIGHTNING: _("Burn down {owner}'s barn"),
+    Card.ROD: _("Put up a lightning rod"),
+    Card.BEAUTY: _("Make {owner}'s pig pretty"),
+    Card.DASH: _("Take the beauty off {owner}'s pig"),
+    Card.BIRD: _("Let the lucky bird fly"),
+}
+_OWN_PLAYS = {
+    Card.LIGHTNING: _("{name} burned down their own barn."),
+    Card.BEAUTY: _("{name} made their own pig pretty."),
+    Card.DASH: _("{name} took the beauty off their own pig."),
+}
+_OWN_CHOICES = {
+    Card.LIGHTNING: _("Burn down your own barn"),
+    Card.BEAUTY: _("Make your own pig pretty"),
+    Card.DASH: _("Take the beauty off your own pig"),
+}
+_STATES = {
+    (False, False): _("clean, %(shelter)s"),
+    (False, True): _("muddy, %(shelter)s"),
+    (True, False): _("pretty, clean underneath, %(shelter)s"),
+    (True, True): _("pretty, muddy underneath, %(shelter)s"),
 }
 _SHELTERS = {
     (False, False, False): _("in the open"),
@@ -40,8 +74,7 @@ _SHELTERS = {
 
 
 def pig_state(pig: Pig) -> str:
-    state = gettext("muddy, %(shelter)s") if pig.dirty else gettext("clean, %(shelter)s")
-    return state % {"shelter": _SHELTERS[pig.barn, pig.door, pig.rod]}
+    return str(_STATES[pig.pretty, pig.dirty]) % {"shelter": _SHELTERS[pig.barn, pig.door, pig.rod]}
 
 
 def pig_name(pig: Pig, index: int) -> str:
@@ -66,6 +99,19 @@ def sentence(turn: Turn, names: Sequence[str]) -> SafeString:
     if isinstance(move, Exchange):
         cards = gettext(", ").join(str(CARD_NAMES[card]) for card in move.cards)
         return format_html(gettext("{name} exchanged: {cards}."), name=name, cards=cards)
-    if move.card is Card.LIGHTNING and move.seat == seat:
-        return format_html(gettext("{name} burned down their own barn."), name=name)
+    if move.seat == seat and move.card in _OWN_PLAYS:
+        return format_html(str(_OWN_PLAYS[move.card]), name=name)
     return format_html(str(_PLAYS[move.card]), name=name, owner=bdi(names[move.seat or 0]))
+
+
+def choice(move: Move, view: View, names: Sequence[str]) -> SafeString:
+    """A move that the viewer could make, with the state of its pig to tell it from the others."""
+    if isinstance(move, Exchange):
+        cards = gettext(", ").join(str(CARD_NAMES[card]) for card in move.cards)
+        return format_html(gettext("Exchange: {cards}"), cards=cards)
+    if move.target is None:
+        return format_html("{}", _CHOICES[move.card])
+    owner, index = move.target
+    wordings = _OWN_CHOICES if owner == view.seat and move.card in _OWN_CHOICES else _CHOICES
+    what = format_html(str(wordings[move.card]), owner=bdi(names[owner]))
+    return format_html("{} <small>({})</small>", what, pig_state(view.pigs[owner][index]))

@@ -5,7 +5,7 @@ import { announce, announceUpdates } from "./table/announcer.js";
 import { watchChat } from "./table/chat.js";
 import { runClock } from "./table/clock.js";
 import { putHandAway, watchCover } from "./table/cover.js";
-import { table, words } from "./table/dom.js";
+import { onUpdate, table, words } from "./table/dom.js";
 import { Selection } from "./table/selection.js";
 import { toast } from "./toast.js";
 
@@ -38,6 +38,10 @@ live.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("fragment:refused", () => selection.release());
 connection.addEventListener("lost", () => selection.release());
+
+// The host may change the game before the deal, and each has its own art and scripts.
+const { ruleset } = table().dataset;
+onUpdate(() => table().dataset.ruleset === ruleset || location.reload());
 
 watchCover();
 animateUpdates();

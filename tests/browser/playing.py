@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.matches import PASSWORD
 from tests.servers import eventually
 
-PREFERENCE = ["mud", "door", "barn", "wash", "rod", "lightning", "rain"]
+PREFERENCE = ["bird", "beauty", "mud", "door", "barn", "wash", "rod", "lightning", "rain", "dash"]
 
 
 def table(page):
@@ -46,7 +46,7 @@ def make_move(page, press=tap):
         press(action(page, "exchange"))
         for card in page.locator("[data-card]").all():
             press(card)
-    # Only rain, an exchange and lightning on one's own barn ask for it.
+    # Only an exchange, a card that needs no pig, and a move with a warning ask for it.
     if action(page, "confirm").is_visible():
         press(action(page, "confirm"))
     expect(table(page)).not_to_have_attribute("data-move", str(before))

@@ -177,6 +177,15 @@ def test_the_cover_works_by_keyboard(phone):
     expect(action(page, "reveal")).to_contain_text("Nilu")
 
 
+def test_the_mark_offline_waits_also_with_reduced_motion(phone):
+    """Until its socket opens, a page counts its own phone as away."""
+    sara = person()
+    match = tables.play_on_one_phone(user=sara, names=FAMILY)
+    page = phone(match.get_absolute_url(), sara, reduced_motion="reduce")
+
+    expect(page.locator("[data-seat='1'] .away")).to_have_css("animation-duration", "3s")
+
+
 def test_the_reactions_leave_the_cover_clear_on_a_small_phone(phone):
     sara, nima = people(2)
     match = dealt(sara, nima, companions=["Nilu"], bots=3)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from games.models import Match
 from games.models.time_controls import DAY
+from games.rules import PRETTY
 from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
 from tests.matches import advance, dealt, now_at, people, person
@@ -106,6 +107,18 @@ def test_missed_moves_are_played_out_once_and_a_move_offers_the_next_match(phone
     assert set(page.evaluate("shown")) <= {"3", "4"}
     page.tap("#next-match")
     expect(page).to_have_url(other.get_absolute_url())
+
+
+def test_a_pretty_match_plays_out_its_missed_moves_too(phone):
+    match = dealt(sara := person(), *people(2), clock=DAY, ruleset=PRETTY)
+    while match.move_count < 3 or now_at(match).view(None).turn != 0:
+        advance(match, 1)
+        match.refresh_from_db()
+
+    page = phone(match.get_absolute_url(), sara, script=RECORD_MOVES)
+
+    page.wait_for_function(f"() => shown.length > 2 && shown.at(-1) === '{match.move_count}'")
+    make_move(page)
 
 
 def test_a_move_that_comes_while_catching_up_waits_and_a_tap_skips_to_it(phone):

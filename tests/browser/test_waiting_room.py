@@ -11,6 +11,17 @@ UNCOVERED = """controls => controls.every((control) => {
   const top = layers.find((layer) => !layer.matches(".shield"));
   return !top || control.contains(top);
 })"""
+HOLD_POSTS_ANSWER = """() => document.addEventListener("htmx:beforeSend", ({ detail }) => {
+  if (detail.requestConfig.verb !== "post" || !detail.elt.matches("form")) return;
+  const hold = (event) => {
+    event.stopImmediatePropagation();
+    window.answer = () => detail.xhr.dispatchEvent(new Event("load"));
+  };
+  const { onload } = detail.xhr;
+  detail.xhr.onload = null;
+  detail.xhr.addEventListener("load", hold, { once: true });
+  detail.xhr.onload = onload;
+}, true)"""
 
 
 def test_a_seat_request_covers_nothing_and_goes_to_the_host_when_its_owner_leaves(phone):
@@ -63,3 +74,17 @@ def test_without_websockets_a_refusal_outlasts_the_reload_that_a_new_guest_bring
     page.tap("#reclaim button")
     expect(page.locator("body")).not_to_have_attribute("data-user", "")
     expect(page.locator("#toast")).to_contain_text("still connected")
+
+
+def test_a_new_guest_gets_their_seat_when_the_tables_update_outruns_the_answer(phone):
+    match = waiting(person(), size=2)
+    page = phone(match.get_absolute_url())
+    page.evaluate(HOLD_POSTS_ANSWER)
+    page.fill("[name=name]", "Kian")
+    action(page, "join").tap()
+    expect(page.locator("#join")).to_have_count(0)
+
+    page.wait_for_function("() => window.answer")
+    page.evaluate("answer()")
+
+    expect(table(page)).to_have_attribute("data-me", "1")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,6 +13,7 @@ from accounts.services import refresh_pages
 from games.lobby.quick_match import queue
 from games.matches import seating
 from games.matches.creation import creating, deal
+from games.matches.events import searches_paired
 from games.models import DEFAULT_CLOCK, Origin, Ticket
 from games.rules import SEAT_COUNTS
 from khouki_site.common.models import SiteControls
@@ -20,7 +21,8 @@ from khouki_site.common.refusals import Refused
 
 NEAR = 100  # The rating gap accepted at first. It doubles every second.
 ANYONE_AFTER = 5  # Seconds of waiting after which any rating is accepted.
-GUEST_DISTANCE = 400  # A guest makes the match unrated, so accounts look for each other first.
+UNRATED_DISTANCE = 400  # Players look first for those with whom the match would be rated.
+TIME_TO_READ = timedelta(seconds=5)  # That a match with a certain player would not be rated.
 MOST_TICKETS = 400
 
 
@@ -57,7 +59,7 @@ def groups(
         for other in sorted(fitting, key=lambda other: _distance(first, other)):
             if len(group) == size or _distance(first, other) > reach:
                 break
-            if not any(_clash(other, member, apart) for member in group):
+            if not any(_clash(other, one, apart) or _not_told(other, one, now) for one in group):
                 group.append(other)
         if len(group) == size:
             free = [ticket for ticket in free if ticket not in group]
@@ -70,9 +72,16 @@ def _clash(one: Ticket, other: Ticket, apart: dict[int, set[int]]) -> bool:
     return namesakes or other.user_id in apart.get(one.user_id, ())
 
 
+def _not_told(one: Ticket, other: Ticket, now: datetime) -> bool:
+    """Two who have had today's rated matches wait, so that each can read it and stop."""
+    searched = now - max(one.created_at, other.created_at)
+    return other.user_id in one.met_enough and searched < TIME_TO_READ
+
+
 def _distance(one: Ticket, other: Ticket) -> int:
     mixed = one.user.is_registered != other.user.is_registered
-    return abs(one.points - other.points) + GUEST_DISTANCE * mixed
+    unrated = mixed or other.user_id in one.met_enough
+    return abs(one.points - other.points) + UNRATED_DISTANCE * unrated
 
 
 @transaction.atomic
@@ -86,3 +95,4 @@ def _seat_together(group: list[Ticket]) -> None:
         for ticket in group:
             seating.add_seat(change, user=ticket.user)
         deal(change)
+    searches_paired.send(Ticket, waits=[change.now - ticket.created_at for ticket in group])

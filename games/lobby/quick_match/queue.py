@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import lock_users, refresh_pages
 from games import ratings
-from games.matches import seating
+from games.matches import searches, seating
 from games.models import Match, Origin, Ticket
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.prepared import prepared
@@ -33,9 +33,16 @@ def search(*, user: User, size: int | None = None) -> Match | None:
         return match
     seating.ensure_may_sit(user, public=True)
     if ticket:
+        # A double tap or another size goes on with the search. One that had lapsed found nobody.
+        if (ticket.seen_at or ticket.created_at) < timezone.now() - FRESH_FOR:
+            searches.give_up(Ticket.objects.filter(pk=ticket.pk))
         ticket.delete()
     Ticket.objects.create(
-        user=user, size=size, points=ratings.points_of(user.pk), created_at=timezone.now()
+        user=user,
+        size=size,
+        points=ratings.points_of(user.pk),
+        met_enough=sorted(ratings.met_enough(user.pk)),
+        created_at=timezone.now(),
     )
     return None
 
@@ -53,7 +60,7 @@ def suspend(*, user: User) -> None:
 @transaction.atomic
 def cancel(*, user: User) -> None:
     refresh_pages(user)
-    Ticket.objects.filter(user=user, match=None).delete()
+    searches.give_up(Ticket.objects.filter(user=user))
 
 
 def drop_ticket(*, user: User) -> None:
@@ -79,4 +86,6 @@ def _any_seen_after(moment: datetime) -> QuerySet[Ticket, tuple[int]]:
 
 def clear_old_tickets() -> None:
     cutoff = timezone.now() - KEPT_FOR
-    Ticket.objects.filter(created_at__lt=cutoff).exclude(seen_at__gte=cutoff).delete()
+    old = Ticket.objects.filter(created_at__lt=cutoff).exclude(seen_at__gte=cutoff)
+    searches.give_up(old)
+    old.delete()

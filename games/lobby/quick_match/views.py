@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms as django_forms
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -80,6 +80,7 @@ def search_context(user: User | None) -> dict[str, Any]:
         context["waiting"] = _possible_opponents(ticket) + 1
         has_waited = now - ticket.created_at >= queue.BOT_OFFERED_AFTER
         context["offer_bot"] = has_waited or context["waiting"] == 1
+        context["met_enough"] = _met_enough(ticket)
     context["digest"] = _digest(user, ticket, context)
     return context
 
@@ -89,6 +90,14 @@ def _possible_opponents(ticket: Ticket) -> int:
     fitting = others.filter(Q(size=None) | Q(size=ticket.size)) if ticket.size else others
     users = set(fitting.values_list("user", flat=True))
     return len(users - blocks.avoided_by_any([ticket.user_id])) if users else 0
+
+
+def _met_enough(ticket: Ticket) -> QuerySet[User]:
+    """Lazy, so that a renewal which renders nothing does not run it."""
+    if not ticket.met_enough:
+        return User.objects.none()
+    others = User.objects.filter(pk__in=ticket.met_enough)
+    return others.exclude(blocked_by__blocker=ticket.user_id).order_by("pk")
 
 
 def _digest(user: User | None, ticket: Ticket | None, context: dict[str, Any]) -> str:

@@ -1,12 +1,25 @@
 // Plays the animation and sound of each new move, live or in a replay.
-import { all, facts, one, onUpdate, pigAt, seatAt, table } from "./dom.js";
+import { all, facts, isMidTurn, one, onUpdate, pigAt, seatAt, table } from "./dom.js";
 import { boxOf, burst, confetti, deal, fly, holdBack, rain, skipsMotion, strike } from "./effects.js";
 import { sound } from "./sound.js";
 
 const FLIGHT = 480;
 const OWN_FLIGHT = 260;
-const BURSTS = { mud: "splash", wash: "bubbles", barn: "dust", door: "dust", rod: "dust" };
+const bursts = (kind) => (target, delay) => burst(kind, target, delay);
+// What a card sets off where it lands: on its pig, or on the whole field.
+const EFFECTS = {
+  mud: bursts("splash"),
+  rain,
+  barn: bursts("dust"),
+  wash: bursts("bubbles"),
+  door: bursts("dust"),
+  lightning: (target, delay) => strike(target, boxOf(one(".seats")), delay),
+  rod: bursts("dust"),
+};
 let launched = null;
+
+/** For the cards of another ruleset. */
+export const addEffects = (effects) => Object.assign(EFFECTS, effects);
 
 /** The player's own card leaves at the tap, without waiting for the server. */
 export function launch(cards, pig) {
@@ -49,25 +62,25 @@ function showMove(before) {
   sound(kind, skipsMotion() ? 0 : landing);
   if (skipsMotion()) return 0;
 
-  const [from, field] = [boxOf(seatAt(seat)), boxOf(one(".seats"))];
+  const from = boxOf(seatAt(seat));
   if (kind === "exchange") {
     rest.forEach((card, index) => {
       const delay = index * 110;
       if (!isLaunched) fly(card, from, boxOf(one(".discard .card")), { duration: FLIGHT + 150, delay });
-      if (!isLaunched) fly("back", boxOf(one(".draw .card")), from, { duration: FLIGHT, delay: delay + FLIGHT });
+      if (isLaunched || isMidTurn()) return;
+      fly("back", boxOf(one(".draw .card")), from, { duration: FLIGHT, delay: delay + FLIGHT });
     });
     return landing;
   }
-  const target = kind === "rain" ? field : boxOf(pigAt(rest[0]));
-  if (!isLaunched) fly(kind, from, target, { duration: FLIGHT, linger: kind === "rain" });
+  const [place] = rest;
+  const target = boxOf(place ? pigAt(place) : one(".seats"));
+  if (!isLaunched) fly(kind, from, target, { duration: FLIGHT, linger: !place });
   const looks = (className) => className.replace(" marked", "");
   for (const pig of all("[data-pig]")) {
     const earlier = before.pigs.get(pig.dataset.pig);
-    if (looks(earlier) !== looks(pig.className)) holdBack(pig, earlier, landing + (kind === "rain" ? 450 : 0));
+    if (looks(earlier) !== looks(pig.className)) holdBack(pig, earlier, landing + (place ? 0 : 450));
   }
-  if (kind === "rain") rain(field, landing);
-  else if (kind === "lightning") strike(target, field, landing);
-  else burst(BURSTS[kind], target, landing);
+  EFFECTS[kind]?.(target, landing);
   return landing;
 }
 

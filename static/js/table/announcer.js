@@ -1,5 +1,5 @@
 // Announces moves and turns by screen reader, tab title, sound and vibration.
-import { all, facts, isCovered, isMyTurn, one, onUpdate, words } from "./dom.js";
+import { all, facts, isCovered, isMidTurn, isMyTurn, one, onUpdate, words } from "./dom.js";
 import { sound, vibrate } from "./sound.js";
 
 const region = document.getElementById("announcer");
@@ -26,6 +26,7 @@ export function announceUpdates() {
     showTurn();
     for (const move of all(".log li")) if (move.value > Number(before.move)) announce(move.textContent);
     if (!isAwaited() || ((before.myTurn || before.covered) && before.move === facts().move)) return;
+    if (isMidTurn()) return announce(`${one(".prompt b").textContent} ${one(".hint").textContent}`);
     announce(isCovered() ? one(".prompt").textContent : words.yourTurn);
     nudge(900);
   }, facts);

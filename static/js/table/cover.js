@@ -1,7 +1,7 @@
 // The cover between two people on one phone. Updates never hold a hand of a shared phone:
 // `reveal` fetches the table with one, which is kept here until its turn ends.
 import { apply } from "../fragments.js";
-import { facts, isCovered, one, onUpdate, table } from "./dom.js";
+import { facts, isCovered, isMidTurn, one, onUpdate, table } from "./dom.js";
 
 const LOCKED_FOR = 700; // Milliseconds after a cover appears, so that a second tap cannot lift it.
 const ANSWER_TIMEOUT = 4000;
@@ -61,7 +61,12 @@ function lockBriefly() {
   if (button.disabled) setTimeout(lockBriefly, unlocksAt - performance.now() + 1);
 }
 
+/** The person who has just moved is on turn again, so the phone stays in their hands. */
+const movesAgain = (before) =>
+  live.matches(".passing") && isMidTurn() && Number(table().dataset.move) === Number(before.move) + 1;
+
 function afterUpdate(before) {
+  if (movesAgain(before) && !document.hidden) fetchHand();
   live.classList.remove("passing");
   clearTimeout(unanswered);
   if (isCovered() && (!before.covered || before.move !== table().dataset.move)) {

@@ -7,6 +7,8 @@ export const one = (selector) => table().querySelector(selector);
 export const pigAt = (place) => one(`[data-pig="${place}"]`);
 export const seatAt = (index) => one(`[data-seat="${index}"]`);
 export const isMyTurn = () => table().dataset.turn === table().dataset.me && Boolean(one(".hand"));
+/** Whether the seat on turn has moved already, and moves again. */
+export const isMidTurn = () => Boolean(one(".moves-left"));
 export const isCovered = () => Boolean(one("[data-action=reveal]"));
 
 /** Run `after(kept)` once each new table is shown, where `kept = before(newTable)` ran just before. */

@@ -5,11 +5,11 @@ layer.setAttribute("aria-hidden", "true");
 
 export const skipsMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches || document.hidden;
 export const boxOf = (element) => element.getBoundingClientRect();
-const centreOf = (box) => [box.left + box.width / 2, box.top + box.height / 2];
-const at = ([x, y], more = "") => `translate(${x}px, ${y}px) translate(-50%, -50%) ${more}`;
+export const centreOf = (box) => [box.left + box.width / 2, box.top + box.height / 2];
+export const at = ([x, y], more = "") => `translate(${x}px, ${y}px) translate(-50%, -50%) ${more}`;
 
 /** Show an element with these classes for as long as its animation runs. */
-function show(className, size, frames, timing) {
+export function show(className, size, frames, timing) {
   const element = Object.assign(document.createElement("i"), { className });
   if (size) Object.assign(element.style, { width: `${size[0]}px`, height: `${size[1]}px` });
   element.style.opacity = 0;

@@ -1,14 +1,14 @@
-// Choosing a move: card then pig, rain then confirm, or exchange, cards, confirm.
+// Choosing a move: card then pig, a card that needs no pig then confirm, or exchange, cards, confirm.
 // The shortcuts are a second tap on the card, dragging it, choosing it while waiting, and "all three".
-// The server lists each card's targets, and says when they are all alike; this follows it.
-// The one rule known here is that lightning on the player's own barn needs confirming.
-import { all, facts, isMyTurn, one, onUpdate, pigAt, table, words } from "./dom.js";
+// No rule is known here: the server lists each card's targets, and says which are alike or need a warning.
+import { all, facts, isMidTurn, isMyTurn, one, onUpdate, pigAt, table, words } from "./dom.js";
 import { watchDragging } from "./dragging.js";
 import { shake } from "./effects.js";
 
 const word = (kind, card) => words[kind + card[0].toUpperCase() + card.slice(1)];
 const NO_SELECTION = { exchanging: false, picked: [], early: false, targetToConfirm: null, sent: false, remark: "" };
 const isPlayable = (card) => card.dataset.targets !== undefined;
+const exchangesOnlyOne = () => Boolean(one("[data-only-one]"));
 const handNow = () => [table().dataset.me, ...all("[data-card]").map((card) => card.dataset.card)].join();
 
 export class Selection {
@@ -54,6 +54,11 @@ export class Selection {
     return this.#cardToPlay?.dataset.targets.split(" ").filter(Boolean) ?? [];
   }
 
+  /** By place, the name of the words that ask before the card is played there. */
+  get #warnings() {
+    return new Map(this.#cardToPlay?.dataset.warnings?.split(" ").map((warning) => warning.split(":")));
+  }
+
   /** Not so for a card chosen while waiting: the tap may be meant to put it back, just as the turn comes. */
   get #playsOnSecondTap() {
     const { early, targetToConfirm } = this.#state;
@@ -90,7 +95,8 @@ export class Selection {
     const index = all("[data-card]").indexOf(card);
     const { exchanging, picked, early } = this.#state;
     if (exchanging) {
-      this.#set({ picked: picked.includes(index) ? picked.filter((at) => at !== index) : [...picked, index] });
+      const others = exchangesOnlyOne() ? [] : picked.filter((at) => at !== index);
+      this.#set({ picked: picked.includes(index) ? others : [...others, index] });
     } else if (!isMyTurn()) {
       this.#set(picked[0] === index ? NO_SELECTION : { ...NO_SELECTION, picked: [index], early: true });
     } else if (!isPlayable(card)) {
@@ -114,9 +120,7 @@ export class Selection {
 
   #tapPig(place) {
     if (!this.#targets.includes(place)) return;
-    const own = place.split("-")[0] === table().dataset.me;
-    if (own && this.#cardToPlay.dataset.card === "lightning")
-      this.#set({ targetToConfirm: place }, "[data-action=confirm]");
+    if (this.#warnings.has(place)) this.#set({ targetToConfirm: place }, "[data-action=confirm]");
     else this.#send(place);
   }
 
@@ -149,20 +153,22 @@ export class Selection {
     const { exchanging, picked, targetToConfirm, sent, remark } = this.#state;
     if (remark || sent) return remark;
     if (!isMyTurn()) return picked.length ? words.chosenEarly : "";
-    if (exchanging) return words.pickToExchange;
-    if (targetToConfirm) return words.ownBarn;
+    if (exchanging) return exchangesOnlyOne() ? words.pickOneToExchange : words.pickToExchange;
+    if (targetToConfirm) return words[this.#warnings.get(targetToConfirm)];
     if (this.#cardToPlay) return word("aim", this.#cardToPlay.dataset.card);
+    if (isMidTurn()) return one("[data-targets]") ? words.pickNext : words.nextUnplayable;
     return one("[data-targets]") ? words.pickCard : words.nothingPlayable;
   }
 
   #paint() {
     if (!one(".hand")) return;
     const { exchanging, picked, targetToConfirm, sent } = this.#state;
-    const targets = this.#targets;
+    const [targets, warnings] = [this.#targets, this.#warnings];
     table().classList.toggle("my-turn", isMyTurn());
     table().classList.toggle("exchanging", exchanging);
     table().classList.toggle("aiming", targets.length > 0);
     one(".hint").textContent = this.#hint();
+    one(".hint").classList.toggle("warning", Boolean(targetToConfirm));
     all("[data-card]").forEach((card, index) => {
       card.setAttribute("aria-pressed", picked.includes(index));
       card.toggleAttribute("data-playable", !sent && isPlayable(card));
@@ -173,6 +179,7 @@ export class Selection {
     for (const pig of all("[data-pig]")) {
       const isTarget = targets.includes(pig.dataset.pig);
       pig.toggleAttribute("data-playable", isTarget);
+      pig.toggleAttribute("data-risky", warnings.has(pig.dataset.pig));
       pig.tabIndex = isTarget ? 0 : -1;
       if (pig.dataset.pig === targetToConfirm) pig.setAttribute("aria-pressed", true);
       else pig.removeAttribute("aria-pressed");
@@ -180,7 +187,7 @@ export class Selection {
     if (!isMyTurn()) return;
     const ready = exchanging ? picked.length > 0 : Boolean(targetToConfirm || (this.#cardToPlay && !targets.length));
     one("[data-action=confirm]").hidden = sent || !ready;
-    one("[data-action=exchange-all]").hidden = sent || !exchanging || ready;
+    one("[data-action=exchange-all]")?.toggleAttribute("hidden", sent || !exchanging || ready);
     one("[data-action=cancel]").hidden = sent || !(exchanging || targetToConfirm);
     one("[data-action=exchange]").hidden = sent || exchanging || Boolean(targetToConfirm);
     one("[data-action=exchange]").classList.toggle("offered", !one("[data-targets]"));

@@ -76,9 +76,12 @@ button?.addEventListener("click", () => {
   sound("turn");
 });
 
+/** For the cards of another ruleset. */
+export const addSounds = (sounds) => Object.assign(SOUNDS, sounds);
+
 export function sound(name, delay = 0) {
   if (!isOn() || audio?.state !== "running") return;
-  for (const note of SOUNDS[name]) playNote(audio.currentTime + delay / 1000, note);
+  for (const note of SOUNDS[name] ?? []) playNote(audio.currentTime + delay / 1000, note);
 }
 
 /** For any page, even one that has not been tapped yet. Waking takes a moment. */

@@ -2,6 +2,7 @@ import pytest
 
 from games.lobby.quick_match import queue
 from games.lobby.quick_match.views import search_context
+from games.matches import presence
 from tests.matches import (
     advance,
     as_user,
@@ -45,3 +46,13 @@ def test_a_search_counts_only_those_who_would_sit_at_its_table():
         queue.search(user=user, size=size)
         queue.renew(user=user)
     assert [search_context(user)["waiting"] for user in users] == [2, 2, 3]
+
+
+def test_people_online_are_each_user_once_and_every_stranger():
+    assert presence.people_online() == 0
+    sara, nima = people(2)
+    for worker, users in (("one", {sara.pk}), ("two", {sara.pk, nima.pk})):
+        presence.sign_on(worker=worker)
+        here = presence.Attendance(frozenset(users), strangers=3)
+        presence.report(worker=worker, rooms={dealt(sara, nima).pk: here})
+    assert presence.people_online() == 2 + 6

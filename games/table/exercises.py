@@ -1,0 +1,129 @@
+"""An exercise: one position on the real table, whose move is POSTed and judged. It has no match.
+
+A feature extends table/exercise.html with `page_context`, reads the move with `posted_move`, and
+answers with a template that extends table/verdict.html, given `verdict_context`.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from games.matches.refusals import AgainstTheRules
+from games.models import Match
+from games.rules import Cards, IllegalMove, Move, View, in_order, move_from_json
+from games.rules.legal import hand_after
+from games.table import words
+from games.table.board import Board, Marked, Player, move_list
+from games.table.hand import actions_html, hand_html
+from games.table.parts import data_attributes, part, whole_table
+from khouki_site.common.refusals import Invalid
+
+LONGEST_MOVE = 200  # Characters of JSON.
+
+
+class NotAMove(Invalid):
+    reason = _("That is not a move. Reload the page and try again.")
+
+
+class RatedMove(NamedTuple):
+    move: Move
+    chance: float | None = None  # Of winning, from 0 to 1.
+
+
+class _Row(NamedTuple):
+    cards: Cards
+    words: SafeString
+    percent: int | None
+
+
+@dataclass(frozen=True)
+class Exercise:
+    view: View  # Of the seat on turn.
+    players: Sequence[Player]
+
+    @property
+    def seat(self) -> int:
+        assert self.view.seat is not None
+        return self.view.seat
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return words.in_sentences(player.name for player in self.players)
+
+    def posted_move(self, text: str | None) -> Move:
+        """The legal move in the form's field `move`. Raises NotAMove or AgainstTheRules."""
+        if text is None or len(text) > LONGEST_MOVE:
+            raise NotAMove
+        try:
+            move = move_from_json(json.loads(text))
+        except ValueError:
+            raise NotAMove from None
+        try:
+            hand_after(self.view.hand, move, self.view.ruleset)
+            self.view.pigs_after(move)
+        except IllegalMove as error:
+            raise AgainstTheRules(error) from None
+        return move
+
+    def page_context(self) -> dict[str, Any]:
+        """The table with a hand to play, and the sheet of what else the seat has seen."""
+        language, discards = get_language(), Counter(in_order(self.view.discard_pile))
+        label, hand = part("hand_label", language), hand_html(self.view)
+        dock = (
+            f'{part("question", language)}<div class="hand" role="group" aria-label="{label}">'
+            f"{hand}</div>{actions_html(self.view)}"
+        )
+        return {
+            "table": self._table({"state": Match.State.PLAYING, "turn": self.seat}, dock),
+            "moves": move_list(self.view, self.players, self._moved_by),
+            "discards": [(card, words.CARD_NAMES[card], n) for card, n in discards.items()],
+        }
+
+    def verdict_context(
+        self, *, made: RatedMove, best: RatedMove | None, right: bool
+    ) -> dict[str, Any]:
+        """The same position with both moves marked. Leave `best` out to keep it a secret."""
+        best = None if right else best
+        marked = (made.move, None) if right else (best.move if best else None, made.move)
+        return {
+            "table": self._table({"state": Match.State.FINISHED}, "", marked),
+            "judged": True,
+            "right": right,
+            "made": self._row(made),
+            "best": best and self._row(best),
+        }
+
+    @property
+    def _moved_by(self) -> tuple[str, ...]:
+        return ("",) * len(self.view.history)
+
+    @property
+    def _with_next_marked(self) -> list[Player]:
+        """Someone who has not watched the game cannot tell which way the turn goes."""
+        players = list(self.players)
+        if len(players) > 2:
+            after = (self.seat + 1) % len(players)
+            players[after] = players[after]._replace(plays_next=True)
+        return players
+
+    def _table(
+        self, facts: dict[str, object], dock: str, marked: Marked | None = None
+    ) -> SafeString:
+        board = Board.of(self.view, self._with_next_marked, self._moved_by, advice=marked)
+        facts = facts | {"move": len(self.view.history), "size": len(self.players)}
+        return whole_table(
+            data_attributes(facts),
+            self.seat,
+            board.seen_from(self.seat),
+            SafeString(f'<div class="dock">{dock}</div>'),
+        )
+
+    def _row(self, rated: RatedMove) -> _Row:
+        percent = None if rated.chance is None else round(rated.chance * 100)
+        return _Row(rated.move.cards, words.choice(rated.move, self.view, self.names), percent)
