@@ -15,9 +15,12 @@ from games.lobby.quick_match import queue
 from games.matches import clocks, handovers, leaving, presence
 from games.matches.presence import Attendance
 from games.models import Match, Presence, Pulse, SeatRequest, Ticket, Worker
-from games.moderation.services import sanctioning
+from games.moderation.models import Action
+from games.moderation.services import reports, sanctioning
 from games.push import queue as push_queue
 from games.push.models import Subscription
+from tests.games.moderation.scenes import decide, moderator
+from tests.games.tournaments.evenings import fresh, opened
 from tests.matches import dealt, people, person, waiting
 from tests.servers import eventually
 
@@ -108,6 +111,17 @@ def test_a_ban_locks_the_player_before_their_matches():
         then=lambda: lock(match),
     )
     assert Match.objects.get().is_finished
+
+
+def test_a_ban_that_also_ends_a_tournament_locks_its_organiser_first():
+    staff, tournament = moderator(), opened()
+    case = reports.report_tournament(reporter=person(), tournament=tournament)
+    meanwhile(
+        lambda: decide(staff, case, Action.BAN, repairs=[Action.CALL_OFF]),
+        first=lambda: lock(tournament.organiser),
+        then=lambda: lock(tournament),
+    )
+    assert fresh(tournament).is_finished
 
 
 def test_handing_a_seat_over_locks_the_asker_before_the_match():

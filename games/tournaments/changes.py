@@ -1,0 +1,52 @@
+"""Writing to a tournament: a short transaction that first raises its version, locking the row.
+
+On PostgreSQL its turn is after users, and before matches.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from games.tournaments.models import Entry, Tournament
+from khouki_site.common.refusals import Refused
+
+
+class IsOver(Refused):
+    reason = _("This tournament is over.")
+
+
+@contextmanager
+def changing(tournament_id: int) -> Iterator[Tournament]:
+    """Lock a tournament, yield it, and save it. An exception rolls everything back."""
+    with transaction.atomic():
+        row = Tournament.objects.filter(pk=tournament_id)
+        row.update(version=F("version") + 1)
+        yield (tournament := row.get())
+        tournament.save()
+
+
+def set_stage(tournament: Tournament, stage: Tournament.Stage, due_in: timedelta | None) -> None:
+    tournament.stage, tournament.stage_since = stage, timezone.now()
+    tournament.due_at = None if due_in is None else tournament.stage_since + due_in
+
+
+def set_status(entry: Entry, status: Entry.Status) -> None:
+    entry.status, entry.status_since = status, timezone.now()
+    entry.save(update_fields=["status", "status_since"])
+
+
+def redraw_tournaments_of(*, user: User, **signal: Any) -> None:
+    """Listens to `appearance_changed`. It waits for the commit, as matches are locked by now."""
+
+    def redraw() -> None:
+        for pk in list(user.entries.values_list("tournament", flat=True)):
+            Tournament.objects.filter(pk=pk).update(version=F("version") + 1)
+
+    transaction.on_commit(redraw, robust=True)

@@ -1,0 +1,99 @@
+"""Giving a guest whose phone has died their place back, in another browser."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from accounts import services as accounts
+from accounts import successions
+from accounts.models import Block, User
+from games.matches import changes as matches
+from games.matches import handovers, leaving
+from games.models import Seat
+from games.tournaments import entering
+from games.tournaments.changes import changing, set_status
+from games.tournaments.inbox_kinds import PlaceClaimed
+from games.tournaments.models import Claim, Entry, Tournament
+from games.tournaments.organising import as_organiser
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import NotAllowed, Refused
+
+CLAIMS = RateLimit("tournament-claims", 10, 3600)
+MOST_WAITING = 20
+
+
+class CannotTakeThePlace(NotAllowed):
+    """The asker's ban or block is not the organiser's to know."""
+
+    reason = _("This person can no longer take that place.")
+
+
+def waiting(tournament: Tournament) -> QuerySet[Claim]:
+    return Claim.objects.filter(entry__tournament=tournament, refused=False).order_by("pk")
+
+
+def ask(*, tournament_id: int, user: User, entry_id: int) -> None:
+    CLAIMS.hit(user.pk)
+    with changing(tournament_id) as tournament:
+        entry = _claimable(tournament, entry_id, user)
+        Claim.objects.filter(entry__tournament=tournament, user=user).delete()
+        if waiting(tournament).count() >= MOST_WAITING:
+            raise Refused(_("The organiser has many requests to answer. Try again in a moment."))
+        Claim.objects.create(entry=entry, user=user)
+        assert tournament.organiser_id is not None
+        PlaceClaimed.post(tournament, to=[tournament.organiser_id])
+
+
+@transaction.atomic
+def decide(*, tournament_id: int, user: User, claim_id: int, approve: bool) -> None:
+    accounts.lock_users(
+        *User.objects.filter(pk__in=Claim.objects.filter(pk=claim_id).values("user"))
+    )
+    with as_organiser(tournament_id, user) as tournament:
+        if (claim := waiting(tournament).filter(pk=claim_id).first()) is None:
+            raise Refused(_("That request has been answered already."))
+        if approve:
+            try:
+                entry = _claimable(tournament, claim.entry_id, claim.user)
+            except NotAllowed:
+                raise CannotTakeThePlace from None
+            _hand_over(tournament, entry, claim.user)
+        else:
+            claim.refused = True
+            claim.save()
+        if not waiting(tournament).exists():
+            PlaceClaimed.withdraw(tournament)
+
+
+def _claimable(tournament: Tournament, entry_id: int, user: User) -> Entry:
+    entering.ensure_welcome(tournament, user)
+    guests = tournament.entries.filter(user__kind=User.Kind.GUEST).exclude(user=user)
+    entry = guests.exclude(status=Entry.Status.REMOVED).filter(pk=entry_id).first()
+    has_played = tournament.entries.filter(user=user, placings__isnull=False).exists()
+    if entry is None or has_played or tournament.is_public:
+        raise NotAllowed(_("That place cannot be asked for."))
+    return entry
+
+
+def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
+    """The asker says that they are this guest, so they answer for that guest too."""
+    guest = entry.user
+    assert guest is not None
+    match = entering.match_being_played(tournament, guest)
+    tournament.entries.filter(user=user).delete()  # They may have joined anew by mistake.
+    entry.claims.all().delete()
+    entry.user = user
+    entry.save(update_fields=["user"])
+    set_status(entry, Entry.Status.IN)
+    if user.is_guest:
+        accounts.set_preferences(user=user, guest_name=guest.guest_name, avatar=guest.avatar)
+    if match:
+        with matches.changing(match.pk) as change:
+            seat = change.require_seat(guest)
+            handovers.hand_over(change, seat, user)
+        if change.match.is_playing and seat.departure != Seat.Departure.SENT_OFF:
+            leaving.come_back(match_id=match.pk, user=user)
+    successions.record(earlier=guest, later=user, same_person=True)
+    # Only blocks in this tournament: if a stranger was let in, they must not learn of the others.
+    for block in guest.blocks.filter(blocked__entries__tournament=tournament).exclude(blocked=user):
+        Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)

@@ -1,0 +1,113 @@
+"""Moves tournaments on by themselves. Every process tries, and the lock lets one take each step."""
+
+import logging
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import Sanction
+from games.models import Presence
+from games.tournaments import rounds, schedule
+from games.tournaments.changes import changing
+from games.tournaments.models import Table, Tournament
+from khouki_site.common import lanes
+from khouki_site.common.outages import DATABASE_AWAY
+from khouki_site.common.prepared import prepared
+from khouki_site.common.refusals import Busy, Refused
+
+Stage = Tournament.Stage
+
+LOOKS_AGAIN_AFTER = timedelta(seconds=5)
+LATE = timedelta(seconds=3)  # A step later than this tells of an outage, or of overload.
+ORGANISER_GONE_AFTER = timedelta(minutes=1)
+# How long a tournament waits for a round that cannot start, before it finishes.
+PRIVATE_PATIENCE, PUBLIC_PATIENCE = timedelta(days=1), timedelta(minutes=15)
+
+logger = logging.getLogger(__name__)
+
+
+class _NotDue(Exception):
+    pass
+
+
+async def run_due() -> None:
+    for pk in await lanes.UPDATES.run(due):
+        try:
+            while await lanes.write_in_background(partial(take_step, pk)):
+                pass
+        except (Busy, *DATABASE_AWAY):
+            raise
+        except Exception:  # One broken tournament must not stop the others.
+            logger.exception("Cannot move tournament %s on", pk)
+
+
+def due() -> list[int]:
+    return [pk for (pk,) in _due(timezone.now())]
+
+
+def take_step(tournament_id: int) -> bool:
+    """Do the one thing that is due. True if more may be due at once."""
+    with suppress(_NotDue, Tournament.DoesNotExist), changing(tournament_id) as tournament:
+        now = timezone.now()
+        is_being_played = tournament.stage in (Stage.ARRIVING, Stage.PLAYING)
+        if is_being_played and not tournament.tables.filter(is_over=False).exists():
+            rounds.close(tournament)
+        elif tournament.due_at and tournament.due_at <= now:
+            try:
+                with transaction.atomic():
+                    _act(tournament, now)
+            except Refused:  # Too few players, or new matches are paused.
+                _wait_or_give_up(tournament, now)
+        else:
+            raise _NotDue
+        return tournament.due_at is not None and tournament.due_at <= timezone.now()
+    return False
+
+
+@prepared
+def _due(now: datetime) -> QuerySet[Tournament, tuple[int]]:
+    has_matches_on = Exists(Table.objects.filter(tournament=OuterRef("pk"), is_over=False))
+    round_is_over = Q(~has_matches_on, stage__in=(Stage.ARRIVING, Stage.PLAYING))
+    return (
+        Tournament.objects.unfinished().filter(Q(due_at__lte=now) | round_is_over).values_list("pk")
+    )
+
+
+def _act(tournament: Tournament, now: datetime) -> None:
+    match tournament.stage:
+        case Stage.OPEN if tournament.is_public:
+            schedule.remind_or_start(tournament, now)
+        case Stage.OPEN:  # It was never started.
+            rounds.finish(tournament)
+        case Stage.DEALING:
+            rounds.deal_next_table(tournament)
+        case Stage.ARRIVING if tournament.due_at and now - tournament.due_at > LATE:
+            tournament.due_at = now + rounds.ROLL_CALL_AFTER  # Pages must reconnect first.
+        case Stage.ARRIVING:
+            rounds.call_the_roll(tournament)
+        case Stage.PLAYING:
+            rounds.call_time(tournament)
+        case Stage.BREAK if tournament.manual and _has_its_organiser(tournament, now):
+            _wait_or_give_up(tournament, now)
+        case Stage.BREAK:
+            rounds.plan(tournament)
+
+
+def _has_its_organiser(tournament: Tournament, now: datetime) -> bool:
+    banned = Sanction.objects.in_force().filter(kind=Sanction.Kind.BAN).values("user")
+    if Presence.objects.filter(user=tournament.organiser_id).exclude(user__in=banned).exists():
+        tournament.organiser_seen_at = now
+    return now - tournament.organiser_seen_at < ORGANISER_GONE_AFTER
+
+
+def _wait_or_give_up(tournament: Tournament, now: datetime) -> None:
+    patience = PUBLIC_PATIENCE if tournament.is_public else PRIVATE_PATIENCE
+    if now - max(tournament.stage_since, tournament.starts_at or tournament.stage_since) < patience:
+        tournament.due_at = now + LOOKS_AGAIN_AFTER
+    else:
+        schedule.repeat(tournament)
+        rounds.finish(tournament)

@@ -1,0 +1,112 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import BlockedWord
+from games.lobby.forms import SIZES, RulesetForm
+from games.models import CLOCKS, DEFAULT_CLOCK, TimeControl
+from games.rules import CLASSIC
+from games.tournaments.models import DEFAULT_ROUNDS, DEFAULT_SIZE, LONGEST_NAME, MOST_ROUNDS
+from games.tournaments.spoken_codes import DIGITS
+from khouki_site.common import zones
+from khouki_site.common.fields import (
+    JalaliDateField,
+    LineField,
+    NumberChoiceField,
+    NumberField,
+    TimeOfDayField,
+)
+from khouki_site.common.persian import fold, local_digits
+
+DEFAULTS = {"size": DEFAULT_SIZE, "rounds": DEFAULT_ROUNDS, "clock": DEFAULT_CLOCK}
+FURTHEST_AHEAD = timedelta(days=366)
+LARGEST_ID = 2**63 - 1
+
+
+class TournamentNameField(LineField):
+    def __init__(self, **kwargs: Any) -> None:
+        widget = forms.TextInput({"dir": "auto"})
+        super().__init__(label=_("Its name"), max_length=LONGEST_NAME, widget=widget, **kwargs)
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if value and BlockedWord.objects.found_in(value):
+            raise forms.ValidationError(_("Please pick a friendlier name."), code="blocked")
+
+
+class TermsForm(RulesetForm):
+    """A name, and terms that all have defaults."""
+
+    name = TournamentNameField()
+    size = NumberChoiceField(label=_("Players at a table"), choices=SIZES, required=False)
+    rounds = NumberChoiceField(
+        label=_("Rounds"),
+        choices=lambda: [(count, local_digits(count)) for count in range(1, MOST_ROUNDS + 1)],
+        required=False,
+    )
+    clock = NumberChoiceField(
+        label=_("Time for each move"),
+        choices=[(seconds, TimeControl(seconds)) for seconds in CLOCKS],
+        required=False,
+    )
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data, initial=DEFAULTS, label_suffix="")
+
+    def clean(self) -> dict[str, Any]:
+        chosen = super().clean()
+        terms = {term: chosen.get(term) or usual for term, usual in DEFAULTS.items()}
+        return chosen | terms | {"ruleset": chosen.get("ruleset", CLASSIC).name}
+
+
+class TournamentForm(TermsForm):
+    manual = forms.BooleanField(label=_("I will start each round myself"), required=False)
+
+
+class ScheduleForm(TermsForm):
+    day = JalaliDateField(label=_("Day"), help_text=_("Such as 1405/10/04"))
+    time = TimeOfDayField(label=_("Time of day"), help_text=_("Such as 20:30"))
+    weekly = forms.BooleanField(
+        label=_("every week"),
+        help_text=_("When one starts, next week's is put up. End that one to stop the series."),
+        required=False,
+    )
+
+    def clean(self) -> dict[str, Any]:
+        chosen = super().clean()
+        day, time = chosen.pop("day", None), chosen.pop("time", None)
+        if day and time is not None:
+            chosen["starts_at"] = datetime.combine(day, time, zones.of_reader())
+            if not timezone.now() < chosen["starts_at"] < timezone.now() + FURTHEST_AHEAD:
+                raise forms.ValidationError(_("Choose a time within the coming year."))
+        return chosen
+
+
+class ActionForm(forms.Form):
+    """What a button wants. `number` is the round that its page meant."""
+
+    number = NumberField(required=False)
+    on = forms.BooleanField(required=False)
+
+
+class ClaimForm(forms.Form):
+    entry = NumberField(min_value=1, max_value=LARGEST_ID)
+
+
+class SpokenCodeForm(forms.Form):
+    code = forms.CharField(
+        label=_("The code"),
+        max_length=60,
+        widget=forms.TextInput(
+            {"inputmode": "numeric", "autocomplete": "off", "dir": "ltr", "autofocus": True}
+        ),
+    )
+
+    def clean_code(self) -> str:
+        digits = "".join(filter(str.isdecimal, fold(self.cleaned_data["code"])))
+        if len(digits) != DIGITS:
+            raise forms.ValidationError(_("A code has eight digits."), code="length")
+        return digits

@@ -1,0 +1,91 @@
+"""What a tournament's live pages are sent. The large parts are rendered once for everyone."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import translation
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from games.table import updates
+from games.tournaments import screen
+from games.tournaments.overview import Overview, overview_at
+from games.tournaments.panel import Panel
+from games.tournaments.words import show_points
+from khouki_site.common.persian import local_digits
+
+SHOWN_WHILE_PLAYING = 40  # Players. The page of a finished tournament has them all.
+
+
+class Page(NamedTuple):
+    """Names one of a tournament's two live pages, in one language."""
+
+    code: str
+    is_screen: bool
+    language: str
+
+
+class Rendering(NamedTuple):
+    page: Page
+    overview: Overview
+    version: str
+    shared: tuple[SafeString, ...]
+
+    def seen_by(self, user: User | None) -> tuple[SafeString, ...]:
+        """Makes no query, and renders no template."""
+        if self.page.is_screen:
+            return updates.stamps(user), *self.shared
+        with translation.override(self.page.language):
+            return updates.stamps(user), _own_line(self.overview, user), *self.shared
+
+
+def render(page: Page) -> Rendering:
+    """Raises Tournament.DoesNotExist."""
+    overview = overview_at(page.code)
+    if page.is_screen:
+        version, html = screen.render(overview, page.language)
+        return Rendering(page, overview, version, (html,))
+    return Rendering(page, overview, overview.version, _shared(overview, page.language))
+
+
+@lru_cache(maxsize=32)
+def _shared(overview: Overview, language: str) -> tuple[SafeString, ...]:
+    tournament = overview.tournament
+    most = len(overview.players) if tournament.is_finished else SHOWN_WHILE_PLAYING
+    context = {
+        "tournament": tournament,
+        "overview": overview,
+        "standings": overview.standings[:most],
+        "arrivals": overview.players[::-1][:most],
+        "not_shown": max(len(overview.players) - most, 0),
+        "podium": screen.podium(overview.standings) if tournament.is_finished else [],
+    }
+    with translation.override(language):
+        return tuple(
+            SafeString(render_to_string(f"tournaments/{name}.html", context).strip())
+            for name in ("heading", "board")
+        )
+
+
+def _own_line(overview: Overview, user: User | None) -> SafeString:
+    """The viewer's standing, with the stamp of their panel and the table that they should be at."""
+    panel, entry = Panel.of(overview, user), overview.entry_of(user)
+    standing, words = overview.standing_of(entry) if entry else None, ""
+    if standing and standing.rounds:
+        words = _("Your place: %(rank)s of %(count)s. Your points: %(points)s") % {
+            "rank": local_digits(standing.rank),
+            "count": local_digits(len(overview.standings)),
+            "points": show_points(standing.points),
+        }
+    return format_html(
+        '<p id="own" class="own" data-stamp-own="{}" data-own-entry="{}" '
+        'data-own-table="{}">{}</p>',
+        panel.stamp,
+        entry.pk if entry else "",
+        reverse("match", args=[panel.table_code]) if panel.table_code else "",
+        words,
+    )

@@ -1,0 +1,62 @@
+"""The lines of a tournament. A moderator may change its name, so that is read with the line."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.inbox import services as inbox
+from games.inbox.kinds import Kind, isolated, register
+from games.inbox.models import Line
+from games.tournaments.models import Tournament
+from khouki_site.common.dates import show_time
+
+LASTS = timedelta(hours=1)
+
+
+class TournamentKind(Kind):
+    icon, urgent = "trophy", True
+
+    @classmethod
+    def post(cls, tournament: Tournament, *, to: Iterable[int]) -> None:
+        facts, until = {"code": tournament.code}, timezone.now() + LASTS
+        inbox.post(cls, to=to, about=tournament, facts=facts, until=until)
+
+    @classmethod
+    def withdraw(cls, tournament: Tournament, *, to: Iterable[int] | None = None) -> None:
+        inbox.withdraw(cls, about=tournament, to=to)
+
+    def url(self, line: Line) -> str:
+        return reverse("tournament", args=[line.facts["code"]])
+
+    def details(self, line: Line) -> dict[str, str]:
+        tournament = Tournament.objects.get(code=line.facts["code"])
+        time = show_time(tournament.starts_at) if tournament.starts_at else ""
+        return {"name": isolated(tournament.name), "time": time}
+
+
+@register
+class StartsSoon(TournamentKind):
+    name = "tournament_soon"
+
+    def text(self, line: Line) -> str:
+        return _("“%(name)s” starts at %(time)s. Keep its page open!") % self.details(line)
+
+
+@register
+class SeatWaiting(TournamentKind):
+    name, buttons = "tournament_seat", "tournaments/parts.html#go_to_seat"
+
+    def text(self, line: Line) -> str:
+        words = _("Your round of “%(name)s” has begun. A bot plays for you until you come.")
+        return words % self.details(line)
+
+
+@register
+class PlaceClaimed(TournamentKind):
+    name = "tournament_claim"
+
+    def text(self, line: Line) -> str:
+        return _("Someone asks for their place back in “%(name)s”.") % self.details(line)

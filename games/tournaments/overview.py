@@ -1,0 +1,145 @@
+"""A tournament at one moment, as all its pages show it. Each process caches recent ones."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet
+
+from accounts.models import User
+from games.tournaments import points, results, spoken_codes
+from games.tournaments.models import FEWEST_PLAYERS, Claim, Entry, Placing, Tournament
+from games.tournaments.points import Standing
+from khouki_site.common.prepared import prepared
+
+
+class Row(NamedTuple):
+    """A line of the standings."""
+
+    entry: Entry
+    standing: Standing
+
+
+class SeatLine(NamedTuple):
+    entry: Entry
+    points: Fraction
+    has_left: bool
+
+
+class TableLine(NamedTuple):
+    round: int
+    number: int
+    match_id: int
+    code: str
+    is_over: bool
+    seats: list[SeatLine]
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    """Threads share it, so never modify it or its model instances."""
+
+    tournament: Tournament
+    version: str
+    entries: list[Entry]
+    standings: list[Row]
+    rounds: dict[int, list[TableLine]]  # The tables that have been dealt, by round.
+    gone: frozenset[int]  # Entries that will be away once this round is over.
+    claims: list[Claim]
+    spoken_code: str  # Empty unless it works.
+
+    @property
+    def tables(self) -> list[TableLine]:
+        """Those of the latest round."""
+        return self.rounds.get(self.tournament.round, [])
+
+    @cached_property
+    def players(self) -> list[Entry]:
+        return [entry for entry in self.entries if not entry.is_removed]
+
+    @property
+    def lacks_players(self) -> bool:
+        ready = sum(not entry.is_away for entry in self.players)
+        return ready < FEWEST_PLAYERS
+
+    def entry_of(self, user: User | None) -> Entry | None:
+        return self._entries_by_user.get(user.pk) if user else None
+
+    def standing_of(self, entry: Entry) -> Standing | None:
+        return self._standings_by_entry.get(entry.pk)
+
+    def seat_of(self, entry: Entry) -> TableLine | None:
+        """The entry's table in the latest round."""
+        return self._tables_by_entry.get(entry.pk)
+
+    def is_organised_by(self, user: User | None) -> bool:
+        return user is not None and user.pk == self.tournament.organiser_id
+
+    @cached_property
+    def _entries_by_user(self) -> dict[int, Entry]:
+        return {entry.user_id: entry for entry in self.entries if entry.user_id}
+
+    @cached_property
+    def _standings_by_entry(self) -> dict[int, Standing]:
+        return {row.entry.pk: row.standing for row in self.standings}
+
+    @cached_property
+    def _tables_by_entry(self) -> dict[int, TableLine]:
+        return {seat.entry.pk: table for table in self.tables for seat in table.seats}
+
+
+def overview_at(code: str) -> Overview:
+    """One query, unless the tournament has changed. Raises Tournament.DoesNotExist."""
+    if not (found := _versions(code)):
+        raise Tournament.DoesNotExist
+    return _load(code, ".".join(map(str, found[0])))
+
+
+@prepared
+def _versions(code: str) -> QuerySet[Tournament, tuple[int, int]]:
+    """A match's end may not lock its tournament, so it shows only in the count of tables."""
+    over = Count("tables", filter=Q(tables__is_over=True))
+    return Tournament.objects.filter(code=code).annotate(over=over).values_list("version", "over")
+
+
+@lru_cache(maxsize=32)
+def _load(code: str, version: str) -> Overview:
+    tournament = Tournament.objects.select_related("organiser").get(code=code)
+    # The tables are read before the entries, so that each seat finds its entry.
+    placings = defaultdict(list)
+    tables = list(tournament.tables.exclude(match=None).annotate(code=F("match__code")))
+    for placing in Placing.objects.filter(table__tournament=tournament):
+        placings[placing.table_id].append(placing)
+    entries = {entry.pk: entry for entry in tournament.entries.select_related("user")}
+
+    rounds, played = defaultdict(list), []
+    for table in tables:
+        finishes = {placing.entry_id: placing.finish for placing in placings[table.pk]}
+        won = points.table_points(list(finishes.values()))
+        seats = [
+            SeatLine(entries[pk], share if table.is_over else Fraction(), finish.has_left)
+            for (pk, finish), share in zip(finishes.items(), won, strict=True)
+        ]
+        assert table.match_id is not None
+        line = TableLine(
+            table.round, table.number, table.match_id, table.code, table.is_over, seats
+        )
+        rounds[table.round].append(line)
+        played += [finishes] if table.is_over else []
+    standings = results.standings_of(tournament, entries.values(), played)
+    return Overview(
+        tournament=tournament,
+        version=version,
+        entries=list(entries.values()),
+        standings=[Row(entries[standing.player], standing) for standing in standings],
+        rounds=dict(rounds),
+        gone=frozenset(results.gone_this_round(tournament).values_list("pk", flat=True)),
+        claims=list(
+            Claim.objects.filter(entry__tournament=tournament)
+            .select_related("entry__user", "user")
+            .order_by("pk")
+        ),
+        spoken_code=str(spoken_codes.code_of(tournament)) if tournament.takes_players else "",
+    )

@@ -1,0 +1,87 @@
+"""Who sits with whom in a round. Pure functions: a player is any number."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import islice
+from random import Random
+
+from games.rules import SEAT_COUNTS
+
+BLOCK = 1000  # Outweighs all the repeat meetings that one table can hold.
+
+
+def table_sizes(players: int, size: int, allowed: Collection[int] = SEAT_COUNTS) -> list[int]:
+    """Seats for everyone, as near to `size` as can be. The tables differ by one seat at most."""
+
+    def split(tables: int) -> list[int]:
+        seats, extra = divmod(players, tables)
+        return [seats + 1] * extra + [seats] * (tables - extra)
+
+    def misfit(sizes: list[int]) -> tuple[int, int]:
+        gaps = [abs(seats - size) for seats in sizes]
+        return max(gaps), sum(gaps)
+
+    splits = (split(tables) for tables in (players // size, players // size + 1) if tables)
+    return min((sizes for sizes in splits if set(sizes) <= set(allowed)), key=misfit)
+
+
+def seat_round(
+    ranks: Mapping[int, int],
+    *,
+    size: int,
+    allowed: Collection[int] = SEAT_COUNTS,
+    earlier_tables: Iterable[Collection[int]] = (),
+    apart: Mapping[int, Collection[int]],
+    random: Random,
+) -> list[list[int]]:
+    """The round's tables, the leaders' first. `ranks` has each player's place in the standings.
+
+    Players fill the tables by rank, and equal ones by lot. Then whoever would meet someone again,
+    or someone whom they must be kept `apart` from, swaps with the nearest player for whom it helps.
+    """
+    by_rank = iter(sorted(random.sample(sorted(ranks), len(ranks)), key=ranks.__getitem__))
+    tables = [list(islice(by_rank, seats)) for seats in table_sizes(len(ranks), size, allowed)]
+    costs = _costs_of_meeting(ranks, earlier_tables, apart)
+    # Each swap lowers the total cost, so this ends.
+    while sum(_swap_away(at, tables, costs) for at in range(len(tables))):
+        pass
+    for table in tables:
+        random.shuffle(table)
+    return tables
+
+
+Costs = Mapping[int, Counter[int]]
+
+
+def _costs_of_meeting(
+    players: Iterable[int],
+    earlier_tables: Iterable[Collection[int]],
+    apart: Mapping[int, Collection[int]],
+) -> Costs:
+    costs = {player: Counter(dict.fromkeys(apart.get(player, ()), BLOCK)) for player in players}
+    for table in earlier_tables:
+        for player in costs.keys() & table:
+            costs[player].update(other for other in table if other != player)
+    return costs
+
+
+def _swap_away(at: int, tables: Sequence[list[int]], costs: Costs) -> bool:
+    """Make one swap that helps a player at this table, if there is any."""
+
+    def cost(player: int, table: list[int], without: int) -> int:
+        return sum(costs[player][other] for other in table if other != without)
+
+    here = tables[at]
+    # The lowest in rank move first, so that the leaders stay together.
+    unhappy = [player for player in reversed(here) if cost(player, here, player)]
+    if not unhappy:
+        return False
+    for other_at in sorted(range(len(tables)), key=lambda index: (abs(index - at), -index))[1:]:
+        there = tables[other_at]
+        for player in unhappy:
+            for other in there if other_at > at else reversed(there):
+                before = cost(player, here, player) + cost(other, there, other)
+                if cost(player, there, other) + cost(other, here, player) < before:
+                    here[here.index(player)], there[there.index(other)] = other, player
+                    return True
+    return False

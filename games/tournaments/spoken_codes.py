@@ -1,0 +1,49 @@
+"""Codes that can be said across a room. They are short, so wrong guesses are limited."""
+
+import secrets
+
+from django.db import IntegrityError
+from django.utils.translation import gettext_lazy as _
+
+from games.models import Match
+from games.tournaments.models import SpokenCode, Tournament
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import Refused
+
+DIGITS = 8
+# One child's guesses stop long before they use up those of the classroom.
+WRONG_IN_A_BROWSER = RateLimit("codes-browser", 10, 120)
+WRONG_AT_AN_ADDRESS = (RateLimit("codes", 150, 600), RateLimit("codes-day", 600, 86400))
+
+
+class NoSuchCode(Refused):
+    reason = _("Nothing is open with this code. Check the digits, or ask for the code again.")
+
+
+def code_of(place: Match | Tournament) -> SpokenCode:
+    """It is made when it is first shown."""
+    owner = {"match_id" if isinstance(place, Match) else "tournament_id": place.pk}
+    while True:
+        lowest = 10 ** (DIGITS - 1)  # People leave out a leading zero.
+        digits = str(lowest + secrets.randbelow(9 * lowest))
+        try:
+            return SpokenCode.objects.get_or_create(**owner, defaults={"digits": digits})[0]
+        except IntegrityError:
+            if not SpokenCode.objects.filter(digits=digits).exists():
+                raise
+
+
+def find(digits: str, *, address: str, browser: str) -> Match | Tournament:
+    """Raises NoSuchCode, or after too many of those TooFast, even for a right code."""
+    limits = [(WRONG_IN_A_BROWSER, browser), *((limit, address) for limit in WRONG_AT_AN_ADDRESS)]
+    for limit, who in limits:
+        if limit.reached(who):
+            limit.hit(who)
+    code = SpokenCode.objects.select_related("match", "tournament").filter(digits=digits).first()
+    if code and code.match and code.match.is_waiting:
+        return code.match
+    if code and code.tournament and code.tournament.takes_players:
+        return code.tournament
+    for limit, who in limits:
+        limit.increment(who)
+    raise NoSuchCode

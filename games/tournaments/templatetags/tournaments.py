@@ -1,0 +1,68 @@
+"""Filters for points, and the parts that other features' pages include."""
+
+from datetime import datetime
+from fractions import Fraction
+from typing import Any
+
+from django import template
+from django.template import Context
+
+from accounts.models import User
+from accounts.visitors import visitor
+from games.models import Match
+from games.table import updates
+from games.tournaments import selectors, spoken_codes
+from games.tournaments.models import Entry, Table, Tournament
+from games.tournaments.words import show_points
+from khouki_site.common.addresses import absolute_url
+from khouki_site.common.persian import local_digits
+
+register = template.Library()
+
+ON_THE_HOME_PAGE, ON_A_PROFILE = 2, 5
+
+register.filter("points", show_points)
+
+
+@register.filter
+def milliseconds(moment: datetime) -> str:
+    return str(updates.milliseconds(moment))
+
+
+@register.filter
+def percent(share: Fraction) -> str:
+    return local_digits(round(share * 100))
+
+
+@register.simple_tag(takes_context=True)
+def short_address(context: Context, path: str) -> str:
+    """An address as someone would type it."""
+    return absolute_url(context["request"], path).partition("://")[2].rstrip("/")
+
+
+@register.simple_tag
+def spoken_code(match: Match) -> str:
+    return str(spoken_codes.code_of(match))
+
+
+@register.simple_tag(takes_context=True)
+def coming_tournaments(context: Context) -> list[Tournament]:
+    return list(selectors.coming(visitor(context["request"]))[:ON_THE_HOME_PAGE])
+
+
+@register.simple_tag(takes_context=True)
+def final_places(context: Context, player: User) -> list[Entry]:
+    return list(selectors.placings_of(player, visitor(context["request"]))[:ON_A_PROFILE])
+
+
+@register.simple_tag(takes_context=True)
+def round_of(context: Context, match: Match) -> dict[str, Any]:
+    """A match's link may be shared, so it leads only a private tournament's own people to it."""
+    table = Table.objects.select_related("tournament").get(match=match.pk)
+    tournament, user = table.tournament, visitor(context["request"])
+    is_own = user is not None and Tournament.objects.of(user).filter(pk=tournament.pk).exists()
+    return {
+        "number": table.round,
+        "tournament": tournament if is_own or tournament.is_public else None,
+        "leads_back": is_own and (match.is_playing or not tournament.is_finished),
+    }

@@ -1,0 +1,138 @@
+"""A tournament's pages, and the parts of them that are fetched."""
+
+from functools import partial
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from accounts.sanctions import Sanctioned, ensure_may_play
+from accounts.visitors import visitor
+from games.live.polling import poll_response
+from games.table import updates
+from games.tournaments import broadcast, fragments
+from games.tournaments.models import Tournament
+from games.tournaments.overview import Overview, overview_at
+from games.tournaments.panel import Panel
+from games.tournaments.spreadsheet import results_csv
+from khouki_site.common import lanes
+from khouki_site.common.addresses import client_address
+from khouki_site.common.admission import served_by
+from khouki_site.common.lanes import Priority
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.persian import alphabetical
+from khouki_site.common.qr import qr_response
+
+DOWNLOADS = RateLimit("tournament-results", 300, 60)
+
+
+@served_by(lanes.REQUESTS, Priority.RECONNECT)  # It leads its players to their tables.
+@require_safe
+def page(request: HttpRequest, code: str) -> HttpResponse:
+    return players_page(request, code)
+
+
+def players_page(request: HttpRequest, code: str, **extra: Any) -> HttpResponse:
+    rendering, user = _rendering(code, is_screen=False), visitor(request)
+    stamps, own, heading, board = rendering.seen_by(user)
+    context = {
+        "live": {"stamps": stamps, "own": own, "heading": heading, "board": board},
+        "now": updates.milliseconds(timezone.now()),
+        **_panel_context(rendering.overview, user),
+    }
+    return render(request, "tournaments/page.html", context | extra)
+
+
+@require_safe
+def panel(request: HttpRequest, code: str) -> HttpResponse:
+    context = _panel_context(_overview(code), visitor(request))
+    return render(request, "tournaments/panel.html", context)
+
+
+@require_safe
+def screen(request: HttpRequest, code: str) -> HttpResponse:
+    rendering = _rendering(code, is_screen=True)
+    context = {
+        "tournament": rendering.overview.tournament,
+        "live": rendering.seen_by(visitor(request)),
+        "now": updates.milliseconds(timezone.now()),
+    }
+    return render(request, "tournaments/screen.html", context)
+
+
+@served_by(lanes.REQUESTS, Priority.POLL)
+@require_safe
+def poll(request: HttpRequest, code: str, is_screen: bool) -> HttpResponse:
+    rendering = _rendering(code, is_screen=is_screen)
+    seen = partial(rendering.seen_by, visitor(request))
+    current_version = partial(broadcast.current_version, rendering.page)
+    return poll_response(request, rendering.version, seen, current_version)
+
+
+@require_safe
+def players(request: HttpRequest, code: str) -> HttpResponse:
+    """Where the organiser renames and removes."""
+    overview = _overview(code)
+    if overview.tournament.is_finished or not overview.is_organised_by(visitor(request)):
+        return redirect(overview.tournament)
+    entries = sorted(overview.entries, key=lambda one: (one.is_removed, alphabetical(one.name)))
+    context = {"tournament": overview.tournament, "entries": entries}
+    return render(request, "tournaments/players.html", context)
+
+
+@require_safe
+def qr_code(request: HttpRequest, code: str) -> HttpResponse:
+    return qr_response(request, _overview(code).tournament.get_absolute_url())
+
+
+@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
+@require_safe
+def results(request: HttpRequest, code: str) -> HttpResponse:
+    DOWNLOADS.hit(client_address(request))
+    overview = _overview(code)
+    name = f"khouki-results-{timezone.localdate(overview.tournament.stage_since)}.csv"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(results_csv(overview), "text/csv; charset=utf-8", headers=headers)
+
+
+def _panel_context(overview: Overview, user: User | None) -> dict[str, Any]:
+    own = Panel.of(overview, user)
+    guests = [
+        entry
+        for entry in (overview.players if own.may_claim else ())
+        if entry.user and entry.user.is_guest and entry.user != user
+    ]
+    return {
+        "tournament": overview.tournament,
+        "overview": overview,
+        "panel": own,
+        "claimable": sorted(guests, key=lambda entry: alphabetical(entry.name)),
+        "ban": _ban_of(user) if user and own.status and own.has_rounds_to_come else "",
+    }
+
+
+def _ban_of(user: User) -> str:
+    """A banned player keeps their entry, and gets no seat until the ban ends."""
+    try:
+        ensure_may_play(user)
+    except Sanctioned as ban:
+        return str(ban)
+    return ""
+
+
+def _overview(code: str) -> Overview:
+    try:
+        return overview_at(code)
+    except Tournament.DoesNotExist:
+        raise Http404 from None
+
+
+def _rendering(code: str, *, is_screen: bool) -> fragments.Rendering:
+    try:
+        return fragments.render(fragments.Page(code, is_screen, get_language()))
+    except Tournament.DoesNotExist:
+        raise Http404 from None

@@ -1,0 +1,17 @@
+"""Points as people read them."""
+
+from fractions import Fraction
+
+from django.utils.translation import get_language
+
+from khouki_site.common.persian import local_digits
+
+
+def plain_points(points: Fraction) -> str:
+    """With two decimals at most, which tell any two totals apart: each is a count of 60ths."""
+    return f"{float(points):.2f}".rstrip("0").rstrip(".")
+
+
+def show_points(points: Fraction) -> str:
+    point = "\N{ARABIC DECIMAL SEPARATOR}" if get_language() == "fa" else "."
+    return local_digits(plain_points(points)).replace(".", point)

@@ -1,0 +1,24 @@
+// The big screen: it stays live, and keeps its display awake.
+import { Connection } from "../connection.js";
+import { runCountdowns } from "./countdown.js";
+
+const address = document.getElementById("join-address").content.textContent;
+function showAddress() {
+  for (const place of document.querySelectorAll("[data-join-address]")) place.textContent = address;
+}
+showAddress();
+document.addEventListener("fragment:after", showAddress);
+runCountdowns(new Connection(document.getElementById("live")));
+
+// Browsers offer this only on HTTPS, and take it back whenever the page is hidden.
+const stayAwake = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
+stayAwake();
+document.addEventListener("visibilitychange", stayAwake);
+
+const fullScreen = document.getElementById("full-screen");
+fullScreen.hidden = !document.fullscreenEnabled;
+fullScreen.addEventListener("click", () => {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen();
+  fullScreen.blur();
+});

@@ -1,0 +1,18 @@
+// A tournament's table: once the result has been seen, the page goes back to the standings.
+import { onUpdate, table } from "../table/dom.js";
+import { isFirstTime } from "./once.js";
+
+const RESULT_STAYS = 5000;
+const standings = document.querySelector("[data-leads-back]")?.href;
+let isLeaving = false;
+
+function goBackWhenOver() {
+  if (isLeaving || table().dataset.state !== "finished") return;
+  isLeaving = true;
+  setTimeout(() => isFirstTime(`from ${location.pathname}`) && location.replace(standings), RESULT_STAYS);
+}
+
+if (standings) {
+  goBackWhenOver();
+  onUpdate(goBackWhenOver);
+}
