@@ -1,8 +1,13 @@
-"""What the template of the rules says about each card."""
+"""What the templates of the rules say about each card."""
 
-from games.rules import CARD_COUNTS
+from games.rules import CLASSIC, PRETTY, Ruleset
 from games.table.words import CARD_NAMES
 
-GUIDE_CARDS = {
-    card.value: {"name": CARD_NAMES[card], "count": CARD_COUNTS[card]} for card in CARD_NAMES
-}
+
+def _cards_of(ruleset: Ruleset) -> dict[str, dict[str, object]]:
+    counts = ruleset.card_counts
+    return {card.value: {"name": CARD_NAMES[card], "count": counts[card]} for card in ruleset.cards}
+
+
+GUIDE_CARDS = _cards_of(CLASSIC)
+PRETTY_GUIDE_CARDS = _cards_of(PRETTY)

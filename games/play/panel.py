@@ -3,6 +3,8 @@
 from typing import Any
 
 from accounts.models import Sanction, User
+from games import ratings
+from games.climbing import awards
 from games.lobby import rematch
 from games.matches import handovers, hosting, leaving, seating, tables
 from games.models import Match, Rating, RatingChange, Seat, SeatRequest
@@ -30,6 +32,11 @@ def panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
         context["ratings"] = _ratings(snapshot.seats) if match.rated else []
     elif match.is_finished:
         context |= _result(match, snapshot.seats)
+        if user:
+            context["progress"] = awards.after_match(snapshot=snapshot, user=user)
+        if user and seat and match.policy.rated:
+            enough = ratings.met_enough(user.pk)
+            context["met_enough"] = [one for one in snapshot.seats if one.user_id in enough]
         if user and seat and match.policy.rematch:
             context["no_rematch"] = rematch.obstacle(snapshot, user)
             context["offer"] = rematch.offer(match, user)

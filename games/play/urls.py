@@ -21,6 +21,7 @@ at_a_table = [
     path("seats/<int:seat_id>/ask/", actions.ask_for_seat, name="ask_for_seat"),
     path("removed/<int:user_id>/readmit/", actions.readmit, name="readmit"),
     path("requests/<int:request_id>/", actions.answer_request, name="answer_request"),
+    path("ruleset/", actions.set_ruleset, name="set_ruleset"),
     path("start/", actions.start, name="start"),
     path("move/", actions.move, name="move"),
     path("idle/", actions.move_for_idle_player, name="move_for_idle_player"),

@@ -1,43 +1,13 @@
-"""Queries for a profile's statistics."""
+"""A profile's ratings and head to head. Its totals are in games/climbing."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import Count, F, Q
 
 from accounts.models import User
-from games.models import POOL, Match, RatingChange
-from games.rules import SEAT_COUNTS
+from games.models import POOL, RatingChange
 
 GRAPHED_CHANGES = 100
-
-
-class Tally(NamedTuple):
-    size: int
-    finished: int = 0
-    won: int = 0
-    left: int = 0
-
-    @property
-    def played(self) -> int:
-        return self.finished + self.left
-
-
-@dataclass(frozen=True, slots=True)
-class Career:
-    by_size: list[Tally]
-
-    @property
-    def finished(self) -> int:
-        return sum(tally.finished for tally in self.by_size)
-
-    @property
-    def won(self) -> int:
-        return sum(tally.won for tally in self.by_size)
-
-    @property
-    def left(self) -> int:
-        return sum(tally.left for tally in self.by_size)
 
 
 class HeadToHead(NamedTuple):
@@ -46,25 +16,6 @@ class HeadToHead(NamedTuple):
     ahead: int
     level: int
     behind: int
-
-
-def career_of(player: User) -> Career:
-    """Totals by table size. A match that ended without places counts only for its leavers."""
-    stayed = Q(left_at=None)
-    # exclude() keeps the query planner from starting at the index of all finished matches.
-    rows = (
-        player.seats.exclude(match__state=Match.State.PLAYING)
-        .exclude(match__shared_phone=True)
-        .order_by()
-        .values_list("match__size")
-        .annotate(
-            finished=Count("pk", filter=stayed & Q(place__isnull=False)),
-            won=Count("pk", filter=Q(place=1)),
-            left=Count("pk", filter=~stayed),
-        )
-    )
-    counted = {row[0]: Tally(*row) for row in rows}
-    return Career([counted.get(size, Tally(size)) for size in SEAT_COUNTS])
 
 
 def rating_history(player: User) -> list[RatingChange]:

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from games.players.views import account, profiles
+from games.players.views import account, profiles, progress
 
 urlpatterns = [
     path("leaderboard/", profiles.leaderboard, name="leaderboard"),
     path("players/", profiles.search, name="players"),
     path("players/<str:name>/", profiles.profile, name="player"),
+    path("progress/", progress.progress, name="progress"),
     path("accounts/settings/", account.overview, name="account"),
     path("accounts/recovery-code/", account.new_recovery_code, name="new_recovery_code"),
     path("accounts/logout-everywhere/", account.sign_out_everywhere, name="sign_out_everywhere"),

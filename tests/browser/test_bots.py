@@ -13,7 +13,7 @@ def test_the_bot_beside_the_button_is_played_and_is_still_chosen_next_time(phone
     expect(table(page)).to_contain_text("ربات استاد")
 
     page.goto("/")
-    page.tap("summary:has-text('تعداد بازیکن')")
+    page.tap("#other-tables summary")
     page.check("[name=size][value='4']")
     page.tap("#bots-of-size")
 

@@ -134,6 +134,7 @@ def test_following_the_hints_marks_makes_the_experts_move(phone, seed, kind):
     page.tap("#hint")
 
     expect(page.locator(".hint")).to_contain_text("نشان‌شده")
+    expect(page.locator("#table .reason")).to_be_in_viewport(ratio=1)
     assert not page.evaluate(SCROLLS)
     if kind is Exchange:
         page.tap("[data-action=exchange].advised")
@@ -142,7 +143,7 @@ def test_following_the_hints_marks_makes_the_experts_move(phone, seed, kind):
     page.tap("[data-action=confirm]" if kind is Exchange else "[data-pig].advised")
     expect(table(page)).not_to_have_attribute("data-move", "0")
     assert StoredMove.objects.get(number=1).move == move_to_json(best)
-    expect(page.locator(".advised")).to_have_count(0)
+    expect(page.locator(".advised, #table .reason")).to_have_count(0)
 
 
 def test_the_hint_button_comes_with_a_deal_among_bots_and_never_among_people(phone):

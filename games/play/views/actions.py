@@ -116,6 +116,12 @@ def mark_youngest(request: HttpRequest, match: Match, seat_id: int) -> None:
 
 
 @action
+def set_ruleset(request: HttpRequest, match: Match) -> None:
+    ruleset = forms.valid(forms.RulesetForm, request)["ruleset"]
+    tables.set_ruleset(match_id=match.pk, user=signed_in(request), ruleset=ruleset)
+
+
+@action
 def start(request: HttpRequest, match: Match) -> None:
     seen = forms.valid(forms.SeenForm, request)["seats_seen"]
     tables.start(match_id=match.pk, user=signed_in(request), seats_seen=seen)

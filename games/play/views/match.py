@@ -1,9 +1,7 @@
 """The page of a match, and the parts of it that are fetched."""
 
 from collections import Counter
-from io import BytesIO
 
-import segno
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -23,9 +21,9 @@ from games.table.board import Player, move_list
 from games.table.scenes import Scene
 from games.table.words import CARD_NAMES
 from khouki_site.common import lanes
-from khouki_site.common.addresses import absolute_url
 from khouki_site.common.admission import served_by
 from khouki_site.common.lanes import Priority
+from khouki_site.common.qr import qr_response
 
 
 @served_by(lanes.REQUESTS, Priority.RECONNECT)
@@ -69,10 +67,7 @@ def moves(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def qr_code(request: HttpRequest, code: str) -> HttpResponse:
-    link = absolute_url(request, get_object_or_404(Match, code=code).get_absolute_url())
-    picture = BytesIO()
-    segno.make(link).save(picture, kind="svg", dark="#3b2418", light="#fff", omitsize=True)
-    return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
+    return qr_response(request, get_object_or_404(Match, code=code).get_absolute_url())
 
 
 def _scene(code: str) -> Scene:

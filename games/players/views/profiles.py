@@ -11,10 +11,11 @@ from django.views.decorators.http import require_safe
 from accounts.lookup import account_named
 from accounts.visitors import visitor
 from games.matches import history
-from games.models import POOL
+from games.models import POOL, Match
 from games.models.rating import PROVISIONAL_MATCHES
 from games.players import careers, standings
 from games.players.rating_graph import RatingGraph
+from games.players.views.progress import climbing_context
 from khouki_site.common.addresses import client_address
 from khouki_site.common.dates import week_of
 from khouki_site.common.fields import SoughtNameField
@@ -70,13 +71,14 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         raise Http404
     viewer, changes = visitor(request), careers.rating_history(player)
     matches = history.finished_matches(viewer=viewer, player=player)
+    # Sorting only the ids of a long career takes half the work.
+    latest = Match.objects.filter(pk__in=matches.values("pk")[: LATEST_MATCHES + 1])
     context: dict[str, Any] = {
-        "player": player,
-        "page": history.page_of(matches, size=LATEST_MATCHES),
+        "page": history.page_of(latest.order_by("-ended_at", "-pk"), size=LATEST_MATCHES),
         "rating": player.ratings.filter(pool=POOL, matches__gt=0).first(),
         "graph": RatingGraph.of(changes) if changes else None,
-        "career": careers.career_of(player),
         "settled_after": PROVISIONAL_MATCHES,
+        **climbing_context(player, viewer),
     }
     if viewer and viewer != player:
         context["versus"] = careers.head_to_head(viewer=viewer, player=player)

@@ -1,12 +1,9 @@
 // The guided match: each lesson is shown once, when the table first gives a reason for it.
 // A lesson stays until the learner taps or moves, so the bot's moves never cut reading short.
-import { announce } from "../table/announcer.js";
 import { all, facts, isMyTurn, one, onUpdate, table } from "../table/dom.js";
+import { coach, next, rememberedLessons, showLesson } from "./lessons.js";
 
-const coach = document.getElementById("coach");
-const next = document.getElementById("next-lesson");
-const STORAGE_KEY = `taught:${location.pathname}`;
-const taught = new Set(loadTaught());
+const taught = rememberedLessons("sessionStorage", `taught:${location.pathname}`);
 let shown = null;
 
 /** The lessons that apply to this position and have not been shown, most urgent first. */
@@ -28,10 +25,7 @@ function dueLessons() {
 }
 
 function show(lesson = "rest") {
-  for (const text of coach.querySelectorAll("[data-lesson]")) {
-    text.hidden = text.dataset.lesson !== lesson;
-    if (!text.hidden && lesson !== shown) announce(text.textContent);
-  }
+  showLesson(lesson, { quietly: lesson === shown });
   shown = lesson;
   next.hidden = lesson === "rest";
 }
@@ -39,19 +33,6 @@ function show(lesson = "rest") {
 function finishLesson() {
   taught.add(shown);
   if (shown === "stuck") taught.add("exchange");
-  try {
-    sessionStorage.setItem(STORAGE_KEY, [...taught].join(" "));
-  } catch {
-    // Without storage, a reload starts the lessons again.
-  }
-}
-
-function loadTaught() {
-  try {
-    return sessionStorage.getItem(STORAGE_KEY)?.split(" ");
-  } catch {
-    return [];
-  }
 }
 
 next.addEventListener("click", () => {

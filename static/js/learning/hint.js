@@ -24,6 +24,8 @@ function markAdvice() {
   }
   if (target) pigAt(target).classList.add(...marks);
   if (then === "exchange") one("[data-action=exchange]").classList.add("advised");
+  const reason = advice.querySelector(".reason");
+  if (reason && !one(".reason")) one(".centre").append(reason.cloneNode(true));
 }
 
 document.addEventListener("fragment:after", ({ target }) => {

@@ -6,12 +6,13 @@ from django.urls import reverse
 
 from accounts.models import User
 from games.bots import Level, choose_move
+from games.bots.sight import winning_move
 from games.matches import leaving, tables
 from games.models import Match
 from games.play import hints
-from games.rules import Card, Exchange, Play
+from games.rules import CLASSIC, Card, Exchange, Play
 from games.table import updates
-from tests.matches import dealt, now_at, people, person, step
+from tests.matches import dealt, idle_move, in_english, now_at, people, person, step
 
 pytestmark = pytest.mark.django_db
 
@@ -56,7 +57,7 @@ def test_the_coach_has_a_lesson_for_every_card_and_only_the_learner_gets_it(clie
     client.logout()
     watched = client.get(guided.redirect_chain[0][0])
 
-    assert set(Card) <= set(re.findall(r'data-lesson="(\w+)"', guided.text))
+    assert set(CLASSIC.cards) <= set(re.findall(r'data-lesson="(\w+)"', guided.text))
     assert "coach" not in plain.text
     assert "coach" not in watched.text
 
@@ -84,8 +85,8 @@ def test_the_hint_is_the_experts_move_for_the_seats_view_all_through_a_match():
         (Play(Card.WASH, 1, 2), 'data-cards="wash" data-target="1-2" data-then="play"'),
         (Play(Card.RAIN), 'data-cards="rain" data-target="" data-then="play"'),
         (
-            Exchange((Card.ROD, Card.ROD)),
-            'data-cards="rod rod" data-target="" data-then="exchange"',
+            Exchange((Card.MUD, Card.MUD)),
+            'data-cards="mud mud" data-target="" data-then="exchange"',
         ),
     ],
 )
@@ -96,6 +97,15 @@ def test_the_advice_names_what_to_mark_and_changes_nothing(client, monkeypatch, 
 
     assert marks in ask(client, match, sara).text
     assert now_at(match).match.version == match.version
+
+
+def test_a_hint_says_why():
+    sara = person()
+    match = dealt(sara, bots=1)
+    while not winning_move(view := now_at(match).view(0)) or view.turn != 0:
+        step(match, idle_move(match) if view.turn == 1 else None)
+
+    assert "This is your last clean pig, so mud wins" in ask(in_english(sara), match).text
 
 
 def test_with_another_person_at_the_table_there_is_no_hint_even_once_they_have_left(client):

@@ -162,8 +162,12 @@ def test_a_profile_counts_wins_by_size_and_matches_finished_and_left(client):
 
     career = profile(client, sara).context["career"]
 
-    assert career.by_size[:3] == [(2, 1, 1, 1), (3, 1, won_of_three, 0), (4, 0, 0, 0)]
-    assert (career.finished, career.won, career.left) == (2, 1 + won_of_three, 1)
+    assert list(career.by_size.items())[:3] == [
+        (2, (1, 1, 1)),
+        (3, (1, won_of_three, 0)),
+        (4, (0, 0, 0)),
+    ]
+    assert career.total == (2, 1 + won_of_three, 1)
 
 
 def test_the_graph_runs_from_the_first_rating_to_the_present_one(client):

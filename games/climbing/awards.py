@@ -1,0 +1,44 @@
+"""Giving badges. A match's are given when its player sees the result, so no move waits for them."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from accounts.models import User
+from games.bots import Level
+from games.climbing import careers, earning, ladder
+from games.climbing.badges import Badge
+from games.climbing.models import Award
+from games.matches.snapshots import Snapshot
+from games.models import Match
+
+
+class Progress(NamedTuple):
+    """What a result tells its player."""
+
+    badges: list[Badge]
+    next_bot: Level | None
+
+
+def give(*, user: User, badges: Collection[Badge], match: Match | None = None) -> list[Badge]:
+    """Returns the ones that are new to the user. It writes nothing if there are none."""
+    held = set(user.awards.values_list("badge", flat=True)) if badges else set()
+    new = [badge for badge in Badge if badge in badges and badge not in held]
+    awards = [Award(user=user, badge=badge, match=match) for badge in new]
+    Award.objects.bulk_create(awards, ignore_conflicts=True)  # Two tabs may show one result.
+    return new
+
+
+def after_match(*, snapshot: Snapshot, user: User) -> Progress | None:
+    """Give what this match and the user's earlier ones have earned. Repeating it is harmless."""
+    match, seat = snapshot.match, snapshot.seat_of(user)
+    if seat is None or not careers.counts(match):
+        return None
+    career = careers.career_of(user)
+    feats = earning.in_game(snapshot.view(None), seat.index, snapshot.moved_by)
+    give(user=user, badges={*earning.by_career(career), *feats}, match=match)
+    here = set(user.awards.filter(match=match.pk).values_list("badge", flat=True))
+    beat_bots = seat.place == 1 and snapshot.is_alone_with_bots
+    return Progress(
+        [badge for badge in Badge if badge in here],
+        ladder.next_bot(user=user, seat=seat, career=career) if beat_bots else None,
+    )

@@ -1,0 +1,58 @@
+"""A player's skill over their latest reviewed matches, as the numbers that an SVG needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from accounts.models import User
+from games.climbing.careers import counted_seats
+from games.models import StoredReview
+
+SEARCHED = 100  # The latest matches among which reviews are looked for.
+SHOWN = 20
+AVERAGED = 5  # One match says little, so the line is a moving average.
+NOTICEABLE = 3  # Points.
+
+
+@dataclass(frozen=True, slots=True)
+class SkillTrend:
+    scores: Sequence[float]  # From 0 to 100, oldest first. There is at least one.
+
+    @property
+    def latest(self) -> int:
+        return round(self._average_at(len(self.scores) - 1))
+
+    @property
+    def change(self) -> int:
+        """Against the average before the latest one's matches. It is 0 if too small to tell."""
+        if len(self.scores) <= AVERAGED:
+            return 0
+        change = self.latest - round(self._average_at(len(self.scores) - 1 - AVERAGED))
+        return change if abs(change) >= NOTICEABLE else 0
+
+    @property
+    def line(self) -> str:
+        """Points in a square of 100, with time running left to right."""
+        return " ".join(self._point(at, self._average_at(at)) for at in range(len(self.scores)))
+
+    @property
+    def dots(self) -> str:
+        """A path with a dot for each match."""
+        return "".join(f"M{self._point(at, score)}h0" for at, score in enumerate(self.scores))
+
+    def _average_at(self, at: int) -> float:
+        return fmean(self.scores[max(at + 1 - AVERAGED, 0) : at + 1])
+
+    def _point(self, at: int, score: float) -> str:
+        return f"{100 * at / max(len(self.scores) - 1, 1):.1f},{100 - score:.1f}"
+
+
+def trend_of(player: User) -> SkillTrend | None:
+    """From the reviews that exist. It asks for none."""
+    seats = dict(counted_seats(player).order_by("-pk").values_list("match", "index")[:SEARCHED])
+    # Filtering by state would send SQLite through the index of all finished reviews.
+    reviews = StoredReview.objects.filter(pk__in=seats, result__isnull=False).order_by("-pk")
+    rows = reviews.values_list("pk", "result__scores")[:SHOWN]
+    skills = [scores[seats[match]]["skill"] for match, scores in rows]
+    known = [skill for skill in reversed(skills) if skill is not None]
+    return SkillTrend(known) if known else None

@@ -1,0 +1,1 @@
+"""The daily puzzle, earlier days, more puzzles on request, and streaks."""

@@ -1,0 +1,34 @@
+import pytest
+from playwright.sync_api import expect
+
+from games.bots import Level
+from games.models import Match
+from tests.browser.playing import action
+from tests.browser.test_accessibility import faults_on
+from tests.browser.test_screens import out_of_sight, screens
+from tests.climbing import beat_bot
+from tests.finished import reviewed
+from tests.matches import person
+
+
+@pytest.mark.parametrize(("language", "size"), [("fa", 2), ("en", 6)])
+def test_a_second_win_shows_its_badges_and_leads_to_the_next_bot(phone, language, size):
+    sara = person("sara")
+    wins = [beat_bot(sara, Level.EASY, size) for _ in range(2)]
+    for match in wins:
+        reviewed(match)
+    page = phone(wins[-1].get_absolute_url(), sara, language=language)
+    expect(page.locator("#new-badges")).to_be_visible()
+    for screen in screens(page):
+        assert out_of_sight(page, "#table .pig, #result .button, #outcome") == [], screen
+
+    page.set_viewport_size({"width": 360, "height": 640})
+    with page.expect_navigation():
+        action(page, "next-bot").tap()
+    bots = Match.objects.latest("pk").seats.exclude(user=sara).values_list("bot", flat=True)
+    assert list(bots) == [Level.NORMAL] * (size - 1)
+
+    page.goto("/players/sara/")
+    expect(page.locator("[data-badge=first-win]")).to_be_visible()
+    expect(page.locator("#skill .graph")).to_be_visible()
+    assert list(faults_on(page)) == []
