@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from games.matches.reveal import reveal
 from games.models import Match
-from games.rules import DECK, Cards, FairShuffle, IllegalMove, seed_hash
+from games.rules import Cards, FairShuffle, IllegalMove, seed_hash
 from games.rules.record import Record
 
 
@@ -37,7 +37,7 @@ def audit_match(match: Match) -> Audit | None:
 def audit_record(record: Record, *, seal: str) -> Audit:
     assert record.seed is not None
     shuffle = FairShuffle(record.seed)
-    shuffles = [CheckedShuffle(0, record.deck, record.deck == shuffle(DECK, 0))]
+    shuffles = [CheckedShuffle(0, record.deck, record.deck == shuffle(record.ruleset.deck, 0))]
     for move, made in enumerate(record.moves, start=1):
         if (pile := made.reshuffle) is not None:
             shuffles.append(CheckedShuffle(move, pile, pile == shuffle(pile, len(shuffles))))

@@ -39,8 +39,9 @@ def position_html(
     *,
     note: str = "",
     advice: Advice | None = None,
+    you: int | None = None,
 ) -> SafeString:
-    """The table after this many moves. A note takes the place of whose turn it is."""
+    """The table after this many moves. A note replaces whose turn it is; `you` is the reader."""
     view, position, me = replay.view(moves), replay.positions[moves], viewpoint.seat
     players = [
         player._replace(has_left=index in position.absent)
@@ -69,6 +70,8 @@ def position_html(
         "on_turn": None if view.turn is None else names[view.turn],
         "winners": replay.winners,
         "owner": names[me],
+        "your_turn": you is not None and view.turn == you,
+        "your_hand": me == you,
         "hand": list(_hand(position.hands[me], advice if view.turn == me else None)),
     }
     known = data_attributes({name: value for name, value in facts.items() if value is not None})

@@ -1,5 +1,6 @@
 """Every position of a finished match. Each process caches the recently viewed ones."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from games.matches.reveal import reveal
 from games.matches.snapshots import HasSeats
 from games.models import Match, MatchEvent, Seat
 from games.rules import Cards, Turn, View, view
+from games.rules.record import Record
 from games.table import words
 
 KEPT = 64
@@ -34,6 +36,11 @@ class Replay(HasSeats):
         return len(self.turns)
 
     @property
+    def playable_until(self) -> int:
+        """The last position in which a move could be made."""
+        return self.last - (self.positions[-1].table.turn is None)
+
+    @property
     def names(self) -> tuple[str, ...]:
         """By seat, as they go in sentences."""
         return words.in_sentences(seat.name for seat in self.seats)
@@ -47,6 +54,10 @@ class Replay(HasSeats):
         turn = None if moves == self.last else table.turn
         return replace(table, history=self.turns[:moves], turn=turn)
 
+    def view_of(self, seat: int, moves: int) -> View:
+        """What the seat could see after this many moves."""
+        return replace(self.view(moves), seat=seat, hand=self.positions[moves].hands[seat])
+
 
 def load(match: Match) -> Replay:
     """The match's replay, from the cache if possible. Raises NotOver."""
@@ -58,7 +69,13 @@ def _build_replay(match: Match, code: str, version: int) -> Replay:
     """`code` and `version` are only cache keys: Match instances compare by primary key alone."""
     record = reveal(match)
     seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
-    absences, absent, positions = _absences(match, seats), frozenset[int](), []
+    return replay_of(record, match, seats, _absences(match, seats))
+
+
+def replay_of(
+    record: Record, match: Match, seats: tuple[Seat, ...], absences: Mapping[int, frozenset[int]]
+) -> Replay:
+    absent, positions = frozenset[int](), []
     for moves, game in enumerate(record.games()):
         absent = absences.get(moves, absent)
         positions.append(Position(replace(view(game, None), history=()), game.hands, absent))

@@ -1,56 +1,69 @@
 """A review laid over its replay: the graph, the findings, and better moves on the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from accounts.models import User
+from games.bots.reasons import reason_for
 from games.bots.review import Decision, Review, TurningPoint
 from games.replays.positions import Viewpoint, position_html, render_compact
 from games.replays.timeline import Replay
 from games.review import graph, outcome, wording
+from games.review.wording import Narrator
 from games.table import words
 from games.table.board import Advice
+from games.table.reasons import why
 
 
 @dataclass(frozen=True)
 class Commentary:
-    """Renders a review in the current language, so it must not be shared between requests."""
+    """Renders a review for one reader in the current language. Never share it between requests."""
 
     replay: Replay
     review: Review
+    you: int | None = None  # The reader's seat.
 
     @classmethod
-    def of(cls, replay: Replay, review: Review) -> Self:
-        return cls(replay, outcome.fitted(review, replay))
+    def of(cls, replay: Replay, review: Review, reader: User | None = None) -> Self:
+        own = replay.seat_of(reader)
+        # On a shared phone there is no telling who reads it.
+        you = own.index if own and len(replay.on_phone_with(own)) == 1 else None
+        return cls(replay, outcome.fitted(review, replay), you)
 
     @cached_property
-    def names(self) -> tuple[str, ...]:
-        return self.replay.names
+    def narrator(self) -> Narrator:
+        return Narrator(self.replay.names, self.you)
 
-    def table_at(self, moves: int, viewpoint: Viewpoint) -> SafeString:
-        """Just before a mistake, the better move is marked on the pig and in its player's hand."""
-        decision = self.review.decisions[moves] if moves < self.replay.last else None
-        if decision is None or (better := decision.better) is None:
-            return position_html(self.replay, moves, viewpoint)
-        note = _part("advice", mistake=self._mistake(decision))
-        advice = Advice(better, made=decision.move)
-        return position_html(self.replay, moves, viewpoint, note=note, advice=advice)
+    def parts_at(self, moves: int, viewpoint: Viewpoint) -> dict[str, SafeString]:
+        """What changes with the move and the seat shown.
 
-    def legend_at(self, moves: int) -> SafeString:
-        shares = wording.percents(self.review.chances[moves])
-        return _part("legend", shares=zip(self.replay.seats, shares, strict=True))
-
-    def cursor_at(self, moves: int) -> SafeString:
-        return _part("cursor", x=graph.across(self.review.chances, moves))
-
-    def fragments_at(self, moves: int, viewpoint: Viewpoint) -> str:
-        return self.table_at(moves, viewpoint) + self.legend_at(moves) + self.cursor_at(moves)
+        Just before a mistake, the better move is marked on the pig and in its player's hand.
+        """
+        review, you, mistake, note, advice = self.review, self.you, None, "", None
+        if moves < self.replay.last and (decision := review.decisions[moves]).better:
+            mistake, advice = self._mistake(decision), Advice(decision.better, made=decision.move)
+            note = _part("note", mistake=mistake)
+        shares = zip(self.replay.seats, wording.percents(review.chances[moves]), strict=True)
+        return {
+            "tutor": _part("tutor", player=self._players[viewpoint.seat], mistake=mistake),
+            "table": position_html(
+                self.replay, moves, viewpoint, note=note, advice=advice, you=you
+            ),
+            "legend": _part("legend", shares=shares, you=you),
+            "cursor": _part("cursor", x=graph.across(review.chances, moves)),
+        }
 
     def findings(self) -> dict[str, Any]:
-        review = self.review
+        replay, review, narrator = self.replay, self.review, self.narrator
         mistakes = [self._mistake(decision) for decision in review.mistakes]
+        players = [
+            player | {"mistakes": [one for one in mistakes if one["seat"] == player["seat"]]}
+            for player in self._players
+        ]
         return {
             "view_box": graph.view_box(review.chances),
             "bands": graph.bands(review.chances),
@@ -59,36 +72,58 @@ class Commentary:
             "mistakes": mistakes,
             "judged": any(
                 not seat.bot and score.skill is not None
-                for seat, score in zip(self.replay.seats, review.scores, strict=True)
+                for seat, score in zip(replay.seats, review.scores, strict=True)
             ),
             "leavings": [
-                (self.names[seat], moves) for seat, moves in outcome.leavings(self.replay).items()
+                (narrator.names[seat], moves) for seat, moves in outcome.leavings(replay).items()
             ],
-            "players": [
-                {
-                    "seat": seat,
-                    "sentence": wording.how_they_did(self.names[seat.index], score),
-                    "skill": None if score.skill is None else round(score.skill),
-                    "luck": wording.luck_out_of_five(score),
-                    "mistakes": [one for one in mistakes if one["seat"] == seat],
-                }
-                for seat, score in zip(self.replay.seats, review.scores, strict=True)
-            ],
+            "players": sorted(players, key=lambda player: not player["is_you"]),
+            "told_moves": list(zip(map(narrator.move, replay.turns), replay.moved_by, strict=True)),
+        }
+
+    def reason(self, decision: Decision) -> SafeString | None:
+        """Why a mistake's better move is better, if a reason fits."""
+        assert decision.better is not None
+        view = self.replay.view_of(decision.seat, decision.number - 1)
+        reason = reason_for(view, decision.better, decision.move)
+        return why(reason, self.narrator.names, you=decision.seat == self.you) if reason else None
+
+    @cached_property
+    def _players(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "seat": seat,
+                "is_you": seat.index == self.you,
+                "sentence": self.narrator.score(seat.index, score),
+                "skill": None if score.skill is None else round(score.skill),
+                "luck": wording.luck_out_of_five(score),
+                "mistakes": [
+                    self._link(one) for one in self.review.mistakes if one.seat == seat.index
+                ],
+            }
+            for seat, score in zip(self.replay.seats, self.review.scores, strict=True)
+        ]
+
+    def _link(self, decision: Decision) -> dict[str, Any]:
+        return {
+            "number": decision.number,
+            "before": decision.number - 1,
+            "seat": self.replay.seats[decision.seat],
+            "verdict": decision.verdict,
+            "retry_url": reverse("try_again", args=[self.replay.match.code, decision.number]),
         }
 
     def _mistake(self, decision: Decision) -> dict[str, Any]:
         assert decision.better is not None
-        before = decision.number - 1
-        pigs = self.replay.positions[before].table.pigs
+        before, names = decision.number - 1, self.narrator.names
         chances = (self.review.chances[at][decision.seat] for at in (before, decision.number))
-        return {
-            "number": decision.number,
-            "before": before,
-            "seat": self.replay.seats[decision.seat],
-            "name": self.names[decision.seat],
-            "verdict": decision.verdict,
-            "made": words.sentence(self.replay.turns[before], self.names),
-            "better": wording.better_move(decision.better, self.names, pigs),
+        as_reader = replace(self.replay.view(before), seat=self.you)
+        return self._link(decision) | {
+            "name": names[decision.seat],
+            "is_yours": decision.seat == self.you,
+            "made": self.narrator.move(self.replay.turns[before]),
+            "better": words.choice(decision.better, as_reader, names),
+            "reason": self.reason(decision),
             "cost": wording.cost(decision.cost, *chances),
             "x": graph.across(self.review.chances, before),
             "y": graph.down(self.review.chances, before, decision.seat),
@@ -97,8 +132,8 @@ class Commentary:
     def _turning_point(self, point: TurningPoint) -> dict[str, Any]:
         return {
             "number": point.number,
-            "made": words.sentence(self.replay.turns[point.number - 1], self.names),
-            "effect": wording.turning_point(point, self.review.chances, self.names),
+            "made": self.narrator.move(self.replay.turns[point.number - 1]),
+            "effect": self.narrator.turning_point(point, self.review.chances),
             "x": graph.across(self.review.chances, point.number),
         }
 

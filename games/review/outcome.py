@@ -20,6 +20,8 @@ def fitted(review: Review, replay: Replay) -> Review:
     )
     points = []
     for point in review.turning_points:
+        if point.number <= (replay.match.practice_from or 0):
+            continue  # It belongs to the other match, and its hands were made up to fit.
         swing = chances[point.number][point.seat] - chances[point.number - 1][point.seat]
         # The graph must still show the swing, and a jump where someone left is no move's doing.
         if swing / point.swing > 0.5 and point.number not in left_after.values():

@@ -1,24 +1,32 @@
 """The review of a finished match: asked for by opening it, and shown once it is worked out."""
 
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.visitors import visitor
+from games.bots.review import Review
 from games.matches import snapshots
 from games.models import Match, StoredReview
 from games.replays.positions import batch_around
 from games.replays.views.viewer import ReplayRequest, positions_response
-from games.review import queue, wording, worker
+from games.review import download, queue, worker
 from games.review.commentary import Commentary
+from games.review.retries import Retry
+from games.review.wording import Narrator
 from khouki_site.common import lanes
 from khouki_site.common.addresses import client_address
 from khouki_site.common.admission import served_by
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.lanes import Priority
+from khouki_site.common.limits import RateLimit
 from khouki_site.common.marked_names import unmarked
+from khouki_site.common.resending import repeatable
+
+TRIES = RateLimit("tries", 300, 60)  # By address.
 
 
 @require_safe
@@ -30,13 +38,11 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
     if request.htmx:
         return HttpResponseClientRefresh()
     requested = ReplayRequest.of(request, code)
-    commentary = Commentary.of(requested.replay, queue.result_of(match))
+    commentary = Commentary.of(requested.replay, queue.result_of(match), visitor(request))
     context = {
-        "table": commentary.table_at(requested.moves, requested.viewpoint),
-        "legend": commentary.legend_at(requested.moves),
-        "cursor": commentary.cursor_at(requested.moves),
-        **commentary.findings(),
         **requested.context(request),
+        **commentary.parts_at(requested.moves, requested.viewpoint),
+        **commentary.findings(),
     }
     return render(request, "review/review.html", context)
 
@@ -44,12 +50,44 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
 @require_safe
 def positions(request: HttpRequest, code: str) -> HttpResponse:
     replay, moves, viewpoint = ReplayRequest.of(request, code)
-    try:
-        commentary = Commentary.of(replay, queue.result_of(replay.match))
-    except StoredReview.DoesNotExist:
-        raise Http404 from None
-    batch = batch_around(replay, moves)
-    return positions_response({at: commentary.fragments_at(at, viewpoint) for at in batch})
+    commentary = Commentary.of(replay, _finished_review(replay.match), visitor(request))
+    parts = {at: commentary.parts_at(at, viewpoint) for at in batch_around(replay, moves)}
+    return positions_response({at: "".join(named.values()) for at, named in parts.items()})
+
+
+@require_safe
+def as_file(request: HttpRequest, code: str) -> HttpResponse:
+    replay = ReplayRequest.of(request, code).replay
+    stored = queue.ask_for(match=replay.match, asker=client_address(request))
+    if stored.state == StoredReview.State.FAILED:
+        wait = queue.REST_AFTER_FAILURE.seconds
+        return JsonResponse({"state": stored.state}, status=503, headers={"Retry-After": wait})
+    if stored.state != StoredReview.State.DONE:
+        transaction.on_commit(worker.wake)
+        return JsonResponse({"state": stored.state}, status=202, headers={"Retry-After": 2})
+    return JsonResponse(
+        download.as_json(Commentary.of(replay, queue.result_of(replay.match))),
+        json_dumps_params={"ensure_ascii": False},
+        headers={
+            "Content-Disposition": content_disposition_header(True, f"khouki-{code}-review.json")
+        },
+    )
+
+
+@repeatable
+@require_http_methods(["GET", "HEAD", "POST"])
+def try_again(request: HtmxRequest, code: str, number: int) -> HttpResponse:
+    replay = ReplayRequest.of(request, code).replay
+    retry = Retry.of(replay, _finished_review(replay.match), number)
+    if request.method != "POST":
+        solution = retry.solution() if "answer" in request.GET else {}
+        context = retry.context() | retry.exercise.page_context() | solution
+        return render(request, "review/try_again.html", context)
+    if not request.htmx:
+        return redirect("try_again", code, number)
+    TRIES.hit(client_address(request))
+    verdict = retry.verdict_on(retry.exercise.posted_move(request.POST.get("move")))
+    return render(request, "review/tried.html", retry.context() | verdict)
 
 
 @served_by(lanes.REQUESTS, Priority.POLL)
@@ -66,13 +104,21 @@ def verdict(request: HttpRequest, code: str) -> HttpResponse:
         snapshot = snapshots.load(match)
         winner = min(snapshot.seats, key=lambda seat: seat.place or 0)
         own = snapshot.seat_of(visitor(request))
-        seat = own if own and len(snapshot.on_phone_with(own)) == 1 else winner
-        score = queue.result_of(match).scores[seat.index]
-        context["sentence"] = wording.how_they_did(unmarked(seat.name), score)
+        you = own.index if own and len(snapshot.on_phone_with(own)) == 1 else None
+        narrator = Narrator([unmarked(seat.name) for seat in snapshot.seats], you)
+        seat = winner.index if you is None else you
+        context["sentence"] = narrator.score(seat, queue.result_of(match).scores[seat])
     elif stored and stored.state != StoredReview.State.FAILED:
         transaction.on_commit(worker.wake)
         context["pending"] = True
     return render(request, "review/verdict.html", context)
+
+
+def _finished_review(match: Match) -> Review:
+    try:
+        return queue.result_of(match)
+    except StoredReview.DoesNotExist:
+        raise Http404 from None
 
 
 def _progress(request: HtmxRequest, match: Match, stored: StoredReview) -> HttpResponse:

@@ -1,6 +1,7 @@
-"""A review in words that a ten-year-old understands."""
+"""A review in words that a ten-year-old understands. It says "you" to a reader who played."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -8,9 +9,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.bots.review import Cause, LuckBand, SeatScore, SkillBand, TurningPoint
-from games.rules import Card, Exchange, Move
-from games.rules.pigs import Pigs
-from games.table.words import CARD_NAMES, pig_state
+from games.rules import Card, Exchange, Turn
+from games.table import words
 from khouki_site.common.persian import local_digits
 from khouki_site.common.template_tags import bdi
 
@@ -21,6 +21,13 @@ _SKILL = {
     SkillBand.GOOD: _("{name} played well."),
     SkillBand.EXCELLENT: _("{name} played brilliantly."),
 }
+_YOUR_SKILL = {
+    SkillBand.UNKNOWN: _("You made too few moves to tell."),
+    SkillBand.LEARNING: _("You could have found better moves."),
+    SkillBand.FAIR: _("You played all right."),
+    SkillBand.GOOD: _("You played well."),
+    SkillBand.EXCELLENT: _("You played brilliantly."),
+}
 _LUCK = {
     LuckBand.VERY_UNLUCKY: _("Their cards were really unlucky."),
     LuckBand.UNLUCKY: _("Their cards were a bit unlucky."),
@@ -28,22 +35,47 @@ _LUCK = {
     LuckBand.LUCKY: _("Their cards were a bit lucky."),
     LuckBand.VERY_LUCKY: _("Their cards were really lucky!"),
 }
-_BETTER = {
-    Card.MUD: _("It would have been better to roll the marked pig ({state}) in the mud."),
-    Card.RAIN: _("It would have been better to make it rain."),
-    Card.BARN: _("It would have been better to build a barn for the marked pig ({state})."),
-    Card.WASH: _("It would have been better to wash {owner}'s marked pig ({state})."),
-    Card.DOOR: _("It would have been better to board up the barn of the marked pig ({state})."),
-    Card.LIGHTNING: _(
-        "It would have been better to burn down the barn of {owner}'s marked pig ({state})."
-    ),
-    Card.ROD: _("It would have been better to put a rod over the marked pig ({state})."),
+_YOUR_LUCK = {
+    LuckBand.VERY_UNLUCKY: _("Your cards were really unlucky."),
+    LuckBand.UNLUCKY: _("Your cards were a bit unlucky."),
+    LuckBand.EVEN: _("Your cards were neither lucky nor unlucky."),
+    LuckBand.LUCKY: _("Your cards were a bit lucky."),
+    LuckBand.VERY_LUCKY: _("Your cards were really lucky!"),
+}
+_YOUR_PLAYS = {
+    Card.MUD: _("You rolled a pig in the mud."),
+    Card.RAIN: _("You made it rain."),
+    Card.BARN: _("You built a barn."),
+    Card.WASH: _("You washed {owner}'s pig."),
+    Card.DOOR: _("You boarded up a barn."),
+    Card.LIGHTNING: _("You burned down {owner}'s barn."),
+    Card.ROD: _("You put up a lightning rod."),
+    Card.BEAUTY: _("You made {owner}'s pig pretty."),
+    Card.DASH: _("You took the beauty off {owner}'s pig."),
+    Card.BIRD: _("You let a lucky bird fly."),
+}
+_YOUR_PLAYS_ON_YOU = {
+    Card.LIGHTNING: _("You burned down your own barn."),
+    Card.BEAUTY: _("You made your own pig pretty."),
+    Card.DASH: _("You took the beauty off your own pig."),
+}
+_PLAYS_ON_YOU = {
+    Card.WASH: _("{name} washed your pig."),
+    Card.LIGHTNING: _("{name} burned down your barn."),
+    Card.BEAUTY: _("{name} made your pig pretty."),
+    Card.DASH: _("{name} took the beauty off your pig."),
 }
 _TURNS = {
     (Cause.MOVE, True): _("This move took {name}'s chance from {before} up to {after}."),
     (Cause.MOVE, False): _("This move took {name}'s chance from {before} down to {after}."),
     (Cause.DRAW, True): _("The draw after it took {name}'s chance from {before} up to {after}."),
     (Cause.DRAW, False): _("The draw after it took {name}'s chance from {before} down to {after}."),
+}
+_YOUR_TURNS = {
+    (Cause.MOVE, True): _("This move took your chance from {before} up to {after}."),
+    (Cause.MOVE, False): _("This move took your chance from {before} down to {after}."),
+    (Cause.DRAW, True): _("The draw after it took your chance from {before} up to {after}."),
+    (Cause.DRAW, False): _("The draw after it took your chance from {before} down to {after}."),
 }
 
 
@@ -69,7 +101,7 @@ def cost(lost: float, before: float, after: float) -> str:
     if (whole := round(lost * 100)) == 0:
         return gettext("It cost only a little of the chance to win.")
     if lost > min(before, 1 - after):
-        return gettext("From the cards that they could see, another move had a better chance.")
+        return gettext("From the cards in sight, another move had a better chance.")
     return gettext("It gave {cost} less chance to win than the best move.").format(
         cost=percent(whole)
     )
@@ -80,26 +112,37 @@ def luck_out_of_five(score: SeatScore) -> int:
     return list(LuckBand).index(score.luck_band) + 1
 
 
-def how_they_did(name: str, score: SeatScore) -> SafeString:
-    played = format_html(str(_SKILL[score.skill_band]), name=bdi(name))
-    return format_html("{} {}", played, _LUCK[score.luck_band])
+@dataclass(frozen=True)
+class Narrator:
+    """Tells one reader about a match."""
 
+    names: Sequence[str]
+    you: int | None = None  # The reader's seat.
 
-def better_move(move: Move, names: Sequence[str], pigs: Pigs) -> SafeString:
-    if isinstance(move, Exchange):
-        cards = gettext(", ").join(str(CARD_NAMES[card]) for card in move.cards)
-        return format_html(gettext("It would have been better to exchange: {cards}."), cards=cards)
-    owner, pig = move.target or (0, 0)
-    state = pig_state(pigs[owner][pig])
-    return format_html(str(_BETTER[move.card]), owner=bdi(names[owner]), state=state)
+    def score(self, seat: int, score: SeatScore) -> SafeString:
+        skill, luck = (_YOUR_SKILL, _YOUR_LUCK) if seat == self.you else (_SKILL, _LUCK)
+        played = format_html(str(skill[score.skill_band]), name=bdi(self.names[seat]))
+        return format_html("{} {}", played, luck[score.luck_band])
 
+    def move(self, turn: Turn) -> SafeString:
+        seat, move = turn
+        if isinstance(move, Exchange):
+            if seat == self.you:
+                cards = gettext(", ").join(str(words.CARD_NAMES[card]) for card in move.cards)
+                return format_html(gettext("You exchanged: {cards}."), cards=cards)
+        elif seat == self.you:
+            if move.card in _YOUR_PLAYS_ON_YOU and move.seat == seat:
+                return format_html("{}", _YOUR_PLAYS_ON_YOU[move.card])
+            return format_html(str(_YOUR_PLAYS[move.card]), owner=bdi(self.names[move.seat or 0]))
+        elif move.card in _PLAYS_ON_YOU and move.seat == self.you:
+            return format_html(str(_PLAYS_ON_YOU[move.card]), name=bdi(self.names[seat]))
+        return words.sentence(turn, self.names)
 
-def turning_point(
-    point: TurningPoint, chances: Sequence[Sequence[float]], names: Sequence[str]
-) -> SafeString:
-    return format_html(
-        str(_TURNS[point.cause, point.swing > 0]),
-        name=bdi(names[point.seat]),
-        before=percents(chances[point.number - 1])[point.seat],
-        after=percents(chances[point.number])[point.seat],
-    )
+    def turning_point(self, point: TurningPoint, chances: Sequence[Sequence[float]]) -> SafeString:
+        sentences = _YOUR_TURNS if point.seat == self.you else _TURNS
+        return format_html(
+            str(sentences[point.cause, point.swing > 0]),
+            name=bdi(self.names[point.seat]),
+            before=percents(chances[point.number - 1])[point.seat],
+            after=percents(chances[point.number])[point.seat],
+        )

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +17,9 @@ from django.db import connection
 
 import games
 from games.matches.reveal import reveal
-from games.models import StoredReview
+from games.models import Match, StoredMove, StoredReview
 from games.review import queue
+from games.rules.record import Record
 from khouki_site.common.lanes import release_connection
 
 COMMAND = (sys.executable, "-m", "games.bots.review")
@@ -43,6 +45,14 @@ def work_through_queue() -> None:
             queue.requeue(claim=claim)
 
 
+def record_to_review(match: Match) -> Record:
+    """The moves that a practice match took over are marked as made for the player: not judged."""
+    record = reveal(match)
+    taken_over = record.practice_from or 0
+    earlier = (replace(made, by=StoredMove.By.BOT) for made in record.moves[:taken_over])
+    return replace(record, moves=(*earlier, *record.moves[taken_over:]))
+
+
 def _work_alone() -> None:
     if not _at_work.acquire(blocking=False):
         return
@@ -58,7 +68,7 @@ def _work_alone() -> None:
 def _run_review(claim: StoredReview) -> dict[str, Any]:
     # A file, because writing to a pipe could block until the subprocess starts reading.
     with tempfile.TemporaryFile() as record:
-        record.write(json.dumps(reveal(claim.match).to_json()).encode())
+        record.write(json.dumps(record_to_review(claim.match).to_json()).encode())
         record.seek(0)
         root, pipe = Path(games.__file__).parent.parent, subprocess.PIPE
         with subprocess.Popen(COMMAND, cwd=root, stdin=record, stdout=pipe, stderr=pipe) as process:

@@ -23,7 +23,8 @@ const isPlaying = () => play.getAttribute("aria-pressed") === "true";
 
 function positions() {
   const url = `${stage.dataset.positions}?${viewpoint()}`;
-  if (!byViewpoint.has(url)) byViewpoint.set(url, new Positions(url, { batch: Number(stage.dataset.batch), last }));
+  const { batch, record } = stage.dataset;
+  if (!byViewpoint.has(url)) byViewpoint.set(url, new Positions(url, { batch: Number(batch), last, record }));
   return byViewpoint.get(url);
 }
 
@@ -62,7 +63,7 @@ function revertControls() {
 }
 
 function announceMove() {
-  const said = [one(".log li:last-child"), one(".dock").firstElementChild];
+  const said = [one(".log li:last-child"), one(".dock").firstElementChild, stage.querySelector(".advice")];
   document.getElementById("announcer").textContent = said.map((line) => line?.textContent ?? "").join(" ");
 }
 
@@ -87,9 +88,9 @@ const actions = {
   },
 };
 
-/** On a phone, the lists and the scores push the table off the screen. */
+/** On a phone, the lists push the table off the screen. The stage is at the top of the page. */
 function bringTableIntoView() {
-  if (boxOf(table()).top < 0 || boxOf(stage).bottom > innerHeight + 1) stage.scrollIntoView({ block: "end" });
+  if (boxOf(table()).top < 0) scrollTo(0, 0);
 }
 
 play.addEventListener("click", actions.toggle);

@@ -8,7 +8,7 @@ from games.models import Match
 from games.replays.positions import BATCH
 from tests.browser.axe import violations
 from tests.browser.playing import table
-from tests.finished import ended_after, with_a_missed_win
+from tests.finished import ended_after
 from tests.matches import dealt, people, person, play_out
 
 NAMES = {
@@ -185,35 +185,3 @@ def test_finding_downloading_and_checking_ones_own_matches(phone):
     Match.objects.filter(pk=match.pk).update(seed_hash="0" * 64)
     page.reload()
     expect(page.locator("#disagrees")).to_be_visible()
-
-
-def test_the_review_fills_in_by_itself_and_is_tied_to_the_replay(phone):
-    users = people(2)
-    match, missed, winning = with_a_missed_win(*users)
-    page = phone(match.get_absolute_url(), users[winning.seat], language="en")
-    page.locator(".afterwards a[href$='/review/']").tap()
-
-    expect(page.locator("#graph polygon")).to_have_count(2, timeout=200_000)
-    expect(page.locator("#scores li")).to_contain_text([user.name for user in users])
-    expect(page.locator("#play")).to_be_visible()
-
-    graph = page.locator("#graph").bounding_box()
-    page.touchscreen.tap(graph["x"] + graph["width"] * 10 / match.move_count, graph["y"] + 30)
-    expect_move(page, 10)
-    expect(page.locator("#cursor line")).to_have_attribute("x1", f"{10 / match.move_count:.2%}")
-    page.tap("#numbers summary")
-    row = page.locator("#numbers tbody tr").nth(10).locator("td").all_inner_texts()
-    expect(page.locator("#legend b")).to_have_text(row)
-
-    turning_point = page.locator("#turning-points a").first
-    turning_point.tap()
-    expect_move(page, re.search(r"Move (\d+)", turning_point.inner_text())[1])
-
-    page.locator("#mistakes a", has_text=f"Move {missed} ").tap()
-    expect_move(page, missed - 1)
-    better = page.locator("[data-pig][data-better]")
-    expect(better).to_have_attribute("data-pig", f"{winning.seat}-{winning.pig}")
-    expect(better).to_be_in_viewport()
-    expect(page.locator("[data-card][data-better]")).to_have_attribute("data-card", "mud")
-    expect(page.locator(".advice")).to_contain_text("better to roll the marked pig")
-    assert serious_faults(page) == []

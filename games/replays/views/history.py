@@ -14,13 +14,13 @@ from accounts.lookup import account_named
 from accounts.models import User
 from accounts.visitors import visitor
 from games.matches import history
-from games.models import Match
+from games.models import Match, RulesetName
 from games.players import standings
 from games.rules import SEAT_COUNTS
 from khouki_site.common.fields import JalaliDateField, NumberChoiceField, SoughtNameField
 from khouki_site.common.persian import local_digits
 
-FILTERS = ("player", "size", "since", "until")
+FILTERS = ("player", "size", "ruleset", "since", "until")
 SUGGESTED = 3
 
 
@@ -39,6 +39,9 @@ class HistoryForm(forms.Form):
         choices=lambda: [("", _("Any number")), *((n, local_digits(n)) for n in SEAT_COUNTS)],
         required=False,
         error_messages={"invalid_choice": _("A table has 2 to 6 players.")},
+    )
+    ruleset = forms.ChoiceField(
+        label=_("Which game?"), choices=[("", _("Any game")), *RulesetName.choices], required=False
     )
     since = JalaliDateField(label=_("From this day"), required=False)
     until = JalaliDateField(label=_("Up to this day"), required=False)
@@ -91,6 +94,7 @@ def _found(asked: dict[str, Any], user: User | None) -> history.Page:
         viewer=user,
         player=user if asked["mine"] else asked["player"],
         size=asked["size"],
+        ruleset=asked["ruleset"],
         since=asked["since"],
         until=asked["until"],
     )

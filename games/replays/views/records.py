@@ -14,7 +14,6 @@ from games.matches import history
 from games.matches.reveal import reveal
 from games.models import Match
 from games.replays import fairness
-from games.rules import Card
 from games.table.words import CARD_NAMES
 from khouki_site.common import lanes
 from khouki_site.common.addresses import client_address
@@ -55,6 +54,8 @@ def own_records(request: HttpRequest) -> StreamingHttpResponse:
 def fair_deal(request: HttpRequest, code: str) -> HttpResponse:
     RECORDS.hit(client_address(request))
     match = get_object_or_404(Match, code=code)
+    if match.is_practice:
+        return render(request, "replays/no_seal.html", {"match": match})
     audit = fairness.audit_match(match)
     context = {
         "match": match,
@@ -63,7 +64,7 @@ def fair_deal(request: HttpRequest, code: str) -> HttpResponse:
             (shuffle, [(card, CARD_NAMES[card]) for card in shuffle.pile])
             for shuffle in (audit.shuffles if audit else ())
         ],
-        "canonical_order": " ".join(Card),
+        "canonical_order": " ".join(match.rules.cards),
     }
     return render(request, "replays/fair_deal.html", context)
 

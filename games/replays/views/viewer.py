@@ -29,10 +29,13 @@ class ReplayRequest(NamedTuple):
     @classmethod
     def of(cls, request: HttpRequest, code: str) -> Self:
         REPLAY_REQUESTS.hit(client_address(request))
-        replay = timeline.load(get_object_or_404(Match, code=code))
+        return cls.within(timeline.load(get_object_or_404(Match, code=code)), request)
+
+    @classmethod
+    def within(cls, replay: Replay, request: HttpRequest) -> Self:
         own, asked = replay.seat_of(visitor(request)), request.GET
         seat = _nearest(asked.get("seat", ""), len(replay.seats) - 1, own.index if own else 0)
-        moves = _nearest(asked.get("move", ""), replay.last, 0)
+        moves = _nearest(asked.get("move", ""), replay.last, replay.match.practice_from or 0)
         return cls(replay, moves, Viewpoint(seat, asked.get("hands") == "open"))
 
     def context(self, request: HttpRequest) -> dict[str, Any]:
@@ -45,6 +48,7 @@ class ReplayRequest(NamedTuple):
             "previous": max(moves - 1, 0),
             "following": min(moves + 1, replay.last),
             "last": replay.last,
+            "playable_until": replay.playable_until,
             "viewpoint": viewpoint,
             "viewpoint_query": viewpoint.query,
             "batch": BATCH,

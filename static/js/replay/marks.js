@@ -15,7 +15,9 @@ export function markMove(move, last, viewpoint) {
   byId("counter").textContent = digits.format(move);
   for (const link of document.querySelectorAll("[data-same-move]")) link.search = query(move);
   markInList(move);
+  markPlayOn(move, new URLSearchParams(viewpoint).get("seat"));
 
+  if (!byId("link")) return; // A record from a file has no address.
   const link = new URL(query(move), byId("link").textContent);
   byId("link").textContent = link;
   for (const field of document.getElementsByName("next")) field.value = link.pathname + link.search;
@@ -23,12 +25,20 @@ export function markMove(move, last, viewpoint) {
 
 /** Put the move and the viewpoint in the address bar. */
 export function markAddress() {
+  if (!byId("link")) return;
   const { search } = new URL(byId("link").textContent);
   try {
     history.replaceState(null, "", search);
   } catch {
     setTimeout(markAddress, 5000); // Safari rate-limits replaceState.
   }
+}
+
+function markPlayOn(move, seat) {
+  const form = byId("play-on");
+  if (!form) return;
+  [form.elements.move.value, form.elements.seat.value] = [move, seat];
+  form.querySelector("button").disabled = move > Number(form.dataset.until);
 }
 
 function markInList(move) {

@@ -1,4 +1,5 @@
 // The positions of a replay, as HTML from the server. They come in batches, before they are needed.
+import { csrfToken } from "../cookies.js";
 
 const TIMEOUT = 15000;
 
@@ -6,9 +7,9 @@ export class Positions {
   #batches = new Map();
   #tables = new Map();
 
-  /** `url` names the match and the viewpoint. */
-  constructor(url, { batch, last }) {
-    Object.assign(this, { url, batch, last });
+  /** `url` names the match and the viewpoint. The server keeps no `record` from a file, so each request carries it. */
+  constructor(url, { batch, last, record }) {
+    Object.assign(this, { url, batch, last, record });
   }
 
   /** The position after this many moves, if it has loaded. */
@@ -41,8 +42,13 @@ export class Positions {
   async #request(start) {
     const controller = new AbortController();
     const timer = setTimeout(() => controller.abort(), TIMEOUT);
+    const posting = this.record && {
+      method: "POST",
+      headers: { "X-CSRFToken": csrfToken() },
+      body: new URLSearchParams({ record: this.record }),
+    };
     try {
-      const answer = await fetch(`${this.url}&move=${start}`, { signal: controller.signal });
+      const answer = await fetch(`${this.url}&move=${start}`, { ...posting, signal: controller.signal });
       if (!answer.ok) throw new Error(`The server answered ${answer.status}.`);
       for (const [move, html] of Object.entries(await answer.json())) this.#tables.set(Number(move), html);
     } finally {

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from games.models import StoredReview
 from games.review import queue
+from games.review.wording import Narrator
 from tests.finished import ended_after, reviewed
 from tests.matches import as_user, dealt, people, person, play_out
 
@@ -28,7 +29,9 @@ def test_it_asks_for_the_review_and_then_speaks_of_the_reader_or_else_the_winner
     assert StoredReview.objects.get().match == match
     reviewed(match)
     winner, loser = (seat.user for seat in match.seats.order_by("place"))
-    assert loser.name in verdict(match, loser).text
+    seat = match.seats.get(user=loser).index
+    to_the_loser = Narrator(["", ""], you=seat).score(seat, queue.result_of(match).scores[seat])
+    assert to_the_loser in verdict(match, loser).text
     assert winner.name in verdict(match).text
     assert "hx-get" not in verdict(match).text
 

@@ -2,14 +2,15 @@ import re
 
 import pytest
 from django.urls import reverse
+from django.utils import translation
 
 from games.bots.review import Decision, Review, SeatScore, Verdict
 from games.matches import endings
 from games.models import StoredReview
 from games.review import graph, wording
-from games.rules import Card, Exchange, Pig, Play
+from games.rules import Card, Exchange, Play, Turn
 from tests.finished import ended_after, reviewed, with_a_missed_win
-from tests.matches import dealt, now_at, people, person, step
+from tests.matches import dealt, in_english, now_at, people, person, step
 
 pytestmark = pytest.mark.django_db
 BY_HTMX = {"HX-Request": "true"}
@@ -28,7 +29,7 @@ def url(match, name="review"):
 def test_a_match_in_play_has_no_review(client):
     match = dealt(player := person(), person())
     client.force_login(player)
-    for name in ("review", "review_positions"):
+    for name in ("review", "review_positions", "review_file"):
         assert client.get(url(match, name)).status_code == 403
     assert not StoredReview.objects.exists()
 
@@ -63,7 +64,8 @@ def test_a_mistake_leads_to_the_better_move_on_the_table(english):
     table = english.get(url(match, "review_positions"), {"move": missed - 1, "seat": seat}).json()
     table = table[str(missed - 1)]
     assert re.findall(r'data-\w+="([^"]*)" data-better', table) == [f"{seat}-{pig}", "mud"]
-    assert re.search(r"better to roll the marked pig \(clean, in [a-z ]+\) in the mud", table)
+    assert re.search(r"Best move: [^<]* mud <small>\(clean, in [a-z ]+\)", table)
+    assert "last clean pig, so mud wins the game" in table
     assert "another move had a better chance" in table  # With all hands open, it still had 100%.
 
 
@@ -110,16 +112,64 @@ def test_the_bands_of_the_graph_are_stacked_from_the_top():
     ]
 
 
-def test_every_better_move_and_every_score_has_persian_words():
-    names = ["سارا", "نیما"]
-    moves = [Exchange((Card.ROD,)), *(Play(c) if c == "rain" else Play(c, 1, 2) for c in Card)]
+def test_the_review_speaks_to_a_player_and_about_them_to_others():
+    match, missed, winning = with_a_missed_win(*people(2))
+    reviewed(match)
+    player = match.seats.get(index=winning.seat).user
+
+    own = in_english(player).get(url(match), {"move": missed - 1}).text
+    assert f'data-me="{winning.seat}"' in own
+    for said in ("Your mistakes", "You exchanged:", "This is your last clean pig"):
+        assert said in own
+    assert f"<bdi>{player.name}</bdi> exchanged" not in own
+
+    others = in_english().get(url(match), {"move": missed - 1, "seat": winning.seat}).text
+    assert f"This is <bdi>{player.name}</bdi>'s last clean pig" in others
+    assert not re.search(r"You (exchanged|played|make)|Your (mistakes|cards|turn|hand)", others)
+
+
+def test_the_readers_seat_comes_first():
+    users = people(3)
+    reviewed(match := ended_after(0, *users))
+    page = in_english(users[2]).get(url(match)).text
+    assert re.findall(r'<li class="score hue-(\d)', page) == ["2", "0", "1"]
+
+
+def test_on_a_shared_phone_nobody_is_you():
+    reviewed(match := ended_after(0, sara := person("sara"), companions=["Nima"]))
+    page = in_english(sara).get(url(match)).text
+    assert "<bdi>sara</bdi> made too few moves" in page
+    assert "You made too few moves" not in page
+
+
+def test_every_move_and_score_has_its_own_persian_words_for_each_reader():
+    moves = [Exchange((Card.ROD,)), *(Play(c, 1, 2) if c.needs_target else Play(c) for c in Card)]
     scores = [
         SeatScore(skill, luck)
         for skill in (None, 10, 65, 80, 95)
         for luck in (-0.5, -0.1, 0, 0.1, 0.5)
     ]
-    said = [wording.better_move(move, names, ((Pig(),) * 3,) * 2) for move in moves]
-    said += [wording.how_they_did(names[0], score) for score in scores]
+    said = []
+    for you in (None, 0):
+        narrator = wording.Narrator(["سارا", "نیما"], you)
+        said += [narrator.move(Turn(0, move)) for move in moves]
+        said += [narrator.score(0, score) for score in scores]
 
-    assert len(set(said)) == len(moves) + len(scores)
+    assert len(set(said)) == 2 * (len(moves) + len(scores))
     assert not re.search("[a-z0-9{}]", re.sub("</?bdi>", "", "".join(said)))
+
+
+@pytest.mark.parametrize(
+    ("turn", "said"),
+    [
+        (Turn(0, Play(Card.WASH, 1, 0)), "You washed <bdi>Nima</bdi>'s pig."),
+        (Turn(1, Play(Card.WASH, 0, 0)), "<bdi>Nima</bdi> washed your pig."),
+        (Turn(0, Play(Card.LIGHTNING, 0, 0)), "You burned down your own barn."),
+        (Turn(1, Play(Card.LIGHTNING, 0, 0)), "<bdi>Nima</bdi> burned down your barn."),
+        (Turn(0, Play(Card.BEAUTY, 0, 0)), "You made your own pig pretty."),
+        (Turn(1, Play(Card.DASH, 0, 0)), "<bdi>Nima</bdi> took the beauty off your pig."),
+    ],
+)
+def test_an_attack_is_told_from_the_readers_side(turn, said):
+    with translation.override("en"):
+        assert wording.Narrator(["Sara", "Nima"], you=0).move(turn) == said

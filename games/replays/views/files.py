@@ -1,0 +1,82 @@
+"""Watching a record from a file.
+
+Each request replays the whole record, so these views run only when no other page is being served.
+"""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games.replays import faults, opening
+from games.replays.positions import batch_around, position_html
+from games.replays.views.viewer import ReplayRequest, positions_response
+from games.rules import BadRecord
+from games.rules.record import Record
+from khouki_site.common import lanes
+from khouki_site.common.addresses import client_address
+from khouki_site.common.admission import served_by, takes_upload
+from khouki_site.common.lanes import Priority
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import FileTooLarge
+from khouki_site.common.resending import repeatable
+
+FILES = RateLimit("opened-files", 60, 60)
+BATCHES = RateLimit("opened-positions", 300, 60)
+
+
+class RecordFileForm(forms.Form):
+    record = forms.FileField(
+        label=_("The record's file"),
+        allow_empty_file=True,  # The reader has its own words for that.
+        error_messages={"required": _("Choose a file first.")},
+    )
+
+    def clean_record(self) -> Record:
+        file = self.cleaned_data["record"]
+        if file.size > opening.LARGEST_FILE:
+            raise forms.ValidationError(str(FileTooLarge(opening.LARGEST_FILE)), code="large")
+        try:
+            return opening.read(file.read())
+        except BadRecord as error:
+            message = gettext("This file cannot be shown: %(reason)s.")
+            message %= {"reason": faults.explained(error)}
+            raise forms.ValidationError(message, code="bad") from None
+
+
+@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
+@takes_upload(most_bytes=opening.LARGEST_FILE)
+@repeatable
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    form = RecordFileForm(label_suffix="")
+    if request.method == "POST":
+        FILES.hit(client_address(request))
+        form = RecordFileForm(request.POST, request.FILES, label_suffix="")
+        if form.is_valid():
+            return _replay(request, form.cleaned_data["record"])
+    context = {
+        "form": form,
+        "most_bytes": opening.LARGEST_FILE,
+        "most_kilobytes": opening.LARGEST_FILE // 1024,
+        "too_large": str(FileTooLarge(opening.LARGEST_FILE)),
+    }
+    return render(request, "replays/open.html", context, status=400 if form.errors else 200)
+
+
+@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
+@require_POST
+def positions(request: HttpRequest) -> HttpResponse:
+    BATCHES.hit(client_address(request))
+    record = opening.unpack(request.POST.get("record", ""))
+    replay, moves, viewpoint = ReplayRequest.within(opening.as_replay(record), request)
+    batch = batch_around(replay, moves)
+    return positions_response({at: position_html(replay, at, viewpoint) for at in batch})
+
+
+def _replay(request: HttpRequest, record: Record) -> HttpResponse:
+    requested = ReplayRequest.within(opening.as_replay(record), request)
+    context = {"table": position_html(*requested), "packed_record": opening.pack(record)}
+    return render(request, "replays/opened.html", requested.context(request) | context)

@@ -1,0 +1,31 @@
+"""Playing on from a position of a replay."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from accounts.visitors import user_or_new_guest
+from games.matches import practice
+from games.models import Match
+from khouki_site.common.addresses import client_address
+from khouki_site.common.limits import RateLimit
+from khouki_site.common.refusals import Invalid
+
+STARTS = RateLimit("practice", 120, 60)  # By address. Each is also one of the user's new tables.
+
+
+class PositionForm(forms.Form):
+    move = forms.IntegerField()
+    seat = forms.IntegerField()
+
+
+@require_POST
+def play_on(request: HttpRequest, code: str) -> HttpResponse:
+    STARTS.hit(client_address(request))
+    match, form = get_object_or_404(Match, code=code), PositionForm(request.POST)
+    if not form.is_valid():
+        raise Invalid
+    asked = form.cleaned_data
+    start = practice.Start.at(match, moves=asked["move"], seat=asked["seat"])
+    return redirect(practice.play_on(user=user_or_new_guest(request), start=start))

@@ -1,0 +1,36 @@
+"""A review as a file. docs/formats.md describes it, so its keys must stay."""
+
+from html import unescape
+from typing import Any
+
+from django.utils.html import strip_tags
+
+from games.bots.review import Decision
+from games.review.commentary import Commentary
+
+FORMAT, VERSION = "khouki-review", 1
+
+
+def as_json(commentary: Commentary) -> dict[str, Any]:
+    replay, review = commentary.replay, commentary.review
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "players": [
+            {"name": seat.name, "bot": seat.bot or None, "skill": score.skill, "luck": score.luck}
+            for seat, score in zip(replay.seats, review.scores, strict=True)
+        ],
+        "chances": [[round(chance, 4) for chance in row] for row in review.chances],
+        "decisions": [
+            decision.to_json() | {"reason": _reason(commentary, decision)}
+            for decision in review.decisions
+        ],
+        "turning_points": [
+            point.to_json() | {"swing": round(point.swing, 4)} for point in review.turning_points
+        ],
+    }
+
+
+def _reason(commentary: Commentary, decision: Decision) -> str | None:
+    sentence = commentary.reason(decision) if decision.better else None
+    return sentence and unescape(strip_tags(sentence))

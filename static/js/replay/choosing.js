@@ -1,0 +1,15 @@
+// Refuses a file that is too large before it is sent: the server would hang up in mid-upload.
+
+const form = document.getElementById("open-record");
+const input = form.elements.record;
+
+input.addEventListener("change", () => {
+  const isTooLarge = input.files[0]?.size > Number(form.dataset.mostBytes);
+  const error = form.querySelector(".field-error") ?? document.createElement("p");
+  Object.assign(error, { id: `${input.id}_error`, className: "field-error", textContent: form.dataset.tooLarge });
+  error.setAttribute("role", "alert");
+  if (isTooLarge) input.after(error);
+  else error.remove();
+  input.setCustomValidity(isTooLarge ? form.dataset.tooLarge : "");
+  input.setAttribute("aria-invalid", isTooLarge);
+});
