@@ -1,0 +1,1 @@
+"""How the site is doing: daily totals that name nobody, and their graphs."""

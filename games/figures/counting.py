@@ -1,0 +1,128 @@
+"""Works out a day's totals from the stored matches, once, when the day is over.
+
+Someone plays on a day if they are dealt into a match, or make a move in a slow one. They are new
+on the day of their first match.
+"""
+
+from collections import Counter
+from datetime import date, datetime, time, timedelta
+
+from django.db import transaction
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.figures.models import Day
+from games.models import Match, Seat, StoredMove
+from games.models.match import IS_SLOW
+from khouki_site.common.dates import saturday_of
+
+DAY = timedelta(days=1)
+FURTHEST_BACK = timedelta(weeks=26)  # On a site that has matches from before it counted.
+SETTLES_IN = timedelta(minutes=5)  # A deal at midnight may not have been committed yet.
+SLOW = "slow"
+COMEBACKS = {"back_after_1": DAY, "back_after_7": 7 * DAY}
+
+
+def count_next_day() -> bool:
+    """Count the first day that is over and not yet counted. False if there is none."""
+    today = timezone.localdate(timezone.now() - SETTLES_IN)
+    latest = Day.objects.order_by("date").values_list("date", flat=True).last()
+    if latest and latest >= today:  # The server's clock was ahead.
+        Day.objects.filter(date__gte=today).delete()
+        return True
+    day = latest + DAY if latest else _first_day(today)
+    if day >= today:
+        return False
+    _count(day)
+    return True
+
+
+def catch_up() -> None:
+    while count_next_day():
+        pass
+
+
+def _first_day(today: date) -> date:
+    first = Match.objects.aggregate(at=Min("started_at"))["at"]
+    return max(timezone.localdate(first), today - FURTHEST_BACK) if first else today
+
+
+def _count(day: date) -> None:
+    """Two processes may count the same day. They write the same totals."""
+    start, end = _midnight(day), _midnight(day + DAY)
+    new, returning = _players(start, end)
+    totals = {
+        "new_players": len(new),
+        "returning_players": len(returning),
+        "returning_this_week": len(_players(_midnight(saturday_of(day)), end)[1]),
+        "dealt": _dealt_by_kind(start, end),
+        **_endings(start, end),
+    }
+    back = {field: len(returning & _new_on(day - gap)) for field, gap in COMEBACKS.items()}
+    with transaction.atomic():
+        Day.objects.update_or_create(date=day, defaults=totals)
+        for field, gap in COMEBACKS.items():
+            Day.objects.filter(date=day - gap).update(**{field: back[field]})
+
+
+def _players(start: datetime, end: datetime) -> tuple[set[int], set[int]]:
+    """The ids of the new players, and of the returning ones."""
+    new, returning = _dealt_in(start, end)
+    moves = StoredMove.objects.filter(
+        match=OuterRef("match"), seat=OuterRef("index"), by="", at__gte=start, at__lt=end
+    )
+    slow = Match.objects.filter(IS_SLOW, changed_at__gte=start)
+    moved = _people().filter(Exists(moves), match__in=slow).values_list("user", flat=True)
+    return new, (returning | set(moved)) - new
+
+
+def _dealt_in(start: datetime, end: datetime) -> tuple[set[int], set[int]]:
+    earlier = _people().filter(user=OuterRef("user"), match__started_at__lt=start)
+    seats = _people().filter(match__in=_dealt(start, end))
+    rows = seats.values_list("user", Exists(earlier)).distinct()
+    return {pk for pk, before in rows if not before}, {pk for pk, before in rows if before}
+
+
+def _new_on(day: date) -> set[int]:
+    return _dealt_in(_midnight(day), _midnight(day + DAY))[0]
+
+
+def _dealt_by_kind(start: datetime, end: datetime) -> dict[str, int]:
+    matches = _dealt(start, end).filter(_has(_people()))
+    kinds = Counter(dict(matches.exclude(IS_SLOW).values_list("origin").annotate(Count("pk"))))
+    kinds[SLOW] = matches.filter(IS_SLOW).count()
+    return dict(+kinds)
+
+
+def _endings(start: datetime, end: datetime) -> dict[str, int]:
+    """A match that one player resigned and another deserted counts as resigned."""
+    # Filtering on both values of `public` lets the query use the match_lists index.
+    ended = Match.objects.finished().filter(
+        _has(_people()), public__in=[True, False], ended_at__gte=start, ended_at__lt=end
+    )
+    resigned = _has(Seat.objects.filter(departure=Seat.Departure.RESIGNED))
+    timed_out = _has(Seat.objects.filter(departure=Seat.Departure.CLOCK))
+    abandoned = Q(end_reason=Match.EndReason.ABANDONED)
+    others = ended.exclude(resigned)
+    return {
+        "resigned": ended.filter(resigned).count(),
+        "deserted": others.filter(timed_out | abandoned).count(),
+        "played_out": others.exclude(timed_out | abandoned).count(),
+    }
+
+
+def _dealt(start: datetime, end: datetime) -> QuerySet[Match]:
+    return Match.objects.filter(started_at__gte=start, started_at__lt=end)
+
+
+def _people() -> QuerySet[Seat]:
+    """A tournament also seats players who turn out not to be there."""
+    return Seat.objects.exclude(user=None).exclude(departure=Seat.Departure.NO_SHOW).order_by()
+
+
+def _has(seats: QuerySet[Seat]) -> Exists:
+    return Exists(seats.filter(match=OuterRef("pk")))
+
+
+def _midnight(day: date) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time.min))
