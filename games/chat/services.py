@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import blocks
 from accounts.models import BlockedWord, User
 from accounts.sanctions import ensure_may_chat
+from games.chat import contact_details
 from games.matches.refusals import NotSeated
 from games.models import ChatMessage, Match, Seat
 from games.models.chat import LONGEST_MESSAGE, PHRASES, REACTIONS
@@ -41,6 +42,9 @@ def say_text(*, match: Match, user: User, text: str) -> ChatMessage:
     if BlockedWord.objects.found_in(text):
         BURST.hit(user.pk)
         raise NotAllowed(_("Children play here too. Please say that more kindly."))
+    if match.public and contact_details.found_in(text, players=_names_at(match)):
+        BURST.hit(user.pk)
+        raise NotAllowed(_("To keep everyone safe, public tables allow no phone numbers or IDs."))
     return _post(ChatMessage(match_id=match.pk, user=user, text=text))
 
 
@@ -82,6 +86,10 @@ def text_readers(*, match: Match, user: User) -> list[bool]:
     """For each other player, whether their setting shows typed messages. Blocks stay secret."""
     others = User.objects.filter(seats__match=match.pk).exclude(pk=user.pk)
     return [other.chat != User.Chat.OFF and _shows_text(match, other) for other in others]
+
+
+def _names_at(match: Match) -> list[str]:
+    return [user.own_name for user in User.objects.filter(seats__match=match.pk)]
 
 
 def _shows_text(match: Match, user: User) -> bool:

@@ -12,7 +12,7 @@ LARGEST_ID = 2**63 - 1
 ON_A_PLAYER = [
     (kind, label)
     for kind, label in Case.Kind.choices
-    if kind not in (Case.Kind.MESSAGE, Case.Kind.APPEAL)
+    if kind not in (Case.Kind.MESSAGE, Case.Kind.TOURNAMENT, Case.Kind.APPEAL)
 ]
 
 

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Sanction
 from games.inbox.kinds import Kind, register
 from games.inbox.models import Line
+from games.moderation.models import Case
 
 
 @register
@@ -42,3 +43,27 @@ class SanctionGiven(Kind):
 
     def url(self, line: Line) -> str:
         return reverse("sanctions")
+
+
+@register
+class GraveCase(Kind):
+    """For staff. It names nobody, because a notification can show on a locked phone."""
+
+    name, icon = "grave_case", "flag"
+
+    def text(self, line: Line) -> str:
+        return _("A grave case is waiting: %(kind)s") % self._kind(line)
+
+    def url(self, line: Line) -> str:
+        return Case(pk=line.facts["case"]).get_absolute_url()
+
+    def _kind(self, line: Line) -> dict[str, object]:
+        return {"kind": Case.Kind(line.facts["kind"]).label}
+
+
+@register
+class PassedUp(GraveCase):
+    name = "passed_up"
+
+    def text(self, line: Line) -> str:
+        return _("A case has been passed to you: %(kind)s") % self._kind(line)

@@ -29,6 +29,9 @@ NEED_A_NAME = {
     "start",
     "ask_for_seat",
     "rematch",
+    "new_tournament",
+    "join_tournament",
+    "claim_place",
     "accounts:register",
 }
 

@@ -7,12 +7,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.models import User
+from accounts.views import next_url
 from accounts.visitors import signed_in, user_or_new_guest, visitor
 from games.lobby.quick_match.views import search_context
 from games.models import Match
 from games.moderation import forms
 from games.moderation.models import Case
 from games.moderation.services import reports, sanctioning
+from games.tournaments.models import Tournament
 from khouki_site.common.addresses import client_address
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
@@ -62,6 +64,23 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
     if request.htmx:
         raise Invalid
     return render(request, "moderation/report.html", {"form": form, "player": player})
+
+
+@page_with_a_form
+def report_tournament(request: HttpRequest, code: str) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, code=code)
+    posted = request.POST if request.method == "POST" else None
+    form = forms.MessageReportForm(posted, label_suffix="")
+    if form.is_valid():
+        try:
+            REPORTS_FROM_AN_ADDRESS.hit(client_address(request))
+            reporter, note = user_or_new_guest(request), form.cleaned_data["note"]
+            reports.report_tournament(reporter=reporter, tournament=tournament, note=note)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return receipt(render(request, "moderation/reported.html", {"tournament": tournament}))
+    return render(request, "moderation/report.html", {"form": form, "tournament": tournament})
 
 
 @require_safe
@@ -116,4 +135,6 @@ def mark_as_read(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Invalid
     reports.mark_as_read(user=user, sanction_id=form.cleaned_data["sanction"])
+    if "next" in request.POST:  # From the panel, which has no strip.
+        return redirect(next_url(request))
     return render(request, "includes/strip.html", {"search": search_context(user)})

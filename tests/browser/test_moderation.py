@@ -52,7 +52,7 @@ def test_an_insult_is_reported_muted_appealed_and_lifted_and_the_log_has_each_st
     saras.goto("/inbox/")
     expect(saras.locator("#lines")).to_contain_text("به گزارشت رسیدگی شد")
 
-    appealing = phone(rudes.get_attribute("#strip a", "href"), rude)
+    appealing = phone(rudes.get_attribute("#strip a.button", "href"), rude)
     action(appealing, "appeal").tap()
     appealing.fill("[name=words]", "I am sorry")
     appealing.tap("main [type=submit]")

@@ -1,4 +1,6 @@
 from games.moderation.models.audit import Action, AuditEntry
 from games.moderation.models.case import Case, Report
+from games.moderation.models.clearance import Clearance
+from games.moderation.models.note import Note
 
-__all__ = ["Action", "AuditEntry", "Case", "Report"]
+__all__ = ["Action", "AuditEntry", "Case", "Clearance", "Note", "Report"]

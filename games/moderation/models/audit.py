@@ -24,6 +24,10 @@ class Action(models.TextChoices):
     HIDE_RECENT = "hide_recent", _("Hide all recent messages")
     END_MATCH = "end_match", _("End the match")
     ANNUL = "annul", _("Annul the rated result")
+    ANNUL_PAIR = "annul_pair", _("Annul all the pair's results")
+    CLEAR_PAIR = "clear_pair", _("Find the results honest")
+    RETITLE = "retitle", _("Rename the tournament")
+    CALL_OFF = "call_off", _("End the tournament")
     LIFT = "lift", _("Lift the sanction")
     UPHOLD = "uphold", _("Turn down the appeal")
     APPOINT = "appoint", _("Appoint as moderator")
@@ -33,19 +37,26 @@ class Action(models.TextChoices):
     FACTOR_ON = "factor_on", _("Turn on the second factor")
     REPORT = "report", _("New report")
     APPEAL = "appeal", _("Appeal")
+    TAKE = "take", _("Take the case")
+    GIVE_BACK = "give_back", _("Give it back to the team")
+    PASS_UP = "pass_up", _("Pass to an administrator")
+    NOTE = "note", _("New note")
+    REMOVE_NOTE = "remove_note", _("Remove a note")
     FOLLOW = "follow", _("A sanction followed its browser")
     NEW_NAME = "new_name", _("New name chosen")
     ADD_WORD = "add_word", _("Add a blocked word")
     REMOVE_WORD = "remove_word", _("Remove a blocked word")
     PAUSE = "pause", _("Start the flood pause")
     RESUME = "resume", _("End the flood pause")
+    SCHEDULE = "schedule", _("Schedule a public tournament")
     CONTROLS = "controls", _("Change the site controls")
 
 
 class AuditQuerySet(models.QuerySet["AuditEntry"]):
     def visible_to(self, staff: User) -> Self:
         """Hide entries on cases about this moderator: even a time could identify the reporter."""
-        return self.exclude(case__subject=staff)
+        on_notes = [Action.NOTE, Action.REMOVE_NOTE]
+        return self.exclude(case__subject=staff).exclude(action__in=on_notes, player=staff)
 
     def update(self, **fields: Any) -> NoReturn:
         raise TypeError(UNCHANGING)
@@ -67,6 +78,7 @@ class AuditEntry(models.Model):
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="entries")
     sanction = models.ForeignKey(Sanction, models.PROTECT, null=True, related_name="entries")
     match = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
+    tournament_name = models.CharField(max_length=64, blank=True)
     search_key = models.TextField()
 
     objects = AuditQuerySet.as_manager()

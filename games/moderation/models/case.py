@@ -1,5 +1,6 @@
 """Cases and reports. They copy names and messages, because the originals may be deleted."""
 
+from datetime import timedelta
 from typing import Self
 
 from django.db import models
@@ -12,8 +13,10 @@ from accounts import reasons
 from accounts.models import Sanction, User
 from games.models import Match
 from games.models.time_controls import DAY
+from games.tournaments.models import Tournament
 
 LONGEST_NOTE = 500
+HELD_FOR = timedelta(days=1)  # A case that was taken and forgotten goes back to the team.
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
@@ -37,6 +40,24 @@ class CaseQuerySet(models.QuerySet["Case"]):
     def with_part_of(self, staff: User) -> Self:
         involving = Case.objects.involving(staff).filter(pk=models.OuterRef("pk"))
         return self.annotate(is_part_of=models.Exists(involving))
+
+    def for_lists(self, staff: User) -> Self:
+        """Those that this moderator may see, most urgent first, with all that their rows show."""
+        cases = self.visible_to(staff).with_part_of(staff).by_urgency()
+        return cases.select_related("subject", "match", "sanction", "taken_by")
+
+    def for_desk(self, staff: User) -> Self:
+        """The open ones: this moderator's own first, and last those that others will decide."""
+        held = models.Q(taken_at__gt=timezone.now() - HELD_FOR, taken_by__is_staff=True)
+        own, free, of_others = 0, 1, 2
+        whose = models.Case(
+            models.When(held, taken_by=staff, then=own),
+            models.When(held, then=of_others),
+            models.When(passed_up=True, then=own if staff.is_superuser else of_others),
+            default=free,
+        )
+        cases = self.open().for_lists(staff)
+        return cases.order_by(whose, *cases.query.order_by)
 
     def by_urgency(self) -> Self:
         """Open cases first, scored by kind, number of reporters and a live match; then oldest."""
@@ -64,6 +85,7 @@ class Case(models.Model):
         STALLING = "stalling", _("Stalling")
         LEAVING = "leaving", _("Leaving the match")
         THROWING = "throwing", _("Losing on purpose")
+        TOURNAMENT = "tournament", _("A tournament's name")
         APPEAL = "appeal", _("Appeal")
 
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
@@ -73,11 +95,18 @@ class Case(models.Model):
     subject_name = models.CharField(max_length=64)
     search_key = models.TextField()
     match = models.ForeignKey(Match, models.SET_NULL, null=True, blank=True, related_name="+")
+    tournament = models.ForeignKey(
+        Tournament, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     # The sanction under appeal, or the one that the decision imposed.
     sanction = models.ForeignKey(
         Sanction, models.PROTECT, null=True, blank=True, related_name="cases"
     )
     reporters = models.PositiveIntegerField(default=1)
+
+    taken_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    taken_at = models.DateTimeField(null=True, blank=True)
+    passed_up = models.BooleanField(default=False, db_default=False)  # To the administrators.
 
     opened_at = models.DateTimeField(default=timezone.now)
     decided_at = models.DateTimeField(null=True, blank=True, db_index=True)
@@ -113,17 +142,29 @@ class Case(models.Model):
     def is_appeal(self) -> bool:
         return self.kind == self.Kind.APPEAL
 
+    @property
+    def is_grave(self) -> bool:
+        return self.kind in GRAVE_KINDS or self.reporters >= GRAVE_REPORTERS
+
+    @property
+    def holder(self) -> User | None:
+        """Who has it in hand."""
+        is_held = self.taken_at is not None and self.taken_at > timezone.now() - HELD_FOR
+        return self.taken_by if is_held and self.taken_by and self.taken_by.is_staff else None
+
 
 WEIGHTS = {
     Case.Kind.MESSAGE: 50,
     Case.Kind.ABUSE: 45,
     Case.Kind.APPEAL: 40,
     Case.Kind.NAME: 35,
+    Case.Kind.TOURNAMENT: 35,
     Case.Kind.THROWING: 20,
     Case.Kind.STALLING: 15,
     Case.Kind.LEAVING: 10,
 }
 LIVE_TABLE, EACH_REPORTER, MOST_COUNTED = 20, 10, 5
+GRAVE_KINDS, GRAVE_REPORTERS = {Case.Kind.MESSAGE, Case.Kind.ABUSE}, 3
 
 
 class Report(models.Model):

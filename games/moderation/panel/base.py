@@ -2,25 +2,19 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any, ClassVar
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from accounts.visitors import signed_in
-from games.moderation.panel.forms import DecisionForm
-from games.moderation.panel.offers import offers
-from games.moderation.panel.rendering import panel_page
-from games.moderation.services import decisions, rights
-from games.moderation.services.subjects import ReportSubject
+from games.moderation.panel.dossiers import Dossier
 from khouki_site.common.dates import start_of
 from khouki_site.common.persian import fold
-from khouki_site.common.refusals import Refused
 from khouki_site.common.searches import LONGEST_PASTE, linked, sought_name
 from khouki_site.common.typed_dates import parse_date
 from khouki_site.common.typed_text import as_typed
@@ -104,27 +98,8 @@ class DetailListing(Listing):
         return [*super().get_urls(), path("<int:pk>/", view, name=f"{self.url_name}_change")]
 
     def detail_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        staff, obj = signed_in(request), get_object_or_404(self.get_queryset(request), pk=pk)
-        form, status = DecisionForm(request.POST if request.method == "POST" else None), 200
-        if form.is_valid():
-            subject = ReportSubject.of(obj)
-            try:
-                decisions.decide(staff=staff, subject=subject, **form.cleaned_data)
-            except Refused as refusal:
-                form.add_error(None, str(refusal))
-                obj, status = self.get_queryset(request).get(pk=pk), refusal.status
-            else:
-                done = _("Done: %(action)s") % {"action": form.cleaned_data["action"].label}
-                messages.success(request, done)
-                return redirect("admin:index" if subject.case else request.path)
-        elif form.is_bound:
-            status = 400
-        subject, context = ReportSubject.of(obj), self.facts(request, obj)
-        try:
-            rights.ensure_impartial(staff, subject)
-            context["offers"] = offers(staff, subject, request.POST)
-        except Refused as refusal:
-            context["stand_back"] = str(refusal)
-        response = panel_page(request, f"details/{self.folder}", form=form, **context)
-        response.status_code = status
-        return response
+        return self.dossier(request, pk).decide_or_show()
+
+    def dossier(self, request: HttpRequest, pk: int) -> Dossier:
+        load = partial(get_object_or_404, self.get_queryset(request), pk=pk)
+        return Dossier(request, self.folder, load, partial(self.facts, request))

@@ -9,12 +9,14 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import ConfirmPasswordForm, PasswordField, RequestForm
 from accounts.models.sanction import LONGEST_REASON
 from accounts.visitors import signed_in
-from games.moderation.forms import text_box
+from games.moderation.forms import LARGEST_ID, text_box
 from games.moderation.models import Action
+from games.moderation.models.case import LONGEST_NOTE
 from games.moderation.services import second_factor
 from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH
-from khouki_site.common.fields import LineField
-from khouki_site.common.persian import fold, tidy
+from games.tournaments.forms import TournamentNameField
+from khouki_site.common.fields import LineField, NumberField
+from khouki_site.common.persian import fold
 
 YOUR_PASSWORD = _("Your password, to be sure that it is you")
 LENGTHS = {
@@ -38,6 +40,7 @@ class DecisionForm(forms.Form):
     length = forms.ChoiceField(
         choices=[(key, label) for key, (label, _length) in LENGTHS.items()], required=False
     )
+    name = TournamentNameField(required=False)
     repairs = forms.TypedMultipleChoiceField(
         choices=[(repair, repair.label) for repair in REPAIRS], coerce=Action, required=False
     )
@@ -49,18 +52,12 @@ class DecisionForm(forms.Form):
         return chosen | {"length": LENGTHS[chosen.get("length") or "forever"][1]}
 
 
-class WordForm(forms.Form):
-    word = RequiredLine(
-        label=_("A word or phrase to block"), max_length=50, widget=forms.TextInput({"dir": "auto"})
-    )
-    anywhere = forms.BooleanField(
-        label=_("also inside other words"),
-        help_text=_("Leave this off for short words, which innocent words often contain."),
-        required=False,
-    )
+class NoteForm(forms.Form):
+    text = RequiredLine(max_length=LONGEST_NOTE)
 
-    def clean_word(self) -> str:
-        return tidy(self.cleaned_data["word"])
+
+class TakeForm(forms.Form):
+    instead_of = NumberField(min_value=1, max_value=LARGEST_ID, required=False)
 
 
 class PauseForm(forms.Form):

@@ -3,14 +3,10 @@
 from datetime import timedelta
 from typing import Any
 
-from django.contrib import messages
 from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet, Value
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import URLPattern, path
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_POST
 
 from accounts.models import BlockedWord, Sanction, User
 from accounts.visitors import signed_in
@@ -24,15 +20,17 @@ from games.moderation.panel.filters import (
     one_of,
     spelled_like,
 )
-from games.moderation.panel.forms import WordForm
-from games.moderation.panel.rendering import panel_page
+from games.moderation.panel.pair_history import pair_facts
 from games.moderation.panel.tables import table_facts
-from games.moderation.services import controls, evidence
-from khouki_site.common.refusals import Refused
-from khouki_site.common.searches import LONGEST_PASTE
-from khouki_site.common.typed_text import as_typed
+from games.moderation.panel.teamwork import hand_over_facts, note_facts
+from games.moderation.panel.tournaments import Tournaments
+from games.moderation.panel.word_list import Words
+from games.moderation.services import evidence, pairs
+from games.tournaments.models import Tournament
 
 LATEST = 10
+# A case's page has sections for these, so its decision does not list them.
+SHOWN_APART = [Action.REPORT, Action.APPEAL, Action.NOTE, Action.REMOVE_NOTE]
 LEAVINGS_COUNTED = timedelta(days=30)
 
 
@@ -70,9 +68,7 @@ class Cases(DetailListing):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
-        staff = signed_in(request)
-        cases = Case.objects.visible_to(staff).with_part_of(staff).by_urgency()
-        return cases.select_related("subject", "match", "sanction")
+        return Case.objects.for_lists(signed_in(request))
 
     def search(self, text: str) -> Q:
         return holds_every_word("search_key", text) | named(text, through="subject__")
@@ -90,9 +86,12 @@ class Cases(DetailListing):
             "plea": obj.reports.first() if obj.is_appeal else None,
             "reports": reports,
             "conversation": evidence.conversation(reports),
-            "steps": obj.entries.exclude(action__in=[Action.REPORT, Action.APPEAL]).order_by("pk"),
+            "steps": obj.entries.exclude(action__in=SHOWN_APART).order_by("pk"),
             **player_facts(obj.subject),
             **table_facts(cause.match if cause else None),
+            **pair_facts(cause),
+            **note_facts(signed_in(request), obj),
+            **hand_over_facts(signed_in(request), obj),
         }
 
 
@@ -126,6 +125,8 @@ class Players(DetailListing):
         said = obj.chat_messages.filter(match__public=True).exclude(text="")
         return {
             **player_facts(obj),
+            **note_facts(signed_in(request), obj),
+            "pairs": pairs.partners_of(obj),
             "cases": cases.filter(subject=obj)[:LATEST],
             "matches": dealt_matches().filter(seats__user=obj).order_by("-pk")[:LATEST],
             "said": said.order_by("-pk")[: 2 * LATEST],
@@ -201,50 +202,6 @@ class Matches(DetailListing):
         return {**table_facts(obj), "cases": cases.filter(match=obj)[:LATEST]}
 
 
-class Words(Listing):
-    folder = "words"
-    change_list_template = "moderation/panel/lists/words.html"
-
-    def found_by(self, text: str) -> Q:
-        """The entries that would block the text or, if none would, those that hold it."""
-        key, words = BlockedWord(word=text).key, BlockedWord.objects.all()
-        found = words.matching(text) or [word for word in words if key and key in word.key]
-        return Q(pk__in=[word.pk for word in found])
-
-    def get_urls(self) -> list[URLPattern]:
-        staff_only = self.admin_site.admin_view
-        return [
-            *super().get_urls(),
-            path("add/", staff_only(require_POST(self.add)), name="add_word"),
-            path("<int:pk>/remove/", staff_only(require_POST(self.remove)), name="remove_word"),
-        ]
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        tried = as_typed(request.GET.get("q", "")[:LONGEST_PASTE])
-        context = {
-            "form": WordForm(label_suffix=""),
-            "blocked": BlockedWord.objects.found_in(tried),
-        }
-        return super().changelist_view(request, context)
-
-    def add(self, request: HttpRequest) -> HttpResponse:
-        form = WordForm(request.POST, label_suffix="")
-        if form.is_valid():
-            try:
-                controls.add_word(staff=signed_in(request), **form.cleaned_data)
-            except Refused as refusal:
-                form.add_error("word", str(refusal))
-            else:
-                messages.success(request, _("The word is on the list."))
-                return redirect("admin:accounts_blockedword_changelist")
-        return panel_page(request, "add_word", form=form)
-
-    def remove(self, request: HttpRequest, pk: int) -> HttpResponse:
-        controls.remove_word(staff=signed_in(request), word_id=pk)
-        messages.success(request, _("The word is off the list."))
-        return redirect("admin:accounts_blockedword_changelist")
-
-
 class AuditLog(Listing):
     folder = "log"
     dated_by, match_code = "at", "match__code"
@@ -266,6 +223,7 @@ LISTINGS: dict[type[Model], type[Listing]] = {
     User: Players,
     Sanction: Sanctions,
     Match: Matches,
+    Tournament: Tournaments,
     BlockedWord: Words,
     AuditEntry: AuditLog,
 }

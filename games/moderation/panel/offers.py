@@ -23,6 +23,15 @@ EFFECTS = {
     Action.HIDE_RECENT: _("Everything that the player sent in the last 24 hours vanishes."),
     Action.END_MATCH: _("For a match that is stuck. Nobody wins, and no rating changes."),
     Action.ANNUL: _("Everyone gets back the points that this match gave or took."),
+    Action.ANNUL_PAIR: _(
+        "Every rated match that these two played together is annulled, for everyone who sat at it."
+    ),
+    Action.CLEAR_PAIR: _("The pair leaves the desk. Only their later matches can bring it back."),
+    Action.RETITLE: _("The new name shows at once. If you give none, it gets a plain one."),
+    Action.CALL_OFF: _(
+        "Its matches stop, and the standings are final. "
+        "A weekly series ends with the one that is waiting."
+    ),
     Action.LIFT: _("It ends now, and so does every copy that followed its browser."),
     Action.UPHOLD: _("The sanction stays, and cannot be appealed again."),
     Action.APPOINT: _("The player can enter this panel and decide cases."),
@@ -31,7 +40,10 @@ EFFECTS = {
 }
 REASONS_FOR_ACTIONS = {
     Action.DISMISS: StockReason.NO_RULE_BROKEN.label,
+    Action.CLEAR_PAIR: StockReason.NO_RULE_BROKEN.label,
+    Action.ANNUL_PAIR: StockReason.THROWING.label,
     Action.RENAME: StockReason.NAME.label,
+    Action.RETITLE: StockReason.NAME.label,
     Action.END_MATCH: StockReason.STUCK.label,
     Action.LIFT: StockReason.LIFTED.label,
     Action.UPHOLD: StockReason.UPHELD.label,
@@ -39,6 +51,7 @@ REASONS_FOR_ACTIONS = {
 REASONS_FOR_CASES = {
     Case.Kind.MESSAGE: StockReason.MESSAGES.label,
     Case.Kind.NAME: StockReason.NAME.label,
+    Case.Kind.TOURNAMENT: StockReason.NAME.label,
     Case.Kind.ABUSE: StockReason.ABUSE.label,
     Case.Kind.STALLING: StockReason.STALLING.label,
     Case.Kind.LEAVING: StockReason.LEAVING.label,
@@ -67,7 +80,8 @@ def _offer(
     action: Action, allowed: list[Action], subject: ReportSubject, posted: QueryDict
 ) -> Offer:
     usual = REASONS_FOR_CASES.get(Case.Kind(subject.case.kind), "") if subject.case else ""
-    reason, length, ticked = REASONS_FOR_ACTIONS.get(action, usual), "day", [Action.HIDE.value]
+    reason, length = REASONS_FOR_ACTIONS.get(action, usual), "day"
+    ticked = [Action.HIDE.value, Action.RETITLE.value]
     if is_open := posted.get("action") == action:
         reason, length = posted.get("reason", ""), posted.get("length", "")
         ticked = posted.getlist("repairs")

@@ -11,14 +11,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.models import BlockedWord
 from accounts.visitors import signed_in
+from games.about.models import Operator
 from games.matches import presence
 from games.models import Match
 from games.models.match import IS_SLOW
 from games.moderation.models import Action, Case
 from games.moderation.panel import forms
 from games.moderation.panel.rendering import panel_page
-from games.moderation.services import controls, rights
+from games.moderation.services import controls, rights, traded_results
 from khouki_site.common.dates import show_wait
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid
@@ -31,16 +33,18 @@ BACKUP_IS_OLD = timedelta(days=2)
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
     staff, days = signed_in(request), matches_a_day()
-    waiting = Case.objects.open().visible_to(staff).with_part_of(staff).select_related("match")
     return panel_page(
         request,
         "front",
-        cases=waiting.by_urgency().select_related("subject", "sanction")[:CASES_SHOWN],
+        cases=Case.objects.for_desk(staff)[:CASES_SHOWN],
+        suspicions=traded_results.for_desk(staff),
         online=presence.people_online(),
         live=Match.objects.playing().exclude(IS_SLOW).count(),
         days=days,
         busiest=max(1, *days.values()),
         controls=SiteControls.current(),
+        has_words=BlockedWord.objects.exists(),
+        operator=Operator.current(),
         backup=_backup() if staff.is_superuser else None,
     )
 

@@ -10,10 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, include, path, reverse
 
+from accounts.models import User
 from accounts.views import logout, next_url
 from accounts.visitors import signed_in, visitor
 from games.moderation.models import Case
-from games.moderation.panel import pages, second_factor
+from games.moderation.panel import figures, operator, pages, pairs, second_factor, teamwork
 from games.moderation.panel.listings import LISTINGS
 from games.moderation.services import rights
 from khouki_site.common.limits import RateLimit
@@ -37,13 +38,31 @@ class Panel(admin.AdminSite):
             path("logout/", logout, name="logout"),
             path("pause/", self.admin_view(pages.flood_pause), name="flood_pause"),
             path("controls/", self.admin_view(pages.site_controls), name="controls"),
+            path("controls/operator/", self.admin_view(operator.edit), name="operator"),
+            path("figures/", self.admin_view(figures.page), name="figures"),
             path("handbook/", self.admin_view(pages.handbook), name="handbook"),
             path("code/", self.staff_view(second_factor.ask_for_code), name="code"),
             path("second-factor/", self.staff_view(second_factor.manage), name="second_factor"),
+            *self.case_work_urls(),
             *(
                 path(f"{listing.folder}/", include(self.get_model_admin(model).urls))
                 for model, listing in LISTINGS.items()
             ),
+        ]
+
+    def case_work_urls(self) -> list[URLPattern]:
+        """The verb comes before the id, so a GET leads to a list and never to a missing row."""
+        view, note = self.admin_view, self.admin_view(teamwork.write_note)
+        pair = "<int:one>/<int:other>"
+        return [
+            path("cases/take/<int:pk>/", view(teamwork.take), name="take_case"),
+            path("cases/give-back/<int:pk>/", view(teamwork.give_back), name="give_back_case"),
+            path("cases/pass-up/<int:pk>/", view(teamwork.pass_up), name="pass_up_case"),
+            path("cases/note/<int:pk>/", note, {"model": Case}, name="case_note"),
+            path("players/note/<int:pk>/", note, {"model": User}, name="player_note"),
+            path("notes/remove/<int:pk>/", view(teamwork.remove_note), name="remove_note"),
+            path(f"pairs/{pair}/", view(pairs.pair_page), name="pair"),
+            path(f"pairs/review/{pair}/", view(pairs.review_pair), name="review_pair"),
         ]
 
     def has_permission(self, request: HttpRequest) -> bool:

@@ -6,6 +6,8 @@ from django.utils import translation
 from accounts.models import Sanction, User
 from games.models import Match
 from games.moderation.models import Action, AuditEntry, Case
+from games.moderation.services.pairs import Pair
+from games.tournaments.models import Tournament
 from khouki_site.common.persian import fold
 
 
@@ -18,12 +20,18 @@ def record(
     case: Case | None = None,
     sanction: Sanction | None = None,
     match: Match | None = None,
+    tournament: Tournament | None = None,
+    pair: Pair | None = None,
 ) -> None:
     actor_name = name_of(actor)
     player_name = case.subject_name if case else name_of(player)
-    if match and not player_name:
+    if pair:
+        player_name = " / ".join(map(name_of, pair.users))
+    elif match and not player_name:
         player_name = " / ".join(name_of(seat.user) for seat in match.seats.all() if seat.user)
+    tournament_name = tournament.name if tournament else ""
     words = [actor_name, player_name, name_of(player), reason, match.code if match else ""]
+    words.append(tournament_name)
     for language, _ in settings.LANGUAGES:
         with translation.override(language):
             words.append(str(action.label))
@@ -37,6 +45,7 @@ def record(
         case=case,
         sanction=sanction,
         match=match,
+        tournament_name=tournament_name,
         search_key=" ".join(map(fold, words)),
     )
 

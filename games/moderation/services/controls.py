@@ -1,42 +1,21 @@
-"""Changing site-wide controls: blocked words, the flood pause and the site's switches."""
+"""Changing site-wide controls: the flood pause, the site's switches, and who runs it."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import BlockedWord, User
+from accounts.models import User
+from games.about.models import Operator, Page
 from games.moderation.models import Action
 from games.moderation.services import audit, rights
+from games.tournaments import schedule
+from games.tournaments.models import Tournament
 from khouki_site.common.models import SiteControls
-from khouki_site.common.refusals import Invalid, Refused
 
 FLOOD_PAUSE = timedelta(hours=1)
-MOST_WORDS = 2000  # Every typed message is checked against all of them.
-
-
-@transaction.atomic
-def add_word(*, staff: User, word: str, anywhere: bool) -> None:
-    rights.ensure_may(staff, Action.ADD_WORD)
-    new, listed = BlockedWord(word=word, anywhere=anywhere), BlockedWord.objects.all()
-    if len(new.key) < 2:
-        raise Invalid(_("A blocked word needs at least two letters or digits."))
-    if any(known.key == new.key for known in listed):
-        raise Refused(_("This word is on the list already, perhaps spelled another way."))
-    if len(listed) >= MOST_WORDS:
-        raise Refused(_("The list is full. Remove a word first."))
-    BlockedWord.objects.get_or_create(word=word, defaults={"anywhere": anywhere})
-    audit.record(Action.ADD_WORD, actor=staff, reason=word)
-
-
-@transaction.atomic
-def remove_word(*, staff: User, word_id: int) -> None:
-    """Does nothing if the word is off the list already."""
-    rights.ensure_may(staff, Action.REMOVE_WORD)
-    if word := BlockedWord.objects.select_for_update().filter(pk=word_id).first():
-        word.delete()
-        audit.record(Action.REMOVE_WORD, actor=staff, reason=word.word)
 
 
 @transaction.atomic
@@ -67,3 +46,25 @@ def set_controls(
         label = SiteControls._meta.get_field(name).verbose_name  # type: ignore[union-attr]
         shown = {True: _("on"), False: _("off"), "": _("off")}.get(value, value)
         audit.record(Action.CONTROLS, actor=staff, reason=f"{label}: {shown}")
+
+
+@transaction.atomic
+def schedule_tournament(*, staff: User, **terms: Any) -> Tournament:
+    rights.ensure_may(staff, Action.SCHEDULE)
+    tournament = schedule.schedule(**terms)
+    audit.record(Action.SCHEDULE, actor=staff, tournament=tournament)
+    return tournament
+
+
+@transaction.atomic
+def set_operator(*, staff: User, operator: Operator) -> None:
+    rights.ensure_may(staff, Action.CONTROLS)
+    before, changes = Operator.current(), []
+    if (operator.name, operator.contact) != (before.name, before.contact):
+        changes.append(f"{_('Who runs this site')}: {operator.name} / {operator.contact}")
+    for page in Page:
+        if operator.texts_on(page) != before.texts_on(page):
+            changes.append(f"{page.label}: {' / '.join(operator.texts_on(page).values()) or '–'}")
+    operator.save()
+    for change in changes:
+        audit.record(Action.CONTROLS, actor=staff, reason=change)

@@ -18,8 +18,9 @@ from games.matches.changes import changing
 from games.models import ChatMessage
 from games.moderation.inbox_kinds import AppealAnswered, ReportHandled
 from games.moderation.models import Action, Case, Report
-from games.moderation.services import audit, rights, sanctioning, second_factor
+from games.moderation.services import alerts, audit, pairs, rights, sanctioning, second_factor
 from games.moderation.services.subjects import REPAIRS, SANCTIONS, WITH_A_LENGTH, ReportSubject
+from games.tournaments import moderating
 from khouki_site.common.refusals import Invalid, Refused
 
 RECENT = timedelta(days=1)
@@ -38,15 +39,23 @@ def decide(
     reason: str,
     length: timedelta | None = None,
     repairs: Sequence[Action] = (),
+    name: str = "",
 ) -> None:
-    """Apply the action and any repairs atomically. A mute or ban with no length is permanent."""
+    """Apply the action and any repairs atomically. A mute or ban with no length is permanent.
+
+    `name` is a tournament's new one.
+    """
     # Repairs go first, or a ban would forfeit a match that should end without a result.
     steps = list(dict.fromkeys([*repairs, action]))
+    if Action.ANNUL_PAIR in steps and Action.ANNUL in steps:
+        steps.remove(Action.ANNUL)  # That result is one of the pair's.
     for step in steps:
         rights.ensure_may(staff, step, subject.player)
-    rights.ensure_impartial(staff, subject)
+    rights.ensure_may_decide(staff, subject)
     if not reason or not REPAIRS.issuperset(repairs):
         raise Invalid
+    if repairs and action in SANCTIONS and subject.player:
+        accounts.lock_users(subject.player)  # Before the repairs lock a tournament or a match.
     if subject.case and not _close(Case.objects.filter(pk=subject.case.pk), staff, reason):
         raise AlreadyDecided
     if _repeats_a_sanction(staff, subject, action, reason, length):
@@ -59,7 +68,7 @@ def decide(
         if step in SANCTIONS:
             given = _sanction(staff, subject, step, reason, length)
         else:
-            _carry_out(staff, subject, step, reason)
+            _carry_out(staff, subject, step, reason, name)
         audit.record(
             step,
             actor=staff,
@@ -68,6 +77,8 @@ def decide(
             case=subject.case,
             sanction=given or subject.sanction,
             match=subject.match,
+            tournament=subject.tournament,
+            pair=subject.pair if step in (Action.ANNUL_PAIR, Action.CLEAR_PAIR) else None,
         )
 
 
@@ -98,7 +109,7 @@ def _sanction(
     return given
 
 
-def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str) -> None:
+def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str, name: str) -> None:
     """Carry out an action that is not a sanction. DISMISS and UPHOLD only close the case."""
     match action:
         case Action.HIDE if subject.case:
@@ -111,6 +122,14 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str)
         case Action.ANNUL if subject.match:
             with changing(subject.match.pk):  # A new version makes open results refresh.
                 ratings.annul(match=subject.match)
+        case Action.ANNUL_PAIR if subject.pair:
+            pairs.annul(pair=subject.pair)
+        case Action.CLEAR_PAIR if subject.pair:
+            pairs.clear(pair=subject.pair)
+        case Action.RETITLE if subject.tournament:
+            moderating.rename(tournament_id=subject.tournament.pk, name=name)
+        case Action.CALL_OFF if subject.tournament:
+            moderating.end(tournament_id=subject.tournament.pk)
         case Action.LIFT if subject.sanction:
             lifted = Q(sanction=subject.sanction) | Q(sanction__original=subject.sanction)
             _close(Case.objects.appeals().filter(lifted), staff, reason)
@@ -118,6 +137,7 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str)
         case Action.APPOINT | Action.RELIEVE if subject.player:
             User.objects.filter(pk=subject.player.pk).update(is_staff=action == Action.APPOINT)
             accounts.refresh_pages(subject.player)
+            alerts.withdraw_from(subject.player)
         case Action.FACTOR_OFF if subject.player:
             second_factor.forget_devices(subject.player)
 
@@ -128,6 +148,8 @@ def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:
     still_open = Case.objects.open().filter(pk__in=chosen)
     if not still_open.update(decided_at=timezone.now(), decided_by=staff, verdict=reason):
         return False
+    for pk in chosen:
+        alerts.withdraw(Case(pk=pk))
     reports = Report.objects.filter(case__in=chosen).exclude(reporter=None)
     for kind, said in (
         (AppealAnswered, reports.filter(case__kind=Case.Kind.APPEAL)),

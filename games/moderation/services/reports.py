@@ -9,7 +9,8 @@ from accounts.sanctions import ensure_may_play
 from games.matches.refusals import NotSeated
 from games.models import ChatMessage, Match
 from games.moderation.models import Action, Case, Report
-from games.moderation.services import audit, evidence
+from games.moderation.services import alerts, audit, evidence
+from games.tournaments.models import Tournament
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Invalid, Refused
@@ -37,14 +38,36 @@ def report(
     ensure_may_play(reporter)
     _ensure_it_fits(reporter, player, kind, match, message)
     about = fold(player.own_name) if kind == Case.Kind.NAME else match and match.pk
-    matter, number = f"{kind}:{player.pk}:{about or ''}", message.pk if message else 0
-    earlier = reporter.reports.filter(case__matter=matter, message_number=number)
+    draft = Case(kind=kind, matter=f"{kind}:{player.pk}:{about or ''}", subject=player, match=match)
+    return _file(draft, reporter, note, message)
+
+
+@transaction.atomic
+def report_tournament(*, reporter: User, tournament: Tournament, note: str = "") -> Case:
+    """A case about its name, for which any organiser answers."""
+    ensure_may_play(reporter)
+    if reporter == tournament.organiser:
+        raise Invalid(_("You cannot report yourself."))
+    kind = Case.Kind.TOURNAMENT
+    draft = Case(
+        kind=kind,
+        matter=f"{kind}:{tournament.pk}",
+        subject=tournament.organiser,
+        tournament=tournament,
+    )
+    return _file(draft, reporter, note)
+
+
+def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = None) -> Case:
+    match, number = draft.match, message.pk if message else 0
+    earlier = reporter.reports.filter(case__matter=draft.matter, message_number=number)
     # A report about a match is made once. Others can be repeated after the case is decided.
     if (earlier if match else earlier.filter(case__decided_at=None)).exists():
         raise AlreadyReported
     REPORTS.hit(reporter.pk)
 
-    case = _lock_open_case(matter, kind, player, match)
+    case = _lock_open_case(draft)
+    was_grave = case.is_grave and case.reports.exists()
     try:
         Report.objects.create(
             case=case,
@@ -58,7 +81,16 @@ def report(
         raise AlreadyReported from None
     case.reporters = case.reports.order_by().values("reporter").distinct().count()
     case.save(update_fields=["reporters"])
-    audit.record(Action.REPORT, actor=None, player=player, case=case, match=match)
+    if not (was_grave or case.holder or case.passed_up):
+        alerts.tell_staff(case)
+    audit.record(
+        Action.REPORT,
+        actor=None,
+        player=draft.subject,
+        case=case,
+        match=match,
+        tournament=draft.tournament,
+    )
     return case
 
 
@@ -98,7 +130,8 @@ def _ensure_it_fits(
 ) -> None:
     if reporter == player:
         raise Invalid(_("You cannot report yourself."))
-    if kind == Case.Kind.APPEAL or (kind == Case.Kind.MESSAGE) != (message is not None):
+    is_on_a_player = kind not in (Case.Kind.APPEAL, Case.Kind.TOURNAMENT)
+    if not is_on_a_player or (kind == Case.Kind.MESSAGE) != (message is not None):
         raise Invalid
     if message:
         if match is None or (message.match_id, message.user_id) != (match.pk, player.pk):
@@ -110,13 +143,14 @@ def _ensure_it_fits(
         raise Refused(_("That player is no longer at the table."))
 
 
-def _lock_open_case(matter: str, kind: Case.Kind, player: User, match: Match | None) -> Case:
+def _lock_open_case(draft: Case) -> Case:
     """Get or create the open case, and lock it so that it is not decided meanwhile."""
-    name = audit.name_of(player)
-    facts = {"kind": kind, "subject": player, "subject_name": name, "search_key": fold(name)}
+    name, title = audit.name_of(draft.subject), draft.tournament.name if draft.tournament else ""
+    facts = {field: getattr(draft, field) for field in ("kind", "subject", "match", "tournament")}
+    facts |= {"subject_name": name or title, "search_key": f"{fold(name)} {fold(title)}".strip()}
     while True:
         case, _new = Case.objects.get_or_create(
-            matter=matter, decided_at=None, defaults={**facts, "match": match}
+            matter=draft.matter, decided_at=None, defaults=facts
         )
         if Case.objects.open().filter(pk=case.pk).update(reporters=F("reporters")):
             return case

@@ -6,9 +6,16 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import Sanction, User
 from games.moderation.models import Action, Case
 from games.moderation.services.subjects import SANCTIONS, ReportSubject
+from games.tournaments.models import Tournament
 from khouki_site.common.refusals import NotAllowed
 
-FOR_ADMINISTRATORS = {Action.APPOINT, Action.RELIEVE, Action.FACTOR_OFF, Action.CONTROLS}
+FOR_ADMINISTRATORS = {
+    Action.APPOINT,
+    Action.RELIEVE,
+    Action.FACTOR_OFF,
+    Action.CONTROLS,
+    Action.SCHEDULE,
+}
 NOT_AMONG_MODERATORS = {*SANCTIONS, Action.LIFT, Action.UPHOLD}
 
 
@@ -18,6 +25,10 @@ class ConflictOfInterest(NotAllowed):
 
 class OwnSanction(NotAllowed):
     reason = _("You gave this sanction, so another moderator hears the appeal.")
+
+
+class WithAdministrators(NotAllowed):
+    reason = _("This case has been passed to the administrators, so one of them decides it.")
 
 
 def active_staff() -> QuerySet[User]:
@@ -52,10 +63,42 @@ def ensure_impartial(staff: User, subject: ReportSubject) -> None:
                 raise OwnSanction
 
 
+def ensure_may_decide(staff: User, subject: ReportSubject) -> None:
+    """A case that was passed up falls back to the team if no administrator may decide it."""
+    ensure_impartial(staff, subject)
+    case = subject.case
+    if subject.sanction and not case:  # Lifting it would close its appeal.
+        case = subject.sanction.cases.open().first()
+    if case and case.passed_up and not staff.is_superuser and administrators_for(case):
+        raise WithAdministrators
+
+
+def is_impartial(staff: User, subject: ReportSubject) -> bool:
+    try:
+        ensure_impartial(staff, subject)
+    except NotAllowed:
+        return False
+    return True
+
+
+def impartial_staff(case: Case) -> list[User]:
+    subject = ReportSubject.of(case)
+    return [staff for staff in active_staff() if is_impartial(staff, subject)]
+
+
+def administrators_for(case: Case, *, but: User | None = None) -> list[User]:
+    subject, administrators = ReportSubject.of(case), active_staff().filter(is_superuser=True)
+    return [one for one in administrators if one != but and is_impartial(one, subject)]
+
+
 def _is_part_of(staff: User, subject: ReportSubject) -> bool:
     if staff == subject.player or (
         subject.match and staff.seats.filter(match=subject.match).exists()
     ):
+        return True
+    if subject.tournament and _has_a_stake(staff, subject.tournament):
+        return True
+    if subject.pair and staff.seats.filter(match__in=subject.pair.meetings()).exists():
         return True
     if subject.sanction:  # The case that led to it.
         related = Q(sanction=subject.sanction.original_id or subject.sanction.pk)
@@ -63,6 +106,14 @@ def _is_part_of(staff: User, subject: ReportSubject) -> bool:
         related = Q(pk=subject.case.pk)
     elif subject.player:  # Acting from the player's page must not bypass an open case.
         related = Q(subject=subject.player, decided_at=None)
+    elif subject.pair:
+        related = Q(subject__in=subject.pair.users, kind=Case.Kind.THROWING, decided_at=None)
     else:
         return False
     return Case.objects.filter(related).involving(staff).exists()
+
+
+def _has_a_stake(staff: User, tournament: Tournament) -> bool:
+    """Having only signed up is none: an administrator can still call off next week's."""
+    has_played = staff.entries.filter(tournament=tournament, placings__isnull=False).exists()
+    return has_played or tournament.organiser_id == staff.pk

@@ -8,6 +8,9 @@ from django_otp import user_has_device
 from accounts.models import Sanction, User
 from games.models import Match, RatingEntry
 from games.moderation.models import Action, Case
+from games.moderation.services import pairs, traded_results
+from games.moderation.services.pairs import Pair
+from games.tournaments.models import Tournament
 
 SANCTIONS = {
     Action.WARN: Sanction.Kind.WARNING,
@@ -17,7 +20,15 @@ SANCTIONS = {
 }
 WITH_A_LENGTH = {Action.MUTE, Action.BAN}
 # These put things right rather than punish, and can go with any sanction.
-REPAIRS = {Action.HIDE, Action.HIDE_RECENT, Action.END_MATCH, Action.ANNUL}
+REPAIRS = {
+    Action.HIDE,
+    Action.HIDE_RECENT,
+    Action.END_MATCH,
+    Action.ANNUL,
+    Action.ANNUL_PAIR,
+    Action.RETITLE,
+    Action.CALL_OFF,
+}
 
 
 @dataclass(frozen=True)
@@ -26,19 +37,26 @@ class ReportSubject:
     match: Match | None = None
     sanction: Sanction | None = None
     case: Case | None = None
+    tournament: Tournament | None = None
+    pair: Pair | None = None
 
     @classmethod
-    def of(cls, obj: Case | Sanction | User | Match) -> Self:
+    def of(cls, obj: Case | Sanction | User | Match | Tournament | Pair) -> Self:
         match obj:
             case Case():
                 appealed = obj.sanction if obj.is_appeal else None
-                return cls(obj.subject, obj.match, appealed, obj)
+                pair = pairs.accused_in(obj)
+                return cls(obj.subject, obj.match, appealed, obj, obj.tournament, pair)
             case Sanction():
                 return cls(player=obj.user, sanction=obj)
             case User():
                 return cls(player=obj)
             case Match():
                 return cls(match=obj)
+            case Tournament():
+                return cls(tournament=obj)
+            case Pair():
+                return cls(pair=obj)
 
     def actions(self) -> list[Action]:
         """The actions that apply here. rights.py decides who may take them."""
@@ -51,6 +69,7 @@ class ReportSubject:
             }
         else:
             fitting = self._on_the_case() | self._on_the_player() | self._on_the_match()
+            fitting |= self._on_the_tournament() | self._on_the_pair()
         return [action for action in Action if fitting.get(action)]
 
     def _on_the_case(self) -> dict[Action, bool]:
@@ -82,4 +101,18 @@ class ReportSubject:
         return {
             Action.END_MATCH: self.match.is_playing,
             Action.ANNUL: entries == {RatingEntry.Kind.RESULT},
+        }
+
+    def _on_the_tournament(self) -> dict[Action, bool]:
+        if self.tournament is None:
+            return {}
+        may_go_on = not self.tournament.is_finished or self.tournament.may_get_a_round
+        return {Action.RETITLE: True, Action.CALL_OFF: may_go_on}
+
+    def _on_the_pair(self) -> dict[Action, bool]:
+        if self.pair is None:
+            return {}
+        return {
+            Action.ANNUL_PAIR: self.pair.standing().exists(),
+            Action.CLEAR_PAIR: self.case is None and traded_results.looks_traded(self.pair),
         }

@@ -10,6 +10,7 @@ from accounts.visitors import visitor
 from games.moderation.forms import ON_A_PLAYER
 from games.moderation.models import Action, Case
 from games.moderation.panel.offers import EFFECTS
+from games.moderation.services import rights
 from khouki_site.common.htmx import seconds_to_refresh
 
 register = template.Library()
@@ -34,6 +35,14 @@ def notices(context: Context) -> dict[str, Any]:
     shown.sort(key=lambda one: GRAVEST_FIRST.index(Sanction.Kind(one.kind)))
     ends = [one.expires_at for one in shown if one.expires_at]
     return {"sanctions": shown, "refresh_after": seconds_to_refresh(min(ends)) if ends else None}
+
+
+@register.simple_tag(takes_context=True)
+def open_cases(context: Context) -> int:
+    user = visitor(context["request"])
+    if user is None or not rights.is_active_staff(user):
+        return 0
+    return Case.objects.open().visible_to(user).count()
 
 
 @register.simple_tag

@@ -4,10 +4,12 @@ from datetime import timedelta
 
 from accounts.models import User
 from games.chat import services as chat
+from games.matches import leaving
 from games.moderation.models import Action, Case
 from games.moderation.services import decisions, reports
+from games.moderation.services.pairs import Pair
 from games.moderation.services.subjects import ReportSubject
-from tests.matches import as_user, dealt, person
+from tests.matches import as_user, dealt, person, quick
 
 INSULT = "you play like a turnip"
 DAY = timedelta(days=1)
@@ -48,10 +50,24 @@ def quarrel(rude=None, hurt=None, *, text=INSULT):
     return report_message(hurt, chat.say_text(match=dealt(rude, hurt), user=rude, text=text))
 
 
+def thrown(winner, loser):
+    """A rated match, resigned at once."""
+    match = quick(winner, loser)
+    leaving.resign(match_id=match.pk, user=loser)
+    match.events.update(excused=True)  # Or a leaver's cooldown would stop the next search.
+    return fresh(match)
+
+
+def traded():
+    pair = Pair.of(person(), person())
+    for _ in range(3):
+        thrown(*pair.users)
+    return pair
+
+
 def decide(staff, thing, action, reason="Not kind", **more):
-    decisions.decide(
-        staff=staff, subject=ReportSubject.of(fresh(thing)), action=action, reason=reason, **more
-    )
+    subject = ReportSubject.of(thing if isinstance(thing, Pair) else fresh(thing))
+    decisions.decide(staff=staff, subject=subject, action=action, reason=reason, **more)
 
 
 def sanctioned(user: User, action=Action.MUTE, *, by=None, length=DAY, reason="Not kind"):

@@ -1,11 +1,13 @@
 """Every address and action of the panel, against the table of who may use it."""
 
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
 from django.contrib import admin
 from django.db import transaction
 from django.urls import URLResolver, reverse
+from django.utils.timezone import localdate
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.models import BlockedWord
@@ -14,6 +16,8 @@ from games.matches import leaving, snapshots
 from games.models import Seed, StoredMove
 from games.moderation.models import Action, AuditEntry
 from games.moderation.panel.offers import EFFECTS
+from games.moderation.panel.rendering import address_of
+from games.moderation.services import hand_overs, reports
 from tests.games.moderation.scenes import (
     administrator,
     appealed,
@@ -21,7 +25,9 @@ from tests.games.moderation.scenes import (
     moderator,
     quarrel,
     sanctioned,
+    traded,
 )
+from tests.games.tournaments.evenings import opened
 from tests.matches import PASSWORD, people, person, quick
 
 pytestmark = pytest.mark.django_db
@@ -34,19 +40,33 @@ PAGES = {
     "index": (None, STAFF, NOBODY),
     "handbook": (None, STAFF, NOBODY),
     "controls": (None, ADMINISTRATOR, ADMINISTRATOR),
+    "operator": (None, ADMINISTRATOR, ADMINISTRATOR),
+    "figures": (None, ADMINISTRATOR, NOBODY),
     "flood_pause": (None, NOBODY, STAFF),
     "code": (None, STAFF, STAFF),
     "second_factor": (None, STAFF, STAFF),
     "moderation_case_changelist": (None, STAFF, NOBODY),
     "moderation_case_change": ("case", STAFF, STAFF),
+    "take_case": ("case", NOBODY, STAFF),
+    "give_back_case": ("held", STAFF, ADMINISTRATOR),  # And its holder. A GET leads to the list.
+    "pass_up_case": ("case", NOBODY, STAFF),
+    "case_note": ("case", NOBODY, STAFF),
+    "player_note": ("player", NOBODY, STAFF),
+    "remove_note": ("note", STAFF, ADMINISTRATOR),  # And its writer. A GET leads to the desk.
+    "pair": ("pair", STAFF, STAFF),
+    "review_pair": ("pair", NOBODY, STAFF),
     "accounts_user_changelist": (None, STAFF, NOBODY),
     "accounts_user_change": ("player", STAFF, STAFF),
     "accounts_sanction_changelist": (None, STAFF, NOBODY),
     "accounts_sanction_change": ("mute", STAFF, STAFF),
     "games_match_changelist": (None, STAFF, NOBODY),
     "games_match_change": ("live", STAFF, STAFF),
+    "tournaments_tournament_changelist": (None, STAFF, NOBODY),
+    "tournaments_tournament_change": ("tournament", STAFF, STAFF),
+    "schedule_tournament": (None, ADMINISTRATOR, ADMINISTRATOR),
     "accounts_blockedword_changelist": (None, STAFF, NOBODY),
     "add_word": (None, NOBODY, STAFF),
+    "add_starter_words": (None, NOBODY, STAFF),
     "remove_word": ("word", NOBODY, STAFF),
     "moderation_auditentry_changelist": (None, STAFF, NOBODY),
     "login": (None, STAFF, STAFF),
@@ -54,11 +74,18 @@ PAGES = {
 }
 FORMS = {
     "controls": {"notice": "Hello"},
+    "operator": {"name": "The school", "contact": "021 555"},
     "flood_pause": {"paused": "on"},
     "add_word": {"word": "turnip"},
     "moderation_case_change": {"action": "dismiss", "reason": "Why"},
+    "pass_up_case": {"text": "Why"},
+    "case_note": {"text": "Hello"},
+    "player_note": {"text": "Hello"},
+    "pair": {"action": "annul_pair", "reason": "Why"},
     "accounts_user_change": {"action": "warn", "reason": "Why"},
     "accounts_sanction_change": {"action": "lift", "reason": "Why"},
+    "tournaments_tournament_change": {"action": "call_off", "reason": "Why"},
+    "schedule_tournament": {"name": "Friday", "day": localdate() + timedelta(2), "time": "20"},
     "games_match_change": {"action": "end_match", "reason": "Why"},
 }
 # The page's row: who may take each action there. Nobody may take any other.
@@ -81,6 +108,15 @@ ACTIONS = {
     "mute_of_staff": {Action.LIFT: ADMINISTRATOR},
     "live": {Action.END_MATCH: STAFF},
     "rated": {Action.ANNUL: STAFF},
+    "pair": {Action.ANNUL_PAIR: STAFF, Action.CLEAR_PAIR: STAFF},
+    "case_on_pair": dict.fromkeys(
+        [*SANCTIONS, Action.DISMISS, Action.HIDE_RECENT, Action.ANNUL, Action.ANNUL_PAIR], STAFF
+    ),
+    "passed_up": dict.fromkeys([*SANCTIONS, *ON_A_CASE], ADMINISTRATOR),
+    "tournament": {Action.RETITLE: STAFF, Action.CALL_OFF: STAFF},
+    "case_on_tournament": dict.fromkeys(
+        [*SANCTIONS, Action.DISMISS, Action.HIDE_RECENT, Action.RETITLE, Action.CALL_OFF], STAFF
+    ),
 }
 
 
@@ -91,7 +127,17 @@ def rows():
     leaving.resign(match_id=rated.pk, user=rated.seats.first().user)
     case, case_on_staff = quarrel(), quarrel(colleague)
     mute, mute_of_staff = sanctioned(person()), sanctioned(colleague, by=administrator())
+    held, passed_up, pair = quarrel(), quarrel(), traded()
+    hand_overs.take(staff=colleague, case=held)
+    hand_overs.pass_up(staff=colleague, case=passed_up, text="Why")
     return SimpleNamespace(
+        held=held,
+        passed_up=passed_up,
+        note=passed_up.notes.get(),
+        pair=pair,
+        case_on_pair=reports.report(
+            reporter=person(), player=pair.other, kind="throwing", match=pair.meetings()[0]
+        ),
         case=case,
         case_on_staff=case_on_staff,
         appeal=appealed(mute),
@@ -102,6 +148,8 @@ def rows():
         mute_of_staff=mute_of_staff,
         live=case.match,
         rated=rated,
+        tournament=(tournament := opened()),
+        case_on_tournament=reports.report_tournament(reporter=person(), tournament=tournament),
         word=BlockedWord.objects.create(word="cabbage"),
     )
 
@@ -142,7 +190,8 @@ def test_each_address_opens_to_whom_the_table_says(role, rows):
     browser = browser_as(role)
 
     for name, (row, readers, writers) in PAGES.items():
-        path = reverse(f"admin:{name}", args=[getattr(rows, row).pk] if row else [])
+        named = rows.pair.users if row == "pair" else [getattr(rows, row)] if row else []
+        path = reverse(f"admin:{name}", args=[one.pk for one in named])
         # An address that takes only POST sends those who may use it to a page.
         opens = role in (readers or writers)
         assert attempt(browser.get, path) == (opens, []), f"GET {name}"
@@ -156,9 +205,7 @@ def test_each_action_is_offered_to_and_taken_by_whom_the_table_says(role, rows):
     browser = browser_as(role)
 
     for row, allowed in ACTIONS.items():
-        thing = getattr(rows, row)
-        page_name = f"admin:{thing._meta.app_label}_{thing._meta.model_name}_change"
-        path = reverse(page_name, args=[thing.pk])
+        path = address_of(getattr(rows, row))
         page = browser.get(path).text
         for action in [*EFFECTS, Action.CONTROLS]:
             may = role in allowed.get(action, NOBODY)
@@ -170,7 +217,7 @@ def test_each_action_is_offered_to_and_taken_by_whom_the_table_says(role, rows):
 def test_the_panel_holds_no_moves_seeds_groups_or_devices():
     held = {model._meta.model_name for model in admin.site._registry}
 
-    assert held == {"case", "user", "sanction", "match", "blockedword", "auditentry"}
+    assert held == {"case", "user", "sanction", "match", "tournament", "blockedword", "auditentry"}
 
 
 def test_a_live_matchs_pages_do_not_depend_on_its_hands_deck_or_seed(rows):

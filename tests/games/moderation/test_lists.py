@@ -13,7 +13,7 @@ from games.matches import endings
 from games.models import ChatMessage, Match
 from games.moderation.models import Action, Case
 from games.moderation.panel import listings, pages
-from games.moderation.services import controls, reports, sanctioning
+from games.moderation.services import reports, sanctioning, words
 from khouki_site.operations import backups
 from tests.games.moderation.scenes import (
     administrator,
@@ -44,7 +44,7 @@ def test_no_page_makes_more_queries_as_its_rows_grow():
         cache.clear()
         decide(moderator(), quarrel(rude), Action.WARN, repairs=[Action.HIDE])
         appealed(sanctioned(quarrel().subject))
-        controls.add_word(staff=staff, word=f"word {Case.objects.count()}", anywhere=False)
+        words.add(staff=staff, words=[BlockedWord(word=f"word {Case.objects.count()}")])
         return reports.report(reporter=create_guest(), player=rude, kind=Case.Kind.NAME)
 
     def queries(path):
@@ -190,7 +190,7 @@ def test_players_text_stays_text_on_every_page():
     ChatMessage.objects.update(text=markup)
     decide(moderator(markup + "3"), case, Action.RENAME, markup)
     appeal = appealed(sanction := rude.sanctions.get(), markup)
-    controls.add_word(staff=staff, word=markup, anywhere=False)
+    words.add(staff=staff, words=[BlockedWord(word=markup)])
     rows = [f"cases/{one.pk}/" for one in Case.objects.all()]
     rows += [f"players/{rude.pk}/", f"sanctions/{sanction.pk}/", f"matches/{case.match_id}/"]
 

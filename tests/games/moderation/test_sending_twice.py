@@ -15,6 +15,7 @@ from accounts.models import BlockedWord, Sanction
 from games.matches import leaving, snapshots
 from games.moderation.models import Action, AuditEntry
 from games.moderation.panel.offers import EFFECTS
+from games.moderation.services import hand_overs, notes
 from tests.forms import form_at, forms_at, row_counts, strict_browser, twin_of
 from tests.games.moderation.scenes import (
     DAY,
@@ -25,13 +26,17 @@ from tests.games.moderation.scenes import (
     moderator,
     quarrel,
     sanctioned,
+    traded,
 )
+from tests.games.tournaments.evenings import opened
 from tests.matches import PASSWORD, people, person, quick, race
 from tests.routes import every_path
 
 pytestmark = pytest.mark.django_db
 
 TYPED = {"reason": "Why", "word": "turnip", "notice": "Hello", "password": PASSWORD}
+TYPED |= {"name": "Friday", "day": "1405/01/07", "time": "20:30", "contact": "021 555"}
+TYPED |= {"text": "Hello"}
 KEY = "ab" * 20
 
 
@@ -45,11 +50,11 @@ def code():
     return f"{totp(bytes.fromhex(KEY)):06}"
 
 
-def panel_forms(browser, rows=()):
+def panel_forms(browser, rows=(), **values):
     paths = {
         path
         for pk in {0, *(row.pk for row in rows)}
-        for path in every_path(admin.site.get_urls(), "/admin/", skip=(), pk=pk)
+        for path in every_path(admin.site.get_urls(), "/admin/", skip=(), pk=pk, **values)
     }
     found = {}
     for path in sorted(paths):
@@ -86,12 +91,18 @@ def test_every_form_does_its_work_once_and_answers_both_copies_alike():
     TOTPDevice.objects.create(user=(boss := administrator()), key=KEY, confirmed=False)
     browser = strict_browser(boss)
 
-    forms = panel_forms(
-        browser, [colleague, rated, case, case.match, case.subject, mute, appealed(mute)]
-    )
+    hand_overs.take(staff=colleague, case=case)
+    notes.write(staff=colleague, topic=case, text="Hello")
+    pair, appeal = traded(), appealed(mute)
+    rows = [colleague, rated, case, case.match, case.subject, mute, appeal, opened()]
+    administrator()  # To pass a case to.
+
+    forms = panel_forms(browser, rows, one=pair.one.pk, other=pair.other.pk)
 
     assert {form.fields["action"][0] for form in forms if "action" in form.fields} == set(EFFECTS)
     assert any(form.action.endswith("/remove/") for form in forms)
+    steps = {part for form in forms for part in form.action.split("/")}
+    assert steps >= {"notes", "take", "give-back", "pass-up", "note", "review"}
     send_each_twice(browser, forms)
 
 

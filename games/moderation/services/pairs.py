@@ -1,0 +1,83 @@
+"""Two players and their rated meetings."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import Count, Exists, F, OuterRef, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from games import ratings
+from games.models import Match, RatingEntry, Seat
+from games.models.match import MatchQuerySet
+from games.moderation.models import Case, Clearance
+
+MOST_ANNULLED = 300  # In one action, because moves wait for its transaction on SQLite.
+MOST_PARTNERS = 3
+
+
+@dataclass(frozen=True)
+class Pair:
+    one: User  # The lower id.
+    other: User
+
+    @classmethod
+    def of(cls, *users: User) -> Self:
+        return cls(*sorted(users, key=lambda user: user.pk))
+
+    @property
+    def users(self) -> tuple[User, User]:
+        return self.one, self.other
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:pair", args=[self.one.pk, self.other.pk])
+
+    def meetings(self) -> MatchQuerySet:
+        """Their matches with a rated result, at tables of any size, annulled ones included."""
+        together = Seat.objects.filter(user=self.one, match__seats__user=self.other)
+        results = RatingEntry.objects.filter(match__in=together.values("match"))
+        return Match.objects.filter(pk__in=results.values("match")).order_by("-ended_at", "-pk")
+
+    def standing(self) -> MatchQuerySet:
+        return self.meetings().filter(~annulled("pk"))
+
+
+def annulled(match: str) -> Exists:
+    """A condition on the match that this field of the outer query names."""
+    kind = RatingEntry.Kind.ANNULMENT
+    return Exists(RatingEntry.objects.filter(match=OuterRef(match), kind=kind))
+
+
+def partners_of(player: User, *, at: Match | None = None) -> list[Pair]:
+    """The player's rated opponents who beat them most often. `at` keeps to those at one table."""
+    own = player.seats.filter(match__rated=True, place__isnull=False)
+    seats = Seat.objects.filter(match__in=own.values("match")).exclude(user=player)
+    if at:
+        seats = seats.filter(user__in=at.seats.values("user"))
+    counted = seats.values("user").annotate(wins=Count("pk", filter=Q(place=1)), met=Count("pk"))
+    ids = [row["user"] for row in counted.order_by("-wins", "-met", "user")[:MOST_PARTNERS]]
+    users = User.objects.in_bulk(ids)
+    return [Pair.of(player, users[pk]) for pk in ids]
+
+
+def accused_in(case: Case) -> Pair | None:
+    """The two players of a case about a thrown match. At a larger table, staff choose the pair."""
+    if case.kind != Case.Kind.THROWING or case.match is None or case.match.size != 2:
+        return None
+    users = User.objects.filter(seats__match=case.match)
+    return Pair.of(*users) if len(users) == 2 else None
+
+
+def annul(*, pair: Pair) -> None:
+    latest = list(pair.standing().values_list("pk", flat=True)[:MOST_ANNULLED])
+    matches = Match.objects.filter(pk__in=latest)
+    matches.lock()
+    # A new version makes open results refresh.
+    matches.update(version=F("version") + 1, changed_at=timezone.now())
+    ratings.annul_all(match_ids=latest)
+
+
+def clear(*, pair: Pair) -> None:
+    now = timezone.now()
+    Clearance.objects.update_or_create(one=pair.one, other=pair.other, defaults={"at": now})
