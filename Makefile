@@ -5,12 +5,12 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
 CLUSTER_TESTS := tests/accounts tests/khouki_site tests/games/test_ratings.py
-CLUSTER_TESTS += $(addprefix tests/games/,chat demo friends inbox live lobby matches moderation push review slow)
+CLUSTER_TESTS += $(addprefix tests/games/,about chat climbing demo figures friends inbox live lobby matches moderation push puzzles review slow tournaments)
 CLUSTER_TESTS += tests/browser/test_friends.py::test_the_same_with_each_player_on_another_worker
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 
-.PHONY: run demo test test-quick test-cluster lint format bench messages screenshot
+.PHONY: run demo test test-quick test-cluster lint wheels format bench messages screenshot
 
 run: $(VENV)/.site
 	$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -39,6 +39,9 @@ lint: $(VENV)/.dev
 	@# Biome leaves a line too long when it cannot wrap it.
 	! LC_ALL=C.UTF-8 grep -rnE '.{121}' static/css static/js
 
+wheels: $(VENV)/.dev
+	$(BIN)/python tools/platforms.py wheels
+
 format: $(VENV)/.dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
@@ -55,12 +58,13 @@ messages: $(VENV)/.dev
 	$(BIN)/python tools/catalogue.py compile
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Khouki needs Python 3.11+.")'
+	@$(PYTHON) tools/platforms.py here
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.site: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Khouki's packages into $(VENV). The first time, this takes a minute or two."
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
-	touch $@
+	@touch $@
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[cluster,dev]'
