@@ -1,35 +1,52 @@
 """Connects every signal that crosses features to its receivers, in one place."""
 
+from django.apps import apps
 from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.db.models.signals import post_migrate
 
 from accounts.signals import appearance_changed, block_added, recovery_code_issued, succeeded
 from games import ratings
+from games.figures.searches import count_given_up, count_paired
 from games.friends import friendships, invitations, kept_seats
 from games.inbox.signals import lines_posted
 from games.lobby.listing import redraw_lobby
 from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
-from games.matches.events import match_ended, slow_match_changed, waiting_room_changed
+from games.matches.events import (
+    match_ended,
+    searches_given_up,
+    searches_paired,
+    slow_match_changed,
+    waiting_room_changed,
+)
 from games.matches.tables import part_after_block
 from games.moderation.middleware import copy_browser_sanctions
 from games.moderation.services.sanctioning import copy_to_successor
+from games.moderation.services.words import start_new_site
 from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
 from games.slow.lines import post_result, update_lines, withdraw_offers
+from games.tournaments import results
+from games.tournaments.changes import redraw_tournaments_of
 
 
 def connect() -> None:
     match_ended.connect(ratings.enter_result)
     match_ended.connect(post_result)
+    match_ended.connect(results.enter_result)
     slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)
     waiting_room_changed.connect(kept_seats.follow_waiting_room)
+    searches_paired.connect(count_paired)
+    searches_given_up.connect(count_given_up)
     appearance_changed.connect(redraw_matches_of)
+    appearance_changed.connect(redraw_tournaments_of)
     block_added.connect(part_after_block)
     block_added.connect(redraw_lobby)
     block_added.connect(friendships.part_after_block)
     block_added.connect(invitations.part_after_block)
     block_added.connect(withdraw_offers)
+    post_migrate.connect(start_new_site, sender=apps.get_app_config("accounts"))
     succeeded.connect(copy_to_successor)
     recovery_code_issued.connect(suspend_search)
     user_logged_in.connect(copy_browser_sanctions)

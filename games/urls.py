@@ -8,8 +8,11 @@ urlpatterns = [
     path("", include("games.inbox.urls")),
     path("", include("games.push.urls")),
     path("", include("games.friends.urls")),
+    path("", include("games.tournaments.urls")),
     path("", include("games.replays.urls")),
     path("", include("games.review.urls")),
+    path("", include("games.puzzles.urls")),
     path("", include("games.players.urls")),
+    path("", include("games.about.urls")),
     path("", include("games.moderation.urls")),
 ]

@@ -10,6 +10,7 @@ from functools import partial
 from django.db import connection
 
 from accounts import user_data
+from games.figures import counting
 from games.friends import kept_seats
 from games.live.consumers import send_heartbeats
 from games.live.hub import hub
@@ -20,6 +21,7 @@ from games.live.visits import visits
 from games.lobby.broadcast import lobby
 from games.lobby.quick_match import pairing, queue
 from games.push.sender import sender
+from games.tournaments import broadcast, director
 from khouki_site.common import announcements, counters, lanes
 from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
@@ -40,6 +42,8 @@ def start() -> None:
         (forget_silent_pollers, 1),
         (hub.sweep, 1),
         (lobby.refresh, 1),
+        (director.run_due, 1),
+        (broadcast.refresh, 1),
         (notice.refresh, 2),
         (visits.report, 1),
         (partial(lanes.BACKGROUND.run, pairing.pair_waiting), 1),
@@ -48,6 +52,7 @@ def start() -> None:
         (sender.send_due, 1),
         (_checkpoint, 1),
         (_clear_old_rows, 3600),
+        (_count_days, 600),
         (_back_up, 600),
         (_measure_lag, 0),
     ]
@@ -80,6 +85,11 @@ async def _checkpoint() -> None:
 
 async def _clear_old_rows() -> None:
     while await lanes.BACKGROUND.run(user_data.clear_old_rows):
+        await asyncio.sleep(1)
+
+
+async def _count_days() -> None:
+    while await lanes.BACKGROUND.run(counting.count_next_day):
         await asyncio.sleep(1)
 
 

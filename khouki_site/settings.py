@@ -49,12 +49,17 @@ INSTALLED_APPS = [
     "khouki_site.common",
     "accounts",
     "games",
+    "games.about",
+    "games.climbing",
     "games.demo",
+    "games.figures",
     "games.friends",
     "games.inbox",
     "games.moderation",
     "games.moderation.apps.PanelConfig",
     "games.push",
+    "games.tournaments",
+    "games.puzzles",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -71,6 +76,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "khouki_site.common.middleware.protective_headers",
+    "games.about.search_engines.unlisted_by_default",
     "khouki_site.common.middleware.chosen_language",
     "khouki_site.common.resending.once_only",
     "accounts.sessions.SessionMiddleware",
@@ -90,7 +96,7 @@ ROOT_URLCONF = "khouki_site.urls"
 ASGI_APPLICATION = "khouki_site.asgi.application"
 CSRF_FAILURE_VIEW = "khouki_site.common.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
-DATA_UPLOAD_MAX_NUMBER_FILES = 0
+DATA_UPLOAD_MAX_NUMBER_FILES = 1  # Only for a view marked `takes_upload`; others refuse any file.
 
 TEMPLATES = [
     {
@@ -104,7 +110,10 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "khouki_site.common.template_tags",
             ],
-            "libraries": {"quick_match": "games.lobby.quick_match.template_tags"},
+            "libraries": {
+                "quick_match": "games.lobby.quick_match.template_tags",
+                "rulesets": "games.table.template_tags",
+            },
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -173,12 +182,15 @@ AUTH_USER_MODEL = "accounts.User"
 # Each feature's part in a data download, a deletion, a guest's sign-in and housekeeping.
 USER_DATA = [
     "accounts.account_data.AccountData",
+    "games.tournaments.user_data.TournamentData",
     "games.matches.user_data.MatchData",
     "games.lobby.quick_match.user_data.SearchData",
     "games.chat.user_data.ChatData",
     "games.friends.user_data.FriendData",
     "games.inbox.user_data.InboxData",
     "games.players.user_data.RatingData",
+    "games.climbing.user_data.AwardData",
+    "games.puzzles.user_data.PuzzleData",
     "games.push.user_data.PushData",
     "games.moderation.user_data.ModerationData",
 ]

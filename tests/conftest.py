@@ -4,6 +4,7 @@ import pytest
 from django.core.cache import caches
 from django.utils import translation
 
+from accounts.models import BlockedWord
 from games.matches import snapshots
 from khouki_site.static_files import collect_if_stale
 from tests import cluster
@@ -33,6 +34,13 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(scope="session", autouse=True)
 def static_files():
     collect_if_stale()
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Drop a new site's starter words, as any test that empties the database would."""
+    with django_db_blocker.unblock():
+        BlockedWord.objects.all().delete()
 
 
 @pytest.fixture(autouse=True)

@@ -4,11 +4,14 @@ import re
 
 from django.urls import URLResolver, get_resolver
 
+from games.bots.puzzles import FIRST_DAY, Difficulty, pool
+
 NOT_FOR_PLAYERS = ("/admin/", "/healthz", "/metrics")
 
 
 def every_path(patterns=None, prefix="/", *, skip=NOT_FOR_PLAYERS, **values):
     """A route's arguments are taken from `values`, and are 1 otherwise."""
+    values = {"day": FIRST_DAY, "pool_number": pool(Difficulty.EASY)[0], **values}
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
         route = prefix + str(pattern.pattern)
         if route.startswith(skip):

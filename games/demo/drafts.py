@@ -35,16 +35,17 @@ class Draft:
 
 
 class Drafter:
-    def __init__(self, crowd: Crowd, rng: Random) -> None:
-        self._crowd, self._rng = crowd, rng
+    def __init__(self, crowd: Crowd, rng: Random, games_a_size: int | None = None) -> None:
+        self.crowd, self._rng = crowd, rng
+        self._games_a_size = games_a_size or GAMES_A_SIZE
         self._games: dict[int, list[PlayedGame]] = {size: [] for size in SIZES}
 
     def draft(self, *, ended_at: datetime) -> Draft:
         rng = self._rng
         [origin] = rng.choices(list(ORIGINS), list(ORIGINS.values()))
         [size] = rng.choices(list(SIZES), list(SIZES.values()))
-        size = min(size, len(self._crowd.users))
-        people = self._crowd.gather(1 if origin == Origin.BOT else size)
+        size = min(size, len(self.crowd.users))
+        people = self.crowd.gather(1 if origin == Origin.BOT else size)
         game = self._game(size)
         seats = self._seats(people, size=size, winner=game.winner)
 
@@ -81,7 +82,7 @@ class Drafter:
 
     def _seats(self, people: list[User], *, size: int, winner: int) -> list[Seat]:
         players: list[User | None] = [*people, *[None] * (size - len(people))]
-        best = players.pop(players.index(self._crowd.winner_among(players)))
+        best = players.pop(players.index(self.crowd.winner_among(players)))
         players.insert(winner, best)
         return [
             Seat(index=index, user=user)
@@ -92,7 +93,7 @@ class Drafter:
 
     def _game(self, size: int) -> PlayedGame:
         games = self._games[size]
-        if len(games) == GAMES_A_SIZE:
+        if len(games) == self._games_a_size:
             return self._rng.choice(games)
         games.append(play_to_a_win(size, self._rng))
         return games[-1]

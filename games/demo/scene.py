@@ -8,13 +8,14 @@ from django.db import transaction
 from accounts.models import User
 from games.bots import Level
 from games.chat import services as chat
-from games.demo import filling, friends
-from games.matches import seating, tables
+from games.demo import climbing, filling, friends, puzzles, teamwork, tournaments, visitors
+from games.matches import practice, seating, tables
 from games.matches.creation import creating, deal
-from games.models import ChatMessage, Match, Origin
+from games.models import ChatMessage, Match, Origin, Seat
 from games.moderation.models import Action, Case
-from games.moderation.services import controls, decisions, reports
+from games.moderation.services import decisions, reports
 from games.moderation.services.subjects import ReportSubject
+from games.rules import CLASSIC, PRETTY
 
 PLAYERS, MATCHES, SLOW_MATCHES = 24, 200, 75
 # In Latin letters, which every terminal shows the right way round.
@@ -36,25 +37,33 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     administrator = User.objects.create_superuser(*sign_ins["administrator"])
     rude, sore, *others = [user for user in crowd if user != player]
 
-    for word in ("احمق", "بی‌شعور", "idiot"):
-        controls.add_word(staff=moderator, word=word, anywhere=False)
     _an_insult(rude, others[0], others[1], administrator)
     _an_appeal(others[2], others[3], administrator)
     _a_thrown_match(player)
     name = User.objects.create_user("همه‌تون خنگید")
     reports.report(reporter=others[4], player=name, kind=Case.Kind.NAME)
+    teamwork.trade_wins(reporter=others[4])
+    teamwork.share_the_cases(moderator, administrator)
     # The player's own table, with a line that nobody has reported yet.
     _talk(_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
     tables.play_on_one_phone(user=player, names=FAMILY)
+    _practice(player)
+    tables.play_bot(user=player, size=3, ruleset=PRETTY)
     friends.introduce(player, others[5:11])
+    tournaments.hold(player, others[5:])
+    puzzles.answer_recent_days(player, others)
+    climbing.ask_for_reviews(player)
+    visitors.come_and_go()
     return sign_ins
 
 
 @transaction.atomic
 def keep_bots_playing() -> None:
-    """Deal a match of bots, unless one is on. The timekeeper plays it."""
+    """Deal a match of bots, by each ruleset in turn, unless one is on. The timekeeper plays it."""
     if not Match.objects.playing().filter(host=None, origin=Origin.BOT).exists():
-        with creating(origin=Origin.BOT, size=len(BOTS), public=True) as change:
+        earlier = Match.objects.filter(host=None, origin=Origin.BOT).count()
+        ruleset = PRETTY if earlier % 2 else CLASSIC
+        with creating(origin=Origin.BOT, size=len(BOTS), public=True, ruleset=ruleset) as change:
             for level in BOTS:
                 seating.seat_bot(change, level)
             deal(change)
@@ -109,6 +118,12 @@ def _a_thrown_match(player: User) -> None:
     *_, reporter, loser = User.objects.filter(seats__match=match).order_by("seats__place", "pk")
     note = "عمداً باخت تا دوستش امتیاز بگیرد."
     reports.report(reporter=reporter, player=loser, kind=Case.Kind.THROWING, match=match, note=note)
+
+
+def _practice(player: User) -> None:
+    seat = Seat.objects.filter(user=player, match__end_reason=Match.EndReason.WON).latest("pk")
+    start = practice.Start.at(seat.match, moves=seat.match.move_count // 2, seat=seat.index)
+    practice.play_on(user=player, start=start)
 
 
 def _table(host: User, *others: User) -> Match:

@@ -13,5 +13,12 @@ keepInView();
 document.addEventListener("fragment:after", () => {
   const fresh = calls().filter((call) => !heard.has(call));
   for (const call of fresh) heard.add(call);
-  if (fresh.length) ring();
+  if (!fresh.length) return;
+  ring();
+  // A round that has begun fetches its player, but not from a table where they are playing.
+  const isPlaying = document.querySelector("#table[data-state=playing] [data-card]");
+  // Their own table may have connected just after the roll call, and is taking the seat back.
+  const isAtOwnTable =
+    document.getElementById("to-tournament") && document.querySelector("#table[data-state=playing]:not([data-me=''])");
+  if (!isPlaying && !isAtOwnTable) strip.querySelector("[data-goes-by-itself]")?.click();
 });

@@ -1,6 +1,6 @@
 // What every page has: htmx's set-up, the service worker, sheets, copying and sharing.
 import { csrfToken } from "./cookies.js";
-import { apply, isForAnotherUser } from "./fragments.js";
+import { apply, isForAnotherUser, parse } from "./fragments.js";
 import { reloadUnlessLeaving } from "./page.js";
 import { toast } from "./toast.js";
 import "./sheets.js";
@@ -17,6 +17,15 @@ htmx.defineExtension("live", {
     else apply(fragment);
     return [];
   },
+});
+
+document.addEventListener("DOMContentLoaded", () => document.body.removeAttribute("data-loading"));
+
+// htmx drops the answer to a control that an update has removed meanwhile, but it may sign in a new guest.
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr }, target }) => {
+  xhr.addEventListener("load", () => {
+    if (!target.isConnected && isForAnotherUser(parse(xhr.responseText))) reloadUnlessLeaving();
+  });
 });
 
 // The token changes at sign-in, perhaps in another tab, so it is read when it is needed.
@@ -47,7 +56,8 @@ document.addEventListener("click", ({ target }) => {
   if (!button) return;
   const source = document.getElementById(button.dataset.copy ?? button.dataset.share);
   if (button.dataset.share && navigator.share) {
-    navigator.share({ text: button.dataset.text, url: source.textContent }).catch((error) => {
+    const url = (source.querySelector("[data-link]") ?? source).textContent;
+    navigator.share({ text: button.dataset.text, url }).catch((error) => {
       if (error.name !== "AbortError") copy(source);
     });
   } else {

@@ -10,7 +10,7 @@ const NOTICE_JITTER = 8000; // Random delay, so that open pages do not all fetch
 let noticeIsDue = false;
 
 export function followNotice(stamp) {
-  if (!stamp || noticeIsDue || stamp === document.getElementById("strip").dataset.notice) return;
+  if (!holder || !stamp || noticeIsDue || stamp === document.getElementById("strip").dataset.notice) return;
   noticeIsDue = true;
   setTimeout(() => {
     noticeIsDue = false;

@@ -123,7 +123,7 @@ def test_a_new_release_gets_its_own_files_at_once(with_worker, server, tmp_path)
     server.start()
 
     page.reload()  # The old worker answers this.
-    expect(page.locator(".guide")).to_have_css("order", "7")
+    expect(page.locator("#guide")).to_have_css("order", "7")
 
     wait_for_a_new_worker(page, old_names)
     server.kill()

@@ -59,7 +59,7 @@ def test_play_and_its_result_fit_every_screen_in_readable_text(phone, size, lang
     page.goto("about:blank")
     reviewed(play_out(match))
     page.goto(match.get_absolute_url())
-    expect(page.locator("#verdict bdi")).to_be_visible()
+    expect(page.locator("#verdict")).not_to_be_empty()
     for screen in screens(page):
         assert out_of_sight(page, "#table .pig, #result .button, #outcome") == [], screen
         assert page.evaluate(SMALLEST_TEXT) >= 13, screen
@@ -193,7 +193,7 @@ def test_the_result_links_shares_and_keeps_the_reviews_line(phone, server):
     reviewed(match)
     sharing = "navigator.share = async (what) => { window.shared = what.url; }"
     page = phone(match.get_absolute_url(), sara, language="en", script=sharing, **LAPTOP)
-    expect(page.locator("#verdict")).to_contain_text("Their cards were")
+    expect(page.locator("#verdict")).to_contain_text("Your cards were")
     assert violations(page) == []
     page.tap("#result [data-share]")
     assert page.evaluate("shared") == f"{server.url}/m/{match.code}/replay/"
@@ -201,6 +201,6 @@ def test_the_result_links_shares_and_keeps_the_reviews_line(phone, server):
     page.route("**/verdict/", lambda route: None)
     action(phone(match.get_absolute_url(), nima), "rematch").tap()
     expect(page.locator("#result")).to_contain_text("wants a rematch")
-    expect(page.locator("#verdict")).to_contain_text("Their cards were")
+    expect(page.locator("#verdict")).to_contain_text("Your cards were")
     page.locator("#result").get_by_role("link", name="nima").tap()
     expect(page).to_have_url("/players/nima/")

@@ -83,3 +83,19 @@ def test_the_shield_outlives_the_page_that_was_tapped(phone):
     page.wait_for_url("**/m/*/")
     assert page.evaluate(SHIELDED, spot)
     assert Match.objects.count() == 1
+
+
+def test_a_button_takes_no_tap_until_the_scripts_have_come(phone):
+    match = waiting(host := person())
+    page, held = phone(None, host), []
+    page.route("**/js/match.*", lambda route: held.append(route))
+    with page.expect_request("**/js/match.*"):
+        page.goto(match.get_absolute_url(), wait_until="commit")
+    youngest = action(page, "youngest")
+    expect(youngest).to_have_css("pointer-events", "none")
+    expect(youngest).to_have_css("opacity", "0.45")
+
+    held[0].continue_()
+    youngest.tap()
+
+    expect(youngest).to_have_attribute("aria-pressed", "true")

@@ -23,6 +23,8 @@ PAGES = [
     "/players/?q=ا",
     "/players/nima/",
     "/accounts/settings/",
+    "/puzzle/",
+    "/puzzle/days/",
 ]
 
 

@@ -8,7 +8,9 @@ from django.test import Client
 from django.urls import is_valid_path
 
 from games.matches import leaving
+from games.tournaments.models import Tournament
 from tests.games.moderation.scenes import administrator, quarrel, sanctioned
+from tests.games.tournaments.evenings import fresh, opened, played, started
 from tests.matches import PASSWORD, as_user, dealt, person, quick, waiting
 from tests.routes import every_path
 
@@ -38,9 +40,16 @@ def paths(sara):
     nima = person()
     leaving.resign(match_id=(finished := quick(sara, nima)).pk, user=nima)
     rows = (quarrel(), sanctioned(nima), nima, finished)
+    matches = (finished, dealt(sara, person()), waiting(sara, nima, size=3))
+    # A tournament in each stage shares a code with one of the matches.
+    for match, players in zip(matches, ([sara, nima], [nima, person()], []), strict=True):
+        tournament = opened(*players, organiser=sara, rounds=1)
+        if players:
+            (played if match is finished else fresh)(started(tournament))
+        Tournament.objects.filter(pk=tournament.pk).update(code=match.code)
     found = {
         path
-        for match in (finished, dealt(sara, person()), waiting(sara, nima, size=3))
+        for match in matches
         for row in rows
         for path in every_path(skip=(), code=match.code, name="sara", user_id=nima.pk, pk=row.pk)
     }

@@ -10,10 +10,13 @@ from django.contrib.auth import authenticate
 
 from games.demo import scene
 from games.matches import endings
-from games.models import Match
+from games.models import Match, StoredReview
 from games.moderation.models import Case
+from games.moderation.panel.pair_history import history_of
+from games.moderation.services import traded_results
+from games.puzzles.selectors import streaks_of
 from tests.friends import told
-from tests.matches import now_at, step
+from tests.matches import as_user, now_at, step
 from tests.servers import ROOT, answers, eventually, free_port
 
 
@@ -50,9 +53,19 @@ def test_the_scene_has_three_sign_ins_replays_and_open_cases():
     users = [authenticate(username=name, password=secret) for name, secret in sign_ins.values()]
     assert [user.is_staff + user.is_superuser for user in users] == [0, 1, 2]
     assert Match.objects.finished().of(users[0]).exists()
+    assert Match.objects.playing().of(users[0]).filter(origin="practice").exists()
     kinds = Case.objects.open().values_list("kind", flat=True)
-    assert sorted(kinds) == ["appeal", "message", "name", "throwing"]
+    assert sorted(kinds) == ["appeal", "message", "name", "throwing", "throwing"]
+    assert {"grave_case", "sanction"} <= set(told(users[1]))
+    assert "passed_up" in told(users[2])
+    traded = traded_results.for_desk(users[1])[0].pair
+    assert None not in [side.skill for side in history_of(traded).sides]
     assert users[0].friendships.exists()
+    graphs = as_user(users[2]).get("/admin/figures/").context["graphs"]
+    assert all(any(graph.series[-1].values) or any(graph.series[0].values) for graph in graphs)
+    assert Match.objects.playing().of(users[0]).filter(ruleset="pretty").exists()
+    assert streaks_of(users[0]).current == 6
+    assert Match.objects.of(users[0]).filter(pk__in=StoredReview.objects.values("pk")).count() > 1
     assert {"friend_request", "invitation"} <= set(told(users[0]))
 
 
@@ -67,7 +80,7 @@ def test_one_match_of_bots_is_on_at_a_time():
     endings.end_by_moderator(match_id=first.pk)
     scene.keep_bots_playing()
 
-    assert Match.objects.playing().get() != first
+    assert (first.ruleset, Match.objects.playing().get().ruleset) == ("classic", "pretty")
 
 
 @pytest.mark.server

@@ -13,6 +13,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
 from games.demo import scene
+from games.review import worker
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Refused
 
@@ -44,6 +45,7 @@ class Command(BaseCommand):
                 raise CommandError("The demo is running already.") from None
             self.create_data(database)
             Thread(target=_keep_bots_playing, daemon=True).start()
+            worker.wake()  # For the reviews that the scene asked for.
             call_command("serve", host=host, port=port)
 
     def start_again_in(self, folder: Path) -> None:
