@@ -40,7 +40,7 @@ def _timed(players, matches):
     client.force_login(keenest)
     with override_settings(ALLOWED_HOSTS=[*settings.ALLOWED_HOSTS, "testserver"]):
         rounds = [
-            {page: _milliseconds(client, path) for page, path in paths.items()}
+            {page: milliseconds(client, path) for page, path in paths.items()}
             for _ in range(REQUESTS)
         ]
     call_command("flush", interactive=False, verbosity=0)
@@ -48,7 +48,7 @@ def _timed(players, matches):
     return {page: min(times[page] for times in rounds) for page in paths}
 
 
-def _milliseconds(client, path):
+def milliseconds(client, path):
     """CPU time, which holds SQLite's work and leaves out other programs'."""
     started = time.process_time()
     response = client.get(path)

@@ -15,11 +15,11 @@ from tests.daemons import PostgreSQL
 # Each names the module with a generator of the part's name.
 LIVE = {
     **dict.fromkeys(("moves", "sockets", "latency", "spectators"), "live"),
-    **{part: part for part in ("peer", "polls", "slow", "storm", "capacity", "workers")},
+    **{part: part for part in ("peer", "polls", "slow", "rounds", "storm", "capacity", "workers")},
 }
-SINGLE = ("memory", "weight", "replay", "pages")  # Modules with a `measure()`.
+SINGLE = ("memory", "weight", "replay", "pages", "figures")  # Modules with a `measure()`.
 # The others share a data folder, so that tables are dealt once. Their servers run on copies of it.
-ON_AN_EMPTY_SITE = ("slow", "storm", "workers", "replay", "pages")
+ON_AN_EMPTY_SITE = ("slow", "rounds", "storm", "workers", "replay", "pages", "figures")
 
 
 def measure(part, runs, shared_data):

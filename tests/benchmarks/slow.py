@@ -13,6 +13,7 @@ from django.db import transaction
 
 from games.demo.filling import fill
 from games.demo.slow_matches import MOST_A_PLAYER, add_slow_matches
+from games.figures import counting
 from games.friends.models import Friendship
 from games.models.time_controls import DAY
 from tests.benchmarks import folders, servers, stage
@@ -126,6 +127,7 @@ def _set_the_stage():
 @transaction.atomic
 def _add_the_load(popular, crowd):
     add_slow_matches(crowd, SLOW_MATCHES, Random(0))
+    counting.catch_up()  # The server would do it at its start, which would pass for rest.
     Friendship.objects.bulk_create(
         Friendship(user=user, friend=friend)
         for player in popular

@@ -21,7 +21,8 @@ def surface(request):
 
 
 def example_of(route):
-    return re.sub(r"<(?!int:).*?>", "abc", re.sub(r"<int:.*?>", "1", route))
+    examples = {"int": "1", "day": "2027-01-01"}
+    return re.sub(r"<(\w+).*?>", lambda part: examples.get(part[1], "abc"), route)
 
 
 def test_each_release_lists_its_surface():
