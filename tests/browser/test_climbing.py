@@ -11,7 +11,7 @@ from tests.finished import reviewed
 from tests.matches import person
 
 
-@pytest.mark.parametrize(("language", "size"), [("fa", 2), ("en", 6)])
+@pytest.mark.parametrize(("language", "size"), [("fa", 2), ("fa", 3), ("en", 6)])
 def test_a_second_win_shows_its_badges_and_leads_to_the_next_bot(phone, language, size):
     sara = person("sara")
     wins = [beat_bot(sara, Level.EASY, size) for _ in range(2)]
@@ -20,7 +20,8 @@ def test_a_second_win_shows_its_badges_and_leads_to_the_next_bot(phone, language
     page = phone(wins[-1].get_absolute_url(), sara, language=language)
     expect(page.locator("#new-badges")).to_be_visible()
     for screen in screens(page):
-        assert out_of_sight(page, "#table .pig, #result .button, #outcome") == [], screen
+        shown = "#table .pig, #result .button, #outcome, #result .places li"
+        assert out_of_sight(page, shown) == [], screen
 
     page.set_viewport_size({"width": 360, "height": 640})
     with page.expect_navigation():
