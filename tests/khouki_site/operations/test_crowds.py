@@ -18,6 +18,8 @@ from django.templatetags.static import static
 from accounts.models import User
 from games.demo import drafts, filling
 from games.models import Match, StoredMove
+from games.puzzles.models import Answer
+from games.rules import move_to_json
 from khouki_site.common import lanes
 from khouki_site.common.refusals import Busy, TryAgain
 from khouki_site.operations.server import raise_file_limit
@@ -26,6 +28,7 @@ from tests.daemons import eventually
 from tests.flood import Flood, Outcome, request
 from tests.matches import PASSWORD, dealt, people, person
 from tests.probes import ask, health
+from tests.puzzles import days_ago, move_in
 from tests.servers import Server, session_of
 
 pytestmark = pytest.mark.timeout(900)
@@ -102,6 +105,27 @@ def test_a_hundred_people_register_at_once_while_four_tables_play(server, tables
     assert answers == [(200, True)] * 100
     fully_hashed = f"pbkdf2_sha256${PBKDF2PasswordHasher.iterations}$"
     assert User.objects.filter(password__startswith=fully_hashed).count() == 100
+
+
+def test_two_hundred_new_guests_answer_a_puzzle_at_once_while_four_tables_play(server, tables):
+    question, together = days_ago(), Barrier(200)
+    url = question.answer_url
+
+    def answer(number):
+        form = {"move": json.dumps(move_to_json(move_in(question, right=number < 150)))}
+        together.wait()
+        while True:
+            began = time.monotonic()
+            reply = ask(server, url, form, HX_Request="true")
+            # As above: only those who have waited out the queue's limit may be turned away.
+            if reply.status != 503 or time.monotonic() - began < lanes.REQUESTS.max_wait:
+                return reply.status, "data-right" in reply.text
+
+    with playing_undisturbed(server, tables) as crowd, ThreadPoolExecutor(200) as threads:
+        replies = play_until_done(crowd, [threads.submit(answer, n) for n in range(200)])
+
+    assert replies == [(200, True)] * 150 + [(200, False)] * 50
+    assert (Answer.objects.count(), Answer.objects.filter(right=True).count()) == (200, 150)
 
 
 @pytest.mark.cluster
