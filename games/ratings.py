@@ -12,7 +12,7 @@ from openskill.models import PlackettLuce
 
 from games.models import POOL, Match, Rating, RatingChange, RatingEntry, Seat, WeeklyScore
 from games.models.rating import POINTS_PER_MU, START_MU, START_POINTS, START_SIGMA
-from khouki_site.common.dates import start_of, week_of
+from khouki_site.common.dates import site_midnight, week_of
 from khouki_site.common.refusals import Refused
 
 MEETINGS_A_DAY = 3  # Rated ones, of any two players. It caps what trading wins can earn.
@@ -81,7 +81,7 @@ def points_of(user_id: int) -> int:
 
 def met_enough(user_id: int) -> set[int]:
     """The users with whom this one has had all of today's rated matches."""
-    today = start_of(timezone.localdate())
+    today = site_midnight(timezone.localdate())
     own = Seat.objects.filter(user=user_id, match__rated=True, match__started_at__gte=today)
     own = own.exclude(match__state=Match.State.FINISHED, place=None)  # It ended with no result.
     others = Seat.objects.filter(match__in=own.values("match")).exclude(user=user_id)

@@ -5,7 +5,7 @@ on the day of their first match.
 """
 
 from collections import Counter
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
@@ -14,7 +14,7 @@ from django.utils import timezone
 from games.figures.models import Day
 from games.models import Match, Seat, StoredMove
 from games.models.match import IS_SLOW
-from khouki_site.common.dates import saturday_of
+from khouki_site.common.dates import saturday_of, site_midnight
 
 DAY = timedelta(days=1)
 FURTHEST_BACK = timedelta(weeks=26)  # On a site that has matches from before it counted.
@@ -49,12 +49,12 @@ def _first_day(today: date) -> date:
 
 def _count(day: date) -> None:
     """Two processes may count the same day. They write the same totals."""
-    start, end = _midnight(day), _midnight(day + DAY)
+    start, end = site_midnight(day), site_midnight(day + DAY)
     new, returning = _players(start, end)
     totals = {
         "new_players": len(new),
         "returning_players": len(returning),
-        "returning_this_week": len(_players(_midnight(saturday_of(day)), end)[1]),
+        "returning_this_week": len(_players(site_midnight(saturday_of(day)), end)[1]),
         "dealt": _dealt_by_kind(start, end),
         **_endings(start, end),
     }
@@ -84,7 +84,7 @@ def _dealt_in(start: datetime, end: datetime) -> tuple[set[int], set[int]]:
 
 
 def _new_on(day: date) -> set[int]:
-    return _dealt_in(_midnight(day), _midnight(day + DAY))[0]
+    return _dealt_in(site_midnight(day), site_midnight(day + DAY))[0]
 
 
 def _dealt_by_kind(start: datetime, end: datetime) -> dict[str, int]:
@@ -122,7 +122,3 @@ def _people() -> QuerySet[Seat]:
 
 def _has(seats: QuerySet[Seat]) -> Exists:
     return Exists(seats.filter(match=OuterRef("pk")))
-
-
-def _midnight(day: date) -> datetime:
-    return timezone.make_aware(datetime.combine(day, time.min))

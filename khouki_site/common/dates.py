@@ -42,6 +42,11 @@ def start_of(day: date) -> datetime:
     return datetime.combine(day, time.min, zones.of_reader())
 
 
+def site_midnight(day: date) -> datetime:
+    """When the site's day begins, which is the same moment for everyone."""
+    return timezone.make_aware(datetime.combine(day, time.min))
+
+
 def show_wait(wait: timedelta) -> str:
     """A duration in words, rounded up so that waiting this long is always enough."""
     seconds = max(1, math.ceil(wait.total_seconds()))

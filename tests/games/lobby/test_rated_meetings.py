@@ -9,6 +9,7 @@ from accounts import services as accounts
 from games.lobby.quick_match import pairing, queue
 from games.matches import endings, leaving
 from games.models import Match, RatingEntry, Ticket
+from khouki_site.common import zones
 from tests.games.moderation.scenes import browser_of
 from tests.matches import person, quick
 
@@ -71,6 +72,17 @@ def test_the_third_result_and_the_next_search_say_so(pair):
     assert is_told(browser.get("/rules/"))  # Or it would give the block away.
     accounts.set_blocked(user=sara, other=nima, blocked=True)
     assert not is_told(browser.get("/rules/"))
+
+
+@pytest.mark.parametrize("zone", ["America/Toronto", "Australia/Sydney"])
+def test_a_reader_abroad_is_told_by_the_sites_day(pair, time_machine, zone):
+    sara, nima = pair
+    browser = browser_of(sara)
+    browser.cookies[zones.COOKIE] = zone
+    meet(nima, sara)
+    time_machine.shift(timedelta(hours=2))
+    said = [is_told(browser.get(meet(nima, sara).get_absolute_url())) for _ in range(3)]
+    assert said == [False, False, True]
 
 
 def test_both_have_time_to_read_it_and_anyone_else_is_taken_first(pair, time_machine):
