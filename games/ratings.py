@@ -35,12 +35,12 @@ def annul(*, match: Match) -> None:
     result = entries.select_for_update().filter(kind=RatingEntry.Kind.RESULT).first()
     if result is None or entries.filter(kind=RatingEntry.Kind.ANNULMENT).exists():
         raise Refused(_("This match has no rated result to annul."))
-    _enter(RatingEntry(match=match, kind=RatingEntry.Kind.ANNULMENT, places=result.places))
+    annul_all(match_ids=[match.pk])
 
 
 @transaction.atomic
 def annul_all(*, match_ids: Collection[int]) -> None:
-    """Annul those of these results that still stand. The caller has locked their matches."""
+    """Annul the results that still stand. The caller has locked them, or their matches."""
     entries = RatingEntry.objects.filter(match__in=match_ids)
     annulled = entries.filter(kind=RatingEntry.Kind.ANNULMENT).values("match")
     annulments = [

@@ -15,6 +15,9 @@ class SanctionQuerySet(models.QuerySet["Sanction"]):
         running = models.Q(expires_at=None) | models.Q(expires_at__gt=timezone.now())
         return self.filter(running, lifted_at=None)
 
+    def bans_in_force(self) -> Self:
+        return self.in_force().filter(kind=Sanction.Kind.BAN)
+
     def longest_first(self) -> Self:
         return self.order_by(models.F("expires_at").desc(nulls_first=True), "pk")
 

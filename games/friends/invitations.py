@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import blocks
-from accounts.models import Sanction, User
+from accounts.models import User
 from accounts.sanctions import ensure_may_chat
 from accounts.services import lock_users
 from games.friends import friendships, kept_seats, opponents, selectors
@@ -138,6 +138,6 @@ def _keep_seat(change: Change, host: User, player: User, *, opened_table: bool =
         create_defaults=renewed | {"opened_table": opened_table},
     )
     match.events.filter(kind=MatchEvent.Kind.REMOVED, user=player).delete()
-    is_banned = player.sanctions.in_force().filter(kind=Sanction.Kind.BAN).exists()
+    is_banned = player.sanctions.bans_in_force().exists()
     if not is_banned and blocks.may_meet(player, [seat.user_id for seat in change.people]):
         inbox.post(Invited, to=[player.pk], about=match, sender=host, until=until)

@@ -99,7 +99,7 @@ def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
 
 def _able_to_play(seats: Sequence[Seat]) -> list[Seat]:
     """Bots, and people who are neither deleted nor banned."""
-    bans = Sanction.objects.in_force().filter(kind=Sanction.Kind.BAN)
+    bans = Sanction.objects.bans_in_force()
     bans = bans.filter(user__in=[seat.user_id for seat in seats if seat.user_id])
     banned = set(bans.values_list("user", flat=True))
     return [
@@ -158,5 +158,5 @@ def offered_to(user: User) -> MatchQuerySet:
         Match.objects.unfinished().exclude(state=Match.State.PLAYING).filter(Exists(host_is_there))
     )
     offers = offers.filter(previous__seats__user=user).exclude(seats__user=user)
-    offers = offers.filter(~Exists(user.sanctions.in_force().filter(kind=Sanction.Kind.BAN)))
+    offers = offers.filter(~Exists(user.sanctions.bans_in_force()))
     return offers.exclude(events__user=user).exclude(seats__user__in=blocks.avoided_by(user))

@@ -44,6 +44,11 @@ class HasSeats:
         holder = seat.companion_of_id or seat.pk
         return [other for other in self.seats if holder in (other.pk, other.companion_of_id)]
 
+    def index_of_reader(self, user: User | None) -> int | None:
+        """The seat to call "you". On a shared phone there is no telling who reads."""
+        own = self.seat_of(user)
+        return own.index if own and len(self.on_phone_with(own)) == 1 else None
+
     @property
     def has_companions(self) -> bool:
         return any(seat.companion_of_id for seat in self.seats)

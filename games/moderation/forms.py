@@ -6,9 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import NameField
 from games.moderation.models import Case
 from games.moderation.models.case import LONGEST_NOTE
-from khouki_site.common.fields import LineField, NumberField
+from khouki_site.common.fields import LARGEST_ID, LineField, NumberField
 
-LARGEST_ID = 2**63 - 1
 ON_A_PLAYER = [
     (kind, label)
     for kind, label in Case.Kind.choices

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from accounts.models import Sanction, User
+from accounts.models import User
 from games import ratings
 from games.climbing import awards
 from games.lobby import rematch
@@ -83,7 +83,7 @@ def _during_play(scene: Scene, user: User | None) -> dict[str, Any]:
         has_accounts = any(one.user and one.user.is_registered for one in snapshot.seats)
         return {"could_sign_in": has_accounts and not (user and user.is_registered)}
     if seat.departure == Seat.Departure.REMOVED:
-        return {"banned": user.sanctions.in_force().filter(kind=Sanction.Kind.BAN).exists()}
+        return {"banned": user.sanctions.bans_in_force().exists()}
     return {
         "ending_if_resigned": leaving.ending_without(snapshot, seat),
         "shares_phone": len(snapshot.on_phone_with(seat)) > 1,

@@ -51,7 +51,7 @@ def _allowed(user: User, lines: Sequence[Line]) -> Sequence[Line]:
     if not lines:
         return lines
     people = {user.pk} | {line.sender_id for line in lines if line.sender_id}
-    bans = Sanction.objects.in_force().filter(kind=Sanction.Kind.BAN, user__in=people)
+    bans = Sanction.objects.bans_in_force().filter(user__in=people)
     banned = set(bans.values_list("user", flat=True))
     if user.pk in banned:
         return [line for line in lines if not (line.sender_id or line.match_id)]

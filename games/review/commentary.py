@@ -29,10 +29,7 @@ class Commentary:
 
     @classmethod
     def of(cls, replay: Replay, review: Review, reader: User | None = None) -> Self:
-        own = replay.seat_of(reader)
-        # On a shared phone there is no telling who reads it.
-        you = own.index if own and len(replay.on_phone_with(own)) == 1 else None
-        return cls(replay, outcome.fitted(review, replay), you)
+        return cls(replay, outcome.fitted(review, replay), replay.index_of_reader(reader))
 
     @cached_property
     def narrator(self) -> Narrator:

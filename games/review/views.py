@@ -103,8 +103,7 @@ def verdict(request: HttpRequest, code: str) -> HttpResponse:
     if stored and stored.state == StoredReview.State.DONE:
         snapshot = snapshots.load(match)
         winner = min(snapshot.seats, key=lambda seat: seat.place or 0)
-        own = snapshot.seat_of(visitor(request))
-        you = own.index if own and len(snapshot.on_phone_with(own)) == 1 else None
+        you = snapshot.index_of_reader(visitor(request))
         narrator = Narrator([unmarked(seat.name) for seat in snapshot.seats], you)
         seat = winner.index if you is None else you
         context["sentence"] = narrator.score(seat, queue.result_of(match).scores[seat])

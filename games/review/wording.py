@@ -128,7 +128,7 @@ class Narrator:
         seat, move = turn
         if isinstance(move, Exchange):
             if seat == self.you:
-                cards = gettext(", ").join(str(words.CARD_NAMES[card]) for card in move.cards)
+                cards = words.card_list(move.cards)
                 return format_html(gettext("You exchanged: {cards}."), cards=cards)
         elif seat == self.you:
             if move.card in _YOUR_PLAYS_ON_YOU and move.seat == seat:

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from games.rules import Card, Exchange, Move, Pig, Turn, View
+from games.rules import Card, Cards, Exchange, Move, Pig, Turn, View
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import local_digits
 from khouki_site.common.template_tags import bdi
@@ -73,6 +73,10 @@ _SHELTERS = {
 }
 
 
+def card_list(cards: Cards) -> str:
+    return gettext(", ").join(str(CARD_NAMES[card]) for card in cards)
+
+
 def pig_state(pig: Pig) -> str:
     return str(_STATES[pig.pretty, pig.dirty]) % {"shelter": _SHELTERS[pig.barn, pig.door, pig.rod]}
 
@@ -97,7 +101,7 @@ def sentence(turn: Turn, names: Sequence[str]) -> SafeString:
     seat, move = turn
     name = bdi(names[seat])
     if isinstance(move, Exchange):
-        cards = gettext(", ").join(str(CARD_NAMES[card]) for card in move.cards)
+        cards = card_list(move.cards)
         return format_html(gettext("{name} exchanged: {cards}."), name=name, cards=cards)
     if move.seat == seat and move.card in _OWN_PLAYS:
         return format_html(str(_OWN_PLAYS[move.card]), name=name)
@@ -107,7 +111,7 @@ def sentence(turn: Turn, names: Sequence[str]) -> SafeString:
 def choice(move: Move, view: View, names: Sequence[str]) -> SafeString:
     """A move that the viewer could make, with the state of its pig to tell it from the others."""
     if isinstance(move, Exchange):
-        cards = gettext(", ").join(str(CARD_NAMES[card]) for card in move.cards)
+        cards = card_list(move.cards)
         return format_html(gettext("Exchange: {cards}"), cards=cards)
     if move.target is None:
         return format_html("{}", _CHOICES[move.card])

@@ -98,7 +98,7 @@ def _act(tournament: Tournament, now: datetime) -> None:
 
 
 def _has_its_organiser(tournament: Tournament, now: datetime) -> bool:
-    banned = Sanction.objects.in_force().filter(kind=Sanction.Kind.BAN).values("user")
+    banned = Sanction.objects.bans_in_force().values("user")
     if Presence.objects.filter(user=tournament.organiser_id).exclude(user__in=banned).exists():
         tournament.organiser_seen_at = now
     return now - tournament.organiser_seen_at < ORGANISER_GONE_AFTER

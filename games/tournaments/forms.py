@@ -13,6 +13,7 @@ from games.tournaments.models import DEFAULT_ROUNDS, DEFAULT_SIZE, LONGEST_NAME,
 from games.tournaments.spoken_codes import DIGITS
 from khouki_site.common import zones
 from khouki_site.common.fields import (
+    LARGEST_ID,
     JalaliDateField,
     LineField,
     NumberChoiceField,
@@ -23,7 +24,6 @@ from khouki_site.common.persian import fold, local_digits
 
 DEFAULTS = {"size": DEFAULT_SIZE, "rounds": DEFAULT_ROUNDS, "clock": DEFAULT_CLOCK}
 FURTHEST_AHEAD = timedelta(days=366)
-LARGEST_ID = 2**63 - 1
 
 
 class TournamentNameField(LineField):

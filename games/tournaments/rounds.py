@@ -162,7 +162,7 @@ def _matches_being_played(tournament: Tournament) -> list[int]:
 
 
 def _ready(tournament: Tournament) -> QuerySet[Entry]:
-    banned = Sanction.objects.in_force().filter(kind=Sanction.Kind.BAN, user=OuterRef("user"))
+    banned = Sanction.objects.bans_in_force().filter(user=OuterRef("user"))
     return tournament.entries.filter(~Exists(banned), status=Entry.Status.IN)
 
 

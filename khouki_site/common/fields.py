@@ -12,6 +12,8 @@ from khouki_site.common.searches import LONGEST_PASTE, sought_name
 from khouki_site.common.typed_dates import parse_date
 from khouki_site.common.typed_text import as_typed
 
+LARGEST_ID = 2**63 - 1
+
 
 class LineField(forms.CharField):
     """One line of text. If it holds only invisible characters, it is empty."""

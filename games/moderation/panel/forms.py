@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import ConfirmPasswordForm, PasswordField, RequestForm
 from accounts.models.sanction import LONGEST_REASON
 from accounts.visitors import signed_in
-from games.moderation.forms import LARGEST_ID, text_box
+from games.moderation.forms import text_box
 from games.moderation.models import Action
 from games.moderation.models.case import LONGEST_NOTE
 from games.moderation.services import second_factor
 from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH
 from games.tournaments.forms import TournamentNameField
-from khouki_site.common.fields import LineField, NumberField
+from khouki_site.common.fields import LARGEST_ID, LineField, NumberField
 from khouki_site.common.persian import fold
 
 YOUR_PASSWORD = _("Your password, to be sure that it is you")

@@ -32,7 +32,7 @@ class WithAdministrators(NotAllowed):
 
 
 def active_staff() -> QuerySet[User]:
-    banned = Sanction.objects.in_force().filter(kind=Sanction.Kind.BAN).values("user")
+    banned = Sanction.objects.bans_in_force().values("user")
     return User.objects.filter(is_staff=True, is_active=True).exclude(pk__in=banned)
 
 
