@@ -23,10 +23,14 @@ SLOW = "slow"
 COMEBACKS = {"back_after_1": DAY, "back_after_7": 7 * DAY}
 
 
+def latest_counted() -> date | None:
+    return Day.objects.order_by("date").values_list("date", flat=True).last()
+
+
 def count_next_day() -> bool:
     """Count the first day that is over and not yet counted. False if there is none."""
     today = timezone.localdate(timezone.now() - SETTLES_IN)
-    latest = Day.objects.order_by("date").values_list("date", flat=True).last()
+    latest = latest_counted()
     if latest and latest >= today:  # The server's clock was ahead.
         Day.objects.filter(date__gte=today).delete()
         return True
@@ -96,10 +100,7 @@ def _dealt_by_kind(start: datetime, end: datetime) -> dict[str, int]:
 
 def _endings(start: datetime, end: datetime) -> dict[str, int]:
     """A match that one player resigned and another deserted counts as resigned."""
-    # Filtering on both values of `public` lets the query use the match_lists index.
-    ended = Match.objects.finished().filter(
-        _has(_people()), public__in=[True, False], ended_at__gte=start, ended_at__lt=end
-    )
+    ended = Match.objects.ended_since(start).filter(_has(_people()), ended_at__lt=end)
     resigned = _has(Seat.objects.filter(departure=Seat.Departure.RESIGNED))
     timed_out = _has(Seat.objects.filter(departure=Seat.Departure.CLOCK))
     abandoned = Q(end_reason=Match.EndReason.ABANDONED)

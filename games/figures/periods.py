@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
-from games.figures.counting import COMEBACKS, DAY
+from games.figures.counting import COMEBACKS, DAY, latest_counted
 from games.figures.models import Day, Searches
 from khouki_site.common.dates import saturday_of
 
@@ -39,8 +39,7 @@ class Period:
 
 
 def last_counted_day() -> date:
-    latest = Day.objects.order_by("date").values_list("date", flat=True).last()
-    return latest or timezone.localdate() - DAY
+    return latest_counted() or timezone.localdate() - DAY
 
 
 def until(last: date, *, by_week: bool) -> list[Period]:

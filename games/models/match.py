@@ -34,6 +34,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def finished(self) -> Self:
         return self.filter(state=Match.State.FINISHED)
 
+    def ended_since(self, moment: datetime) -> Self:
+        # Filtering on both values of `public` lets the query use the match_lists index.
+        return self.finished().filter(public__in=[True, False], ended_at__gte=moment)
+
     def of(self, user: User) -> Self:
         return self.filter(seats__user=user)
 

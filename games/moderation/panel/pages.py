@@ -1,6 +1,6 @@
 """The panel's other pages: the front page, the site controls and the handbook."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 
 from django.contrib import messages
 from django.db.models import Count
@@ -21,7 +21,7 @@ from games.moderation.models import Action, Case
 from games.moderation.panel import forms
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import controls, rights, traded_results
-from khouki_site.common.dates import show_wait
+from khouki_site.common.dates import show_wait, site_midnight
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid
 from khouki_site.operations import backups
@@ -52,9 +52,7 @@ def front(request: HttpRequest) -> HttpResponse:
 def matches_a_day() -> dict[date, int]:
     """The matches that ended on each of the last days, today first."""
     days = [timezone.localdate() - timedelta(days=ago) for ago in range(DAYS_SHOWN)]
-    since = timezone.make_aware(datetime.combine(days[-1], time.min))
-    # Filtering on both values of `public` lets the query use the match_lists index.
-    ended = Match.objects.finished().filter(public__in=[True, False], ended_at__gte=since)
+    ended = Match.objects.ended_since(site_midnight(days[-1]))
     counts = dict(ended.values_list(TruncDate("ended_at")).annotate(Count("pk")))
     return {day: counts.get(day, 0) for day in days}
 

@@ -29,10 +29,7 @@ class Suspicion:
 
 def for_desk(staff: User) -> list[Suspicion]:
     """The most gifts first. Staff are never shown a pair that they are one of."""
-    # Filtering on both values of `public` lets the query use the match_lists index.
-    recent = Match.objects.finished().filter(
-        public__in=[True, False], ended_at__gte=timezone.now() - LOOKS_BACK, rated=True
-    )
+    recent = Match.objects.ended_since(timezone.now() - LOOKS_BACK).filter(rated=True)
     rows = _suspicious(recent).exclude(user=staff).exclude(other=staff.pk)
     rows = rows.order_by("-gifts", "-meetings", "user", "other")[:MOST_LISTED]
     users = User.objects.in_bulk({row[side] for row in rows for side in ("user", "other")})
