@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum
 from games.bots.reasons import Reason, reason_for
 from games.bots.sight import on_first_like_pig
 from games.rules import Exchange, Move, View
-from games.rules.legal import outcome, without
+from games.rules.legal import without
 
 
 class Difficulty(IntEnum):
@@ -59,8 +59,7 @@ class Puzzle:
         return reason
 
     def _listed(self, move: Move) -> Move:
-        assert self.view.seat is not None
         # The rules raise IllegalMove, with the fault that a match would report.
         without(self.view.hand, move.cards)
-        outcome(self.view.pigs, self.view.seat, move)
+        self.view.pigs_after(move)
         return on_first_like_pig(move, self.view)

@@ -11,7 +11,6 @@ from games.bots.puzzles.puzzle import Difficulty, Theme
 from games.bots.review.onlooker import chances_over_hidden_cards
 from games.bots.sight import on_first_like_pig, winning_move
 from games.rules import FairShuffle, Game, Move, View, view
-from games.rules.legal import outcome
 from games.rules.shuffle import SEED_BYTES
 
 # Below this estimate, playouts seldom prove a lead of 5 points.
@@ -86,7 +85,5 @@ def difficulty(seen: View, answer: Move) -> Difficulty:
 
 def _threats_after(move: Move, seen: View) -> int:
     """How many other seats then need only one more mud."""
-    assert seen.seat is not None
-    pigs, _ = outcome(seen.pigs, seen.seat, move)
-    others = (row for seat, row in enumerate(pigs) if seat != seen.seat)
+    others = (row for seat, row in enumerate(seen.pigs_after(move)) if seat != seen.seat)
     return sum(sum(not pig.dirty for pig in row) == 1 for row in others)

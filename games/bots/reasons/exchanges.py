@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from games.bots.reasons.facts import Facts, play_of
 from games.bots.reasons.reason import Kind, Reason
-from games.rules import Card, Exchange, Move, Play
+from games.rules import Card, Exchange, Move
 from games.rules.legal import without
 
 # Where less of the unseen cards is mud, the hope of drawing one explains little.
@@ -25,8 +25,7 @@ def for_exchange(facts: Facts, exchange: Exchange, made: Move | None) -> Iterato
     rain_was_spent = made and made.cards.count(Card.RAIN) > exchange.cards.count(Card.RAIN)
     if rain_was_spent and not facts.exposed(facts.seat):
         yield facts.reason(Kind.HOLD_RAIN)
-    playable = {move.card for move in facts.view.legal if isinstance(move, Play)}
-    if playable.isdisjoint(exchange.cards) and not isinstance(made, Exchange):
+    if facts.playable.isdisjoint(exchange.cards) and not isinstance(made, Exchange):
         yield facts.reason(Kind.DEAD_CARDS, count=len(exchange.cards))
 
 

@@ -35,6 +35,10 @@ class Facts:
         """The seat's barns that hold a clean pig, and so could keep mud dry."""
         return sum(pig.barn and not pig.dirty for pig in self.view.pigs[self.seat])
 
+    @property
+    def playable(self) -> set[Card]:
+        return {move.card for move in self.view.legal if isinstance(move, Play)}
+
     def target(self, play: Play) -> tuple[int, Pig]:
         assert play.target is not None
         owner, index = play.target

@@ -127,8 +127,7 @@ def _for_exchange(facts: Facts, exchange: Exchange, made: Move | None) -> Iterat
             yield facts.reason(Kind.DIG_FOR_LAST_CARD, count=draws)
         else:
             yield facts.reason(Kind.DIG_FOR_PROGRESS, count=draws, second_count=unseen)
-    playable = {move.card for move in facts.view.legal if isinstance(move, Play)}
-    if playable.isdisjoint(exchange.cards) and not isinstance(made, Exchange):
+    if facts.playable.isdisjoint(exchange.cards) and not isinstance(made, Exchange):
         yield facts.reason(Kind.DEAD_CARDS, count=draws)
     if Card.BIRD not in exchange.cards and not any(
         play.card in exchange.cards for play in _gains(facts)
