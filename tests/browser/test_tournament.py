@@ -38,6 +38,12 @@ def hold_the_roll_call():
     eventually(lambda: arriving.update(due_at=timezone.now() + timedelta(hours=1)))
 
 
+def sit_down(phone, match, user):
+    """Someone has to be there, or the bots that replace no-shows end the match within seconds."""
+    phone(match.get_absolute_url(), user)
+    eventually(lambda: match.presences.filter(user=user).exists())
+
+
 def join(page, name):
     page.fill("[name=name]", name)
     action(page, "join").tap()
@@ -152,6 +158,7 @@ def test_a_table_that_connects_just_after_the_roll_call_is_not_called_away(phone
     slow, other = guests(2)
     [match] = matches_of(started(opened(slow, other, clock=60)))
     hold_the_roll_call()
+    sit_down(phone, match, other)
     page = phone(None, slow, script=NO_SOCKETS, rough=True)
     held = []
     page.route("**/poll/**", lambda route: route.abort())
@@ -171,6 +178,22 @@ def test_a_table_that_connects_just_after_the_roll_call_is_not_called_away(phone
     expect(page.locator("[data-card]")).to_have_count(3)
 
 
+def test_a_no_show_whose_request_for_the_seat_is_lost_takes_it_with_a_tap(phone):
+    late, other = guests(2)
+    [match] = matches_of(started(opened(late, other, clock=60)))
+    hold_the_roll_call()
+    sit_down(phone, match, other)
+    hurry("arriving")
+    eventually(lambda: now_at(match).seat_of(late).played_by_bot)
+    page = phone(None, late, rough=True)
+    page.route("**/take-seat/", lambda route: route.abort())
+    page.goto(match.get_absolute_url())
+
+    action(page, "come-back").tap()
+
+    expect(page.locator("[data-card]")).to_have_count(3)
+
+
 def test_the_big_screen_has_room_for_a_few_large_tables(phone):
     tournament = started(opened(*guests(13), size=4))  # Tables of 5, 4 and 4.
     screen = phone(f"{tournament.get_absolute_url()}screen/", **TELEVISION)
@@ -185,9 +208,11 @@ def test_the_big_screen_has_room_for_a_few_large_tables(phone):
 
 def test_a_round_fetches_a_player_from_another_page(phone):
     wanderer, other = person(), person()
-    tournament = opened(wanderer, other)
+    tournament = opened(wanderer, other, clock=60)
     page = phone("/", wanderer)
-    started(tournament)
+    [match] = matches_of(started(tournament))
+    hold_the_roll_call()
+    sit_down(phone, match, other)
 
     hurry("arriving")
 
