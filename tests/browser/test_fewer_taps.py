@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from games.matches import leaving
 from games.models import StoredMove
 from games.rules import Card, Play
+from tests.browser.finger import drag_by_finger
 from tests.browser.playing import action, table
 from tests.browser.test_stray_taps import centre, settled
 from tests.browser.test_table import card, holding
@@ -54,20 +55,6 @@ def drag_by_mouse(page, start, end, meanwhile=lambda: None):
     page.mouse.up()
 
 
-def drag_by_finger(page, start, end, meanwhile=lambda: None):
-    screen = page.context.new_cdp_session(page)
-
-    def touch(kind, *points):
-        touches = [{"x": x, "y": y} for x, y in points]
-        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
-
-    touch("touchStart", start)
-    touch("touchMove", [(a + b) / 2 for a, b in zip(start, end, strict=True)])
-    touch("touchMove", end)
-    meanwhile()
-    touch("touchEnd")
-
-
 @pytest.mark.parametrize(("drag", "device"), [(drag_by_finger, {}), (drag_by_mouse, LAPTOP)])
 def test_a_card_is_dragged_to_a_pig_and_only_to_one_that_can_take_it(seated, drag, device):
     _, page = seated(Card.MUD, **device)
@@ -105,6 +92,14 @@ def test_a_drag_outlasts_an_update_but_not_its_turn(seated):
 
     drag_by_mouse(page, centre(card(page, "mud")), centre(pig(page, "0-1")), updates_come)
     expect(page.locator(".card.gone, [data-card][aria-pressed=true]")).to_have_count(0)
+
+
+def test_the_first_tap_after_a_quick_drag_counts(seated):
+    _, page = seated(Card.MUD)
+    target = centre(pig(page, "0-3"))
+    drag_by_finger(page, centre(card(page, "mud")), centre(pig(page, "1-2")))
+    page.touchscreen.tap(*target)
+    assert stored_move(page, 1) == {"play": "mud", "target": [0, 3]}
 
 
 def test_rain_is_dropped_on_any_pen(seated):

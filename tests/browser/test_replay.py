@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 from games.models import Match
 from games.replays.positions import BATCH
 from tests.browser.axe import violations
+from tests.browser.finger import drag_by_finger
 from tests.browser.playing import table
+from tests.browser.test_stray_taps import centre
 from tests.finished import ended_after
 from tests.matches import dealt, people, person, play_out
 
@@ -26,15 +28,7 @@ def expect_move(page, move):
 
 
 def swipe(page, start, end):
-    touch = page.context.new_cdp_session(page)
-    for kind, xs in (
-        ("Start", [start]),
-        ("Move", [(start + end) / 2]),
-        ("Move", [end]),
-        ("End", []),
-    ):
-        points = [{"x": x, "y": 300} for x in xs]
-        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    drag_by_finger(page, (start, 300), (end, 300))
 
 
 def serious_faults(page):
@@ -108,6 +102,19 @@ def test_every_control_of_the_replay(phone, language):
     with page.expect_download() as download:
         page.locator("a[href$='record.json']").click()
     assert len(json.loads(download.value.path().read_text())["moves"]) == end
+
+
+def test_the_first_tap_after_a_swipe_counts_and_the_table_still_scrolls(phone):
+    match = ended_after(5, *people(2))
+    page = phone(f"/m/{match.code}/replay/?move=0")
+    last = centre(page.locator("#last"))
+    swipe(page, 260, 100)
+    page.touchscreen.tap(*last)
+    expect_move(page, 5)
+
+    drag_by_finger(page, (180, 400), (150, 150))
+    page.wait_for_function("() => scrollY > 100")
+    expect_move(page, 5)
 
 
 def test_the_next_positions_are_already_there_and_a_lost_one_is_fetched_again(phone):

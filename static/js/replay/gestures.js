@@ -1,4 +1,5 @@
 // Keys and swipes. Time runs left to right in both languages, as on any media player.
+import { preventFlings } from "../flings.js";
 
 const SWIPE = 40; // Pixels.
 
@@ -26,6 +27,8 @@ export function listenToSwipes(element, actions) {
   element.addEventListener("touchstart", ({ touches }) => (start = touches.length === 1 ? touches[0] : null), {
     passive: true,
   });
+  const isSideways = ({ clientX, clientY }) => Math.abs(clientX - start.clientX) > Math.abs(clientY - start.clientY);
+  preventFlings(element, (touch) => start && isSideways(touch));
   element.addEventListener("touchend", ({ changedTouches: [end] }) => {
     if (!start) return;
     const [across, down] = [end.clientX - start.clientX, end.clientY - start.clientY];

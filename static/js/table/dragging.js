@@ -1,5 +1,6 @@
 // Dragging a card to a pig, by finger or mouse. Selection decides what may be lifted, and marks the targets.
-import { all, onUpdate } from "./dom.js";
+import { preventFlings } from "../flings.js";
+import { all, onUpdate, table } from "./dom.js";
 import { boxOf } from "./effects.js";
 
 const SLIP = 14; // Pixels that a finger may slide in what is still a tap.
@@ -63,6 +64,7 @@ export function watchDragging({ mayLift, lift, drop }) {
   });
 
   addEventListener("pointercancel", letGo);
+  preventFlings(table(), () => held);
 
   // The browser may follow a drag with a click, which would count as a second tap on the card.
   addEventListener(
