@@ -28,14 +28,21 @@ SMALLEST_TEXT = """() => Math.min(...[...document.body.querySelectorAll("*")]
     .map((element) => parseFloat(getComputedStyle(element).fontSize)))"""
 
 
-def screens(page):
+def wait_until_loaded(page):
+    """A page that a tap has opened is visible before its styles, scripts and font have all come."""
+    page.wait_for_load_state()
     page.evaluate("document.fonts.ready")
+
+
+def screens(page):
+    wait_until_loaded(page)
     for width, height in SCREENS:
         page.set_viewport_size({"width": width, "height": height})
         yield f"{width}x{height}"
 
 
 def out_of_sight(page, selector):
+    wait_until_loaded(page)
     elements = page.locator(selector).filter(visible=True)
     assert elements.count()
     return elements.evaluate_all(OUT_OF_SIGHT)
