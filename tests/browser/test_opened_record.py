@@ -4,6 +4,7 @@ from games.replays.opening import LARGEST_FILE
 from tests.browser.playing import table
 from tests.browser.test_replay import serious_faults
 from tests.matches import dealt, people, play_out
+from tests.servers import eventually
 
 
 def choose(page, content):
@@ -38,3 +39,13 @@ def test_a_downloaded_record_is_opened_and_watched(phone):
 
     page.reload()
     expect(page.locator("[type=file]")).to_be_visible()
+
+
+def test_a_file_chosen_before_the_script_has_come_is_checked_too(phone):
+    page, held = phone(None), []
+    page.route("**/choosing.*js", lambda route: held.append(route))
+    page.goto("/replays/open/", wait_until="commit")
+    eventually(lambda: page.title() and held)
+    choose(page, b" " * (LARGEST_FILE + 1))
+    held.pop().continue_()
+    expect(page.get_by_role("alert")).to_contain_text("۵۱۲ کیلوبایت")

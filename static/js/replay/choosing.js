@@ -3,7 +3,7 @@
 const form = document.getElementById("open-record");
 const input = form.elements.record;
 
-input.addEventListener("change", () => {
+function checkSize() {
   const isTooLarge = input.files[0]?.size > Number(form.dataset.mostBytes);
   const error = form.querySelector(".field-error") ?? document.createElement("p");
   Object.assign(error, { id: `${input.id}_error`, className: "field-error", textContent: form.dataset.tooLarge });
@@ -12,4 +12,7 @@ input.addEventListener("change", () => {
   else error.remove();
   input.setCustomValidity(isTooLarge ? form.dataset.tooLarge : "");
   input.setAttribute("aria-invalid", isTooLarge);
-});
+}
+
+input.addEventListener("change", checkSize);
+if (input.files.length) checkSize(); // On a slow network, a file can be chosen before this script has come.
