@@ -34,6 +34,7 @@ def tap(element):
 
 def make_move(page, press=tap):
     """Play the best card that fits, or exchange the whole hand."""
+    page.wait_for_load_state()  # The hand shows before the scripts that work it have come.
     before = moves_made(page)
     playable = page.eval_on_selector_all(
         "[data-card][data-playable]", "cards => cards.map(card => card.dataset.card)"

@@ -36,6 +36,7 @@ def is_covered(page):
 
 def reveal(page, match):
     """Lift the cover, and check that it named the seat on turn and hid that seat's hand."""
+    page.wait_for_load_state()
     snapshot = now_at(match)
     turn = snapshot.view(None).turn
     assert hand_on(page) == []
