@@ -21,12 +21,18 @@ def faults_on(page):
         yield page.url, "wider than the phone"
 
 
+def keep_offline_page(route):
+    """That page leaves as soon as the site answers its HEAD request."""
+    (route.abort if route.request.method == "HEAD" else route.continue_)()
+
+
 @pytest.mark.parametrize("language", ["fa", "en"])
 def test_no_page_has_a_serious_fault(phone, language):
     sara, nima = person("sara"), person("نیما")
     finished = play_out(quick(sara, nima))
     faults, checked = [], set()
     for page in (phone(None, user, language=language, rough=True) for user in (sara, None)):
+        page.route("**/offline/", keep_offline_page)
         for path in every_path(code=finished.code, name="sara", user_id=nima.pk):
             response = page.request.get(path, max_redirects=0)
             is_page = response.ok and response.body().lstrip().startswith(b"<!DOCTYPE")
