@@ -1,0 +1,78 @@
+"""Finds words in a text despite spacing, punctuation, stretching or endings, in linear time."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate
+
+from khouki_site.common.persian import fold_words, in_persian_letters
+
+ENDINGS = ("ی", "ه", "ا", "ید", "ین", "ان", "ای", "ها", "های", "هایی", "s", "es")
+SHORTEST_STEM = 4  # A shorter word with an ending is often another word: «خر», «خرید».
+
+_LETTERS = re.compile(r"[^\W\d_]+|\d+")
+# Nothing is joined across the end of a clause, or across a contraction such as "it's".
+_BREAK = re.compile(r"(?<=\w\w)(?:[.,:;!?،؛؟]+ (?=\w\w)|['’](?:s|d|ll|re|ve)\b)")
+_SPELLED_OUT = re.compile(r"\b(?:\w ){2,}\w+|\bبی \w+")
+_END_OF_CLAUSE = "\n"
+
+
+class SearchedText:
+    """A text that is folded once, and can then be asked for any number of words."""
+
+    def __init__(self, text: str) -> None:
+        words = [
+            word
+            for clause in _clauses(text)
+            for reading in (_LETTERS.findall(clause), _rejoined(clause))
+            for word in (*reading, _END_OF_CLAUSE)
+        ]
+        self._spaced = f" {' '.join(words)} "
+        self._joined = "".join(words)
+        self._word_edges = set(accumulate(map(len, words), initial=0))
+
+    def holds(self, phrase: str, *, inside_words: bool) -> bool:
+        """Neighbouring words count as one only if they spell the phrase exactly.
+
+        If endings were cut from them too, «می‌مونی» would be «میمون».
+        """
+        spaced = folded_phrase(phrase)
+        joined = spaced.replace(" ", "")
+        if not joined or joined not in self._joined:
+            return False
+        if inside_words and (joined in self._spaced or spaced in self._spaced):
+            return True
+        endings = ENDINGS if len(joined) >= SHORTEST_STEM else ()
+        return self._spells(joined) or any(
+            f" {stem}{ending} " in self._spaced for stem in (joined, spaced) for ending in endings
+        )
+
+    def _spells(self, letters: str) -> bool:
+        edges = self._word_edges
+        return any(
+            start + len(letters) in edges and self._joined.startswith(letters, start)
+            for start in edges
+        )
+
+
+@lru_cache(maxsize=8192)  # Room for the longest word list, and for a paste beside it.
+def folded_phrase(phrase: str) -> str:
+    """The phrase's folded words, with one space between them."""
+    return " ".join(_LETTERS.findall(_folded(phrase)))
+
+
+def _folded(text: str) -> str:
+    return in_persian_letters(" ".join(fold_words(text)))
+
+
+def _clauses(text: str) -> set[str]:
+    """The folded clauses, and variants with each stretched letter cut to one and to two."""
+    folded = _folded(text)
+    readings = {folded, *(re.sub(r"(\D)\1{2,}", cut, folded) for cut in (r"\1", r"\1\1"))}
+    return {clause for reading in readings for clause in _BREAK.split(reading)}
+
+
+def _rejoined(clause: str) -> list[str]:
+    """The words, with letters that were dotted or spaced apart, and the prefix «بی», joined up."""
+    words = ("".join(_LETTERS.findall(word)) for word in clause.split())
+    line = " ".join(filter(None, words))
+    return _SPELLED_OUT.sub(lambda found: found[0].replace(" ", ""), line).split()
