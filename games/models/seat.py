@@ -39,8 +39,10 @@ class Seat(models.Model):
         "self", models.CASCADE, null=True, blank=True, related_name="companions"
     )
     # A name that was typed for this match, on a shared phone. It is shown instead of the user's.
-    given_name = models.CharField(max_length=20, blank=True, db_default="")
-    avatar = models.CharField(max_length=10, blank=True, db_default="")  # A companion's.
+    given_name = models.CharField(max_length=20, blank=True, default="", db_default="")
+    avatar = models.CharField(
+        max_length=10, blank=True, default="", db_default=""
+    )  # A companion's.
     youngest = models.BooleanField(default=False)
     earlier_wins = models.PositiveIntegerField(default=0)  # The running score of rematches.
 
