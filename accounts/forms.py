@@ -12,17 +12,24 @@ from accounts.lookup import account_named
 from accounts.models import BlockedWord, User
 from accounts.sanctions import ensure_name_was_not_removed
 from accounts.visitors import signed_in, visitor
-from khouki_site.common.fields import LineField, SoughtNameField
+from khouki_site.common.fields import BoundedField, LineField, SoughtNameField
 from khouki_site.common.persian import fold_password, local_digits, plain
 from khouki_site.common.refusals import Refused
 
 NAME_INPUT = {"autocomplete": "username", "autocapitalize": "none", "dir": "auto"}
 
 
-class NameField(forms.CharField):
+def ensure_friendly(name: str) -> None:
+    """Call this last, on a name whose length has been checked."""
+    if BlockedWord.objects.found_in(name):
+        raise forms.ValidationError(_("Please pick a friendlier name."), code="blocked")
+
+
+class NameField(BoundedField, forms.CharField):
     """A player's chosen name, checked for shape and for reserved or blocked words."""
 
     widget = forms.TextInput(attrs={**NAME_INPUT, "maxlength": 60})
+    default_error_messages = {"too_long": names.WRONG_LENGTH}
 
     def to_python(self, value: Any) -> str:
         return plain(str(value or ""))
@@ -32,8 +39,7 @@ class NameField(forms.CharField):
         if value:
             names.validate_shape(value)
             names.validate_not_reserved(value)
-            if BlockedWord.objects.found_in(value):
-                raise forms.ValidationError(_("Please pick a friendlier name."), code="blocked")
+            ensure_friendly(value)
 
 
 class AccountNameField(SoughtNameField):
@@ -48,7 +54,7 @@ class AccountNameField(SoughtNameField):
         return (account and account.name_key) or name
 
 
-class PasswordField(forms.CharField):
+class PasswordField(BoundedField, forms.CharField):
     def __init__(self, *, label: Any, new: bool = False, help_text: Any = "") -> None:
         kind = "new-password" if new else "current-password"
         widget = forms.PasswordInput(attrs={"autocomplete": kind, "dir": "ltr"})

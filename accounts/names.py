@@ -16,6 +16,7 @@ from khouki_site.common.persian import (
 )
 
 SHORTEST, LONGEST = 2, 20
+WRONG_LENGTH = _("A name has 2 to 20 characters.")
 
 _LATIN = "A-Za-zÀ-ÖØ-öø-žƏəȘ-țḦḧẌẍ"
 _PERSIAN = "\u0621-\u063a\u0641-\u064aپچژکگیۀ"
@@ -44,7 +45,7 @@ _REAL_NAME = re.compile(
 def validate_shape(typed: str) -> None:
     name = plain(typed)
     if not SHORTEST <= len(name) <= LONGEST:
-        raise ValidationError(_("A name has 2 to 20 characters."), code="length")
+        raise ValidationError(WRONG_LENGTH, code="length")
     if not _ALLOWED.fullmatch(name) or not any(map(str.isalnum, name)):
         raise ValidationError(
             _("Use Persian, Kurdish or Latin letters, digits, spaces, - and _."), code="characters"

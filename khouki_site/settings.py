@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "khouki_site.common.middleware.protective_headers",
     "games.about.search_engines.unlisted_by_default",
     "khouki_site.common.middleware.chosen_language",
+    "khouki_site.common.middleware.utf8_only",
     "khouki_site.common.resending.once_only",
     "accounts.sessions.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -96,6 +97,7 @@ ROOT_URLCONF = "khouki_site.urls"
 ASGI_APPLICATION = "khouki_site.asgi.application"
 CSRF_FAILURE_VIEW = "khouki_site.common.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 40  # Each part of a multipart form can take 2 ms to parse.
 DATA_UPLOAD_MAX_NUMBER_FILES = 1  # Only for a view marked `takes_upload`; others refuse any file.
 
 TEMPLATES = [

@@ -18,7 +18,7 @@ from khouki_site.common.announcements import announce
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid, NotAllowed
-from khouki_site.common.typed_text import as_typed
+from khouki_site.common.typed_text import as_typed, longest_input
 
 MATCHES_BEFORE_PUBLIC_TEXT = 5
 OPEN_AFTER_THE_END = timedelta(hours=1)
@@ -31,19 +31,26 @@ def say_phrase(*, match: Match, user: User, phrase: str) -> ChatMessage:
     ensure_may_speak(match, user)
     if phrase not in PHRASES and phrase not in REACTIONS:
         raise Invalid
-    return _post(ChatMessage(match_id=match.pk, user=user, phrase=phrase))
+    with transaction.atomic():
+        Match.objects.filter(pk=match.pk).lock()
+        own = ChatMessage.objects.filter(match=match.pk, user=user)
+        last = own.filter(at__gt=timezone.now() - DOUBLE_TAP).order_by("pk").last()
+        if last and last.phrase == phrase:
+            return last
+        _count_message(user)
+        return _post(ChatMessage(match_id=match.pk, user=user, phrase=phrase))
 
 
 def say_text(*, match: Match, user: User, text: str) -> ChatMessage:
     ensure_may_speak(match, user)
     ensure_may_type(match, user)
-    if not 0 < len(text := as_typed(text)) <= LONGEST_MESSAGE:
+    is_too_long = len(text) > longest_input(LONGEST_MESSAGE)
+    if is_too_long or not 0 < len(text := as_typed(text)) <= LONGEST_MESSAGE:
         raise Invalid(_("A message has 1 to 200 characters."))
+    _count_message(user)  # Before the filters, which are the costly part.
     if BlockedWord.objects.found_in(text):
-        BURST.hit(user.pk)
         raise NotAllowed(_("Children play here too. Please say that more kindly."))
     if match.public and contact_details.found_in(text, players=_names_at(match)):
-        BURST.hit(user.pk)
         raise NotAllowed(_("To keep everyone safe, public tables allow no phone numbers or IDs."))
     return _post(ChatMessage(match_id=match.pk, user=user, text=text))
 
@@ -106,15 +113,13 @@ def hide(*, messages: QuerySet[ChatMessage]) -> int:
     return count
 
 
+def _count_message(user: User) -> None:
+    BURST.hit(user.pk)
+    STEADY.hit(user.pk)
+
+
 @transaction.atomic
 def _post(message: ChatMessage) -> ChatMessage:
-    Match.objects.filter(pk=message.match_id).lock()
-    own = ChatMessage.objects.filter(match=message.match_id, user=message.user_id)
-    last = own.filter(at__gt=message.at - DOUBLE_TAP).order_by("pk").last()
-    if last and last.phrase and last.phrase == message.phrase:
-        return last
-    BURST.hit(message.user_id)
-    STEADY.hit(message.user_id)
     _announce_chat(message.match_id)
     message.save()
     return message

@@ -9,7 +9,7 @@ from accounts.models import User
 from games.bots import Level
 from games.models import CLOCKS, DEFAULT_CLOCK, SLOW_CLOCKS, RulesetName
 from games.rules import CLASSIC, RULESETS, SEAT_COUNTS, Ruleset
-from khouki_site.common.fields import NumberChoiceField
+from khouki_site.common.fields import NumberChoiceField, NumberField
 from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Invalid
 
@@ -89,12 +89,12 @@ class PaceForm(forms.Form):
 
 
 class MoveNumberForm(forms.Form):
-    number = forms.IntegerField()
+    number = NumberField()
 
 
 class SeenForm(forms.Form):
     """What the waiting room showed when it was tapped. The pages of release 1.0.0 send none."""
 
-    seats_seen = forms.IntegerField(required=False)
-    last_seat_id = forms.IntegerField(required=False)
+    seats_seen = NumberField(required=False)
+    last_seat_id = NumberField(required=False)
     marked = forms.NullBooleanField()

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import NameField
 from games.moderation.models import Case
 from games.moderation.models.case import LONGEST_NOTE
-from khouki_site.common.fields import LARGEST_ID, LineField, NumberField
+from khouki_site.common.fields import LineField, NumberField
 
 ON_A_PLAYER = [
     (kind, label)
@@ -23,7 +23,7 @@ class PlaceForm(forms.Form):
     """The match and message that a report is about, from the query string."""
 
     match = forms.SlugField(max_length=12, required=False)
-    message = NumberField(min_value=1, max_value=LARGEST_ID, required=False)
+    message = NumberField(min_value=1, required=False)
 
 
 class MessageReportForm(forms.Form):
@@ -50,4 +50,4 @@ class NewNameForm(forms.Form):
 
 
 class ReadForm(forms.Form):
-    sanction = NumberField(min_value=1, max_value=LARGEST_ID, required=False)
+    sanction = NumberField(min_value=1, required=False)

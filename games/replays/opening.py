@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from io import BufferedReader, BytesIO
+from typing import Any
 
 from django.core import signing
 
@@ -10,7 +11,6 @@ from games.models import Match, Seat, StoredMove
 from games.models.seat import BOT_NAMES
 from games.replays.timeline import Replay, replay_of
 from games.rules.files import read_file
-from games.rules.reader import record_from_json
 from games.rules.record import Ending, Player, Record
 from khouki_site.common.refusals import Invalid
 from khouki_site.common.typed_text import as_typed
@@ -43,9 +43,10 @@ def pack(record: Record) -> str:
     return signing.Signer(salt=_SALT).sign_object(record.to_json(), compress=True)
 
 
-def unpack(packed: str) -> Record:
+def unpack(packed: str) -> dict[str, Any]:
+    """The JSON of a record that `pack` made."""
     try:
-        return record_from_json(signing.Signer(salt=_SALT).unsign_object(packed))
+        return dict(signing.Signer(salt=_SALT).unsign_object(packed))
     except signing.BadSignature:
         raise Invalid from None
 

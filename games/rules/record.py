@@ -1,5 +1,6 @@
 """The record: a whole game as one JSON object. docs/formats.md describes it."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -81,8 +82,7 @@ class Record:
             yield game
 
     def replay(self) -> Game:
-        *_, last = self.games()
-        return last
+        return deque(self.games(), maxlen=1).pop()
 
     def to_json(self) -> dict[str, Any]:
         is_classic = self.ruleset == CLASSIC

@@ -5,7 +5,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import BlockedWord
+from accounts.forms import ensure_friendly
 from games.lobby.forms import SIZES, RulesetForm
 from games.models import CLOCKS, DEFAULT_CLOCK, TimeControl
 from games.rules import CLASSIC
@@ -13,7 +13,6 @@ from games.tournaments.models import DEFAULT_ROUNDS, DEFAULT_SIZE, LONGEST_NAME,
 from games.tournaments.spoken_codes import DIGITS
 from khouki_site.common import zones
 from khouki_site.common.fields import (
-    LARGEST_ID,
     JalaliDateField,
     LineField,
     NumberChoiceField,
@@ -31,10 +30,10 @@ class TournamentNameField(LineField):
         widget = forms.TextInput({"dir": "auto"})
         super().__init__(label=_("Its name"), max_length=LONGEST_NAME, widget=widget, **kwargs)
 
-    def validate(self, value: str) -> None:
-        super().validate(value)
-        if value and BlockedWord.objects.found_in(value):
-            raise forms.ValidationError(_("Please pick a friendlier name."), code="blocked")
+    def clean(self, value: Any) -> str:
+        if name := super().clean(value):
+            ensure_friendly(name)
+        return str(name)
 
 
 class TermsForm(RulesetForm):
@@ -93,7 +92,7 @@ class ActionForm(forms.Form):
 
 
 class ClaimForm(forms.Form):
-    entry = NumberField(min_value=1, max_value=LARGEST_ID)
+    entry = NumberField(min_value=1)
 
 
 class SpokenCodeForm(forms.Form):

@@ -1,28 +1,45 @@
-"""Form fields that take what Persian keyboards type."""
+"""Form fields that take what Persian keyboards type, and check its length before they read it."""
 
 import re
 from datetime import date, time
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
-from khouki_site.common.persian import ascii_digits, plain, tidy
+from khouki_site.common.persian import ascii_digits, local_digits, plain, tidy
 from khouki_site.common.searches import LONGEST_PASTE, sought_name
 from khouki_site.common.typed_dates import parse_date
-from khouki_site.common.typed_text import as_typed
+from khouki_site.common.typed_text import as_typed, longest_input
 
 LARGEST_ID = 2**63 - 1
 
 
-class LineField(forms.CharField):
+class BoundedField(forms.Field):
+    """The base of every field that normalises its input, which is slow for a long text.
+
+    Django normalises first and checks `max_length` last, so this refuses a long input beforehand.
+    """
+
+    max_length: int | None = None
+    default_error_messages = {"too_long": _("This is too long. The limit is %(most)s characters.")}
+
+    def clean(self, value: Any) -> Any:
+        if len(str(value or "")) > max(longest_input(self.max_length or 0), LONGEST_PASTE):
+            params = {"most": local_digits(self.max_length or LONGEST_PASTE)}
+            raise forms.ValidationError(self.error_messages["too_long"], "too_long", params)
+        return super().clean(value)
+
+
+class LineField(BoundedField, forms.CharField):
     """One line of text. If it holds only invisible characters, it is empty."""
 
     def to_python(self, value: Any) -> str:
         return as_typed(str(value or ""))
 
 
-class SoughtNameField(forms.CharField):
+class SoughtNameField(BoundedField, forms.CharField):
     """The name of a player to look up: typed, written as @name, or pasted as a profile's link."""
 
     def to_python(self, value: Any) -> str:
@@ -33,7 +50,10 @@ class SoughtNameField(forms.CharField):
         return super().widget_attrs(widget) | {"maxlength": LONGEST_PASTE}
 
 
-class NumberField(forms.IntegerField):
+class NumberField(BoundedField, forms.IntegerField):
+    """A whole number from 0 that the database can hold."""
+
+    default_validators = [MinValueValidator(0), MaxValueValidator(LARGEST_ID)]
     # type="number" would drop Persian digits.
     widget = forms.TextInput(attrs={"inputmode": "numeric"})
 
@@ -41,7 +61,7 @@ class NumberField(forms.IntegerField):
         return super().to_python(_typed_number(value))
 
 
-class NumberChoiceField(forms.TypedChoiceField):
+class NumberChoiceField(BoundedField, forms.TypedChoiceField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(coerce=int, empty_value=None, **kwargs)
 
@@ -49,7 +69,7 @@ class NumberChoiceField(forms.TypedChoiceField):
         return super().to_python(_typed_number(value))
 
 
-class JalaliDateField(forms.Field):
+class JalaliDateField(BoundedField):
     widget = forms.TextInput(attrs={"dir": "auto", "maxlength": LONGEST_PASTE})
     default_error_messages = {"invalid": _("There is no such date. Write it like 1405/10/04.")}
 
@@ -62,7 +82,7 @@ class JalaliDateField(forms.Field):
             raise forms.ValidationError(self.error_messages["invalid"], code="invalid") from None
 
 
-class TimeOfDayField(forms.Field):
+class TimeOfDayField(BoundedField):
     """An hour of the 24, with any minutes after whatever sign the keyboard offered."""
 
     widget = forms.TextInput(attrs={"dir": "ltr", "maxlength": 20})

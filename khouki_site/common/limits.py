@@ -19,30 +19,30 @@ class RateLimit:
     count: int
     seconds: int
 
-    def hit(self, who: object) -> None:
-        """Count one use. Raises TooFast if it is one too many."""
-        if self.increment(who) > self.count * settings.LIMIT_FACTOR:
+    def hit(self, who: object, uses: int = 1) -> None:
+        """Count the uses. Raises TooFast if that makes too many."""
+        if self.increment(who, uses) > self.count * settings.LIMIT_FACTOR:
             ends = cached(lambda cache: cache.get(f"{self._key(who)}:ends"))
             wait = ends - time.time() if ends else self.seconds
             if wait < 2 * self.seconds:
                 raise TooFast(wait)
             self.forget(who)  # The window began before the server's clock was set back.
 
-    def increment(self, who: object) -> int:
-        """Count one use without enforcing the limit, and return the total."""
+    def increment(self, who: object, uses: int = 1) -> int:
+        """Count the uses without enforcing the limit, and return the total."""
         key = self._key(who)
 
         def count(cache: BaseCache) -> int:
-            if cache.add(key, 1, self.seconds):
+            if cache.add(key, uses, self.seconds):
                 cache.set(f"{key}:ends", time.time() + self.seconds, self.seconds)
-                return 1
+                return uses
             try:
-                uses = cache.incr(key)
+                total = cache.incr(key, uses)
             except ValueError:  # The key expired after add().
-                return 1
-            if uses == 1:  # The key expired inside incr(), and Redis recreated it with no expiry.
+                return uses
+            if total == uses:  # The key expired inside incr(), and Redis remade it with no expiry.
                 cache.touch(key, self.seconds)
-            return uses
+            return total
 
         return cached(count)
 

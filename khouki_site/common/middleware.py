@@ -1,16 +1,18 @@
+import codecs
 import logging
 import time
 from collections.abc import Callable, Mapping
 
 from django.conf import settings
 from django.db import connection
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.utils import translation
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
 from khouki_site.common import counters, errors, zones
 from khouki_site.common.addresses import client_address
 from khouki_site.common.admission import largest_upload
+from khouki_site.common.fields import LARGEST_ID
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.outages import DATABASE_AWAY
@@ -51,6 +53,17 @@ def chosen_language(get_response: Handler) -> Handler:
             response = get_response(request)
         response.headers.setdefault("Content-Language", language)
         return response
+
+    return middleware
+
+
+def utf8_only(get_response: Handler) -> Handler:
+    """Django decodes a request with any codec that it names, even hex or UTF-7."""
+
+    def middleware(request: HtmxRequest) -> HttpResponse:
+        if codecs.lookup(request.encoding or "utf-8").name != "utf-8":
+            return errors.refused(request, Invalid())
+        return get_response(request)
 
     return middleware
 
@@ -100,8 +113,10 @@ class RefusalMiddleware:
         return response
 
     def process_view(
-        self, request: HtmxRequest, view: object, *arguments: object
+        self, request: HtmxRequest, view: object, args: object, kwargs: Mapping[str, object]
     ) -> HttpResponse | None:
+        if any(isinstance(value, int) and value > LARGEST_ID for value in kwargs.values()):
+            raise Http404  # <int:…> has no bound, and SQLite's driver raises OverflowError.
         if request.method == "POST" and request.FILES and not largest_upload(view):
             return errors.refused(request, Invalid())
         return None

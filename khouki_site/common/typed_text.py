@@ -13,6 +13,11 @@ _FLAG_OR_CHARACTER = re.compile("\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007
 _NEVER_SHOWN = re.compile("[\u2065\ufdd0-\ufdef\ufff0-\ufff8\ufffe\uffff\U000e0000-\U000e0fff]")
 
 
+def longest_input(most: int) -> int:
+    """The longest input worth cleaning for a text of `most` characters, which may be padded."""
+    return 3 * most
+
+
 def as_typed(text: str) -> str:
     """One line, without control characters or direction marks. Empty if nothing in it shows."""
     kept, marks = [], 0

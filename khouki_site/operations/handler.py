@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from io import BytesIO
 from typing import Any
-from urllib.parse import unquote
 
 from django.conf import settings
 from django.core import signals
@@ -85,9 +84,6 @@ async def _read_request(scope: Any, receive: Any) -> tuple[ASGIRequest, bytes]:
     try:
         request = ASGIRequest(scope, BytesIO(body))
         declared = int(request.META.get("CONTENT_LENGTH", 0))
-        unquote(
-            "%ff", request.encoding or "utf-8"
-        )  # Django takes any codec as a charset, even hex.
     except Exception:  # Django parses headers here, outside all its error handling.
         raise Invalid from None
     if max(declared, len(body)) > largest:

@@ -15,7 +15,7 @@ from games.moderation.models.case import LONGEST_NOTE
 from games.moderation.services import second_factor
 from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH
 from games.tournaments.forms import TournamentNameField
-from khouki_site.common.fields import LARGEST_ID, LineField, NumberField
+from khouki_site.common.fields import LineField, NumberField
 from khouki_site.common.persian import fold
 
 YOUR_PASSWORD = _("Your password, to be sure that it is you")
@@ -57,7 +57,7 @@ class NoteForm(forms.Form):
 
 
 class TakeForm(forms.Form):
-    instead_of = NumberField(min_value=1, max_value=LARGEST_ID, required=False)
+    instead_of = NumberField(min_value=1, required=False)
 
 
 class PauseForm(forms.Form):

@@ -17,12 +17,13 @@ from games.moderation.models import Action
 from games.moderation.panel.forms import RequiredLine
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import controls, rights
+from khouki_site.common.fields import BoundedField
 from khouki_site.common.typed_text import as_typed
 
 LONGEST_TEXT = 1500  # Six of them, in Persian, fit in one request.
 
 
-class ParagraphsField(forms.CharField):
+class ParagraphsField(BoundedField, forms.CharField):
     """Lines of text, without the empty ones."""
 
     def to_python(self, value: Any) -> str:

@@ -10,21 +10,17 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from games.replays import faults, opening
+from games.replays import faults, opening, rates
 from games.replays.positions import batch_around, position_html
 from games.replays.views.viewer import ReplayRequest, positions_response
 from games.rules import BadRecord
+from games.rules.reader import record_from_json
 from games.rules.record import Record
 from khouki_site.common import lanes
-from khouki_site.common.addresses import client_address
 from khouki_site.common.admission import served_by, takes_upload
 from khouki_site.common.lanes import Priority
-from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import FileTooLarge
 from khouki_site.common.resending import repeatable
-
-FILES = RateLimit("opened-files", 60, 60)
-BATCHES = RateLimit("opened-positions", 300, 60)
 
 
 class RecordFileForm(forms.Form):
@@ -34,12 +30,20 @@ class RecordFileForm(forms.Form):
         error_messages={"required": _("Choose a file first.")},
     )
 
+    def __init__(self, request: HttpRequest) -> None:
+        sent = (request.POST, request.FILES) if request.method == "POST" else ()
+        super().__init__(*sent, label_suffix="")
+        self.request = request
+
     def clean_record(self) -> Record:
         file = self.cleaned_data["record"]
         if file.size > opening.LARGEST_FILE:
             raise forms.ValidationError(str(FileTooLarge(opening.LARGEST_FILE)), code="large")
+        content = file.read()
+        # Each move is a JSON object, so the braces bound the moves before anything is parsed.
+        rates.charge(rates.FILES, self.request, moves=content.count(b"{"))
         try:
-            return opening.read(file.read())
+            return opening.read(content)
         except BadRecord as error:
             message = gettext("This file cannot be shown: %(reason)s.")
             message %= {"reason": faults.explained(error)}
@@ -51,12 +55,9 @@ class RecordFileForm(forms.Form):
 @repeatable
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest) -> HttpResponse:
-    form = RecordFileForm(label_suffix="")
-    if request.method == "POST":
-        FILES.hit(client_address(request))
-        form = RecordFileForm(request.POST, request.FILES, label_suffix="")
-        if form.is_valid():
-            return _replay(request, form.cleaned_data["record"])
+    form = RecordFileForm(request)
+    if form.is_valid():
+        return _replay(request, form.cleaned_data["record"])
     context = {
         "form": form,
         "most_bytes": opening.LARGEST_FILE,
@@ -69,8 +70,9 @@ def page(request: HttpRequest) -> HttpResponse:
 @served_by(lanes.REQUESTS, Priority.DOWNLOAD)
 @require_POST
 def positions(request: HttpRequest) -> HttpResponse:
-    BATCHES.hit(client_address(request))
-    record = opening.unpack(request.POST.get("record", ""))
+    unpacked = opening.unpack(request.POST.get("record", ""))
+    rates.charge(rates.BATCHES, request, moves=len(unpacked["moves"]))
+    record = record_from_json(unpacked)
     replay, moves, viewpoint = ReplayRequest.within(opening.as_replay(record), request)
     batch = batch_around(replay, moves)
     return positions_response({at: position_html(replay, at, viewpoint) for at in batch})

@@ -8,22 +8,20 @@ from django.views.decorators.http import require_POST
 from accounts.visitors import user_or_new_guest
 from games.matches import practice
 from games.models import Match
-from khouki_site.common.addresses import client_address
-from khouki_site.common.limits import RateLimit
+from games.replays import rates
+from khouki_site.common.fields import NumberField
 from khouki_site.common.refusals import Invalid
-
-STARTS = RateLimit("practice", 120, 60)  # By address. Each is also one of the user's new tables.
 
 
 class PositionForm(forms.Form):
-    move = forms.IntegerField()
-    seat = forms.IntegerField()
+    move = NumberField()
+    seat = NumberField()
 
 
 @require_POST
 def play_on(request: HttpRequest, code: str) -> HttpResponse:
-    STARTS.hit(client_address(request))
     match, form = get_object_or_404(Match, code=code), PositionForm(request.POST)
+    rates.charge(rates.PRACTICE, request, moves=match.move_count)
     if not form.is_valid():
         raise Invalid
     asked = form.cleaned_data

@@ -13,22 +13,21 @@ from accounts.visitors import signed_in
 from games.matches import history
 from games.matches.reveal import reveal
 from games.models import Match
-from games.replays import fairness
+from games.replays import fairness, rates
 from games.table.words import CARD_NAMES
 from khouki_site.common import lanes
-from khouki_site.common.addresses import client_address
 from khouki_site.common.admission import served_by
 from khouki_site.common.lanes import Priority
 from khouki_site.common.limits import RateLimit
 
-RECORDS = RateLimit("records", 600, 60)
 ARCHIVES = RateLimit("archives", 10, 3600)
 
 
 @require_safe
 def record(request: HttpRequest, code: str) -> HttpResponse:
-    RECORDS.hit(client_address(request))
-    line = _record_line(get_object_or_404(Match, code=code))
+    match = get_object_or_404(Match, code=code)
+    rates.charge(rates.RECORDS, request, moves=match.move_count)
+    line = _record_line(match)
     headers = {"Content-Disposition": content_disposition_header(True, f"khouki-{code}.json")}
     return HttpResponse(line, content_type="application/json", headers=headers)
 
@@ -52,8 +51,8 @@ def own_records(request: HttpRequest) -> StreamingHttpResponse:
 
 @require_safe
 def fair_deal(request: HttpRequest, code: str) -> HttpResponse:
-    RECORDS.hit(client_address(request))
     match = get_object_or_404(Match, code=code)
+    rates.charge(rates.RECORDS, request, moves=match.move_count)
     if match.is_practice:
         return render(request, "replays/no_seal.html", {"match": match})
     audit = fairness.audit_match(match)

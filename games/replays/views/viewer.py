@@ -9,14 +9,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import visitor
 from games.models import Match
-from games.replays import timeline
+from games.replays import rates, timeline
 from games.replays.positions import BATCH, Viewpoint, batch_around, position_html, told_moves
 from games.replays.timeline import Replay
-from khouki_site.common.addresses import absolute_url, client_address
-from khouki_site.common.limits import RateLimit
+from khouki_site.common.addresses import absolute_url
 from khouki_site.common.persian import ascii_digits, plain
-
-REPLAY_REQUESTS = RateLimit("replay-viewings", 1200, 60)  # A whole replay takes about five.
 
 
 class ReplayRequest(NamedTuple):
@@ -28,8 +25,9 @@ class ReplayRequest(NamedTuple):
 
     @classmethod
     def of(cls, request: HttpRequest, code: str) -> Self:
-        REPLAY_REQUESTS.hit(client_address(request))
-        return cls.within(timeline.load(get_object_or_404(Match, code=code)), request)
+        match = get_object_or_404(Match, code=code)
+        rates.charge(rates.VIEWINGS, request, moves=match.move_count)
+        return cls.within(timeline.load(match), request)
 
     @classmethod
     def within(cls, replay: Replay, request: HttpRequest) -> Self:

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts.visitors import signed_in, visitor
+from accounts.visitors import visitor
 from games.tournaments import forms, organising, selectors, spoken_codes
 from khouki_site.common.addresses import client_address
 from khouki_site.common.refusals import Refused
@@ -23,9 +23,9 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 @page_with_a_form
 def new_tournament(request: HttpRequest) -> HttpResponse:
     form = forms.TournamentForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
+    organiser = visitor(request)
+    if organiser and organiser.is_registered and form.is_valid():  # Others are asked to sign in.
         try:
-            organiser = signed_in(request)
             return redirect(organising.open_tournament(organiser=organiser, **form.cleaned_data))
         except Refused as refusal:
             form.add_error(None, str(refusal))
