@@ -7,7 +7,7 @@ from django.utils import translation
 from accounts.models import BlockedWord
 from games.matches import snapshots
 from khouki_site.static_files import collect_if_stale
-from tests import cluster
+from tests import answers, cluster
 from tests.servers import Server
 
 # Playwright keeps an event loop running in the thread of the tests.
@@ -50,6 +50,16 @@ def clean_slate():
         cache.clear()
     with translation.override("fa"):
         yield
+
+
+@pytest.fixture(autouse=True)
+def answers_are_clean(request):
+    """A test that types such a thing itself names it: `@pytest.mark.types("{{ 7")`."""
+    answers.look_at_socket_messages()
+    yield
+    typed = [ascii(text) for mark in request.node.iter_markers("types") for text in mark.args]
+    findings = [line for line in answers.take_findings() if not line.startswith(tuple(typed))]
+    assert not findings, "\n".join(findings[:10])
 
 
 @pytest.fixture

@@ -24,6 +24,8 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from django.utils.http import urlsafe_base64_decode as decode
 from django.utils.http import urlsafe_base64_encode as encode
 
+from tests.answers import look_at
+
 CURVE = ec.SECP256R1()
 HANG, TRICKLE = "hang", "trickle"
 
@@ -68,7 +70,10 @@ class Device:
 
     @property
     def messages(self):
-        return [json.loads(self._decrypt(request)) for request in self.requests]
+        texts = [self._decrypt(request) for request in self.requests]
+        for text in texts:
+            look_at(text, "a notification")
+        return list(map(json.loads, texts))
 
     def _decrypt(self, request):
         """RFC 8291."""

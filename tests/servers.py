@@ -60,7 +60,7 @@ class Server:
         self.log_file = log_file
         self.environment = {
             **os.environ,
-            "DJANGO_SETTINGS_MODULE": "khouki_site.settings",
+            "DJANGO_SETTINGS_MODULE": "tests.served_settings",
             "DJANGO_ALLOW_ASYNC_UNSAFE": "",
             "DATABASE_URL": database_url(),
             "KHOUKI_BOT_PAUSE": "0.05",

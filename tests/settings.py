@@ -5,17 +5,19 @@ import os
 import shutil
 import tempfile
 
-from tests import cluster
+from tests import answers, cluster
 
 os.environ["KHOUKI_DATA_DIR"] = tempfile.mkdtemp(prefix="khouki-test-")
 atexit.register(shutil.rmtree, os.environ["KHOUKI_DATA_DIR"], ignore_errors=True)
+os.environ[answers.FINDINGS] = f"{os.environ['KHOUKI_DATA_DIR']}/findings"
 os.environ.pop("REDIS_URL", None)  # Tests clear the cache, which must not be a real site's.
 if cluster.WANTED:
     cluster.start()
 
 from khouki_site.settings import *  # noqa: E402, F403
-from khouki_site.settings import DATA_DIR, DATABASES  # noqa: E402
+from khouki_site.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
+answers.watch_answers(MIDDLEWARE)
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that real server processes and racing threads can share it.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

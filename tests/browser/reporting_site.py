@@ -2,8 +2,8 @@
 
 from django.http import HttpResponse
 
-from khouki_site.settings import *  # noqa: F403
-from khouki_site.settings import MIDDLEWARE
+from tests.served_settings import *  # noqa: F403
+from tests.served_settings import MIDDLEWARE
 
 PATH = "/note-faults.js"
 SCRIPT = """{

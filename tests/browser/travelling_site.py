@@ -7,8 +7,8 @@ from pathlib import Path
 
 import time_machine
 
-from khouki_site.settings import *  # noqa: F403
-from khouki_site.settings import MIDDLEWARE
+from tests.served_settings import *  # noqa: F403
+from tests.served_settings import MIDDLEWARE
 
 
 def follow_clock_file(get_response):

@@ -125,6 +125,7 @@ def test_a_spectator_can_do_nothing(signed_in, make):
     assert now_at(match).match.version == match.version
 
 
+@pytest.mark.types("{owner}")
 def test_names_and_chat_stay_text():
     users = people(2)
     User.objects.filter(pk=users[0].pk).update(username='<img src="x">{owner}')

@@ -2,6 +2,7 @@ import html
 import json
 import re
 from http.client import HTTPConnection
+from unittest.mock import patch
 
 import pytest
 from django.db import connection
@@ -10,9 +11,10 @@ from django.utils import translation
 
 from games.matches.reveal import reveal
 from games.replays import faults, opening
-from games.replays.views.files import FILES
+from games.replays.rates import BATCHES, FILES
 from games.rules import BadRecord
 from games.rules.reader import record_from_json
+from games.rules.record import Record
 from khouki_site.common import lanes
 from khouki_site.common.admission import route_of
 from tests.cases import ILLEGAL
@@ -78,10 +80,11 @@ def test_nothing_is_stored_and_nobody_becomes_a_guest(client):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_record_saved_again_on_windows_opens(client, encoding):
     page = send(client, TEXT.replace("\n", "\r\n").encode(encoding))
-    assert opening.unpack(packed(page)) == opening.read(TEXT.encode())
+    assert opening.unpack(packed(page)) == opening.read(TEXT.encode()).to_json()
     assert "<bdi>بازیکن 2</bdi>" in page.text
 
 
+@pytest.mark.types("{owner}")
 def test_names_are_text(english):
     names = ['<script>alert("x")</script>{owner}', "\u202e\ud800\0 ", "ن" * 100_000]
     players = [{"name": name, "bot": '"><b>'} for name in names]
@@ -143,6 +146,7 @@ def test_an_illegal_game_gets_the_checkers_reason_in_either_language(case):
     ],
     ids=lambda value: value if isinstance(value, str) and value.isascii() else "",
 )
+@pytest.mark.types("%s")
 def test_a_bad_file_is_explained_beside_the_form(client, content, reason, persian):
     assert persian in complaint(send(client, content))
     client.cookies["django_language"] = "en"
@@ -165,6 +169,15 @@ def test_files_have_a_rate_limit(client):
     for _ in range(FILES.count):
         FILES.hit("127.0.0.1")
     assert send(client, RECORD).status_code == 429
+
+
+def test_a_long_record_counts_for_its_moves_before_they_are_replayed(client):
+    page = send(client, longest_record())
+    FILES.hit("127.0.0.1", uses=FILES.count - 20)
+    BATCHES.hit("127.0.0.1", uses=BATCHES.count - 10)
+    with patch.object(Record, "games", side_effect=AssertionError("It was replayed.")):
+        assert send(client, longest_record()).status_code == 429
+        assert client.post("/replays/open/positions/", {"record": packed(page)}).status_code == 429
 
 
 def test_a_file_waits_behind_everything_else_whatever_it_holds():
