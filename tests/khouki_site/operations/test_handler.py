@@ -9,6 +9,7 @@ from asgiref.sync import async_to_sync
 from channels.testing import HttpCommunicator
 
 from khouki_site.operations.handler import MOST_LARGE_BODIES, LaneHandler
+from tests.inputs.shapes import DEAR_HEADERS
 from tests.probes import CSRF, ask
 
 PART = "--x\r\nContent-Disposition: form-data; {}\r\n\r\na\r\n--x--\r\n"
@@ -19,8 +20,9 @@ MALFORMED = [
     (f"Content-Type: {FORM}; charset=idna", "a=%41"),
     (f"Content-Type: {MULTIPART}; charset=hex", PART.format('name="a"')),
     (f"Content-Type: {MULTIPART}; charset=rot13", PART.format('name="a"')),
+    (f"Content-Type: {MULTIPART}; charset=utf-7", PART.format('name="a"')),
     ("Content-Type: multipart/form-data", "a"),
-    (f"Content-Type: {FORM}", "&".join(["a=1"] * 1001)),
+    (f"Content-Type: {FORM}", "&".join(["a=1"] * 41)),
     (f"Content-Type: {FORM}", "a=" + "1" * 70_000),
     ("Host: bad_host!", ""),
 ]
@@ -51,6 +53,12 @@ def test_a_malformed_request_gets_a_400_and_leaves_nothing_in_the_log(server):
     head = f"Content-Type: {MULTIPART}\r\nContent-Length: {len(odd_part)}"
     assert answer_on(send(server, head, odd_part))[0] < 500
     assert server.log == log
+
+
+def test_headers_that_are_slow_to_parse_are_refused_before_django_sees_them(server):
+    for head in DEAR_HEADERS.values():
+        assert answer_on(send(server, head)) == (400, "")
+    assert answer_on(send(server, 'Cookie: other="a\\054b"'))[0] == 302
 
 
 def test_a_huge_body_is_refused_before_it_is_read(server):
