@@ -12,4 +12,5 @@ def introduce(player: User, others: Sequence[User]) -> None:
         friendships.ask(user=friend, other=player, by_link=True)
         friendships.accept(user=player, other=friend)
     friendships.ask(user=asker, other=player, by_link=True)
+    friendships.renew_link(user=player)
     invitations.invite_to_new_table(host=host, player=player)

@@ -6,14 +6,26 @@ from datetime import timedelta
 from django.db import transaction
 
 from accounts.models import User
+from games.about.models import Operator, Page
 from games.bots import Level
 from games.chat import services as chat
-from games.demo import climbing, filling, friends, puzzles, teamwork, tournaments, visitors
+from games.demo import (
+    climbing,
+    filling,
+    friends,
+    partings,
+    puzzles,
+    rare_matches,
+    teamwork,
+    tournaments,
+    visitors,
+)
+from games.demo.playing import dealt_table
 from games.matches import practice, seating, tables
 from games.matches.creation import creating, deal
 from games.models import ChatMessage, Match, Origin, Seat
 from games.moderation.models import Action, Case
-from games.moderation.services import decisions, reports
+from games.moderation.services import controls, decisions, reports
 from games.moderation.services.subjects import ReportSubject
 from games.rules import CLASSIC, PRETTY
 
@@ -37,20 +49,25 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     administrator = User.objects.create_superuser(*sign_ins["administrator"])
     rude, sore, *others = [user for user in crowd if user != player]
 
+    _introduce_the_site(administrator)
     _an_insult(rude, others[0], others[1], administrator)
     _an_appeal(others[2], others[3], administrator)
     _a_thrown_match(player)
     name = User.objects.create_user("همه‌تون خنگید")
     reports.report(reporter=others[4], player=name, kind=Case.Kind.NAME)
     teamwork.trade_wins(reporter=others[4])
+    teamwork.clear_a_pair(administrator)
     teamwork.share_the_cases(moderator, administrator)
     # The player's own table, with a line that nobody has reported yet.
-    _talk(_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
+    _talk(dealt_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
     tables.play_on_one_phone(user=player, names=FAMILY)
     _practice(player)
     tables.play_bot(user=player, size=3, ruleset=PRETTY)
     friends.introduce(player, others[5:11])
     tournaments.hold(player, others[5:])
+    rare_matches.play(others[-3:])
+    partings.part_ways(reporter=others[-4], staff=administrator, colleague=moderator)
+    partings.annul_a_result(administrator, not_of=player)
     puzzles.answer_recent_days(player, others)
     climbing.ask_for_reviews(player)
     visitors.come_and_go()
@@ -69,6 +86,14 @@ def keep_bots_playing() -> None:
             deal(change)
 
 
+def _introduce_the_site(administrator: User) -> None:
+    about = {"fa": "بازیکن‌ها و بازی‌های این سایت ساختگی‌اند.", "en": "All its players are made up."}
+    operator = Operator(
+        pk=1, name="نسخهٔ نمایشی خوکی", contact="demo@khouki.example", texts={Page.ABOUT: about}
+    )
+    controls.set_operator(staff=administrator, operator=operator)
+
+
 def _an_insult(rude: User, hurt: User, friend: User, staff: User) -> None:
     decisions.decide(
         staff=staff,
@@ -76,7 +101,7 @@ def _an_insult(rude: User, hurt: User, friend: User, staff: User) -> None:
         action=Action.WARN,
         reason="مسخره کردن هم‌بازی‌ها",
     )
-    match = _table(hurt, rude, friend)
+    match = dealt_table(hurt, rude, friend)
     said = _talk(
         match,
         (hurt, "سلام به همه! من تازه یاد گرفتم."),
@@ -96,7 +121,7 @@ def _an_insult(rude: User, hurt: User, friend: User, staff: User) -> None:
 
 
 def _an_appeal(muted: User, other: User, staff: User) -> None:
-    match = _table(other, muted)
+    match = dealt_table(other, muted)
     said = _talk(match, (other, "باز بارون زدم!"), (muted, "خیلی نامردی، آبجی!"))
     case = reports.report(
         reporter=other, player=muted, kind=Case.Kind.MESSAGE, match=match, message=said[1]
@@ -124,15 +149,6 @@ def _practice(player: User) -> None:
     seat = Seat.objects.filter(user=player, match__end_reason=Match.EndReason.WON).latest("pk")
     start = practice.Start.at(seat.match, moves=seat.match.move_count // 2, seat=seat.index)
     practice.play_on(user=player, start=start)
-
-
-def _table(host: User, *others: User) -> Match:
-    match = tables.open_table(host=host, size=1 + len(others), public=False, clock=None)
-    for user in others:
-        tables.join(match_id=match.pk, user=user)
-    tables.mark_youngest(match_id=match.pk, user=host, seat_id=match.seats.get(user=host).pk)
-    tables.start(match_id=match.pk, user=host)
-    return Match.objects.get(pk=match.pk)
 
 
 def _talk(match: Match, *lines: tuple[User, str]) -> list[ChatMessage]:

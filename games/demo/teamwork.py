@@ -13,6 +13,7 @@ from games.matches.creation import creating, deal
 from games.models import DEFAULT_CLOCK, Match, Origin, StoredReview
 from games.moderation.models import Action, Case
 from games.moderation.services import decisions, hand_overs, notes, reports
+from games.moderation.services.pairs import Pair
 from games.moderation.services.subjects import ReportSubject
 from games.ratings import MEETINGS_A_DAY
 from games.review.worker import record_to_review
@@ -33,6 +34,18 @@ def trade_wins(reporter: User) -> None:
         kind=Case.Kind.THROWING,
         match=matches[-1],
         note="هر بار چند حرکت می‌کند و انصراف می‌دهد.",
+    )
+
+
+def clear_a_pair(staff: User) -> None:
+    pair = Pair.of(*map(User.objects.create_user, ("استاد بزرگ", "شاگرد کوچک")))
+    for _ in range(MEETINGS_A_DAY):
+        _throw(*pair.users)
+    decisions.decide(
+        staff=staff,
+        subject=ReportSubject.of(pair),
+        action=Action.CLEAR_PAIR,
+        reason="تازه‌کار است و زود ناامید می‌شود.",
     )
 
 

@@ -1,16 +1,16 @@
-"""A finished evening, one that the demo player is about to start, and a weekly public one."""
+"""Tournaments at every stage: private ones, and public ones that bots fill."""
 
 from collections.abc import Sequence
 from datetime import timedelta
-from random import Random
 
 from django.utils import timezone
 
 from accounts.models import User
-from games.bots import Level, choose_move
-from games.matches import snapshots, turns
-from games.models import Match
-from games.tournaments import director, entering, organising, schedule
+from accounts.services import create_guest
+from games.demo.playing import play_out
+from games.models import RulesetName
+from games.moderation.services import reports
+from games.tournaments import claims, director, entering, organising, schedule, spoken_codes
 from games.tournaments.models import Tournament
 
 
@@ -18,13 +18,59 @@ def hold(player: User, others: Sequence[User]) -> None:
     past = organising.open_tournament(organiser=others[0], name="جام شب یلدا", rounds=2)
     _enter(past, [player, *others[:7]])
     for _ in range(past.rounds):
-        _play_a_round(past, others[0])
+        _start_a_round(past)
+        _play_the_round(past)
 
-    _enter(organising.open_tournament(organiser=player, name="کلاس پنجم، زنگ آخر"), others[:12])
+    coming = organising.open_tournament(organiser=player, name="کلاس پنجم، زنگ آخر")
+    _enter(coming, others[:12])
+    spoken_codes.code_of(coming)
+
+    _public_ones(player, others)
+    _at_a_cafe(organiser=others[1], reporter=others[2])
+    _on_a_break(organiser=others[2])
+
+
+def _public_ones(player: User, others: Sequence[User]) -> None:
+    finished = schedule.schedule(name="جام عصرانه", starts_at=timezone.now(), rounds=2)
+    _enter(finished, [player, *others[:2]])
+    for _ in range(finished.rounds):
+        _hurry(finished)
+        _play_the_round(finished)
+
+    soon = schedule.schedule(name="جام امشب", starts_at=timezone.now() + schedule.REMINDS_BEFORE)
+    _enter(soon, others[:3])
+    _hurry(soon)
 
     evening = timezone.localtime().replace(hour=20, minute=0, second=0, microsecond=0)
     weekly = schedule.schedule(name="جام هفتگی", starts_at=evening + timedelta(days=1), weekly=True)
     _enter(weekly, others[:5])
+
+
+def _at_a_cafe(organiser: User, reporter: User) -> None:
+    """In its first round, to which nobody has come."""
+    cafe = organising.open_tournament(
+        organiser=organiser, name="کافهٔ سر کوچه", rounds=1, ruleset=RulesetName.PRETTY
+    )
+    _enter(cafe, _guests("بهار", "کاوه", "شیرین", "بهرام"))
+    _start_a_round(cafe)
+    first, second, *_ = cafe.entries.all()
+    organising.remove(tournament_id=cafe.pk, user=organiser, entry_id=first.pk)
+    _hurry(cafe)
+    claims.ask(tournament_id=cafe.pk, user=create_guest(), entry_id=second.pk)
+    reports.report_tournament(reporter=reporter, tournament=cafe, note="این کافه مال ماست!")
+
+
+def _on_a_break(organiser: User) -> None:
+    library = organising.open_tournament(organiser=organiser, name="کتابخانهٔ محله", rounds=2)
+    _enter(library, guests := _guests("آرش", "یاسمن", "پویا"))
+    _start_a_round(library)
+    organising.call_time(tournament_id=library.pk, user=organiser)
+    _take_due_steps(library)
+    entering.sit_out(tournament_id=library.pk, user=guests[0])
+
+
+def _guests(*names: str) -> list[User]:
+    return [create_guest(name=name) for name in names]
 
 
 def _enter(tournament: Tournament, players: Sequence[User]) -> None:
@@ -32,21 +78,23 @@ def _enter(tournament: Tournament, players: Sequence[User]) -> None:
         entering.join(tournament_id=tournament.pk, user=player)
 
 
-def _play_a_round(tournament: Tournament, organiser: User) -> None:
-    organising.start_round(tournament_id=tournament.pk, user=organiser)
+def _start_a_round(tournament: Tournament) -> None:
+    assert tournament.organiser is not None
+    organising.start_round(tournament_id=tournament.pk, user=tournament.organiser)
+    _take_due_steps(tournament)
+
+
+def _play_the_round(tournament: Tournament) -> None:
+    for match_id in list(tournament.tables.filter(is_over=False).values_list("match", flat=True)):
+        play_out(match_id)
+    _take_due_steps(tournament)
+
+
+def _hurry(tournament: Tournament) -> None:
+    Tournament.objects.filter(pk=tournament.pk).update(due_at=timezone.now())
+    _take_due_steps(tournament)
+
+
+def _take_due_steps(tournament: Tournament) -> None:
     while director.take_step(tournament.pk):
         pass
-    for match_id in list(tournament.tables.filter(is_over=False).values_list("match", flat=True)):
-        _play_out(match_id)
-    director.take_step(tournament.pk)
-
-
-def _play_out(match_id: int) -> None:
-    while (snapshot := snapshots.load(Match.objects.get(pk=match_id))).match.is_playing:
-        turn = snapshot.view(None).turn
-        assert turn is not None
-        seat = snapshot.seats[turn]
-        assert seat.user is not None
-        move = choose_move(Level.NORMAL, snapshot.view(seat.index), Random())
-        number = snapshot.match.move_count
-        turns.make_move(match_id=match_id, user=seat.user, number=number, move=move)

@@ -55,7 +55,7 @@ def test_the_scene_has_three_sign_ins_replays_and_open_cases():
     assert Match.objects.finished().of(users[0]).exists()
     assert Match.objects.playing().of(users[0]).filter(origin="practice").exists()
     kinds = Case.objects.open().values_list("kind", flat=True)
-    assert sorted(kinds) == ["appeal", "message", "name", "throwing", "throwing"]
+    assert sorted(kinds) == ["appeal", "message", "name", "throwing", "throwing", "tournament"]
     assert {"grave_case", "sanction"} <= set(told(users[1]))
     assert "passed_up" in told(users[2])
     traded = traded_results.for_desk(users[1])[0].pair
