@@ -19,7 +19,7 @@ from khouki_site.common.middleware import Handler
 from khouki_site.common.persian import fold, tidy
 from khouki_site.common.refusals import Invalid
 
-LONGEST = 500  # Characters of a path or a query value that are looked at.
+LONGEST_PATH, LONGEST_QUERY = 500, 2000  # Anything longer is no link of ours, and is left alone.
 SEARCH_BOXES = ("q", "player")  # Their text is typed, and their forms clean it.
 
 _CLEAN_QUERY = re.compile(r"[a-z0-9=&]*")
@@ -80,7 +80,7 @@ def _page_above(path: str) -> str:
 
 def _clean_path(path: str) -> str | None:
     """The path as its route spells it, or None if it is near no route."""
-    if len(path) > LONGEST:
+    if len(unicodedata.normalize("NFKC", unquote(path))) > LONGEST_PATH:
         return None
     for typed in _readings(tidy(unquote(path))):  # Some apps encode a link twice.
         folded = "/".join(_trim(fold(part), keep="") for part in typed)
@@ -119,7 +119,8 @@ def _query_in(path: str) -> QueryDict:
 
 def _clean_query(request: HtmxRequest) -> str | None:
     """The cleaned query string, or None if it is clean already."""
-    if _CLEAN_QUERY.fullmatch(request.META.get("QUERY_STRING", "")):
+    query = request.META.get("QUERY_STRING", "")
+    if len(query) > LONGEST_QUERY or _CLEAN_QUERY.fullmatch(query):
         return None
     given = [(key, value) for key, values in request.GET.lists() for value in values]
     cleaned = [_clean_parameter(*pair) for pair in given]
@@ -137,7 +138,7 @@ def _clean_parameter(key: str, value: str) -> tuple[str, str]:
     for form in _VALUE_THEN_WORDS:
         if found := form.fullmatch(unquote(value)):
             return key, found[1]
-    trimmed = value.rstrip("".join(_strays(value[-LONGEST:], keep=_MAY_END_A_VALUE)))
+    trimmed = value.rstrip("".join(_strays(value, keep=_MAY_END_A_VALUE)))
     # Typed text keeps its spaces, and a closing bracket or quotation mark that it has opened.
     is_typed = not _KEYWORD.fullmatch(trimmed) and tidy(value) == tidy(trimmed)
     return key, value if not trimmed or is_typed or _OPENING.search(trimmed) else trimmed

@@ -9,6 +9,7 @@ from django.urls import Resolver404, resolve
 from khouki_site.common.persian import tidy
 
 LONGEST_PASTE = 300
+MOST_LINKS, MOST_STEPS = 5, 4  # Each step of each link costs a search through all the routes.
 
 _PUNCTUATION = " @\"'«»“”‘’<>.,:;!?،؛؟"
 _PATH = re.compile(r"(?<![/:])/(?!/)[^\s?#،؟]+")
@@ -16,8 +17,8 @@ _PATH = re.compile(r"(?<![/:])/(?!/)[^\s?#،؟]+")
 
 def linked(text: str) -> dict[str, str]:
     """The route arguments of a link to this site, such as a match's `code`. Any host will do."""
-    for path in _PATH.findall(tidy(text[:LONGEST_PASTE])):
-        steps = [_trimmed(step) for step in unquote(path).strip("/").split("/")]
+    for path in _PATH.findall(tidy(text[:LONGEST_PASTE]))[:MOST_LINKS]:
+        steps = [_trimmed(step) for step in unquote(path).strip("/").split("/")[:MOST_STEPS]]
         # The shortest route that fits, so that whatever stuck to the link's end is ignored.
         for count in range(1, len(steps) + 1):
             with suppress(Resolver404):

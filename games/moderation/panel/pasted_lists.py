@@ -6,14 +6,15 @@ from khouki_site.common.persian import tidy
 
 _SEPARATOR = re.compile(r"[,،٬，、;؛|/\\\t•·▪◦]|\s[-–—]+\s|(?<=\w\w)\.\s|[\"”»]\s+[\"“«]")
 _NUMBERING = re.compile(r"(?<!\S)\(?\d{1,4}\s?[.)\-–:٫](?!\d)")
-_EDGES = re.compile(r"^[\W_]+|[\W_]+$")  # Bullets, quotes, brackets and full stops.
+# From the first letter to the last, without bullets, quotes, brackets and full stops.
+_ENTRY = re.compile(r"[^\W_](?:.*[^\W_])?")
 
 
 def entries(text: str) -> list[str]:
     """The words and phrases, in their order. Spaces alone do not part them."""
     lines = (_NUMBERING.sub(",", line) for line in text.splitlines())
     pieces = [tidy(piece) for line in lines for piece in _SEPARATOR.split(line)]
-    found = [entry for piece in pieces if (entry := _EDGES.sub("", piece))]
+    found = [entry[0] for piece in pieces if (entry := _ENTRY.search(piece))]
     # Numbers among words are a spreadsheet's row numbers. On their own, they are meant.
     return [entry for entry in found if not entry.isdecimal()] or found
 
