@@ -33,6 +33,8 @@ AT_MOST = {
     "first_visit_kb": 250,
     "largest_update_kb": 6,
     "largest_table_kb": 6,
+    "dearest_request_ms": 200,
+    "dearest_request_mb": 50,
     "replay_growth_ratio": 1,
     "home_ratio": 2,
     "profile_ratio": 2,

@@ -1,9 +1,11 @@
 """Texts that are dear to process, and values that programs often trip on."""
 
+from itertools import product
 from urllib.parse import quote
 
 SHAPES = {
     "short words": "abcd ",
+    "different words": ", ".join(map("".join, product("ابپتجچدرزسشفک", repeat=3))),
     "single letters": "ب ",
     "ligatures": "ﷺﷺﷺﷺﷺﷺﷺﷺﷺ1",  # Each becomes 18 characters when it is folded.
     "marks": "بَِّٰٓ̀̂̃̄̅",
