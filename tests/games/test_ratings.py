@@ -100,3 +100,17 @@ def test_a_rebuild_gets_the_same_numbers():
     Rating.objects.update(mu=0, points=0)
     call_command("rebuild_ratings", stdout=StringIO())
     assert folded() == live
+
+
+@pytest.mark.parametrize("size", range(3, 7))
+def test_players_who_share_second_place_lose_the_same_points(size):
+    users = people(size)
+    match = dealt(*users)
+    places = [[user.pk, 2 if index else 1] for index, user in enumerate(users)]
+    RatingEntry.objects.create(match=match, places=places)
+
+    ratings.rebuild()
+
+    winner, *losers = (ratings.points_of(user.pk) for user in users)
+    assert len(set(losers)) == 1
+    assert winner > 1500 > losers[0]
