@@ -1,9 +1,12 @@
-"""The results as a CSV file."""
+"""The results as files: a workbook for Excel, and CSV for programs."""
 
 import csv
-from io import StringIO
+from fractions import Fraction
+from io import BytesIO, StringIO
 
+from django.utils.translation import get_language_bidi
 from django.utils.translation import gettext as _
+from xlsxwriter import Workbook
 
 from games.tournaments.overview import Overview
 from games.tournaments.words import plain_points
@@ -11,31 +14,75 @@ from khouki_site.common.persian import local_digits
 
 BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel does not read the file as UTF-8.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+NAME_COLUMN, NAME_WIDTH, NUMBER_WIDTH = 1, 30, 16
+
+Cell = str | int | Fraction | None
 
 
-def results_csv(overview: Overview) -> str:
-    """A row a player. A round's cell is empty if they had no seat in it, or are still playing."""
+def results_xlsx(overview: Overview) -> bytes:
+    """Each cell has a type, so Excel does not read a name such as 007 or 3-12 as a number."""
+    file, headings = BytesIO(), _headings(overview)
+    with Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        if get_language_bidi():
+            sheet.right_to_left()
+        sheet.freeze_panes(1, NAME_COLUMN + 1)
+        sheet.set_column(0, len(headings) - 1, NUMBER_WIDTH)
+        # The text format keeps a name text even after someone edits its cell.
+        sheet.set_column(NAME_COLUMN, NAME_COLUMN, NAME_WIDTH, book.add_format({"num_format": "@"}))
+        sheet.write_row(0, 0, headings, book.add_format({"bold": True}))
+        for row, cells in enumerate(_rows(overview), start=1):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, str):
+                    sheet.write_string(row, column, cell)  # write() would run "=1+1".
+                elif cell is not None:
+                    sheet.write_number(row, column, round(float(cell), 2))
+    return file.getvalue()
+
+
+def results_csv(overview: Overview) -> bytes:
+    text = StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_headings(overview))
+    writer.writerows(map(_csv_cell, row) for row in _rows(overview))
+    return (BYTE_ORDER_MARK + text.getvalue()).encode()
+
+
+def _headings(overview: Overview) -> list[str]:
+    rounds = [_("Round %(number)s") % {"number": local_digits(one)} for one in overview.rounds]
+    return [
+        _("Place"),
+        _("Name"),
+        _("Points"),
+        _("Muddy pigs (%)"),
+        _("Opponents' points"),
+        *rounds,
+    ]
+
+
+def _rows(overview: Overview) -> list[list[Cell]]:
+    """A row a player. A round's cell is None if they had no seat in it, or are still playing."""
     won = {
-        (seat.entry.pk, table.round): plain_points(seat.points)
+        (seat.entry.pk, table.round): seat.points
         for tables in overview.rounds.values()
         for table in tables
         for seat in table.seats
         if table.is_over
     }
-    text = StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
-        [_("Place"), _("Name"), _("Points"), _("Muddy pigs (%)"), _("Opponents' points")]
-        + [_("Round %(number)s") % {"number": local_digits(number)} for number in overview.rounds]
-    )
-    for entry, standing in overview.standings:
-        figures = (standing.points, standing.muddy_share * 100, standing.opponents_points)
-        writer.writerow(
-            [standing.rank, _as_text(entry.name), *map(plain_points, figures)]
-            + [won.get((entry.pk, number), "") for number in overview.rounds]
-        )
-    return BYTE_ORDER_MARK + text.getvalue()
+    return [
+        [
+            standing.rank,
+            entry.name,
+            standing.points,
+            standing.muddy_share * 100,
+            standing.opponents_points,
+            *(won.get((entry.pk, number)) for number in overview.rounds),
+        ]
+        for entry, standing in overview.standings
+    ]
 
 
-def _as_text(name: str) -> str:
-    return f"'{name}" if name.startswith(FORMULA_STARTS) else name
+def _csv_cell(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
+    return "" if cell is None else plain_points(Fraction(cell))

@@ -18,7 +18,7 @@ from games.tournaments import broadcast, fragments
 from games.tournaments.models import Tournament
 from games.tournaments.overview import Overview, overview_at
 from games.tournaments.panel import Panel
-from games.tournaments.spreadsheet import results_csv
+from games.tournaments.spreadsheet import results_csv, results_xlsx
 from khouki_site.common import lanes
 from khouki_site.common.addresses import client_address
 from khouki_site.common.admission import served_by
@@ -28,6 +28,10 @@ from khouki_site.common.persian import alphabetical
 from khouki_site.common.qr import qr_response
 
 DOWNLOADS = RateLimit("tournament-results", 300, 60)
+RESULT_FILES = {
+    "csv": (results_csv, "text/csv; charset=utf-8"),
+    "xlsx": (results_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+}
 
 
 @served_by(lanes.REQUESTS, Priority.RECONNECT)  # It leads its players to their tables.
@@ -91,12 +95,12 @@ def qr_code(request: HttpRequest, code: str) -> HttpResponse:
 
 @served_by(lanes.REQUESTS, Priority.DOWNLOAD)
 @require_safe
-def results(request: HttpRequest, code: str) -> HttpResponse:
+def results(request: HttpRequest, code: str, extension: str) -> HttpResponse:
     DOWNLOADS.hit(client_address(request))
-    overview = _overview(code)
-    name = f"khouki-results-{timezone.localdate(overview.tournament.stage_since)}.csv"
+    overview, (write, content_type) = _overview(code), RESULT_FILES[extension]
+    name = f"khouki-results-{timezone.localdate(overview.tournament.stage_since)}.{extension}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return HttpResponse(results_csv(overview), "text/csv; charset=utf-8", headers=headers)
+    return HttpResponse(write(overview), content_type, headers=headers)
 
 
 def _panel_context(overview: Overview, user: User | None) -> dict[str, Any]:
