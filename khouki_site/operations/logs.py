@@ -8,8 +8,12 @@ from khouki_site.common.outages import outage_behind
 
 REPEAT_AFTER = 30
 _SECRETS = [
-    # A code gives access to a private table or tournament.
-    (re.compile(r"(/[mt]/)[a-z0-9]{12}\b"), r"\1[code]"),
+    # A code or token gives access to a private table, a tournament or a friend link.
+    (re.compile(r"(\b(?:m|t|friends/link)/+)[^/\s]+", re.IGNORECASE), r"\1[code]"),
+    # A profile's path, but not the folder games/players/ in a traceback.
+    (re.compile(r"(?<![\w\]])(/players/)[^/\n]+"), r"\1[name]"),
+    # A query can hold a code, a search, or the whole address of the next page.
+    (re.compile(r"\?[\w%]+=\S*"), "?[query]"),
     (re.compile(r"(://)[^/\s]*@"), r"\1[credentials]@"),
     # PostgreSQL quotes the row or the statement at fault: a seed, say, or a session's key.
     (re.compile(r"^(DETAIL|CONTEXT|LINE \d+):.*", re.MULTILINE), r"\1: [withheld]"),

@@ -1,0 +1,88 @@
+"""No log holds what a path or a query gives away. The routes are discovered."""
+
+import logging
+from types import SimpleNamespace
+from urllib.parse import quote
+
+import pytest
+from django.urls import get_resolver
+
+from games.friends import links
+from games.friends.models import Privacy
+from khouki_site.operations.logs import RedactingFormatter
+from khouki_site.routing import sockets
+from tests.daemons import eventually, free_port
+from tests.khouki_site.operations.test_behind_nginx import Nginx
+from tests.routes import every_path
+
+CODE, NAME = "qzjxkwvbnmpf", "zqxjkv"  # All letters, like the words of a route.
+TOKEN = links.path_of(Privacy(user_id=7)).split("/")[-2]
+NO_SECRET = {"day", "number", "pool_number", "pk", "one", "other"}  # Nor is any `…_id`.
+MISTYPED = [
+    f"/T/{CODE.upper()}/",
+    f"/t/{CODE}).",
+    f"/\N{RIGHT-TO-LEFT MARK}t/{CODE}/",
+    f"//t//{CODE}",
+    f"/t/{CODE}/https://khouki.example/t/{CODE}/",
+    f"/Friends/Link/{TOKEN}",
+    f"/accounts/login/?next=%2Ft%2F{CODE}%2F",
+    f"/report/7/?match={CODE}",
+]
+
+
+def arguments(patterns):
+    for pattern in patterns:
+        yield from pattern.pattern.converters
+        yield from arguments(getattr(pattern, "url_patterns", ()))
+
+
+@pytest.fixture(scope="module")
+def paths():
+    """Every page and socket. An argument counts as a secret unless it is known to be none."""
+    patterns = [*get_resolver().url_patterns, *sockets.routes]
+    secret = {name for name in set(arguments(patterns)) - NO_SECRET if not name.endswith("_id")}
+    values = dict.fromkeys(secret, CODE) | {"name": NAME, "token": TOKEN}
+    found = list(every_path(patterns, skip=(), **values))
+    assert {f"/ws/t/{CODE}/screen/", f"/friends/link/{TOKEN}/", f"/players/{NAME}/"} <= set(found)
+    return found
+
+
+def leaks(log):
+    secrets = (CODE, NAME, TOKEN.partition("-")[2])
+    return [line for line in log.lower().splitlines() if any(one in line for one in secrets)]
+
+
+def logged(message):
+    return RedactingFormatter().format(logging.makeLogRecord({"msg": message}))
+
+
+def test_the_sites_own_log(paths):
+    log = "\n".join(logged(f"Internal Server Error: {path}") for path in [*paths, *MISTYPED])
+
+    assert leaks(log) == []
+    assert "Error: /t/[code]/players/1/rename/\n" in log
+
+
+def test_a_traceback_keeps_its_file_names():
+    line = 'File "/opt/khouki/games/players/views/account.py", line 7, in delete'
+    assert logged(line) == line
+
+
+@pytest.mark.cluster
+def test_nginxs_logs_while_the_site_is_down(paths):
+    """Each request fails, so nginx has an error to report as well."""
+    nginx = Nginx()
+    try:
+        nginx.stand_before(SimpleNamespace(port=free_port()))
+        asked = [quote(path, safe="/?=%:)") for path in [*paths, *MISTYPED]]
+        for path in asked:
+            nginx.ask(path, Referer=f"{nginx.url}/t/{CODE}/")
+        access_log = nginx.folder / "khouki.log"
+        eventually(lambda: access_log.read_text().count("\n") == len(asked))
+        log, errors = access_log.read_text(), (nginx.folder / "log").read_text()
+    finally:
+        nginx.remove()
+
+    assert leaks(log + errors) == []
+    assert '"/t/[code]/results.csv" 503' in log
+    assert "[withheld]" not in "".join(log.splitlines()[: len(paths)])
