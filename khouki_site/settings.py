@@ -17,13 +17,13 @@ SECRET_KEY = env.secret("KHOUKI_SECRET_KEY", shortest=50) or env.secret_key(DATA
 
 BOT_PAUSE = env.number("KHOUKI_BOT_PAUSE", 1.5, least=0, most=10)
 CHAT_DAYS = env.whole_number("KHOUKI_CHAT_DAYS", 30, least=1, most=365)
-STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP")
 LIMIT_FACTOR = env.number("KHOUKI_LIMIT_FACTOR", 1, least=1, most=1_000_000)
 BACKUP_DAYS = env.whole_number("KHOUKI_BACKUP_DAYS", 7, least=0, most=365)
 METRICS_TOKEN = env.secret("KHOUKI_METRICS_TOKEN", shortest=16)
 PUSH_SERVICES = env.hosts(
     "KHOUKI_PUSH_SERVICES",
-    "fcm.googleapis.com, *.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com",
+    "fcm.googleapis.com, jmt17.google.com, "  # Chromium's builds other than stable use the second.
+    "*.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com",
 )
 
 # Without a public URL any host name is allowed, so that phones on the local network can connect.
@@ -34,6 +34,8 @@ ALLOWED_HOSTS = (
 )
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 PROXIES = env.whole_number("KHOUKI_PROXIES", int(_https), least=0, most=5)
+STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP", _https)
+OTP_TOTP_ISSUER = "Khouki"  # What an authenticator app lists the key under.
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
 if _https:
     env.ensure(not DEBUG, "KHOUKI_DEBUG must be off on a public site: its pages show hidden cards.")
@@ -137,6 +139,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
         # FULL: a move that was shown survives a power cut too.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+        # Or deleted names and messages stay in the file's free pages, and so in its copies.
+        "PRAGMA secure_delete=ON;"
         # operations/checkpoints.py checkpoints instead, and says why.
         f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_WAL_BYTES}",
         "transaction_mode": "IMMEDIATE",

@@ -1,6 +1,8 @@
 import os
 import re
 import runpy
+import sqlite3
+from contextlib import closing
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -113,3 +115,27 @@ def test_the_operators_table_lists_every_setting_and_no_other(load):
     guide = (ROOT / "docs/deploy.md").read_text("utf-8")
     table = guide.split("\n## Settings\n")[1].split("\n## ")[0]
     assert set(re.findall(r"^\| `([A-Z_]+)` \|", table, re.MULTILINE)) == environment.names
+
+
+@pytest.mark.parametrize(
+    ("url", "chosen", "is_required"),
+    [
+        ("https://khouki.example", "", True),
+        ("https://khouki.example", "false", False),
+        ("http://192.168.1.5:8000", "", False),
+        ("", "", False),
+        ("", "true", True),
+    ],
+)
+def test_staff_need_a_second_factor_on_a_public_site(load, url, chosen, is_required):
+    assert load(KHOUKI_PUBLIC_URL=url, KHOUKI_STAFF_TOTP=chosen)["STAFF_NEED_TOTP"] == is_required
+
+
+def test_sqlite_overwrites_what_is_deleted_whatever_its_builds_default(load, tmp_path):
+    setup = load()["DATABASES"]["default"]["OPTIONS"]["init_command"]
+    with closing(sqlite3.connect(file := tmp_path / "trial.sqlite3")) as database:
+        database.executescript(
+            f"PRAGMA secure_delete=OFF; {setup}; CREATE TABLE chat (text);"
+            "INSERT INTO chat VALUES ('hello'), ('my secret'); DELETE FROM chat WHERE rowid = 2"
+        )
+    assert (b"hello" in file.read_bytes(), b"secret" in file.read_bytes()) == (True, False)

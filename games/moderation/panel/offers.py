@@ -36,7 +36,10 @@ EFFECTS = {
     Action.UPHOLD: _("The sanction stays, and cannot be appealed again."),
     Action.APPOINT: _("The player can enter this panel and decide cases."),
     Action.RELIEVE: _("The panel closes to them at once. Their account stays."),
-    Action.FACTOR_OFF: _("For a lost phone. Make sure first that it is really them who asks."),
+    Action.FACTOR_OFF: _(
+        "For a lost phone. It signs them out everywhere. "
+        "Make sure first that it is really them who asks."
+    ),
 }
 REASONS_FOR_ACTIONS = {
     Action.DISMISS: StockReason.NO_RULE_BROKEN.label,

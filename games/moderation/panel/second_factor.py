@@ -1,6 +1,7 @@
 """Turning the second factor on and off, and asking for its code."""
 
 from base64 import b32encode
+from datetime import timedelta
 
 import django_otp
 import segno
@@ -10,6 +11,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
@@ -20,12 +22,18 @@ from accounts.visitors import signed_in
 from games.moderation.panel import forms
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import second_factor
+from khouki_site.common.dates import show_wait
 from khouki_site.common.resending import receipt
+
+CODE_LASTS = timedelta(hours=12)
+# A form that was opened in time can still be sent, so that a typed decision is not lost.
+TIME_TO_SEND_A_FORM = timedelta(hours=1)
+VERIFIED_AT = "second_factor_at"  # A key of the session.
 
 
 def redirect_if_unverified(request: HttpRequest) -> HttpResponse | None:
     """A redirect to enter or set up the second factor, or None if the panel may open."""
-    if getattr(request.user, "otp_device", None):
+    if _is_verified(request, TIME_TO_SEND_A_FORM if request.method == "POST" else timedelta()):
         return None
     if django_otp.user_has_device(request.user):
         return redirect_to_login(request.get_full_path(), reverse("admin:code"))
@@ -37,13 +45,13 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
     if not django_otp.user_has_device(request.user):
         return redirect("admin:second_factor")
     onwards = redirect(next_url(request) if "next" in request.GET else "admin:index")
-    if getattr(request.user, "otp_device", None):
+    if _is_verified(request):
         return onwards
     form = forms.CodeForm(request)
     if form.is_valid():
         _let_in(request, form)
         return receipt(onwards)
-    return panel_page(request, "code", form=form, locked=True)
+    return panel_page(request, "code", form=form, locked=True, lasts=show_wait(CODE_LASTS))
 
 
 @sensitive_post_parameters()
@@ -61,6 +69,7 @@ def manage(request: HttpRequest) -> HttpResponse:
         request,
         "second_factor",
         form=form,
+        link=device.config_url,
         qr=SafeString(qr),
         key=" ".join(key[at : at + 4] for at in range(0, len(key), 4)),
         locked=settings.STAFF_NEED_TOTP,
@@ -79,6 +88,13 @@ def _turn_off(request: HttpRequest) -> HttpResponse:
     return panel_page(request, "second_factor", form=form, is_on=True)
 
 
+def _is_verified(request: HttpRequest, grace: timedelta = timedelta()) -> bool:
+    age = timezone.now().timestamp() - float(request.session.get(VERIFIED_AT, 0))
+    has_device = getattr(request.user, "otp_device", None) is not None
+    return has_device and age < (CODE_LASTS + grace).total_seconds()
+
+
 def _let_in(request: HttpRequest, form: forms.CodeForm) -> None:
     request.session.cycle_key()
     django_otp.login(request, form.device)
+    request.session[VERIFIED_AT] = timezone.now().timestamp()

@@ -1,3 +1,9 @@
+import html
+import re
+from base64 import b32decode
+from datetime import timedelta
+from urllib.parse import parse_qs, urlsplit
+
 import pytest
 from django.core.management import call_command
 from django_otp.oath import totp
@@ -6,8 +12,10 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from accounts.models import User
 from games.moderation.models import Action, AuditEntry
 from khouki_site.common.persian import local_digits
-from tests.games.moderation.scenes import administrator, browser_of, decide, moderator
-from tests.matches import PASSWORD
+from tests.games.moderation.scenes import administrator, browser_of, decide, moderator, quarrel
+from tests.games.tournaments.evenings import opened
+from tests.matches import PASSWORD, person
+from tests.routes import every_path
 
 pytestmark = pytest.mark.django_db
 
@@ -82,12 +90,84 @@ def test_a_password_alone_neither_acts_nor_turns_it_off():
     assert opens(browser_of(staff))
 
 
-def test_an_administrator_turns_it_off_for_a_lost_phone():
-    staff, browser = with_a_device()
+def test_an_administrator_turns_it_off_for_a_lost_phone_which_is_signed_out():
+    staff, lost_phone = with_a_device()
+    lost_phone.post("/admin/code/", {"code": code_of(staff)})
 
     decide(administrator(), staff, Action.FACTOR_OFF)
 
+    staff.refresh_from_db()
+    assert (opens(lost_phone), opens(browser_of(staff))) == (False, True)
+
+
+def test_a_volunteer_with_one_phone_sets_it_up_by_the_link(settings):
+    settings.STAFF_NEED_TOTP = True
+    browser = browser_of(moderator("مریم"))
+    page = browser.get("/admin/", follow=True).text
+    link = urlsplit(html.unescape(re.search(r'href="(otpauth:[^"]+)"', page)[1]))
+    query = parse_qs(link.query)
+    browser.get("/admin/second-factor/")  # The phone reloads the page when they come back to it.
+
+    code = f"{totp(b32decode(query['secret'][0])):06}"
+    browser.post("/admin/second-factor/", {"code": code, "password": PASSWORD})
+
+    assert (link.netloc, query["issuer"]) == ("totp", ["Khouki"])
     assert opens(browser)
+
+
+def test_the_panel_asks_again_when_its_page_says_however_much_it_is_used(clock):
+    staff, browser = with_a_device()
+    hours = int(re.search(r"opens the panel for (\d+)\shours", browser.get("/admin/code/").text)[1])
+    browser.post("/admin/code/", {"code": code_of(staff)})
+
+    clock.shift(timedelta(hours=hours, minutes=-1))
+    assert opens(browser)
+    clock.shift(timedelta(minutes=2))
+    asking = browser.get("/admin/log/").url
+
+    assert browser.get(asking).status_code == browser.get("/accounts/settings/").status_code == 200
+    assert browser.post(asking, {"code": code_of(staff)}).url == "/admin/log/"
+    assert opens(browser)
+
+
+@pytest.mark.parametrize(("minutes_late", "is_done"), [(59, True), (61, False)])
+def test_a_form_that_was_open_can_be_sent_for_another_hour(clock, minutes_late, is_done):
+    staff, browser = with_a_device()
+    browser.post("/admin/code/", {"code": code_of(staff)})
+
+    clock.shift(timedelta(hours=12, minutes=minutes_late))
+    browser.post("/admin/pause/", {"paused": "on"})
+
+    assert AuditEntry.objects.exists() == is_done
+
+
+def test_a_session_that_does_not_say_when_it_gave_its_code_is_asked_again():
+    staff, browser = with_a_device()
+    session = browser.session
+    session["otp_device_id"] = TOTPDevice.objects.get(user=staff).persistent_id
+    session.save()
+
+    assert not opens(browser)
+
+
+def test_without_a_code_an_administrator_can_do_no_more_than_a_player(settings):
+    settings.STAFF_NEED_TOTP = True
+    case, boss, player = quarrel(), administrator(), person()
+    codes = (case.match.code, opened(person()).code)
+    paths = {path for code in codes for path in every_path(skip=(), code=code, pk=case.pk)}
+    doors = {f"/admin/{door}/" for door in ("login", "logout", "code", "second-factor")}
+    in_panel = {path for path in paths if path.startswith("/admin/")} - doors
+    others_things = sorted(path for path in paths if any(code in path for code in codes))
+
+    def statuses(user):
+        browser = browser_of(user)
+        methods = (browser.get, browser.post)
+        return {path: [ask(path).status_code for ask in methods] for path in others_things}
+
+    browser = browser_of(boss)
+    led_to = {ask(path).get("Location") for path in in_panel for ask in (browser.get, browser.post)}
+    assert led_to == {"/admin/second-factor/"}
+    assert statuses(boss) == statuses(player)
 
 
 def test_the_setting_keeps_the_panel_shut_until_it_is_on(settings):
