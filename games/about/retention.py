@@ -13,7 +13,8 @@ from games.friends.user_data import INVITATIONS_KEPT
 from games.inbox.services import KEPT as LINES_KEPT
 from games.lobby.quick_match.queue import KEPT_FOR as TICKETS_KEPT
 from khouki_site.common.dates import show_wait
-from khouki_site.common.persian import local_digits
+
+RECORDS_KEPT = timedelta(days=180)  # Moderation's cases, notes and audit log.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,10 @@ def _about_playing() -> list[Kept]:
                 "Your name, picture and settings, when you joined and last signed in, and your "
                 "password in a form that nobody can read"
             ),
-            _("Until you delete your account. A guest who does nothing is deleted after %(time)s.")
+            _(
+                "Until you delete your account. Then only a number stays, with when you joined "
+                "and left. A guest who does nothing is deleted after %(time)s."
+            )
             % _time(IDLE_GUESTS_KEPT),
             ("AccountData",),
         ),
@@ -46,7 +50,8 @@ def _about_playing() -> list[Kept]:
             ),
             _(
                 "For good, since others played too. Deleting your account takes your name off "
-                "them, and the names that you typed for people sharing your phone."
+                "them, and the names that you typed for people sharing your phone. "
+                "A tournament keeps its title."
             ),
             ("MatchData", "RatingData", "TournamentData"),
         ),
@@ -67,7 +72,8 @@ def _about_company() -> list[Kept]:
     kept = [
         Kept(
             _("Your chat messages"),
-            _("For %(time)s.") % _time(timedelta(days=settings.CHAT_DAYS)),
+            _("For %(time)s, even if you delete your account. A report keeps its copy longer.")
+            % _time(timedelta(days=settings.CHAT_DAYS)),
             ("ChatData",),
         ),
         Kept(
@@ -100,15 +106,36 @@ def _about_company() -> list[Kept]:
 def _for_safety() -> list[Kept]:
     return [
         Kept(
+            _("Reports and appeals, with the names and a copy of the reported player's messages"),
             _(
-                "Reports, sanctions and moderators' notes, with a copy of the names and messages "
-                "that they are about"
-            ),
-            _(
-                "For good, even after an account is deleted. "
-                "A note that is on no case goes with it."
-            ),
+                "Until %(time)s after the decision. If you delete your account, your name and "
+                "the words of your own reports are erased, at the latest when the case is decided."
+            )
+            % _time(RECORDS_KEPT),
             ("ModerationData",),
+        ),
+        Kept(
+            _("Your messages near a reported one, which are copied into the report"),
+            _("For %(time)s, or until you delete your account.") % _time(RECORDS_KEPT),
+        ),
+        Kept(
+            _("Moderators' notes, and the log of what they did"),
+            _(
+                "For %(time)s, or as long as their case. Deleting your account takes your name "
+                "off the log, and removes the notes that are on no case. What other people typed "
+                "about you is not rewritten."
+            )
+            % _time(RECORDS_KEPT),
+        ),
+        Kept(
+            _("Sanctions, with their reasons"),
+            _(
+                "As long as your account. After that they stay without your name, until they are "
+                "%(time)s old and have ended, and their case is gone. A name that a moderator "
+                "removed stays for %(removed)s. During a ban a fingerprint of the name stays, so "
+                "that nobody takes it."
+            )
+            % {**_time(RECORDS_KEPT), "removed": show_wait(REMEMBERED_FOR)},
         ),
         Kept(
             _("Which players used the same browser, so that a new name is no way round a block"),
@@ -121,15 +148,21 @@ def _for_safety() -> list[Kept]:
                 "server's log may keep the address longer: ask whoever runs the site."
             ),
         ),
-        Kept(_("Backups of the site, which may still hold what was deleted"), _backups_kept()),
+        Kept(
+            _(
+                "Backups of the site, and the old data that is set aside when it is restored or "
+                "moved. They may still hold what was deleted"
+            ),
+            _backups_kept(),
+        ),
     ]
 
 
 def _backups_kept() -> str:
     if not settings.BACKUP_DAYS:
         return _("Whoever runs the site decides.")
-    days = {"days": local_digits(settings.BACKUP_DAYS)}
-    return _("Days of backups kept: %(days)s. Whoever runs the site may keep other copies.") % days
+    kept = _time(timedelta(days=settings.BACKUP_DAYS))
+    return _("For %(time)s. Whoever runs the site may keep other copies.") % kept
 
 
 def _time(length: timedelta) -> dict[str, str]:

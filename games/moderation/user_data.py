@@ -1,18 +1,21 @@
+from datetime import datetime
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.user_data import AbsoluteUrl, UserData
+from games.about.retention import RECORDS_KEPT
 from games.models import Match
-from games.moderation.models import AuditEntry, Case, Clearance, Note, Report
-from games.moderation.services import held_names, second_factor
+from games.moderation.models import AuditEntry, Case, Clearance, HeldName, Note, Report
+from games.moderation.services import erasure, held_names, second_factor
 
 
 class ModerationData(UserData):
-    """Cases, with their reports and notes, and the audit log outlive a deleted account.
+    """Cases and the audit log outlive a deleted account for a while, without its name.
 
     LogEntry is never written.
     """
@@ -31,6 +34,7 @@ class ModerationData(UserData):
     def delete(self, user: User) -> None:
         second_factor.forget_devices(user)
         Note.objects.filter(player=user).delete()
+        erasure.erase_copies(now=timezone.now(), only=user)
 
     def carry_over(self, guest: User, user: User) -> None:
         """The account hears how the guest's reports were handled."""
@@ -40,3 +44,28 @@ class ModerationData(UserData):
 
     def holds_name(self, name: str) -> bool:
         return held_names.is_held(name)
+
+    def expired(self, now: datetime) -> list[QuerySet[Any]]:
+        """In an order that deletes each row before the one that it protects."""
+        cutoff = now - RECORDS_KEPT
+        never_decided = erasure.accuses_someone_gone() & Q(decided_at=None, opened_at__lt=cutoff)
+        cases = Case.objects.filter(Q(decided_at__lt=cutoff) | never_decided)
+        # An appeal is judged on the evidence that led to the sanction.
+        appeals = Case.objects.open().appeals().filter(opened_at__gte=cutoff)
+        cases = cases.exclude(sanction__in=appeals.values("sanction"))
+        cases = cases.exclude(sanction__copies__in=appeals.values("sanction"))
+        running = Sanction.objects.in_force().filter(kind__in=Sanction.RESTRICTING)
+        of_deleted = Sanction.objects.filter(user__kind=User.Kind.DELETED, created_at__lt=cutoff)
+        return [
+            AuditEntry.erasable.filter(Q(case__in=cases) | Q(case=None, at__lt=cutoff)),
+            cases.filter(entries=None),
+            of_deleted.exclude(pk__in=running).filter(entries=None, cases=None, copies=None),
+            HeldName.objects.exclude(ban__in=running),
+            Note.objects.filter(case=None, written_at__lt=cutoff),
+            Clearance.objects.filter(at__lt=cutoff),
+        ]
+
+    def erase_leftovers(self, now: datetime) -> None:
+        """This also reaches cases that were decided after a deletion, and old releases' rows."""
+        erasure.erase_copies(now=now)
+        erasure.erase_removed_names(now=now)

@@ -66,7 +66,7 @@ class AuditQuerySet(models.QuerySet["AuditEntry"]):
 
 
 class AuditEntry(models.Model):
-    """Who did what, to whom, when and why. The names are as they were at the time."""
+    """Who did what, to whom, when and why. Names are as they were at the time, until erased."""
 
     at = models.DateTimeField(default=timezone.now, db_index=True)
     action = models.CharField(_("action"), max_length=12, choices=Action)
@@ -82,6 +82,8 @@ class AuditEntry(models.Model):
     search_key = models.TextField()
 
     objects = AuditQuerySet.as_manager()
+    # Only for erasing deleted players' names, and for clearing old entries.
+    erasable = models.Manager["AuditEntry"]()
 
     class Meta:
         default_permissions = ()

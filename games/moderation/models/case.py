@@ -1,4 +1,8 @@
-"""Cases and reports. They copy names and messages, because the originals may be deleted."""
+"""Cases and reports.
+
+They copy names and messages, because the originals may change or be deleted before a decision.
+services/erasure.py removes the copies again.
+"""
 
 from datetime import timedelta
 from typing import Self

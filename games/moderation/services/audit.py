@@ -10,6 +10,8 @@ from games.moderation.services.pairs import Pair
 from games.tournaments.models import Tournament
 from khouki_site.common.persian import fold
 
+BETWEEN_NAMES = " / "
+
 
 def record(
     action: Action,
@@ -23,31 +25,38 @@ def record(
     tournament: Tournament | None = None,
     pair: Pair | None = None,
 ) -> None:
-    actor_name = name_of(actor)
     player_name = case.subject_name if case else name_of(player)
     if pair:
-        player_name = " / ".join(map(name_of, pair.users))
+        player_name = BETWEEN_NAMES.join(map(name_of, pair.users))
     elif match and not player_name:
-        player_name = " / ".join(name_of(seat.user) for seat in match.seats.all() if seat.user)
-    tournament_name = tournament.name if tournament else ""
-    words = [actor_name, player_name, name_of(player), reason, match.code if match else ""]
-    words.append(tournament_name)
-    for language, _ in settings.LANGUAGES:
-        with translation.override(language):
-            words.append(str(action.label))
-    AuditEntry.objects.create(
+        player_name = names_at(match)
+    entry = AuditEntry(
         action=action,
         actor=actor,
-        actor_name=actor_name,
+        actor_name=name_of(actor),
         player=player,
         player_name=player_name,
         reason=reason,
         case=case,
         sanction=sanction,
         match=match,
-        tournament_name=tournament_name,
-        search_key=" ".join(map(fold, words)),
+        tournament_name=tournament.name if tournament else "",
     )
+    entry.search_key = search_key_of(entry)
+    entry.save()
+
+
+def search_key_of(entry: AuditEntry) -> str:
+    words = [entry.actor_name, entry.player_name, name_of(entry.player), entry.reason]
+    words += [entry.match.code if entry.match else "", entry.tournament_name]
+    for language, _ in settings.LANGUAGES:
+        with translation.override(language):
+            words.append(str(Action(entry.action).label))
+    return " ".join(map(fold, words))
+
+
+def names_at(match: Match) -> str:
+    return BETWEEN_NAMES.join(name_of(seat.user) for seat in match.seats.all() if seat.user)
 
 
 def name_of(user: User | None) -> str:

@@ -18,7 +18,15 @@ from games.matches.changes import changing
 from games.models import ChatMessage
 from games.moderation.inbox_kinds import AppealAnswered, ReportHandled
 from games.moderation.models import Action, Case, Report
-from games.moderation.services import alerts, audit, pairs, rights, sanctioning, second_factor
+from games.moderation.services import (
+    alerts,
+    audit,
+    held_names,
+    pairs,
+    rights,
+    sanctioning,
+    second_factor,
+)
 from games.moderation.services.subjects import REPAIRS, SANCTIONS, WITH_A_LENGTH, ReportSubject
 from games.tournaments import moderating
 from khouki_site.common.refusals import Invalid, Refused
@@ -106,6 +114,8 @@ def _sanction(
     )
     if subject.case:
         Case.objects.filter(pk=subject.case.pk).update(sanction=given)
+        if action == Action.BAN and subject.player.is_deleted:  # Only the case still has the name.
+            held_names.hold(ban=given, name=subject.case.subject_name)
     return given
 
 
@@ -140,6 +150,7 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str,
             alerts.withdraw_from(subject.player)
         case Action.FACTOR_OFF if subject.player:
             second_factor.forget_devices(subject.player)
+            accounts.sign_out_everywhere(user=subject.player)  # The lost phone is still signed in.
 
 
 def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:

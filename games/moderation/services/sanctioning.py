@@ -19,7 +19,7 @@ from games.lobby.quick_match import queue
 from games.matches import leaving, phones, tables
 from games.moderation.inbox_kinds import SanctionGiven
 from games.moderation.models import Action
-from games.moderation.services import audit
+from games.moderation.services import audit, held_names
 from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Refused
 
@@ -161,6 +161,7 @@ def _enforce(sanction: Sanction) -> None:
         until=sanction.expires_at,
     )
     if sanction.kind == Sanction.Kind.BAN:
+        held_names.hold(ban=sanction, name=sanction.user.name_key or "")
         leaving.leave_everything(user=sanction.user)
         queue.drop_ticket(user=sanction.user)
     elif sanction.kind == Sanction.Kind.RENAME:
