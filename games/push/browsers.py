@@ -22,6 +22,11 @@ def token_of(request: HttpRequest) -> str:
     return found[0] if found else ""
 
 
+def was_turned_on(request: HttpRequest, user: User) -> bool:
+    """Whether this user turned push on in this browser, even if its subscription has lapsed."""
+    return request.COOKIES.get(COOKIE) == _cookie(token_of(request), user)
+
+
 def remember(response: HttpResponse, *, token: str, user: User) -> None:
     response.set_cookie(
         COOKIE,
@@ -37,11 +42,15 @@ def follow_browser(get_response: Handler) -> Handler:
     """Makes a query only when a subscribed browser's user, password or zone has changed."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
-        response = get_response(request)
         token = token_of(request)
-        if not token or COOKIE in response.cookies or not (user := visitor(request)):
+        user_before = visitor(request) if token else None
+        response = get_response(request)
+        if not token or COOKIE in response.cookies:
             return response
-        if request.COOKIES[COOKIE] != _cookie(token, user):
+        if (user := visitor(request)) is None:
+            if user_before:  # They signed out, which turns push off.
+                response.delete_cookie(COOKIE, samesite="Lax")
+        elif not was_turned_on(request, user):
             if subscriptions.renew(token=token, user=user, zone=str(zones.of_reader())):
                 remember(response, token=token, user=user)
             else:

@@ -15,6 +15,8 @@ class Subscription(models.Model):
     service = models.CharField(max_length=260)
     p256dh = models.CharField(max_length=88)
     auth = models.CharField(max_length=24)
+    # The site's public key when the browser subscribed. Its push service refuses any other.
+    site_key = models.CharField(max_length=88)
     zone = models.CharField(max_length=64)
     # The user's session hash. A new password or signing out everywhere outdates it.
     session_hash = models.CharField(max_length=64)

@@ -39,6 +39,7 @@ def subscribe(*, user: User, endpoint: str, p256dh: str, auth: str, zone: str) -
                 "service": service,
                 "p256dh": p256dh,
                 "auth": auth,
+                "site_key": keys.public_key(),
                 "zone": zone,
                 "session_hash": user.get_session_auth_hash(),
                 "created_at": now,
@@ -54,8 +55,11 @@ def unsubscribe(*, token: str) -> None:
 
 
 def renew(*, token: str, user: User, zone: str) -> bool:
-    """Note the browser's new session and zone. If somebody else is using it, unsubscribe it."""
-    own = user.push_subscriptions.filter(token=token)
+    """Note the browser's new session and zone.
+
+    Unsubscribe it if somebody else is using it, or if the site's key has changed.
+    """
+    own = user.push_subscriptions.filter(token=token, site_key=keys.public_key())
     if own.update(session_hash=user.get_session_auth_hash(), zone=zone):
         return True
     unsubscribe(token=token)

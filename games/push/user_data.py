@@ -1,9 +1,13 @@
+from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.conf import settings
+from django.db.models import QuerySet
+
 from accounts.models import User
-from accounts.user_data import AbsoluteUrl, UserData
-from games.push import subscriptions
+from accounts.user_data import BATCH, AbsoluteUrl, UserData
+from games.push import keys, subscriptions
 from games.push.models import Subscription
 
 
@@ -25,3 +29,14 @@ class PushData(UserData):
     def carry_over(self, guest: User, user: User) -> None:
         guest.push_subscriptions.update(user=user)
         subscriptions.drop_surplus(user)
+
+    def expired(self, now: datetime) -> list[QuerySet[Any]]:
+        """Those of browsers that were signed out from elsewhere, as by a new password."""
+        current = Subscription.objects.filter(site_key=keys.public_key()).select_related("user")
+        signed_out = [one.pk for one in current if not one.is_signed_in]
+        # Those of another secret key wait as sessions do: the operator may put that key back.
+        of_old_keys = Subscription.objects.exclude(site_key=keys.public_key())
+        return [
+            Subscription.objects.filter(pk__in=signed_out[:BATCH]),
+            of_old_keys.filter(created_at__lt=now - timedelta(seconds=settings.SESSION_COOKIE_AGE)),
+        ]

@@ -1,10 +1,12 @@
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from accounts.visitors import signed_in
-from games.push import browsers, subscriptions
+from accounts.visitors import signed_in, visitor
+from games.push import browsers, keys, subscriptions
 from khouki_site.common import zones
 from khouki_site.common.refusals import Invalid
 
@@ -37,3 +39,14 @@ def turn_off(request: HttpRequest) -> HttpResponse:
     response = HttpResponse(status=204)
     response.delete_cookie(browsers.COOKIE, samesite="Lax")
     return response
+
+
+@require_safe
+def renewal(request: HttpRequest) -> HttpResponse:
+    """What the service worker needs to replace a lapsed subscription. It cannot read cookies."""
+    user = visitor(request)
+    if user is None or not browsers.was_turned_on(request, user):
+        return HttpResponse(status=204)
+    return JsonResponse(
+        {"key": keys.public_key(), "url": reverse("push_on"), "csrfToken": get_token(request)}
+    )

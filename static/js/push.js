@@ -62,13 +62,20 @@ async function isKnownToServer({ endpoint }) {
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === box.dataset.token;
 }
 
+/** A subscription that was made under an earlier secret key of the site gets no messages. */
+function hasAnotherKey({ options }) {
+  if (!options?.applicationServerKey) return false;
+  const bytes = String.fromCharCode(...new Uint8Array(options.applicationServerKey));
+  return bytes !== atob(box.dataset.key.replaceAll("-", "+").replaceAll("_", "/"));
+}
+
 async function firstState() {
   if (!("serviceWorker" in navigator && "PushManager" in window && "Notification" in window)) {
     return navigator.standalone === false ? "needs-home-screen" : "unsupported"; // Only iOS has `standalone`.
   }
   if (Notification.permission === "denied") return "denied";
   const subscription = await currentSubscription();
-  return subscription && (await isKnownToServer(subscription)) ? "on" : "off";
+  return subscription && !hasAnotherKey(subscription) && (await isKnownToServer(subscription)) ? "on" : "off";
 }
 
 button.addEventListener("click", () => {

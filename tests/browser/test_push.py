@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from accounts.services import create_guest
 from games.inbox import selectors, services
 from games.moderation.inbox_kinds import AppealAnswered
 from games.push import keys, messages
@@ -19,6 +20,10 @@ PUSH_MANAGER = """{
   const { endpoint, ...keys } = %s;
   const subscription = {
     endpoint,
+    get options() {
+      const key = atob(localStorage.serverKey.replaceAll("-", "+").replaceAll("_", "/"));
+      return { applicationServerKey: Uint8Array.from(key, (byte) => byte.charCodeAt()).buffer };
+    },
     toJSON: () => ({ endpoint, keys }),
     unsubscribe: async () => localStorage.removeItem("serverKey"),
   };
@@ -50,6 +55,17 @@ TAP_NOTIFICATION = """async () => {
     dispatchEvent(event);
   });
 }"""
+CHANGE_SUBSCRIPTION = """({ endpoint, ...keys }) => new Promise((resolve, reject) => {
+  let usedKey = null;
+  PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
+    usedKey = applicationServerKey;
+    return { toJSON: () => ({ endpoint, keys }) };
+  };
+  const event = new Event("pushsubscriptionchange");
+  event.waitUntil = (work) => work.then(() => resolve(usedKey), reject);
+  dispatchEvent(event);
+  setTimeout(reject, 20000, new Error("Nothing handled it"));
+})"""
 
 
 @pytest.fixture
@@ -151,3 +167,43 @@ def test_a_message_is_shown_and_a_tap_on_it_opens_its_page(inbox, server):
         assert worker.evaluate(TAP_NOTIFICATION) == f"{action} {server.url}{line.url}"
         eventually(lambda: not page.evaluate(NOTIFICATIONS))
         page.goto(line.url)
+
+
+def test_a_subscription_under_an_earlier_key_is_off_whatever_the_server_thinks(inbox, settings):
+    page = inbox(person(), rough=True)
+    switch(page).tap()
+    expect_state(page, "on")
+
+    settings.SECRET_KEY = "an earlier key " * 4
+    page.evaluate("(key) => (localStorage.serverKey = key)", keys.public_key())
+    page.reload()
+
+    expect_state(page, "off")
+
+
+def test_the_worker_replaces_a_subscription_that_its_service_has_ended(inbox, service):
+    page = inbox(sara := person(), rough=True)
+    switch(page).tap()
+    expect_state(page, "on")
+    (worker,), fields = page.context.service_workers, Device(service).fields
+
+    assert worker.evaluate(CHANGE_SUBSCRIPTION, fields) == keys.public_key()
+    assert list(Subscription.objects.values_list("endpoint", "user")) == [
+        (fields["endpoint"], sara.pk)
+    ]
+
+    switch(page).press("Enter")
+    expect_state(page, "off")
+    assert worker.evaluate(CHANGE_SUBSCRIPTION, fields) is None
+    assert not Subscription.objects.exists()
+
+
+def test_a_guest_on_an_iphone_is_led_to_register_before_moving_to_the_home_screen(phone):
+    in_a_tab = "delete window.PushManager; navigator.standalone = false"
+    page = phone("/inbox/", create_guest(), script=in_a_tab, rough=True, language="en")
+    expect_state(page, "needs-home-screen")
+    assert violations(page) == []
+
+    page.locator("#push").get_by_role("link", name="Register").tap()
+
+    expect(page.locator("[name=password1]")).to_be_visible()

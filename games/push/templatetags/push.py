@@ -15,7 +15,9 @@ def push_switch(context: template.Context) -> dict[str, Any]:
     user, token = visitor(request), browsers.token_of(request)
     if not (user and endpoints.push_is_offered()):
         return {"user": user}
-    served = user.push_subscriptions.filter(service__in=settings.PUSH_SERVICES)
+    served = user.push_subscriptions.filter(
+        service__in=settings.PUSH_SERVICES, site_key=keys.public_key()
+    )
     return {
         "user": user,
         "key": keys.public_key(),

@@ -9,6 +9,7 @@ from games.push.endpoints import push_is_offered, service_of
     ("endpoint", "service"),
     [
         ("https://fcm.googleapis.com/fcm/send/dA1:APA91b-x_y", "fcm.googleapis.com"),
+        ("https://jmt17.google.com/fcm/send/dA1:APA91b-x_y", "jmt17.google.com"),
         ("https://updates.push.services.mozilla.com/wpush/v2/gA", "*.push.services.mozilla.com"),
         ("https://web.push.apple.com/QGx", "*.push.apple.com"),
         ("https://wns2-par02p.notify.windows.com/w/?token=BQ%2b%3d", "*.notify.windows.com"),
@@ -35,6 +36,7 @@ def test_the_browsers_own_services_are_known(endpoint, service):
         "https://other.example#.push.apple.com/x",
         "https://other.example?.push.apple.com/x",
         "https://other.example/.push.apple.com/x",
+        "https://www.google.com/fcm/send/x",
         "https://notpush.apple.com/x",
         "https://.push.apple.com/x",
         "https://*.push.apple.com/x",

@@ -141,3 +141,39 @@ def test_the_key_follows_from_the_secret_key_that_every_backup_has(settings):
     assert keys.public_key().startswith(pinned)
     settings.SECRET_KEY = "b" * 50
     assert not keys.public_key().startswith(pinned)
+
+
+def test_after_a_change_of_the_secret_key_the_switch_is_off_and_can_be_turned_on(service, settings):
+    phone = subscribed(service, sara := person("Sara"))
+    settings.SECRET_KEY = "another key " * 5
+
+    phone.browser.post("/accounts/login/", {"username": "Sara", "password": PASSWORD})
+    assert (is_on(phone), live()) == (False, set())
+
+    phone.browser.post(ON, fields := Device(service).fields)
+    assert (is_on(phone), live()) == (True, {(fields["endpoint"], sara)})
+
+
+def test_housekeeping_drops_a_browser_that_was_signed_out_from_elsewhere(service, settings):
+    _phone, laptop = subscribed(service, sara := person()), subscribed(service, sara)
+    other = subscribed(service, person())
+    laptop.browser.post(reverse("sign_out_everywhere"))
+    user_data.clear_old_rows()
+    assert Subscription.objects.get().endpoint == other.fields["endpoint"]
+
+    settings.SECRET_KEY = "a start with the wrong key " * 2
+    user_data.clear_old_rows()
+    assert Subscription.objects.exists()
+
+
+def test_the_worker_may_replace_a_lapsed_subscription_but_not_one_that_was_turned_off(service):
+    sara = person("Sara")
+    lapsed, turned_off, signed_out = (subscribed(service, sara) for _ in range(3))
+    turned_off.browser.post("/inbox/push/off/")
+    signed_out.browser.post("/accounts/logout/")
+    signed_out.browser.post("/accounts/login/", {"username": "Sara", "password": PASSWORD})
+    Subscription.objects.all().delete()  # As when the push service answers 410.
+
+    assert lapsed.browser.get("/inbox/push/renewal/").json()["key"] == keys.public_key()
+    for browser in (turned_off.browser, signed_out.browser, as_user(sara), as_user(None)):
+        assert browser.get("/inbox/push/renewal/").status_code == 204
