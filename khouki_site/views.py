@@ -54,10 +54,9 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "lang": get_language(),
         "dir": "rtl" if get_language_bidi() else "ltr",
         "start_url": "/",
-        # On iOS a standalone app has cookies apart from Safari's, which would make two guests of
-        # one person. Safari knows neither value below, and so opens a tab.
-        "display": "minimal-ui",
-        "display_override": ["standalone"],
+        "scope": "/",
+        # iOS offers push only to a standalone app. js/home-screen.js adapts pages to it.
+        "display": "standalone",
         "background_color": "#fff6e8",
         "theme_color": "#fff6e8",
         "icons": icons,

@@ -10,6 +10,9 @@ import "./taps.js";
 // Plain HTTP and some private windows have no service workers. The site works without one.
 addEventListener("load", () => navigator.serviceWorker?.register("/service-worker.js").catch(() => {}));
 
+// Only Safari has `standalone`, and a Mac has no touch screen.
+if (navigator.standalone && navigator.maxTouchPoints) import("./home-screen.js");
+
 htmx.defineExtension("live", {
   handleSwap(style, _target, fragment) {
     if (style !== "live") return false;

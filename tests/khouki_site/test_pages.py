@@ -56,8 +56,8 @@ def test_every_page_allows_only_its_own_files(client, path):
 def test_the_site_can_be_added_to_a_home_screen(client):
     assert 'rel="manifest"' in client.get("/").text
     manifest = client.get("/manifest.webmanifest").json()
-    assert (manifest["name"], manifest["display_override"]) == ("خوکی", ["standalone"])
-    assert manifest["display"] == "minimal-ui"  # So that iOS keeps Safari's cookies.
+    assert (manifest["name"], manifest["scope"]) == ("خوکی", "/")
+    assert manifest["display"] == "standalone"  # Or iOS offers no push.
     assert [icon["sizes"] for icon in manifest["icons"]] == ["192x192", "512x512"]
 
 
