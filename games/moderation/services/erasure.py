@@ -73,10 +73,12 @@ def _erase_in_reports(only: User | None, *, cutoff: datetime) -> None:
         gone = speakers - set(present.values_list("pk", flat=True))
         for report in page:
             wanted: dict[str, Any] = {"conversation": _lines_to_keep(report, gone, cutoff, name)}
-            if report.reporter is None or report.reporter.is_deleted:
+            is_deleted = report.reporter is not None and report.reporter.is_deleted
+            is_over = report.case.decided_at or report.created_at < cutoff
+            if is_over and (is_deleted or report.reporter is None):
+                wanted |= {"reporter_name": name, "note": ""}
+            elif is_deleted:
                 wanted["reporter_name"] = name
-                if report.case.decided_at or report.created_at < cutoff:
-                    wanted["note"] = ""
             if any(getattr(report, field) != value for field, value in wanted.items()):
                 Report.objects.filter(pk=report.pk).update(**wanted)
 

@@ -169,9 +169,10 @@ def test_an_open_case_keeps_the_accuseds_name_and_the_complaint_until_it_is_deci
     assert user_data.is_name_held("Zarrude")
 
 
-def test_a_guest_who_is_cleared_away_loses_their_name_too(wait):
+def test_a_guest_who_is_cleared_away_loses_their_name_once_the_case_is_decided(wait):
     guest = accounts.create_guest(name="Zarguest")
-    reports.report(reporter=guest, player=person(), kind=Case.Kind.NAME)
+    case = reports.report(reporter=guest, player=person(), kind=Case.Kind.NAME)
+    decide(administrator(), case, Action.DISMISS)
     wait(days_stated("Your name") + 1)
     assert (Report.objects.count(), places_of("Zarguest")) == (1, set())
 
