@@ -53,6 +53,9 @@ class UserData:
         """The rows that housekeeping may delete."""
         return []
 
+    def erase_leftovers(self, now: datetime) -> None:
+        """Housekeeping's last step: blank what rows that stay must no longer hold."""
+
 
 def features() -> list[UserData]:
     return [import_string(path)() for path in settings.USER_DATA]
@@ -97,6 +100,9 @@ def clear_old_rows() -> bool:
         batch = list(rows.values_list("pk", flat=True)[:BATCH])
         rows.filter(pk__in=batch).delete()
         more |= len(batch) == BATCH
+    if not more:
+        for feature in features():
+            feature.erase_leftovers(now)
     return more
 
 
