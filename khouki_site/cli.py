@@ -16,6 +16,7 @@ def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):  # Django would give its own.
         print(version("khouki"))
         return
+    os.umask(0o077)  # Databases, backups and their drafts hold sign-ins and seeds.
     warn_of_lost_settings()
     try:
         import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "khouki_site.settings"))

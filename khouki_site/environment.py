@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import stat
 import tempfile
 from contextlib import suppress
 from difflib import get_close_matches
@@ -15,6 +16,9 @@ from zoneinfo import ZoneInfo
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+# What holds secrets in the data folder. Earlier releases left some of it open to other users.
+PRIVATE = ("secret_key", "khouki.sqlite3*", "backups", "backups/khouki-*", "replaced-*")
 
 names: set[str] = set()  # Every variable read so far, for spotting misspellings.
 
@@ -115,7 +119,10 @@ def database(name: str) -> dict[str, Any] | None:
         return None
     config: dict[str, Any] = environ.Env.db_url_config(text(name))
     ensure(config.get("NAME") not in (None, "", ":memory:"), f"{name} must name a database.")
-    if parts.scheme != "sqlite":
+    if parts.scheme == "sqlite":
+        for suffix in ("", "-wal", "-shm"):
+            _close_to_others(Path(f"{Path(config['NAME']).resolve()}{suffix}"))
+    else:
         _ensure_installed(name, "psycopg", "psycopg_pool")
     return config
 
@@ -138,7 +145,18 @@ def data_dir() -> Path:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise ImproperlyConfigured(f"KHOUKI_DATA_DIR: cannot make {path}: {error}") from None
+    _close_to_others(path)
+    for pattern in PRIVATE:
+        for private in path.glob(pattern):
+            _close_to_others(private)
     return path.resolve()
+
+
+def _close_to_others(path: Path) -> None:
+    with suppress(OSError):  # It is missing, or only its owner could change it.
+        mode = path.stat().st_mode
+        if mode & 0o077 and not mode & stat.S_ISVTX:  # A sticky folder, such as /tmp, is shared.
+            path.chmod(stat.S_IMODE(mode) & ~0o077)
 
 
 def secret_key(path: Path) -> str:
