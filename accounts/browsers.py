@@ -19,21 +19,20 @@ REWRITTEN_AFTER = timedelta(days=1)
 
 
 def recent_users(request: HttpRequest) -> dict[int, datetime]:
-    """When each user id was last seen in this browser, the latest first."""
-    signed = request.get_signed_cookie(COOKIE, default="") or ""
-    entries = (map(int, entry.split("-")) for entry in signed.split(".") if entry)
-    seen = {user_id: datetime.fromtimestamp(seconds, UTC) for user_id, seconds in entries}
-    return {user_id: at for user_id, at in seen.items() if timezone.now() - at < REMEMBERED_FOR}
+    """When each user id was last seen in this browser."""
+    seen = _seen(request)
+    users = User.objects.filter(reference__in=seen).values_list("pk", "reference")
+    return {user_id: seen[reference] for user_id, reference in users}
 
 
 def remember(request: HttpRequest, response: HttpResponse, user: User) -> None:
-    seen, now = recent_users(request), timezone.now()
-    if user.pk in seen and now - seen.pop(user.pk) < REWRITTEN_AFTER:
+    seen, now = _seen(request), timezone.now()
+    if user.reference in seen and now - seen.pop(user.reference) < REWRITTEN_AFTER:
         return
-    latest = [(user.pk, now), *seen.items()][:MOST_USERS]
+    latest = [(user.reference, now), *seen.items()][:MOST_USERS]
     response.set_signed_cookie(
         COOKIE,
-        ".".join(f"{user_id}-{int(at.timestamp())}" for user_id, at in latest),
+        ".".join(f"{reference}-{int(at.timestamp())}" for reference, at in latest),
         max_age=REMEMBERED_FOR,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
@@ -51,3 +50,11 @@ def link_new_user(request: HttpRequest, user: User) -> None:
             same_person=earlier.is_deleted,
             last_seen=seen[earlier.pk],
         )
+
+
+def _seen(request: HttpRequest) -> dict[int, datetime]:
+    """By `User.reference`, the latest first."""
+    signed = request.get_signed_cookie(COOKIE, default="") or ""
+    entries = (map(int, entry.split("-")) for entry in signed.split(".") if entry)
+    seen = {reference: datetime.fromtimestamp(seconds, UTC) for reference, seconds in entries}
+    return {reference: at for reference, at in seen.items() if timezone.now() - at < REMEMBERED_FOR}

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import reasons
+from accounts.models.references import new_reference
 from accounts.models.user import User
 
 LONGEST_REASON = 500
@@ -42,6 +43,7 @@ class Sanction(models.Model):
         "self", models.PROTECT, null=True, blank=True, related_name="copies"
     )
     former_name = models.CharField(max_length=64, blank=True)  # The name that a rename removed.
+    reference = models.BigIntegerField(default=new_reference, db_index=True, editable=False)
 
     created_at = models.DateTimeField(_("from"), default=timezone.now)
     expires_at = models.DateTimeField(_("until"), null=True, blank=True)

@@ -8,6 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models.references import new_reference
 from accounts.names import name_key, validate_shape
 from khouki_site.common.marked_names import MarkedName
 from khouki_site.common.persian import fold_password, local_digits, plain
@@ -77,6 +78,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField(_("moderator"), default=False)
     is_active = models.BooleanField(_("active"), default=True)
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
+    reference = models.BigIntegerField(default=new_reference, db_index=True, editable=False)
     recovery_hash = models.CharField(max_length=64, blank=True, editable=False)
 
     avatar = models.CharField(_("avatar"), max_length=10, choices=AVATARS, default=any_avatar)
