@@ -23,6 +23,7 @@ from games.matches.tables import part_after_block
 from games.moderation.middleware import copy_browser_sanctions
 from games.moderation.services.sanctioning import copy_to_successor
 from games.moderation.services.words import start_new_site
+from games.play.inbox_kinds import tell_of_restore
 from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
 from games.slow.lines import post_result, update_lines, withdraw_offers
@@ -33,6 +34,7 @@ from games.tournaments.changes import redraw_tournaments_of
 def connect() -> None:
     match_ended.connect(ratings.enter_result)
     match_ended.connect(post_result)
+    match_ended.connect(tell_of_restore)  # After `post_result`, whose line it replaces.
     match_ended.connect(results.enter_result)
     slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)

@@ -101,6 +101,7 @@ def _dealt_by_kind(start: datetime, end: datetime) -> dict[str, int]:
 def _endings(start: datetime, end: datetime) -> dict[str, int]:
     """A match that one player resigned and another deserted counts as resigned."""
     ended = Match.objects.ended_since(start).filter(_has(_people()), ended_at__lt=end)
+    ended = ended.exclude(end_reason=Match.EndReason.RESTORED)
     resigned = _has(Seat.objects.filter(departure=Seat.Departure.RESIGNED))
     timed_out = _has(Seat.objects.filter(departure=Seat.Departure.CLOCK))
     abandoned = Q(end_reason=Match.EndReason.ABANDONED)

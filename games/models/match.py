@@ -76,6 +76,7 @@ class Match(models.Model):
         MOVE_LIMIT = "move_limit", _("Move limit reached")
         MODERATOR = "moderator", _("Ended by a moderator")
         TIME = "time", _("Time was called")
+        RESTORED = "restored", _("The site was restored from a backup")
 
     UNFINISHED = (State.WAITING, State.PLAYING)
 

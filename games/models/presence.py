@@ -47,6 +47,9 @@ class Pulse(models.Model):
     at = models.DateTimeField()
     # Their total so far. A slow match takes its share only when its deadline comes.
     short_outages = models.DurationField(default=timedelta)
+    # The two sides of the last large gap between pulses: a wrong clock, or a long stop.
+    jumped_from = models.DateTimeField(null=True, blank=True)
+    jumped_to = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         default_permissions = ()

@@ -1,0 +1,29 @@
+"""Tells players that a restore from a backup has ended their match."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from games.inbox import services as inbox
+from games.inbox.kinds import Kind, register
+from games.inbox.models import Line
+from games.models import Match, Seat
+
+
+@register
+class EndedByRestore(Kind):
+    name, icon = "ended_by_restore", "warning"
+
+    def text(self, line: Line) -> str:
+        return _(
+            "Sorry! The site was restored from a backup, so one of your matches ended with no "
+            "result. It does not count as a loss."
+        )
+
+
+def tell_of_restore(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
+    """Listens to `match_ended`."""
+    if match.end_reason == Match.EndReason.RESTORED:
+        readers = [seat.user.pk for seat in seats if seat.user and seat.user.is_active]
+        inbox.post(EndedByRestore, to=readers, about=match)
