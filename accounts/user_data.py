@@ -91,9 +91,9 @@ def is_name_held(name: str) -> bool:
     return any(feature.holds_name(name) for feature in features())
 
 
-def clear_old_rows() -> bool:
-    """Housekeeping: delete one batch of each kind. True if there may be more."""
-    now, more = timezone.now(), False
+def clear_old_rows(now: datetime | None = None) -> bool:
+    """Housekeeping: delete one batch of each kind, as of `now`. True if there may be more."""
+    now, more = now or timezone.now(), False
     # Chat goes before its closed table, and a table before its guests.
     expired = [rows for feature in reversed(features()) for rows in feature.expired(now)]
     for rows in [*expired, _idle_guests(now)]:

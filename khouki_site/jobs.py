@@ -26,7 +26,7 @@ from khouki_site.common import announcements, counters, lanes
 from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy
-from khouki_site.operations import backups, checkpoints
+from khouki_site.operations import backups, checkpoints, clock_jumps, replaced_files
 
 logger = logging.getLogger(__name__)
 _loops: list[asyncio.Task[None]] = []
@@ -84,21 +84,32 @@ async def _checkpoint() -> None:
 
 
 async def _clear_old_rows() -> None:
-    while await lanes.BACKGROUND.run(user_data.clear_old_rows):
+    now = await lanes.BACKGROUND.run(clock_jumps.time_for_deleting)
+    while await lanes.BACKGROUND.run(partial(user_data.clear_old_rows, now)):
         await asyncio.sleep(1)
 
 
 async def _count_days() -> None:
+    if await lanes.BACKGROUND.run(clock_jumps.was_set_back):  # It would delete the later days.
+        return
     while await lanes.BACKGROUND.run(counting.count_next_day):
         await asyncio.sleep(1)
 
 
 async def _back_up() -> None:
     try:
-        await asyncio.to_thread(backups.make_daily)
+        await asyncio.to_thread(_keep_backups)
     except backups.BackupFailed as error:
         counters.JOB_FAILURES.inc()
         logger.error("The daily backup failed. %s", error)
+
+
+def _keep_backups() -> None:
+    try:
+        backups.make_daily()
+        replaced_files.remove_old()
+    finally:
+        connection.close()  # This thread is in no lane, and must not keep one of the pool's.
 
 
 async def _measure_lag() -> None:

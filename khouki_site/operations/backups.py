@@ -1,17 +1,20 @@
-"""Making and rotating backups.
+"""Making backups.
 
 A backup is a zip of the secret key and a SQLite copy of the data, even if the site runs on
 PostgreSQL. Any backup therefore restores into either database.
 """
 
+import fcntl
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 import tempfile
-import time
 import zipfile
-from contextlib import closing, suppress
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
@@ -19,79 +22,123 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
 
-from khouki_site.operations import transfer
+from khouki_site.operations import backup_folder, postgresql, schema, sqlite_files, transfer
+from khouki_site.operations.backup_folder import NAME, SECRET_KEY, TEMP_PREFIX, folder
+from khouki_site.operations.workers import METRICS_DIR
 
-DATABASE, SECRET_KEY = "khouki.sqlite3", "secret_key"
-NAME = "khouki-%Y%m%d-%H%M%S-%f.zip"
-TEMP_PREFIX = ".khouki-draft-"
+DATABASE = "khouki.sqlite3"
 EVERY = timedelta(days=1)
+NICENESS = 10
 
 
 class BackupFailed(Exception):
     """`str()` tells the operator why."""
 
 
-def folder() -> Path:
-    return Path(settings.DATA_DIR, "backups")
-
-
 def latest() -> datetime | None:
-    """When the newest backup in the data folder was made."""
-    return max(_kept(), default=None)
+    """When this site's newest backup was made. One that is dated in the future does not count."""
+    own = backup_folder.of_this_site()
+    return max((backup.made_at for backup in own if not backup.is_in_the_future), default=None)
 
 
 def make_daily() -> None:
-    """Make the daily backup if it is due, on SQLite only.
-
-    Exporting PostgreSQL is too slow for a server process, so there the operator schedules the
-    `backup` command.
-    """
-    if settings.BACKUP_DAYS and connection.vendor == "sqlite":
+    """Make the daily backup if it is due."""
+    if not settings.BACKUP_DAYS:
+        return
+    with _one_worker_at_a_time():
         newest = latest()
-        if newest is None or timezone.now() - newest >= EVERY:
+        if newest is not None and timezone.now() - newest < EVERY:
+            return
+        if connection.vendor == "sqlite":
             make()
+        else:
+            _make_in_a_subprocess()
 
 
 def make(path: Path | None = None) -> Path:
     """Back up the running site to `path`, or by default to the rotated backups folder."""
     try:
+        _ensure_there_is_data()
         if path is None:
             folder().mkdir(mode=0o700, exist_ok=True)
+            backup_folder.remove_drafts(folder())
             _write(path := folder() / timezone.now().strftime(NAME))
-            _rotate()
+            backup_folder.rotate()
         elif path.exists():
             raise BackupFailed(f"{path} exists already.")
         else:
             _write(path)
-    except (OSError, sqlite3.Error, DatabaseError, transfer.NotMigrated) as error:
+    except (OSError, sqlite3.Error, DatabaseError) as error:
         raise BackupFailed(f"Cannot back up to {path or folder()}: {error}") from None
     return path
 
 
+def has_data() -> bool:
+    """Whether the site's database has been created. Connecting would create a SQLite file."""
+    is_missing = connection.vendor == "sqlite" and not sqlite_files.database().exists()
+    return not (is_missing or schema.is_empty(connection))
+
+
+def _ensure_there_is_data() -> None:
+    if not has_data():
+        raise BackupFailed(
+            f"The database {connection.settings_dict['NAME']} is missing or empty. "
+            "Are KHOUKI_DATA_DIR and DATABASE_URL right?"
+        )
+
+
+@contextmanager
+def _one_worker_at_a_time() -> Iterator[None]:
+    folder().mkdir(mode=0o700, exist_ok=True)
+    descriptor = os.open(folder(), os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _make_in_a_subprocess() -> None:
+    """PostgreSQL's rows pass through Python, which in a server's process would slow the moves."""
+    connection.close()
+    nice = ["nice", "-n", str(NICENESS)]
+    result = subprocess.run(
+        [*nice, sys.executable, "-m", "django", "backup"],
+        env={name: value for name, value in os.environ.items() if name != METRICS_DIR},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if result.returncode:
+        raise BackupFailed(result.stderr.strip() or f"It ended with status {result.returncode}.")
+
+
 def _write(path: Path) -> None:
     with tempfile.TemporaryDirectory(prefix=TEMP_PREFIX, dir=path.parent) as temp_dir:
-        database, draft = Path(temp_dir, DATABASE), Path(temp_dir, path.name + ".part")
+        contents, draft = Path(temp_dir, "contents"), Path(temp_dir, "draft.zip")
+        contents.mkdir()
         if connection.vendor == "sqlite":
-            _copy_sqlite(Path(connection.settings_dict["NAME"]), database)
+            _copy_sqlite(contents)
         else:
-            transfer.export_to(database)
+            _copy_postgresql(contents)
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.write(database, DATABASE)
+                for member in contents.iterdir():
+                    archive.write(member, member.name)
                 archive.writestr(SECRET_KEY, settings.SECRET_KEY)
+                archive.comment = backup_folder.next_label()
             file.flush()
             os.fsync(file.fileno())
         draft.rename(path)  # Atomic, so a partial backup never has the final name.
 
 
-def _copy_sqlite(source: Path, target: Path) -> None:
-    if not source.exists():
-        raise BackupFailed(f"There is no database at {source}. Is KHOUKI_DATA_DIR right?")
-    # A backup that filled the disk would stop the matches.
-    if shutil.disk_usage(target.parent).free < 2 * source.stat().st_size:
-        raise BackupFailed("A backup needs twice the database's size free on its disk.")
-    with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(target)) as copy:
+def _copy_sqlite(contents: Path) -> None:
+    _ensure_room(contents, sqlite_files.database().stat().st_size)
+    with (
+        closing(sqlite3.connect(sqlite_files.database())) as live,
+        closing(sqlite3.connect(contents / DATABASE)) as copy,
+    ):
         live.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
         # A damaged copy must not push good ones out of the rotation.
@@ -99,26 +146,14 @@ def _copy_sqlite(source: Path, target: Path) -> None:
             raise BackupFailed(f"The database is damaged: {verdict}")
 
 
-def _kept() -> dict[datetime, Path]:
-    found = {}
-    for path in folder().glob("*.zip"):
-        with suppress(ValueError):
-            found[datetime.strptime(path.name, NAME).replace(tzinfo=UTC)] = path
-    return found
+def _copy_postgresql(contents: Path) -> None:
+    _ensure_room(contents, postgresql.size())
+    transfer.export_to(contents / DATABASE)
+    if schema.is_from_a_newer_release(connection):  # The export lacks what that release added.
+        postgresql.save_tables_as_csv(contents)
 
 
-def _rotate() -> None:
-    """Delete old backups.
-
-    Only days that have a backup are counted, so neither long downtime nor many backups in one day
-    empties the folder.
-    """
-    kept = _kept()
-    days = sorted({moment.date() for moment in kept}, reverse=True)
-    for moment, path in kept.items():
-        if settings.BACKUP_DAYS and moment.date() not in days[: settings.BACKUP_DAYS]:
-            path.unlink(missing_ok=True)
-    for temp_dir in folder().glob(f"{TEMP_PREFIX}*"):  # Temporary folders left by a killed process.
-        with suppress(FileNotFoundError):
-            if time.time() - temp_dir.stat().st_mtime > EVERY.total_seconds():
-                shutil.rmtree(temp_dir)
+def _ensure_room(where: Path, database_size: int) -> None:
+    """A backup that filled the disk would stop the matches."""
+    if shutil.disk_usage(where).free < 2 * database_size:
+        raise BackupFailed("A backup needs twice the database's size free on its disk.")

@@ -41,18 +41,18 @@ class Site(Collector):
         yield up
         free = shutil.disk_usage(settings.DATA_DIR).free
         yield GaugeMetricFamily("khouki_disk_free_bytes", "Room in the data folder.", free)
-        latest = backups.latest()
-        yield GaugeMetricFamily(
-            "khouki_backup_timestamp_seconds",
-            "When the newest backup was made, or 0.",
-            latest.timestamp() if latest else 0,
-        )
         if parts["database"]:
             with suppress(DatabaseError):
                 yield from _from_the_database()
 
 
 def _from_the_database() -> Iterator[Metric]:
+    latest = backups.latest()  # The database says which backups are this site's.
+    yield GaugeMetricFamily(
+        "khouki_backup_timestamp_seconds",
+        "When the newest backup was made, or 0.",
+        latest.timestamp() if latest else 0,
+    )
     now = timezone.now()
     unfinished = Match.objects.filter(state__in=Match.UNFINISHED)
     counts = dict(unfinished.values_list("state").annotate(Count("pk")))

@@ -5,21 +5,56 @@ import shlex
 import sys
 from pathlib import Path
 
+from django.core.management import CommandError
+from django.db import connection
 from django.urls import reverse
 
 from accounts.models import User
 from games.about.models import Operator
+from khouki_site.operations import backup_folder
 
 
-def after_upgrade(backup: Path | None) -> str:
-    done = "The database was migrated."
-    if backup is None:
-        return f"{done} Every machine of this site must now run this release."
+class NeedsOperator(CommandError):
+    """Starting again would not help. deploy/khouki.service does not restart after this status."""
+
+    STATUS = 78
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, returncode=self.STATUS)
+
+
+def after_upgrade(backup: Path) -> str:
+    return f"The database was migrated. {_way_back(backup)}"
+
+
+def after_failed_upgrade(backup: Path, error: Exception) -> str:
     return (
-        f"{done} As it was before, it is in {backup}\n"
-        "To go back, stop the site, install the earlier release, and run:\n"
-        f"  {_command('restore', str(backup), '--replace')}"
+        f"The migration failed, and may be half done: {type(error).__name__}: {error}\n"
+        f"Mend the cause and start again, or go back. {_way_back(backup)}"
     )
+
+
+def for_a_newer_database() -> str:
+    return (
+        "This database comes from a newer release of Khouki. Install that release again, or "
+        f"restore a backup from before the upgrade, such as one in {backup_folder.folder()}:\n"
+        f"  {_command('restore', 'FILE', '--replace')}"
+    )
+
+
+def for_a_lost_database(newest_backup: Path) -> str:
+    return (
+        f"The database {connection.settings_dict['NAME']} is missing or empty, but there are "
+        "backups of a site here. Put the database back, or restore the newest backup:\n"
+        f"  {_command('restore', str(newest_backup))}\n"
+        f"To start a new, empty site instead, first move {newest_backup.parent} away."
+    )
+
+
+def about_other_backups() -> str:
+    if others := len(backup_folder.of_any_site()) - len(backup_folder.of_this_site()):
+        return f"Backups of another site in {backup_folder.folder()}, never deleted: {others}."
+    return ""
 
 
 def to_set_up(site: str) -> str:
@@ -33,6 +68,14 @@ def to_set_up(site: str) -> str:
     if not Operator.current().is_known:
         return f"Next, tell players who runs this site, at {site}{reverse('admin:operator')}"
     return ""
+
+
+def _way_back(backup: Path) -> str:
+    return (
+        f"As it was before, it is in {backup}\n"
+        "To go back, stop the site, install the earlier release, and run:\n"
+        f"  {_command('restore', str(backup), '--replace')}"
+    )
 
 
 def _command(*arguments: str) -> str:

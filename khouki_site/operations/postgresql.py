@@ -1,4 +1,4 @@
-"""PostgreSQL's timeouts and migration lock, which hold through PgBouncer in transaction mode too.
+"""What only PostgreSQL needs. All of it works through PgBouncer in transaction mode too.
 
 There, each transaction may run on another server connection. So nothing can rely on a session's
 state, and the `options` start-up parameter is refused.
@@ -7,10 +7,13 @@ state, and the `options` start-up parameter is refused.
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from django.apps import apps
 from django.db import Error as DatabaseError
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 if TYPE_CHECKING:
     from psycopg import Connection
@@ -70,6 +73,44 @@ def is_behind_a_pooler() -> bool:
     """A pooler gives its clients made-up process ids."""
     with own_transaction() as own:
         return bool(_one(own, "SELECT pg_backend_pid()") != own.info.backend_pid)
+
+
+def has_other_khouki_clients() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+            " AND starts_with(application_name, 'khouki ')"
+            " AND application_name <> current_setting('application_name')"
+        )
+        return cursor.fetchone() is not None
+
+
+def size() -> int:
+    with own_transaction() as own:
+        return int(_one(own, "SELECT pg_database_size(current_database())"))
+
+
+def save_tables_as_csv(folder: Path) -> None:
+    with own_transaction() as own:
+        own.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        for table in _own_tables():
+            query = f"COPY {connection.ops.quote_name(table)} TO STDOUT (FORMAT csv, HEADER)"
+            with own.cursor().copy(query) as rows, (folder / f"{table}.csv").open("wb") as file:
+                file.writelines(rows)
+
+
+def drop_tables() -> None:
+    with connection.cursor() as cursor:
+        for table in _own_tables():
+            cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+
+
+def _own_tables() -> list[str]:
+    """Those of any release. Django begins a table's name with its app's."""
+    labels = {label for label, _name in MigrationRecorder(connection).applied_migrations()}
+    labels |= {"django", *(app.label for app in apps.get_app_configs())}
+    prefixes = tuple(f"{label}_" for label in labels)
+    return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
 
 
 def _one(own: "Connection[Any]", query: str) -> Any:

@@ -1,147 +1,158 @@
-"""Restoring a backup over the site's data."""
+"""Restoring a backup over the site's data.
+
+All the work is done on a draft, which then replaces the site's database in one step. So a restore
+that fails or is killed leaves the site as it was.
+"""
 
 import os
-import shutil
 import sqlite3
 import tempfile
 import time
 import zipfile
-import zlib
-from contextlib import closing
+from contextlib import ExitStack
 from pathlib import Path
 
 from django.conf import settings
-from django.contrib.auth import get_user_model
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db import Error as DatabaseError
-from django.db import connection
-from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from games.models import Pulse
-from khouki_site.operations import backups, health, postgresql, starting, transfer
+from accounts.models import User
+from khouki_site.operations import (
+    backups,
+    catching_up,
+    health,
+    postgresql,
+    replaced_files,
+    schema,
+    sqlite_files,
+    starting,
+    transfer,
+)
+from khouki_site.operations.backup_folder import DAMAGED, SECRET_KEY, TEMP_PREFIX
+from khouki_site.operations.replaced_data import ALIAS as REPLACED
 
 
 class RestoreFailed(Exception):
     """`str()` tells the operator why."""
 
 
-def restore(path: Path, *, replace: bool) -> tuple[str, Path | None]:
-    """Return the backup's secret key, and the path where any replaced data was saved."""
+def restore(path: Path, *, replace: bool, old_site_stopped: bool) -> tuple[str, list[str]]:
+    """Return the backup's secret key, and a report for the operator."""
+    starting.ensure_database_answers()
     try:
-        with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as temp_dir:
-            database = Path(temp_dir, backups.DATABASE)
-            key = _unpack(path, database)
-            starting.ensure_database_answers()
-            if _in_use():
+        with starting.migration_lock(), _temporary_folder() as temp_dir:
+            draft = Path(temp_dir, backups.DATABASE)
+            key = _unpack(path, draft)
+            if _is_in_use():
                 raise RestoreFailed("Khouki is running on this database. Stop it first.")
             occupied = _has_players()
             if occupied and not replace:
                 raise RestoreFailed("This site has data. Add --replace to put the backup over it.")
-            replaced = _set_aside() if occupied else None
-            _put_in_place(database)
-            _keep_key(key, Path(temp_dir, backups.SECRET_KEY))
+            moved_file = None if occupied else _file_being_moved(draft)
+            report = _prepare(draft, occupied, moved_file, old_site_stopped=old_site_stopped)
+            aside = replaced_files.set_database_aside() if occupied else None
+            _put_in_place(draft, key)
+            if moved_file:
+                aside = replaced_files.set_file_aside(moved_file)
     except (OSError, sqlite3.Error, DatabaseError) as error:
         raise RestoreFailed(f"Cannot restore {path}: {error}") from None
-    return key, replaced
+    where = [replaced_files.describe(aside)] if aside else []
+    return key, [*where, f"Restored {path}", *report]
 
 
-def _unpack(path: Path, database: Path) -> str:
+def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
+    """It is beside a SQLite database, because a rename is atomic only within one disk."""
+    parent = sqlite_files.database().parent if connection.vendor == "sqlite" else settings.DATA_DIR
+    return tempfile.TemporaryDirectory(prefix=TEMP_PREFIX, dir=parent)
+
+
+def _unpack(path: Path, draft: Path) -> str:
     try:
         with zipfile.ZipFile(path) as archive:
-            key = archive.read(backups.SECRET_KEY).decode()
-            archive.extract(backups.DATABASE, database.parent)
-        with transfer.opened(database) as file, file.cursor() as cursor:
-            sound = cursor.execute("PRAGMA quick_check").fetchone() == ("ok",)
-            loader = MigrationLoader(file)
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, DatabaseError):
-        sound = False
-    if not (sound and key and loader.applied_migrations):
+            key = archive.read(SECRET_KEY).decode()
+            archive.extract(backups.DATABASE, draft.parent)
+        with transfer.opened(draft) as file, file.cursor() as cursor:
+            is_sound = cursor.execute("PRAGMA quick_check").fetchone() == ("ok",)
+            is_whole = is_sound and key and not schema.is_empty(file)
+            is_newer = schema.is_from_a_newer_release(file)
+    except (*DAMAGED, DatabaseError):
+        is_whole = False
+    if not is_whole:
         raise RestoreFailed(f"{path} is not a whole backup of Khouki.")
-    squashed = {name for each in loader.disk_migrations.values() for name in each.replaces}
-    if loader.applied_migrations.keys() - loader.disk_migrations.keys() - squashed:
+    if is_newer:
         raise RestoreFailed(f"{path} comes from a newer release of Khouki. Upgrade first.")
     return key
 
 
-def _in_use() -> bool:
-    if connection.vendor == "postgresql":
-        if postgresql.is_behind_a_pooler():  # Its connections outlive the server that used them.
-            return _pulse_beats()
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
-                " AND starts_with(application_name, 'khouki ')"
-                " AND application_name <> current_setting('application_name')"
-            )
-            return cursor.fetchone() is not None
-    connection.close()
-    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1)) as probe:
-        try:
-            # Every open connection holds a shared lock, and a server always has some open.
-            probe.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-        except sqlite3.DatabaseError as error:
-            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-    return False
+def _is_in_use() -> bool:
+    if connection.vendor == "sqlite":
+        connection.close()
+        return sqlite_files.is_in_use(sqlite_files.database())
+    if postgresql.is_behind_a_pooler():  # Its connections outlive the server that used them.
+        return _pulse_beats()
+    return postgresql.has_other_khouki_clients()
 
 
 def _pulse_beats() -> bool:
     """Watch the timekeepers' pulse until it changes, or is too old to be a running server's."""
-    if Pulse._meta.db_table not in connection.introspection.table_names():
-        return False
-    pulse = Pulse.objects.values_list("at", flat=True)
-    if (last := pulse.first()) is None:
+    if (last := schema.last_served_at(connection)) is None:
         return False
     lost_at = min(last, timezone.now()) + health.PULSE_LOST_AFTER
-    while timezone.now() < lost_at and pulse.first() == last:
+    while timezone.now() < lost_at and schema.last_served_at(connection) == last:
         time.sleep(0.2)
-    return pulse.first() != last
+    return schema.last_served_at(connection) != last
 
 
 def _has_players() -> bool:
-    users = get_user_model()
     try:
-        tables = connection.introspection.table_names()
-        return users._meta.db_table in tables and users._base_manager.exists()
+        tables = connection.introspection.table_names() if backups.has_data() else []
+        return User._meta.db_table in tables and User.objects.exists()
     except DatabaseError:
         return True  # A damaged file may still be worth something.
 
 
-def _set_aside() -> Path:
-    aside = Path(settings.DATA_DIR, f"replaced-{timezone.now():%Y%m%d-%H%M%S-%f}.zip")
-    if connection.vendor != "sqlite":
-        starting.migrate()
-        return backups.make(aside)
-    connection.close()
-    try:
-        return backups.make(aside)
-    except backups.BackupFailed:  # The database may be damaged, so copy its raw files instead.
-        aside = aside.with_suffix("")
-        aside.mkdir(mode=0o700)
-        for file in [*_sqlite_files(), Path(settings.DATA_DIR, backups.SECRET_KEY)]:
-            if file.exists():
-                shutil.copy(file, aside)
-        return aside
-
-
-def _put_in_place(database: Path) -> None:
+def _file_being_moved(draft: Path) -> Path | None:
+    """In a move to PostgreSQL, the SQLite file that the backup was made from."""
     if connection.vendor == "sqlite":
-        connection.close()
-        live, *logs = _sqlite_files()
-        for log in logs:  # The old database's log would be replayed into the new one.
-            log.unlink(missing_ok=True)
-        shutil.move(database, live)
-    else:
-        starting.migrate()
-        transfer.import_from(database)
-    starting.migrate()
+        return None
+    with transfer.opened(draft) as file:
+        moved_file = replaced_files.sqlite_file_of(file)
+    if moved_file and sqlite_files.is_in_use(moved_file):
+        raise RestoreFailed(f"Khouki is running on {moved_file}. Stop it first.")
+    return moved_file
 
 
-def _sqlite_files() -> list[Path]:
-    return [Path(f"{connection.settings_dict['NAME']}{end}") for end in ("", "-wal", "-shm")]
+def _prepare(
+    draft: Path, occupied: bool, moved_file: Path | None, *, old_site_stopped: bool
+) -> list[str]:
+    """Migrate the draft and catch it up. Meanwhile it is the default database, for the services."""
+    with ExitStack() as databases:
+        if moved_file:
+            databases.enter_context(transfer.opened(moved_file, REPLACED))
+        elif occupied:
+            databases.enter_context(transfer.site_opened_as(REPLACED))
+        databases.enter_context(transfer.opened(draft, DEFAULT_DB_ALIAS))
+        call_command("migrate", interactive=False, verbosity=0)
+        return catching_up.catch_up(
+            has_replaced_data=occupied or bool(moved_file),
+            is_a_move=bool(moved_file),
+            old_site_stopped=old_site_stopped,
+        )
 
 
-def _keep_key(key: str, draft: Path) -> None:
-    draft.touch(mode=0o600)
-    draft.write_text(key)
-    draft.replace(Path(settings.DATA_DIR, backups.SECRET_KEY))
+def _put_in_place(draft: Path, key: str) -> None:
+    # The key is written first, so that a full disk cannot part the data from its key.
+    with tempfile.TemporaryDirectory(prefix=TEMP_PREFIX, dir=settings.DATA_DIR) as temp_dir:
+        (key_draft := Path(temp_dir, SECRET_KEY)).write_text(key)
+        os.sync()
+        if connection.vendor == "sqlite":
+            connection.close()
+            for log in sqlite_files.logs_of(sqlite_files.database()):
+                log.unlink(missing_ok=True)  # It would be replayed into the new database.
+            draft.replace(sqlite_files.database())
+        else:
+            transfer.import_from(draft)
+        key_draft.replace(Path(settings.DATA_DIR, SECRET_KEY))
     os.sync()

@@ -12,9 +12,17 @@ from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
-from khouki_site.operations import backups, next_steps, postgresql, transfer
+from khouki_site.operations import (
+    backup_folder,
+    backups,
+    next_steps,
+    postgresql,
+    schema,
+    sqlite_files,
+    upgrading,
+)
+from khouki_site.operations.next_steps import NeedsOperator
 
 RESTART_WAIT = 5  # Seconds that an earlier server has to finish stopping.
 
@@ -25,7 +33,7 @@ def serving_alone() -> Iterator[None]:
     if connection.vendor != "sqlite":
         yield
         return
-    database = Path(connection.settings_dict["NAME"]).resolve()
+    database = sqlite_files.database()
     try:
         lock = Path(f"{database}.serving").open("w")  # noqa: SIM115
     except OSError as error:
@@ -63,27 +71,20 @@ def ensure_redis_answers() -> None:
 
 def migrate(tell: Callable[[str], object] = lambda news: None) -> Path | None:
     """Migrate the database. Return the path of the backup made beforehand, if any."""
-    backup = None
+    name = connection.settings_dict["NAME"]
     try:
-        with _migrating_alone():
-            is_new = not MigrationRecorder(connection).applied_migrations()
-            upgrading = not (is_new or transfer.is_migrated(connection))
-            if is_new:
-                tell(f"Creating the database {connection.settings_dict['NAME']}…")
-            if upgrading and connection.vendor == "sqlite":
-                tell("This release changes the database. Backing it up first…")
-                backup = backups.make()
-            if upgrading:
-                tell("Migrating the database. On a large site this can take minutes…")
+        with migration_lock():
+            if not backups.has_data():
+                _ensure_no_site_was_lost()
+                tell(f"Creating the database {name}…")
+            elif schema.is_from_a_newer_release(connection):
+                raise NeedsOperator(next_steps.for_a_newer_database())
+            elif not schema.is_migrated(connection):
+                return upgrading.upgrade(tell)
             call_command("migrate", interactive=False, verbosity=0)
-            if upgrading:
-                tell(next_steps.after_upgrade(backup))
-    except backups.BackupFailed as error:
-        raise CommandError(f"The database is not migrated without a backup. {error}") from None
     except (DatabaseError, OSError) as error:
-        name = connection.settings_dict["NAME"]
         raise CommandError(f"Cannot migrate the database {name}: {error}") from None
-    return backup
+    return None
 
 
 def key_fits_the_sessions() -> bool:
@@ -99,10 +100,10 @@ def release_database() -> None:
 
 
 @contextmanager
-def _migrating_alone() -> Iterator[None]:
-    """Hold a lock so that one server migrates at a time. It is released if the process dies."""
+def migration_lock() -> Iterator[None]:
+    """Hold a lock so that one process migrates or restores at a time. Dying releases it."""
     if connection.vendor == "sqlite":
-        with Path(f"{connection.settings_dict['NAME']}.lock").open("w") as lock:
+        with Path(f"{sqlite_files.database()}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
         return
@@ -111,6 +112,11 @@ def _migrating_alone() -> Iterator[None]:
             yield
     finally:
         release_database()
+
+
+def _ensure_no_site_was_lost() -> None:
+    if found := backup_folder.of_any_site():
+        raise NeedsOperator(next_steps.for_a_lost_database(found[0].path))
 
 
 def _lock_within(file: TextIO, seconds: float) -> bool:

@@ -1,75 +1,84 @@
-"""Copies every row, with its id, between a SQLite file and the site's database."""
+"""Copies every row, with its id, between a SQLite file and the site's PostgreSQL database."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from django.apps import apps
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 from django.db.utils import ConnectionHandler
 
-FILE = "file"
+from khouki_site.operations import postgresql, schema
+
 BATCH = 2000
 
 
-class NotMigrated(Exception):
-    def __str__(self) -> str:
-        return "the database is not at this release's migrations. Run `migrate` first."
+def opened(path: Path, alias: str = "file") -> AbstractContextManager[BaseDatabaseWrapper]:
+    """Open a SQLite file as a Django database, for this thread only."""
+    return _connected(alias, {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)})
 
 
-def is_migrated(database: BaseDatabaseWrapper) -> bool:
-    executor = MigrationExecutor(database)
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+def site_opened_as(alias: str) -> AbstractContextManager[BaseDatabaseWrapper]:
+    """A second connection to the site's own database, outside the pool."""
+    options = connection.settings_dict["OPTIONS"].copy()
+    options.pop("pool", None)
+    return _connected(alias, {**connection.settings_dict, "OPTIONS": options})
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
-    """Open a SQLite file as a second database connection, for this thread only."""
-    config = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)}
-    file = ConnectionHandler({DEFAULT_DB_ALIAS: {}, FILE: config}).create_connection(FILE)
-    connections[FILE] = file
+def _connected(alias: str, config: dict[str, Any]) -> Iterator[BaseDatabaseWrapper]:
+    default = connections[DEFAULT_DB_ALIAS]
+    database = ConnectionHandler({DEFAULT_DB_ALIAS: {}, alias: config}).create_connection(alias)
+    connections[alias] = database
     try:
-        yield file
+        yield database
     finally:
-        file.close()
-        del connections[FILE]
+        database.close()
+        del connections[alias]
+        connections[DEFAULT_DB_ALIAS] = default  # The alias may have been this one.
 
 
 def export_to(path: Path) -> None:
-    if not is_migrated(connection):
-        raise NotMigrated
     with opened(path) as file:
-        _migrate(file)
+        models = _create_tables(like=connection, target=file)
         with transaction.atomic(), connection.cursor() as cursor:
             # Read all tables from one consistent snapshot, without blocking writes.
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            _replace_rows(source=connection, target=file)
+            _copy_rows(models, source=connection, target=file)
 
 
 def import_from(path: Path) -> None:
-    """Replace all rows of the site's migrated database, or on any failure none."""
-    with opened(path) as file:
-        _migrate(file)
-        _replace_rows(source=file, target=connection)
+    """Replace the site's tables, whichever release made them. On any failure nothing changes."""
+    with opened(path) as file, transaction.atomic():
+        postgresql.drop_tables()
+        models = _create_tables(like=file, target=connection)
+        _copy_rows(models, source=file, target=connection)
 
 
-def _migrate(database: BaseDatabaseWrapper) -> None:
-    executor = MigrationExecutor(database)
-    executor.migrate(executor.loader.graph.leaf_nodes())
+def _create_tables(*, like: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> list[type[Model]]:
+    """Apply the migrations that `like` has. Return the models as they are at those migrations."""
+    applied = MigrationRecorder(like).applied_migrations()
+    executor = MigrationExecutor(target)
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [(step, False) for step, _ in everything if (step.app_label, step.name) in applied]
+    models = executor.migrate([], plan=plan).apps.get_models(include_auto_created=True)
+    schema.set_created_at(target, schema.created_at(like))
+    return [model for model in models if model._meta.managed and not model._meta.proxy]
 
 
-def _replace_rows(*, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    everything = apps.get_models(include_auto_created=True)
-    models = [model for model in everything if model._meta.managed and not model._meta.proxy]
+def _copy_rows(
+    models: list[type[Model]], *, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
+) -> None:
     tables = [model._meta.db_table for model in models]
     # Foreign keys are checked at the commit, so the order of the tables does not matter.
     with transaction.atomic(using=target.alias), target.cursor() as cursor:
-        for statement in target.ops.sql_flush(no_style(), tables):
+        for statement in target.ops.sql_flush(no_style(), tables):  # A migration may add rows.
             cursor.execute(statement)
         for model in models:
             _copy_table(model, source, target)

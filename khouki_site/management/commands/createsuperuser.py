@@ -4,7 +4,7 @@ from django.contrib.auth.management.commands import createsuperuser
 from django.db import connection
 from django.utils import translation
 
-from khouki_site.operations import starting, transfer
+from khouki_site.operations import backups, schema, starting
 
 
 class Command(createsuperuser.Command):
@@ -15,7 +15,7 @@ class Command(createsuperuser.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         starting.ensure_database_answers()
-        if not transfer.is_migrated(connection):
+        if not (backups.has_data() and schema.is_migrated(connection)):
             starting.migrate(self.stdout.write)
         with translation.override("en"):  # Like every command: terminals scramble Persian.
             super().handle(*args, **options)

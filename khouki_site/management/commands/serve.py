@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from khouki_site.operations import next_steps, server, starting
+from khouki_site.operations import next_steps, replaced_files, server, starting
 from khouki_site.operations.workers import supervise
 from khouki_site.static_files import collect_if_stale
 
@@ -55,6 +55,10 @@ class Command(BaseCommand):
             raise CommandError(f"KHOUKI_DATA_DIR: cannot write static files: {error}") from None
         self.check()
         starting.migrate(self.tell)
+        if aside := replaced_files.set_leftover_aside():
+            self.tell(f"This site has moved from SQLite. {replaced_files.describe(aside)}")
+        if others := next_steps.about_other_backups():
+            self.tell(others)
         if not starting.key_fits_the_sessions():
             self.stderr.write(
                 "This database's sign-ins were made with another secret key, and do not work "

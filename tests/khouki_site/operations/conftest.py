@@ -1,12 +1,15 @@
 import os
+import secrets
 import subprocess
 import sys
 
+import psycopg
 import pytest
 
+from games.matches import snapshots
 from khouki_site.operations.starting import release_database
 from tests import cluster
-from tests.servers import ROOT
+from tests.servers import ROOT, database_url
 
 
 @pytest.fixture
@@ -30,8 +33,42 @@ def elsewhere(tmp_path):
 
 
 @pytest.fixture
+def new_site(elsewhere):
+    """The same, but with an empty PostgreSQL database of its own when the tests run on one."""
+    if not cluster.WANTED:
+        return elsewhere
+    name = f"site_{secrets.token_hex(4)}"
+    with psycopg.connect(cluster.postgresql.url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    return elsewhere | {"DATABASE_URL": f"{cluster.postgresql.url.rpartition('/')[0]}/{name}"}
+
+
+@pytest.fixture
+def this_site(transactional_db, settings, tmp_path):
+    """The environment of the test's own database, with a data folder of its own."""
+    (folder := tmp_path / "data").mkdir()
+    (folder / "secret_key").write_text(settings.SECRET_KEY)
+    for name in ("static", "static.stamp"):
+        (folder / name).symlink_to(settings.DATA_DIR / name)
+    settings.DATA_DIR = folder
+    return {"KHOUKI_DATA_DIR": str(folder), "DATABASE_URL": database_url()}
+
+
+@pytest.fixture
+def restore(khouki, this_site):
+    """Runs the real `restore --replace` on the test's own database."""
+
+    def run(backup, *flags, **options):
+        release_database()
+        snapshots.forget_all()
+        return khouki("restore", backup, "--replace", *flags, **this_site, **options)
+
+    return run
+
+
+@pytest.fixture
 def khouki(elsewhere):
-    """Runs the real command on that site. Unless it is to fail, it must succeed."""
+    """Runs the real command on that site. It must succeed, unless `fails` is true or a status."""
 
     def run(*arguments, fails=False, **environment):
         real = {"DJANGO_SETTINGS_MODULE": "khouki_site.settings", "DJANGO_ALLOW_ASYNC_UNSAFE": ""}
@@ -44,7 +81,8 @@ def khouki(elsewhere):
             timeout=120,
             check=False,
         )
-        assert bool(result.returncode) == fails, result.stdout + result.stderr
+        assert bool(result.returncode) == bool(fails), result.stdout + result.stderr
+        assert fails in (True, result.returncode), result.stderr
         assert "Traceback" not in result.stderr, result.stderr
         return result.stderr if fails else result.stdout
 

@@ -9,8 +9,11 @@ from types import SimpleNamespace
 import pytest
 import time_machine
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.utils import timezone
 
-from khouki_site.operations import backups, starting
+from khouki_site.operations import backups, next_steps, schema, starting
+from tests.games.moderation.scenes import administrator, browser_of
 from tests.matches import person
 
 pytestmark = pytest.mark.sqlite
@@ -35,7 +38,7 @@ def test_a_backup_holds_the_data_and_the_key_for_its_owner_alone(settings):
     assert backups.latest() is None
     with on_day(0):
         path = backups.make()
-    assert backups.latest() == NOON
+        assert backups.latest() == NOON
     assert path.stat().st_mode & 0o777 == 0o600
     with zipfile.ZipFile(path) as archive:
         assert archive.read("secret_key").decode() == settings.SECRET_KEY
@@ -56,6 +59,75 @@ def test_neither_a_long_stop_nor_a_burst_of_backups_pushes_the_others_out(settin
         with on_day(day, hour):
             backups.make()
     assert days_kept() == [0, 15, 15, 15]
+
+
+def test_a_backup_dated_in_the_future_stops_none_pushes_none_out_and_goes_in_its_turn(settings):
+    settings.BACKUP_DAYS = 3
+    for day in (0, 1, 20):
+        with on_day(day):
+            backups.make_daily()
+    with on_day(2, 1):
+        assert backups.latest() == NOON + timedelta(days=1)
+        backups.make_daily()
+    assert days_kept() == [0, 1, 2, 20]
+    for day in (3, 4):
+        with on_day(day, day):
+            backups.make_daily()
+    assert days_kept() == [2, 3, 4]
+
+
+def test_a_clock_that_is_behind_deletes_no_backup(settings):
+    settings.BACKUP_DAYS = 2
+    for day in (10, 11, -5):
+        with on_day(day):
+            backups.make_daily()
+    assert days_kept() == [-5, 10, 11]
+
+
+def test_the_desk_is_not_reassured_by_a_backup_from_the_future():
+    with time_machine.travel(timezone.now() + timedelta(days=200)):
+        backups.make()
+    assert 'class="note error" id="backup"' in browser_of(administrator()).get("/admin/").text
+
+
+@pytest.fixture
+def become_another_site():
+    own = schema.created_at(connection)
+    yield lambda created_at: schema.set_created_at(connection, created_at)
+    schema.set_created_at(connection, own)
+
+
+def as_release_1_1_made_it(backup):
+    with zipfile.ZipFile(backup, "a") as archive:
+        archive.comment = b""
+
+
+def test_another_sites_backups_are_neither_rotated_nor_taken_for_this_ones(
+    settings, become_another_site
+):
+    settings.BACKUP_DAYS = 2
+    with on_day(0):
+        as_release_1_1_made_it(backups.make())
+    with on_day(1):
+        backups.make()
+    become_another_site(NOON + timedelta(days=1, hours=1))
+    with on_day(1, 2):
+        assert backups.latest() is None
+    for day in range(2, 6):
+        with on_day(day):
+            backups.make_daily()
+    assert days_kept() == [0, 1, 4, 5]
+    assert next_steps.about_other_backups().endswith("never deleted: 2.")
+
+
+def test_this_sites_backups_by_an_earlier_release_are_rotated(settings):
+    settings.BACKUP_DAYS = 2
+    for day in range(4):
+        with on_day(day):
+            backup = backups.make()
+        if day < 2:
+            as_release_1_1_made_it(backup)
+    assert days_kept() == [2, 3]
 
 
 def test_with_no_days_nothing_is_made_unasked_and_nothing_is_deleted(settings):

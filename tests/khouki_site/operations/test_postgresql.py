@@ -60,7 +60,7 @@ def test_a_role_that_cannot_set_the_timeouts_is_warned_and_goes_on(site, khouki)
     site.admin.execute(f"ALTER ROLE {site.name} SET default_transaction_read_only = on")
     complaints = khouki("backup", fails=True, DATABASE_URL=site.url)
     assert "Cannot set the role's lock_timeout" in complaints
-    assert "Run `migrate` first" in complaints
+    assert "is missing or empty" in complaints
 
 
 def test_a_site_behind_pgbouncer_plays_backs_up_and_restores(site, pooled_url, serve, khouki):
@@ -85,7 +85,7 @@ def test_a_site_behind_pgbouncer_plays_backs_up_and_restores(site, pooled_url, s
 
     assert site.rows("SELECT state FROM games_match") == [("finished",)]
     khouki("restore", backup, "--replace", DATABASE_URL=pooled_url)
-    assert site.rows("SELECT state FROM games_match") == [("playing",)]
+    assert site.rows("SELECT end_reason FROM games_match") == [("restored",)]
 
 
 def test_machines_behind_pgbouncer_take_turns_to_migrate(site, pooled_url, tmp_path):

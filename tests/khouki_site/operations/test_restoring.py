@@ -12,6 +12,7 @@ from django.core.management import call_command
 from accounts.models import Sanction, User
 from games.models import Match, RatingEntry
 from khouki_site.operations import backups
+from khouki_site.operations.starting import release_database
 from tests.crowd import Crowd, Player, logged
 from tests.matches import dealt, people, person, play_out, quick, step
 from tests.servers import database_url, eventually, session_of
@@ -46,7 +47,7 @@ def test_a_backup_made_in_mid_match_plays_on_at_another_site(serve, khouki, else
         crowd.reach(9)
     server.kill()
 
-    khouki("restore", backup)
+    khouki("restore", backup, "--old-site-stopped")
     restored = serve(**elsewhere)
     # The same cookies work, so the secret key came along.
     players = [Player(player.code, player.session) for player in crowd.players]
@@ -62,12 +63,12 @@ def test_a_backup_made_in_mid_match_plays_on_at_another_site(serve, khouki, else
     aside = khouki("restore", backup, "--replace").splitlines()[0].split()[-1]
     with zipfile.ZipFile(aside) as archive:
         finished = archive.extract(backups.DATABASE, tmp_path)
-    for database, state in [
-        (finished, "finished"),
-        (Path(elsewhere["KHOUKI_DATA_DIR"], "khouki.sqlite3"), "playing"),
+    for database, ending in [
+        (finished, "won"),
+        (Path(elsewhere["KHOUKI_DATA_DIR"], "khouki.sqlite3"), "restored"),
     ]:
         with closing(sqlite3.connect(database)) as opened:
-            assert opened.execute("SELECT state FROM games_match").fetchall() == [(state,)]
+            assert opened.execute("SELECT end_reason FROM games_match").fetchall() == [(ending,)]
 
 
 @pytest.mark.sqlite
@@ -79,7 +80,7 @@ def test_a_damaged_database_is_set_aside_and_restored(
     data.mkdir()
     (data / "khouki.sqlite3").write_bytes(b"mud" * 5000)
 
-    khouki("restore", backup, "--replace")
+    assert "nothing is known of deletions" in khouki("restore", backup, "--replace")
     assert name in khouki("dumpdata", "accounts.user")
     assert next(data.glob("replaced-*/khouki.sqlite3")).read_bytes() == b"mud" * 5000
 
@@ -90,9 +91,17 @@ def test_a_site_moved_from_sqlite_to_postgresql_plays_on(serve, khouki, elsewher
     seats = json.loads(khouki("shell", "-v0", "-c", f"from {__name__} import fill; fill()"))
     backup = khouki("backup").strip()
 
-    moved = {"KHOUKI_DATA_DIR": str(tmp_path / "moved"), "DATABASE_URL": database_url()}
-    khouki("restore", backup, **moved)
-    assert dump(khouki, **moved) == dump(khouki)
+    before, data = dump(khouki), Path(elsewhere["KHOUKI_DATA_DIR"])
+
+    moved = elsewhere | {"DATABASE_URL": database_url()}
+    release_database()
+    with closing(sqlite3.connect(data / "khouki.sqlite3")) as still_running:
+        still_running.execute("SELECT * FROM games_match")
+        assert "Stop it first" in khouki("restore", backup, fails=True, **moved)
+    assert "Matches that play on: 1." in khouki("restore", backup, **moved)
+    assert dump(khouki, **moved) == before
+    (old_file,) = data.rglob("khouki.sqlite3")
+    assert old_file.parent.name.startswith("replaced-")
 
     server = serve(**moved)
     assert "Stop it first" in khouki("restore", backup, "--replace", fails=True, **moved)
@@ -111,7 +120,10 @@ def test_a_site_moved_from_sqlite_to_postgresql_plays_on(serve, khouki, elsewher
 
     server.kill()
     assert "replaced-" in khouki("restore", backup, "--replace", **moved)
-    assert (RatingEntry.objects.count(), Match.objects.playing().get().move_count) == (1, 3)
+    assert (RatingEntry.objects.count(), Match.objects.get(end_reason="restored").move_count) == (
+        1,
+        3,
+    )
 
 
 @pytest.mark.sqlite

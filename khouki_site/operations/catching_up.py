@@ -1,0 +1,63 @@
+"""Brings a backup's data up to date with the data that it replaces, and reports on that."""
+
+from contextlib import suppress
+
+from django.db import connection, transaction
+
+from accounts.models import User
+from games.matches import clocks
+from games.models import Match
+from khouki_site.operations import reapplying, restored_matches, schema
+from khouki_site.operations.replaced_data import ReplacedData, Unreadable
+
+
+def catch_up(*, has_replaced_data: bool, is_a_move: bool, old_site_stopped: bool) -> list[str]:
+    """The default database is the backup's. Return the lines of the report."""
+    with transaction.atomic():
+        replaced = _read() if has_replaced_data else None
+        # Matches end first, so that a ban or a deletion does not lose one for its player.
+        ended = restored_matches.end_exposed(replaced, old_site_stopped=old_site_stopped)
+        report = [
+            f"Matches that play on: {Match.objects.playing().count()}. "
+            f"Ended with no result, and their players told: {ended}."
+        ]
+        if replaced and replaced.user_ids:
+            report += _reapply(replaced)
+        elif not old_site_stopped:
+            report.append(
+                "No later data of this site could be read. So nothing is known of deletions, "
+                "sanctions, demotions and new passwords after the backup: see to those by hand."
+            )
+        if not (replaced and is_a_move):
+            reapplying.sign_staff_out()
+            report.append("Staff must sign in again.")
+    return report
+
+
+def _read() -> ReplacedData | None:
+    with suppress(Unreadable):
+        replaced = ReplacedData()
+        if replaced.is_of_this_site:  # So that its backups are still rotated.
+            schema.set_created_at(connection, replaced.created_at)
+        return replaced
+    return None
+
+
+def _reapply(replaced: ReplacedData) -> list[str]:
+    if replaced.was_served_since:
+        clocks.beat_pulse()  # A later restore must not take this data for older than it is.
+    done, unreadable = [], []
+    for name, step in reapplying.STEPS.items():
+        try:
+            if count := step(replaced):
+                done.append(f"{name} ({count})")
+        except Unreadable:
+            unreadable.append(name)
+    report = [f"Applied again from the data from before: {', '.join(done) or 'nothing'}."]
+    if unreadable:
+        report.append(f"Not known, because it could not be read there: {', '.join(unreadable)}.")
+    if unknown := User.objects.count() - len(replaced.user_ids):
+        report.append(
+            f"Players of whom it knew nothing later, and who are as they were: {unknown}."
+        )
+    return report
