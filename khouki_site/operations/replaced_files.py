@@ -51,7 +51,9 @@ def sqlite_file_of(database: BaseDatabaseWrapper) -> Path | None:
     if not path.exists():
         return None
     with suppress(DatabaseError), transfer.opened(path, "moved") as file:
-        if not schema.is_empty(file) and _is_one_site(file, database):
+        if not (schema.is_empty(file) or schema.is_empty(database)) and _is_one_site(
+            file, database
+        ):
             return path
     return None
 
@@ -67,9 +69,11 @@ def set_file_aside(path: Path) -> Path:
 def set_leftover_aside() -> Path | None:
     """Release 1.1.0 and earlier left the SQLite file in place after a move to PostgreSQL."""
     path = sqlite_file_of(connection) if connection.vendor == "postgresql" else None
-    if path and not sqlite_files.is_in_use(path) and _adds_nothing(path):
-        return set_file_aside(path)
-    return None
+    if path is None or sqlite_files.is_in_use(path) or not _adds_nothing(path):
+        return None
+    with transfer.opened(path) as file:  # So that the backups from before the move are rotated.
+        schema.set_created_at(connection, schema.created_at(file))
+    return set_file_aside(path)
 
 
 def describe(aside: Path) -> str:

@@ -54,9 +54,9 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"KHOUKI_DATA_DIR: cannot write static files: {error}") from None
         self.check()
-        starting.migrate(self.tell)
         if aside := replaced_files.set_leftover_aside():
             self.tell(f"This site has moved from SQLite. {replaced_files.describe(aside)}")
+        starting.migrate(self.tell)
         if others := next_steps.about_other_backups():
             self.tell(others)
         if not starting.key_fits_the_sessions():

@@ -7,11 +7,12 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.db import connection
 from django.utils import timezone
 
 from accounts.models import User
 from games.matches import clocks
-from khouki_site.operations import backups, replaced_files, transfer
+from khouki_site.operations import backups, replaced_files, schema, transfer
 from tests.matches import person
 
 pytestmark = pytest.mark.usefixtures("this_site")
@@ -99,4 +100,5 @@ def test_the_file_that_an_earlier_move_left_is_set_aside_if_it_adds_nothing(
 
     assert "moved from SQLite" in serve(**this_site).log
     assert not file.exists()
+    assert schema.created_at(connection).year == 2020
     assert list(settings.DATA_DIR.glob("replaced-*/khouki.sqlite3"))
