@@ -20,6 +20,6 @@ def owner_of(token: str) -> User | None:
 
 
 def _token(privacy: Privacy) -> str:
-    signed = f"{privacy.user_id}:{privacy.link_version}"
+    signed = f"{privacy.user.reference}:{privacy.link_version}"
     signature = salted_hmac("khouki.friend-link", signed, algorithm="sha256").hexdigest()
     return f"{privacy.user_id}-{signature[:16]}"

@@ -24,6 +24,7 @@ PULSE_EVERY = timedelta(seconds=1)
 OUTAGE = timedelta(seconds=3)  # A longer gap between pulses means that no server was running.
 LONG_OUTAGE = timedelta(minutes=10)  # A shorter one is not worth rewriting every slow match.
 CLOCK_SKEW = timedelta(seconds=10)  # A pulse further ahead than this came from a wrong clock.
+LARGE_JUMP = timedelta(days=1)  # After a longer gap, housekeeping doubts the clock for a while.
 TAKEN_OVER_AFTER = timedelta(seconds=1)  # Any worker serves a deadline that is this late.
 RESTARTS_EVERY = timedelta(seconds=5)  # Half the shortest clock.
 MOST_AT_ONCE = 2000
@@ -85,6 +86,8 @@ def beat_pulse() -> None:
         return
     if timedelta() < gap <= OUTAGE:
         return
+    if abs(gap) > LARGE_JUMP:
+        Pulse.objects.update(jumped_from=last, jumped_to=now)
     timed = Match.objects.filter(deadline__isnull=False)
     if OUTAGE < gap < LONG_OUTAGE:
         timed = timed.exclude(IS_SLOW)

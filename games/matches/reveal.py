@@ -8,6 +8,12 @@ from games.models import Match, Seat, StoredMove
 from games.rules import FairShuffle, move_from_json
 from games.rules.record import Ending, Player, Record, record_moves
 
+# The record's format has a fixed list of reasons, in which an organiser counts as a moderator.
+_RECORDED_AS: dict[str, str] = {
+    Match.EndReason.TIME: Match.EndReason.MODERATOR.value,
+    Match.EndReason.RESTORED: Match.EndReason.ABANDONED.value,
+}
+
 
 def reveal(match: Match) -> Record:
     """The whole match as a record. Raises NotOver."""
@@ -18,9 +24,7 @@ def reveal(match: Match) -> Record:
     seats = Seat.objects.filter(match_id=match.pk).select_related("user")
     log = StoredMove.objects.filter(match_id=match.pk)
     moves = record_moves(deal, (move_from_json(stored.move) for stored in log))
-    # The record's format has a fixed list of reasons, in which an organiser counts as a moderator.
-    time_was_called = match.end_reason == Match.EndReason.TIME
-    reason = Match.EndReason.MODERATOR.value if time_was_called else match.end_reason
+    reason = _RECORDED_AS.get(match.end_reason, match.end_reason)
     return Record(
         players=tuple(Player(seat.name, seat.bot or None) for seat in seats),
         first=match.first,

@@ -46,11 +46,11 @@ def sanctions(get_response: Handler) -> Handler:
             response = get_response(request)
         if user:
             browsers.remember(request, response, user)
-        held = {one.original_id or one.pk for one in in_force if one.restricts}
+        held = {(one.original or one).reference for one in in_force if one.restricts}
         if held and not held <= (carried := _carried(request)):
             response.set_signed_cookie(
                 COOKIE,
-                ".".join(map(str, sorted(held | carried)[-MOST_CARRIED:])),
+                ".".join(map(str, [*held, *(carried - held)][:MOST_CARRIED])),
                 max_age=settings.SESSION_COOKIE_AGE,
                 secure=settings.SESSION_COOKIE_SECURE,
                 httponly=True,
@@ -67,12 +67,13 @@ def copy_browser_sanctions(*, request: HtmxRequest, user: User, **signal: Any) -
     New guests sign in too, so this runs before their first action.
     """
     if carried := _carried(request):
-        sanctioning.copy_to_new_user(user=user, sanction_ids=carried)
+        ids = Sanction.objects.filter(reference__in=carried).values_list("pk", flat=True)
+        sanctioning.copy_to_new_user(user=user, sanction_ids=list(ids))
 
 
 def _in_force(user: User | None) -> list[Sanction]:
     if user and user.may_have_notices:
-        return list(Sanction.objects.in_force().filter(user=user))
+        return list(Sanction.objects.in_force().filter(user=user).select_related("original"))
     return []
 
 

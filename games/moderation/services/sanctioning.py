@@ -56,6 +56,13 @@ def impose(
     return sanction
 
 
+def impose_again(sanction: Sanction) -> None:
+    """Store a sanction that a restore would lose, and enforce it if it still runs."""
+    sanction.save()
+    if sanction.is_in_force:
+        _enforce(sanction)
+
+
 def was_just_imposed(
     *, staff: User, player: User, kind: Sanction.Kind, reason: str, length: timedelta | None
 ) -> bool:

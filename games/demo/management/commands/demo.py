@@ -1,5 +1,6 @@
 import fcntl
 import os
+import shutil
 import sys
 import time
 from argparse import ArgumentParser
@@ -58,6 +59,7 @@ class Command(BaseCommand):
         connection.close()
         for suffix in ("", "-wal", "-shm"):
             Path(f"{database}{suffix}").unlink(missing_ok=True)
+        shutil.rmtree(settings.DATA_DIR / "backups", ignore_errors=True)  # Of the last demo.
         call_command("migrate", interactive=False, verbosity=0)
         sign_ins = scene.set_the_scene()
         scene.keep_bots_playing()
