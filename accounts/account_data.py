@@ -38,6 +38,9 @@ class AccountData(UserData):
             "successions": list(user.predecessors.order_by("pk").values("at", "expires_at")),
         }
 
+    def lock(self, *users: User) -> None:
+        services.lock_users(*users)
+
     def delete(self, user: User) -> None:
         """Anonymise the row instead of deleting it: seats, ratings and sanctions refer to it."""
         blank = User(username=f"deleted:{secrets.token_hex(12)}", kind=User.Kind.DELETED)
@@ -53,7 +56,6 @@ class AccountData(UserData):
         user.refresh_from_db()
 
     def carry_over(self, guest: User, user: User) -> None:
-        services.lock_users(guest, user)
         # Blocks on the guest stay too, to hide the messages that do not move.
         pairs = [(user.pk, block.blocked_id) for block in guest.blocks.all()]
         pairs += [(block.blocker_id, user.pk) for block in guest.blocked_by.all()]

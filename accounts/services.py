@@ -2,8 +2,10 @@
 
 import hashlib
 import secrets
+from collections.abc import Collection
 from typing import Any
 
+from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils import timezone
@@ -18,7 +20,7 @@ from accounts.signals import appearance_changed, block_added, recovery_code_issu
 from khouki_site.common.announcements import announce
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
-from khouki_site.common.persian import fold
+from khouki_site.common.persian import fold, fold_password
 from khouki_site.common.refusals import Invalid, NotAllowed, Refused
 
 # Every keyboard has digits. 66 random bits are too many to guess, so a fast hash is enough.
@@ -28,6 +30,10 @@ BLOCKS = RateLimit("blocks", 60, 3600)
 
 class NameTaken(Refused):
     reason = _("Someone already has this name. Please pick another.")
+
+
+class AccountGone(NotAllowed):
+    reason = _("You are not signed in any more. Reload the page.")
 
 
 def create_guest(*, name: str = "", **preferences: Any) -> User:
@@ -48,12 +54,12 @@ def register(*, name: str, password: str, guest: User | None = None, **preferenc
     ensure_name_is_free(name)
     if guest:
         ensure_name_was_not_removed(name, user=guest)
-    user = User.objects.get(pk=guest.pk) if guest else User(**preferences)
-    user.kind, user.guest_name = User.Kind.REGISTERED, ""
-    user.set_name(name)
-    user.set_password(password)
+    hashed = make_password(fold_password(password))  # Slow, so it comes before any lock.
     try:
         with transaction.atomic():
+            user = lock_acting_user(guest) if guest else User(**preferences)
+            user.kind, user.guest_name, user.password = User.Kind.REGISTERED, "", hashed
+            user.set_name(name)
             user.save()
             if guest:
                 appearance_changed.send(User, user=user)
@@ -71,6 +77,7 @@ def ensure_name_is_free(name: str) -> None:
 
 @transaction.atomic
 def name_guest(*, guest: User, name: str) -> None:
+    lock_acting_user(guest)
     ensure_name_was_not_removed(name, user=guest)
     guest.guest_name = name
     guest.save(update_fields=["guest_name"])
@@ -81,12 +88,15 @@ def change_password(*, user: User, password: str) -> None:
     """Set a new password, which ends the user's other sessions."""
     user.set_password(password)
     with transaction.atomic():
+        lock_acting_user(user)
         user.save(update_fields=["password"])
         recheck_sessions(user)
 
 
+@transaction.atomic
 def issue_recovery_code(*, user: User) -> str:
     """Replace the user's recovery code and return the new one. Only its hash is stored."""
+    lock_acting_user(user)
     digits = "".join(secrets.choice("0123456789") for _ in range(RECOVERY_DIGITS))
     user.recovery_hash = _recovery_hash(digits)
     user.save(update_fields=["recovery_hash"])
@@ -113,8 +123,8 @@ def sign_out_everywhere(*, user: User) -> None:
 def set_preferences(*, user: User, **preferences: Any) -> None:
     if preferences.get("chat") == User.Chat.ALL and not user.is_registered:
         raise NotAllowed  # Only registered users may opt in to typed chat from strangers.
-    stored = User.objects.values(*preferences).get(pk=user.pk)
-    changed = [field for field, value in preferences.items() if value != stored[field]]
+    stored = lock_acting_user(user)
+    changed = [field for field, value in preferences.items() if value != getattr(stored, field)]
     for field, value in preferences.items():
         setattr(user, field, value)
     if not changed:
@@ -130,7 +140,8 @@ def set_blocked(*, user: User, other: User, blocked: bool) -> None:
     if user == other:
         raise Invalid(_("You cannot block yourself."))
     BLOCKS.hit(user.pk)
-    refresh_pages(user)  # First, because it locks the user.
+    lock_acting_user(user, other)
+    refresh_pages(user)
     if blocked:
         Block.objects.get_or_create(blocker=user, blocked=other)
         block_added.send(Block, user=user, other=other)
@@ -138,9 +149,9 @@ def set_blocked(*, user: User, other: User, blocked: bool) -> None:
         user.blocks.filter(blocked=other).delete()
 
 
-def refresh_pages(user: User) -> None:
-    """Make the user's open pages fetch their personal parts again: notices, search and chat."""
-    _raise_access_version(user)
+def refresh_pages(*users: User) -> None:
+    """Make the users' open pages fetch their personal parts again: notices, search and chat."""
+    _raise_access_version(*users)
 
 
 def recheck_sessions(user: User) -> None:
@@ -148,19 +159,39 @@ def recheck_sessions(user: User) -> None:
     _raise_access_version(user)
 
 
-def lock_users(*users: User) -> None:
-    """Lock these rows until the transaction ends. Lock users before matches and tickets."""
+def lock_users(*users: User) -> dict[int, User]:
+    """Lock these rows until the transaction ends, and return them as they are now, by id.
+
+    Whatever changes a user, or gives them a seat, does this before it takes any other lock.
+    """
     rows = User.objects.filter(pk__in=[user.pk for user in users]).order_by("pk")
-    list(rows.select_for_update(no_key=True).values_list("pk"))
+    return {user.pk: user for user in rows.select_for_update(no_key=True)}
 
 
-def _raise_access_version(user: User) -> None:
+def lock_acting_user(user: User, *others: User) -> User:
+    """Lock them all, and refuse if `user` has been deleted since the request read them."""
+    current = lock_users(user, *others).get(user.pk)
+    if current is None or current.is_deleted:
+        raise AccountGone
+    return current
+
+
+def try_to_lock_users(user_ids: Collection[int]) -> bool:
+    """For a caller that holds later locks already, and so must not wait for these."""
+    rows = User.objects.filter(pk__in=user_ids).select_for_update(no_key=True, skip_locked=True)
+    return len(rows.values_list("pk")) == len(user_ids)
+
+
+def _raise_access_version(*users: User) -> None:
     # One counter serves both callers: a socket that sees it rise checks its session, and then
     # sends the new value to its page.
-    User.objects.filter(pk=user.pk).update(
+    if len(users) > 1:
+        lock_users(*users)  # An UPDATE of several rows would lock them in any order.
+    User.objects.filter(pk__in=[user.pk for user in users]).update(
         access_version=F("access_version") + 1, access_changed_at=timezone.now()
     )
-    announce("user", user.pk)
+    for user in users:
+        announce("user", user.pk)
 
 
 def _groups(digits: str) -> list[str]:

@@ -71,8 +71,8 @@ class User(AbstractBaseUser, PermissionsMixin):
         ALL = "all", _("Typed messages at public tables too")
 
     # Guests and deleted accounts hold a placeholder here, with a colon that no name can have.
-    username = models.CharField(_("name"), max_length=64, unique=True, validators=[validate_shape])
-    name_key = models.CharField(max_length=64, unique=True, null=True, blank=True, editable=False)
+    username = models.CharField(_("name"), max_length=64, validators=[validate_shape])
+    name_key = models.CharField(max_length=64, null=True, blank=True, editable=False)  # noqa: DJ001
     guest_name = models.CharField(_("guest name"), max_length=20, blank=True)
     kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.REGISTERED)
     is_staff = models.BooleanField(_("moderator"), default=False)
@@ -107,6 +107,15 @@ class User(AbstractBaseUser, PermissionsMixin):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
+        # Partial indexes, in place of unique=True. PostgreSQL takes a plainly unique column for a
+        # key, and changing one blocks the commit of every row that refers to the user. A rename
+        # that waits for a match would then deadlock with a move in that match.
+        constraints = [
+            models.UniqueConstraint(
+                fields=[name], condition=models.Q((f"{name}__isnull", False)), name=f"unique_{name}"
+            )
+            for name in ("username", "name_key")
+        ]
 
     def __str__(self) -> str:
         return self.name

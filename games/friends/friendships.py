@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts import blocks
 from accounts.models import User
 from accounts.sanctions import ensure_may_chat, ensure_may_play
-from accounts.services import lock_users, refresh_pages
+from accounts.services import lock_acting_user, refresh_pages
 from games.friends import opponents, selectors
 from games.friends.inbox_kinds import FriendAdded, FriendAsked, subject_for
 from games.friends.models import FriendRequest, Friendship, Privacy
@@ -28,7 +28,7 @@ REQUESTS = RateLimit("friend-requests", 40, 24 * 3600)  # Enough for a classroom
 @transaction.atomic
 def ask(*, user: User, other: User, by_link: bool = False) -> None:
     """A request that was declined, or is blocked, looks sent and reaches nobody."""
-    lock_users(user, other)
+    lock_acting_user(user, other)
     ensure_may_approach(user, other)
     if selectors.are_friends(user, other):
         return
@@ -44,7 +44,7 @@ def ask(*, user: User, other: User, by_link: bool = False) -> None:
 
 @transaction.atomic
 def accept(*, user: User, other: User) -> None:
-    lock_users(user, other)
+    lock_acting_user(user, other)
     if selectors.are_friends(user, other):
         return
     ensure_may_play(user)
@@ -65,14 +65,14 @@ def accept(*, user: User, other: User) -> None:
 
 @transaction.atomic
 def decline(*, user: User, other: User) -> None:
-    lock_users(user, other)
+    lock_acting_user(user, other)
     _decline(user, other)
 
 
 @transaction.atomic
 def end(*, user: User, other: User) -> None:
     """End a friendship, or take a request back. The other is told nothing."""
-    lock_users(user, other)
+    lock_acting_user(user, other)
     _end(user, other)
     refresh_pages(user)
 

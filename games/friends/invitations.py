@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts import blocks
 from accounts.models import User
 from accounts.sanctions import ensure_may_chat
-from accounts.services import lock_users
+from accounts.services import lock_acting_user
 from games.friends import friendships, kept_seats, opponents, selectors
 from games.friends.inbox_kinds import InvitationAccepted, InvitationDeclined, Invited
 from games.friends.models import Invitation
@@ -29,7 +29,7 @@ INVITATIONS_TO_ONE = RateLimit("invitations-to-one", 6, 3600)
 @transaction.atomic
 def invite_to_new_table(*, host: User, player: User) -> Match:
     """Open a table of two, unless one of them has just invited the other."""
-    lock_users(host, player)
+    lock_acting_user(host, player)
     _ensure_may_invite(host, player)
     if earlier := _just_sent(player, host) or _just_sent(host, player):
         tables.join(match_id=earlier.match_id, user=host)
@@ -44,7 +44,7 @@ def invite_to_new_table(*, host: User, player: User) -> Match:
 @transaction.atomic
 def invite(*, match: Match, host: User, player: User) -> Match:
     """Invite from a waiting room. Return the host's table, or the player's if the two crossed."""
-    lock_users(host, player)
+    lock_acting_user(host, player)
     _ensure_may_invite(host, player)
     crossing = _just_sent(player, host) if match.size == 2 else None
     if crossing and crossing.match_id != match.pk and not crossing.answer:
@@ -62,8 +62,10 @@ def invite(*, match: Match, host: User, player: User) -> Match:
     return match
 
 
+@transaction.atomic
 def accept(*, match_id: int, user: User) -> None:
     """A late answer is as good as any, while the table has room."""
+    lock_acting_user(user)
     with changing(match_id) as change:
         if change.seat_of(user):
             return

@@ -94,7 +94,6 @@ def subject_key(subject: Subject) -> str:
 def _refresh_after_commit(user_ids: list[int]) -> None:
     @transaction.atomic
     def refresh() -> None:
-        for user_id in user_ids:
-            refresh_pages(User(pk=user_id))
+        refresh_pages(*(User(pk=user_id) for user_id in user_ids))
 
     transaction.on_commit(refresh, robust=True)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import blocks
 from accounts.models import Sanction, User
 from accounts.sanctions import ensure_may_play
-from accounts.services import lock_users
+from accounts.services import lock_acting_user
 from games.bots import Level
 from games.lobby.quick_match import queue
 from games.matches import presence, seating, snapshots, tables
@@ -30,8 +30,10 @@ class NobodyLeft(Refused):
     reason = _("Nobody from this match can play a rematch.")
 
 
+@transaction.atomic
 def rematch(*, match_id: int, user: User) -> Match:
     """Open or join the rematch of a finished match. It is dealt once all players have joined."""
+    lock_acting_user(user)
     ensure_may_play(user)
     # Locking the old match serialises concurrent requests, so only one rematch is created.
     with changing(_last_played(match_id, user)) as old:
@@ -131,7 +133,7 @@ def _opening(old: Change, *, host: User) -> Iterator[Change]:
 @transaction.atomic
 def find_others(*, match_id: int, user: User) -> Match | None:
     """Leave the table and join the quick match queue. If that is refused, the seat is kept."""
-    lock_users(user)  # The order of locks is user, match, ticket.
+    lock_acting_user(user)  # The order of locks is user, match, ticket.
     tables.leave(match_id=match_id, user=user)
     return queue.search(user=user)
 

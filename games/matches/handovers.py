@@ -61,8 +61,10 @@ def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
 
 @transaction.atomic
 def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None:
-    asker = SeatRequest.objects.filter(pk=request_id).values("user")
-    accounts.lock_users(*User.objects.filter(pk__in=asker))
+    if asked := SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first():
+        both = list(filter(None, [asked.user, asked.seat.user]))
+        accounts.lock_users(*both)
+        Match.objects.of_any(*both).lock()  # The asker may get a new name, which all theirs show.
     with changing(match_id) as change:
         request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
         if request is None or request.refused:

@@ -54,6 +54,7 @@ def excuse_no_shows(*, match_id: int) -> list[int]:
 
 def leave_everything(*, user: User, by_choice: bool = False) -> None:
     """Leave every unfinished match: for a ban, or by choice, for a deleted account."""
+    Match.objects.unfinished().of(user).lock()  # All first, because ending one locks ratings.
     for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
         with changing(match_id) as change:
             seat = change.seat_of(user)

@@ -15,7 +15,6 @@ from khouki_site.common.refusals import Refused
 
 def carry_matches(*, guest: User, user: User) -> None:
     """Signing in ends the guest's session, so the account takes every seat that it may."""
-    Match.objects.of(guest).lock()
     SeatRequest.objects.filter(user=guest).delete()
     _carry_finished(guest, user)
     for match_id in Match.objects.unfinished().of(guest).ids_in_lock_order():

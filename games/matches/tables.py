@@ -86,7 +86,9 @@ def play_guided(*, user: User) -> Match:
     return change.match
 
 
+@transaction.atomic
 def join(*, match_id: int, user: User) -> None:
+    accounts.lock_acting_user(user)
     with changing(match_id) as change:
         if not change.seat_of(user):  # Joining twice is harmless.
             admit(change, user)
@@ -216,6 +218,7 @@ def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
 
 
 def ensure_may_host(host: User, *, public: bool = False) -> None:
+    accounts.lock_acting_user(host)
     seating.ensure_may_sit(host, public=public)
     NEW_TABLES.hit(host.pk)
 

@@ -55,6 +55,9 @@ class MatchData(UserData):
             "names_on_this_phone": phones.given_names(user),
         }
 
+    def lock(self, *users: User) -> None:
+        Match.objects.of_any(*users).lock()
+
     def delete(self, user: User) -> None:
         SeatRequest.objects.filter(user=user).delete()
         phones.erase_names(user)

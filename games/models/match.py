@@ -41,6 +41,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def of(self, user: User) -> Self:
         return self.filter(seats__user=user)
 
+    def of_any(self, *users: User) -> Self:
+        """A match comes once for each of them who sits at it."""
+        return self.filter(seats__user__in=users)
+
     def being_played_by(self, user: User) -> Self:
         return self.unfinished().exclude(state=Match.State.WAITING).of(user)
 

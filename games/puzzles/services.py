@@ -4,7 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
-from accounts.services import lock_users
+from accounts.services import lock_acting_user
 from games.climbing import awards
 from games.climbing.badges import NEEDED, Badge
 from games.puzzles import days, selectors
@@ -26,7 +26,9 @@ def answer(*, user: User, question: Question, move: Move) -> Answered:
     ANSWERS.hit(user.pk)
     ensure_may_play(user)
     with transaction.atomic():
-        lock_users(user)  # Takes turns with another tab, and with a guest's answers moving here.
+        lock_acting_user(
+            user
+        )  # Takes turns with another tab, and with a guest's answers moving here.
         if first := selectors.answer_of(user, question):
             return Answered(first, [])
         stored = user.puzzle_answers.create(

@@ -1,6 +1,6 @@
 """Writing to a tournament: a short transaction that first raises its version, locking the row.
 
-On PostgreSQL its turn is after users, and before matches.
+On PostgreSQL, a tournament is locked after users and before matches.
 """
 
 from collections.abc import Iterator

@@ -9,7 +9,7 @@ from accounts import successions
 from accounts.models import Block, User
 from games.matches import changes as matches
 from games.matches import handovers, leaving
-from games.models import Seat
+from games.models import Match, Seat
 from games.tournaments import entering
 from games.tournaments.changes import changing, set_status
 from games.tournaments.inbox_kinds import PlaceClaimed
@@ -46,9 +46,8 @@ def ask(*, tournament_id: int, user: User, entry_id: int) -> None:
 
 @transaction.atomic
 def decide(*, tournament_id: int, user: User, claim_id: int, approve: bool) -> None:
-    accounts.lock_users(
-        *User.objects.filter(pk__in=Claim.objects.filter(pk=claim_id).values("user"))
-    )
+    if asked := Claim.objects.filter(pk=claim_id).select_related("user", "entry__user").first():
+        accounts.lock_users(*filter(None, [asked.user, asked.entry.user]))
     with as_organiser(tournament_id, user) as tournament:
         if (claim := waiting(tournament).filter(pk=claim_id).first()) is None:
             raise Refused(_("That request has been answered already."))
@@ -79,6 +78,7 @@ def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
     """The asker says that they are this guest, so they answer for that guest too."""
     guest = entry.user
     assert guest is not None
+    Match.objects.of_any(guest, user).lock()  # The asker may get a new name, which all theirs show.
     match = entering.match_being_played(tournament, guest)
     tournament.entries.filter(user=user).delete()  # They may have joined anew by mistake.
     entry.claims.all().delete()

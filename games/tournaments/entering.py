@@ -8,7 +8,7 @@ from accounts import blocks, successions
 from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
-from accounts.services import lock_users
+from accounts.services import lock_acting_user
 from games.matches import cooldowns, leaving, tables
 from games.models import Match
 from games.tournaments.changes import IsOver, changing, set_status
@@ -37,7 +37,7 @@ class NameTaken(Refused):
 def join(*, tournament_id: int, user: User, name: str = "") -> None:
     """Play from the next round on. For someone who has joined before, this is coming back."""
     JOINS.hit(user.pk)
-    lock_users(user)
+    lock_acting_user(user)
     with changing(tournament_id) as tournament:
         ensure_welcome(tournament, user)
         if entry := tournament.entries.filter(user=user).first():

@@ -1,7 +1,7 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts import blocks
 from accounts.models import User
@@ -36,6 +36,11 @@ class TournamentData(UserData):
                 for tournament in tournaments.order_by("pk")
             ]
         }
+
+    def lock(self, *users: User) -> None:
+        entered = Entry.objects.filter(user__in=users).values("tournament")
+        rows = Tournament.objects.filter(Q(organiser__in=users) | Q(pk__in=entered))
+        list(rows.order_by("pk").select_for_update(no_key=True).values_list("pk"))
 
     def delete(self, user: User) -> None:
         Claim.objects.filter(user=user).delete()

@@ -9,13 +9,14 @@ from django.utils import timezone
 
 from accounts import blocks
 from accounts.names import name_key
-from accounts.services import refresh_pages
+from accounts.services import lock_users, refresh_pages
 from games.lobby.quick_match import queue
 from games.matches import seating
 from games.matches.creation import creating, deal
 from games.matches.events import searches_paired
 from games.models import DEFAULT_CLOCK, Origin, Ticket
 from games.rules import SEAT_COUNTS
+from khouki_site.common.isolation import isolated
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Refused
 
@@ -36,7 +37,7 @@ def pair_waiting() -> None:
     tickets = list(queue.waiting().select_related("user").order_by("created_at")[:MOST_TICKETS])
     apart = blocks.kept_apart([ticket.user_id for ticket in tickets])
     for group in groups(tickets, apart, timezone.now()):
-        with suppress(_TicketTaken, Refused):
+        with isolated("Cannot seat a quick match"), suppress(_TicketTaken, Refused):
             _seat_together(group)
 
 
@@ -86,13 +87,13 @@ def _distance(one: Ticket, other: Ticket) -> int:
 
 @transaction.atomic
 def _seat_together(group: list[Ticket]) -> None:
-    for ticket in sorted(group, key=lambda ticket: ticket.user_id):
-        refresh_pages(ticket.user)  # Locks the user: the lock order is user, then ticket.
+    users = lock_users(*(ticket.user for ticket in group))
+    refresh_pages(*users.values())
     with creating(origin=Origin.QUICK, size=len(group), public=True, clock=DEFAULT_CLOCK) as change:
         claimed = queue.waiting().filter(pk__in=[ticket.pk for ticket in group])
         if claimed.update(match=change.match, paired_at=timezone.now()) != len(group):
             raise _TicketTaken
         for ticket in group:
-            seating.add_seat(change, user=ticket.user)
+            seating.add_seat(change, user=users[ticket.user_id])
         deal(change)
     searches_paired.send(Ticket, waits=[change.now - ticket.created_at for ticket in group])

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.services import lock_users, refresh_pages
+from accounts.services import lock_acting_user, refresh_pages
 from games import ratings
 from games.matches import searches, seating
 from games.models import Match, Origin, Ticket
@@ -25,7 +25,7 @@ SEARCHES = RateLimit("searches", 30, 60)
 def search(*, user: User, size: int | None = None) -> Match | None:
     """Join the queue. If the user is already in a quick match, return that match instead."""
     SEARCHES.hit(user.pk)
-    lock_users(user)  # Serialises concurrent requests.
+    lock_acting_user(user)  # Serialises concurrent requests.
     refresh_pages(user)  # Their other tabs show the search too.
     ticket = Ticket.objects.select_for_update().filter(user=user).first()
     playing = Match.objects.playing().filter(origin=Origin.QUICK)
