@@ -20,6 +20,7 @@ from games.matches import hosting
 from games.matches.changes import Change, changing
 from games.matches.creation import deal
 from games.models import Match, Seat
+from khouki_site.common.isolation import isolated
 from khouki_site.common.refusals import Refused
 
 INVITATION_WAITS = timedelta(minutes=15)
@@ -54,7 +55,8 @@ def release_expired() -> None:
         answer="", expires_at__lte=timezone.now(), match__kept_seats__gt=0
     )
     for match_id in set(expired.values_list("match", flat=True)):
-        _recount(match_id)
+        with isolated("Cannot free the kept seats of match %s", match_id):
+            _recount(match_id)
 
 
 def _recount(match_id: int) -> None:

@@ -8,6 +8,7 @@ heartbeat. One that is still open from release 1.0.0 gets whole fragments, and p
 """
 
 import json
+import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
@@ -32,6 +33,7 @@ from games.table import scenes, updates
 from khouki_site.common import counters, lanes, zones
 from khouki_site.common.admission import ClientGone, unless_client_leaves
 from khouki_site.common.errors import refusal_fragment
+from khouki_site.common.isolation import isolated
 from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy, Invalid, Refused, TooFast, TryAgain
@@ -41,8 +43,9 @@ T = TypeVar("T")
 BURST, PER_SECOND = 60, 10
 FAR_BEHIND = 400  # Sending never blocks, so what a page does not read would pile up here.
 HEARTBEAT, QUIET_HEARTBEAT = 5, 30  # Seconds of silence after which the server sends one.
-TRY_AGAIN_LATER, SIGNED_OUT, TOO_FAST, NOT_READING = 1013, 4001, 4002, 4003
+TRY_AGAIN_LATER, SIGNED_OUT, TOO_FAST, NOT_READING, SEND_FAILED = 1013, 4001, 4002, 4003, 4004
 
+logger = logging.getLogger(__name__)
 _expecting_heartbeats: set["PageConsumer"] = set()
 
 
@@ -53,7 +56,8 @@ async def send_heartbeats() -> None:
         is_due = now - page.said_at >= (QUIET_HEARTBEAT if page.is_quiet else HEARTBEAT)
         if is_due or page.notice_stamp != notice.stamp:
             page.notice_stamp = notice.stamp
-            await page.say(heartbeat)
+            with isolated("Cannot send a heartbeat"):
+                await page.say(heartbeat)
 
 
 class PageConsumer(AsyncWebsocketConsumer):
@@ -133,6 +137,7 @@ class PageConsumer(AsyncWebsocketConsumer):
         except Refused as refusal:
             await self.refuse(refusal)
         except DATABASE_AWAY:
+            logger.warning("A move failed", exc_info=True)
             await self.refuse(TryAgain())
 
     async def show(self, fragments: Sequence[str]) -> None:
@@ -164,7 +169,11 @@ class PageConsumer(AsyncWebsocketConsumer):
             await self.hang_up(NOT_READING)
         if not self.closing:
             self.sent, self.said_at = self.sent + 1, time.monotonic()
-            await self.send(text)
+            try:
+                await self.send(text)
+            except Exception:  # The page has missed a delta. It polls, and opens a new socket.
+                logger.exception("Cannot send %s characters to a page", len(text))
+                await self.hang_up(SEND_FAILED)
 
     async def hang_up(self, code: int) -> None:
         if not self.closing:

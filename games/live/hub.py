@@ -20,7 +20,8 @@ from games.table import scenes, updates
 from games.table.scenes import Scene
 from khouki_site.common import announcements, lanes
 from khouki_site.common.announcements import Announcement
-from khouki_site.common.outages import DATABASE_AWAY
+from khouki_site.common.isolation import isolated
+from khouki_site.common.outages import is_outage
 from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import Busy
 
@@ -56,7 +57,8 @@ class Room:
 
     async def show(self, viewers: Iterable[Viewer]) -> None:
         for viewer in list(viewers):
-            await viewer.show(updates.fragments(self.scene, viewer.user, viewer.language))
+            with isolated("Cannot update a page of match %s", self.scene.snapshot.match.pk):
+                await viewer.show(updates.fragments(self.scene, viewer.user, viewer.language))
 
     async def advance(self, scene: Scene) -> None:
         """Readings may arrive out of order; the table never goes back."""
@@ -153,7 +155,8 @@ class Hub:
             for pk, access_version in users.items():
                 for viewer in list(self.by_user.get(pk, ())):
                     if viewer.user and viewer.user.access_version < access_version:
-                        await viewer.check_account()
+                        with isolated("Cannot check the account of a page"):
+                            await viewer.check_account()
         self._swept_at = now
 
     def _rooms_to_recheck(self) -> list[int]:
@@ -179,7 +182,8 @@ class Hub:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         error = None if task.cancelled() else task.exception()
-        if error and not isinstance(error, (Busy, *DATABASE_AWAY)):  # The sweep makes up for those.
+        # The sweep makes up for an update that overload or an outage has stopped.
+        if error and not isinstance(error, Busy) and not is_outage(error):
             logger.error("An update failed", exc_info=error)
 
 

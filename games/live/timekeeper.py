@@ -2,7 +2,6 @@
 
 import asyncio
 import heapq
-import logging
 import re
 import time
 from datetime import datetime, timedelta
@@ -14,17 +13,14 @@ from django.utils import timezone
 from games.live.visits import visits
 from games.matches import clocks
 from khouki_site.common import lanes
+from khouki_site.common.isolation import isolated
 from khouki_site.common.lanes import Priority
-from khouki_site.common.outages import DATABASE_AWAY
-from khouki_site.common.refusals import Busy
 
 # The requests that a player needs in order to move.
 WAY_TO_A_TABLE = re.compile(r"(?:/ws)?/m/([a-z0-9]{12})/(?:poll/|move/)?")
 # Seconds. A page that was turned away needs up to 6 to come back, and its clock must restart then.
 CLOCK_HELD_FOR = 7 + clocks.RESTARTS_EVERY.total_seconds()
 MOST_HELD, RESTARTED_AT_ONCE = 5000, 20
-
-logger = logging.getLogger(__name__)
 
 
 class Timekeeper:
@@ -44,15 +40,11 @@ class Timekeeper:
             deadline, match_id = heapq.heappop(due)
             await _sleep_until(deadline)
             await self._give_time_back()  # Before anyone times out for a stall just now.
-            try:
+            with isolated("Cannot serve the deadline of match %s", match_id):
                 serve = partial(clocks.serve_deadline, match_id=match_id)
                 following = await lanes.MOVES.run(serve, Priority.MOVE)
                 if following and following <= until:  # Fast bots move several times an interval.
                     heapq.heappush(due, (following, match_id))
-            except (Busy, *DATABASE_AWAY):
-                raise
-            except Exception:  # One broken match must not stop the clocks of the others.
-                logger.exception("Cannot serve the deadline of match %s", match_id)
         await _sleep_until(until)
 
     async def _give_time_back(self) -> None:

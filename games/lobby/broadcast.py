@@ -6,6 +6,7 @@ from games.live.hub import Viewer, hub
 from games.lobby.listing import Rendering, render_lobby
 from games.table import updates
 from khouki_site.common import lanes
+from khouki_site.common.isolation import isolated
 
 REDRAWN_AT_LEAST_EVERY = 5  # Seconds, as are the next two.
 KEPT_CURRENT_FOR = 30  # After the last request for it.
@@ -44,7 +45,8 @@ class Lobby:
             hub.lobby_changed, self._drawn_at = False, now
             before, self._rendering = self._rendering, await lanes.UPDATES.run(render_lobby)
             for viewer in list(self.viewers) if self._rendering != before else ():
-                await self.show(viewer)
+                with isolated("Cannot update a home page"):
+                    await self.show(viewer)
         self._refreshed_at = time.monotonic()
 
     def _current(self) -> Rendering | None:

@@ -11,6 +11,7 @@ from games.matches import presence, snapshots
 from games.matches.presence import Attendance
 from games.matches.snapshots import Snapshot
 from games.models import Match, Presence
+from khouki_site.common.isolation import isolated
 from khouki_site.common.prepared import prepared
 
 _COUNTERS = ("pk", "version", "chat_version", "presence_version")
@@ -49,9 +50,13 @@ def scene_at(code: str) -> Scene:
 
 
 def scenes_of(match_ids: Collection[int]) -> list[Scene]:
+    """Of those that can be read."""
     matches = list(Match.objects.filter(pk__in=match_ids))
-    attendance = presence.attendance_at(match_ids)
-    return [_scene(match, attendance[match.pk]) for match in matches]
+    attendance, found = presence.attendance_at(match_ids), []
+    for match in matches:
+        with isolated("Cannot read match %s", match.pk):
+            found.append(_scene(match, attendance[match.pk]))
+    return found
 
 
 def versions(

@@ -10,6 +10,7 @@ from games.tournaments import fragments
 from games.tournaments.fragments import Page, Rendering
 from games.tournaments.models import Tournament
 from khouki_site.common import lanes
+from khouki_site.common.isolation import isolated
 
 STALE_AFTER = 3  # Seconds without a refresh.
 
@@ -26,6 +27,13 @@ class Audience:
     async def show(self, viewer: Viewer, rendering: Rendering) -> None:
         self.viewers[viewer] = rendering
         await viewer.show(rendering.seen_by(viewer.user))
+
+    async def advance(self, rendering: Rendering) -> None:
+        self.version, self.refreshed_at = rendering.version, time.monotonic()
+        for viewer, shown in list(self.viewers.items()):
+            if shown.version != rendering.version and viewer in self.viewers:
+                with isolated("Cannot update a tournament's page"):
+                    await self.show(viewer, rendering)
 
 
 _audiences: dict[Page, Audience] = {}  # No more than there are sockets and polling pages.
@@ -49,12 +57,8 @@ async def refresh() -> None:
         if not audience.viewers and time.monotonic() - audience.wanted_at > PRESENT_FOR:
             del _audiences[page]
             continue
-        try:
-            rendering = await lanes.UPDATES.run(partial(fragments.render, page))
-        except Tournament.DoesNotExist:  # Housekeeping has cleared away one that was never played.
-            del _audiences[page]
-            continue
-        audience.version, audience.refreshed_at = rendering.version, time.monotonic()
-        for viewer, shown in list(audience.viewers.items()):
-            if shown.version != rendering.version and viewer in audience.viewers:
-                await audience.show(viewer, rendering)
+        with isolated("Cannot render a tournament's page"):
+            try:
+                await audience.advance(await lanes.UPDATES.run(partial(fragments.render, page)))
+            except Tournament.DoesNotExist:  # Housekeeping has deleted one that was never played.
+                del _audiences[page]

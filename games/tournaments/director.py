@@ -1,6 +1,5 @@
 """Moves tournaments on by themselves. Every process tries, and the lock lets one take each step."""
 
-import logging
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -15,9 +14,9 @@ from games.tournaments import rounds, schedule
 from games.tournaments.changes import changing
 from games.tournaments.models import Table, Tournament
 from khouki_site.common import lanes
-from khouki_site.common.outages import DATABASE_AWAY
+from khouki_site.common.isolation import isolated
 from khouki_site.common.prepared import prepared
-from khouki_site.common.refusals import Busy, Refused
+from khouki_site.common.refusals import Refused
 
 Stage = Tournament.Stage
 
@@ -27,8 +26,6 @@ ORGANISER_GONE_AFTER = timedelta(minutes=1)
 # How long a tournament waits for a round that cannot start, before it finishes.
 PRIVATE_PATIENCE, PUBLIC_PATIENCE = timedelta(days=1), timedelta(minutes=15)
 
-logger = logging.getLogger(__name__)
-
 
 class _NotDue(Exception):
     pass
@@ -36,13 +33,9 @@ class _NotDue(Exception):
 
 async def run_due() -> None:
     for pk in await lanes.UPDATES.run(due):
-        try:
+        with isolated("Cannot move tournament %s on", pk):
             while await lanes.write_in_background(partial(take_step, pk)):
                 pass
-        except (Busy, *DATABASE_AWAY):
-            raise
-        except Exception:  # One broken tournament must not stop the others.
-            logger.exception("Cannot move tournament %s on", pk)
 
 
 def due() -> list[int]:
