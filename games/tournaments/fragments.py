@@ -1,6 +1,7 @@
 """What a tournament's live pages are sent. The large parts are rendered once for everyone."""
 
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
@@ -13,12 +14,13 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from games.table import updates
 from games.tournaments import screen
-from games.tournaments.overview import Overview, overview_at
+from games.tournaments.overview import Overview, TableLine, overview_at
 from games.tournaments.panel import Panel
 from games.tournaments.words import show_points
 from khouki_site.common.persian import local_digits
 
-SHOWN_WHILE_PLAYING = 40  # Players. The page of a finished tournament has them all.
+# An update must fit in one message of a socket, so the board links to pages with the rest.
+PLAYERS_SHOWN, TABLES_SHOWN = 40, 27
 
 
 class Page(NamedTuple):
@@ -27,6 +29,12 @@ class Page(NamedTuple):
     code: str
     is_screen: bool
     language: str
+
+
+class RoundShown(NamedTuple):
+    number: int
+    tables: list[TableLine]
+    not_shown: int
 
 
 class Rendering(NamedTuple):
@@ -55,20 +63,37 @@ def render(page: Page) -> Rendering:
 @lru_cache(maxsize=32)
 def _shared(overview: Overview, language: str) -> tuple[SafeString, ...]:
     tournament = overview.tournament
-    most = len(overview.players) if tournament.is_finished else SHOWN_WHILE_PLAYING
+    listed = overview.players if tournament.is_open else overview.standings
     context = {
         "tournament": tournament,
         "overview": overview,
-        "standings": overview.standings[:most],
-        "arrivals": overview.players[::-1][:most],
-        "not_shown": max(len(overview.players) - most, 0),
+        "standings": overview.standings[:PLAYERS_SHOWN],
+        "arrivals": overview.players[::-1][:PLAYERS_SHOWN],
+        "not_shown": max(len(listed) - PLAYERS_SHOWN, 0),
+        "rounds": _rounds_shown(overview),
         "podium": screen.podium(overview.standings) if tournament.is_finished else [],
     }
     with translation.override(language):
         return tuple(
-            SafeString(render_to_string(f"tournaments/{name}.html", context).strip())
+            _without_indents(render_to_string(f"tournaments/{name}.html", context))
             for name in ("heading", "board")
         )
+
+
+def _rounds_shown(overview: Overview) -> list[RoundShown]:
+    """The latest round, or at the end all of them. Tables that still play are the last to go."""
+    tournament, shown = overview.tournament, []
+    numbers = [n for n in overview.rounds if tournament.is_finished or n == tournament.round]
+    for number in numbers:
+        tables = overview.rounds[number]
+        kept = sorted(tables, key=attrgetter("is_over"))[: TABLES_SHOWN // len(numbers)]
+        kept.sort(key=attrgetter("number"))
+        shown.append(RoundShown(number, kept, len(tables) - len(kept)))
+    return shown
+
+
+def _without_indents(html: str) -> SafeString:
+    return SafeString("\n".join(filter(None, map(str.strip, html.split("\n")))))
 
 
 def _own_line(overview: Overview, user: User | None) -> SafeString:

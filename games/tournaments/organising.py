@@ -76,7 +76,6 @@ def call_time(*, tournament_id: int, user: User, number: int | None = None) -> N
     with as_organiser(tournament_id, user, or_over=True) as tournament:
         if tournament.is_in_a_round and number in (None, tournament.round):
             rounds.call_time(tournament)
-            rounds.close(tournament)
 
 
 def add_round(*, tournament_id: int, user: User, number: int | None = None) -> None:

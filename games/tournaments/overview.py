@@ -108,15 +108,16 @@ def _versions(code: str) -> QuerySet[Tournament, tuple[int, int]]:
 def _load(code: str, version: str) -> Overview:
     tournament = Tournament.objects.select_related("organiser").get(code=code)
     # The tables are read before the entries, so that each seat finds its entry.
-    placings = defaultdict(list)
-    tables = list(tournament.tables.exclude(match=None).annotate(code=F("match__code")))
-    for placing in Placing.objects.filter(table__tournament=tournament):
-        placings[placing.table_id].append(placing)
+    dealt = tournament.tables.exclude(match=None).annotate(code=F("match__code"))
+    tables = list(
+        dealt.values_list("pk", "round", "number", "match_id", "code", "is_over", named=True)
+    )
+    by_table = results.finishes_by_table(Placing.objects.filter(table__tournament=tournament))
     entries = {entry.pk: entry for entry in tournament.entries.select_related("user")}
 
     rounds, played = defaultdict(list), []
     for table in tables:
-        finishes = {placing.entry_id: placing.finish for placing in placings[table.pk]}
+        finishes = by_table[table.pk]
         won = points.table_points(list(finishes.values()))
         seats = [
             SeatLine(entries[pk], share if table.is_over else Fraction(), finish.has_left)

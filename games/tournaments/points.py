@@ -1,9 +1,14 @@
 """Points and standings. Pure functions: a player is any number."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
+
+# Of a point. Up to six winners share a prize in whole parts, which add up faster than fractions.
+PARTS = 60
 
 
 class Finish(NamedTuple):
@@ -26,24 +31,33 @@ class Standing(NamedTuple):
 
 def table_points(finishes: Sequence[Finish]) -> list[Fraction]:
     """A point for each seat, shared by the winners or, with none, by the muddiest who stayed."""
+    return [_as_points(parts) for parts in _table_parts(finishes)]
+
+
+@lru_cache(maxsize=1024)
+def _as_points(parts: int) -> Fraction:
+    return Fraction(parts, PARTS)
+
+
+def _table_parts(finishes: Sequence[Finish]) -> list[int]:
     stayed = [finish for finish in finishes if not finish.has_left]
     most_mud = max((finish.muddy for finish in stayed), default=0)
 
     def scores(finish: Finish) -> bool:
         return finish.place == 1 if finish.place else finish.muddy == most_mud
 
-    prize = Fraction(len(finishes), sum(map(scores, stayed)) or 1)
-    return [prize if scores(one) and not one.has_left else Fraction() for one in finishes]
+    prize = len(finishes) * PARTS // (sum(map(scores, stayed)) or 1)
+    return [prize if scores(one) and not one.has_left else 0 for one in finishes]
 
 
 def standings(players: Iterable[int], tables: Sequence[Mapping[int, Finish]]) -> list[Standing]:
     """These players, best first. The tables may also hold others, who count only as opponents."""
-    tallies = {player: _Tally() for player in players}
-    ranked = list(tallies)
+    tallies: dict[int, _Tally] = defaultdict(_Tally)
+    ranked = list(players)
     for table in tables:
-        points = table_points(list(table.values()))
-        for (player, finish), won in zip(table.items(), points, strict=True):
-            tallies.setdefault(player, _Tally()).add(finish, won)
+        parts = _table_parts(list(table.values()))
+        for (player, finish), won in zip(table.items(), parts, strict=True):
+            tallies[player].add(finish, won)
     for table in tables:
         everyone = sum(tallies[player].points for player in table)
         for player in table:
@@ -60,13 +74,13 @@ def standings(players: Iterable[int], tables: Sequence[Mapping[int, Finish]]) ->
 
 @dataclass
 class _Tally:
-    points: Fraction = Fraction()
-    opponents_points: Fraction = Fraction()
+    points: int = 0  # In parts, as is the next.
+    opponents_points: int = 0
     muddy: int = 0
     pigs: int = 0
     rounds: int = 0
 
-    def add(self, finish: Finish, won: Fraction) -> None:
+    def add(self, finish: Finish, won: int) -> None:
         self.points += won
         self.muddy += 0 if finish.has_left else finish.muddy  # That mud is a bot's work.
         self.pigs += finish.pigs
@@ -74,4 +88,5 @@ class _Tally:
 
     @property
     def merit(self) -> tuple[Fraction, Fraction, Fraction]:
-        return self.points, Fraction(self.muddy, self.pigs or 1), self.opponents_points
+        muddy_share = Fraction(self.muddy, self.pigs or 1)
+        return _as_points(self.points), muddy_share, _as_points(self.opponents_points)

@@ -30,10 +30,17 @@ def enter_result(*, match: Match, seats: Sequence[Seat], pigs: Pigs, **signal: A
 
 def finished_tables(tournament: Tournament) -> list[dict[int, Finish]]:
     """How each entry finished, at each table that is over."""
+    over = Placing.objects.filter(table__tournament=tournament, table__is_over=True)
+    return list(finishes_by_table(over).values())
+
+
+def finishes_by_table(placings: QuerySet[Placing]) -> dict[int, dict[int, Finish]]:
+    """By the ids of table and entry, in the order of the seats. There can be 1,800 of them."""
     tables: dict[int, dict[int, Finish]] = defaultdict(dict)
-    for placing in Placing.objects.filter(table__tournament=tournament, table__is_over=True):
-        tables[placing.table_id][placing.entry_id] = placing.finish
-    return list(tables.values())
+    rows = placings.values_list("table", "entry", "place", "departure", "muddy", "pigs")
+    for table_id, entry_id, place, departure, muddy, pigs in rows:
+        tables[table_id][entry_id] = Finish(place, bool(departure), muddy, pigs)
+    return tables
 
 
 def gone_this_round(tournament: Tournament) -> QuerySet[Entry]:

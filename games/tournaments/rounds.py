@@ -4,7 +4,7 @@ The caller holds the tournament's lock. Each step is short, so that none holds u
 """
 
 from datetime import timedelta
-from itertools import count
+from itertools import chain, count, islice
 from random import SystemRandom
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import blocks
 from accounts.models import Sanction
+from accounts.services import try_to_lock_users
 from games.bots import Level
 from games.inbox import services as inbox
 from games.matches import endings, leaving
@@ -31,6 +32,8 @@ Stage = Tournament.Stage
 
 ROLL_CALL_AFTER = timedelta(seconds=12)  # Time for a page to get from one table to the next.
 LONGEST_PUBLIC_ROUND = timedelta(minutes=20)  # There is no organiser to call time.
+DEAL_PUT_OFF = timedelta(seconds=0.5)
+TABLES_A_STEP = 8  # Matches changed in one transaction. On SQLite, every move waits for it.
 FEWEST_PUBLIC_TABLES = 2
 FILLING_BOTS = [
     (level, number)
@@ -67,7 +70,7 @@ def plan(tournament: Tournament) -> None:
         for number in range(1, len(seated) + 1)
     )
     Placing.objects.bulk_create(
-        Placing(table=table, entry_id=entry_id, round=table.round, index=index)
+        Placing(table_id=table.pk, entry_id=entry_id, round=table.round, index=index)
         for table, entry_ids in zip(tables, seated, strict=True)
         for index, entry_id in enumerate(entry_ids)
     )
@@ -78,7 +81,14 @@ def deal_next_table(tournament: Tournament) -> None:
     if (table := tournament.tables.filter(match=None).first()) is None:
         set_stage(tournament, Stage.ARRIVING, due_in=ROLL_CALL_AFTER)
         return
+    people = table.placings.exclude(entry__user=None).values_list("entry__user", flat=True)
+    if not try_to_lock_users(list(people)):  # One of them may be getting banned or deleted.
+        tournament.due_at = timezone.now() + DEAL_PUT_OFF
+        return
     entries = [placing.entry for placing in table.placings.select_related("entry__user")]
+    banned = set(
+        Sanction.objects.bans_in_force().filter(user__in=people).values_list("user", flat=True)
+    )
     with creating(
         origin=Origin.TOURNAMENT,
         size=len(entries),
@@ -90,37 +100,55 @@ def deal_next_table(tournament: Tournament) -> None:
             add_seat(change, user=entry.user, bot=entry.bot, bot_number=entry.bot_number)
         deal(change)
         for seat, entry in zip(list(change.seats), entries, strict=True):
-            if entry.is_removed:  # Since the plan was made.
-                leaving.mark_as_left(change, seat, Seat.Departure.SENT_OFF, excused=True)
+            if departure := _departure_since_the_plan(entry, banned):
+                leaving.mark_as_left(change, seat, departure, excused=True)
     Table.objects.filter(pk=table.pk).update(match=change.match.pk)
+
+
+def _departure_since_the_plan(entry: Entry, banned: set[int]) -> Seat.Departure | None:
+    if entry.is_removed:
+        return Seat.Departure.SENT_OFF
+    if entry.user and (entry.user.is_deleted or entry.user.pk in banned):
+        return Seat.Departure.REMOVED
+    # Someone who sits out, or a guest who signed in to an account that could not take the place.
+    return Seat.Departure.NO_SHOW if entry.is_away else None
 
 
 def call_the_roll(tournament: Tournament) -> None:
     """Give each no-show's seat to a bot, and tell them."""
-    missing = [
-        user_id
-        for match_id in _matches_with_absentees(tournament)
-        for user_id in leaving.excuse_no_shows(match_id=match_id)
-    ]
-    SeatWaiting.post(tournament, to=missing)
-    set_stage(tournament, Stage.PLAYING, LONGEST_PUBLIC_ROUND if tournament.is_public else None)
+    absentees = _matches_with_absentees(tournament)
+    excused = filter(None, (leaving.excuse_no_shows(match_id=pk) for pk in absentees))
+    by_table = list(islice(excused, TABLES_A_STEP))
+    SeatWaiting.post(tournament, to=chain.from_iterable(by_table))
+    if len(by_table) == TABLES_A_STEP:
+        tournament.due_at = timezone.now()
+    else:
+        set_stage(tournament, Stage.PLAYING, LONGEST_PUBLIC_ROUND if tournament.is_public else None)
 
 
 def call_time(tournament: Tournament) -> None:
-    """End the round's matches. A table that was not dealt yet is dropped."""
+    """End the round. A table that was not dealt yet is dropped.
+
+    In a large round this ends only the first matches, and the director calls again for the rest.
+    """
     tournament.tables.filter(match=None).delete()
-    for match_id in _matches_being_played(tournament):
+    playing = _matches_being_played(tournament)
+    for match_id in playing[:TABLES_A_STEP]:
         endings.call_time(match_id=match_id)
+    if len(playing) > TABLES_A_STEP:
+        set_stage(tournament, Stage.PLAYING, due_in=timedelta())
+    else:
+        close(tournament)
 
 
 def close(tournament: Tournament) -> None:
     """After the round's last match."""
     _leave_out_the_gone(tournament)
     SeatWaiting.withdraw(tournament)
-    if tournament.has_rounds_to_come:
+    if tournament.has_rounds_to_come and not tournament.ended_by_moderator:
         take_a_break(tournament)
     else:
-        finish(tournament)
+        _rank_and_finish(tournament)
 
 
 def take_a_break(tournament: Tournament) -> None:
@@ -129,16 +157,25 @@ def take_a_break(tournament: Tournament) -> None:
 
 
 def finish(tournament: Tournament) -> None:
-    """End it now, calling time on any round under way."""
-    call_time(tournament)
-    _leave_out_the_gone(tournament)  # A round may yet be added.
+    """End it early. A round under way becomes the last, and time is called on it."""
+    if tournament.is_in_a_round:
+        tournament.rounds = tournament.round
+        call_time(tournament)
+    else:
+        _rank_and_finish(tournament)
+
+
+def _rank_and_finish(tournament: Tournament) -> None:
     set_stage(tournament, Stage.FINISHED, due_in=None)
     entries = list(tournament.entries.all())
     final = results.standings_of(tournament, entries, results.finished_tables(tournament))
     ranks = {standing.player: standing.rank for standing in final}
     for entry in entries:
         entry.final_rank = ranks.get(entry.pk)
-    Entry.objects.bulk_update(entries, ["final_rank"])
+    # Several times quicker than bulk_update(), which builds an expression for each row.
+    Entry.objects.bulk_create(
+        entries, update_conflicts=True, unique_fields=["id"], update_fields=["final_rank"]
+    )
     Claim.objects.filter(entry__tournament=tournament).delete()
     inbox.withdraw(about=tournament)
 
@@ -152,7 +189,8 @@ def _leave_out_the_gone(tournament: Tournament) -> None:
 def _matches_with_absentees(tournament: Tournament) -> list[int]:
     """Spares the other tables a write, which would make their pages fetch their panels."""
     is_there = Presence.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
-    seats = Seat.objects.filter(match__in=_matches_being_played(tournament), user__isnull=False)
+    seats = Seat.objects.filter(match__in=_matches_being_played(tournament), left_at=None)
+    seats = seats.exclude(user=None)
     return sorted(set(seats.exclude(Exists(is_there)).values_list("match", flat=True)))
 
 
