@@ -1,6 +1,7 @@
 """Private daemons for the tests: a temporary folder and a free loopback port for each."""
 
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -88,6 +89,7 @@ class PostgreSQL(Daemon):
         initdb = program("initdb")
         super().__init__()
         self.password = secrets.token_hex(12)
+        self._log_read = 0  # Bytes.
         self.url = f"postgres://khouki:{self.password}@127.0.0.1:{self.port}/postgres"
         (self.folder / "password").write_text(self.password)
         if self.user:
@@ -120,6 +122,13 @@ class PostgreSQL(Daemon):
     def is_ready(self):
         ask = [program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(self.port), "-U", "khouki"]
         return subprocess.run(ask, check=False).returncode == 0
+
+    def new_deadlocks(self):
+        """The log's reports of deadlocks since the last call, with the statements in them."""
+        with (self.folder / "log").open("rb") as log:
+            log.seek(self._log_read)
+            text, self._log_read = log.read().decode(errors="replace"), log.tell()
+        return re.findall(r"ERROR: +deadlock detected.*\n.*(?:\n\t.*)*", text)
 
     @contextmanager
     def hanging(self):
