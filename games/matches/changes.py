@@ -147,7 +147,6 @@ def _claim(match_id: int) -> Change:
     if known and statements.raise_version(match_id, known.match.version):
         return Change(known, known.match.version + 1)
     # The cached snapshot is missing or stale. This UPDATE waits for the row lock and keeps it.
-    row = Match.objects.filter(pk=match_id)
-    row.update(version=F("version") + 1)
-    match = row.get()
+    statements.raise_any_version(match_id)
+    match = snapshots.match_row(match_id)
     return Change(snapshots.read(match), match.version)

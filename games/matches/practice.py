@@ -1,7 +1,7 @@
 """Practice: playing on against bots from a position of a finished match."""
 
 from dataclasses import dataclass, replace
-from itertools import count, islice, pairwise
+from itertools import count, pairwise
 from random import SystemRandom
 from typing import Self
 
@@ -10,11 +10,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.bots import Level
-from games.matches import creation, pace, seating
+from games.matches import creation, pace, seating, statements
 from games.matches.changes import Change
 from games.matches.reveal import reveal
 from games.matches.tables import ensure_may_host
-from games.models import Match, Origin, Seat, Seed, StoredMove
+from games.models import Match, Origin, Seat, Seed
 from games.rules import FairShuffle, move_to_json
 from games.rules.record import Record
 from games.rules.redeal import redealt
@@ -40,7 +40,7 @@ class Start:
         record = reveal(match)
         if not (0 <= moves <= len(record.moves) and 0 <= seat < len(record.players)):
             raise Invalid
-        if next(islice(record.games(), moves, None)).over:
+        if moves == len(record.moves) and record.replay().over:
             raise NothingLeftToPlay
         # The finished match's seed is public, so nothing that is dealt here may follow from it.
         record = redealt(record, moves=moves, seat=seat, rng=SystemRandom())
@@ -87,15 +87,7 @@ def _fill_seats(change: Change, user: User, start: Start) -> None:
 
 
 def _take_over_moves(change: Change, record: Record) -> None:
-    StoredMove.objects.bulk_create(
-        StoredMove(
-            match_id=change.match.pk,
-            number=number,
-            seat=made.seat,
-            move=move_to_json(made.move),
-            at=change.now,
-        )
-        for number, made in enumerate(record.moves, start=1)
-    )
+    moves = ((made.seat, move_to_json(made.move)) for made in record.moves)
+    statements.insert_moves(change.match.pk, moves, at=change.now)
     change.moved_by = ("",) * len(record.moves)
     change.set(move_count=len(record.moves), practice_from=len(record.moves))

@@ -1,12 +1,12 @@
 """The only access to all hands, the deck and the seed. It is refused until the match is over."""
 
-from dataclasses import replace
+from datetime import datetime
 
 from games.matches import snapshots
 from games.matches.refusals import NotOver
 from games.models import Match, Seat, StoredMove
 from games.rules import FairShuffle, move_from_json
-from games.rules.record import Ending, Player, Record, record_moves
+from games.rules.record import Ending, Player, Record, RecordedMove, record_moves
 
 # The record's format has a fixed list of reasons, in which an organiser counts as a moderator.
 _RECORDED_AS: dict[str, str] = {
@@ -22,8 +22,8 @@ def reveal(match: Match) -> Record:
     deal = snapshots.deal_of(match)
     assert match.first is not None
     seats = Seat.objects.filter(match_id=match.pk).select_related("user")
-    log = StoredMove.objects.filter(match_id=match.pk)
-    moves = record_moves(deal, (move_from_json(stored.move) for stored in log))
+    log = StoredMove.objects.filter(match_id=match.pk).values_list("move", "at", "by")
+    moves = record_moves(deal, (move_from_json(move) for move, _at, _by in log))
     reason = _RECORDED_AS.get(match.end_reason, match.end_reason)
     return Record(
         players=tuple(Player(seat.name, seat.bot or None) for seat in seats),
@@ -32,16 +32,18 @@ def reveal(match: Match) -> Record:
         deck=deal.shuffle(deal.ruleset.deck, 0),
         ruleset=deal.ruleset,
         moves=tuple(
-            replace(made, at=_time_of(stored, match), by=stored.by or None)
-            for made, stored in zip(moves, log, strict=True)
+            RecordedMove(
+                made.seat, made.move, made.reshuffle, _time_of(number, at, match), by or None
+            )
+            for number, (made, (_move, at, by)) in enumerate(zip(moves, log, strict=True), start=1)
         ),
         ended=Ending(reason, tuple(seat.place for seat in seats if seat.place) or None),
         practice_from=match.practice_from,
     )
 
 
-def _time_of(stored: StoredMove, match: Match) -> str | None:
+def _time_of(number: int, at: datetime, match: Match) -> str | None:
     """A move that was taken over was not made in this match, and so has no time."""
-    if stored.number <= (match.practice_from or 0):
+    if number <= (match.practice_from or 0):
         return None
-    return stored.at.isoformat(timespec="milliseconds")
+    return at.isoformat(timespec="milliseconds")

@@ -98,12 +98,16 @@ def load(match: Match) -> Snapshot:
         return known
     while True:
         snapshot = read(match)
-        if not (rows := _match(match.pk)):
-            raise Match.DoesNotExist
-        match = rows[0]
+        match = match_row(match.pk)
         if match.version == snapshot.match.version:  # No write came between the reads.
             remember(snapshot)
             return snapshot
+
+
+def match_row(match_id: int) -> Match:
+    if not (rows := _match(match_id)):
+        raise Match.DoesNotExist
+    return rows[0]
 
 
 def read(match: Match) -> Snapshot:
@@ -112,8 +116,10 @@ def read(match: Match) -> Snapshot:
         return Snapshot(match, seats, None, ())
     game, moved_by = _known_so_far(match)
     if len(moved_by) < match.move_count:
-        for move, by in _moves_after(match.pk, len(moved_by)):
-            game, moved_by = game.after(move_from_json(move)), (*moved_by, by)
+        newer = _moves_after(match.pk, len(moved_by))
+        for move, _by in newer:
+            game = game.after(move_from_json(move))
+        moved_by += tuple(by for _move, by in newer)
     return Snapshot(match, seats, game, moved_by)
 
 

@@ -1,9 +1,10 @@
-"""The writes that run at every move or second, in plain SQL.
+"""The writes that run at every move or second, or for thousands of rows, in plain SQL.
 
 Building one with the ORM takes several times as long as running it.
 """
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -21,11 +22,30 @@ def raise_version(match_id: int, version: int) -> bool:
         return bool(cursor.rowcount)
 
 
+def raise_any_version(match_id: int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE games_match SET version = version + 1 WHERE id = %s", [match_id])
+
+
 def insert_move(**fields: Any) -> None:
     row = _row(StoredMove, fields)
     sql = f"INSERT INTO games_storedmove ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})"
     with connection.cursor() as cursor:
         cursor.execute(sql, [*row.values()])
+
+
+def insert_moves(match_id: int, moves: Iterable[tuple[int, dict[str, Any]]], at: datetime) -> None:
+    """A match's first moves, each with its seat."""
+    sql = (
+        'INSERT INTO games_storedmove (match_id, number, seat, move, "by", "at") '
+        "VALUES (%s, %s, %s, %s, '', %s)"
+    )
+    moment = connection.ops.adapt_datetimefield_value(at)
+    rows = [
+        (match_id, n, seat, json.dumps(move), moment) for n, (seat, move) in enumerate(moves, 1)
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, rows)
 
 
 def update_match(match_id: int, **fields: Any) -> None:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 from games.rules.cards import HAND_SIZE, Card, Cards, in_order
@@ -76,4 +76,12 @@ class Ruleset(ABC):
         """For each way to win that is open to this row, the fewest cards that it still takes."""
 
     def winner(self, pigs: Pigs) -> int | None:
-        return next((seat for seat, row in enumerate(pigs) if 0 in self.to_go(row).values()), None)
+        for seat, row in enumerate(pigs):
+            if _has_won(self, row):
+                return seat
+        return None
+
+
+@lru_cache(maxsize=4096)  # A move leaves most rows as they were.
+def _has_won(ruleset: Ruleset, row: Row) -> bool:
+    return 0 in ruleset.to_go(row).values()
