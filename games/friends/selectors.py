@@ -38,8 +38,8 @@ def are_friends(user: User, other: User) -> bool:
 
 def friends_of(user: User) -> list[Friend]:
     """Those who are free to play come first."""
-    rows = user.friendships.exclude(friend__in=blocks.avoided_by(user)).select_related("friend")
-    players = [row.friend for row in rows]
+    rows = user.friendships.exclude(friend__in=blocks.avoided_by(user))
+    players = list(User.objects.filter(pk__in=rows.values("friend")))
     statuses = _statuses([player.pk for player in players])
     friends = [Friend(player, statuses.get(player.pk, "")) for player in players]
     return sorted(

@@ -1,11 +1,12 @@
 """The only access to all hands, the deck and the seed. It is refused until the match is over."""
 
-from datetime import datetime
+from collections.abc import Iterator
+from itertools import accumulate
 
 from games.matches import snapshots
 from games.matches.refusals import NotOver
 from games.models import Match, Seat, StoredMove
-from games.rules import FairShuffle, move_from_json
+from games.rules import FairShuffle, Game
 from games.rules.record import Ending, Player, Record, RecordedMove, record_moves
 
 # The record's format has a fixed list of reasons, in which an organiser counts as a moderator.
@@ -22,8 +23,8 @@ def reveal(match: Match) -> Record:
     deal = snapshots.deal_of(match)
     assert match.first is not None
     seats = Seat.objects.filter(match_id=match.pk).select_related("user")
-    log = StoredMove.objects.filter(match_id=match.pk).values_list("move", "at", "by")
-    moves = record_moves(deal, (move_from_json(move) for move, _at, _by in log))
+    log = snapshots.moves_after(match.pk, 0)
+    played = zip(record_moves(deal, (move for move, _by in log)), log, _times(match), strict=True)
     reason = _RECORDED_AS.get(match.end_reason, match.end_reason)
     return Record(
         players=tuple(Player(seat.name, seat.bot or None) for seat in seats),
@@ -32,18 +33,26 @@ def reveal(match: Match) -> Record:
         deck=deal.shuffle(deal.ruleset.deck, 0),
         ruleset=deal.ruleset,
         moves=tuple(
-            RecordedMove(
-                made.seat, made.move, made.reshuffle, _time_of(number, at, match), by or None
-            )
-            for number, (made, (_move, at, by)) in enumerate(zip(moves, log, strict=True), start=1)
+            RecordedMove(made.seat, made.move, made.reshuffle, at, by or None)
+            for made, (_move, by), at in played
         ),
         ended=Ending(reason, tuple(seat.place for seat in seats if seat.place) or None),
         practice_from=match.practice_from,
     )
 
 
-def _time_of(number: int, at: datetime, match: Match) -> str | None:
+def reveal_games(match: Match) -> tuple[Iterator[Game], tuple[str, ...]]:
+    """The deal and the game after each move, and who made each for its seat. Raises NotOver."""
+    if not match.is_finished:
+        raise NotOver
+    log = snapshots.moves_after(match.pk, 0)
+    games = accumulate((move for move, _by in log), Game.after, initial=snapshots.deal_of(match))
+    return games, tuple(by for _move, by in log)
+
+
+def _times(match: Match) -> list[str | None]:
     """A move that was taken over was not made in this match, and so has no time."""
-    if number <= (match.practice_from or 0):
-        return None
-    return at.isoformat(timespec="milliseconds")
+    taken_over = match.practice_from or 0
+    own = StoredMove.objects.filter(match_id=match.pk, number__gt=taken_over)
+    times = (at.isoformat(timespec="milliseconds") for at in own.values_list("at", flat=True))
+    return [*[None] * taken_over, *times]

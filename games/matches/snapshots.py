@@ -1,18 +1,20 @@
 """Snapshots: a match at one version, rebuilt from its moves. Each process caches recent ones."""
 
+import json
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from accounts.models import User
 from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
-from games.rules import FairShuffle, Game, View, move_from_json, view
+from games.rules import FairShuffle, Game, Move, View, move_from_json, view
 from games.rules.moves import cards_from_json
 from games.rules.shuffle import ListedShuffle, Shuffle
 from khouki_site.common.prepared import prepared
@@ -116,11 +118,21 @@ def read(match: Match) -> Snapshot:
         return Snapshot(match, seats, None, ())
     game, moved_by = _known_so_far(match)
     if len(moved_by) < match.move_count:
-        newer = _moves_after(match.pk, len(moved_by))
+        newer = moves_after(match.pk, len(moved_by))
         for move, _by in newer:
-            game = game.after(move_from_json(move))
+            game = game.after(move)
         moved_by += tuple(by for _move, by in newer)
     return Snapshot(match, seats, game, moved_by)
+
+
+def moves_after(match_id: int, number: int) -> list[tuple[Move, str]]:
+    """Each with who made it for the seat, if anyone did."""
+    return [(_parsed(text), by) for text, by in _moves_after(match_id, number)]
+
+
+@lru_cache(maxsize=2048)  # There are only so many different moves.
+def _parsed(text: str) -> Move:
+    return move_from_json(json.loads(text))
 
 
 def earlier_views(snapshot: Snapshot, *, since: int) -> Iterator[View]:
@@ -196,5 +208,6 @@ def _seed(match_id: int) -> QuerySet[Seed]:
 
 
 @prepared
-def _moves_after(match_id: int, number: int) -> QuerySet[StoredMove, tuple[Any, str]]:
-    return StoredMove.objects.filter(match=match_id, number__gt=number).values_list("move", "by")
+def _moves_after(match_id: int, number: int) -> QuerySet[StoredMove, tuple[str, str]]:
+    log = StoredMove.objects.filter(match=match_id, number__gt=number)
+    return log.values_list(Cast("move", TextField()), "by")

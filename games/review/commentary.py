@@ -1,7 +1,9 @@
 """A review laid over its replay: the graph, the findings, and better moves on the table."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Self
 
 from django.urls import reverse
@@ -17,6 +19,9 @@ from games.review.wording import Narrator
 from games.table import words
 from games.table.board import Advice
 from games.table.reasons import why
+
+# Only a very long match has more mistakes to list, or more rows in the graph's table.
+MOST_MISTAKES, MOST_ROWS = 60, 200
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,9 @@ class Commentary:
 
     def findings(self) -> dict[str, Any]:
         replay, review, narrator = self.replay, self.review, self.narrator
-        mistakes = [self._mistake(decision) for decision in review.mistakes]
+        mistakes = [self._mistake(decision) for decision in self._listed]
+        sentences = {turn: narrator.move(turn) for turn in set(replay.turns)}
+        rows = sorted({*range(0, replay.last, replay.last // MOST_ROWS + 1), replay.last})
         players = [
             player | {"mistakes": [one for one in mistakes if one["seat"] == player["seat"]]}
             for player in self._players
@@ -64,7 +71,7 @@ class Commentary:
         return {
             "view_box": graph.view_box(review.chances),
             "bands": graph.bands(review.chances),
-            "rows": [wording.percents(row) for row in review.chances],
+            "rows": [(moves, wording.percents(review.chances[moves])) for moves in rows],
             "turning_points": [self._turning_point(point) for point in review.turning_points],
             "mistakes": mistakes,
             "judged": any(
@@ -75,7 +82,7 @@ class Commentary:
                 (narrator.names[seat], moves) for seat, moves in outcome.leavings(replay).items()
             ],
             "players": sorted(players, key=lambda player: not player["is_you"]),
-            "told_moves": list(zip(map(narrator.move, replay.turns), replay.moved_by, strict=True)),
+            "told_moves": list(zip(map(sentences.get, replay.turns), replay.moved_by, strict=True)),
         }
 
     def reason(self, decision: Decision) -> SafeString | None:
@@ -86,7 +93,18 @@ class Commentary:
         return why(reason, self.narrator.names, you=decision.seat == self.you) if reason else None
 
     @cached_property
+    def _listed(self) -> list[Decision]:
+        """Each seat's costliest mistakes, in the order of the match."""
+        by_cost = sorted(self.review.mistakes, key=attrgetter("cost"), reverse=True)
+        seats, listed = range(len(self.replay.seats)), []
+        for seat in seats:
+            listed += [one for one in by_cost if one.seat == seat][: MOST_MISTAKES // len(seats)]
+        return sorted(listed, key=attrgetter("number"))
+
+    @cached_property
     def _players(self) -> list[dict[str, Any]]:
+        unlisted = Counter(one.seat for one in self.review.mistakes)
+        unlisted.subtract(one.seat for one in self._listed)
         return [
             {
                 "seat": seat,
@@ -94,9 +112,8 @@ class Commentary:
                 "sentence": self.narrator.score(seat.index, score),
                 "skill": None if score.skill is None else round(score.skill),
                 "luck": wording.luck_out_of_five(score),
-                "mistakes": [
-                    self._link(one) for one in self.review.mistakes if one.seat == seat.index
-                ],
+                "mistakes": [self._link(one) for one in self._listed if one.seat == seat.index],
+                "unlisted": unlisted[seat.index],
             }
             for seat, score in zip(self.replay.seats, self.review.scores, strict=True)
         ]

@@ -74,7 +74,7 @@ class Game:
             shuffle=self.shuffle,
             turn=(seat + passes) % len(pigs) if winner is None else None,
             discard_pile=discards,
-            history=(*self.history, Turn(seat, move)),
+            history=self.history + (Turn(seat, move),),  # noqa: RUF005 - One copy, not two.
             reshuffles=reshuffles,
             winner=winner,
             ruleset=self.ruleset,

@@ -19,7 +19,7 @@ def redealt(record: Record, *, moves: int, seat: int, rng: Random) -> Record:
     The deck and the reshuffles are rewritten to fit, so the record is valid but has no seed.
     A reshuffle must hold exactly the discards, so a card changes places only within its shuffle.
     """
-    kept = replace(record, moves=record.moves[:moves])
+    kept = replace(record, moves=record.moves[:moves], seed=None)
     piles = [list(pile) for pile in kept.piles]
     hands, draw_pile = _places(kept)
     others = [hand for holder, hand in enumerate(hands) if holder != seat]
@@ -43,7 +43,6 @@ def redealt(record: Record, *, moves: int, seat: int, rng: Random) -> Record:
             made if made.reshuffle is None else replace(made, reshuffle=fresh.popleft())
             for made in kept.moves
         ),
-        seed=None,
         ended=None,
     )
 

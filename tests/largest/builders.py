@@ -12,12 +12,13 @@ from accounts import names
 from accounts.models import User
 from accounts.models.user import AVATARS
 from games import ratings
+from games.bots.review.result import Decision, Review, SeatScore, Verdict
 from games.demo import storing
 from games.demo.drafts import Draft, PlayedGame, play_to_a_win
 from games.friends.models import Friendship
 from games.matches import turns
 from games.matches.changes import changing
-from games.models import Match, Origin, Seat
+from games.models import Match, Origin, Seat, StoredReview
 from games.rules import MOVE_LIMIT, Exchange, seed_hash
 from games.tournaments import organising, seating
 from games.tournaments.models import (
@@ -116,6 +117,19 @@ def longest_match(*, moves_left, **table):
         for _ in range(MOVE_LIMIT - moves_left):
             turns.add_move(change, Exchange(change.game.hands[change.game.turn]))
     return now_at(match).match
+
+
+def add_worst_review(match):
+    """Stores a review in which every move is a mistake. Working one out takes half a minute."""
+    rng, decisions, chances = Random(1), [], []
+    for number, (seat, move) in enumerate(now_at(match).view(None).history, 1):
+        cost, better = rng.uniform(0.05, 0.2), Exchange(move.cards[:1])
+        decisions.append(Decision(number, seat, move, Verdict.MISTAKE, cost, better))
+    for _ in range(len(decisions) + 1):
+        weights = [rng.random() for _ in range(match.size)]
+        chances.append(tuple(round(weight / sum(weights), 4) for weight in weights))
+    review = Review(tuple(chances), tuple(decisions), (), (SeatScore(10, 0),) * match.size)
+    StoredReview.objects.create(match=match, state=StoredReview.State.DONE, result=review.to_json())
 
 
 def befriended(user, friends):

@@ -12,11 +12,12 @@ from django.urls import Resolver404, resolve
 
 from games.matches import snapshots
 from games.replays import timeline
+from games.review import queue
 from games.tournaments import fragments, overview, screen
 from tests.largest.scenes import SCENES
 from tests.largest.site import Site
 
-CACHED = (overview._load, fragments._shared, screen._render, timeline._build_replay)
+CACHED = (overview._load, fragments._shared, screen._render, timeline._build_replay, queue._result)
 
 
 class MeasuredSite(Site):

@@ -24,6 +24,7 @@ from tests.games.moderation.scenes import sanctioned
 from tests.games.tournaments.evenings import hurried, settle
 from tests.largest.builders import (
     LETTERS,
+    add_worst_review,
     befriended,
     crowd,
     finished_matches,
@@ -120,6 +121,7 @@ def most_tournaments(site):
 @meets(
     {
         "A match": ["6 seats", "2,000 moves"],
+        "A review's page": ["60 costliest mistakes"],
         "Chat": ["200 characters"],
         "Sockets": ["1,024 characters a message"],
     }
@@ -139,6 +141,8 @@ def longest_match_at_the_largest_table(site):
     site.post(player, f"{here}move/", message=json.dumps(message).ljust(1024))
 
     assert Match.objects.get(pk=match.pk).end_reason == Match.EndReason.MOVE_LIMIT
+    add_worst_review(match)
+    assert site.get(player, f"{here}review/").count('<li class="mistake">') == 60
     site.everywhere(player, code=match.code, name=player.username)
     assert len(json.loads(site.get(player, f"{here}record.json"))["moves"]) == MOVE_LIMIT
     assert "1990" in json.loads(site.get(player, f"{here}replay/positions/?move=1990&hands=open"))
