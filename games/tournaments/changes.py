@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -32,6 +32,11 @@ def changing(tournament_id: int) -> Iterator[Tournament]:
         tournament.save()
 
 
+def lock(tournaments: QuerySet[Tournament]) -> None:
+    """In id order, to avoid deadlocks."""
+    list(tournaments.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
 def set_stage(tournament: Tournament, stage: Tournament.Stage, due_in: timedelta | None) -> None:
     tournament.stage, tournament.stage_since = stage, timezone.now()
     tournament.due_at = None if due_in is None else tournament.stage_since + due_in
@@ -45,8 +50,10 @@ def set_status(entry: Entry, status: Entry.Status) -> None:
 def redraw_tournaments_of(*, user: User, **signal: Any) -> None:
     """Listens to `appearance_changed`. It waits for the commit, as matches are locked by now."""
 
+    @transaction.atomic
     def redraw() -> None:
-        for pk in list(user.entries.values_list("tournament", flat=True)):
-            Tournament.objects.filter(pk=pk).update(version=F("version") + 1)
+        entered = Tournament.objects.filter(pk__in=user.entries.values("tournament"))
+        lock(entered)
+        entered.update(version=F("version") + 1)
 
     transaction.on_commit(redraw, robust=True)

@@ -34,7 +34,7 @@ class Page(NamedTuple):
 class RoundShown(NamedTuple):
     number: int
     tables: list[TableLine]
-    not_shown: int
+    has_more: bool
 
 
 class Rendering(NamedTuple):
@@ -88,7 +88,7 @@ def _rounds_shown(overview: Overview) -> list[RoundShown]:
         tables = overview.rounds[number]
         kept = sorted(tables, key=attrgetter("is_over"))[: TABLES_SHOWN // len(numbers)]
         kept.sort(key=attrgetter("number"))
-        shown.append(RoundShown(number, kept, len(tables) - len(kept)))
+        shown.append(RoundShown(number, kept, len(tables) > len(kept)))
     return shown
 
 

@@ -109,26 +109,21 @@ def _load(code: str, version: str) -> Overview:
     tournament = Tournament.objects.select_related("organiser").get(code=code)
     # The tables are read before the entries, so that each seat finds its entry.
     dealt = tournament.tables.exclude(match=None).annotate(code=F("match__code"))
-    tables = list(
-        dealt.values_list("pk", "round", "number", "match_id", "code", "is_over", named=True)
-    )
+    tables = list(dealt.values_list("pk", "round", "number", "match", "code", "is_over"))
     by_table = results.finishes_by_table(Placing.objects.filter(table__tournament=tournament))
     entries = {entry.pk: entry for entry in tournament.entries.select_related("user")}
 
     rounds, played = defaultdict(list), []
-    for table in tables:
-        finishes = by_table[table.pk]
+    for table_id, round_number, number, match_id, match_code, is_over in tables:
+        finishes = by_table[table_id]
         won = points.table_points(list(finishes.values()))
         seats = [
-            SeatLine(entries[pk], share if table.is_over else Fraction(), finish.has_left)
+            SeatLine(entries[pk], share if is_over else Fraction(), finish.has_left)
             for (pk, finish), share in zip(finishes.items(), won, strict=True)
         ]
-        assert table.match_id is not None
-        line = TableLine(
-            table.round, table.number, table.match_id, table.code, table.is_over, seats
-        )
-        rounds[table.round].append(line)
-        played += [finishes] if table.is_over else []
+        line = TableLine(round_number, number, match_id, match_code, is_over, seats)
+        rounds[round_number].append(line)
+        played += [finishes] if is_over else []
     standings = results.standings_of(tournament, entries.values(), played)
     return Overview(
         tournament=tournament,

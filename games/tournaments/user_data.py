@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
 from games.models import Match
 from games.tournaments import entering, rounds
-from games.tournaments.changes import changing
+from games.tournaments.changes import changing, lock
 from games.tournaments.models import Claim, Entry, SpokenCode, Tournament
 
 UNPLAYED_KEPT = timedelta(days=7)
@@ -39,8 +39,7 @@ class TournamentData(UserData):
 
     def lock(self, *users: User) -> None:
         entered = Entry.objects.filter(user__in=users).values("tournament")
-        rows = Tournament.objects.filter(Q(organiser__in=users) | Q(pk__in=entered))
-        list(rows.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+        lock(Tournament.objects.filter(Q(organiser__in=users) | Q(pk__in=entered)))
 
     def delete(self, user: User) -> None:
         Claim.objects.filter(user=user).delete()
