@@ -16,6 +16,7 @@ from django.utils.module_loading import import_string
 
 from accounts.models import User
 from accounts.signals import appearance_changed
+from khouki_site.common.isolation import isolated
 
 IDLE_GUESTS_KEPT = timedelta(days=2)
 BATCH = 500  # Small enough not to hold up a move.
@@ -34,6 +35,9 @@ class UserData:
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
         """Keys for the user's data download. They must give away nothing of a live match."""
         return {}
+
+    def lock(self, *users: User) -> None:
+        """Lock the rows that others write too, before any feature deletes or carries over."""
 
     def delete(self, user: User) -> None:
         """Remove this feature's data for a deleted account. The User row stays, anonymised."""
@@ -70,6 +74,7 @@ def download(*, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
 
 @transaction.atomic
 def delete_account(*, user: User) -> None:
+    _lock(user)
     for feature in features():
         feature.delete(user)
     appearance_changed.send(User, user=user)  # Last, to outdate any snapshot made above.
@@ -77,8 +82,14 @@ def delete_account(*, user: User) -> None:
 
 @transaction.atomic
 def carry_over(*, guest: User, user: User) -> None:
+    _lock(guest, user)
     for feature in features():
         feature.carry_over(guest, user)
+
+
+def _lock(*users: User) -> None:
+    for feature in features():
+        feature.lock(*users)
 
 
 def carry_over_warnings(visitor: User | None) -> list[str]:
@@ -97,13 +108,22 @@ def clear_old_rows(now: datetime | None = None) -> bool:
     # Chat goes before its closed table, and a table before its guests.
     expired = [rows for feature in reversed(features()) for rows in feature.expired(now)]
     for rows in [*expired, _idle_guests(now)]:
-        batch = list(rows.values_list("pk", flat=True)[:BATCH])
-        rows.filter(pk__in=batch).delete()
-        more |= len(batch) == BATCH
+        with isolated("Cannot clear old rows of %s", rows.model.__name__):
+            more |= _delete_a_batch(rows) == BATCH
     if not more:
         for feature in features():
-            feature.erase_leftovers(now)
+            with isolated("Cannot erase the leftovers of %s", type(feature).__name__):
+                feature.erase_leftovers(now)
     return more
+
+
+@transaction.atomic
+def _delete_a_batch(rows: QuerySet[Any]) -> int:
+    """Rows in use wait for the next time, so housekeeping needs no place in the lock order."""
+    free = rows.select_for_update(no_key=True, skip_locked=True, of=["self"])
+    batch = list(free.values_list("pk", flat=True)[:BATCH])
+    rows.filter(pk__in=batch).delete()
+    return len(batch)
 
 
 def _idle_guests(now: datetime) -> QuerySet[User]:

@@ -67,7 +67,7 @@ def rebuild() -> int:
     for count, entry in enumerate(RatingEntry.objects.order_by("pk").iterator(), start=1):
         if entry.kind == RatingEntry.Kind.ANNULMENT or count % _BATCH == 0:
             calculator.store_changes()  # An annulment reads its result's changes from the database.
-        calculator.apply(entry)
+        calculator.apply(entry, _results_of([entry])[entry.match_id])
     calculator.store_changes()
     Rating.objects.bulk_create(calculator.ratings.values(), batch_size=_BATCH)
     WeeklyScore.objects.bulk_create(calculator.scores.values(), batch_size=_BATCH)
@@ -100,16 +100,16 @@ def may_be_rated(seats: Sequence[Seat]) -> bool:
 def _enter(*entries: RatingEntry) -> None:
     # Lock before saving, so that a player's entry ids are in the order they were applied.
     ratings = _locked_ratings(entries)
-    for entry in entries:
-        entry.save()
+    RatingEntry.objects.bulk_create(entries)
+    results = _results_of(entries)
     scores = WeeklyScore.objects.filter(
         user__in={rating.user_id for rating in ratings},
         pool__in={entry.pool for entry in entries},
-        week__in={week_of(_result_of(entry).at) for entry in entries},
+        week__in={week_of(result.at) for result in results.values()},
     )
     calculator = _RatingCalculator(ratings, scores)
     for entry in entries:
-        calculator.apply(entry)
+        calculator.apply(entry, results[entry.match_id])
     calculator.store_changes()
     for rating in calculator.ratings.values():
         rating.save()
@@ -127,10 +127,13 @@ def _locked_ratings(entries: Iterable[RatingEntry]) -> list[Rating]:
     return list(locked.order_by("user_id", "pool"))
 
 
-def _result_of(entry: RatingEntry) -> RatingEntry:
-    if entry.kind == RatingEntry.Kind.RESULT:
-        return entry
-    return RatingEntry.objects.get(match=entry.match_id, kind=RatingEntry.Kind.RESULT)
+def _results_of(entries: Sequence[RatingEntry]) -> dict[int, RatingEntry]:
+    """By match id: each entry itself, or the result that it annuls."""
+    results = {entry.match_id: entry for entry in entries if not entry.is_annulment}
+    if annulled := [entry.match_id for entry in entries if entry.is_annulment]:
+        stored = RatingEntry.objects.filter(match__in=annulled, kind=RatingEntry.Kind.RESULT)
+        results |= {result.match_id: result for result in stored.prefetch_related("changes")}
+    return results
 
 
 class _RatingCalculator:
@@ -141,14 +144,14 @@ class _RatingCalculator:
         self.scores = {(score.user_id, score.pool, score.week): score for score in scores}
         self._changes: list[RatingChange] = []
 
-    def apply(self, entry: RatingEntry) -> None:
+    def apply(self, entry: RatingEntry, result: RatingEntry) -> None:
         ratings = [self._rating(user_id, entry.pool) for user_id, _ in entry.places]
-        places, result = [place for _, place in entry.places], _result_of(entry)
+        places = [place for _, place in entry.places]
         if entry is result:
             teams = [[_MODEL.rating(mu=rating.mu, sigma=rating.sigma)] for rating in ratings]
             skills = [(new.mu, new.sigma) for [new] in _MODEL.rate(teams, ranks=list(places))]
         else:
-            gained = dict(result.changes.values_list("user_id", "mu_gain"))
+            gained = {change.user_id: change.mu_gain for change in result.changes.all()}
             skills = [(rating.mu - gained[rating.user_id], rating.sigma) for rating in ratings]
         step, week = 1 if entry is result else -1, week_of(result.at)
 

@@ -37,6 +37,8 @@ PROXIES = env.whole_number("KHOUKI_PROXIES", int(_https), least=0, most=5)
 STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP", _https)
 OTP_TOTP_ISSUER = "Khouki"  # What an authenticator app lists the key under.
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
+# Django's check does not count the partial index that makes usernames unique. See `User.Meta`.
+SILENCED_SYSTEM_CHECKS = ["auth.E003"]
 if _https:
     env.ensure(not DEBUG, "KHOUKI_DEBUG must be off on a public site: its pages show hidden cards.")
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -44,7 +46,7 @@ if _https:
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Monitors bypass the HTTPS proxy.
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     # HSTS for subdomains and preloading bind the operator's other sites, and cannot be taken back.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "khouki_site",

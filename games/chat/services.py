@@ -107,6 +107,7 @@ def _shows_text(match: Match, user: User) -> bool:
 def hide(*, messages: QuerySet[ChatMessage]) -> int:
     """Hide the messages, on open pages too, and return how many there were."""
     tables = set(messages.values_list("match_id", flat=True))
+    Match.objects.filter(pk__in=tables).lock()  # A match is locked before its messages.
     count = messages.update(hidden=True)
     for match_id in sorted(tables):
         _announce_chat(match_id)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
-from accounts.services import lock_users
+from accounts.services import lock_acting_user
 from games.push import endpoints, keys
 from games.push.models import Subscription
 from khouki_site.common.limits import RateLimit
@@ -30,7 +30,7 @@ def subscribe(*, user: User, endpoint: str, p256dh: str, auth: str, zone: str) -
         raise Invalid
     now = timezone.now()
     with transaction.atomic():
-        lock_users(user)
+        lock_acting_user(user)
         subscription, _new = Subscription.objects.update_or_create(
             token=hashlib.sha256(endpoint.encode()).hexdigest(),
             defaults={

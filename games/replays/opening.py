@@ -69,7 +69,8 @@ def as_replay(record: Record) -> Replay:
         )
         for index, player in enumerate(record.players)
     )
-    return replay_of(record, match, seats, absences={})
+    moved_by = tuple(made.by or "" for made in record.moves)
+    return replay_of(record.games(), moved_by, match, seats, absences={})
 
 
 def _shown_player(player: Player) -> Player:

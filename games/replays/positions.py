@@ -94,5 +94,6 @@ def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
 def told_moves(replay: Replay) -> Iterator[tuple[SafeString, str]]:
     """Each move as a sentence, and who made it for the seat, if anyone did."""
     names = replay.names
+    sentences = {turn: words.sentence(turn, names) for turn in set(replay.turns)}
     for turn, by in zip(replay.turns, replay.moved_by, strict=True):
-        yield words.sentence(turn, names), by
+        yield sentences[turn], by

@@ -1,15 +1,14 @@
 """Every position of a finished match. Each process caches the recently viewed ones."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from games.matches.reveal import reveal
+from games.matches.reveal import reveal_games
 from games.matches.snapshots import HasSeats
 from games.models import Match, MatchEvent, Seat
-from games.rules import Cards, Turn, View, view
-from games.rules.record import Record
+from games.rules import Cards, Game, Turn, View, view
 from games.table import words
 
 KEPT = 64
@@ -67,23 +66,27 @@ def load(match: Match) -> Replay:
 @lru_cache(maxsize=KEPT)
 def _build_replay(match: Match, code: str, version: int) -> Replay:
     """`code` and `version` are only cache keys: Match instances compare by primary key alone."""
-    record = reveal(match)
+    games, moved_by = reveal_games(match)
     seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
-    return replay_of(record, match, seats, _absences(match, seats))
+    return replay_of(games, moved_by, match, seats, _absences(match, seats))
 
 
 def replay_of(
-    record: Record, match: Match, seats: tuple[Seat, ...], absences: Mapping[int, frozenset[int]]
+    games: Iterable[Game],
+    moved_by: tuple[str, ...],
+    match: Match,
+    seats: tuple[Seat, ...],
+    absences: Mapping[int, frozenset[int]],
 ) -> Replay:
     absent, positions = frozenset[int](), []
-    for moves, game in enumerate(record.games()):
+    for moves, game in enumerate(games):
         absent = absences.get(moves, absent)
         positions.append(Position(replace(view(game, None), history=()), game.hands, absent))
     return Replay(
         match=match,
         seats=seats,
-        turns=tuple(Turn(made.seat, made.move) for made in record.moves),
-        moved_by=tuple(made.by or "" for made in record.moves),
+        turns=game.history,
+        moved_by=moved_by,
         positions=tuple(positions),
     )
 

@@ -10,7 +10,6 @@ from accounts.models import User
 from games.models import DEFAULT_CLOCK, Match, RulesetName, Seat, TimeControl
 from games.models.match import new_code
 from games.rules import Ruleset
-from games.tournaments.points import Finish
 
 LONGEST_NAME = 40
 DEFAULT_SIZE, DEFAULT_ROUNDS, MOST_ROUNDS = 4, 3, 9
@@ -217,10 +216,6 @@ class Placing(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.entry_id} in round {self.round}"
-
-    @property
-    def finish(self) -> Finish:
-        return Finish(self.place, bool(self.departure), self.muddy, self.pigs)
 
 
 class Claim(models.Model):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.tournaments.views import actions, lists, tournament
+from games.tournaments.views import actions, full_lists, lists, tournament
 
 in_a_tournament = [
     path("", tournament.page, name="tournament"),
@@ -9,6 +9,8 @@ in_a_tournament = [
     path("screen/", tournament.screen, name="tournament_screen"),
     path("screen/poll/", tournament.poll, {"is_screen": True}, name="poll_screen"),
     path("players/", tournament.players, name="tournament_players"),
+    path("standings/", full_lists.standings, name="tournament_standings"),
+    path("rounds/<int:number>/", full_lists.tables, name="tournament_round"),
     path("qr.svg", tournament.qr_code, name="tournament_qr_code"),
     path("results.csv", tournament.results, {"extension": "csv"}, name="tournament_results"),
     path("results.xlsx", tournament.results, {"extension": "xlsx"}, name="tournament_workbook"),

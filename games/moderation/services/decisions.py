@@ -62,8 +62,8 @@ def decide(
     rights.ensure_may_decide(staff, subject)
     if not reason or not REPAIRS.issuperset(repairs):
         raise Invalid
-    if repairs and action in SANCTIONS and subject.player:
-        accounts.lock_users(subject.player)  # Before the repairs lock a tournament or a match.
+    if subject.player:
+        accounts.lock_users(subject.player)  # Before the case, a tournament or a match.
     if subject.case and not _close(Case.objects.filter(pk=subject.case.pk), staff, reason):
         raise AlreadyDecided
     if _repeats_a_sanction(staff, subject, action, reason, length):

@@ -79,6 +79,7 @@ def was_just_imposed(
 def lift(*, sanction: Sanction) -> None:
     """Lift the sanction and all its copies."""
     family = Sanction.objects.filter(Q(pk=sanction.pk) | Q(original=sanction), lifted_at=None)
+    accounts.lock_users(*User.objects.filter(pk__in=family.values("user")))
     for member in family.order_by("user_id"):
         Sanction.objects.filter(pk=member.pk).update(lifted_at=timezone.now())
         if member.kind == Sanction.Kind.RENAME and member.is_in_force:
@@ -135,6 +136,7 @@ def name_change_due(user: User) -> Sanction | None:
 @transaction.atomic
 def choose_new_name(*, user: User, name: str) -> None:
     """Set the user's new name, which ends the rename sanction. Raises NameTaken."""
+    accounts.lock_acting_user(user)
     if (sanction := name_change_due(user)) is None:
         raise Refused(_("This sanction is no longer in force."))
     ensure_name_was_not_removed(name, user=user)

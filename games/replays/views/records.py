@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import translation
+from django.utils.html import format_html
 from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_GET, require_safe
 
 from accounts.visitors import signed_in
@@ -56,11 +58,18 @@ def fair_deal(request: HttpRequest, code: str) -> HttpResponse:
     if match.is_practice:
         return render(request, "replays/no_seal.html", {"match": match})
     audit = fairness.audit_match(match)
+    # A long match's piles hold thousands of cards: too many for a loop in the template.
+    art = '<i class="card {}" role="img" aria-label="{}"></i>'
+    cards = {card: format_html(art, card, name) for card, name in CARD_NAMES.items()}
     context = {
         "match": match,
         "audit": audit,
         "shuffles": [
-            (shuffle, [(card, CARD_NAMES[card]) for card in shuffle.pile])
+            (
+                shuffle,
+                " ".join(shuffle.pile),
+                SafeString("".join(cards[card] for card in shuffle.pile)),
+            )
             for shuffle in (audit.shuffles if audit else ())
         ],
         "canonical_order": " ".join(match.rules.cards),

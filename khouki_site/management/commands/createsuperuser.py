@@ -12,6 +12,7 @@ class Command(createsuperuser.Command):
     # This may run before the first `serve`, so it migrates the database itself.
     requires_system_checks = []
     requires_migrations_checks = False
+    username_is_unique = True  # Django does not see the partial index that makes it so.
 
     def handle(self, *args: Any, **options: Any) -> None:
         starting.ensure_database_answers()
