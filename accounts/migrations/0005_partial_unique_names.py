@@ -5,7 +5,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('accounts', '0003_text_size'),
+        ('accounts', '0004_references'),
         ('auth', '0012_alter_user_first_name_max_length'),
     ]
 
