@@ -10,7 +10,7 @@ from accounts.services import create_guest
 from games.demo.playing import dealt_table, play_out, reach_the_deadline, waiting_table
 from games.friends import invitations
 from games.lobby.rematch import rematch
-from games.matches import handovers, leaving, slow, tables, turns
+from games.matches import endings, handovers, leaving, slow, tables, turns
 from games.matches.changes import changing
 from games.models import DEFAULT_CLOCK, SLOW_CLOCKS, Match, SeatRequest
 from games.rules import Exchange
@@ -23,6 +23,7 @@ def play(people: Sequence[User]) -> None:
     _a_table_that_closes(one)
     _everyone_leaves(one, two, three)
     _until_the_move_limit(two, three)
+    _ended_by_a_restore(two, three)
     _a_seat_changes_hands(three)
     _slow_matches(two, three)
 
@@ -54,6 +55,11 @@ def _until_the_move_limit(one: User, other: User) -> None:
     with changing(dealt_table(one, other).pk) as change:
         while change.match.is_playing:
             turns.add_move(change, Exchange(change.game.hands[change.on_turn.index][:1]))
+
+
+def _ended_by_a_restore(one: User, other: User) -> None:
+    with changing(dealt_table(one, other).pk) as change:
+        endings.end(change, Match.EndReason.RESTORED)
 
 
 def _a_seat_changes_hands(host: User) -> None:

@@ -1,16 +1,17 @@
 """The positions of a replay, on the same table as live play."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django.template.loader import render_to_string
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from games.models import Match
 from games.replays.timeline import Replay
-from games.rules import Card, Cards
+from games.rules import Card, Cards, Turn
 from games.table import words
 from games.table.board import Advice, Board, Player
 from games.table.parts import data_attributes, whole_table
@@ -91,9 +92,16 @@ def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
     return SafeString(" ".join(render_to_string(template, context).split()))
 
 
-def told_moves(replay: Replay) -> Iterator[tuple[SafeString, str]]:
-    """Each move as a sentence, and who made it for the seat, if anyone did."""
-    names = replay.names
-    sentences = {turn: words.sentence(turn, names) for turn in set(replay.turns)}
-    for turn, by in zip(replay.turns, replay.moved_by, strict=True):
-        yield sentences[turn], by
+def move_list(
+    replay: Replay, moves: int, viewpoint: Viewpoint, describe: Callable[[Turn], SafeString]
+) -> SafeString:
+    """A link to every move. A template's loop would be too slow for a match of 2,000 moves."""
+    sentences = {turn: describe(turn) for turn in set(replay.turns)}
+    tags = {by: render_compact("replays/moved_by.html", {"by": by}) for by in ("", "clock", "bot")}
+    query, items = escape(viewpoint.query), []
+    for number, (turn, by) in enumerate(zip(replay.turns, replay.moved_by, strict=True), 1):
+        tag = tags.get(by, tags["bot"])  # An opened record can hold any text here.
+        current = ' aria-current="step"' if number == moves else ""
+        link = f'<a data-goes href="?move={number}&amp;{query}"{current}>'
+        items.append(f"<li>{link}<span>{sentences[turn]} {tag}</span></a></li>")
+    return SafeString("".join(items))

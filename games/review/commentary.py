@@ -62,7 +62,6 @@ class Commentary:
     def findings(self) -> dict[str, Any]:
         replay, review, narrator = self.replay, self.review, self.narrator
         mistakes = [self._mistake(decision) for decision in self._listed]
-        sentences = {turn: narrator.move(turn) for turn in set(replay.turns)}
         rows = sorted({*range(0, replay.last, replay.last // MOST_ROWS + 1), replay.last})
         players = [
             player | {"mistakes": [one for one in mistakes if one["seat"] == player["seat"]]}
@@ -82,7 +81,6 @@ class Commentary:
                 (narrator.names[seat], moves) for seat, moves in outcome.leavings(replay).items()
             ],
             "players": sorted(players, key=lambda player: not player["is_you"]),
-            "told_moves": list(zip(map(sentences.get, replay.turns), replay.moved_by, strict=True)),
         }
 
     def reason(self, decision: Decision) -> SafeString | None:

@@ -6,6 +6,7 @@ Numbers are returned as strings, because templates would localise them.
 from collections.abc import Sequence
 
 HEIGHT = 1000
+MOST_POINTS = 400  # Only a very long match has more moves, and no screen could show them apart.
 
 Chances = Sequence[Sequence[float]]  # [moves made][seat]
 
@@ -13,9 +14,11 @@ Chances = Sequence[Sequence[float]]  # [moves made][seat]
 def bands(chances: Chances) -> list[str]:
     """A polygon's points for each seat. Each reaches the floor, and the next is drawn over it."""
     rows = chances if len(chances) > 1 else [*chances, *chances]  # One point has no width.
-    floor = f"{len(rows) - 1},{HEIGHT} 0,{HEIGHT}"
+    last = len(rows) - 1
+    drawn = [*range(0, last, last // MOST_POINTS + 1), last]
+    floor = f"{last},{HEIGHT} 0,{HEIGHT}"
     return [
-        " ".join([*(f"{x},{round(sum(row[:seat]) * HEIGHT)}" for x, row in enumerate(rows)), floor])
+        " ".join([*(f"{x},{round(sum(rows[x][:seat]) * HEIGHT)}" for x in drawn), floor])
         for seat in range(len(rows[0]))
     ]
 

@@ -11,6 +11,7 @@ from accounts.visitors import visitor
 from games.bots.review import Review
 from games.matches import snapshots
 from games.models import Match, StoredReview
+from games.replays import rates, timeline
 from games.replays.positions import batch_around
 from games.replays.views.viewer import ReplayRequest, positions_response
 from games.review import download, queue, worker
@@ -40,7 +41,7 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
     requested = ReplayRequest.of(request, code)
     commentary = Commentary.of(requested.replay, queue.result_of(match), visitor(request))
     context = {
-        **requested.context(request),
+        **requested.context(request, commentary.narrator.move),
         **commentary.parts_at(requested.moves, requested.viewpoint),
         **commentary.findings(),
     }
@@ -55,9 +56,12 @@ def positions(request: HttpRequest, code: str) -> HttpResponse:
     return positions_response({at: "".join(named.values()) for at, named in parts.items()})
 
 
+@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
 @require_safe
 def as_file(request: HttpRequest, code: str) -> HttpResponse:
-    replay = ReplayRequest.of(request, code).replay
+    match = get_object_or_404(Match, code=code)
+    rates.charge(rates.RECORDS, request, moves=match.move_count)
+    replay = timeline.load(match)
     stored = queue.ask_for(match=replay.match, asker=client_address(request))
     if stored.state == StoredReview.State.FAILED:
         wait = queue.REST_AFTER_FAILURE.seconds

@@ -10,7 +10,7 @@ from typing import Any
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
-from twisted.internet.interfaces import IDelayedCall
+from twisted.internet.base import DelayedCall
 from twisted.web.http import HTTPChannel
 
 from khouki_site.common.admission import largest_body
@@ -33,7 +33,7 @@ class BoundedChannel(HTTPChannel):
     """Twisted would read a body of any size, at any pace, before the application saw it."""
 
     _body_size = 0
-    _deadline: IDelayedCall | None = None
+    _deadline: DelayedCall | None = None
     _path: Any  # From the request line, as bytes. Twisted declares another type.
     transport: Any
 
@@ -43,7 +43,7 @@ class BoundedChannel(HTTPChannel):
             self._deadline.delay(len(data) / SLOWEST_UPLOAD)
         elif not self._handlingRequest:
             self._drop_in(ARRIVES_WITHIN + len(data) / SLOWEST_UPLOAD)
-        super().dataReceived(data)
+        super().dataReceived(data)  # type: ignore[no-untyped-call]
 
     def headerReceived(self, line: bytes) -> bool:
         if not super().headerReceived(line):  # type: ignore[no-untyped-call]
@@ -89,7 +89,8 @@ class BoundedChannel(HTTPChannel):
 
     def _drop_in(self, seconds: float) -> None:
         self._cancel_deadline()
-        self._deadline = self.callLater(seconds, self.transport.abortConnection)
+        drop = self.transport.abortConnection
+        self._deadline = self.callLater(seconds, drop)  # type: ignore[no-untyped-call]
 
     def _cancel_deadline(self) -> None:
         if self._deadline and self._deadline.active():

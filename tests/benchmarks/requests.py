@@ -1,5 +1,6 @@
 """The CPU time and memory of the dearest single requests, in a process whose memory is capped."""
 
+import re
 import resource
 import socket
 import sys
@@ -17,9 +18,12 @@ from tests.inputs import shapes
 from tests.inputs.finding import Finder
 from tests.inputs.scene import Scene
 from tests.inputs.sending import Sender
+from tests.largest import costs as largest
 from tests.probes import CSRF
 
 MEMORY_CAP = 1024**3  # Bytes of data, for this process and the server that it starts.
+# Downloads and sign-ins wait in a lane of their own, or behind pages, and have lower rates.
+EXEMPT = re.compile(r"(GET review_file|POST download_account|POST accounts:login)$")
 TRIES, TRIED_AGAIN, SHOWN = 3, 100, 8
 
 
@@ -36,11 +40,18 @@ def measure():
             # The quickest try is the one that nothing disturbed.
             milliseconds[what] = min(_milliseconds(requests[what]) for _ in range(TRIES))
             megabytes[what] = _megabytes(requests[what])
+        tried = len(requests) + len(milliseconds_at_maxima := _at_the_maxima(largest.cpu_ms, TRIES))
+        milliseconds |= milliseconds_at_maxima
+        megabytes |= _at_the_maxima(largest.peak_megabytes, 1)
+    files = {what: milliseconds.pop(what) for what in list(milliseconds) if EXEMPT.search(what)}
+    print(
+        *(f"  exempt: {ms:.0f} ms  {what}" for what, ms in files.items()), sep="\n", file=sys.stderr
+    )
     for costs, unit in ((milliseconds, "ms"), (megabytes, "MB")):
         for what in _dearest(costs)[:SHOWN]:
             print(f"  {costs[what]:6.1f} {unit}  {what}", file=sys.stderr)
     return {
-        "requests_tried": len(requests),
+        "requests_tried": tried,
         "dearest_request_ms": max(milliseconds.values()),
         "dearest_request_mb": max(megabytes.values()),
     }
@@ -54,6 +65,16 @@ def _dear_inputs():
     for one in inputs:
         for what, text in one.dear_values():
             yield f"{one}: {what}", partial(send, one.holding(text))
+
+
+def _at_the_maxima(meter, tries):
+    """Each route's cost in the scenes that meet the docs' maxima."""
+    with override_settings(ALLOWED_HOSTS=["*"]):
+        runs = [largest.costs(meter) for _ in range(tries)]
+    return {
+        f"{scene}: {request}": min(run[scene, request] for run in runs if (scene, request) in run)
+        for scene, request in runs[0]
+    }
 
 
 def _fill_the_word_list():

@@ -45,16 +45,16 @@ class MeasuredSite(Site):
 
 
 @contextmanager
-def cpu_seconds():
+def cpu_ms():
     began = time.process_time()
-    yield lambda: time.process_time() - began
+    yield lambda: (time.process_time() - began) * 1000
 
 
 @contextmanager
 def peak_megabytes():
     tracemalloc.start()
     try:
-        yield lambda: tracemalloc.get_traced_memory()[1] / 2**20
+        yield lambda: tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
 

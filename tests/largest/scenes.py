@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import BlockedWord, User
 from games.friends import friendships
+from games.friends.models import FriendRequest
 from games.inbox import services as inbox
 from games.models import Match, Origin, RatingEntry, Seat
 from games.models.time_controls import DAY
@@ -179,7 +180,7 @@ def _busiest(site, user):
 
 @meets(
     {
-        "Friends": ["300 each", "50 waiting for one player"],
+        "Friends": ["300 each", "50 waiting for one player", "60 to a page", "the newest 20"],
         "New tables": ["5 waiting at once", "20 unfinished slow matches"],
         "Inbox": ["the newest 100 are shown"],
     }
@@ -187,10 +188,17 @@ def _busiest(site, user):
 def busiest_account(site):
     friends = _busiest(site, user := someone())
     table = Match.objects.filter(state=Match.State.WAITING).last()
+    FriendRequest.objects.bulk_create(  # A month's worth, at the most a day.
+        FriendRequest(sender=user, recipient=other, expires_at=timezone.now() + timedelta(days=1))
+        for other in crowd(1200)
+    )
 
     site.everywhere(user, code=table.code, name=user.username, pk=friends[0].pk)
-    page = site.get(user, "/friends/")
-    assert all(friend.name in page for friend in friends)
+    pages = [site.get(user, f"/friends/?page={number}") for number in range(1, 6)]
+    assert [page.count('data-action="unfriend"') for page in pages] == [60] * 5
+    assert ['rel="next"' in page for page in pages] == [True] * 4 + [False]
+    assert all(friend.name in "".join(pages) for friend in friends)
+    assert pages[0].count('data-action="take-back"') == 20
     assert site.get(user, "/inbox/").count("data-kind=") == 100
     slow = Match.objects.playing().values_list("code", flat=True)
     assert {f"/m/{code}/" for code in slow} <= links_in(site.get(user, "/"), "")

@@ -25,7 +25,7 @@ def for_exchange(facts: Facts, exchange: Exchange, made: Move | None) -> Iterato
     rain_was_spent = made and made.cards.count(Card.RAIN) > exchange.cards.count(Card.RAIN)
     if rain_was_spent and not facts.exposed(facts.seat):
         yield facts.reason(Kind.HOLD_RAIN)
-    if facts.playable.isdisjoint(exchange.cards) and not isinstance(made, Exchange):
+    if not isinstance(made, Exchange) and facts.playable.isdisjoint(exchange.cards):
         yield facts.reason(Kind.DEAD_CARDS, count=len(exchange.cards))
 
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,7 +19,7 @@ from games.matches import tables
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.refusals import Invalid, Refused
 
-MOST_OPPONENTS = 10
+FRIENDS_A_PAGE, MOST_OPPONENTS, MOST_SENT = 60, 10, 20
 
 
 class PrivacyForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -31,7 +32,7 @@ class PrivacyForm(forms.ModelForm):  # type: ignore[type-arg]
 def page(request: HtmxRequest) -> HttpResponse:
     if (user := visitor(request)) is None:
         return render(request, "friends/friends.html")
-    context = _people(user)
+    context = _people(user, request.GET.get("page"))
     if request.htmx:
         return render(request, "friends/people.html", context)
     privacy = Privacy.of(user)
@@ -123,13 +124,13 @@ def _ask_by_link(user: User, owner: User, name: str | None) -> None:
         tables.name_guest(guest=user, name=name)
 
 
-def _people(user: User) -> dict[str, Any]:
+def _people(user: User, page: str | None) -> dict[str, Any]:
     received = user.requests_received.to_answer().select_related("sender")
     sent = user.requests_sent.shown_as_sent().select_related("recipient")
     recent = selectors.ties(user, selectors.recent_opponents(user, MOST_OPPONENTS))
     return {
         "received": received.order_by("-sent_at"),
-        "friends": selectors.friends_of(user),
-        "sent": sent.order_by("-sent_at"),
+        "friends": Paginator(selectors.friends_of(user), FRIENDS_A_PAGE).get_page(page),
+        "sent": Paginator(sent.order_by("-sent_at"), MOST_SENT).page(1),
         "opponents": [one for one in recent if one.state != "friend"],
     }

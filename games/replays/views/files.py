@@ -31,8 +31,8 @@ class RecordFileForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest) -> None:
-        sent = (request.POST, request.FILES) if request.method == "POST" else ()
-        super().__init__(*sent, label_suffix="")
+        data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+        super().__init__(data, files, label_suffix="")
         self.request = request
 
     def clean_record(self) -> Record:

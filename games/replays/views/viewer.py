@@ -1,17 +1,22 @@
 """Watching a finished match."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import visitor
 from games.models import Match
 from games.replays import rates, timeline
-from games.replays.positions import BATCH, Viewpoint, batch_around, position_html, told_moves
+from games.replays.positions import BATCH, Viewpoint, batch_around, move_list, position_html
 from games.replays.timeline import Replay
+from games.rules import Turn
+from games.table import words
 from khouki_site.common.addresses import absolute_url
 from khouki_site.common.persian import ascii_digits, plain
 
@@ -36,12 +41,15 @@ class ReplayRequest(NamedTuple):
         moves = _nearest(asked.get("move", ""), replay.last, replay.match.practice_from or 0)
         return cls(replay, moves, Viewpoint(seat, asked.get("hands") == "open"))
 
-    def context(self, request: HttpRequest) -> dict[str, Any]:
+    def context(
+        self, request: HttpRequest, describe: Callable[[Turn], SafeString] | None = None
+    ) -> dict[str, Any]:
         replay, moves, viewpoint = self
+        describe = describe or partial(words.sentence, names=replay.names)
         return {
             "match": replay.match,
             "seats": replay.seats,
-            "told_moves": list(told_moves(replay)),
+            "move_list": move_list(replay, moves, viewpoint, describe),
             "moves": moves,
             "previous": max(moves - 1, 0),
             "following": min(moves + 1, replay.last),

@@ -22,7 +22,6 @@ MALFORMED = [
     (f"Content-Type: {MULTIPART}; charset=rot13", PART.format('name="a"')),
     (f"Content-Type: {MULTIPART}; charset=utf-7", PART.format('name="a"')),
     ("Content-Type: multipart/form-data", "a"),
-    (f"Content-Type: {FORM}", "&".join(["a=1"] * 41)),
     (f"Content-Type: {FORM}", "a=" + "1" * 70_000),
     ("Host: bad_host!", ""),
 ]
@@ -58,7 +57,24 @@ def test_a_malformed_request_gets_a_400_and_leaves_nothing_in_the_log(server):
 def test_headers_that_are_slow_to_parse_are_refused_before_django_sees_them(server):
     for head in DEAR_HEADERS.values():
         assert answer_on(send(server, head)) == (400, "")
-    assert answer_on(send(server, 'Cookie: other="a\\054b"'))[0] == 302
+
+
+def test_headers_are_taken_up_to_their_limits(server):
+    def heads(over):
+        yield "Content-Type: " + f"{FORM}; a=".ljust(256 + over, "a")
+        yield "X-Path: " + "\\" * (100 + over)
+        yield f"X-A: {'a' * 8000}\r\nX-B: {'b' * (8000 + 400 * over)}"
+
+    assert [answer_on(send(server, head))[0] for head in heads(over=0)] == [302] * 3
+    assert [answer_on(send(server, head))[0] for head in heads(over=1)] == [400] * 3
+
+
+def test_a_form_may_have_40_fields_and_64_kb(server):
+    def status(fields, size):
+        body = "&".join(["a=1"] * fields).ljust(size, "1")
+        return answer_on(send(server, f"Content-Type: {FORM}\r\nContent-Length: {size}", body))[0]
+
+    assert [status(40, 65_536), status(41, 65_536), status(40, 65_537)] == [302, 400, 400]
 
 
 def test_a_huge_body_is_refused_before_it_is_read(server):
