@@ -21,7 +21,7 @@ from games.table.board import Advice
 from games.table.reasons import why
 
 # Only a very long match has more mistakes to list, or more rows in the graph's table.
-MOST_MISTAKES, MOST_ROWS = 60, 200
+MOST_MISTAKES, MOST_ROWS = 60, 150
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from games.replays.timeline import Replay
 
 def fitted(review: Review, replay: Replay) -> Review:
     """The review, with each leaver's chance given to those who stayed from the time they left."""
-    left_after = leavings(replay)
-    chances = tuple(
-        _without(row, [seat for seat, left in left_after.items() if left <= moves])
-        for moves, row in enumerate(review.chances)
-    )
+    left_after, chances = leavings(replay), review.chances
+    if left_after:
+        chances = tuple(
+            _without(row, [seat for seat, left in left_after.items() if left <= moves])
+            for moves, row in enumerate(chances)
+        )
     points = []
     for point in review.turning_points:
         if point.number <= (replay.match.practice_from or 0):

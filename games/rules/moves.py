@@ -52,6 +52,9 @@ class Turn(NamedTuple):
     move: Move
 
 
+_CARDS = {card.value: card for card in Card}  # Faster than `Card(name)`.
+
+
 def is_integer(value: object) -> TypeGuard[int]:
     return type(value) is int  # isinstance() would accept True and False.
 
@@ -92,7 +95,7 @@ def _card(name: object) -> Card:
     if not isinstance(name, str):
         raise MalformedMove(_("a card must be given by its name"))
     try:
-        return Card(name)
-    except ValueError:
+        return _CARDS[name]
+    except KeyError:
         reason = Reason(_("there is no card %(name)s"), name=reprlib.repr(name))
         raise MalformedMove(reason) from None

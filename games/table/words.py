@@ -1,10 +1,11 @@
 """The table in words, for the list of moves and for screen readers."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import get_language, gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.rules import Card, Cards, Exchange, Move, Pig, Turn, View
@@ -74,6 +75,12 @@ _SHELTERS = {
 
 
 def card_list(cards: Cards) -> str:
+    return _card_list(cards, get_language())
+
+
+@lru_cache(maxsize=1024)
+def _card_list(cards: Cards, language: str) -> str:
+    """`language` is only a cache key."""
     return gettext(", ").join(str(CARD_NAMES[card]) for card in cards)
 
 

@@ -22,7 +22,7 @@ from tests.largest import costs as largest
 from tests.probes import CSRF
 
 MEMORY_CAP = 1024**3  # Bytes of data, for this process and the server that it starts.
-# Downloads and sign-ins wait in a lane of their own, or behind pages, and have lower rates.
+# Downloads wait behind pages, and sign-ins in a lane of their own. Both have lower rates.
 EXEMPT = re.compile(r"(GET review_file|POST download_account|POST accounts:login)$")
 TRIES, TRIED_AGAIN, SHOWN = 3, 100, 8
 
@@ -43,16 +43,14 @@ def measure():
         tried = len(requests) + len(milliseconds_at_maxima := _at_the_maxima(largest.cpu_ms, TRIES))
         milliseconds |= milliseconds_at_maxima
         megabytes |= _at_the_maxima(largest.peak_megabytes, 1)
-    files = {what: milliseconds.pop(what) for what in list(milliseconds) if EXEMPT.search(what)}
-    print(
-        *(f"  exempt: {ms:.0f} ms  {what}" for what, ms in files.items()), sep="\n", file=sys.stderr
-    )
-    for costs, unit in ((milliseconds, "ms"), (megabytes, "MB")):
+    exempt = {what: milliseconds.pop(what) for what in list(milliseconds) if EXEMPT.search(what)}
+    for costs, unit in ((milliseconds, "ms"), (exempt, "ms, exempt"), (megabytes, "MB")):
         for what in _dearest(costs)[:SHOWN]:
             print(f"  {costs[what]:6.1f} {unit}  {what}", file=sys.stderr)
     return {
         "requests_tried": tried,
         "dearest_request_ms": max(milliseconds.values()),
+        "dearest_exempt_ms": max(exempt.values()),
         "dearest_request_mb": max(megabytes.values()),
     }
 

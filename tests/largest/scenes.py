@@ -180,7 +180,12 @@ def _busiest(site, user):
 
 @meets(
     {
-        "Friends": ["300 each", "50 waiting for one player", "60 to a page", "the newest 20"],
+        "Friends": [
+            "300 each",
+            "50 waiting for one player",
+            "60 to a page or a waiting room",
+            "the newest 20",
+        ],
         "New tables": ["5 waiting at once", "20 unfinished slow matches"],
         "Inbox": ["the newest 100 are shown"],
     }
@@ -199,6 +204,8 @@ def busiest_account(site):
     assert ['rel="next"' in page for page in pages] == [True] * 4 + [False]
     assert all(friend.name in "".join(pages) for friend in friends)
     assert pages[0].count('data-action="take-back"') == 20
+    panel = site.get(user, f"{table.get_absolute_url()}panel/")
+    assert sum(friend.name in panel for friend in friends) == 60
     assert site.get(user, "/inbox/").count("data-kind=") == 100
     slow = Match.objects.playing().values_list("code", flat=True)
     assert {f"/m/{code}/" for code in slow} <= links_in(site.get(user, "/"), "")

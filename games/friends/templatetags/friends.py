@@ -15,7 +15,8 @@ from khouki_site.common.htmx import seconds_to_refresh
 
 register = template.Library()
 
-ON_THE_HOME_PAGE, IN_A_WAITING_ROOM = 4, 10
+ON_THE_HOME_PAGE = 4
+FRIENDS_TO_INVITE, OPPONENTS_TO_INVITE = 60, 10
 
 
 @register.simple_tag(takes_context=True)
@@ -55,18 +56,21 @@ def waiting_room(context: Context, match: Match, seats: Sequence[Seat]) -> dict[
     is_host = user.pk == match.host_id
     has_room = is_host and len(seats) + len(ends) < match.size
     listed = seated | {invitation.recipient_id for invitation in invitations}
-    invitable = _invitable(user) if has_room else []
+    friends, opponents = _friends_and_opponents(user) if has_room else ([], [])
+    invitable = friends[:FRIENDS_TO_INVITE] + opponents
     return {
         "invitations": invitations,
         "is_host": is_host,
         "has_room": has_room,
         "invitable": [one for one in invitable if one.player.pk not in listed],
+        "has_more_friends": len(friends) > FRIENDS_TO_INVITE,
         "refresh_after": seconds_to_refresh(min(ends)) if ends else None,
     }
 
 
-def _invitable(user: User) -> list[Friend]:
+def _friends_and_opponents(user: User) -> tuple[list[Friend], list[Friend]]:
     friends = selectors.friends_of(user)
     known = {friend.player for friend in friends}
-    recent = selectors.recent_opponents(user, IN_A_WAITING_ROOM)
-    return friends + [Friend(player, "") for player in recent if player not in known]
+    recent = selectors.recent_opponents(user, OPPONENTS_TO_INVITE)
+    opponents = [Friend(player, "") for player in recent if player not in known]
+    return friends, opponents
