@@ -60,6 +60,11 @@ def folded_phrase(phrase: str) -> str:
     return " ".join(_LETTERS.findall(_folded(phrase)))
 
 
+def phrase_key(phrase: str) -> str:
+    """What all spellings of a phrase share."""
+    return folded_phrase(phrase).replace(" ", "")
+
+
 def _folded(text: str) -> str:
     return in_persian_letters(" ".join(fold_words(text)))
 

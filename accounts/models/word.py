@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from accounts.word_search import SearchedText, folded_phrase
+from accounts.word_search import SearchedText, phrase_key
 
 
 class BlockedWordQuerySet(models.QuerySet["BlockedWord"]):
@@ -34,4 +34,4 @@ class BlockedWord(models.Model):
 
     @property
     def key(self) -> str:
-        return folded_phrase(self.word).replace(" ", "")
+        return phrase_key(self.word)

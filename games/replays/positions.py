@@ -104,4 +104,4 @@ def move_list(
         current = ' aria-current="step"' if number == moves else ""
         link = f'<a data-goes href="?move={number}&amp;{query}"{current}>'
         items.append(f"<li>{link}<span>{sentences[turn]} {tag}</span></a></li>")
-    return SafeString("".join(items))
+    return SafeString("\n".join(items))

@@ -56,7 +56,8 @@ def test_friendly_matches_and_rematches_are_never_rated():
 def test_a_match_ends_only_together_with_its_entry():
     users = people(2)
     match = quick(*users)
-    with patch.object(RatingEntry, "save", side_effect=MemoryError), pytest.raises(MemoryError):
+    no_entry = patch.object(RatingEntry.objects, "bulk_create", side_effect=MemoryError)
+    with no_entry, pytest.raises(MemoryError):
         leaving.resign(match_id=match.pk, user=users[0])
     assert now_at(match).match.is_playing
     assert not RatingEntry.objects.exists()

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import BlockedWord
 from accounts.visitors import signed_in
+from accounts.word_search import phrase_key
 from games.moderation.panel import pasted_lists
 from games.moderation.panel.base import Listing
 from games.moderation.panel.rendering import panel_page
@@ -55,7 +56,7 @@ class WordsForm(forms.Form):
             question = _("Are these separate words, or do the words on a line make one phrase?")
             raise forms.ValidationError(question, code="spaces")
         for entry in listed:
-            if len(entry) > LONGEST_WORD or len(BlockedWord(word=entry).key) < 2:
+            if len(entry) > LONGEST_WORD or len(phrase_key(entry)) < 2:
                 raise forms.ValidationError(
                     _("“%(word)s” cannot be added: a blocked word has 2 to 50 letters or digits."),
                     params={"word": Truncator(entry).chars(LONGEST_WORD)},
@@ -76,7 +77,7 @@ class Words(Listing):
 
     def found_by(self, text: str) -> Q:
         """The entries that would block the text or, if none would, those that hold it."""
-        key, listed = BlockedWord(word=text).key, BlockedWord.objects.all()
+        key, listed = phrase_key(text), BlockedWord.objects.all()
         found = listed.matching(text) or [word for word in listed if key and key in word.key]
         return Q(pk__in=[word.pk for word in found])
 
@@ -101,9 +102,10 @@ class Words(Listing):
     def add(self, request: HttpRequest) -> HttpResponse:
         form = WordsForm(request.POST, label_suffix="")
         if form.is_valid():
+            pasted = form.words()
             try:
-                if added := words.add(staff=signed_in(request), words=form.words()):
-                    return _show_the_list(request, added, of=form.words())
+                if added := words.add(staff=signed_in(request), words=pasted):
+                    return _show_the_list(request, added, of=pasted)
                 form.add_error(
                     "word", _("This is on the list already, perhaps spelled another way.")
                 )

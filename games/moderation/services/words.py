@@ -27,8 +27,8 @@ def not_listed(words: Iterable[BlockedWord]) -> list[BlockedWord]:
     """Those that the list lacks in any spelling, each once."""
     known, new = {word.key for word in BlockedWord.objects.all()}, []
     for word in words:
-        if word.key not in known:
-            known.add(word.key)
+        if (key := word.key) not in known:
+            known.add(key)
             new.append(word)
     return new
 

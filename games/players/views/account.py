@@ -22,7 +22,10 @@ from accounts.models.succession import REMEMBERED_FOR
 from accounts.views import SWITCHES, account_required, next_url, recovery_code_page
 from accounts.visitors import signed_in
 from games.models import Match
+from khouki_site.common import lanes
 from khouki_site.common.addresses import absolute_url
+from khouki_site.common.admission import served_by
+from khouki_site.common.lanes import Priority
 from khouki_site.common.limits import RateLimit
 
 DOWNLOADS = RateLimit("downloads", 10, 3600)
@@ -97,6 +100,7 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
     return redirect("accounts:login")
 
 
+@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
 @require_POST
 def download(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)

@@ -111,7 +111,7 @@ def test_a_socket_that_cannot_send_is_closed_and_the_others_get_their_heartbeats
 
         consumer = consumers.PageConsumer()
         vars(consumer).update(sent=0, read=0, closing=False, is_quiet=False, base_send=base_send)
-        vars(consumer).update(said_at=float("-inf"), notice_stamp="")
+        vars(consumer).update(said_at=float("-inf"), notice_stamp="", scope={"path": "/ws/"})
         return consumer
 
     sent = []

@@ -1,3 +1,4 @@
+import gc
 import os
 import secrets
 import subprocess
@@ -5,6 +6,7 @@ import sys
 
 import psycopg
 import pytest
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 from games.matches import snapshots
 from khouki_site.operations.starting import release_database
@@ -54,12 +56,22 @@ def this_site(transactional_db, settings, tmp_path):
     return {"KHOUKI_DATA_DIR": str(folder), "DATABASE_URL": database_url()}
 
 
+def close_other_threads_connections():
+    """Earlier tests leave idle threads behind, which `restore` would take for a running site."""
+    for found in gc.get_objects():
+        if issubclass(type(found), BaseDatabaseWrapper):
+            found.inc_thread_sharing()
+            found.close()
+            found.dec_thread_sharing()
+
+
 @pytest.fixture
 def restore(khouki, this_site):
     """Runs the real `restore --replace` on the test's own database."""
 
     def run(backup, *flags, **options):
         release_database()
+        close_other_threads_connections()
         snapshots.forget_all()
         return khouki("restore", backup, "--replace", *flags, **this_site, **options)
 

@@ -7,6 +7,7 @@ from urllib.parse import quote
 import pytest
 from django.urls import get_resolver
 
+from accounts.models import User
 from games.friends import links
 from games.friends.models import Privacy
 from khouki_site.operations.logs import RedactingFormatter
@@ -16,7 +17,7 @@ from tests.khouki_site.operations.test_behind_nginx import Nginx
 from tests.routes import every_path
 
 CODE, NAME = "qzjxkwvbnmpf", "zqxjkv"  # All letters, like the words of a route.
-TOKEN = links.path_of(Privacy(user_id=7)).split("/")[-2]
+TOKEN = links.path_of(Privacy(user=User(pk=7))).split("/")[-2]
 NO_SECRET = {"day", "number", "pool_number", "pk", "one", "other"}  # Nor is any `…_id`.
 MISTYPED = [
     f"/T/{CODE.upper()}/",
