@@ -26,6 +26,7 @@ _SHORT_SPELLINGS = {"آ": "ا", **_KURDISH, "گفتوگو": "گفتگو", "جس�
 _ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
 _NOT_IN_PASSWORDS = str.maketrans("", "", HALF_SPACE + _TATWEEL + _DIRECTION_MARKS)
+_SPACES, _HALF_SPACES = re.compile(r"\s+"), re.compile(f"{HALF_SPACE}+")
 
 
 def ascii_digits(text: str) -> str:
@@ -38,8 +39,8 @@ def local_digits(value: object) -> str:
 
 def tidy(text: str) -> str:
     """One line in standard letters, without invisible characters. `fold` depends on it."""
-    text = re.sub(r"\s+", " ", unicodedata.normalize("NFKC", text)).translate(_PERSIAN_LETTERS)
-    text = re.sub(f"{HALF_SPACE}+", HALF_SPACE, "".join(filter(_is_shown, text)))
+    text = _SPACES.sub(" ", unicodedata.normalize("NFKC", text)).translate(_PERSIAN_LETTERS)
+    text = _HALF_SPACES.sub(HALF_SPACE, "".join(filter(_is_shown, text)))
     words = [word.strip(HALF_SPACE + JOINER) for word in text.split(" ")]
     visible = any(unicodedata.category(char)[0] in "LNPS" for char in text)
     return " ".join(filter(None, words)) if visible else ""
