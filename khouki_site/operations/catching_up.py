@@ -53,7 +53,8 @@ def _reapply(replaced: ReplacedData) -> list[str]:
                 done.append(f"{name} ({count})")
         except Unreadable:
             unreadable.append(name)
-    report = [f"Applied again from the data from before: {', '.join(done) or 'nothing'}."]
+    report = [f"Applied again from the replaced data: {', '.join(done) or 'nothing'}."]
+    report.append("All else is as at the backup: later accounts, matches and results are gone.")
     if unreadable:
         report.append(f"Not known, because it could not be read there: {', '.join(unreadable)}.")
     if unknown := User.objects.count() - len(replaced.user_ids):

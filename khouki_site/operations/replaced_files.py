@@ -78,7 +78,7 @@ def set_leftover_aside() -> Path | None:
 
 def describe(aside: Path) -> str:
     kept = f"for {settings.BACKUP_DAYS} days" if settings.BACKUP_DAYS else "until you delete it"
-    return f"The data from before is kept {kept}, in {aside}"
+    return f"The replaced data is kept {kept}, in {aside}"
 
 
 def remove_old() -> None:

@@ -67,6 +67,11 @@ class Finder:
         if request.method == "POST":
             places[id(answer.wsgi_request.POST)] = "form"
             request = replace(request, form=_filled_in(form_fields))
+        queries = read.queries
+        if request.form:  # An empty form is refused before its view looks anything up.
+            with _noting() as filled:
+                assert send(request).status_code != 500, request
+            queries = filled.queries
 
         names = [(places[data], name, code) for data, name, code in read.names if data in places]
         names += [("query", name, None) for name in re.findall(r'"\?(\w+)=', str(answer.body))]
@@ -77,7 +82,7 @@ class Finder:
             if isinstance(form_fields.get(name), forms.CharField | forms.IntegerField):
                 reader = route
             found = Input(route, place, name, request, form, arguments)
-            self._keep(found, reader, len(read.queries))
+            self._keep(found, reader, len(queries))
         return answer.status_code
 
     def _keep(self, found, reader, queries=0):
