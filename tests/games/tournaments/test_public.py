@@ -36,9 +36,11 @@ def test_it_reminds_starts_fills_with_bots_and_finishes_by_itself(clock):
     clock.shift(timedelta(minutes=49))
     assert settle(tournament).is_open
     assert not Line.objects.exists()
+    assert "یادت می‌اندازیم" in as_user(sara).get(tournament.get_absolute_url()).text
 
     clock.shift(timedelta(minutes=1))
     settle(tournament)
+    assert "یادت می‌اندازیم" not in as_user(sara).get(tournament.get_absolute_url()).text
     assert "Friday" in as_user(sara).get("/inbox/").text
 
     clock.shift(timedelta(minutes=10))
