@@ -76,6 +76,7 @@ def was_just_imposed(
     return same.exists()
 
 
+@transaction.atomic
 def lift(*, sanction: Sanction) -> None:
     """Lift the sanction and all its copies."""
     family = Sanction.objects.filter(Q(pk=sanction.pk) | Q(original=sanction), lifted_at=None)
