@@ -77,7 +77,7 @@ def test_giving_back_lost_time_locks_matches_in_order():
 
 
 def test_a_new_face_locks_matches_in_order():
-    low, high = two_matches(user := person())
+    low, high = two_matches(user := person(avatar="hen"))
     low.seats.update(user=F("user"), index=F("index") + 2)  # Its seats now come last too.
     meanwhile(
         lambda: accounts.set_preferences(user=user, avatar="owl"),
