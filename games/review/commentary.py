@@ -62,7 +62,7 @@ class Commentary:
     def findings(self) -> dict[str, Any]:
         replay, review, narrator = self.replay, self.review, self.narrator
         mistakes = [self._mistake(decision) for decision in self._listed]
-        rows = sorted({*range(0, replay.last, replay.last // MOST_ROWS + 1), replay.last})
+        rows = graph.evenly_spaced(replay.last, most=MOST_ROWS)
         players = [
             player | {"mistakes": [one for one in mistakes if one["seat"] == player["seat"]]}
             for player in self._players

@@ -11,11 +11,16 @@ MOST_POINTS = 400  # Only a very long match has more moves, and no screen could 
 Chances = Sequence[Sequence[float]]  # [moves made][seat]
 
 
+def evenly_spaced(last: int, *, most: int) -> list[int]:
+    """Move numbers from 0 to `last`, both included, with at most `most` steps between them."""
+    return [*range(0, last, last // most + 1), last]
+
+
 def bands(chances: Chances) -> list[str]:
     """A polygon's points for each seat. Each reaches the floor, and the next is drawn over it."""
     rows = chances if len(chances) > 1 else [*chances, *chances]  # One point has no width.
     last = len(rows) - 1
-    drawn = [*range(0, last, last // MOST_POINTS + 1), last]
+    drawn = evenly_spaced(last, most=MOST_POINTS)
     floor = f"{last},{HEIGHT} 0,{HEIGHT}"
     return [
         " ".join([*(f"{x},{round(sum(rows[x][:seat]) * HEIGHT)}" for x in drawn), floor])
