@@ -37,7 +37,10 @@ class UserData:
         return {}
 
     def lock(self, *users: User) -> None:
-        """Lock the rows that others write too, before any feature deletes or carries over."""
+        """Lock this feature's rows that other users' requests also change, such as matches.
+
+        It runs before any feature's `delete` or `carry_over`, so that locks have one order.
+        """
 
     def delete(self, user: User) -> None:
         """Remove this feature's data for a deleted account. The User row stays, anonymised."""

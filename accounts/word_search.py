@@ -61,7 +61,7 @@ def folded_phrase(phrase: str) -> str:
 
 
 def phrase_key(phrase: str) -> str:
-    """What all spellings of a phrase share."""
+    """A key for comparing phrases, whatever their case, spacing or letter variants."""
     return folded_phrase(phrase).replace(" ", "")
 
 

@@ -46,11 +46,11 @@ class ModerationData(UserData):
         return held_names.is_held(name)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
-        """In an order that deletes each row before the one that it protects."""
+        """The order matters: a row with a PROTECT foreign key comes before its target."""
         cutoff = now - RECORDS_KEPT
         never_decided = erasure.accuses_someone_gone() & Q(decided_at=None, opened_at__lt=cutoff)
         cases = Case.objects.filter(Q(decided_at__lt=cutoff) | never_decided)
-        # An appeal is judged on the evidence that led to the sanction.
+        # Keep a case while its sanction has an open appeal, because moderators need its evidence.
         appeals = Case.objects.open().appeals().filter(opened_at__gte=cutoff)
         cases = cases.exclude(sanction__in=appeals.values("sanction"))
         cases = cases.exclude(sanction__copies__in=appeals.values("sanction"))

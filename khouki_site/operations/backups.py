@@ -74,7 +74,7 @@ def make(path: Path | None = None) -> Path:
 
 
 def has_data() -> bool:
-    """Whether the site's database has been created. Connecting would create a SQLite file."""
+    """Whether the database has tables. Look for a SQLite file first: connecting creates it."""
     is_missing = connection.vendor == "sqlite" and not sqlite_files.database().exists()
     return not (is_missing or schema.is_empty(connection))
 

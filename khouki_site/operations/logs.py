@@ -10,7 +10,7 @@ REPEAT_AFTER = 30
 _SECRETS = [
     # A code or token gives access to a private table, a tournament or a friend link.
     (re.compile(r"(\b(?:m|t|friends/link)/+)[^/\s]+", re.IGNORECASE), r"\1[code]"),
-    # A profile's path, but not the folder games/players/ in a traceback.
+    # A profile's URL holds a name. The lookbehind spares file paths such as games/players/.
     (re.compile(r"(?<![\w\]])(/players/)[^/\n]+"), r"\1[name]"),
     # A query can hold a code, a search, or the whole address of the next page.
     (re.compile(r"\?[\w%]+=\S*"), "?[query]"),

@@ -29,7 +29,7 @@ ACTION_OF = {kind.value: action for action, kind in SANCTIONS.items()}
 
 
 def sanctions(replaced: ReplacedData) -> int:
-    """New ones are imposed, and those that were lifted are lifted."""
+    """Impose the sanctions that were given after the backup, and end those that ended since."""
     fields = ["user_id", "created_at", "kind", "reason", "former_name"]
     fields += ["expires_at", "lifted_at", "read"]
     # Before there was a `reference`, cookies held the id.

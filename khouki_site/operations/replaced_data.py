@@ -44,7 +44,7 @@ class ReplacedData:
 
         users = User.objects.values_list("pk", "date_joined", "access_changed_at")
         theirs = {(pk, joined): changed for pk, joined, changed in self.rows(users)}
-        # An id alone may be another person's, after an earlier restore.
+        # Match users by id and joining time, because a restore can give an id to a new user.
         both = [
             (pk, own, theirs[pk, joined]) for pk, joined, own in users if (pk, joined) in theirs
         ]

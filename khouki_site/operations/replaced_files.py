@@ -111,7 +111,7 @@ def _replaced() -> Iterator[tuple[Path, datetime]]:
 
 
 def _is_one_site(one: BaseDatabaseWrapper, other: BaseDatabaseWrapper) -> bool:
-    """A move by release 1.1.0 or earlier did not keep `created_at`, so compare the users too."""
+    """Moving to PostgreSQL with 1.1.0 or earlier reset `created_at`, so also compare users."""
     if schema.created_at(one) == schema.created_at(other):
         return True
     users = User.objects.values_list("pk", "date_joined")

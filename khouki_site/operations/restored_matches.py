@@ -32,7 +32,10 @@ def end_exposed(replaced: ReplacedData | None, *, old_site_stopped: bool) -> int
 
 
 def _verdicts(replaced: ReplacedData) -> dict[str, bool]:
-    """By code, whether the replaced data has the match at the same move. It may lack some."""
+    """For each live match's code, whether the replaced database has it at the same move.
+
+    A match that is missing or unreadable there is left out.
+    """
     positions = Match.objects.values_list("state", "seed_hash", "move_count")
     if not replaced.was_served_since:  # Nobody has seen the records of an earlier try's endings.
         positions = positions.exclude(end_reason=Match.EndReason.RESTORED)

@@ -143,7 +143,7 @@ def _prepare(
 
 
 def _put_in_place(draft: Path, key: str) -> None:
-    # The key is written first, so that a full disk cannot part the data from its key.
+    # Write the secret key to a draft first, so that a full disk fails before anything is replaced.
     with tempfile.TemporaryDirectory(prefix=TEMP_PREFIX, dir=settings.DATA_DIR) as temp_dir:
         (key_draft := Path(temp_dir, SECRET_KEY)).write_text(key)
         os.sync()
