@@ -10,10 +10,13 @@ CLUSTER_TESTS += tests/browser/test_friends.py::test_the_same_with_each_player_o
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 
-.PHONY: run demo test test-quick test-cluster lint wheels format bench messages screenshot
+.PHONY: run dev demo test test-quick test-cluster lint wheels format bench messages screenshot
 
 run: $(VENV)/.site
 	$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
+
+dev: $(VENV)/.dev
+	KHOUKI_DEBUG=true $(BIN)/python manage.py runserver $(HOST):$(PORT)
 
 demo: $(VENV)/.site
 	KHOUKI_DATA_DIR=var/demo DATABASE_URL= REDIS_URL= $(BIN)/python manage.py demo --host $(HOST) --port $(PORT)

@@ -189,3 +189,7 @@ class PreferencesForm(forms.Form):
     @property
     def chosen(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
+
+
+class GuestNameForm(forms.Form):
+    name = NameField(label=_("Your name"))

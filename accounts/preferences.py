@@ -10,7 +10,6 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 
-from accounts import guard
 from accounts.models import User
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.middleware import Handler, language_of
@@ -85,10 +84,8 @@ def _saved(user: object) -> dict[str, str]:
 
 
 def _last_seen(request: HttpRequest) -> dict[str, str]:
-    if seen := request.COOKIES.get(LAST_SEEN_COOKIE):
-        return dict(zip(COOKIES, seen.split("."), strict=False))
-    # A browser that signed in under release 1.0.0 got its cookies from that sign-in.
-    return of_browser(request) if guard.COOKIE in request.COOKIES else {}
+    seen = request.COOKIES.get(LAST_SEEN_COOKIE)
+    return dict(zip(COOKIES, seen.split("."), strict=False)) if seen else {}
 
 
 def _set_cookie(response: HttpResponse, name: str, value: str) -> None:

@@ -17,7 +17,7 @@ from accounts.models import Block, User
 from accounts.names import name_key
 from accounts.sanctions import ensure_name_was_not_removed
 from accounts.signals import appearance_changed, block_added, recovery_code_issued
-from khouki_site.common.announcements import announce
+from khouki_site.common import groups
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.persian import fold, fold_password
@@ -103,13 +103,13 @@ def issue_recovery_code(*, user: User) -> str:
     recovery_code_issued.send(User, user=user)
     # Slashes keep it one number. Persian text would reverse groups that are joined by hyphens,
     # and a dot looks like the Persian zero.
-    return "/".join(_groups(digits))
+    return "/".join(_in_fours(digits))
 
 
 def recovery_code_matches(*, user: User, code: str) -> bool:
     """A code that was issued with hyphens may have been copied with its groups reversed."""
-    groups = _groups("".join(filter(str.isdecimal, fold(code))))
-    hashes = (_recovery_hash("".join(order)) for order in (groups, reversed(groups)))
+    parts = _in_fours("".join(filter(str.isdecimal, fold(code))))
+    hashes = (_recovery_hash("".join(order)) for order in (parts, reversed(parts)))
     return any(constant_time_compare(user.recovery_hash, one) for one in hashes)
 
 
@@ -187,14 +187,13 @@ def _raise_access_version(*users: User) -> None:
     # sends the new value to its page.
     if len(users) > 1:
         lock_users(*users)  # An UPDATE of several rows would lock them in any order.
-    User.objects.filter(pk__in=[user.pk for user in users]).update(
-        access_version=F("access_version") + 1, access_changed_at=timezone.now()
-    )
-    for user in users:
-        announce("user", user.pk)
+    rows = User.objects.filter(pk__in=[user.pk for user in users])
+    rows.update(access_version=F("access_version") + 1, access_changed_at=timezone.now())
+    for pk, version in rows.values_list("pk", "access_version"):
+        groups.send_on_commit(groups.of_user(pk), {"type": "user.changed", "version": version})
 
 
-def _groups(digits: str) -> list[str]:
+def _in_fours(digits: str) -> list[str]:
     return [digits[at : at + 4] for at in range(0, len(digits), 4)]
 
 

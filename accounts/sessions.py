@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.sessions import middleware
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 
+from khouki_site.common.admission import route_of
 from khouki_site.common.outages import DATABASE_AWAY
-from khouki_site.common.prepared import prepared
 
 RENEWED_AFTER = timedelta(days=1)
 
@@ -22,13 +22,17 @@ class SessionStore(db.SessionStore):
 
     _stored_expiry: datetime | None = None
 
-    def _get_session_from_db(self) -> Session | None:
-        """Django's, with a prepared query: every request and socket runs it."""
-        if found := _unexpired(self.session_key, timezone.now()):
-            self._stored_expiry = found[0].expire_date
-            return found[0]
-        self._session_key = self._stored_expiry = None
-        return None
+    def load(self) -> dict[str, Any]:
+        """Like Django's, but it also keeps the row's expiry date for `renew`."""
+        unexpired = Session.objects.filter(expire_date__gt=timezone.now())
+        try:
+            data, self._stored_expiry = unexpired.values_list("session_data", "expire_date").get(
+                pk=self.session_key
+            )
+        except Session.DoesNotExist:
+            self._stored_expiry = None
+            return super().load()  # This discards the unknown key.
+        return self.decode(data)
 
     def renew(self) -> bool:
         """Extend the session, if it has been loaded and a day has passed since the last time."""
@@ -40,11 +44,6 @@ class SessionStore(db.SessionStore):
         with suppress(*DATABASE_AWAY):  # The page is ready, and a later one will renew.
             return bool(stored.update(expire_date=self.get_expiry_date()))
         return False
-
-
-@prepared
-def _unexpired(key: str | None, now: datetime) -> QuerySet[Session]:
-    return Session.objects.filter(session_key=key, expire_date__gt=now)
 
 
 class SessionMiddleware(middleware.SessionMiddleware):
@@ -75,11 +74,10 @@ class SessionMiddleware(middleware.SessionMiddleware):
 
 
 def _is_page_load(request: HttpRequest, response: HttpResponseBase) -> bool:
-    """Polls are HTML too and carry no header of their own, but they are never whole documents."""
     return (
         request.method == "GET"
         and "HX-Request" not in request.headers
         and response.status_code == 200
-        and isinstance(response, HttpResponse)
-        and response.content.lstrip()[:9].lower() == b"<!doctype"
+        and response.get("Content-Type", "").startswith("text/html")
+        and route_of(request.path_info, request.method).is_page
     )

@@ -2,22 +2,24 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import user_passes_test
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
-from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts import browsers, forms, guard, preferences, services, user_data
 from accounts.models import User
 from accounts.visitors import signed_in, visitor
 from khouki_site.common.addresses import client_address
+from khouki_site.common.admission import takes_password
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid, Refused
-from khouki_site.common.resending import receipt
+from khouki_site.common.resending import replay_on_resubmit
 
 REGISTRATIONS = RateLimit("registrations", 100, 3600)
+RECOVERY_CODES = RateLimit("recovery-codes", 10, 3600)
 SWITCHES = RateLimit("switches", 60, 60)
 
 account_required = user_passes_test(lambda user: isinstance(user, User) and user.is_registered)
@@ -29,7 +31,7 @@ def next_url(request: HttpRequest) -> str:
     return wanted if is_ours and wanted.startswith("/") and wanted.isprintable() else "/"
 
 
-@sensitive_post_parameters()
+@takes_password
 def register(request: HttpRequest) -> HttpResponse:
     guest = visitor(request)
     if guest and guest.is_registered:
@@ -54,7 +56,7 @@ def register(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/register.html", {"form": form, "next": next_url(request)})
 
 
-@sensitive_post_parameters()
+@takes_password
 def login(request: HttpRequest) -> HttpResponse:
     form = forms.LoginForm(request)
     if form.is_valid():
@@ -71,7 +73,7 @@ def logout(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-@sensitive_post_parameters()
+@takes_password
 def recover(request: HttpRequest) -> HttpResponse:
     form = forms.RecoverForm(request)
     if form.is_valid():
@@ -80,7 +82,7 @@ def recover(request: HttpRequest) -> HttpResponse:
     return _sign_in_page(request, "accounts/recover.html", form)
 
 
-@sensitive_post_parameters()
+@takes_password
 @account_required
 def change_password(request: HttpRequest) -> HttpResponse:
     form = forms.ChangePasswordForm(request)
@@ -89,8 +91,20 @@ def change_password(request: HttpRequest) -> HttpResponse:
         services.change_password(user=user, password=form.cleaned_data["password1"])
         auth.update_session_auth_hash(request, user)
         messages.success(request, _("Your password is changed, and other devices are signed out."))
-        return receipt(redirect("home"))
+        return replay_on_resubmit(redirect("home"))
     return render(request, "accounts/change_password.html", {"form": form})
+
+
+@takes_password
+@account_required
+def new_recovery_code(request: HttpRequest) -> HttpResponse:
+    form = forms.ConfirmPasswordForm(request)
+    if form.is_valid():
+        RECOVERY_CODES.hit(signed_in(request).pk)
+        return recovery_code_page(request, signed_in(request))
+    on_the_way = next_url(request) if "next" in request.GET else None
+    context = {"form": form, "next": on_the_way or reverse("account"), "next_page": on_the_way}
+    return render(request, "accounts/new_recovery_code.html", context)
 
 
 @require_POST
@@ -116,7 +130,7 @@ def block(request: HtmxRequest, user_id: int, blocked: bool) -> HttpResponse:
 def recovery_code_page(request: HttpRequest, user: User) -> HttpResponse:
     """Show a new recovery code, once. It is never stored in the clear, even in the session."""
     context = {"code": services.issue_recovery_code(user=user), "next": next_url(request)}
-    return receipt(render(request, "accounts/recovery_code.html", context))
+    return replay_on_resubmit(render(request, "accounts/recovery_code.html", context))
 
 
 def _sign_in_page(request: HttpRequest, template: str, form: forms.RequestForm) -> HttpResponse:

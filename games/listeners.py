@@ -9,7 +9,6 @@ from games import ratings
 from games.figures.searches import count_given_up, count_paired
 from games.friends import friendships, invitations, kept_seats
 from games.inbox.signals import lines_posted
-from games.lobby.listing import redraw_lobby
 from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
 from games.matches.events import (
@@ -44,7 +43,6 @@ def connect() -> None:
     appearance_changed.connect(redraw_matches_of)
     appearance_changed.connect(redraw_tournaments_of)
     block_added.connect(part_after_block)
-    block_added.connect(redraw_lobby)
     block_added.connect(friendships.part_after_block)
     block_added.connect(invitations.part_after_block)
     block_added.connect(withdraw_offers)

@@ -5,17 +5,21 @@ import re
 import secrets
 import stat
 import tempfile
+from configparser import ConfigParser
 from contextlib import suppress
 from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 from urllib.parse import SplitResult, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
 import platformdirs
-from django.core.exceptions import ImproperlyConfigured
+from django import forms
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+
+Number = TypeVar("Number", int, float)
 
 # What holds secrets in the data folder. Earlier releases left some of it open to other users.
 PRIVATE = ("secret_key", "khouki.sqlite3*", "backups", "backups/khouki-*", "replaced-*")
@@ -45,17 +49,14 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def number(name: str, default: float, *, least: float, most: float) -> float:
-    with suppress(ValueError):
-        if least <= (value := float(text(name, str(default)))) <= most:
-            return value
-    raise ImproperlyConfigured(f"{name} must be a number from {least} to {most}.")
-
-
-def whole_number(name: str, default: int, *, least: int, most: int) -> int:
-    value = number(name, default, least=least, most=most)
-    ensure(value.is_integer(), f"{name} must be a whole number.")
-    return int(value)
+def number(name: str, default: Number, *, least: int, most: int) -> Number:
+    """A whole number if the default is one."""
+    is_whole = isinstance(default, int)
+    field = (forms.IntegerField if is_whole else forms.FloatField)(min_value=least, max_value=most)
+    with suppress(ValidationError):
+        return cast(Number, field.clean(text(name, str(default))))
+    kind = "whole number" if is_whole else "number"
+    raise ImproperlyConfigured(f"{name} must be a {kind} from {least} to {most}.")
 
 
 def secret(name: str, *, shortest: int) -> str:
@@ -71,10 +72,10 @@ def time_zone(name: str, default: str) -> str:
 
 
 def flag(name: str, default: bool = False) -> bool:
-    value = text(name, str(default)).lower()
-    if value not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
-        raise ImproperlyConfigured(f"{name} must be true or false.")
-    return value in {"1", "true", "yes", "on"}
+    # Not django-environ's bool(), which would read a misspelt "true" as false.
+    value = ConfigParser.BOOLEAN_STATES.get(text(name, str(default)).lower())
+    ensure(value is not None, f"{name} must be true or false.")
+    return bool(value)
 
 
 def url(name: str, *schemes: str) -> SplitResult | None:

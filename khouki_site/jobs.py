@@ -6,23 +6,25 @@ import time
 from collections.abc import Awaitable, Callable
 from contextvars import Context
 from functools import partial
+from typing import Any
 
 from django.db import connection
 
 from accounts import user_data
 from games.figures import counting
 from games.friends import kept_seats
-from games.live.consumers import send_heartbeats
-from games.live.hub import hub
+from games.live.connection import send_heartbeats
 from games.live.notice import notice
 from games.live.polling import forget_silent_pollers
+from games.live.sweep import Sweep
 from games.live.timekeeper import Timekeeper
 from games.live.visits import visits
 from games.lobby.broadcast import lobby
 from games.lobby.quick_match import pairing, queue
+from games.play.urls import TABLE_PATHS
 from games.push.sender import sender
 from games.tournaments import broadcast, director
-from khouki_site.common import announcements, counters, lanes
+from khouki_site.common import counters, groups, lanes
 from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy
@@ -32,15 +34,26 @@ logger = logging.getLogger(__name__)
 _loops: list[asyncio.Task[None]] = []
 
 
+def with_jobs(application: Any) -> Any:
+    """ASGI middleware that starts the jobs at the first connection, as Daphne has no lifespan."""
+
+    async def start_and_serve(scope: Any, receive: Any, send: Any) -> None:
+        start()
+        await application(scope, receive, send)
+
+    return start_and_serve
+
+
 def start() -> None:
     if _loops:
         return
+    groups.send_on_running_loop()
+    # Each job, with the seconds to pause between its runs.
     jobs: list[tuple[Callable[[], Awaitable[None]], float]] = [
-        (partial(announcements.listen, _hear), 1),
-        (Timekeeper().keep_time, 0),
+        (Timekeeper(TABLE_PATHS).keep_time, 0),
         (send_heartbeats, 1),
         (forget_silent_pollers, 1),
-        (hub.sweep, 1),
+        (Sweep().run, 1),
         (lobby.refresh, 1),
         (director.run_due, 1),
         (broadcast.refresh, 1),
@@ -116,11 +129,6 @@ async def _measure_lag() -> None:
     due = time.monotonic() + 1
     await asyncio.sleep(1)
     counters.LOOP_LAG.observe(time.monotonic() - due)
-
-
-def _hear(announcement: announcements.Announcement) -> None:
-    counters.ANNOUNCEMENTS.inc()
-    hub.hear(announcement)
 
 
 def _drop_dead_connections() -> None:

@@ -14,9 +14,7 @@ from django.views.decorators.http import require_safe
 
 from accounts import preferences
 from games.play.guide import GUIDE_CARDS
-from khouki_site.common import lanes
-from khouki_site.common.admission import served_by
-from khouki_site.common.lanes import Priority
+from khouki_site.common.admission import polled
 
 # The worker's code: one classic script for each job, which adds its own event listeners.
 SCRIPTS = ["js/worker/offline.js", "js/worker/notifications.js"]
@@ -31,7 +29,7 @@ INDIRECT_FILES = [
 HASHED_FILE = re.compile(r"/static/[\w/.-]+\.[0-9a-f]{12}\.\w+")
 
 
-@served_by(lanes.REQUESTS, Priority.POLL)
+@polled
 @require_safe
 def script(request: HttpRequest) -> HttpResponse:
     """Browsers fetch this after each navigation, and install it again if it has changed.
@@ -47,7 +45,7 @@ def script(request: HttpRequest) -> HttpResponse:
     return HttpResponse(source, content_type="text/javascript")
 
 
-@served_by(lanes.REQUESTS, Priority.POLL)
+@polled
 @require_safe
 def offline_page(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_page_for(request))

@@ -16,9 +16,9 @@ DEBUG = env.flag("KHOUKI_DEBUG")
 SECRET_KEY = env.secret("KHOUKI_SECRET_KEY", shortest=50) or env.secret_key(DATA_DIR / "secret_key")
 
 BOT_PAUSE = env.number("KHOUKI_BOT_PAUSE", 1.5, least=0, most=10)
-CHAT_DAYS = env.whole_number("KHOUKI_CHAT_DAYS", 30, least=1, most=365)
-LIMIT_FACTOR = env.number("KHOUKI_LIMIT_FACTOR", 1, least=1, most=1_000_000)
-BACKUP_DAYS = env.whole_number("KHOUKI_BACKUP_DAYS", 7, least=0, most=365)
+CHAT_DAYS = env.number("KHOUKI_CHAT_DAYS", 30, least=1, most=365)
+LIMIT_FACTOR = env.number("KHOUKI_LIMIT_FACTOR", 1.0, least=1, most=1_000_000)
+BACKUP_DAYS = env.number("KHOUKI_BACKUP_DAYS", 7, least=0, most=365)
 METRICS_TOKEN = env.secret("KHOUKI_METRICS_TOKEN", shortest=16)
 PUSH_SERVICES = env.hosts(
     "KHOUKI_PUSH_SERVICES",
@@ -33,7 +33,7 @@ ALLOWED_HOSTS = (
     [f"[{_host}]" if ":" in _host else _host, "localhost", "127.0.0.1"] if _host else ["*"]
 )
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-PROXIES = env.whole_number("KHOUKI_PROXIES", int(_https), least=0, most=5)
+PROXIES = env.number("KHOUKI_PROXIES", int(_https), least=0, most=5)
 STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP", _https)
 OTP_TOTP_ISSUER = "Khouki"  # What an authenticator app lists the key under.
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
@@ -115,6 +115,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "khouki_site.common.template_tags",
+                "games.slots",
             ],
             "libraries": {
                 "quick_match": "games.lobby.quick_match.template_tags",
@@ -169,7 +170,7 @@ _memory = {
 }
 CACHES: dict[str, dict[str, Any]] = {"default": _memory, "local": _memory}
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
-    "default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    "default": {"BACKEND": "khouki_site.common.channel_layers.LocalChannelLayer"}
 }
 if REDIS_URL:
     CACHES["default"] = {
@@ -178,7 +179,7 @@ if REDIS_URL:
         "OPTIONS": {"socket_timeout": 0.5, "socket_connect_timeout": 0.5},
     }
     CHANNEL_LAYERS["default"] = {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "BACKEND": "khouki_site.common.channel_layers.RedisRelayChannelLayer",
         "CONFIG": {
             "hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}],
             # Redis pub/sub ignores the database number, so the prefix keeps two sites apart.

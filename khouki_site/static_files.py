@@ -3,8 +3,7 @@
 import fcntl
 import hashlib
 from collections.abc import Callable
-from contextlib import closing
-from io import BytesIO
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,8 @@ from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
 from servestatic import ServeStaticASGI
 from servestatic.storage import CompressedManifestStaticFilesStorage
+
+ZERO_COPY = "http.response.zerocopysend"
 
 
 class StaticFiles(StaticFilesConfig):
@@ -25,42 +26,46 @@ class Storage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     support_js_module_import_aggregation = True
 
 
-class StaticFileServer(ServeStaticASGI):  # type: ignore[misc]
-    """Reads each file on the event loop, as all are small. ServeStatic starts a thread for each."""
+def with_static_files(application: Any) -> Any:
+    """ASGI middleware that serves the collected static files.
 
-    def __init__(self, application: Any) -> None:
-        super().__init__(
-            application,
-            root=settings.STATIC_ROOT,
-            prefix=settings.STATIC_URL,
-            immutable_file_test=r"\.[0-9a-f]{12}\.",
-        )
+    ServeStatic starts a thread for each file, with no limit, unless the server offers ASGI's
+    zero-copy extension. Daphne does not, so this offers it. The files are small enough to read
+    on the event loop.
+    """
+    files = ServeStaticASGI(
+        application,
+        root=settings.STATIC_ROOT,
+        prefix=settings.STATIC_URL,
+        immutable_file_test=r"\.[0-9a-f]{12}\.",
+    )
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if (static_file := self.files.get(scope["path"])) is None:
-            await self.application(scope, receive, send)
-            return
-        asked = {
-            "HTTP_" + name.decode("latin1").upper().replace("-", "_"): value.decode("latin1")
-            for name, value in scope["headers"]
-        }
-        response = static_file.get_response(scope["method"], asked)
-        with closing(response.file or BytesIO()) as file:
-            body = file.read()
-        headers = [(name.encode(), value.encode()) for name, value in response.headers if value]
-        await send({"type": "http.response.start", "status": response.status, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
+    async def serve(scope: Any, receive: Any, send: Any) -> None:
+        await files(scope | {"extensions": {ZERO_COPY: {}}}, receive, partial(_send_file, send))
+
+    return serve
+
+
+async def _send_file(send: Any, message: dict[str, Any]) -> None:
+    if message["type"] == ZERO_COPY:
+        with message["file"] as file:
+            file.seek(message["offset"])
+            message = {"type": "http.response.body", "body": file.read(message.get("count"))}
+    await send(message)
 
 
 def collect_if_stale(tell: Callable[[str], object] = lambda news: None) -> None:
-    stamp = Path(settings.DATA_DIR, "static.stamp")
+    checksum_file = Path(settings.DATA_DIR, "static.stamp")
     sources = hashlib.sha256()
     for finder in get_finders():
         for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
             sources.update(name.encode() + Path(storage.path(name)).read_bytes())
-    with stamp.open("a+") as file:
+    with checksum_file.open("a+") as file:
         fcntl.flock(file, fcntl.LOCK_EX)  # Servers that start together take turns.
-        if not Path(settings.STATIC_ROOT).exists() or stamp.read_text() != sources.hexdigest():
+        if (
+            not Path(settings.STATIC_ROOT).exists()
+            or checksum_file.read_text() != sources.hexdigest()
+        ):
             tell("Preparing this release's styles, scripts and pictures…")
             file.truncate(0)
             call_command("collectstatic", interactive=False, clear=True, verbosity=0)

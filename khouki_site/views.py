@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from khouki_site.common import lanes
-from khouki_site.common.admission import served_by
+from khouki_site.common.admission import Route
 from khouki_site.common.lanes import Priority
 from khouki_site.operations import health
 from khouki_site.operations.metrics import page as metrics_page
@@ -24,13 +24,13 @@ def _health_report(parts: dict[str, bool]) -> HttpResponse:
     return JsonResponse(report, status=200 if well else 503, headers={"Cache-Control": "no-store"})
 
 
-@served_by(lanes.HEALTH, fallback=lambda: _health_report(health.parts_without_the_database()))
+@Route(lanes.HEALTH, fallback=lambda: _health_report(health.parts_without_the_database()))
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     return _health_report(health.parts())
 
 
-@served_by(lanes.HEALTH, Priority.POLL)
+@Route(lanes.HEALTH, Priority.POLL)
 @require_safe
 def metrics(request: HttpRequest) -> HttpResponse:
     offered, token = request.headers.get("Authorization", ""), settings.METRICS_TOKEN

@@ -7,14 +7,14 @@ from django.utils import timezone
 from games.bots import Level
 from games.matches import tables, turns
 from games.models import Match, Seat
-from games.rules import Exchange
+from games.rules import CLASSIC, Exchange
 from tests.matches import play_out
 
 
 def beat_bot(user, level=Level.EASY, size=2):
     """A real match, in which the bots only ever exchange."""
     with patch.object(turns, "choose_move", lambda level, view, rng: Exchange(view.hand)):
-        return play_out(tables.play_bot(user=user, level=level, size=size))
+        return play_out(tables.play_bot(user=user, level=level, size=size, ruleset=CLASSIC))
 
 
 def result_of(user, *others, won=True, **fields):

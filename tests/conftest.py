@@ -10,7 +10,7 @@ from khouki_site.static_files import collect_if_stale
 from tests import answers, cluster
 from tests.servers import Server
 
-pytest_plugins = ["tests.deadlocks"]
+pytest_plugins = ["tests.deadlocks", "tests.live"]
 
 # Playwright keeps an event loop running in the thread of the tests.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"

@@ -13,6 +13,7 @@ from websockets.exceptions import WebSocketException
 
 from games.models import StoredMove
 from games.rules import HAND_SIZE, MOVE_LIMIT
+from tests.deltas import Decoder
 from tests.servers import eventually, session_of
 
 PREFERRED = ["mud", "door", "barn", "rod"]  # Playing for themselves makes for short matches.
@@ -67,11 +68,11 @@ class Player:
             self.told.add(html)
 
     async def play(self, crowd):
-        received, sent = 0, (None, 0)
+        received, sent, decode = 0, (None, 0), Decoder()
         while not self.done:
             try:
                 async with asyncio.timeout(1):  # In Python 3.11, wait_for can swallow a cancel.
-                    self.see(await self.socket.recv())
+                    self.see(decode.page_text(await self.socket.recv()))
                 received += 1
             except TimeoutError:
                 await self.socket.send(json.dumps({"ping": received}))

@@ -1,11 +1,20 @@
 """The forms of a page, read and sent as a browser would."""
 
+import asyncio
 from copy import deepcopy
 from html.parser import HTMLParser
 from typing import NamedTuple
+from urllib.parse import urlencode
 
+from asgiref.sync import async_to_sync
+from channels.testing import HttpCommunicator
 from django.apps import apps
+from django.http import HttpResponse
 from django.test import Client
+
+from khouki_site.operations.handler import LaneHandler
+
+FORM = b"application/x-www-form-urlencoded"
 
 
 class Form(NamedTuple):
@@ -19,6 +28,25 @@ class Form(NamedTuple):
 
     def send(self, browser, **options):
         return browser.post(self.action, self.fields, **options)
+
+    def send_at_once(self, browsers):
+        """One copy from each browser, through the ASGI handler, which is where a copy waits."""
+
+        async def send_all():
+            return await asyncio.gather(*map(self.send_by_asgi, browsers))
+
+        return async_to_sync(send_all)()
+
+    async def send_by_asgi(self, browser):
+        cookies = "; ".join(f"{name}={one.coded_value}" for name, one in browser.cookies.items())
+        headers = [(b"host", b"localhost"), (b"cookie", cookies.encode()), (b"content-type", FORM)]
+        body = urlencode(self.fields, doseq=True).encode()
+        request = HttpCommunicator(LaneHandler(), "POST", self.action, body, headers)
+        answer = await request.get_response(timeout=60)
+        for name, value in answer["headers"]:
+            if name == b"Set-Cookie":
+                browser.cookies.load(value.decode())
+        return HttpResponse(answer["body"], status=answer["status"])
 
 
 class _FormReader(HTMLParser):

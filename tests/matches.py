@@ -69,7 +69,9 @@ def waiting(*users, size=None, bots=0, public=False, clock=None, companions=(), 
 def dealt(*users, seed=1, **table):
     """A match in which seat 0, the first user's, is on turn. The same seed deals the same cards."""
     match = waiting(*users, **table)
-    tables.mark_youngest(match_id=match.pk, user=users[0], seat_id=now_at(match).seats[0].pk)
+    tables.mark_youngest(
+        match_id=match.pk, user=users[0], seat_id=now_at(match).seats[0].pk, marked=True
+    )
     with patch.object(creation, "new_seed", lambda: Random(seed).randbytes(32)):
         tables.start(match_id=match.pk, user=users[0])
     return now_at(match).match

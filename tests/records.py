@@ -7,7 +7,7 @@ from functools import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from games.rules import MOVE_LIMIT, Exchange, FairShuffle, Game
+from games.rules import CLASSIC, MOVE_LIMIT, Exchange, FairShuffle, Game
 from tests.games.rules.positions import SEED, record_of
 from tests.probes import CSRF, Answer
 
@@ -21,7 +21,7 @@ def as_file(content):
 @cache
 def longest_record():
     """As long as any that the site writes: whole hands are exchanged until the move limit."""
-    games = [Game.deal(seats=6, first=0, shuffle=FairShuffle(SEED))]
+    games = [Game.deal(seats=6, first=0, shuffle=FairShuffle(SEED), ruleset=CLASSIC)]
     while not (game := games[-1]).over:
         games.append(game.after(Exchange(game.hands[game.turn])))
     record = record_of(games)

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -17,6 +18,7 @@ from django.test import Client
 from websockets.sync.client import connect
 
 from tests.daemons import eventually, free_port
+from tests.deltas import Decoder
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -48,6 +50,11 @@ def session_of(user):
     client = Client()
     client.force_login(user)
     return client.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def cookies_of(user=None, *, session=None, language="en", zone=""):
+    session = session or (session_of(user) if user else "")
+    return f"django_language={language}; sessionid={session}; zone={zone}"
 
 
 class Server:
@@ -101,36 +108,37 @@ class Server:
     def log(self):
         return self.log_file.read_text()
 
-    def socket(self, match=None, user=None, *, origin=None, session=None, language="en", query=""):
-        """The socket of a match's page, or of the lobby."""
-        session = session or (user and session_of(user))
-        cookies = f"django_language={language}" + (f"; sessionid={session}" if session else "")
-        path = f"/ws/m/{match.code}/" if match else "/ws/lobby/"
-        address = f"ws://127.0.0.1:{self.port}{path}{query}"
-        headers = {"Cookie": cookies}
+    def socket(
+        self, subject=None, user=None, *, origin=None, path=None, most_bytes=None, **cookies
+    ):
+        """The socket of a match's page, of a tournament's, or of the lobby."""
+        path = path or (subject.get_absolute_url() if subject else "/lobby/")
         return Socket(
             connect(
-                address,
+                f"ws://127.0.0.1:{self.port}/ws{path}",
                 origin=origin or self.url,
-                additional_headers=headers,
+                additional_headers={"Cookie": cookies_of(user, **cookies)},
                 proxy=None,
                 max_queue=None,
+                max_size=most_bytes,
             )
         )
 
 
 class Socket:
     def __init__(self, connection):
-        self.connection = connection.__enter__()
-        self.heard = []
+        self.connection, self._decode = connection.__enter__(), Decoder()
+        self.heard = []  # With the deltas decoded.
 
     def send(self, message):
         self.connection.send(message if isinstance(message, str | bytes) else json.dumps(message))
 
-    def until(self, pattern):
+    def until(self, pattern, seconds=20):
         """The next message in which the pattern is found."""
+        give_up = time.monotonic() + seconds
         while True:
-            self.heard.append(self.connection.recv(timeout=20))
+            message = self.connection.recv(timeout=give_up - time.monotonic())
+            self.heard.append(self._decode.page_text(message))
             if re.search(pattern, self.heard[-1]):
                 return self.heard[-1]
 

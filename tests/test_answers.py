@@ -55,7 +55,7 @@ def test_it_sees_pages_and_streamed_files(client):
 
 def test_it_sees_a_real_servers_socket_messages(server):
     match = dealt(person("None"), person())
-    socket = server.socket(match, query="?protocol=2")
+    socket = server.socket(match)
     socket.until("None")
     socket.close()
     server.kill()

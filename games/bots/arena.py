@@ -11,7 +11,7 @@ from games.rules.shuffle import SEED_BYTES
 
 
 def play_games(
-    levels: Sequence[Level | Program], *, games: int, seed: int, ruleset: Ruleset = CLASSIC
+    levels: Sequence[Level | Program], *, games: int, seed: int, ruleset: Ruleset
 ) -> Iterator[Game]:
     """The last position of each game."""
     for number in range(games):
@@ -33,7 +33,7 @@ def play_game(
     return games
 
 
-def play_record(levels: Sequence[Level], rng: Random, ruleset: Ruleset = CLASSIC) -> Record:
+def play_record(levels: Sequence[Level], rng: Random, ruleset: Ruleset) -> Record:
     deal, *_, last = play_game(levels, rng, ruleset)
     return Record(
         players=tuple(Player(level.value, bot=level.value) for level in levels),

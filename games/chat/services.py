@@ -14,7 +14,7 @@ from games.chat import contact_details
 from games.matches.refusals import NotSeated
 from games.models import ChatMessage, Match, Seat
 from games.models.chat import LONGEST_MESSAGE, PHRASES, REACTIONS
-from khouki_site.common.announcements import announce
+from khouki_site.common import groups
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Invalid, NotAllowed
@@ -110,7 +110,7 @@ def hide(*, messages: QuerySet[ChatMessage]) -> int:
     Match.objects.filter(pk__in=tables).lock()  # A match is locked before its messages.
     count = messages.update(hidden=True)
     for match_id in sorted(tables):
-        _announce_chat(match_id)
+        _raise_chat_version(match_id)
     return count
 
 
@@ -121,12 +121,14 @@ def _count_message(user: User) -> None:
 
 @transaction.atomic
 def _post(message: ChatMessage) -> ChatMessage:
-    _announce_chat(message.match_id)
+    _raise_chat_version(message.match_id)
     message.save()
     return message
 
 
-def _announce_chat(match_id: int) -> None:
+def _raise_chat_version(match_id: int) -> None:
     row = Match.objects.filter(pk=match_id)
     row.update(chat_version=F("chat_version") + 1, changed_at=timezone.now())
-    announce("room", match_id)
+    for version in row.values_list("chat_version", flat=True):
+        message = {"type": "chat.changed", "version": version}
+        groups.send_on_commit(groups.of_match(match_id), message)

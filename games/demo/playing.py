@@ -7,10 +7,13 @@ from accounts.models import User
 from games.matches import clocks, tables, turns
 from games.matches.changes import changing
 from games.models import Match
+from games.rules import CLASSIC
 
 
 def waiting_table(host: User, *others: User, size: int = 0, clock: int | None = None) -> Match:
-    match = tables.open_table(host=host, size=size or 1 + len(others), public=False, clock=clock)
+    match = tables.open_table(
+        host=host, size=size or 1 + len(others), public=False, clock=clock, ruleset=CLASSIC
+    )
     for user in others:
         tables.join(match_id=match.pk, user=user)
     return match
@@ -19,7 +22,9 @@ def waiting_table(host: User, *others: User, size: int = 0, clock: int | None = 
 def dealt_table(host: User, *others: User, clock: int | None = None) -> Match:
     """The host is on turn."""
     match = waiting_table(host, *others, clock=clock)
-    tables.mark_youngest(match_id=match.pk, user=host, seat_id=match.seats.get(user=host).pk)
+    tables.mark_youngest(
+        match_id=match.pk, user=host, seat_id=match.seats.get(user=host).pk, marked=True
+    )
     tables.start(match_id=match.pk, user=host)
     return Match.objects.get(pk=match.pk)
 

@@ -60,7 +60,7 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     teamwork.share_the_cases(moderator, administrator)
     # The player's own table, with a line that nobody has reported yet.
     _talk(dealt_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
-    tables.play_on_one_phone(user=player, names=FAMILY)
+    tables.play_on_one_phone(user=player, names=FAMILY, ruleset=CLASSIC)
     _practice(player)
     tables.play_bot(user=player, size=3, ruleset=PRETTY)
     friends.introduce(player, others[5:11])

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.demo.drafts import PlayedGame, play_to_a_win
-from games.demo.storing import insert_like, stamp
-from games.inbox.models import Line
+from games.demo.storing import insert_like, sql_time
+from games.inbox.models import Notification
 from games.inbox.services import KEPT, subject_key
 from games.matches import slow
 from games.models import SLOW_CLOCKS, Match, Seat, Seed, StoredMove
@@ -53,7 +53,7 @@ def add_slow_matches(users: Sequence[User], how_many: int, rng: Random) -> None:
         StoredMove(),
         ("match_id", "number", "seat", "move", "at"),
         (
-            (pk, number, *move, stamp(draft.at))
+            (pk, number, *move, sql_time(draft.at))
             for pk, draft in stored
             for number, move in enumerate(draft.game.moves[: draft.moves], start=1)
         ),
@@ -61,7 +61,7 @@ def add_slow_matches(users: Sequence[User], how_many: int, rng: Random) -> None:
     for moves in range(MOST_MOVES + 1):
         facts, until = {"move": moves, "missed": 0}, timezone.now() + KEPT
         insert_like(
-            Line(kind_name=YourTurn.name, facts=facts, expires_at=until),
+            Notification(kind_name=YourTurn.name, facts=facts, expires_at=until),
             ("match_id", "subject", "user_id"),
             (
                 (pk, subject_key(Match(pk=pk)), draft.on_turn)
@@ -108,8 +108,8 @@ def _insert_matches(drafts: Sequence[Draft]) -> list[int]:
                 seed_hash(draft.game.seed),
                 draft.moves,
                 draft.moves + 1,
-                stamp(draft.at + timedelta(seconds=draft.clock * (1 - slow.SHORT_OF_TIME))),
-                *[stamp(draft.at)] * len(times),
+                sql_time(draft.at + timedelta(seconds=draft.clock * (1 - slow.SHORT_OF_TIME))),
+                *[sql_time(draft.at)] * len(times),
             )
             for draft in drafts
         ),

@@ -49,7 +49,7 @@ def insert_like(model: Model, columns: Sequence[str], rows: Iterable[tuple[Any, 
             cursor.executemany(sql, [row + rest for row in rows])
 
 
-def stamp(moment: datetime) -> str:
+def sql_time(moment: datetime) -> str:
     """A time in UTC as a raw value. Django's connections speak UTC."""
     return str(moment.replace(tzinfo=None))
 
@@ -81,4 +81,4 @@ def _move_rows(draft: Draft) -> Iterator[tuple[int, int, int, str, str]]:
     match = draft.match
     assert match.started_at is not None
     for number, (seat, move) in enumerate(draft.game.moves[: match.move_count], start=1):
-        yield match.pk, number, seat, move, stamp(match.started_at + MOVE_TAKES * number)
+        yield match.pk, number, seat, move, sql_time(match.started_at + MOVE_TAKES * number)

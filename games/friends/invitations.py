@@ -18,6 +18,7 @@ from games.inbox import services as inbox
 from games.matches import seating, tables
 from games.matches.changes import Change, changing
 from games.models import Match, MatchEvent
+from games.rules import CLASSIC
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
@@ -35,7 +36,7 @@ def invite_to_new_table(*, host: User, player: User) -> Match:
         tables.join(match_id=earlier.match_id, user=host)
         return earlier.match
     _close_unanswered_tables(host)
-    match = tables.open_table(host=host, size=2, public=False, clock=None)
+    match = tables.open_table(host=host, size=2, public=False, clock=None, ruleset=CLASSIC)
     with changing(match.pk) as change:
         _keep_seat(change, host, player, opened_table=True)
     return change.match

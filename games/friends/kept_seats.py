@@ -15,7 +15,7 @@ from accounts.models import User
 from games.friends.inbox_kinds import InvitationAccepted, InvitationDeclined, Invited
 from games.friends.models import Invitation
 from games.inbox import services as inbox
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.matches import hosting
 from games.matches.changes import Change, changing
 from games.matches.creation import deal
@@ -72,7 +72,7 @@ def _pass_on(match: Match, earlier_id: int, holder: User) -> None:
     sent = match.invitations.filter(sender=earlier_id)
     cancel(sent.filter(recipient__in=blocks.blocked_by(holder) | {holder.pk}))
     sent.update(sender=holder)
-    lines = Line.objects.filter(match=match, kind_name=Invited.name, sender=earlier_id)
+    lines = Notification.objects.filter(match=match, kind_name=Invited.name, sender=earlier_id)
     inbox.remove(lines.filter(user__in=blocks.avoided_by(holder)))  # These look unanswered.
     lines.update(sender=holder)
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 if TYPE_CHECKING:
-    from games.inbox.models import Line
+    from games.inbox.models import Notification
 
 KINDS: dict[str, "Kind"] = {}
 
@@ -21,11 +21,11 @@ class Kind:
     # A template of buttons for the line, which it gets as `line`.
     buttons: ClassVar[str] = ""
 
-    def text(self, line: "Line") -> str:
+    def text(self, line: "Notification") -> str:
         """One plain sentence in the active language. Pass names through `isolated`."""
         raise NotImplementedError
 
-    def url(self, line: "Line") -> str:
+    def url(self, line: "Notification") -> str:
         """The page that the line leads to, if any."""
         return line.match.get_absolute_url() if line.match else ""
 

@@ -10,12 +10,12 @@ from games.inbox.kinds import KINDS, Kind
 from games.models import Match
 
 
-class LineQuerySet(models.QuerySet["Line"]):
+class NotificationQuerySet(models.QuerySet["Notification"]):
     def current(self) -> Self:
         return self.filter(expires_at__gt=timezone.now(), kind_name__in=list(KINDS))
 
 
-class Line(models.Model):
+class Notification(models.Model):
     """One thing that one player is told. Write it through `inbox.services`."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="inbox")
@@ -29,9 +29,10 @@ class Line(models.Model):
     posted_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(db_index=True)
 
-    objects = LineQuerySet.as_manager()
+    objects = NotificationQuerySet.as_manager()
 
     class Meta:
+        db_table = "inbox_line"
         constraints = [
             models.UniqueConstraint(fields=["subject", "user"], name="one_line_a_subject")
         ]

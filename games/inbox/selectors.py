@@ -6,13 +6,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.inbox.kinds import KINDS
-from games.inbox.models import Line
+from games.inbox.models import Notification
 
 MOST_SHOWN, MOST_CALLS = 100, 2
 CALL_LASTS = timedelta(minutes=15)
 
 
-def lines_of(user: User | None) -> list[Line]:
+def lines_of(user: User | None) -> list[Notification]:
     """Those that need action come first, and otherwise the newest."""
     if user is None:
         return []
@@ -29,7 +29,7 @@ def unread_count(user: User | None) -> int:
     return user.inbox.current().filter(read=False)[:MOST_SHOWN].count()
 
 
-def calls_for(user: User | None) -> list[Line]:
+def calls_for(user: User | None) -> list[Notification]:
     """The urgent lines that every page shows. Older ones are only in the inbox."""
     if user is None or not user.may_have_notices:
         return []

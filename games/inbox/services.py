@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.services import refresh_pages
 from games.inbox.kinds import Kind
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.inbox.signals import lines_posted
 from games.models import Match
 
@@ -44,26 +44,29 @@ def post(
         "expires_at": until or now + KEPT,
     }
     user_ids = sorted(set(to))
-    lines = Line.objects.bulk_create(
-        [Line(user_id=user_id, subject=subject_key(about), **fields) for user_id in user_ids],
+    lines = Notification.objects.bulk_create(
+        [
+            Notification(user_id=user_id, subject=subject_key(about), **fields)
+            for user_id in user_ids
+        ],
         update_conflicts=True,
         unique_fields=["subject", "user"],
         update_fields=list(fields),
     )
     if lines:
         _refresh_after_commit(user_ids)
-        transaction.on_commit(lambda: lines_posted.send(Line, lines=lines), robust=True)
+        transaction.on_commit(lambda: lines_posted.send(Notification, lines=lines), robust=True)
 
 
 def withdraw(*kinds: type[Kind], about: Subject, to: Iterable[int] | None = None) -> None:
     """Remove the lines on a subject: of these kinds or of any, for these user ids or for all."""
-    lines = Line.objects.filter(subject=subject_key(about))
+    lines = Notification.objects.filter(subject=subject_key(about))
     if kinds:
         lines = lines.filter(kind_name__in=[kind.name for kind in kinds])
     remove(lines if to is None else lines.filter(user__in=list(to)))
 
 
-def remove(lines: QuerySet[Line]) -> None:
+def remove(lines: QuerySet[Notification]) -> None:
     if user_ids := sorted(set(lines.values_list("user", flat=True))):
         lines.delete()
         _refresh_after_commit(user_ids)
@@ -71,14 +74,14 @@ def remove(lines: QuerySet[Line]) -> None:
 
 def redraw(kind: type[Kind], *, about: Subject) -> None:
     """Make open pages show these lines again, because their text has changed."""
-    lines = Line.objects.filter(subject=subject_key(about), kind_name=kind.name)
+    lines = Notification.objects.filter(subject=subject_key(about), kind_name=kind.name)
     _refresh_after_commit(sorted(lines.values_list("user", flat=True)))
 
 
-def mark_as_read(lines: Iterable[Line]) -> None:
+def mark_as_read(lines: Iterable[Notification]) -> None:
     seen = [line.pk for line in lines if not line.read and not line.kind.needs_action]
     if seen:
-        Line.objects.filter(pk__in=seen).update(read=True)
+        Notification.objects.filter(pk__in=seen).update(read=True)
 
 
 def dismiss(*, user: User, line_id: int) -> None:

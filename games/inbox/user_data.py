@@ -6,11 +6,11 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
 from games.inbox import selectors, services
-from games.inbox.models import Line
+from games.inbox.models import Notification
 
 
 class InboxData(UserData):
-    models = (Line,)
+    models = (Notification,)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
         return {
@@ -21,7 +21,7 @@ class InboxData(UserData):
         }
 
     def delete(self, user: User) -> None:
-        services.remove(Line.objects.filter(Q(user=user) | Q(sender=user)))
+        services.remove(Notification.objects.filter(Q(user=user) | Q(sender=user)))
 
     def carry_over(self, guest: User, user: User) -> None:
         """Where both have a line on a subject, the account's stays."""
@@ -30,4 +30,4 @@ class InboxData(UserData):
         guest.inbox.all().delete()
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
-        return [Line.objects.filter(expires_at__lt=now)]
+        return [Notification.objects.filter(expires_at__lt=now)]

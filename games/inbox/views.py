@@ -5,12 +5,10 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.visitors import signed_in, visitor
 from games.inbox import selectors, services
+from games.live.pages import AccountOnly
 from games.live.polling import poll_response
-from games.table import updates
-from khouki_site.common import lanes
-from khouki_site.common.admission import served_by
+from khouki_site.common.admission import polled
 from khouki_site.common.htmx import HtmxRequest
-from khouki_site.common.lanes import Priority
 
 
 @require_safe
@@ -34,8 +32,7 @@ def dismiss(request: HtmxRequest, pk: int) -> HttpResponse:
     return HttpResponse(status=204)
 
 
-@served_by(lanes.REQUESTS, Priority.POLL)
+@polled
 @require_safe
 def poll(request: HttpRequest) -> HttpResponse:
-    """Only the account's stamp can change, and every digest has that already."""
-    return poll_response(request, "0", lambda: [updates.stamps(visitor(request))], lambda: "0")
+    return poll_response(request, AccountOnly())

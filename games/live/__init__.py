@@ -1,1 +1,1 @@
-"""What keeps open pages up to date: the consumer, the hub, polling and the timekeeper."""
+"""Keeps open pages up to date: consumers, polling, the sweep and the timekeeper."""

@@ -1,14 +1,14 @@
-"""Which site notice is up. Its stamp rides on every heartbeat and poll, so open pages follow."""
+"""The site notice's version marker. Heartbeats and polls carry it, so open pages see changes."""
 
 from khouki_site.common import lanes
 from khouki_site.common.models import SiteControls
 
 
 class Notice:
-    stamp = ""  # Not known yet.
+    marker = ""  # Not known yet.
 
     async def refresh(self) -> None:
-        self.stamp = (await lanes.UPDATES.run(SiteControls.current)).notice_stamp
+        self.marker = (await lanes.UPDATES.run(SiteControls.current)).notice_marker
 
 
 notice = Notice()

@@ -1,65 +1,77 @@
 """Live pages over plain HTTP, for networks that break WebSockets.
 
-A page says which digest it has. A view answers its first poll, and any that finds a change. While
-nothing changes, `UnchangedPolls` answers on the event loop, with no thread and no query.
+Each poll names the digest of what the page has. A view answers the first poll, and any poll after
+a change. In between, `UnchangedPolls` answers on the event loop, with no thread and no query.
 """
 
+import asyncio
 import time
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
-from functools import partial
-from typing import Any, NamedTuple
+from contextlib import AsyncExitStack, ExitStack
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import get_language
 
-from accounts.models import User
 from accounts.visitors import visitor
-from games.live.hub import hub
 from games.live.notice import notice
+from games.live.pages import Content, OpenPage, open_pages
+from games.live.visits import visits
 from games.table import updates
-from games.table.scenes import Scene
+from khouki_site.common import groups
 
-PRESENT_FOR = 7  # Seconds after a poll. Pages poll at least every 4.
+PRESENT_FOR = 7  # Seconds that a page counts as open after a poll. Polls are at most 4 s apart.
 MOST_POLLERS = 10_000
 
 
-class Polled(NamedTuple):
-    """What a view tells `UnchangedPolls` about the poll that it answered."""
-
-    user: User | None
-    language: str
-    scene: Scene | None  # None for the lobby.
-    current_version: Callable[[], str | None]  # Runs on the event loop. None means unknown.
+def poll_response(request: HttpRequest, content: Content) -> HttpResponse:
+    """Answer a poll with what a socket would send, or with 204 if the page already has that."""
+    user, language = visitor(request), get_language()
+    digest = f"{content.version}-{language}-{updates.account_marker(user)}"
+    getattr(request, "scope", {})["poller"] = Poller(OpenPage(user, content), digest)
+    if request.GET.get("have") == digest:
+        return HttpResponse(status=204, headers=_headers(digest))
+    return HttpResponse("".join(content.seen_by(user, language)), headers=_headers(digest))
 
 
 class Poller:
-    """A page that polls. The hub keeps its room current, as it does for a socket."""
+    """A page that polls. It joins the same groups as a consumer, to learn of the next change."""
 
-    def __init__(self, polled: Polled) -> None:
-        self.user, self.language, scene, self._current_version = polled
-        self.seen_at, self._account_changed = time.monotonic(), False
-        self.cleanup = ExitStack()
-        match_id = scene.snapshot.match.pk if scene else None
-        self.cleanup.enter_context(hub.attending(self, match_id))
-        if scene and match_id:
-            hub.open_room(scene).pollers.add(self)
-            self.cleanup.callback(hub.leave, self, match_id)
+    def __init__(self, page: OpenPage, digest: str) -> None:
+        self.page, self.digest = page, digest
+        self.polled_at = time.monotonic()
+        self._presence = ExitStack()
 
-    async def check_account(self) -> None:
-        self._account_changed = True  # Its next poll goes to the view, which checks the session.
+    def start(self) -> None:
+        self._presence.enter_context(visits.track_presence(self.page))
+        self._change = asyncio.create_task(self._wait_for_a_message())
 
-    def current_digest(self) -> str | None:
-        version = None if self._account_changed else self._current_version()
-        return version and _digest(version, self.user, self.language)
+    def stop(self) -> None:
+        self._change.cancel()
+        self._presence.close()
+
+    @property
+    def is_current(self) -> bool:
+        return not self._change.done()
+
+    async def _wait_for_a_message(self) -> None:
+        layer, user = groups.layer(), self.page.user
+        user_group = groups.of_user(user.pk) if user else None
+        channel = await layer.new_channel()
+        async with AsyncExitStack() as cleanup:
+            open_pages.add(self.page)
+            cleanup.callback(open_pages.discard, self.page)
+            for group in filter(None, [self.page.content.group, user_group]):
+                await layer.group_add(group, channel)
+                cleanup.push_async_callback(layer.group_discard, group, channel)
+            await layer.receive(channel)
 
 
 _pollers: dict[tuple[str, bytes], Poller] = {}  # By path and Cookie header.
 
 
 class UnchangedPolls:
-    """ASGI middleware."""
+    """ASGI middleware that answers a poll with 204 if nothing has changed since the last one."""
 
     def __init__(self, application: Any) -> None:
         self.application = application
@@ -67,53 +79,27 @@ class UnchangedPolls:
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         key = scope["path"], dict(scope["headers"]).get(b"cookie", b"")
         if (poller := _pollers.get(key)) and scope["method"] == "GET":
-            poller.seen_at, digest = time.monotonic(), poller.current_digest()
-            if digest and scope["query_string"] == f"have={digest}".encode():
-                await _send_unchanged(send, digest)
+            poller.polled_at = time.monotonic()
+            if poller.is_current and scope["query_string"] == f"have={poller.digest}".encode():
+                await _send_unchanged(send, poller.digest)
                 return
         await self.application(scope, receive, send)
-        if polled := scope.get("polled"):
-            await _remember(key, polled)
-
-
-def table_poll(request: HttpRequest, scene: Scene) -> HttpResponse:
-    match_id = scene.snapshot.match.pk
-    render = partial(updates.fragments, scene, visitor(request), get_language())
-    return poll_response(
-        request, _version_of(scene), render, lambda: _version_of(hub.rooms[match_id].scene), scene
-    )
-
-
-def poll_response(
-    request: HttpRequest,
-    version: str,
-    render: Callable[[], Iterable[str]],
-    current_version: Callable[[], str | None],
-    scene: Scene | None = None,
-) -> HttpResponse:
-    """What the socket would send, or 204 without rendering if the page has this version."""
-    user, language = visitor(request), get_language()
-    getattr(request, "scope", {})["polled"] = Polled(user, language, scene, current_version)
-    digest = _digest(version, user, language)
-    if request.GET.get("have") == digest:
-        return HttpResponse(status=204, headers=_headers(digest))
-    return HttpResponse("".join(render()), headers=_headers(digest))
+        if poller := scope.get("poller"):
+            _remember(key, poller)
 
 
 async def forget_silent_pollers() -> None:
     cutoff = time.monotonic() - PRESENT_FOR
-    for key in [key for key, poller in _pollers.items() if poller.seen_at < cutoff]:
-        _pollers.pop(key).cleanup.close()
+    for key in [key for key, poller in _pollers.items() if poller.polled_at < cutoff]:
+        _pollers.pop(key).stop()
 
 
-async def _remember(key: tuple[str, bytes], polled: Polled) -> None:
-    earlier = _pollers.get(key)
-    if earlier or len(_pollers) < MOST_POLLERS:
-        _pollers[key] = Poller(polled)
-        if earlier:
-            earlier.cleanup.close()
-        if polled.scene:
-            await hub.open_room(polled.scene).advance(polled.scene)
+def _remember(key: tuple[str, bytes], poller: Poller) -> None:
+    if earlier := _pollers.pop(key, None):
+        earlier.stop()
+    if len(_pollers) < MOST_POLLERS:
+        _pollers[key] = poller
+        poller.start()
 
 
 async def _send_unchanged(send: Any, digest: str) -> None:
@@ -123,14 +109,6 @@ async def _send_unchanged(send: Any, digest: str) -> None:
     await send({"type": "http.response.body"})
 
 
-def _version_of(scene: Scene) -> str:
-    return ".".join(map(str, scene.versions))
-
-
-def _digest(version: str, user: User | None, language: str) -> str:
-    return f"{version}-{language}" + (f"-{user.pk}.{user.access_version}" if user else "")
-
-
 def _headers(digest: str) -> dict[str, str]:
     now = str(updates.milliseconds(timezone.now()))
-    return {"X-Digest": digest, "X-Now": now, "X-Notice": notice.stamp}
+    return {"X-Digest": digest, "X-Now": now, "X-Notice": notice.marker}

@@ -1,4 +1,4 @@
-"""Serves the deadlines that are due. Every process runs one, for its share of the matches."""
+"""Serves the deadlines that are due. Every process runs one, for its shard of the matches."""
 
 import asyncio
 import heapq
@@ -16,15 +16,15 @@ from khouki_site.common import lanes
 from khouki_site.common.isolation import isolated
 from khouki_site.common.lanes import Priority
 
-# The requests that a player needs in order to move.
-WAY_TO_A_TABLE = re.compile(r"(?:/ws)?/m/([a-z0-9]{12})/(?:poll/|move/)?")
 # Seconds. A page that was turned away needs up to 6 to come back, and its clock must restart then.
 CLOCK_HELD_FOR = 7 + clocks.RESTARTS_EVERY.total_seconds()
 MOST_HELD, RESTARTED_AT_ONCE = 5000, 20
 
 
 class Timekeeper:
-    def __init__(self) -> None:
+    def __init__(self, table_paths: re.Pattern[str]) -> None:
+        """`table_paths` matches the URLs that a player needs to move, and captures the code."""
+        self._table_paths = table_paths
         self._pulsed_at: datetime | None = None
         # It looks at least this often, so no bot's turn of the usual length can fall due unseen.
         self._interval = timedelta(seconds=min(max(settings.BOT_PAUSE, 0.02), 1))
@@ -34,7 +34,7 @@ class Timekeeper:
         """Serve each deadline of the next interval, at its moment."""
         until = timezone.now() + self._interval
         await self._give_time_back()
-        upcoming = partial(clocks.upcoming, until=until, share=visits.share)
+        upcoming = partial(clocks.upcoming, until=until, shard=visits.shard)
         due = sorted((at, pk) for pk, at in await lanes.MOVES.run(upcoming, Priority.MOVE))
         while due:
             deadline, match_id = heapq.heappop(due)
@@ -59,7 +59,7 @@ class Timekeeper:
         now = time.monotonic()
         held = self._held_until = {code: at for code, at in self._held_until.items() if at > now}
         for path in lanes.REQUESTS.delayed_paths() | lanes.MOVES.delayed_paths():
-            if (found := WAY_TO_A_TABLE.fullmatch(path)) and len(held) < MOST_HELD:
+            if (found := self._table_paths.fullmatch(path)) and len(held) < MOST_HELD:
                 held[found[1]] = now + CLOCK_HELD_FOR
         if held:
             running = await lanes.UPDATES.run(partial(clocks.restartable, codes=list(held)))

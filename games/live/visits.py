@@ -1,70 +1,78 @@
-"""Who has a page open on this process. It belongs to the event loop."""
+"""Counts who has a page open on this process, and reports that to the database.
+
+Use it from the event loop only.
+"""
 
 import secrets
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from django.conf import settings
 
+from games.live.pages import OpenPage
+from games.live.tables import LiveTable
 from games.matches import presence
-from games.matches.presence import Attendance, Share
+from games.matches.presence import Attendance, Place, Shard
 from khouki_site.common import lanes
-
-Room = int | None  # A match's id, or None for the lobby.
 
 
 class Visits:
     def __init__(self) -> None:
         self.worker = secrets.token_hex(8)
-        self.share = Share()
-        self._pages: defaultdict[Room, Counter[int | None]] = defaultdict(Counter)
-        # For each room that may have changed, what the database has, or None if that is unknown.
-        self._reported: dict[Room, Attendance | None] = {}
-        self._signed_at = float("-inf")
+        self.shard = Shard()
+        self._pages: defaultdict[Place, Counter[int | None]] = defaultdict(Counter)
+        # The places that need reporting, each with the attendance last stored for it, if known.
+        self._unreported: dict[Place, Attendance | None] = {}
+        self._heartbeat_at = float("-inf")
 
-    def arrive(self, room: Room, user_id: int | None) -> None:
-        self._count(room, user_id, 1)
-
-    def depart(self, room: Room, user_id: int | None) -> None:
-        self._count(room, user_id, -1)
+    @contextmanager
+    def track_presence(self, page: OpenPage) -> Iterator[None]:
+        """Count the page's user as present until the block ends."""
+        place = page.content.match_id if isinstance(page.content, LiveTable) else None
+        user_id = page.user.pk if page.user else None
+        self._count(place, user_id, 1)
+        try:
+            yield
+        finally:
+            self._count(place, user_id, -1)
 
     async def report(self) -> None:
-        """Tell the database, and so the other processes, what has changed."""
-        if time.monotonic() - self._signed_at >= presence.WORKER_SIGNS_EVERY.total_seconds():
+        """Store what has changed, which is how other processes learn of it."""
+        if time.monotonic() - self._heartbeat_at >= presence.WORKER_SIGNS_EVERY.total_seconds():
             await self._sign_on()
-        reported, self._reported = self._reported, {}
-        # A page that left and came back is no change.
-        rooms = {
-            room: now for room in reported if (now := self._attendance(room)) != reported[room]
-        }
-        if rooms:
+        stored, self._unreported = self._unreported, {}
+        # A page that closed and opened again since the last report needs no write.
+        places = {at: now for at in stored if (now := self._attendance(at)) != stored[at]}
+        if places:
             try:
-                report = partial(presence.report, worker=self.worker, rooms=rooms)
+                report = partial(presence.report, worker=self.worker, places=places)
                 await lanes.write_in_background(report)
             except Exception:
-                self._reported |= dict.fromkeys(rooms)
+                self._unreported |= dict.fromkeys(places)
                 raise
 
     async def _sign_on(self) -> None:
         if await lanes.write_in_background(partial(presence.sign_on, worker=self.worker)):
-            self._reported |= dict.fromkeys(self._pages)
-        self._signed_at = time.monotonic()
-        if settings.REDIS_URL:  # Otherwise there is one process, and any other row is a dead one's.
-            self.share = await lanes.UPDATES.run(partial(presence.share_of, self.worker))
+            self._unreported |= dict.fromkeys(self._pages)
+        self._heartbeat_at = time.monotonic()
+        if settings.REDIS_URL:  # Without Redis, other Worker rows are stale.
+            self.shard = await lanes.UPDATES.run(partial(presence.shard_of, self.worker))
 
-    def _count(self, room: Room, user_id: int | None, step: int) -> None:
-        if room not in self._reported:
-            self._reported[room] = self._attendance(room)
-        pages = self._pages[room]
+    def _count(self, place: Place, user_id: int | None, step: int) -> None:
+        if place not in self._unreported:
+            self._unreported[place] = self._attendance(place)
+        pages = self._pages[place]
         pages[user_id] += step
         if not pages[user_id]:
             del pages[user_id]
         if not pages:
-            del self._pages[room]
+            del self._pages[place]
 
-    def _attendance(self, room: Room) -> Attendance:
-        pages = self._pages.get(room, Counter())
+    def _attendance(self, place: Place) -> Attendance:
+        pages = self._pages.get(place, Counter())
         return Attendance(frozenset(filter(None, pages)), pages[None])
 
 

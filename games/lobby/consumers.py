@@ -1,17 +1,15 @@
-"""The home page's socket."""
-
 from games.live.consumers import PageConsumer
 from games.lobby.broadcast import lobby
-from khouki_site.common.lanes import Priority
+from games.lobby.listing import Rendering
+from khouki_site.common import lanes
+from khouki_site.common.channel_layers import Message
 
 
 class LobbyConsumer(PageConsumer):
-    async def enter(self) -> None:
-        rendering = await self.admit(lobby.rendering, Priority.PAGE)
-        await self.join_room(None)
-        self.cleanup.callback(lobby.viewers.discard, self)
-        await lobby.enter(self, rendering)
+    """The home page's socket."""
 
-    async def redraw(self) -> None:
-        if self in lobby.viewers:
-            await lobby.show(self)
+    async def load(self) -> Rendering:
+        return lobby.cached() or await lanes.REQUESTS.run(lobby.rendering)
+
+    async def lobby_changed(self, event: Message) -> None:
+        await self.update(lobby.latest or self.page.content)

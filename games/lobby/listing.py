@@ -3,7 +3,7 @@
 import zlib
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
@@ -17,7 +17,8 @@ from games.lobby.quick_match import queue
 from games.lobby.quick_match.pairing import MOST_TICKETS
 from games.matches import presence
 from games.models import Match, Origin, Presence, Seat
-from khouki_site.common.announcements import announce
+from games.table import updates
+from khouki_site.common import groups
 
 OPEN_TABLES, LIVE_MATCHES = 20, 6
 ROWS = "<!--rows-->"  # Where listing.html takes the open tables, and then the live matches.
@@ -28,12 +29,9 @@ class Row(NamedTuple):
     html: dict[str, SafeString]  # By language.
 
     @classmethod
-    def of(cls, match: Match, partial: str) -> Self:
-        html = {}
-        for language, _name in settings.LANGUAGES:
-            with translation.override(language):
-                html[language] = render_to_string(f"lobby/listing.html#{partial}", {"match": match})
-        return cls(frozenset(seat.user_id for seat in match.seats.all() if seat.user_id), html)
+    def of(cls, match: Match, partial: str) -> "Row":
+        # Moves do not change a row, so they are left out of its cache key.
+        return _row(match, partial, match.code, match.version - match.move_count)
 
 
 @dataclass
@@ -44,6 +42,8 @@ class Rendering:
     searching: int
     searchers: frozenset[int]  # The first MOST_TICKETS of them.
     apart: dict[int, set[int]]  # Whom each viewer must not meet, of the people above.
+
+    group = groups.LOBBY
 
     def __post_init__(self) -> None:
         self._whole = {
@@ -57,11 +57,10 @@ class Rendering:
         )
         self.version = f"{zlib.crc32(repr(facts).encode()):x}"
 
-    def seen_by(self, viewer: User | None, language: str) -> SafeString:
-        """Makes no query, and renders no row."""
-        if viewer and viewer.pk in self.apart:
-            return self._without(self.apart[viewer.pk], language)
-        return self._whole[language]
+    def seen_by(self, user: User | None, language: str) -> tuple[SafeString, SafeString]:
+        avoided = self.apart.get(user.pk) if user else None
+        listing = self._without(avoided, language) if avoided else self._whole[language]
+        return updates.version_markers(user), listing
 
     def _without(self, avoided: set[int], language: str) -> SafeString:
         tables, live = (
@@ -98,9 +97,13 @@ def render_lobby() -> Rendering:
     )
 
 
-def redraw_lobby(**signal: Any) -> None:
-    """Listens to `block_added`."""
-    announce("lobby")
+@lru_cache(maxsize=128)
+def _row(match: Match, partial: str, *cache_key: object) -> Row:
+    html = {}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            html[language] = render_to_string(f"lobby/listing.html#{partial}", {"match": match})
+    return Row(frozenset(seat.user_id for seat in match.seats.all() if seat.user_id), html)
 
 
 @lru_cache(maxsize=64)

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from accounts.forms import NameField
 from accounts.names import name_key
 from accounts.visitors import user_or_new_guest, visitor
-from games.lobby.forms import RulesetForm, ensure_fits, valid
 from games.matches import phones, tables
 from games.rules import CLASSIC, SEAT_COUNTS, Ruleset
+from games.table.forms import RulesetForm, ensure_fits
+from khouki_site.common.forms import posted
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.refusals import Refused
 
@@ -20,7 +21,7 @@ FEWEST, MOST = min(SEAT_COUNTS), max(SEAT_COUNTS)
 class NamesForm(forms.Form):
     """One field for each seat. Their inputs are all called `name`, and empty ones are skipped."""
 
-    def __init__(self, typed: list[str] | None, ruleset: Ruleset = CLASSIC) -> None:
+    def __init__(self, typed: list[str] | None, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
         self.has_too_many = bool(typed and any(typed[MOST:]))
         super().__init__(None if typed is None else self._by_field(typed))
@@ -28,7 +29,7 @@ class NamesForm(forms.Form):
 
     @classmethod
     def offering(cls, names: list[str]) -> "NamesForm":
-        form = cls(None)
+        form = cls(None, CLASSIC)
         form.initial = cls._by_field(names)
         return form
 
@@ -59,7 +60,7 @@ def page(request: HtmxRequest) -> HttpResponse:
         if request.htmx:  # A waiting room offers the same names.
             return render(request, "lobby/one_phone.html#companions", {"names": names[1:]})
         return render(request, "lobby/one_phone.html", {"form": NamesForm.offering(names)})
-    ruleset = valid(RulesetForm, request)["ruleset"]
+    ruleset = posted(RulesetForm, request)["ruleset"]
     form = NamesForm(request.POST.getlist("name"), ruleset)
     if form.is_valid():
         try:

@@ -12,5 +12,5 @@ urlpatterns = [
     path("play/quick/", quick_match.search, name="quick_match"),
     path("play/quick/cancel/", quick_match.cancel, name="cancel_search"),
     path("play/quick/suspend/", quick_match.suspend, name="suspend_search"),
-    path("strip/", quick_match.strip, name="strip"),
+    path("strip/", quick_match.status_bar, name="status_bar"),
 ]

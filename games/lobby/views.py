@@ -1,7 +1,5 @@
 """The home page, and the ways into a match that start there."""
 
-from functools import partial
-
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -14,16 +12,14 @@ from games.bots import Level
 from games.live.polling import poll_response
 from games.lobby import forms, rematch
 from games.lobby.broadcast import lobby
-from games.lobby.listing import Rendering
 from games.lobby.own_matches import own_matches, slow_turns
 from games.matches import tables
 from games.models import CLOCKS, SLOW_CLOCKS, TimeControl
 from games.models.seat import BOT_NAMES
 from games.rules import SEAT_COUNTS
-from games.table import updates
-from khouki_site.common import lanes
-from khouki_site.common.admission import served_by
-from khouki_site.common.lanes import Priority
+from games.table.forms import BotForm
+from khouki_site.common.admission import polled
+from khouki_site.common.forms import posted
 from khouki_site.common.refusals import Refused
 
 MOST_OFFERS = 3
@@ -35,7 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
     own = own_matches(user) if user else []
     context = {
-        "live": _fragments(request, lobby.rendering()),
+        "live": lobby.rendering().seen_by(user, get_language()),
         "own_matches": own,
         "slow_turns": slow_turns(own),
         "rematches": rematch.offered_to(user).select_related("host")[:MOST_OFFERS] if user else (),
@@ -47,17 +43,15 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/home.html", context)
 
 
-@served_by(lanes.REQUESTS, Priority.POLL)
+@polled
 @require_safe
 def poll_lobby(request: HttpRequest) -> HttpResponse:
-    rendering = lobby.rendering()
-    fragments = partial(_fragments, request, rendering)
-    return poll_response(request, rendering.version, fragments, lobby.version)
+    return poll_response(request, lobby.rendering())
 
 
 @require_POST
 def play_bot(request: HttpRequest) -> HttpResponse:
-    chosen = forms.valid(forms.BotForm, request)
+    chosen = posted(BotForm, request)
     user = user_or_new_guest(request)
     level = chosen["level"] if request.POST.get("level") else _last_level(request)
     size, ruleset = chosen["size"] or 2, chosen["ruleset"]
@@ -95,8 +89,3 @@ def _last_level(request: HttpRequest) -> Level:
     """The bot that this browser chose last."""
     level = request.COOKIES.get(BOT_COOKIE, "")
     return Level(level) if level in BOT_NAMES else Level.NORMAL
-
-
-def _fragments(request: HttpRequest, rendering: Rendering) -> tuple[str, str]:
-    user = visitor(request)
-    return updates.stamps(user), rendering.seen_by(user, get_language())

@@ -16,7 +16,7 @@ from games.matches.refusals import NotHost, NotPlaying, NotWaiting
 from games.matches.snapshots import HasSeats, Snapshot
 from games.models import Match, MatchEvent, Seat
 from games.rules import Game
-from khouki_site.common.announcements import announce
+from khouki_site.common import groups
 
 
 class Change(HasSeats):
@@ -105,13 +105,12 @@ class Change(HasSeats):
         self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
         statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
         after = Snapshot(self.match, tuple(self.seats), self._game, self.moved_by)
-        snapshots.remember(after)
+        snapshots.cache_on_commit(after)
         if self._before.match.is_slow:  # The deal may take the clock away.
             slow_match_changed.send(Match, snapshot=after)
         move = relayed_moves.describe(self._before, after, self._changed)
-        announce("match", self.match.pk, self.match.version, move=move)
-        if self.match.public and (self.match.is_waiting or "state" in self._changed):
-            announce("lobby")
+        message = {"type": "match.changed", "version": self.match.version, "move": move}
+        groups.send_on_commit(groups.of_match(self.match.pk), message)
         if (previous := self._rematch_of) and self._changed.keys() & {"state", "host_id"}:
             # The previous match's page shows this rematch offer. Update it after the commit,
             # because locking it now would break the lock order.
@@ -143,10 +142,10 @@ def _redraw(match_id: int) -> None:
 
 
 def _claim(match_id: int) -> Change:
-    known = snapshots.remembered(match_id)
+    known = snapshots.cached(match_id)
     if known and statements.raise_version(match_id, known.match.version):
         return Change(known, known.match.version + 1)
     # The cached snapshot is missing or stale. This UPDATE waits for the row lock and keeps it.
     statements.raise_any_version(match_id)
-    match = snapshots.match_row(match_id)
+    match = Match.objects.get(pk=match_id)
     return Change(snapshots.read(match), match.version)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -12,11 +12,10 @@ from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.matches import deadlines, endings, leaving, seating, slow, statements, turns
 from games.matches.changes import Change, changing
-from games.matches.presence import Share
+from games.matches.presence import Shard
 from games.matches.refusals import HasLeft, StaleMove
 from games.models import Match, Pulse, Seat, StoredMove
 from games.models.match import IS_SLOW, MatchQuerySet
-from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import Refused
 
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
@@ -34,17 +33,12 @@ class NotDue(Refused):
     reason = _("They still have time to move.")
 
 
-def upcoming(*, until: datetime, share: Share) -> list[tuple[int, datetime]]:
-    """The ids and deadlines of this share's matches that are due by `until`, earliest first."""
+def upcoming(*, until: datetime, shard: Shard) -> list[tuple[int, datetime]]:
+    """The ids and deadlines of this shard's matches that are due by `until`, earliest first."""
     neglected = timezone.now() - TAKEN_OVER_AFTER
-    due = ((pk, when) for pk, when in _due_by(until) if when)
-    return [(pk, when) for pk, when in due if pk % share.of == share.number or when < neglected]
-
-
-@prepared
-def _due_by(until: datetime) -> QuerySet[Match, tuple[int, datetime | None]]:
-    due = Match.objects.filter(deadline__isnull=False, deadline__lte=until).order_by("deadline")
-    return due.values_list("pk", "deadline")[:MOST_AT_ONCE]
+    matches = Match.objects.filter(deadline__isnull=False, deadline__lte=until).order_by("deadline")
+    due = ((pk, when) for pk, when in matches.values_list("pk", "deadline")[:MOST_AT_ONCE] if when)
+    return [(pk, when) for pk, when in due if pk % shard.of == shard.number or when < neglected]
 
 
 def serve_deadline(*, match_id: int) -> datetime | None:
@@ -79,7 +73,7 @@ def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
 def beat_pulse() -> None:
     """Record a heartbeat, and extend every deadline by any time that the site was down."""
     now = timezone.now()
-    last = (_pulse() or Pulse.objects.get_or_create(pk=1, defaults={"at": now}))[0].at
+    last = Pulse.objects.get_or_create(pk=1, defaults={"at": now})[0].at
     gap = now - last
     # Compare-and-swap: if several timekeepers see the same gap, only one moves the deadlines.
     if -CLOCK_SKEW <= gap <= timedelta() or not statements.move_pulse(last, now):
@@ -96,11 +90,6 @@ def beat_pulse() -> None:
         _shift(timed.exclude(turn_started_at__gt=now - OUTAGE), gap, now)
     else:  # The server's clock was set back.
         _shift(timed.filter(turn_started_at__gt=now), gap, now)
-
-
-@prepared
-def _pulse() -> QuerySet[Pulse]:
-    return Pulse.objects.filter(pk=1)
 
 
 def restartable(*, codes: Collection[str]) -> list[int]:

@@ -1,19 +1,20 @@
 """Who has which page open, across all processes."""
 
 from collections.abc import Collection, Mapping
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
 from games.models import Match, Presence, Worker
-from khouki_site.common.announcements import announce
-from khouki_site.common.prepared import prepared
+from khouki_site.common import groups
 
 WORKER_SIGNS_EVERY = timedelta(seconds=3)
 WORKER_LOST_AFTER = timedelta(seconds=12)
+
+Place = int | None  # A match's id, or None for any page that is not a table.
 
 
 class Attendance(NamedTuple):
@@ -23,16 +24,16 @@ class Attendance(NamedTuple):
     strangers: int = 0
 
 
-class Share(NamedTuple):
+class Shard(NamedTuple):
     """One worker's part of the site's work: the ids that leave `number` when divided by `of`."""
 
     number: int = 0
     of: int = 1
 
 
-def share_of(worker: str) -> Share:
+def shard_of(worker: str) -> Shard:
     names = sorted({worker, *Worker.objects.values_list("name", flat=True)})
-    return Share(names.index(worker), len(names))
+    return Shard(names.index(worker), len(names))
 
 
 @transaction.atomic
@@ -46,31 +47,36 @@ def sign_on(*, worker: str) -> bool:
     if not known:
         Worker.objects.create(name=worker, seen_at=now)
     # After an outage every worker looks dead. Skip locked rows: those are being updated now.
-    if lost := _silent_workers(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER):
-        _announce(set(Presence.objects.filter(worker__in=lost).values_list("match", flat=True)))
+    silent = Worker.objects.exclude(
+        seen_at__range=(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER)
+    )
+    if lost := list(silent.select_for_update(skip_locked=True)):
+        _raise_versions(
+            set(Presence.objects.filter(worker__in=lost).values_list("match", flat=True))
+        )
         Worker.objects.filter(pk__in=[worker.pk for worker in lost]).delete()
     return not known
 
 
 @transaction.atomic
-def report(*, worker: str, rooms: Mapping[int | None, Attendance]) -> None:
-    """Replace this worker's presence rows for these rooms: match ids, or None for the lobby."""
-    these = Q(match__in=[room for room in rooms if room is not None])
+def report(*, worker: str, places: Mapping[Place, Attendance]) -> None:
+    """Replace this worker's presence rows for these places."""
+    these = Q(match__in=[place for place in places if place is not None])
     Presence.objects.filter(
-        these | Q(match=None) if None in rooms else these, worker=worker
+        these | Q(match=None) if None in places else these, worker=worker
     ).delete()
     Presence.objects.bulk_create(
-        Presence(worker_id=worker, match_id=room, user_id=user, count=count)
-        for room, (users, strangers) in rooms.items()
+        Presence(worker_id=worker, match_id=place, user_id=user, count=count)
+        for place, (users, strangers) in places.items()
         for user, count in [*((user, 1) for user in users), (None, strangers)]
         if count
     )
-    _announce(rooms)
+    _raise_versions(places)
 
 
 def attendance_at(match_ids: Collection[int]) -> dict[int, Attendance]:
     found = dict.fromkeys(match_ids, Attendance())
-    rows = _visits_to(*found) if len(found) == 1 else _visits(Q(match__in=match_ids))
+    rows = Presence.objects.filter(match__in=match_ids).values_list("match", "user", "count")
     for match_id, user, count in rows:
         users, strangers = found[match_id]
         found[match_id] = (
@@ -84,26 +90,9 @@ def people_online() -> int:
     return int(Presence.objects.aggregate(people=users + strangers)["people"])
 
 
-@prepared
-def _silent_workers(earliest: datetime, latest: datetime) -> QuerySet[Worker]:
-    silent = Worker.objects.filter(Q(seen_at__lt=earliest) | Q(seen_at__gt=latest))
-    return silent.select_for_update(skip_locked=True)
-
-
-def _visits(condition: Q) -> QuerySet[Presence, tuple[int, int | None, int]]:
-    return Presence.objects.filter(condition).values_list("match", "user", "count")
-
-
-@prepared
-def _visits_to(match_id: int) -> QuerySet[Presence, tuple[int, int | None, int]]:
-    return _visits(Q(match=match_id))
-
-
-def _announce(rooms: Collection[int | None]) -> None:
-    ids = [room for room in rooms if room is not None]
-    rows = Match.objects.filter(pk__in=ids)
+def _raise_versions(places: Collection[Place]) -> None:
+    rows = Match.objects.filter(pk__in=[place for place in places if place is not None])
     rows.lock()
     rows.update(presence_version=F("presence_version") + 1, changed_at=timezone.now())
-    for match_id in ids:
-        announce("room", match_id)
-    announce("lobby")
+    for pk, version in rows.values_list("pk", "presence_version"):
+        groups.send_on_commit(groups.of_match(pk), {"type": "presence.changed", "version": version})

@@ -32,7 +32,7 @@ def describe(before: Snapshot, after: Snapshot, changed: Mapping[str, Any]) -> d
 
 def apply(match_id: int, version: int, relayed: Mapping[str, Any]) -> None:
     """Advance this process's snapshot, if it is of the version just before."""
-    known = snapshots.remembered(match_id)
+    known = snapshots.cached(match_id)
     if not (known and known._game and known.match.version == version - 1):
         return
     match = copy(known.match)
@@ -40,6 +40,6 @@ def apply(match_id: int, version: int, relayed: Mapping[str, Any]) -> None:
     for name in _TIMES:
         setattr(match, name, relayed[name] and datetime.fromisoformat(relayed[name]))
     game = known._game.after(move_from_json(relayed["move"]))
-    snapshots.keep(
+    snapshots.cache(
         replace(known, match=match, _game=game, moved_by=(*known.moved_by, relayed["by"]))
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from django.db import transaction
-from django.db.models import QuerySet, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from accounts.models import User
@@ -17,7 +17,6 @@ from games.models import Match, Seat, Seed, StoredMove
 from games.rules import FairShuffle, Game, Move, View, move_from_json, view
 from games.rules.moves import cards_from_json
 from games.rules.shuffle import ListedShuffle, Shuffle
-from khouki_site.common.prepared import prepared
 
 KEPT = 2000  # More than the tables that one process can serve.
 KEPT_FINISHED = 200  # These are wanted only while their results are open.
@@ -95,21 +94,15 @@ _lock = threading.Lock()
 
 def load(match: Match) -> Snapshot:
     """The match's snapshot, at this row's version or a later one."""
-    known = remembered(match.pk)
+    known = cached(match.pk)
     if known and known.match.version == match.version:
         return known
     while True:
         snapshot = read(match)
-        match = match_row(match.pk)
+        match = Match.objects.get(pk=match.pk)
         if match.version == snapshot.match.version:  # No write came between the reads.
-            remember(snapshot)
+            cache_on_commit(snapshot)
             return snapshot
-
-
-def match_row(match_id: int) -> Match:
-    if not (rows := _match(match_id)):
-        raise Match.DoesNotExist
-    return rows[0]
 
 
 def read(match: Match) -> Snapshot:
@@ -127,7 +120,8 @@ def read(match: Match) -> Snapshot:
 
 def moves_after(match_id: int, number: int) -> list[tuple[Move, str]]:
     """Each with who made it for the seat, if anyone did."""
-    return [(_parsed(text), by) for text, by in _moves_after(match_id, number)]
+    log = StoredMove.objects.filter(match=match_id, number__gt=number)
+    return [(_parsed(text), by) for text, by in log.values_list(Cast("move", TextField()), "by")]
 
 
 @lru_cache(maxsize=2048)  # There are only so many different moves.
@@ -148,7 +142,7 @@ def earlier_views(snapshot: Snapshot, *, since: int) -> Iterator[View]:
 
 def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
     """The log only grows, so an older snapshot saves replaying the moves that it has."""
-    known = remembered(match.pk)
+    known = cached(match.pk)
     is_earlier = (
         known
         and (known.match.code, known.match.seed_hash) == (match.code, match.seed_hash)
@@ -161,53 +155,37 @@ def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
 
 def deal_of(match: Match) -> Game:
     assert match.first is not None
-    seed = _seed(match.pk)[0]
+    seed = Seed.objects.get(match=match.pk)
     shuffle: Shuffle = FairShuffle(bytes(seed.secret))
     if seed.piles:
         shuffle = ListedShuffle(tuple(map(cards_from_json, seed.piles)), shuffle)
     return Game.deal(seats=match.size, first=match.first, shuffle=shuffle, ruleset=match.rules)
 
 
-def remembered(match_id: int) -> Snapshot | None:
+def cached(match_id: int) -> Snapshot | None:
     return _unfinished.get(match_id) or _finished.get(match_id)
 
 
-def remember(snapshot: Snapshot) -> None:
+def cache_on_commit(snapshot: Snapshot) -> None:
     """Cache it after the commit, so that a rollback is never shown."""
-    transaction.on_commit(lambda: keep(snapshot))
+    transaction.on_commit(lambda: cache(snapshot))
 
 
-def keep(snapshot: Snapshot) -> None:
+def cache(snapshot: Snapshot) -> None:
     match = snapshot.match
     if match.is_finished:
-        cache, most, other = _finished, KEPT_FINISHED, _unfinished
+        kept, most, other = _finished, KEPT_FINISHED, _unfinished
     else:
-        cache, most, other = _unfinished, KEPT, _finished
+        kept, most, other = _unfinished, KEPT, _finished
     with _lock:
-        cache[match.pk] = snapshot
-        cache.move_to_end(match.pk)
+        kept[match.pk] = snapshot
+        kept.move_to_end(match.pk)
         other.pop(match.pk, None)
-        if len(cache) > most:
-            cache.popitem(last=False)
+        if len(kept) > most:
+            kept.popitem(last=False)
 
 
 def forget_all() -> None:
     with _lock:
         _unfinished.clear()
         _finished.clear()
-
-
-@prepared
-def _match(pk: int) -> QuerySet[Match]:
-    return Match.objects.filter(pk=pk)
-
-
-@prepared
-def _seed(match_id: int) -> QuerySet[Seed]:
-    return Seed.objects.filter(match=match_id)
-
-
-@prepared
-def _moves_after(match_id: int, number: int) -> QuerySet[StoredMove, tuple[str, str]]:
-    log = StoredMove.objects.filter(match=match_id, number__gt=number)
-    return log.values_list(Cast("move", TextField()), "by")

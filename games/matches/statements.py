@@ -27,6 +27,12 @@ def raise_any_version(match_id: int) -> None:
         cursor.execute("UPDATE games_match SET version = version + 1 WHERE id = %s", [match_id])
 
 
+def has_any_sanction(user_id: int) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", [user_id])
+        return cursor.fetchone() is not None
+
+
 def insert_move(**fields: Any) -> None:
     row = _row(StoredMove, fields)
     sql = f"INSERT INTO games_storedmove ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})"

@@ -17,7 +17,7 @@ from games.matches.changes import Change, changing
 from games.matches.creation import creating, deal
 from games.models import Match, MatchEvent, Origin, Seat, TimeControl
 from games.models.match import IS_SLOW
-from games.rules import CLASSIC, Ruleset
+from games.rules import Ruleset
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
@@ -27,7 +27,7 @@ MOST_WAITING_TABLES = 5
 
 @transaction.atomic
 def open_table(
-    *, host: User, size: int, public: bool, clock: int | None, ruleset: Ruleset = CLASSIC
+    *, host: User, size: int, public: bool, clock: int | None, ruleset: Ruleset
 ) -> Match:
     if public and not host.is_registered:
         raise NotAllowed(_("Public tables are opened with an account. Yours can be private."))
@@ -47,9 +47,7 @@ def open_table(
 
 
 @transaction.atomic
-def play_bot(
-    *, user: User, level: Level = Level.NORMAL, size: int = 2, ruleset: Ruleset = CLASSIC
-) -> Match:
+def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2, ruleset: Ruleset) -> Match:
     ensure_may_host(user)
     with creating(origin=Origin.BOT, host=user, size=size, ruleset=ruleset) as change:
         seating.seat_person(change, user)
@@ -60,7 +58,7 @@ def play_bot(
 
 
 @transaction.atomic
-def play_on_one_phone(*, user: User, names: Sequence[str], ruleset: Ruleset = CLASSIC) -> Match:
+def play_on_one_phone(*, user: User, names: Sequence[str], ruleset: Ruleset) -> Match:
     """Deal to these people, in this order. The user's own seat takes the first name."""
     ensure_may_host(user)
     for name in names:
@@ -185,8 +183,8 @@ def readmit(*, match_id: int, user: User, removed_id: int) -> None:
         change.match.events.filter(kind=MatchEvent.Kind.REMOVED, user=removed_id).delete()
 
 
-def mark_youngest(*, match_id: int, user: User, seat_id: int, marked: bool | None = None) -> None:
-    """Mark or unmark the youngest player, who moves first. Without `marked`, toggle."""
+def mark_youngest(*, match_id: int, user: User, seat_id: int, marked: bool) -> None:
+    """Mark or unmark the youngest player, who moves first."""
     with changing(match_id) as change:
         change.ensure_waiting(host=user)
         chosen = _seat(change, seat_id)

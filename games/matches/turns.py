@@ -2,9 +2,7 @@
 
 from random import SystemRandom
 
-from django.db.models import QuerySet
-
-from accounts.models import Sanction, User
+from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.bots import Level, choose_move
 from games.matches import endings, statements
@@ -12,7 +10,6 @@ from games.matches.changes import Change, changing
 from games.matches.refusals import AgainstTheRules, HasLeft, NotYourTurn, StaleMove
 from games.models import Match
 from games.rules import IllegalMove, Move, move_to_json, view
-from khouki_site.common.prepared import prepared
 
 
 def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
@@ -23,7 +20,7 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
     with changing(match_id) as change:
         seat = change.require_seat(user)
         change.ensure_playing()
-        if _any_sanction(user.pk):
+        if statements.has_any_sanction(user.pk):  # Few players do, so few need the full check.
             ensure_may_play(user)
         if seat.has_left:
             raise HasLeft
@@ -68,9 +65,3 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
         endings.end(change, Match.EndReason.WON, winner=change.seats[change.game.winner])
     elif change.game.over:
         endings.end(change, Match.EndReason.MOVE_LIMIT)
-
-
-@prepared
-def _any_sanction(user_id: int) -> QuerySet[Sanction, tuple[int]]:
-    """Most players have none, which spares them the full check."""
-    return Sanction.objects.filter(user=user_id).values_list("pk")[:1]

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Sanction
 from games.inbox.kinds import Kind, register
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.moderation.models import Case
 
 
@@ -13,7 +13,7 @@ from games.moderation.models import Case
 class ReportHandled(Kind):
     name, icon = "report_handled", "check"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _("Your report was handled. Thank you!")
 
 
@@ -21,10 +21,10 @@ class ReportHandled(Kind):
 class AppealAnswered(Kind):
     name, icon = "appeal_answered", "shield"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _("Your appeal has been answered.")
 
-    def url(self, line: Line) -> str:
+    def url(self, line: Notification) -> str:
         return reverse("sanctions")
 
 
@@ -37,11 +37,11 @@ class SanctionGiven(Kind):
         """Shared with its copies, so that a guest who signs in does not get the line twice."""
         return f"sanction:{sanction.original_id or sanction.pk}"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         kind = Sanction.Kind(line.facts["kind"]).label
         return _("A moderator's decision about you: %(kind)s") % {"kind": kind}
 
-    def url(self, line: Line) -> str:
+    def url(self, line: Notification) -> str:
         return reverse("sanctions")
 
 
@@ -51,13 +51,13 @@ class GraveCase(Kind):
 
     name, icon = "grave_case", "flag"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _("A grave case is waiting: %(kind)s") % self._kind(line)
 
-    def url(self, line: Line) -> str:
+    def url(self, line: Notification) -> str:
         return Case(pk=line.facts["case"]).get_absolute_url()
 
-    def _kind(self, line: Line) -> dict[str, object]:
+    def _kind(self, line: Notification) -> dict[str, object]:
         return {"kind": Case.Kind(line.facts["kind"]).label}
 
 
@@ -65,5 +65,5 @@ class GraveCase(Kind):
 class PassedUp(GraveCase):
     name = "passed_up"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _("A case has been passed to you: %(kind)s") % self._kind(line)

@@ -19,7 +19,7 @@ from khouki_site.common.addresses import client_address
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Invalid, Refused
-from khouki_site.common.resending import receipt
+from khouki_site.common.resending import replay_on_resubmit
 
 REPORTS_FROM_AN_ADDRESS = RateLimit("reports-address", 100, 3600)
 SANCTIONS_SHOWN = 20
@@ -60,7 +60,7 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
         else:
             context = {"player": player, "number": number or 0, "match": match}
             part = "#thanks" if request.htmx else ""
-            return receipt(render(request, f"moderation/reported.html{part}", context))
+            return replay_on_resubmit(render(request, f"moderation/reported.html{part}", context))
     if request.htmx:
         raise Invalid
     return render(request, "moderation/report.html", {"form": form, "player": player})
@@ -79,7 +79,9 @@ def report_tournament(request: HttpRequest, code: str) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            return receipt(render(request, "moderation/reported.html", {"tournament": tournament}))
+            return replay_on_resubmit(
+                render(request, "moderation/reported.html", {"tournament": tournament})
+            )
     return render(request, "moderation/report.html", {"form": form, "tournament": tournament})
 
 
@@ -135,6 +137,6 @@ def mark_as_read(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Invalid
     reports.mark_as_read(user=user, sanction_id=form.cleaned_data["sanction"])
-    if "next" in request.POST:  # From the panel, which has no strip.
+    if "next" in request.POST:  # From the panel, which has no status bar.
         return redirect(next_url(request))
-    return render(request, "includes/strip.html", {"search": search_context(user)})
+    return render(request, "includes/status_bar.html", {"search": search_context(user)})

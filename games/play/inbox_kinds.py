@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from games.inbox import services as inbox
 from games.inbox.kinds import Kind, register
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.models import Match, Seat
 
 
@@ -15,7 +15,7 @@ from games.models import Match, Seat
 class EndedByRestore(Kind):
     name, icon = "ended_by_restore", "warning"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _(
             "Sorry! The site was restored from a backup, so one of your matches ended with no "
             "result. It does not count as a loss."

@@ -9,11 +9,11 @@ from games.lobby import rematch
 from games.matches import handovers, hosting, leaving, seating, tables
 from games.models import Match, Rating, RatingChange, Seat, SeatRequest
 from games.models.rating import POOL
-from games.table.scenes import Scene
+from games.table.states import TableState
 
 
-def panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
-    snapshot = scene.snapshot
+def panel_context(state: TableState, user: User | None) -> dict[str, Any]:
+    snapshot = state.snapshot
     match, seat = snapshot.match, snapshot.seat_of(user)
     context: dict[str, Any] = {
         "match": match,
@@ -21,14 +21,14 @@ def panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
         "seats": snapshot.seats,
         "host": next((other for other in snapshot.people if other.user_id == match.host_id), None),
         "has_room": len(snapshot.seats) < match.size,
-        "present": scene.attendance.users,
+        "present": state.attendance.users,
         "blocked": set(user.blocks.values_list("blocked", flat=True)) if user else (),
-        **_seat_requests(scene, user),
+        **_seat_requests(state, user),
     }
     if match.is_waiting and user:
-        context |= _before_the_deal(scene, user)
+        context |= _before_the_deal(state, user)
     elif match.is_playing:
-        context |= _during_play(scene, user)
+        context |= _during_play(state, user)
         context["ratings"] = _ratings(snapshot.seats) if match.rated else []
     elif match.is_finished:
         context |= _result(match, snapshot.seats)
@@ -43,8 +43,8 @@ def panel_context(scene: Scene, user: User | None) -> dict[str, Any]:
     return context
 
 
-def _seat_requests(scene: Scene, user: User | None) -> dict[str, Any]:
-    snapshot, present = scene.snapshot, scene.attendance.users
+def _seat_requests(state: TableState, user: User | None) -> dict[str, Any]:
+    snapshot, present = state.snapshot, state.attendance.users
     claimable = handovers.claimable(snapshot)
     asked = SeatRequest.objects.filter(seat__in=claimable).select_related("seat__user", "user")
     if not user:
@@ -64,8 +64,8 @@ def _seat_requests(scene: Scene, user: User | None) -> dict[str, Any]:
     }
 
 
-def _before_the_deal(scene: Scene, user: User) -> dict[str, Any]:
-    snapshot, match = scene.snapshot, scene.snapshot.match
+def _before_the_deal(state: TableState, user: User) -> dict[str, Any]:
+    snapshot, match = state.snapshot, state.snapshot.match
     if not snapshot.seat_of(user):
         return {"removed": seating.was_removed(match, user)}
     context: dict[str, Any] = {"awaited": rematch.awaited(snapshot)}
@@ -73,12 +73,12 @@ def _before_the_deal(scene: Scene, user: User) -> dict[str, Any]:
         context["readmittable"] = tables.removed_from(match).exclude(blocked_by__blocker=user)
     else:
         context["is_invited"] = True
-        context["stands_in"] = hosting.stands_in(snapshot, user, scene.attendance.users)
+        context["stands_in"] = hosting.stands_in(snapshot, user, state.attendance.users)
     return context
 
 
-def _during_play(scene: Scene, user: User | None) -> dict[str, Any]:
-    snapshot = scene.snapshot
+def _during_play(state: TableState, user: User | None) -> dict[str, Any]:
+    snapshot = state.snapshot
     if not user or not (seat := snapshot.seat_of(user)):
         has_accounts = any(one.user and one.user.is_registered for one in snapshot.seats)
         return {"could_sign_in": has_accounts and not (user and user.is_registered)}

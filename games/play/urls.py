@@ -1,6 +1,11 @@
+import re
+
 from django.urls import include, path
 
 from games.play.views import actions, learning, match, phone
+
+# The page, socket, poll and move of a match. If the server delays one, the player loses no time.
+TABLE_PATHS = re.compile(r"(?:/ws)?/m/([a-z0-9]{12})/(?:poll/|move/)?")
 
 at_a_table = [
     path("", match.page, name="match"),

@@ -19,7 +19,7 @@ FEW = 10  # With fewer established ratings than this, provisional ones are liste
 MOST_FOUND = 30
 
 
-class Line(NamedTuple):
+class RankedPlayer(NamedTuple):
     rank: int | None  # Equal scores share a rank. None if the player is not on the board.
     user: User
     score: int
@@ -30,8 +30,8 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Standings:
-    lines: list[Line]
-    own: Line | None  # The viewer's, if it is not among the others.
+    lines: list[RankedPlayer]
+    own: RankedPlayer | None  # The viewer's, if it is not among the others.
 
     @property
     def gap(self) -> int:
@@ -48,8 +48,8 @@ def all_time(viewer: User | None) -> Standings:
     if len(top) < FEW:
         top = list(best[:SHOWN])
 
-    def line(rating: Rating) -> Line:
-        return Line(
+    def line(rating: Rating) -> RankedPlayer:
+        return RankedPlayer(
             None, rating.user, rating.points, rating.matches, rating.wins, rating.provisional
         )
 
@@ -62,8 +62,8 @@ def of_week(week: date, viewer: User | None) -> Standings:
     scores = WeeklyScore.objects.filter(_listed(), pool=POOL, week=week, matches__gt=0)
     scores = scores.select_related("user")
 
-    def line(score: WeeklyScore) -> Line:
-        return Line(None, score.user, score.gain, score.matches, score.wins)
+    def line(score: WeeklyScore) -> RankedPlayer:
+        return RankedPlayer(None, score.user, score.gain, score.matches, score.wins)
 
     own = scores.filter(user=viewer).first() if viewer else None
     top = scores.order_by("-gain", "pk")[:SHOWN]
@@ -99,7 +99,7 @@ def _listed(path: str = "user__") -> Q:
     return Q(~Exists(sanctioned), **{f"{path}kind": User.Kind.REGISTERED})
 
 
-def _ranked(lines: list[Line], own: Line | None) -> Standings:
+def _ranked(lines: list[RankedPlayer], own: RankedPlayer | None) -> Standings:
     scores = [line.score for line in lines]
     ranked = [line._replace(rank=scores.index(line.score) + 1) for line in lines]
     return Standings(ranked, None if own in lines else own)

@@ -8,7 +8,6 @@ urlpatterns = [
     path("players/<str:name>/", profiles.profile, name="player"),
     path("progress/", progress.progress, name="progress"),
     path("accounts/settings/", account.overview, name="account"),
-    path("accounts/recovery-code/", account.new_recovery_code, name="new_recovery_code"),
     path("accounts/logout-everywhere/", account.sign_out_everywhere, name="sign_out_everywhere"),
     path("accounts/download/", account.download, name="download_account"),
     path("accounts/delete/", account.delete, name="delete_account"),

@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 
 from accounts.blocks import avoided_by
 from accounts.models import Sanction, User
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.push import nights
 from games.push.models import Subscription
 from khouki_site.common import zones
@@ -29,7 +29,9 @@ class Message:
     urgent: bool
 
 
-def compose(subscription: Subscription, lines: Sequence[Line], now: datetime) -> Message | None:
+def compose(
+    subscription: Subscription, lines: Sequence[Notification], now: datetime
+) -> Message | None:
     """One message for all these lines, or None if none of them may be sent."""
     if not (lines := _allowed(subscription.user, lines)):
         return None
@@ -46,7 +48,7 @@ def compose(subscription: Subscription, lines: Sequence[Line], now: datetime) ->
     )
 
 
-def _allowed(user: User, lines: Sequence[Line]) -> Sequence[Line]:
+def _allowed(user: User, lines: Sequence[Notification]) -> Sequence[Notification]:
     """A block or a ban may be newer than a line. A banned player hears only from moderators."""
     if not lines:
         return lines
@@ -59,7 +61,7 @@ def _allowed(user: User, lines: Sequence[Line]) -> Sequence[Line]:
     return [line for line in lines if line.sender_id not in silenced]
 
 
-def _notification(line: Line, *, others: int) -> dict[str, str]:
+def _notification(line: Notification, *, others: int) -> dict[str, str]:
     body, inbox = line.text[:LONGEST_TEXT], reverse("inbox")
     if others:
         more = ngettext(

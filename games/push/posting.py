@@ -1,27 +1,21 @@
-"""One request to a push service (RFC 8030). It blocks, and uses no database.
+"""Sends one request to a push service (RFC 8030). It blocks, and uses no database."""
 
-`http.client` follows no redirect, which could lead the server anywhere.
-"""
-
-import socket
+import asyncio
 import ssl
-import threading
 import time
-from contextlib import closing, suppress
 from datetime import timedelta
 from enum import StrEnum
 from functools import cache
-from http.client import HTTPException, HTTPResponse, HTTPSConnection
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
+import httpx
 from django.utils.http import parse_http_date_safe
 
 from games.push import endpoints, keys
 from games.push.messages import Message
 from games.push.models import Subscription
 
-TIMEOUT = 10.0  # Seconds to connect, and again for the answer.
+TIMEOUT = 10.0  # Seconds for the whole request.
 LONGEST_WAIT = timedelta(days=1)
 
 
@@ -51,24 +45,22 @@ def post(subscription: Subscription, message: Message) -> Answer:
         "Urgency": "high" if message.urgent else "normal",
     }
     try:
-        return _request(endpoint, body, headers)
-    except (OSError, HTTPException):
+        return asyncio.run(_request(endpoint, body, headers))
+    except (TimeoutError, httpx.HTTPError, httpx.InvalidURL):
         return Answer(Outcome.FAILED)
 
 
-def _request(endpoint: str, body: bytes, headers: dict[str, str]) -> Answer:
-    host = urlsplit(endpoint).netloc
-    with closing(HTTPSConnection(host, timeout=TIMEOUT, context=_tls())) as connection:
-        connection.connect()
-        # The socket's timeout is for each read, so it would never end an answer that trickles.
-        deadline = threading.Timer(TIMEOUT, _cut_off, [connection.sock])
-        deadline.start()
-        try:
-            connection.request("POST", endpoint.removeprefix(f"https://{host}"), body, headers)
-            with connection.getresponse() as response:
-                return Answer(_outcome(response.status), _retry_after(response))
-        finally:
-            deadline.cancel()
+async def _request(endpoint: str, body: bytes, headers: dict[str, str]) -> Answer:
+    """It is async because a blocking client's timeout restarts with every byte of a slow answer.
+
+    Redirects are not followed, as they could send the server to any address.
+    """
+    async with (
+        asyncio.timeout(TIMEOUT),
+        httpx.AsyncClient(verify=_tls(), timeout=None, trust_env=False) as client,
+        client.stream("POST", endpoint, content=body, headers=headers) as response,
+    ):
+        return Answer(_outcome(response.status_code), _retry_after(response))
 
 
 def _outcome(status: int) -> Outcome:
@@ -81,18 +73,13 @@ def _outcome(status: int) -> Outcome:
     return Outcome.FAILED if status >= 500 else Outcome.REFUSED
 
 
-def _retry_after(response: HTTPResponse) -> timedelta:
+def _retry_after(response: httpx.Response) -> timedelta:
     """The header is a number of seconds, or a date."""
     value = response.headers.get("Retry-After", "").strip()
     seconds = (
         float(value) if value.isdecimal() else (parse_http_date_safe(value) or 0) - time.time()
     )
     return timedelta(seconds=min(max(seconds, 0), LONGEST_WAIT.total_seconds()))
-
-
-def _cut_off(connected: socket.socket) -> None:
-    with suppress(OSError):
-        connected.shutdown(socket.SHUT_RDWR)
 
 
 @cache

@@ -11,7 +11,7 @@ from django.db.models import DateTimeField, QuerySet, Value
 from django.db.models.functions import Coalesce, Greatest, Least
 from django.utils import timezone
 
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.inbox.selectors import MOST_SHOWN
 from games.push import messages, nights
 from games.push.models import Subscription
@@ -121,8 +121,10 @@ def _make_due(subscriptions: QuerySet[Subscription], moment: datetime) -> None:
     subscriptions.update(due_at=Greatest("not_before", Least(Coalesce("due_at", wanted), wanted)))
 
 
-def _unread(subscription: Subscription, *, since: datetime) -> QuerySet[Line]:
-    return Line.objects.current().filter(user=subscription.user_id, read=False, posted_at__gt=since)
+def _unread(subscription: Subscription, *, since: datetime) -> QuerySet[Notification]:
+    return Notification.objects.current().filter(
+        user=subscription.user_id, read=False, posted_at__gt=since
+    )
 
 
 def _row(delivery: Delivery) -> QuerySet[Subscription]:

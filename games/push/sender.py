@@ -15,7 +15,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.push import endpoints, posting, queue
 from khouki_site.common import counters, lanes
 
@@ -34,7 +34,7 @@ class Sender:
         self._serving: dict[str, asyncio.Task[None]] = {}
         self._next_look: datetime | None = None
 
-    def note(self, *, lines: Iterable[Line], **signal: Any) -> None:
+    def note(self, *, lines: Iterable[Notification], **signal: Any) -> None:
         """Runs in the thread that posted the lines, which may be making a move."""
         if endpoints.push_is_offered():
             self._noted.extend((line.user_id, line.kind.urgent) for line in lines)

@@ -18,11 +18,9 @@ from games.review import download, queue, worker
 from games.review.commentary import Commentary
 from games.review.retries import Retry
 from games.review.wording import Narrator
-from khouki_site.common import lanes
 from khouki_site.common.addresses import client_address
-from khouki_site.common.admission import served_by
+from khouki_site.common.admission import fetched_by_script, file_download, polled
 from khouki_site.common.htmx import HtmxRequest
-from khouki_site.common.lanes import Priority
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.resending import repeatable
@@ -48,6 +46,7 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
     return render(request, "review/review.html", context)
 
 
+@fetched_by_script
 @require_safe
 def positions(request: HttpRequest, code: str) -> HttpResponse:
     replay, moves, viewpoint = ReplayRequest.of(request, code)
@@ -56,7 +55,7 @@ def positions(request: HttpRequest, code: str) -> HttpResponse:
     return positions_response({at: "".join(named.values()) for at, named in parts.items()})
 
 
-@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
+@file_download
 @require_safe
 def as_file(request: HttpRequest, code: str) -> HttpResponse:
     match = get_object_or_404(Match, code=code)
@@ -94,7 +93,7 @@ def try_again(request: HtmxRequest, code: str, number: int) -> HttpResponse:
     return render(request, "review/tried.html", retry.context() | verdict)
 
 
-@served_by(lanes.REQUESTS, Priority.POLL)
+@polled
 @require_safe
 def verdict(request: HttpRequest, code: str) -> HttpResponse:
     """The result's line on luck and skill: the reader's own, or else the winner's.

@@ -1,24 +1,21 @@
 """The card game: pure, immutable and free of Django."""
 
 from games.rules.cards import HAND_SIZE, Card, Cards, in_order
-from games.rules.classic import CARD_COUNTS, CLASSIC, DECK, PIGS_PER_SEAT, SEAT_COUNTS
+from games.rules.classic import CLASSIC
 from games.rules.errors import BadRecord, Fault, IllegalMove, MalformedMove
 from games.rules.game import MOVE_LIMIT, Game
 from games.rules.moves import Exchange, Move, Play, Turn, move_from_json, move_to_json
 from games.rules.pigs import Look, Pig, Pigs, Row
 from games.rules.pretty import PRETTY
 from games.rules.ruleset import Ruleset
-from games.rules.rulesets import RULESETS
+from games.rules.rulesets import RULESETS, SEAT_COUNTS
 from games.rules.shuffle import FairShuffle, seed_hash
 from games.rules.view import View, view
 
 __all__ = [
-    "CARD_COUNTS",
     "CLASSIC",
-    "DECK",
     "HAND_SIZE",
     "MOVE_LIMIT",
-    "PIGS_PER_SEAT",
     "PRETTY",
     "RULESETS",
     "SEAT_COUNTS",

@@ -40,7 +40,7 @@ class Classic(Ruleset):
                 return own and pig.barn and not pig.rod
         return False
 
-    def struck(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
+    def apply_targeted(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
         match card:
             case Card.MUD:
                 return pig._replace(dirty=True), (card,)
@@ -57,7 +57,7 @@ class Classic(Ruleset):
                 return pig._replace(rod=True), ()
         raise ValueError(f"No pig takes {card}.")
 
-    def swept(self, pig: Pig, card: Card) -> Pig:
+    def apply_untargeted(self, pig: Pig, card: Card) -> Pig:
         return Pig() if card is Card.RAIN and not pig.barn else pig
 
     def to_go(self, row: Row) -> dict[Look, int]:
@@ -65,8 +65,3 @@ class Classic(Ruleset):
 
 
 CLASSIC = Classic()
-
-CARD_COUNTS = dict(CLASSIC.card_counts)
-DECK = CLASSIC.deck
-PIGS_PER_SEAT = dict(CLASSIC.pigs_per_seat)
-SEAT_COUNTS = CLASSIC.seat_counts

@@ -2,7 +2,6 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from games.rules.cards import HAND_SIZE, Cards, in_order
-from games.rules.classic import CLASSIC
 from games.rules.errors import Fault, IllegalMove
 from games.rules.legal import hand_after, legal_moves, outcome
 from games.rules.moves import Move, Turn
@@ -26,10 +25,10 @@ class Game:
     history: tuple[Turn, ...] = field(default=(), repr=False)
     reshuffles: int = 0
     winner: int | None = None
-    ruleset: Ruleset = CLASSIC
+    ruleset: Ruleset = field(kw_only=True)
 
     @classmethod
-    def deal(cls, *, seats: int, first: int, shuffle: Shuffle, ruleset: Ruleset = CLASSIC) -> Self:
+    def deal(cls, *, seats: int, first: int, shuffle: Shuffle, ruleset: Ruleset) -> Self:
         deck = shuffle(ruleset.deck, 0)
         dealt = seats * HAND_SIZE
         return cls(

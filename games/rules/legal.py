@@ -4,33 +4,32 @@ from functools import cache
 from itertools import combinations
 
 from games.rules.cards import Card, Cards
-from games.rules.classic import CLASSIC
 from games.rules.errors import Fault, IllegalMove
 from games.rules.moves import Exchange, Move, Play
 from games.rules.pigs import Pigs
 from games.rules.ruleset import Ruleset
 
 
-def legal_moves(pigs: Pigs, seat: int, hand: Cards, ruleset: Ruleset = CLASSIC) -> tuple[Move, ...]:
+def legal_moves(pigs: Pigs, seat: int, hand: Cards, ruleset: Ruleset) -> tuple[Move, ...]:
     """Each distinct move once: the plays, then the exchanges."""
     plays = (play for card in dict.fromkeys(hand) for play in _plays(pigs, seat, card, ruleset))
     return (*plays, *_exchanges(hand, ruleset.most_to_exchange(hand)))
 
 
-def outcome(pigs: Pigs, seat: int, move: Move, ruleset: Ruleset = CLASSIC) -> tuple[Pigs, Cards]:
+def outcome(pigs: Pigs, seat: int, move: Move, ruleset: Ruleset) -> tuple[Pigs, Cards]:
     """The pigs after a seat's move, and the cards that it discards. Raises IllegalMove."""
     if isinstance(move, Exchange):
         return pigs, move.cards
     if move.target is None:
-        swept = (tuple(ruleset.swept(pig, move.card) for pig in row) for row in pigs)
-        return tuple(swept), move.cards
+        rows = (tuple(ruleset.apply_untargeted(pig, move.card) for pig in row) for row in pigs)
+        return tuple(rows), move.cards
     owner, index = move.target
     if not (0 <= owner < len(pigs) and 0 <= index < len(pigs[owner])):
         raise IllegalMove(Fault.NO_SUCH_PIG)
     row = pigs[owner]
     if not ruleset.can_take(row[index], move.card, own=owner == seat):
         raise IllegalMove(Fault.WRONG_TARGET)
-    pig, discarded = ruleset.struck(row[index], move.card)
+    pig, discarded = ruleset.apply_targeted(row[index], move.card)
     row = (*row[:index], pig, *row[index + 1 :])
     return (*pigs[:owner], row, *pigs[owner + 1 :]), discarded
 

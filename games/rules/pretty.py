@@ -31,16 +31,16 @@ class Pretty(Classic):
                 return False
         return super().can_take(pig, card, own=own)
 
-    def struck(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
+    def apply_targeted(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
         match card:
             case Card.BEAUTY:
                 return pig._replace(pretty=True), ()
             case Card.DASH:
                 return pig._replace(pretty=False), (Card.BEAUTY, card)
-        return super().struck(pig, card)
+        return super().apply_targeted(pig, card)
 
-    def swept(self, pig: Pig, card: Card) -> Pig:
-        return pig if pig.pretty else super().swept(pig, card)
+    def apply_untargeted(self, pig: Pig, card: Card) -> Pig:
+        return pig if pig.pretty else super().apply_untargeted(pig, card)
 
     # A bird takes the hand's other birds along. The seat then uses up the rest, a card a move.
 

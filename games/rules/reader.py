@@ -20,9 +20,9 @@ MORE_FOLLOWS = "more follows the record at line %(line)s, column %(column)s: try
 BROKEN_JSON = "the JSON is broken at line %(line)s, column %(column)s: %(detail)s"
 
 
-def read_record(text: str) -> Record:
+def read_record(content: str | bytes) -> Record:
     """The record in this JSON text, with every move checked against the rules."""
-    return record_from_json(_parse(text))
+    return record_from_json(_parse(content))
 
 
 def record_from_json(data: object) -> Record:
@@ -54,22 +54,25 @@ def record_from_json(data: object) -> Record:
     return record
 
 
-def _parse(text: str) -> object:
-    text = text.rstrip()
-    if not text:
-        raise BadRecord(_("this is not a record: it is empty"))
+def _parse(content: str | bytes) -> object:
     try:
-        return json.loads(text)
+        return json.loads(
+            content
+        )  # It accepts UTF-8 and UTF-16, with or without a byte-order mark.
+    except UnicodeDecodeError:
+        raise BadRecord(_("this is not a record, or it was not saved as UTF-8")) from None
     except RecursionError:
         raise BadRecord(_("the JSON is nested too deeply")) from None
     except json.JSONDecodeError as error:
-        raise BadRecord(_json_fault(text, error)) from None
+        raise BadRecord(_json_fault(error)) from None
     except ValueError:
         raise BadRecord(_("the JSON holds a number that is too long")) from None
 
 
-def _json_fault(text: str, error: json.JSONDecodeError) -> str:
-    where = {"line": error.lineno, "column": error.colno}
+def _json_fault(error: json.JSONDecodeError) -> str:
+    text, where = error.doc.rstrip(), {"line": error.lineno, "column": error.colno}
+    if not text:
+        return _("this is not a record: it is empty")
     if not text.lstrip().startswith("{"):
         return _("this is not a record: it is no JSON object")
     if error.msg == "Extra data":

@@ -50,7 +50,7 @@ class Record:
     ended: Ending | None = None
     # In a practice match, how many of the moves were taken over from another match.
     practice_from: int | None = None
-    ruleset: Ruleset = CLASSIC
+    ruleset: Ruleset = field(kw_only=True)
 
     @property
     def piles(self) -> tuple[Cards, ...]:

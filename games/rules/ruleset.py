@@ -38,7 +38,7 @@ class Ruleset(ABC):
         for pig in states:
             for card in self.cards:
                 if self.can_take(pig, card, own=True) or self.can_take(pig, card, own=False):
-                    changed, _ = self.struck(pig, card)
+                    changed, _ = self.apply_targeted(pig, card)
                     states += [] if changed in states else [changed]
         return tuple(sorted(states))
 
@@ -49,11 +49,11 @@ class Ruleset(ABC):
         """Whether the card may be played on this pig, by its owner or by another seat."""
 
     @abstractmethod
-    def struck(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
+    def apply_targeted(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
         """The pig after a card that it can take, and the cards that go to the discard pile."""
 
     @abstractmethod
-    def swept(self, pig: Pig, card: Card) -> Pig:
+    def apply_untargeted(self, pig: Pig, card: Card) -> Pig:
         """What a card without a target makes of each pig at the table."""
 
     # The turn. Unless a ruleset says otherwise, it is one move and a draw.

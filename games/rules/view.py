@@ -1,9 +1,8 @@
 """A seat's view of a game: the position without the cards hidden from that seat."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from games.rules.cards import HAND_SIZE, Cards
-from games.rules.classic import CLASSIC
 from games.rules.game import Game
 from games.rules.legal import hand_after, legal_moves, outcome
 from games.rules.moves import Move, Turn
@@ -23,7 +22,7 @@ class View:
     history: tuple[Turn, ...]
     turn: int | None  # None once the game is over.
     winner: int | None = None
-    ruleset: Ruleset = CLASSIC
+    ruleset: Ruleset = field(kw_only=True)
     # How many cards the seat on turn holds. It is fewer than a full hand only during a bird.
     cards_on_turn: int = HAND_SIZE
 

@@ -20,7 +20,7 @@ def missed_tables(snapshot: Snapshot, seat: Seat) -> list[SafeString]:
     players = Player.all_at(snapshot.seats)
     dock, tables = part("catching_up", get_language()), []
     for view in snapshots.earlier_views(snapshot, since=_first_missed(snapshot, seat)):
-        facts = updates.stamps_of(snapshot) | {
+        facts = updates.table_markers(snapshot) | {
             "state": Match.State.PLAYING,
             "move": len(view.history),
             "size": len(players),

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from games.inbox.kinds import Kind, isolated, register
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.matches.clocks import TIMEOUTS_TO_LEAVE
 from games.models import Match, Seat
 from khouki_site.common.dates import show_moment
@@ -13,7 +13,7 @@ from khouki_site.common.dates import show_moment
 class ReadyToDeal(Kind):
     name, icon, needs_action = "ready_to_deal", "users", True
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _("Your table with %(names)s is full. Deal the cards!") % _details(line)
 
 
@@ -21,7 +21,7 @@ class ReadyToDeal(Kind):
 class RematchOffered(Kind):
     name, icon = "rematch_offered", "replay"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _("%(name)s wants a rematch!") % {"name": isolated(line.sender and line.sender.name)}
 
 
@@ -29,7 +29,7 @@ class RematchOffered(Kind):
 class YourTurn(Kind):
     name, icon, needs_action = "your_turn", "play", True
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         text = _("It is your turn against %(names)s. Move by %(deadline)s.") % _details(line)
         return text + _warning(line)
 
@@ -38,7 +38,7 @@ class YourTurn(Kind):
 class TimeShort(Kind):
     name, icon, needs_action = "time_short", "clock", True
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         text = _("Time is running short against %(names)s. Move by %(deadline)s.") % _details(line)
         return text + _warning(line)
 
@@ -47,7 +47,7 @@ class TimeShort(Kind):
 class Result(Kind):
     name, icon = "slow_result", "trophy"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         own, others = _sides(line)
         if any(seat.place == 1 for seat in own):
             return _("You won your match against %(names)s!") % _details(line)
@@ -56,12 +56,12 @@ class Result(Kind):
         return _("Your match against %(names)s ended without a winner.") % _details(line)
 
 
-def _match(line: Line) -> Match:
+def _match(line: Notification) -> Match:
     assert line.match is not None
     return line.match
 
 
-def _sides(line: Line) -> tuple[list[Seat], list[Seat]]:
+def _sides(line: Notification) -> tuple[list[Seat], list[Seat]]:
     """The seats on the reader's phone, and the others."""
     seats = _match(line).seats.all()
     held = {seat.pk for seat in seats if seat.user_id == line.user_id}
@@ -69,7 +69,7 @@ def _sides(line: Line) -> tuple[list[Seat], list[Seat]]:
     return own, [seat for seat in seats if seat not in own]
 
 
-def _details(line: Line) -> dict[str, str]:
+def _details(line: Notification) -> dict[str, str]:
     match, (_own, others) = _match(line), _sides(line)
     return {
         "names": _(", ").join(dict.fromkeys(_name(seat, others, line) for seat in others)),
@@ -77,7 +77,7 @@ def _details(line: Line) -> dict[str, str]:
     }
 
 
-def _name(seat: Seat, others: list[Seat], line: Line) -> str:
+def _name(seat: Seat, others: list[Seat], line: Notification) -> str:
     """A block does not end the match, so its lines go on. Only the blocker's lose the name."""
     holder = next((other for other in others if other.pk == seat.companion_of_id), seat)
     if holder.user_id in line.blocked_ids:
@@ -85,7 +85,7 @@ def _name(seat: Seat, others: list[Seat], line: Line) -> str:
     return isolated(seat.name)
 
 
-def _warning(line: Line) -> str:
+def _warning(line: Notification) -> str:
     if line.facts["missed"] >= TIMEOUTS_TO_LEAVE - 1:
         return " " + _("If you miss this turn too, you leave the match.")
     return " " + _("A bot made your last move.") if line.facts["missed"] else ""

@@ -7,7 +7,7 @@ from accounts import blocks
 from accounts.models import User
 from games.inbox import services as inbox
 from games.inbox.kinds import Kind
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.lobby import rematch
 from games.matches import slow
 from games.matches.clocks import TIMEOUTS_TO_LEAVE
@@ -28,7 +28,9 @@ class Due(NamedTuple):
 def update_lines(*, snapshot: Snapshot, **signal: Any) -> None:
     """Listens to `slow_match_changed`. A line that still holds is not posted again."""
     match, due = snapshot.match, _lines_due(snapshot)
-    lines = Line.objects.filter(match=match.pk, kind_name__in=[kind.name for kind in PASSING])
+    lines = Notification.objects.filter(
+        match=match.pk, kind_name__in=[kind.name for kind in PASSING]
+    )
     posted = {line.user_id: (line.kind_name, line.facts, line.sender_id) for line in lines}
     if outdated := posted.keys() - due.keys():
         inbox.withdraw(*PASSING, about=match, to=outdated)
@@ -48,7 +50,9 @@ def post_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
 def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
     """Listens to `block_added`. To the other, it looks as if the rematch had closed."""
     pair = [user.pk, other.pk]
-    inbox.remove(Line.objects.filter(kind_name=RematchOffered.name, user__in=pair, sender__in=pair))
+    inbox.remove(
+        Notification.objects.filter(kind_name=RematchOffered.name, user__in=pair, sender__in=pair)
+    )
 
 
 def _lines_due(snapshot: Snapshot) -> dict[int, Due]:

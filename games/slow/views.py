@@ -11,6 +11,7 @@ from games.matches import slow, snapshots
 from games.matches.snapshots import Snapshot
 from games.models import Match
 from games.slow.catching_up import missed_tables
+from khouki_site.common.admission import fetched_by_script
 
 
 def slow_context(snapshot: Snapshot, user: User | None) -> dict[str, Any]:
@@ -21,13 +22,14 @@ def slow_context(snapshot: Snapshot, user: User | None) -> dict[str, Any]:
 @require_safe
 def deadline(request: HttpRequest, code: str) -> HttpResponse:
     context = _deadline_context(_snapshot(code), visitor(request))
-    return render(request, "slow/page.html#deadline", context)
+    return render(request, "slow/parts.html#deadline", context)
 
 
+@fetched_by_script
 @require_safe
 def missed(request: HttpRequest, code: str) -> HttpResponse:
     context = _missed_context(_snapshot(code), visitor(request))
-    return render(request, "slow/page.html#missed", context)
+    return render(request, "slow/parts.html#missed", context)
 
 
 def _snapshot(code: str) -> Snapshot:

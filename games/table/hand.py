@@ -34,7 +34,7 @@ def _are_alike(view: View, plays: Plays) -> bool:
 
 
 def _warnings(view: View, plays: Plays) -> str:
-    """The targets that must be confirmed, each with the name of its question in play/words.html."""
+    """The targets that need confirming, each with the key of its question in table/words.html."""
     return " ".join(f"{_place(play)}:{why}" for play in plays if (why := _warning(view, play)))
 
 

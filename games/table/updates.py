@@ -17,26 +17,32 @@ from games.table import words
 from games.table.board import Board, Player
 from games.table.hand import actions_html, hand_html
 from games.table.parts import data_attributes, part, whole_table
-from games.table.scenes import Scene
 from games.table.shared_phones import last_to_hold
+from games.table.states import TableState
+from khouki_site.common.releases import release
 
 
-def fragments(scene: Scene, user: User | None, language: str) -> tuple[SafeString, ...]:
+def fragments(state: TableState, user: User | None, language: str) -> tuple[SafeString, ...]:
     """All that this viewer may see. Their seat is found afresh at every version."""
-    seat = scene.snapshot.seat_of(user)
+    seat = state.snapshot.seat_of(user)
     return (
-        stamps(user, scene.chat_version if seat else 0),
-        _presence(scene, language),
-        table_html(scene.snapshot, seat.index if seat else None, language),
+        version_markers(user, state.chat_version if seat else 0),
+        _presence(state, language),
+        table_html(state.snapshot, seat.index if seat else None, language),
     )
 
 
-def stamps(user: User | None, chat_version: int = 0) -> SafeString:
-    """When a stamp changes, the page fetches again the personal parts that follow it."""
-    account = f"{user.pk}.{user.access_version}" if user else ""
+def version_markers(user: User | None, chat_version: int = 0) -> SafeString:
+    """Each `data-stamp-*` is a version marker: when it changes, htmx fetches a part of the page."""
+    account = account_marker(user)
     return SafeString(
         f'<i id="stamps" data-stamp-account="{account}" data-stamp-chat="{chat_version}"></i>'
     )
+
+
+def account_marker(user: User | None) -> str:
+    """user@release.version. A page reloads itself if the part before the dot is not its own."""
+    return f"{user.pk}@{release()}.{user.access_version}" if user else f"@{release()}"
 
 
 @lru_cache(maxsize=128)
@@ -108,11 +114,11 @@ def _facts(snapshot: Snapshot) -> dict[str, object]:
         "version": match.version,
         "size": match.size,
         "ruleset": match.ruleset,
-        **stamps_of(snapshot),
+        **table_markers(snapshot),
     }
 
 
-def stamps_of(snapshot: Snapshot) -> dict[str, object]:
+def table_markers(snapshot: Snapshot) -> dict[str, object]:
     """The table's own stamps."""
     match = snapshot.match
     # The panel needs fetching after any write but a move or a shift of the clock.
@@ -172,10 +178,10 @@ def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
 
 
 @lru_cache(maxsize=128)
-def _presence(scene: Scene, language: str) -> SafeString:
-    present, people = scene.attendance.users, scene.snapshot.people
-    expected = () if scene.snapshot.match.is_slow else people
+def _presence(state: TableState, language: str) -> SafeString:
+    present, people = state.attendance.users, state.snapshot.people
+    expected = () if state.snapshot.match.is_slow else people
     absent = [seat for seat in expected if seat.user_id not in present]
-    away = " ".join(str(one.index) for seat in absent for one in scene.snapshot.on_phone_with(seat))
+    away = " ".join(str(one.index) for seat in absent for one in state.snapshot.on_phone_with(seat))
     watching = len(present) - sum(seat.user_id in present for seat in people)
-    return part("presence", language, away=away, watching=watching + scene.attendance.strangers)
+    return part("presence", language, away=away, watching=watching + state.attendance.strangers)

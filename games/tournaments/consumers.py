@@ -1,27 +1,18 @@
-"""The socket of a tournament's page, and of its big screen."""
-
 from functools import partial
-
-from channels.exceptions import DenyConnection
 
 from games.live.consumers import PageConsumer
 from games.tournaments import broadcast, fragments
-from games.tournaments.models import Tournament
+from khouki_site.common import lanes
+from khouki_site.common.channel_layers import Message
 from khouki_site.common.lanes import Priority
 
 
 class TournamentConsumer(PageConsumer):
-    async def enter(self) -> None:
-        page = fragments.Page(**self.scope["url_route"]["kwargs"], language=self.language)
-        try:
-            rendering = await self.admit(partial(fragments.render, page), Priority.RECONNECT)
-        except Tournament.DoesNotExist:
-            raise DenyConnection from None
-        await self.join_room(None)
-        self.audience = broadcast.audience_of(page)
-        self.cleanup.callback(self.audience.viewers.pop, self, None)
-        await self.audience.show(self, rendering)
+    """The socket of a tournament's page, or of its big screen."""
 
-    async def redraw(self) -> None:
-        if shown := self.audience.viewers.get(self):
-            await self.audience.show(self, shown)
+    async def load(self) -> fragments.Rendering:
+        self.key = fragments.Page(**self.scope["url_route"]["kwargs"], language=self.language)
+        return await lanes.REQUESTS.run(partial(fragments.render, self.key), Priority.TABLE)
+
+    async def tournament_changed(self, event: Message) -> None:
+        await self.update(broadcast.latest.get(self.key, self.page.content))

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import Sanction
@@ -15,7 +15,6 @@ from games.tournaments.changes import changing
 from games.tournaments.models import Table, Tournament
 from khouki_site.common import lanes
 from khouki_site.common.isolation import isolated
-from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import Refused
 
 Stage = Tournament.Stage
@@ -39,7 +38,10 @@ async def run_due() -> None:
 
 
 def due() -> list[int]:
-    return [pk for (pk,) in _due(timezone.now())]
+    has_matches_on = Exists(Table.objects.filter(tournament=OuterRef("pk"), is_over=False))
+    round_is_over = Q(~has_matches_on, stage__in=(Stage.ARRIVING, Stage.PLAYING))
+    ready = Tournament.objects.unfinished().filter(Q(due_at__lte=timezone.now()) | round_is_over)
+    return list(ready.values_list("pk", flat=True))
 
 
 def take_step(tournament_id: int) -> bool:
@@ -59,15 +61,6 @@ def take_step(tournament_id: int) -> bool:
             raise _NotDue
         return tournament.due_at is not None and tournament.due_at <= timezone.now()
     return False
-
-
-@prepared
-def _due(now: datetime) -> QuerySet[Tournament, tuple[int]]:
-    has_matches_on = Exists(Table.objects.filter(tournament=OuterRef("pk"), is_over=False))
-    round_is_over = Q(~has_matches_on, stage__in=(Stage.ARRIVING, Stage.PLAYING))
-    return (
-        Tournament.objects.unfinished().filter(Q(due_at__lte=now) | round_is_over).values_list("pk")
-    )
 
 
 def _act(tournament: Tournament, now: datetime) -> None:

@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import ensure_friendly
-from games.lobby.forms import SIZES, RulesetForm
 from games.models import CLOCKS, DEFAULT_CLOCK, TimeControl
 from games.rules import CLASSIC
+from games.table.forms import SIZES, RulesetForm
 from games.tournaments.models import DEFAULT_ROUNDS, DEFAULT_SIZE, LONGEST_NAME, MOST_ROUNDS
 from games.tournaments.spoken_codes import DIGITS
 from khouki_site.common import zones

@@ -17,6 +17,7 @@ from games.tournaments import screen
 from games.tournaments.overview import Overview, TableLine, overview_at
 from games.tournaments.panel import Panel
 from games.tournaments.words import show_points
+from khouki_site.common import groups
 from khouki_site.common.persian import local_digits
 
 # An update must fit in one message of a socket, so the board links to pages with the rest.
@@ -43,12 +44,15 @@ class Rendering(NamedTuple):
     version: str
     shared: tuple[SafeString, ...]
 
-    def seen_by(self, user: User | None) -> tuple[SafeString, ...]:
-        """Makes no query, and renders no template."""
+    @property
+    def group(self) -> str:
+        return groups.of_tournament(self.overview.tournament.pk)
+
+    def seen_by(self, user: User | None, language: str) -> tuple[SafeString, ...]:
         if self.page.is_screen:
-            return updates.stamps(user), *self.shared
-        with translation.override(self.page.language):
-            return updates.stamps(user), _own_line(self.overview, user), *self.shared
+            return updates.version_markers(user), *self.shared
+        with translation.override(language):
+            return updates.version_markers(user), _own_line(self.overview, user), *self.shared
 
 
 def render(page: Page) -> Rendering:
@@ -109,7 +113,7 @@ def _own_line(overview: Overview, user: User | None) -> SafeString:
     return format_html(
         '<p id="own" class="own" data-stamp-own="{}" data-own-entry="{}" '
         'data-own-table="{}">{}</p>',
-        panel.stamp,
+        panel.marker,
         entry.pk if entry else "",
         reverse("match", args=[panel.table_code]) if panel.table_code else "",
         words,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.inbox import services as inbox
 from games.inbox.kinds import Kind, isolated, register
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.tournaments.models import Tournament
 from khouki_site.common.dates import show_time
 
@@ -28,10 +28,10 @@ class TournamentKind(Kind):
     def withdraw(cls, tournament: Tournament, *, to: Iterable[int] | None = None) -> None:
         inbox.withdraw(cls, about=tournament, to=to)
 
-    def url(self, line: Line) -> str:
+    def url(self, line: Notification) -> str:
         return reverse("tournament", args=[line.facts["code"]])
 
-    def details(self, line: Line) -> dict[str, str]:
+    def details(self, line: Notification) -> dict[str, str]:
         tournament = Tournament.objects.get(code=line.facts["code"])
         time = show_time(tournament.starts_at) if tournament.starts_at else ""
         return {"name": isolated(tournament.name), "time": time}
@@ -41,7 +41,7 @@ class TournamentKind(Kind):
 class StartsSoon(TournamentKind):
     name = "tournament_soon"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _("“%(name)s” starts at %(time)s. Keep its page open!") % self.details(line)
 
 
@@ -49,7 +49,7 @@ class StartsSoon(TournamentKind):
 class SeatWaiting(TournamentKind):
     name, buttons = "tournament_seat", "tournaments/parts.html#go_to_seat"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         words = _("Your round of “%(name)s” has begun. A bot plays for you until you come.")
         return words % self.details(line)
 
@@ -58,5 +58,5 @@ class SeatWaiting(TournamentKind):
 class PlaceClaimed(TournamentKind):
     name = "tournament_claim"
 
-    def text(self, line: Line) -> str:
+    def text(self, line: Notification) -> str:
         return _("Someone asks for their place back in “%(name)s”.") % self.details(line)

@@ -6,13 +6,12 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q
 
 from accounts.models import User
 from games.tournaments import points, results, spoken_codes
 from games.tournaments.models import FEWEST_PLAYERS, Claim, Entry, Placing, Tournament
 from games.tournaments.points import Standing
-from khouki_site.common.prepared import prepared
 
 
 class Row(NamedTuple):
@@ -92,16 +91,10 @@ class Overview:
 
 def overview_at(code: str) -> Overview:
     """One query, unless the tournament has changed. Raises Tournament.DoesNotExist."""
-    if not (found := _versions(code)):
-        raise Tournament.DoesNotExist
-    return _load(code, ".".join(map(str, found[0])))
-
-
-@prepared
-def _versions(code: str) -> QuerySet[Tournament, tuple[int, int]]:
-    """A match's end may not lock its tournament, so it shows only in the count of tables."""
-    over = Count("tables", filter=Q(tables__is_over=True))
-    return Tournament.objects.filter(code=code).annotate(over=over).values_list("version", "over")
+    # Ending a match must not lock its tournament to raise the version, so ended tables are counted.
+    tournaments = Tournament.objects.annotate(over=Count("tables", filter=Q(tables__is_over=True)))
+    version, over = tournaments.values_list("version", "over").get(code=code)
+    return _load(code, f"{version}.{over}")
 
 
 @lru_cache(maxsize=32)

@@ -55,7 +55,7 @@ class Panel:
         )
 
     @property
-    def stamp(self) -> str:
+    def marker(self) -> str:
         return f"{zlib.crc32(repr(astuple(self)).encode()):x}"
 
 

@@ -12,7 +12,6 @@ from games.tournaments.overview import Overview
 from games.tournaments.words import plain_points
 from khouki_site.common.persian import local_digits
 
-BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel does not read the file as UTF-8.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 NAME_COLUMN, NAME_WIDTH, NUMBER_WIDTH = 1, 30, 16
 
@@ -45,7 +44,7 @@ def results_csv(overview: Overview) -> bytes:
     writer = csv.writer(text)
     writer.writerow(_headings(overview))
     writer.writerows(map(_csv_cell, row) for row in _rows(overview))
-    return (BYTE_ORDER_MARK + text.getvalue()).encode()
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to read UTF-8.
 
 
 def _headings(overview: Overview) -> list[str]:

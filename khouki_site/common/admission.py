@@ -1,13 +1,14 @@
-"""Which lane serves a request, and dropping the request if its client leaves while it waits."""
+"""Decorators that choose a view's lane, and dropping a request whose client has left."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.http import HttpResponse
 from django.urls import Resolver404, resolve
+from django.views.decorators.debug import sensitive_post_parameters
 
 from khouki_site.common import lanes
 from khouki_site.common.lanes import Lane, Priority
@@ -15,41 +16,40 @@ from khouki_site.common.lanes import Lane, Priority
 T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
 
-_PASSWORD_FIELD = re.compile(rb'(^|&)password\d?=|name="password\d?"')
 
+@dataclass(frozen=True)
+class Route:
+    """How a view is served. Used as a decorator, it marks the view."""
 
-class Route(NamedTuple):
     lane: Lane = lanes.REQUESTS
     priority: Priority = Priority.PAGE
-    # The answer if the view has given none within the lane's `max_wait`, even though it started.
+    is_page: bool = True  # False if scripts fetch it, and people do not navigate to it.
+    # Makes the response if the view has not finished within the lane's `max_wait`.
     fallback: Callable[[], HttpResponse] | None = None
+
+    def __call__(self, view: View) -> View:
+        view.route = self  # type: ignore[attr-defined]
+        return view
+
+
+leads_to_a_table = Route(priority=Priority.TABLE)
+fetched_by_script = Route(is_page=False)
+polled = Route(priority=Priority.POLL, is_page=False)
+file_download = Route(priority=Priority.DOWNLOAD, is_page=False)
+
+
+def takes_password(view: View) -> View:
+    """Hashing is slow, so this view's POSTs get their own lane. Error reports omit their fields."""
+    return Route(lanes.PASSWORDS)(sensitive_post_parameters()(view))
 
 
 class ClientGone(Exception):
     pass
 
 
-def served_by(
-    lane: Lane,
-    priority: Priority = Priority.PAGE,
-    *,
-    fallback: Callable[[], HttpResponse] | None = None,
-) -> Callable[[View], View]:
-    """Decorates a view that is not an ordinary page."""
-
-    def decorate(view: View) -> View:
-        view.route = Route(lane, priority, fallback)  # type: ignore[attr-defined]
-        return view
-
-    return decorate
-
-
-def route_of(path: str, body: bytes) -> Route:
-    """Any form with a password field is taken to hash it, so a new one needs no decorator."""
-    view = _view_at(path)
-    if not largest_upload(view) and _PASSWORD_FIELD.search(body):
-        return Route(lanes.PASSWORDS)
-    return getattr(view, "route", Route())
+def route_of(path: str, method: str | None) -> Route:
+    route: Route = getattr(_view_at(path), "route", Route())
+    return Route() if route.lane is lanes.PASSWORDS and method != "POST" else route
 
 
 def takes_upload(*, most_bytes: int) -> Callable[[View], View]:

@@ -27,7 +27,7 @@ LOOP_LAG = Histogram(
 SOCKETS = Gauge(
     "khouki_sockets", "Open WebSockets.", multiprocess_mode="livesum", registry=registry
 )
-ANNOUNCEMENTS = Counter("khouki_announcements", "Announcements heard.", registry=registry)
+GROUP_MESSAGES = Counter("khouki_announcements", "Group messages delivered.", registry=registry)
 REFUSED = Counter(
     "khouki_overload_refusals", "Work turned away for want of time.", ["lane"], registry=registry
 )

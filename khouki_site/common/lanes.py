@@ -31,10 +31,11 @@ BEHIND_AFTER = 0.05  # A lane is behind when a job has been with its threads for
 
 class Priority(IntEnum):
     MOVE = 0
-    RECONNECT = 1
-    PAGE = 2
-    POLL = 3
-    DOWNLOAD = 4
+    TABLE = 1  # What a player needs to get back to their match.
+    HANDSHAKE = 2
+    PAGE = 3
+    POLL = 4
+    DOWNLOAD = 5
 
 
 @dataclass(eq=False, slots=True)
@@ -184,4 +185,4 @@ ALL = (MOVES, UPDATES, REQUESTS, PASSWORDS, HEALTH, BACKGROUND)
 
 async def write_in_background(work: Callable[[], T]) -> T:
     """For frequent short writes. On SQLite they queue behind moves, so that none meets a lock."""
-    return await (MOVES if ON_SQLITE else BACKGROUND).run(work, Priority.RECONNECT)
+    return await (MOVES if ON_SQLITE else BACKGROUND).run(work, Priority.TABLE)

@@ -4,7 +4,6 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from khouki_site.common.prepared import prepared
 from khouki_site.common.refusals import NotAllowed
 
 
@@ -24,10 +23,10 @@ class SiteControls(models.Model):
 
     @classmethod
     def current(cls) -> "SiteControls":
-        return next(iter(_stored_controls()), None) or cls(pk=1)
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
 
     @property
-    def notice_stamp(self) -> str:
+    def notice_marker(self) -> str:
         return str(zlib.crc32(self.notice.encode()))
 
     @property
@@ -42,8 +41,3 @@ class SiteControls(models.Model):
     def ensure_matches_may_start(self) -> None:
         if self.matches_paused:
             raise NotAllowed(_("New matches are paused for maintenance. Please come back soon."))
-
-
-@prepared
-def _stored_controls() -> models.QuerySet[SiteControls]:
-    return SiteControls.objects.filter(pk=1)

@@ -1,17 +1,14 @@
-"""Makes every form safe to send twice: the second copy gets the answer to the first.
+"""Makes every form safe to submit twice: a duplicate gets the response to the first submission.
 
-A copy is a POST with the same address and fields as the browser's last one, from the same page.
-The answer waits in the shared cache. It can hold a session cookie or a recovery code, so it is
-encrypted with a key that is made from the browser's cookies and the form, and is stored nowhere.
+A duplicate is a POST with the same URL and fields as the browser's last one, from the same page.
+The response is kept in the shared cache. It may hold a session cookie or a recovery code, so it is
+encrypted, with a key derived from the browser's cookies and the form's fields.
 """
 
 import pickle
-import secrets
-import time
 import zlib
 from base64 import urlsafe_b64encode
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from cryptography.fernet import Fernet, InvalidToken, MultiFernet
@@ -20,19 +17,26 @@ from django.http import HttpResponse
 from django.urls import is_valid_path
 from django.utils.crypto import salted_hmac
 
-from khouki_site.common import errors
+from khouki_site.common import lanes
+from khouki_site.common.admission import route_of
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.middleware import Handler
-from khouki_site.common.refusals import TryAgain
 from khouki_site.common.shared_cache import cached
 
 View = TypeVar("View", bound=Callable[..., Any])
 
 FORM_ID, CSRF_TOKEN = "form_id", "csrfmiddlewaretoken"  # js/page.js adds the first.
-# Seconds. Without a form id, the same fields sent a little later may be meant as a new request.
+# Seconds to keep a response. Without a form id, the same fields may soon be meant as a new request.
 KEPT, KEPT_WITHOUT_ID = 600, 5
-LONGEST_WAIT, LOOK_EVERY, CLAIM_LASTS = 5, 0.02, 30
+LOCK_LASTS = 30  # Seconds, in case the process that holds the lock dies.
+PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1, 1, 1.5, 0)  # Seconds between a duplicate's tries.
 LARGEST_ANSWER = 32_000  # Bytes, compressed and encrypted.
+
+
+class StillRunning(HttpResponse):
+    """The first submission has not finished. The ASGI handler waits, and tries again."""
+
+    status_code = 409
 
 
 def repeatable(view: View) -> View:
@@ -41,20 +45,17 @@ def repeatable(view: View) -> View:
     return view
 
 
-def receipt(response: HttpResponse) -> HttpResponse:
-    """Marks an answer that shows the work is done, and that running the view again cannot give.
+def replay_on_resubmit(response: HttpResponse) -> HttpResponse:
+    """Keep this response for a duplicate, because running the view again could not produce it.
 
-    Redirects and htmx successes are kept anyway. Any other answer counts as a rejected form.
+    Redirects and htmx successes are kept anyway. Any other response counts as a rejected form.
     """
-    response.is_receipt = True  # type: ignore[attr-defined]
+    response.must_be_replayed = True  # type: ignore[attr-defined]
     return response
 
 
 def once_only(get_response: Handler) -> Handler:
-    """Listed before the session and CSRF middleware, to keep the cookies that they set.
-
-    A waiting copy has therefore not touched the database yet.
-    """
+    """This must come before the session and CSRF middleware, to keep the cookies that they set."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         if request.method != "POST" or _is_repeatable(request):
@@ -63,15 +64,15 @@ def once_only(get_response: Handler) -> Handler:
         if not form.is_from_a_form:
             form.forget_last()
             return get_response(request)
-        with form.turn() as is_ready:
-            if (answer := form.first_answer()) is not None:
-                return answer
-            if not is_ready:
-                return errors.refused(request, TryAgain())
-            form.forget_last()
-            response = get_response(request)
-            form.keep(response)
+        if not cached(lambda cache: cache.add(form.lock_key, True, LOCK_LASTS)):
+            return StillRunning()
+        try:
+            if (response := form.first_answer()) is None:
+                form.forget_last()
+                form.keep(response := get_response(request))
             return response
+        finally:
+            cached(lambda cache: cache.delete(form.lock_key))
 
     return middleware
 
@@ -84,29 +85,19 @@ class Submission:
         self.page = posted.get(FORM_ID) or posted.get(CSRF_TOKEN, "")
         fields = sorted(item for item in posted.lists() if item[0] not in (FORM_ID, CSRF_TOKEN))
         self.content = (request.get_full_path(), bool(request.htmx), fields)
+        self.lock_key = f"form:lock:{_digest(self.browser, self.content).hex()}"
 
     @property
     def is_from_a_form(self) -> bool:
         """False for buttons and scripts, which send their token as a header.
 
-        A script's password form counts, because its answer may be a receipt.
+        A script's password form does count, because its response may hold a recovery code.
         """
-        has_password = any(name.startswith("password") for name in self.request.POST)
-        is_script_with_password = has_password and "X-CSRFToken" in self.request.headers
-        has_token = bool(self.page) or is_script_with_password
+        has_token = bool(self.page) or (
+            "X-CSRFToken" in self.request.headers
+            and route_of(self.request.path_info, "POST").lane is lanes.PASSWORDS
+        )
         return has_token and settings.CSRF_COOKIE_NAME in self.request.COOKIES
-
-    @contextmanager
-    def turn(self) -> Iterator[bool]:
-        """Waits while a copy is being served. Yields False if that took too long."""
-        key, claim = f"form:claim:{_digest(self.browser, self.content).hex()}", secrets.token_hex(8)
-        if cached(lambda cache: cache.add(key, claim, CLAIM_LASTS)):
-            try:
-                yield True
-            finally:
-                cached(lambda cache: cache.delete(key))
-        else:
-            yield _wait_for_release(key)
 
     def first_answer(self) -> HttpResponse | None:
         if not (sealed := cached(lambda cache: cache.get(_cache_key(self.browser)))):
@@ -122,16 +113,16 @@ class Submission:
         cached(lambda cache: cache.delete(_cache_key(self.browser)))
 
     def keep(self, response: HttpResponse) -> None:
-        is_receipt, status = hasattr(response, "is_receipt"), response.status_code
+        must_replay, status = hasattr(response, "must_be_replayed"), response.status_code
         succeeded = status < 400 if self.request.htmx else 300 <= status < 400
-        if response.streaming or not (is_receipt or (succeeded and self.page)):
+        if response.streaming or not (must_replay or (succeeded and self.page)):
             return
         seconds = KEPT if FORM_ID in self.request.POST else KEPT_WITHOUT_ID
         # Signing in changes the cookies, and a copy can come with the old ones or the new.
         new_cookies = {name: cookie.value for name, cookie in response.cookies.items()}
         afterwards = _browser(self.request.COOKIES | new_cookies)
         self._store(response, afterwards, self.page, seconds)
-        if afterwards != self.browser and is_receipt:
+        if afterwards != self.browser and must_replay:
             # The old cookies prove that the answer was lost, even if the form was loaded again.
             self._store(response, self.browser, None, KEPT)
         elif afterwards != self.browser:
@@ -149,15 +140,6 @@ class Submission:
 def _is_repeatable(request: HtmxRequest) -> bool:
     route = is_valid_path(request.path_info)
     return not route or hasattr(route.func, "is_repeatable")
-
-
-def _wait_for_release(key: str) -> bool:
-    holder, give_up = cached(lambda cache: cache.get(key)), time.monotonic() + LONGEST_WAIT
-    while holder and cached(lambda cache: cache.get(key)) == holder:
-        if time.monotonic() > give_up:
-            return False
-        time.sleep(LOOK_EVERY)
-    return True
 
 
 def _browser(cookies: Mapping[str, str]) -> str:

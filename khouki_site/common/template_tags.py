@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from khouki_site.common import addresses, dates, persian
 from khouki_site.common.marked_names import MarkedName, unmarked
 from khouki_site.common.models import SiteControls
+from khouki_site.common.releases import release
 
 register = template.Library()
 
@@ -17,6 +18,7 @@ register.filter("day", dates.show_date)
 register.filter("weekday", dates.show_weekday)
 register.filter("moment", dates.show_moment)
 register.filter("time_of_day", dates.show_time)
+register.simple_tag(release)
 
 
 @register.filter

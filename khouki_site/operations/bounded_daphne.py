@@ -5,17 +5,19 @@ Importing this installs Daphne's reactor.
 
 import asyncio
 import time
+from contextlib import suppress
 from typing import Any
 
+from autobahn.exception import Disconnected
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from twisted.internet.base import DelayedCall
 from twisted.web.http import HTTPChannel
 
+from games.live.connection import Close
 from khouki_site.common.admission import largest_body
 from khouki_site.common.refusals import Busy
-from khouki_site.operations import daphne_tuning
 
 MOST_UNSENT = 1024 * 1024  # Bytes on a socket: a few hundred table updates.
 MOST_UNREAD = 200  # Messages that wait while a socket's consumer is busy.
@@ -26,7 +28,6 @@ ARRIVES_WITHIN, SLOWEST_UPLOAD = 30, 2000
 READS_WITHIN = 60  # Seconds for which an answer waits for a client that does not read.
 # Python parses a header's parameters, and a cookie's escapes, in quadratic time.
 LONGEST_CONTENT_TYPE, MOST_ESCAPES = 256, 100
-TRY_AGAIN_LATER = 1013  # The WebSocket close code.
 
 
 class BoundedChannel(HTTPChannel):
@@ -106,12 +107,6 @@ class BoundedChannel(HTTPChannel):
 class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
     _frames, _counting_until = 0, 0.0
 
-    def onOpen(self) -> None:
-        super().onOpen()
-        # Autobahn would keep its copies of the handshake, about 3 kB, until the socket closes.
-        self.http_headers.clear()
-        self.http_request_data = self.http_response_data = b""
-
     def onFrameBegin(self) -> None:
         if (now := time.monotonic()) > self._counting_until:
             self._frames, self._counting_until = 0, now + FRAME_SECONDS
@@ -125,15 +120,12 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
             super().onMessage(payload, isBinary)
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        if self.transport.connected and not _unsent(self.transport):
-            daphne_tuning.write_at_once(self.transport, data)
-        else:
-            super().sendData(data, sync, chopsize)
+        super().sendData(data, sync, chopsize)
         if _unsent(self.transport) > MOST_UNSENT:
             self._drop()
 
     def handle_reply(self, message: dict[str, Any]) -> None:
-        if self.state == self.STATE_CONNECTING and message.get("code") == TRY_AGAIN_LATER:
+        if self.state == self.STATE_CONNECTING and message.get("code") == Close.TRY_AGAIN_LATER:
             self.failHandshake("Busy", 503, [("Retry-After", str(Busy().retry_after))])
         else:
             super().handle_reply(message)
@@ -148,12 +140,12 @@ class BoundedServer(Server):  # type: ignore[misc]
         """Daphne has made its factories by now, and has accepted no connection yet."""
         self.http_factory.protocol = BoundedChannel
         self.ws_factory.protocol = BoundedSocket
-        daphne_tuning.skip_debug_formatting()
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         if message["type"].startswith("http."):
             await _wait_for_reader(protocol)
-        await super().handle_reply(protocol, message)
+        with suppress(Disconnected):  # Sending on a socket that is closing is not an error.
+            await super().handle_reply(protocol, message)
 
 
 async def _wait_for_reader(request: Any) -> None:

@@ -17,11 +17,11 @@ from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils import translation
 from django_htmx.middleware import HtmxDetails
 
-from khouki_site.common import counters, errors, lanes
+from khouki_site.common import counters, errors, lanes, resending
 from khouki_site.common.admission import ClientGone, largest_body, route_of, unless_client_leaves
 from khouki_site.common.lanes import Priority
 from khouki_site.common.middleware import language_of
-from khouki_site.common.refusals import Busy, FileTooLarge, Invalid, Refused
+from khouki_site.common.refusals import Busy, FileTooLarge, Invalid, Refused, TryAgain
 
 MOST_LARGE_BODIES = 16  # Held in memory at once, while they wait for a thread.
 
@@ -36,7 +36,7 @@ class LaneHandler(ASGIHandler):
             try:
                 request, body = await _read_request(scope, receive)
                 with self._room_for(body):
-                    response = await unless_client_leaves(self._answer(request, body), receive)
+                    response = await unless_client_leaves(self._answer_in_turn(request), receive)
             except Refused as refusal:
                 response = _refuse_at_once(scope, refusal)
             if isinstance(response, StreamingHttpResponse) and not response.is_async:
@@ -54,15 +54,25 @@ class LaneHandler(ASGIHandler):
         finally:
             self._large_bodies -= is_large
 
-    async def _answer(self, request: ASGIRequest, body: bytes) -> HttpResponseBase:
-        lane, priority, fallback = route_of(request.path_info, body)
-        answer = lane.run(partial(self._respond, request), priority, path=request.path_info)
-        if fallback is None:
+    async def _answer_in_turn(self, request: ASGIRequest) -> HttpResponseBase:
+        """A form that was sent twice waits for its first copy here, where it holds no thread."""
+        for pause in resending.PAUSES:
+            if not isinstance(response := await self._answer(request), resending.StillRunning):
+                return response
+            await asyncio.sleep(pause)
+        raise TryAgain
+
+    async def _answer(self, request: ASGIRequest) -> HttpResponseBase:
+        route = route_of(request.path_info, request.method)
+        answer = route.lane.run(
+            partial(self._respond, request), route.priority, path=request.path_info
+        )
+        if route.fallback is None:
             return await answer
         try:
-            return await asyncio.wait_for(answer, lane.max_wait)
+            return await asyncio.wait_for(answer, route.lane.max_wait)
         except (Busy, TimeoutError):
-            return fallback()
+            return route.fallback()
 
     def _respond(self, request: ASGIRequest) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=request.scope)

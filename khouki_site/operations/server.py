@@ -6,33 +6,40 @@ import resource
 import socket
 import sys
 from contextlib import suppress
+from typing import Any
 
 MAX_SOCKET_MESSAGE = 64 * 1024
 OPEN_FILES = 65_536
+LIMITS = {
+    # Pings detect clients that vanished without closing their connection.
+    "ping_interval": 15,
+    "ping_timeout": 6,
+    "websocket_handshake_timeout": 15,  # Longer than a handshake can wait in its lane.
+    "application_close_timeout": 20,
+    "websocket_max_message_size": MAX_SOCKET_MESSAGE,
+    "websocket_max_frame_size": MAX_SOCKET_MESSAGE,
+}
 
 
 def run(listener: socket.socket) -> None:
     """Serve on this socket until a signal ends the process."""
-    # Imported late: Daphne installs its reactor, and the application reads the static files.
-    from khouki_site import jobs
-    from khouki_site.asgi import application
-    from khouki_site.operations.bounded_daphne import BoundedServer
+    from khouki_site.asgi import application  # Imported late, as it lists the static files.
 
     raise_file_limit()
     _tune_interpreter()
     listener.setblocking(False)
-    BoundedServer(
-        application,
-        endpoints=[f"fd:fileno={listener.detach()}"],
-        ready_callable=lambda: asyncio.get_event_loop().call_soon(jobs.start),
-        # These find clients that vanished without closing.
-        ping_interval=15,
-        ping_timeout=6,
-        websocket_handshake_timeout=15,  # Longer than a handshake waits in its lane.
-        application_close_timeout=20,
-        websocket_max_message_size=MAX_SOCKET_MESSAGE,
-        websocket_max_frame_size=MAX_SOCKET_MESSAGE,
-    ).run()
+    daphne(application=application, endpoints=[f"fd:fileno={listener.detach()}"]).run()
+
+
+def daphne(**options: Any) -> Any:
+    """A Daphne server with the site's limits, which starts the background jobs once it is ready."""
+    # Imported late, because importing Daphne installs Twisted's reactor.
+    from khouki_site import jobs
+    from khouki_site.operations.bounded_daphne import BoundedServer
+
+    return BoundedServer(
+        ready_callable=lambda: asyncio.get_event_loop().call_soon(jobs.start), **options | LIMITS
+    )
 
 
 def raise_file_limit() -> None:

@@ -5,7 +5,7 @@ const strip = document.getElementById("strip");
 const calls = () => [...document.querySelectorAll("[data-call]")].map((call) => call.dataset.call);
 const heard = new Set(calls());
 
-// On the strip itself, so that it runs before taps.js measures where the new buttons are.
+// On the status bar itself, so that it runs before taps.js measures where the new buttons are.
 const keepInView = () => strip.parentElement.classList.toggle("calling", Boolean(strip.querySelector(".call")));
 strip.addEventListener("fragment:after", keepInView);
 keepInView();

@@ -2,9 +2,9 @@
 // Messages are never queued, so a move made offline cannot be applied to a later position.
 import { backoff, noteRetryAfter } from "./backoff.js";
 import { deltaDecoder } from "./deltas.js";
-import { apply, isForAnotherUser, parse } from "./fragments.js";
+import { apply, isPageOutdated, parse } from "./fragments.js";
 import { reloadUnlessLeaving } from "./page.js";
-import { followNotice } from "./strip.js";
+import { followNotice } from "./status-bar.js";
 
 // The server is never silent for more than 6 s, or 31 s once told that the page is quiet.
 const LONGEST_SILENCE = 9000;
@@ -74,7 +74,7 @@ export class Connection extends EventTarget {
     this.#received = 0;
     this.#decode = deltaDecoder();
     try {
-      this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}${this.urls.socket}?protocol=2`);
+      this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}${this.urls.socket}`);
     } catch {
       return this.#drop();
     }
@@ -87,7 +87,7 @@ export class Connection extends EventTarget {
   #receive(data) {
     const status = data.startsWith("{") && JSON.parse(data);
     const fragment = !status && parse(/^[+=]/.test(data) ? this.#decode(data) : data);
-    if (fragment && isForAnotherUser(fragment)) return this.#drop();
+    if (fragment && isPageOutdated(fragment)) return this.#drop();
     this.#received += 1;
     if (fragment || status.now) this.#cancel("reply"); // A heartbeat answers nothing.
     this.#later("silence", this.#isQuiet ? LONGEST_SILENCE_WHEN_QUIET : LONGEST_SILENCE, () => this.#drop());
@@ -141,7 +141,7 @@ export class Connection extends EventTarget {
         askedAt,
       );
       const fragment = parse(await answer.text());
-      if (isForAnotherUser(fragment)) {
+      if (isPageOutdated(fragment)) {
         reloadUnlessLeaving();
       } else {
         this.#digest = answer.headers.get("X-Digest");

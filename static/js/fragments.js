@@ -42,10 +42,30 @@ export function apply(html) {
   refreshFollowers();
 }
 
-/** Whether someone has signed in or out since this page was loaded. */
-export function isForAnotherUser(fragment) {
-  const stamp = fragment.querySelector("#stamps")?.dataset.stampAccount;
-  return stamp !== undefined && stamp.split(".")[0] !== document.body.dataset.user;
+/** Whether the page must reload: someone has signed in or out, or the site has a new release. */
+export function isPageOutdated(fragment) {
+  const marker = fragment.querySelector("#stamps")?.dataset.stampAccount;
+  if (marker === undefined) return false;
+  const [user, release] = marker.split(/[@.]/);
+  const page = document.body.dataset;
+  return user !== page.user || (release !== page.release && !hasReloadedFor(release));
+}
+
+// While a site's machines run different releases, a reload may bring the same page again.
+// This is read once, so it names the release that the previous page in this tab reloaded for.
+const reloadedFor = withStorage(() => sessionStorage.getItem("reloaded-for"));
+
+function hasReloadedFor(release) {
+  withStorage(() => sessionStorage.setItem("reloaded-for", release));
+  return release === reloadedFor;
+}
+
+function withStorage(use) {
+  try {
+    return use();
+  } catch {
+    return null; // Some browsers refuse all storage.
+  }
 }
 
 // <i data-follows="stamp-chat" hx-get="…" hx-trigger="stale"> fetches again whenever the page's

@@ -4,7 +4,7 @@ import { apply, isForAnotherUser, parse } from "./fragments.js";
 import { reloadUnlessLeaving } from "./page.js";
 import { toast } from "./toast.js";
 import "./sheets.js";
-import "./strip.js";
+import "./status-bar.js";
 import "./taps.js";
 
 // Plain HTTP and some private windows have no service workers. The site works without one.

@@ -63,7 +63,12 @@ def test_an_old_code_works_as_it_was_issued_or_as_it_was_displayed(typed, works)
 
 @pytest.mark.parametrize(
     "page",
-    ["accounts:change_password", "new_recovery_code", "delete_account", "admin:second_factor"],
+    [
+        "accounts:change_password",
+        "accounts:new_recovery_code",
+        "delete_account",
+        "admin:second_factor",
+    ],
 )
 def test_a_password_form_names_the_account_for_password_managers(page):
     text = as_user(person("سارا", is_staff=True)).get(reverse(page)).text

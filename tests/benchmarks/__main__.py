@@ -19,10 +19,9 @@ AT_MOST = {
     "latency_ratio": 5,
     "spectator_ratio": 1.5,
     "kb_per_socket": 50,
-    "peer_move_ratio": 1.5,
-    "peer_open_ratio": 1.5,
-    "peer_rest_ratio": 2,
-    "peer_update_ratio": 1,
+    "move_over_postgresql_peer": 0.5,
+    "move_over_files_peer": 1.1,
+    "open_over_postgresql_peer": 1,
     "poll_ratio": 0.5,
     "storm_ratio": 3,
     "storm_threads": 64,
@@ -48,6 +47,7 @@ AT_MOST = {
     "slow_home_ratio": 1.3,
     "slow_rest_ratio": 1.1,  # No dearer, within the noise of two processes that are nearly idle.
 }
+AT_LEAST = {"most_tables_over_baseline": 0.8}
 
 
 def main():
@@ -89,6 +89,8 @@ def show(figures):
         verdict = ""
         if key in AT_MOST:
             verdict = f"  ≤ {AT_MOST[key]:<6}{'met' if value <= AT_MOST[key] else 'MISSED'}"
+        elif key in AT_LEAST:
+            verdict = f"  ≥ {AT_LEAST[key]:<6}{'met' if value >= AT_LEAST[key] else 'MISSED'}"
         print(f"{key:<36}{value:>12,.3f}{verdict}")
 
 

@@ -8,11 +8,11 @@ import time
 from statistics import quantiles
 from typing import NamedTuple
 
-from tests.benchmarks import servers, stage
+from tests.benchmarks import baseline, servers, stage
 from tests.benchmarks.players import MoveRefused
 from tests.benchmarks.tables import play, sit_down
 
-FEWEST, MOST = 250, 2000
+FEWEST, MOST = 250, 2500
 PACE = {"moves": 2, "every": 5}
 SHOWN_WITHIN = 250  # Milliseconds, for 99% of moves.
 SETTLING = 2  # Seconds. The site writes who is present up to a second later.
@@ -42,35 +42,41 @@ class Trial(NamedTuple):
 
 
 async def capacity(runs):
-    """One search, however many `runs`."""
+    """One search on each side, however many `runs`."""
     invitations = await asyncio.to_thread(stage.deal, MOST)
-    tables, best, size = [], None, FEWEST
     with servers.site() as site:
-        while len(tables) < MOST:
-            tables += await sit_down(site, invitations[len(tables) : size])
-            gc.collect()
-            await asyncio.sleep(SETTLING)
-            trial = await _try(site, tables)
-            print(
-                f"  {size} tables: 99% within {trial.slow_ms:.0f} ms, on {trial.server_load:.2f}"
-                f" cores. The driver used {trial.driver_load:.2f}.",
-                file=sys.stderr,
-            )
-            if not trial.held:
-                break
-            best, size = trial, trial.next_size()
+        ours, driver_was_the_limit = await _search(site, invitations)
+    with baseline.site(MOST) as (released, its_invitations):
+        theirs, _ = await _search(released, its_invitations)
+    yield {
+        "most_tables": ours.tables,
+        "most_tables_p99_ms": ours.slow_ms,
+        "most_tables_cores": ours.server_load,
+        "most_tables_limited_by_driver": int(driver_was_the_limit),
+        "baseline_most_tables": theirs.tables,
+        "most_tables_over_baseline": ours.tables / theirs.tables,
+    }
+
+
+async def _search(server, invitations):
+    """The largest trial that held, and whether this process, not the server, was the limit."""
+    tables, best, size = [], None, FEWEST
+    while len(tables) < MOST:
+        tables += await sit_down(server, invitations[len(tables) : size])
+        gc.collect()
+        await asyncio.sleep(SETTLING)
+        trial = await _try(server, tables)
+        print(
+            f"  {size} tables: 99% within {trial.slow_ms:.0f} ms, on {trial.server_load:.2f}"
+            f" cores. The driver used {trial.driver_load:.2f}.",
+            file=sys.stderr,
+        )
+        if not trial.held:
+            break
+        best, size = trial, trial.next_size()
     if best is None:
         raise RuntimeError(f"Not even {FEWEST} tables were held. Is the machine idle?")
-    driver_was_the_limit = trial.held or trial.driver_was_behind
-    if driver_was_the_limit:
-        reason = "dealt no more tables" if trial.held else "fell behind"
-        print(f"  The driver {reason}, so the server may hold more.", file=sys.stderr)
-    yield {
-        "most_tables": best.tables,
-        "most_tables_p99_ms": best.slow_ms,
-        "most_tables_cores": best.server_load,
-        "most_tables_limited_by_driver": int(driver_was_the_limit),
-    }
+    return best, trial.held or trial.driver_was_behind
 
 
 async def _try(server, tables):

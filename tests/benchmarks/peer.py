@@ -1,8 +1,9 @@
-"""The site beside boardgame.io, which stores nothing: the same tables at the same pace."""
+"""The site beside its last release and boardgame.io: the same tables at the same pace."""
 
 import asyncio
+from contextlib import ExitStack
 
-from tests.benchmarks import peer_tables, servers, stage
+from tests.benchmarks import baseline, peer_tables, servers, stage
 from tests.benchmarks.peer_tables import PeerTable
 from tests.benchmarks.tables import (
     BUSY,
@@ -16,6 +17,7 @@ from tests.benchmarks.tables import (
 )
 
 TABLES = 100
+STORES = ("postgresql", "files", "memory")
 PACE = BUSY | {"moves": 25}  # Five seconds, so that each run has a round of heartbeats.
 WARM_UP = {"moves": 100, "every": 0}  # Node compiles what runs often.
 SETTLING = 2  # Seconds. The site writes who is present up to a second later.
@@ -42,31 +44,36 @@ class Side:
 
 async def peer(runs):
     needed = TABLES * (runs + 1)
-    with servers.peer() as node:
-        theirs = Side(node, PeerTable, peer_tables.deal(node, needed))
-        invitations = await asyncio.to_thread(stage.deal, needed)
-        with servers.site() as site:
-            sides = Side(site, SiteTable, invitations), theirs
-            for side in sides:
-                await side.open_new_tables()
-                await play(side.busy, **WARM_UP)
-            for _ in range(runs):
-                yield await _run(sides)
-            before = [side.server.cpu_ms() for side in sides]
-            await asyncio.sleep(REST)
-            used = [side.server.cpu_ms() - cpu for side, cpu in zip(sides, before, strict=True)]
-            yield _compared("rest", "cpu_ms", [cpu / REST for cpu in used])
-            for side in sides:  # This fails if a socket was dropped meanwhile.
-                await play(side.tables, moves=1, every=1)
+    invitations = await asyncio.to_thread(stage.deal, needed)
+    with ExitStack() as running:
+        sides = {}
+        for store in STORES:
+            node = running.enter_context(servers.peer(store))
+            sides[f"{store}_peer"] = Side(node, PeerTable, peer_tables.deal(node, needed))
+        released, its_invitations = running.enter_context(baseline.site(needed))
+        sides["baseline"] = Side(released, SiteTable, its_invitations)
+        sides["site"] = Side(running.enter_context(servers.site()), SiteTable, invitations)
+        for side in sides.values():
+            await side.open_new_tables()
+            await play(side.busy, **WARM_UP)
+        for _ in range(runs):
+            yield await _run(sides)
+        before = {name: side.server.cpu_ms() for name, side in sides.items()}
+        await asyncio.sleep(REST)
+        used = {name: (side.server.cpu_ms() - before[name]) / REST for name, side in sides.items()}
+        yield _compared("rest", "cpu_ms", used)
+        for side in sides.values():  # This fails if a socket was dropped meanwhile.
+            await play(side.tables, moves=1, every=1)
 
 
 async def _run(sides):
-    for side in sides:
+    for side in sides.values():
         await leave(side.tables)
     await asyncio.sleep(SETTLING)
-    opening = [await side.open_new_tables() for side in sides]
-    costs = [await cpu_and_bytes_for_a_move(side.busy, **PACE) for side in sides]
-    cpu, update_bytes = zip(*costs, strict=True)
+    opening = {name: await side.open_new_tables() for name, side in sides.items()}
+    cpu, update_bytes = {}, {}
+    for name, side in sides.items():
+        cpu[name], update_bytes[name] = await cpu_and_bytes_for_a_move(side.busy, **PACE)
     return {
         **_compared("move", "cpu_ms", cpu),
         **_compared("open", "cpu_ms", opening),
@@ -75,9 +82,7 @@ async def _run(sides):
 
 
 def _compared(what, unit, figures):
-    ours, theirs = figures
-    return {
-        f"peer_{what}_ratio": ours / theirs,
-        f"site_{what}_{unit}": ours,
-        f"peer_{what}_{unit}": theirs,
-    }
+    """Each side's own figure, and the site's over each of the others'."""
+    own = {f"{name}_{what}_{unit}": figure for name, figure in figures.items()}
+    others = [name for name in figures if name != "site"]
+    return own | {f"{what}_over_{name}": figures["site"] / figures[name] for name in others}

@@ -130,7 +130,7 @@ class SitePage(Page):
 
     @classmethod
     async def open(cls, server, path, session=None):
-        page = await super().open(server, f"{path}?protocol=2", session)
+        page = await super().open(server, path + server.socket_query, session)
         await page.until(lambda: page.table and page.pongs)
         return page
 

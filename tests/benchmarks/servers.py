@@ -8,16 +8,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psutil
 
 from tests.benchmarks import folders
-from tests.daemons import program
+from tests.daemons import PostgreSQL, program
 from tests.servers import ROOT, eventually, free_port
 
-PEER = "boardgame.io@0.50.2"
+PEER = ["boardgame.io@0.50.2", "bgio-postgres@1.0.16", "node-persist@3.1.3"]
 
 
 class Unavailable(Exception):
@@ -25,6 +25,9 @@ class Unavailable(Exception):
 
 
 class Server:
+    socket_query = ""
+    database = None  # A process whose CPU is counted with the server's.
+
     def __init__(self, port, pid):
         self.port = port
         self.url = f"http://127.0.0.1:{port}"
@@ -33,7 +36,7 @@ class Server:
 
     def cpu_ms(self):
         """Of all its threads and workers, in user and kernel mode."""
-        return sum(map(_cpu_seconds, [self.process, *self.process.children()])) * 1000
+        return sum(map(_family_cpu_seconds, filter(None, [self.process, self.database]))) * 1000
 
     def memory_kb(self):
         return self.process.memory_info().rss / 1000
@@ -46,10 +49,12 @@ def site():
         yield server
 
 
-def serving(environment, port, *, warm=True):
+def serving(environment, port, *, warm=True, folder=ROOT):
     """Unless `warm`, it is ready once it prints its address, just before it starts to accept."""
     command = [sys.executable, "manage.py", "serve", "--port", str(port)]
-    return _running(command, port, environment, greeting=None if warm else f":{port}/")
+    return _running(
+        command, port, environment, greeting=None if warm else f":{port}/", folder=folder
+    )
 
 
 @contextmanager
@@ -58,7 +63,7 @@ def daemon(kind):
         for name in ("initdb", "redis-server"):
             program(name)
     except RuntimeError:
-        raise Unavailable("Several workers need PostgreSQL and Redis.") from None
+        raise Unavailable("This needs PostgreSQL and Redis.") from None
     running = kind()
     try:
         yield running.start()
@@ -72,26 +77,42 @@ def relay():
     return _running([sys.executable, *daphne, "tests.benchmarks.relay:application"], port)
 
 
-def peer():
+@contextmanager
+def peer(store):
+    """boardgame.io, with its matches in "memory", in "files" or in "postgresql"."""
+    variables = {"NODE_PATH": str(_installed_peer()), "NODE_ENV": "production"}
+    port, script = free_port(), Path(__file__).with_name("boardgame_io_server.js")
+    with ExitStack() as stack:
+        if store == "files":
+            variables["PEER_FOLDER"] = stack.enter_context(folders.temporary())
+        elif store == "postgresql":
+            postgresql = stack.enter_context(daemon(PostgreSQL))
+            variables["PEER_POSTGRES"] = postgresql.url
+        command = ["node", "--no-deprecation", script, str(port)]
+        server = stack.enter_context(_running(command, port, os.environ | variables))
+        if store == "postgresql":
+            server.database = psutil.Process(postgresql.process.pid)
+        yield server
+
+
+def _installed_peer():
     if not (shutil.which("node") and shutil.which("npm")):
         raise Unavailable("boardgame.io needs Node and npm.")
-    folder = ROOT / "var" / PEER
+    folder = ROOT / "var" / "+".join(PEER)
     if not (folder / "installed").exists():
         options = ["--no-save", "--no-package-lock", "--ignore-scripts", "--loglevel=error"]
-        subprocess.run(["npm", "install", "--prefix", folder, *options, PEER], check=True)
+        subprocess.run(["npm", "install", "--prefix", folder, *options, *PEER], check=True)
         (folder / "installed").touch()
-    port, script = free_port(), Path(__file__).with_name("boardgame_io_server.js")
-    variables = {"NODE_PATH": str(folder / "node_modules"), "NODE_ENV": "production"}
-    return _running(["node", "--no-deprecation", script, str(port)], port, os.environ | variables)
+    return folder / "node_modules"
 
 
 @contextmanager
-def _running(command, port, environment=None, greeting=None):
+def _running(command, port, environment=None, greeting=None, folder=ROOT):
     def is_ready():
         return greeting in Path(output.name).read_text() if greeting else _answers(port)
 
     with tempfile.NamedTemporaryFile() as output, tempfile.NamedTemporaryFile() as log:
-        process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output, stderr=log)
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=log)
         try:
             eventually(lambda: process.poll() is not None or is_ready(), 120)
             if process.poll() is None:
@@ -111,6 +132,16 @@ def _answers(port):
             return bool(connection.recv(1))
     except OSError:
         return False
+
+
+def _family_cpu_seconds(process):
+    """With its children, running or ended: PostgreSQL starts one for each connection."""
+    while True:
+        with suppress(psutil.NoSuchProcess, OSError):  # A child has just ended, so count again.
+            running = sum(map(_cpu_seconds, [process, *process.children()]))
+            times = process.cpu_times()
+            return running + times.children_user + times.children_system
+        assert process.is_running()
 
 
 def _cpu_seconds(process):

@@ -51,7 +51,7 @@ class Site:
         self.slow = await sit_down(self.server, self.cast.slow)
         self.resting = await sit_down(self.server, self.cast.resting)
         self.homes = [
-            await Page.open(self.server, "/ws/lobby/?protocol=2", session)
+            await Page.open(self.server, "/ws/lobby/", session)
             for session in (self.cast.visitor, *self.cast.friends)
         ]
 

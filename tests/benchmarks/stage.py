@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.services import create_guest
 from games.matches import creation, seating, tables
 from games.models import Origin
+from games.rules import CLASSIC
 
 NAMES = ("نیلوفر", "امیرحسین", "مهسا", "آرش", "فاطمه", "کوروش", "پریسا")
 CLOCK = 43_200  # The tables have a clock, but nobody runs out of time while they wait for a part.
@@ -52,7 +53,7 @@ def open_public_tables(how_many):
     invitations = []
     for number in range(how_many):
         host = User.objects.create_user(username=f"host{number}")
-        match = tables.open_table(host=host, size=4, public=True, clock=30)
+        match = tables.open_table(host=host, size=4, public=True, clock=30, ruleset=CLASSIC)
         invitations.append(Invitation(match.code, [sign_in(host)]))
     return invitations
 

@@ -1,4 +1,4 @@
-"""A restart under 1,000 seated pages of release 1.0.0, whose players go on playing."""
+"""A restart under 1,000 seated pages, whose players go on playing."""
 
 import asyncio
 import math
@@ -13,8 +13,8 @@ from django.utils import timezone
 from games.matches import clocks
 from games.models import CLOCKS, Match, Seat
 from tests.benchmarks import folders, servers, stage
-from tests.benchmarks.old_pages import OldPage
 from tests.benchmarks.players import PATIENCE, open_socket
+from tests.benchmarks.reconnecting import ReconnectingPage
 from tests.servers import free_port
 
 TABLES = 250
@@ -34,7 +34,7 @@ async def storm(runs):
     await asyncio.to_thread(_start_clocks)
     with Restartable() as site:
         await site.start()
-        pages = [OldPage(site.server, *seat) for seat in seats]
+        pages = [ReconnectingPage(site.server, *seat) for seat in seats]
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(site.count_threads())]
             for page in pages:

@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from accounts.names import LONGEST
 from games.matches import tables
+from games.rules import CLASSIC
 from tests.benchmarks import servers, stage
 from tests.benchmarks.tables import leave, pages_at, sit_down
 from tests.browser.conftest import PHONE
@@ -22,7 +23,7 @@ def measure():
     names = [(name * 2)[:LONGEST] for name in LONG_NAMES]
     users = [stage.guest(name) for name in names]
     first, *long_matches = [stage.deal_to(users) for _ in range(1 + MATCHES)]
-    waiting = tables.open_table(host=users[0], size=4, public=False, clock=None)
+    waiting = tables.open_table(host=users[0], size=4, public=False, clock=None, ruleset=CLASSIC)
     with servers.site() as site:
         first_visit = _first_visit(site, waiting, first)
         pages = asyncio.run(_play_long(site, long_matches))

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from games.matches import tables
 from games.models import Match
+from games.rules import CLASSIC
 from games.table.words import CARD_NAMES
 from tests.browser.axe import violations
 from tests.browser.playing import action, has_turn, is_over, make_move, moves_made
@@ -80,7 +81,7 @@ def test_three_people_play_to_a_win_and_have_a_rematch(phone):
 
 def test_two_on_one_phone_play_someone_elsewhere_and_a_bot(phone):
     sara, nima = people(2)
-    match = tables.open_table(host=sara, size=4, public=False, clock=None)
+    match = tables.open_table(host=sara, size=4, public=False, clock=None, ruleset=CLASSIC)
     home = phone(match.get_absolute_url(), sara, script=HURRIED)
     action(home, "add-companion").tap()
     home.fill("#add-companion [name=name]", "نیلو")
@@ -181,7 +182,7 @@ def test_the_cover_works_by_keyboard(phone):
 def test_the_mark_offline_waits_also_with_reduced_motion(phone):
     """Until its socket opens, a page counts its own phone as away."""
     sara = person()
-    match = tables.play_on_one_phone(user=sara, names=FAMILY)
+    match = tables.play_on_one_phone(user=sara, names=FAMILY, ruleset=CLASSIC)
     page = phone(match.get_absolute_url(), sara, reduced_motion="reduce")
 
     expect(page.locator("[data-seat='1'] .away")).to_have_css("animation-duration", "3s")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from games.bots import Level
 from games.chat import services as chat
 from games.matches import leaving, tables
-from games.rules import DECK, Card, Exchange, FairShuffle, Play
+from games.rules import CLASSIC, Card, Exchange, FairShuffle, Play
 from tests.browser.playing import action, make_move, play, table
 from tests.matches import advance, dealt, idle_move, now_at, people, person, step
 
@@ -31,7 +31,7 @@ BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJ
 def holding(*cards, users):
     """A match in which the first user is dealt these cards, and is on turn."""
     for seed in count():
-        hand = FairShuffle(Random(seed).randbytes(32))(DECK, 0)[:3]
+        hand = FairShuffle(Random(seed).randbytes(32))(CLASSIC.deck, 0)[:3]
         if all(hand.count(card) >= cards.count(card) for card in cards):
             return dealt(*users, seed=seed)
     return None
@@ -73,7 +73,7 @@ def test_every_table_fits_every_screen_with_seats_clockwise_from_the_viewer(phon
 
 def test_the_bar_has_room_for_the_hint_button(phone):
     user = person()
-    page = phone(tables.play_bot(user=user).get_absolute_url(), user)
+    page = phone(tables.play_bot(user=user, ruleset=CLASSIC).get_absolute_url(), user)
     expect(page.locator("#hint")).to_be_visible()
     for box in page.eval_on_selector_all(CONTROLS, BOXES):
         assert min(box["width"], box["height"]) >= 43.9
@@ -212,7 +212,7 @@ def test_a_tap_on_the_discard_pile_shows_what_is_in_it(phone):
 @pytest.mark.parametrize("size", [(360, 640), (1280, 720)])
 def test_at_a_table_of_three_everyday_names_are_not_cut_short(phone, size):
     user = person()
-    match = tables.play_bot(user=user, level=Level.EXPERT, size=3)
+    match = tables.play_bot(user=user, level=Level.EXPERT, size=3, ruleset=CLASSIC)
     viewport = dict(zip(("width", "height"), size, strict=True))
     page = phone(match.get_absolute_url(), user, language="en", viewport=viewport)
     page.evaluate("document.fonts.ready")

@@ -10,7 +10,7 @@ from games.lobby import broadcast
 from games.lobby.quick_match import pairing, queue
 from games.matches import presence, snapshots
 from games.rules import Game
-from games.table import scenes
+from games.table import states
 from khouki_site.common.models import SiteControls
 from tests.matches import advance, as_user, dealt, now_at, people, person
 
@@ -68,7 +68,7 @@ def test_a_process_that_is_behind_applies_only_the_moves_that_it_lacks(monkeypat
     earlier = now_at(match)
     advance(match, 2)
     latest, applied, after = now_at(match), [], Game.after
-    snapshots.remember(earlier)
+    snapshots.cache_on_commit(earlier)
     monkeypatch.setattr(Game, "after", lambda game, move: applied.append(move) or after(game, move))
     caught_up = now_at(match)
     assert (len(applied), caught_up.view(0)) == (2, latest.view(0))
@@ -79,6 +79,6 @@ def test_a_worker_sweeps_only_the_tables_that_it_shows():
     matches = {worker: dealt(*people(2)) for worker in ("ours", "theirs")}
     for worker, match in matches.items():
         presence.sign_on(worker=worker)
-        presence.report(worker=worker, rooms={match.pk: presence.Attendance(strangers=1)})
-    swept = scenes.versions(shown_by="ours", changed_since=began, also=[])
+        presence.report(worker=worker, places={match.pk: presence.Attendance(strangers=1)})
+    swept = states.versions(shown_by="ours", changed_since=began, also=[])
     assert list(swept) == [matches["ours"].pk]

@@ -1,52 +1,34 @@
 """The largest updates, on real sockets."""
 
 import json
+from functools import partial
 
 import pytest
-from websockets.sync.client import connect
 
 from games.lobby.listing import LIVE_MATCHES, OPEN_TABLES
 from games.rules import MOVE_LIMIT, move_to_json
 from games.tournaments import organising
 from games.tournaments.models import Tournament
 from tests.daemons import eventually
-from tests.deltas import Decoder
 from tests.games.tournaments.evenings import fresh
 from tests.largest.builders import crowd, full_tournament, longest_match
 from tests.matches import dealt, idle_move, on_turn, waiting
-from tests.servers import session_of
 
 ROOMY = 56 * 1024  # Bytes. The server's limit is 64 kB, and the templates need room to grow.
-
-
-class Page:
-    """Speaks as static/js/connection.js does."""
-
-    def __init__(self, server, path, user=None):
-        self.decode = Decoder()
-        self.socket = connect(
-            f"ws://127.0.0.1:{server.port}/ws{path}?protocol=2",
-            origin=server.url,
-            additional_headers={"Cookie": f"sessionid={session_of(user)}"} if user else {},
-            proxy=None,
-            max_queue=None,
-            max_size=ROOMY,
-        ).__enter__()
-
-    def until(self, text):
-        while True:
-            message = self.socket.recv(timeout=60)
-            html = self.decode(message) if message[0] in "+=" else message
-            if text in html:
-                return html
 
 
 @pytest.fixture
 def open_page(server):
     pages = []
-    yield lambda *arguments: pages.append(Page(server, *arguments)) or pages[-1]
+
+    def open_page(path, user=None):
+        pages.append(server.socket(path=path, user=user, language="fa", most_bytes=ROOMY))
+        pages[-1].until = partial(pages[-1].until, seconds=120)
+        return pages[-1]
+
+    yield open_page
     for page in pages:
-        page.socket.close()
+        page.close()
 
 
 @pytest.mark.parametrize(("size", "guests"), [(2, False), (6, True)])
@@ -75,7 +57,7 @@ def test_the_last_of_2000_moves_reaches_all_six_seats(open_page):
     pages = {seat.user: open_page(here, seat.user) for seat in match.seats.all()}
 
     move = {"number": MOVE_LIMIT - 1, "move": move_to_json(idle_move(match))}
-    pages[on_turn(match).user].socket.send(json.dumps(move).ljust(1024))
+    pages[on_turn(match).user].send(json.dumps(move).ljust(1024))
 
     for page in (*pages.values(), open_page(here)):
         assert 'data-state="finished"' in page.until(f'data-move="{MOVE_LIMIT}"')

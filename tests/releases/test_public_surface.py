@@ -1,4 +1,4 @@
-"""Every route, command, flag and export of each release still exists."""
+"""Every route, command, flag and import that a release's docs show still exists."""
 
 import json
 import re
@@ -9,8 +9,6 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command, get_commands, load_command_class
 from django.urls import is_valid_path
-
-from khouki_site.routing import NoSuchSocket, sockets
 
 SURFACES = sorted(Path(__file__).parent.glob("*/surface.json"))
 
@@ -32,13 +30,6 @@ def test_each_release_lists_its_surface():
 
 def test_every_released_route_resolves(surface):
     assert [route for route in surface["routes"] if not is_valid_path(example_of(route))] == []
-
-
-def test_every_released_socket_has_a_consumer(surface):
-    for route in surface["sockets"]:
-        path = example_of(route).removeprefix("/")
-        found = next(one for one in sockets.routes if one.pattern.match(path))
-        assert found.callback.consumer_class is not NoSuchSocket, route
 
 
 def test_every_released_command_takes_its_flags(surface):

@@ -13,7 +13,7 @@ from games.bots.learning.selfplay import play
 from games.bots.learning.weights import Networks
 from games.bots.simulator.positions import Positions
 from games.bots.simulator.setups import deal
-from games.rules import CLASSIC, Ruleset
+from games.rules import Ruleset
 
 HIDDEN_UNITS = [96, 32]
 GAMES_PER_ROUND = 500
@@ -29,9 +29,7 @@ Progress = Callable[[int], object]
 Dealer = Callable[[int], Positions]
 
 
-def train(
-    *, seats: int, games: int, seed: int, progress: Progress, ruleset: Ruleset = CLASSIC
-) -> Networks:
+def train(*, seats: int, games: int, seed: int, progress: Progress, ruleset: Ruleset) -> Networks:
     """Both networks for one table size, from this many games in all."""
     rng = np.random.default_rng([seed, seats])
     dealer = partial(deal, seats, rng=rng, ruleset=ruleset)

@@ -16,15 +16,15 @@ class Networks(NamedTuple):
 
 
 @cache
-def shipped(seats: int, ruleset: Ruleset = CLASSIC) -> Networks:
+def shipped(seats: int, ruleset: Ruleset) -> Networks:
     return load(seats, SHIPPED, ruleset)
 
 
-def load(seats: int, folder: Path, ruleset: Ruleset = CLASSIC) -> Networks:
+def load(seats: int, folder: Path, ruleset: Ruleset) -> Networks:
     return Networks(*map(Network.load, _paths(seats, folder, ruleset)))
 
 
-def save(networks: Networks, seats: int, folder: Path, ruleset: Ruleset = CLASSIC) -> None:
+def save(networks: Networks, seats: int, folder: Path, ruleset: Ruleset) -> None:
     for network, path in zip(networks, _paths(seats, folder, ruleset), strict=True):
         network.save(path)
 

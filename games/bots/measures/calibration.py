@@ -9,7 +9,7 @@ from typing import NamedTuple
 from games.bots.arena import play_game
 from games.bots.levels import Level
 from games.bots.review import onlooker
-from games.rules import CLASSIC, Ruleset
+from games.rules import Ruleset
 
 # A tenth with fewer of the forecasts than this is too noisy to hold against the graph.
 SMALLEST_SHARE = 0.02
@@ -31,7 +31,7 @@ class Tenth(NamedTuple):
         return abs(self.predicted - self.won)
 
 
-def forecasts_of_a_game(seats: int, rng: Random, ruleset: Ruleset = CLASSIC) -> Iterator[Forecast]:
+def forecasts_of_a_game(seats: int, rng: Random, ruleset: Ruleset) -> Iterator[Forecast]:
     """Every seat's chance at every position of a fresh game among experts, but the last."""
     *games, last = play_game([Level.EXPERT] * seats, rng, ruleset)
     for game in games:

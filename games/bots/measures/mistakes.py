@@ -8,11 +8,11 @@ from games.bots.levels import Level
 from games.bots.playouts import wins
 from games.bots.review import Decision
 from games.bots.review.judging import as_shown, judge
-from games.rules import CLASSIC, Ruleset, View, view
+from games.rules import Ruleset, View, view
 
 
 def decisions_of_a_game(
-    seats: int, rng: Random, ruleset: Ruleset = CLASSIC
+    seats: int, rng: Random, ruleset: Ruleset
 ) -> Iterator[tuple[View, Decision]]:
     """The review's verdict on each move of a fresh game among normal bots."""
     record = play_record([Level.NORMAL] * seats, rng, ruleset)

@@ -14,9 +14,7 @@ from typing import Self
 from games.bots.puzzles.puzzle import Difficulty, Puzzle, Theme
 from games.rules import (
     CLASSIC,
-    DECK,
     HAND_SIZE,
-    PIGS_PER_SEAT,
     Cards,
     Exchange,
     Move,
@@ -90,17 +88,17 @@ def _line(puzzle: Puzzle, *, daily: bool) -> str:
 
 def _view(seats: int, first: int, moves: Iterable[Move], hand: Cards) -> View:
     """The view of the seat on turn. All of it but the hand follows from the moves."""
-    pigs = ((Pig(),) * PIGS_PER_SEAT[seats],) * seats
-    pile, seat, history = len(DECK) - seats * HAND_SIZE, first, []
+    pigs = ((Pig(),) * CLASSIC.pigs_per_seat[seats],) * seats
+    pile, seat, history = len(CLASSIC.deck) - seats * HAND_SIZE, first, []
     discards: Cards = ()
     for move in moves:
-        pigs, discarded = outcome(pigs, seat, move)
+        pigs, discarded = outcome(pigs, seat, move, ruleset=CLASSIC)
         pile, discards = pile - len(move.cards), discards + discarded
         if pile < 0:
             pile, discards = pile + len(discards), ()
         history.append(Turn(seat, move))
         seat = (seat + 1) % seats
-    return View(seat, hand, pigs, pile, discards, tuple(history), turn=seat)
+    return View(seat, hand, pigs, pile, discards, tuple(history), turn=seat, ruleset=CLASSIC)
 
 
 def _code(move: Move) -> str:

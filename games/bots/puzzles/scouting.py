@@ -10,7 +10,7 @@ from games.bots.expert import chances_by_move
 from games.bots.puzzles.puzzle import Difficulty, Theme
 from games.bots.review.onlooker import chances_over_hidden_cards
 from games.bots.sight import on_first_like_pig, winning_move
-from games.rules import FairShuffle, Game, Move, View, view
+from games.rules import CLASSIC, FairShuffle, Game, Move, View, view
 from games.rules.shuffle import SEED_BYTES
 
 # Below this estimate, playouts seldom prove a lead of 5 points.
@@ -59,7 +59,7 @@ def candidates_of_a_game(seats: int, name: str) -> Iterator[Candidate]:
 def _weighed_positions(seats: int, rng: Random) -> Iterator[tuple[View, dict[Move, float]]]:
     """A game among experts, until one of them holds a winning card."""
     shuffle = FairShuffle(rng.randbytes(SEED_BYTES))
-    game = Game.deal(seats=seats, first=rng.randrange(seats), shuffle=shuffle)
+    game = Game.deal(seats=seats, first=rng.randrange(seats), shuffle=shuffle, ruleset=CLASSIC)
     while not game.over and not winning_move(seen := view(game, game.turn)):
         chances = chances_by_move(seen)
         yield seen, chances

@@ -22,5 +22,8 @@ def wins_passed_up(moves: Iterable[tuple[int, Move, Move | None]], *, seats: int
     """For each seat, move and better move of a classic game: whether the better one had won."""
     pigs: Pigs = ((Pig(),) * CLASSIC.pigs_per_seat[seats],) * seats
     for seat, made, better in moves:
-        yield better is not None and CLASSIC.winner(outcome(pigs, seat, better)[0]) == seat
-        pigs, _ = outcome(pigs, seat, made)
+        yield (
+            better is not None
+            and CLASSIC.winner(outcome(pigs, seat, better, ruleset=CLASSIC)[0]) == seat
+        )
+        pigs, _ = outcome(pigs, seat, made, ruleset=CLASSIC)

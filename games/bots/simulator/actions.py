@@ -117,7 +117,9 @@ def _taken_off(ruleset: Ruleset, action: Action) -> Ints:
     counted = codes_of(ruleset).counted
     if action.pig is None:
         return counted(())
-    return counted(action.pig.cards) - counted(ruleset.struck(action.pig, action.cards[0])[0].cards)
+    return counted(action.pig.cards) - counted(
+        ruleset.apply_targeted(action.pig, action.cards[0])[0].cards
+    )
 
 
 def _hands_after(ruleset: Ruleset, actions: list[Action]) -> tuple[Ints, Flags]:
@@ -142,7 +144,7 @@ def _rows_after(ruleset: Ruleset, card: Card, target: Pig | None) -> Ints:
     codes = codes_of(ruleset)
     if target is None:
         return np.arange(len(codes.rows))
-    changed, _ = ruleset.struck(target, card)
+    changed, _ = ruleset.apply_targeted(target, card)
 
     def after(row: Row) -> int:
         index = row.index(target)
@@ -154,4 +156,6 @@ def _rows_after(ruleset: Ruleset, card: Card, target: Pig | None) -> Ints:
 @cache
 def _rows_swept(ruleset: Ruleset, card: Card) -> Ints:
     codes = codes_of(ruleset)
-    return np.array([codes.row(ruleset.swept(pig, card) for pig in row) for row in codes.rows])
+    return np.array(
+        [codes.row(ruleset.apply_untargeted(pig, card) for pig in row) for row in codes.rows]
+    )

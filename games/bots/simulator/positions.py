@@ -64,8 +64,8 @@ class Positions:
         targets = np.arange(len(self)), table.owner[actions]
         rows[targets] = table.row_after[rows[targets], actions]
         for action, row_after in table.sweeps.items():
-            swept = np.flatnonzero(actions == action)
-            rows[swept] = row_after[rows[swept]]
+            affected = np.flatnonzero(actions == action)
+            rows[affected] = row_after[rows[affected]]
         hand, held = self.hands[:, 0], self.codes.cards_in_hand
         hands[:, 0] = table.hand_after[hand, actions]
         tells[:, 0] = np.where(self.mid_turn, tells[:, 0], table.tell[actions])

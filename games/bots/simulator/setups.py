@@ -12,12 +12,12 @@ from games.bots.sight import seen_cards
 from games.bots.simulator.actions import Tell
 from games.bots.simulator.codes import EMPTY_HAND, codes_of
 from games.bots.simulator.positions import Positions, roll_dice
-from games.rules import CLASSIC, HAND_SIZE, Game, Pig, Ruleset, Turn, View, view
+from games.rules import HAND_SIZE, Game, Pig, Ruleset, Turn, View, view
 
 T = TypeVar("T")
 
 
-def deal(seats: int, games: int, rng: np.random.Generator, ruleset: Ruleset = CLASSIC) -> Positions:
+def deal(seats: int, games: int, rng: np.random.Generator, ruleset: Ruleset) -> Positions:
     codes = codes_of(ruleset)
     undealt = Positions(
         ruleset,

@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from accounts.forms import GuestNameForm
 from accounts.models import User
 from accounts.visitors import signed_in, user_or_new_guest, visitor
 from games.friends import friendships, links, selectors
 from games.friends.models import Privacy
 from games.friends.views.actions import ACTIONS, action, player
-from games.lobby.forms import GuestNameForm
 from games.matches import tables
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.refusals import Invalid, Refused

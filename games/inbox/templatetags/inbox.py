@@ -30,5 +30,5 @@ def calls(context: Context) -> dict[str, Any]:
 
 
 @register.simple_tag(takes_context=True)
-def stamps(context: Context) -> SafeString:
-    return updates.stamps(visitor(context["request"]))
+def version_markers(context: Context) -> SafeString:
+    return updates.version_markers(visitor(context["request"]))

@@ -1,6 +1,6 @@
 """Waiting for a quick match."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,7 +12,6 @@ from games import ratings
 from games.matches import searches, seating
 from games.models import Match, Origin, Ticket
 from khouki_site.common.limits import RateLimit
-from khouki_site.common.prepared import prepared
 
 # An open page renews its ticket every second.
 FRESH_FOR = timedelta(seconds=3)
@@ -76,12 +75,7 @@ def waiting() -> QuerySet[Ticket]:
 
 
 def is_empty() -> bool:
-    return not _any_seen_after(timezone.now() - FRESH_FOR)
-
-
-@prepared
-def _any_seen_after(moment: datetime) -> QuerySet[Ticket, tuple[int]]:
-    return Ticket.objects.filter(match=None, seen_at__gt=moment).values_list("pk")[:1]
+    return not Ticket.objects.filter(match=None, seen_at__gt=timezone.now() - FRESH_FOR).exists()
 
 
 def clear_old_tickets() -> None:

@@ -1,10 +1,10 @@
-"""The quick match search, which goes on in a strip at the top of every page."""
+"""The quick match search, which goes on in a status bar at the top of every page."""
 
 import zlib
 from datetime import datetime, timedelta
 from typing import Any
 
-from django import forms as django_forms
+from django import forms
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,9 +17,10 @@ from accounts import blocks
 from accounts.models import User
 from accounts.visitors import user_or_new_guest, visitor
 from games.live.notice import notice
-from games.lobby import forms
 from games.lobby.quick_match import queue
 from games.models import Ticket
+from games.table.forms import SizeForm
+from khouki_site.common.forms import posted
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.resending import repeatable
 
@@ -27,13 +28,13 @@ from khouki_site.common.resending import repeatable
 FOLLOWS_BACK = timedelta(seconds=5)
 
 
-class SinceForm(django_forms.Form):
-    since = django_forms.DateTimeField()
+class SinceForm(forms.Form):
+    since = forms.DateTimeField()
 
 
 @require_POST
 def search(request: HttpRequest) -> HttpResponse:
-    size = forms.valid(forms.SizeForm, request)["size"]
+    size = posted(SizeForm, request)["size"]
     return redirect(queue.search(user=user_or_new_guest(request), size=size) or "home")
 
 
@@ -41,7 +42,7 @@ def search(request: HttpRequest) -> HttpResponse:
 def cancel(request: HtmxRequest) -> HttpResponse:
     if user := visitor(request):
         queue.cancel(user=user)
-    return strip(request)
+    return status_bar(request)
 
 
 @repeatable
@@ -54,9 +55,9 @@ def suspend(request: HttpRequest) -> HttpResponse:
 
 @repeatable
 @require_POST
-def strip(request: HtmxRequest) -> HttpResponse:
+def status_bar(request: HtmxRequest) -> HttpResponse:
     """Renew the search. Once paired, redirect pages that were opened before the pairing."""
-    since: datetime = forms.valid(SinceForm, request)["since"]
+    since: datetime = posted(SinceForm, request)["since"]
     if user := visitor(request):
         queue.renew(user=user)
     status = search_context(user)
@@ -67,7 +68,7 @@ def strip(request: HtmxRequest) -> HttpResponse:
             return HttpResponseClientRedirect(table)
     if request.POST.get("have") == status["digest"]:
         return HttpResponse(status=204)
-    return render(request, "includes/strip.html", {"search": status})
+    return render(request, "includes/status_bar.html", {"search": status})
 
 
 def search_context(user: User | None) -> dict[str, Any]:
@@ -101,7 +102,7 @@ def _met_enough(ticket: Ticket) -> QuerySet[User]:
 
 
 def _digest(user: User | None, ticket: Ticket | None, context: dict[str, Any]) -> str:
-    """Changes whenever the strip would, so that an unchanged renewal needs no rendering."""
+    """Changes whenever the status bar would, so that an unchanged renewal needs no rendering."""
     shown = [context.get(name) for name in ("just_paired", "waiting", "offer_bot")]
-    stamps = [ticket and ticket.pk, user and user.access_version, notice.stamp, get_language()]
-    return f"{zlib.crc32(repr(shown + stamps).encode()):x}"
+    markers = [ticket and ticket.pk, user and user.access_version, notice.marker, get_language()]
+    return f"{zlib.crc32(repr(shown + markers).encode()):x}"

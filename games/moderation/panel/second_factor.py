@@ -22,8 +22,9 @@ from accounts.visitors import signed_in
 from games.moderation.panel import forms
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import second_factor
+from khouki_site.common.admission import takes_password
 from khouki_site.common.dates import show_wait
-from khouki_site.common.resending import receipt
+from khouki_site.common.resending import replay_on_resubmit
 
 CODE_LASTS = timedelta(hours=12)
 # A form that was opened in time can still be sent, so that a typed decision is not lost.
@@ -50,11 +51,11 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
     form = forms.CodeForm(request)
     if form.is_valid():
         _let_in(request, form)
-        return receipt(onwards)
+        return replay_on_resubmit(onwards)
     return panel_page(request, "code", form=form, locked=True, lasts=show_wait(CODE_LASTS))
 
 
-@sensitive_post_parameters()
+@takes_password
 def manage(request: HttpRequest) -> HttpResponse:
     if django_otp.user_has_device(request.user):
         return redirect_if_unverified(request) or _turn_off(request)
@@ -62,7 +63,7 @@ def manage(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         _let_in(request, form)
         messages.success(request, _("The second factor is on."))
-        return receipt(redirect("admin:index"))
+        return replay_on_resubmit(redirect("admin:index"))
     qr = segno.make(device.config_url).svg_inline(dark="#3b2418", light="#fff", omitsize=True)
     key = b32encode(device.bin_key).decode()
     return panel_page(

@@ -13,7 +13,7 @@ from games.moderation.models import Report
 AROUND = 5
 
 
-class Line(NamedTuple):
+class QuotedMessage(NamedTuple):
     number: int
     speaker: int
     name: str
@@ -36,12 +36,14 @@ def latest_if_public(match: Match | None) -> list[dict[str, Any]]:
     return _copies(match.messages.select_related("user").order_by("-pk")[: 2 * AROUND])
 
 
-def conversation(reports: Iterable[Report]) -> list[Line]:
+def conversation(reports: Iterable[Report]) -> list[QuotedMessage]:
     """Merge the messages that several reports copied into one conversation."""
     kept = {line["number"]: line for report in reports for line in report.conversation}
     reported = {report.message_number for report in reports}
     return [
-        Line(**line | {"at": datetime.fromisoformat(line["at"]), "reported": number in reported})
+        QuotedMessage(
+            **line | {"at": datetime.fromisoformat(line["at"]), "reported": number in reported}
+        )
         for number, line in sorted(kept.items())
     ]
 

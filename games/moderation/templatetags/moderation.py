@@ -20,7 +20,7 @@ GRAVEST_FIRST = [Sanction.Kind.BAN, Sanction.Kind.RENAME, Sanction.Kind.MUTE, Sa
 
 @register.simple_tag(takes_context=True)
 def notices(context: Context) -> dict[str, Any]:
-    """The current user's sanctions, for the notice strip."""
+    """The current user's sanctions, for the notice status bar."""
     user = visitor(context["request"])
     if user is None or not user.may_have_notices:
         return {}

@@ -11,16 +11,19 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from accounts.forms import GuestNameForm
 from accounts.visitors import signed_in, user_or_new_guest, visitor
 from games.live import protocol
-from games.lobby import forms
 from games.lobby import rematch as rematches
 from games.matches import clocks, handovers, leaving, pace, tables, turns
 from games.models import Match
-from games.table import scenes, updates
+from games.play import forms
+from games.table import states, updates
+from games.table.forms import RulesetForm
 from khouki_site.common import lanes
-from khouki_site.common.admission import served_by
+from khouki_site.common.admission import Route
 from khouki_site.common.errors import refusal_fragment
+from khouki_site.common.forms import posted
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.lanes import Priority
 from khouki_site.common.limits import RateLimit
@@ -51,13 +54,13 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
         if destination:
             return HttpResponseClientRedirect(destination)
         match.refresh_from_db()
-        table = updates.fragments(scenes.scene_of(match), visitor(request), get_language())
+        table = updates.fragments(states.load(match), visitor(request), get_language())
         return HttpResponse("".join((reason, *table)), status=status)
 
     return view
 
 
-@served_by(lanes.MOVES, Priority.RECONNECT)  # Behind sockets' moves, which are much quicker.
+@Route(lanes.MOVES, Priority.TABLE)  # Behind sockets' moves, which are much quicker.
 @repeatable  # The move's number makes it safe to send twice.
 @action
 def move(request: HttpRequest, match: Match) -> None:
@@ -69,7 +72,7 @@ def move(request: HttpRequest, match: Match) -> None:
 def join(request: HttpRequest, match: Match) -> None:
     known = visitor(request)
     needs_name = not (known and known.own_name) or "name" in request.POST
-    name = forms.valid(forms.GuestNameForm, request)["name"] if needs_name else None
+    name = posted(GuestNameForm, request)["name"] if needs_name else None
     if name and not known:  # Before a guest is made, because that reloads the page.
         tables.ensure_name_is_free(match, name)
     user = user_or_new_guest(request)
@@ -94,8 +97,8 @@ def find_others(request: HttpRequest, match: Match) -> str:
 @repeatable
 @action
 def add_bot(request: HttpRequest, match: Match) -> None:
-    level = forms.valid(forms.BotForm, request)["level"]
-    last = forms.valid(forms.SeenForm, request)["last_seat_id"]
+    chosen = posted(forms.AddBotForm, request)
+    level, last = chosen["level"], chosen["last_seat_id"]
     tables.add_bot(match_id=match.pk, user=signed_in(request), level=level, last_seat_id=last)
 
 
@@ -111,25 +114,25 @@ def readmit(request: HttpRequest, match: Match, user_id: int) -> None:
 
 @action
 def mark_youngest(request: HttpRequest, match: Match, seat_id: int) -> None:
-    marked = forms.valid(forms.SeenForm, request)["marked"]
+    marked = posted(forms.YoungestForm, request)["marked"]
     tables.mark_youngest(match_id=match.pk, user=signed_in(request), seat_id=seat_id, marked=marked)
 
 
 @action
 def set_ruleset(request: HttpRequest, match: Match) -> None:
-    ruleset = forms.valid(forms.RulesetForm, request)["ruleset"]
+    ruleset = posted(RulesetForm, request)["ruleset"]
     tables.set_ruleset(match_id=match.pk, user=signed_in(request), ruleset=ruleset)
 
 
 @action
 def start(request: HttpRequest, match: Match) -> None:
-    seen = forms.valid(forms.SeenForm, request)["seats_seen"]
+    seen = posted(forms.StartForm, request)["seats_seen"]
     tables.start(match_id=match.pk, user=signed_in(request), seats_seen=seen)
 
 
 @action
 def set_pace(request: HttpRequest, match: Match) -> None:
-    fast = forms.valid(forms.PaceForm, request)["fast"]
+    fast = posted(forms.PaceForm, request)["fast"]
     pace.set_fast_bots(match_id=match.pk, user=signed_in(request), fast=fast)
 
 
@@ -145,7 +148,7 @@ def come_back(request: HttpRequest, match: Match) -> None:
 
 @action
 def move_for_idle_player(request: HttpRequest, match: Match) -> None:
-    number = forms.valid(forms.MoveNumberForm, request)["number"]
+    number = posted(forms.MoveNumberForm, request)["number"]
     clocks.move_for_idle_player(match_id=match.pk, user=signed_in(request), number=number)
 
 

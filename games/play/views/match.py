@@ -10,48 +10,48 @@ from django.views.decorators.http import require_safe
 
 from accounts.visitors import visitor
 from games.chat.views import chat_context
-from games.live.polling import table_poll
+from games.live.polling import poll_response
+from games.live.tables import LiveTable
 from games.matches import snapshots
 from games.models import Match
 from games.play.panel import panel_context
 from games.rules import in_order
 from games.slow.views import slow_context
-from games.table import scenes, updates
+from games.table import states, updates
 from games.table.board import Player, move_list
-from games.table.scenes import Scene
+from games.table.states import TableState
 from games.table.words import CARD_NAMES
-from khouki_site.common import lanes
-from khouki_site.common.admission import served_by
-from khouki_site.common.lanes import Priority
+from khouki_site.common.admission import fetched_by_script, leads_to_a_table, polled
 from khouki_site.common.qr import qr_response
 
 
-@served_by(lanes.REQUESTS, Priority.RECONNECT)
+@leads_to_a_table
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
-    scene, user = _scene(code), visitor(request)
+    state, user = _state(code), visitor(request)
     context = {
-        "live": updates.fragments(scene, user, get_language()),
+        "live": updates.fragments(state, user, get_language()),
         "now": updates.milliseconds(timezone.now()),
-        **panel_context(scene, user),
-        **chat_context(scene.snapshot, user),
+        **panel_context(state, user),
+        **chat_context(state.snapshot, user),
     }
-    if scene.snapshot.match.is_slow:
-        return render(request, "slow/page.html", context | slow_context(scene.snapshot, user))
+    if state.snapshot.match.is_slow:
+        return render(request, "play/slow_page.html", context | slow_context(state.snapshot, user))
     return render(request, "play/page.html", context)
 
 
-@served_by(lanes.REQUESTS, Priority.POLL)
+@polled
 @require_safe
 def poll(request: HttpRequest, code: str) -> HttpResponse:
-    return table_poll(request, _scene(code))
+    return poll_response(request, LiveTable(_state(code)))
 
 
 @require_safe
 def panel(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "play/personal.html", panel_context(_scene(code), visitor(request)))
+    return render(request, "play/personal.html", panel_context(_state(code), visitor(request)))
 
 
+@fetched_by_script
 @require_safe
 def moves(request: HttpRequest, code: str) -> HttpResponse:
     snapshot, context = snapshots.load(get_object_or_404(Match, code=code)), {}
@@ -62,7 +62,7 @@ def moves(request: HttpRequest, code: str) -> HttpResponse:
             "moves": move_list(view, players, snapshot.moved_by),
             "discards": [(card, CARD_NAMES[card], count) for card, count in discards.items()],
         }
-    return render(request, "play/sheets.html#moves", context)
+    return render(request, "table/moves.html", context)
 
 
 @require_safe
@@ -70,5 +70,5 @@ def qr_code(request: HttpRequest, code: str) -> HttpResponse:
     return qr_response(request, get_object_or_404(Match, code=code).get_absolute_url())
 
 
-def _scene(code: str) -> Scene:
-    return scenes.scene_of(get_object_or_404(Match, code=code))
+def _state(code: str) -> TableState:
+    return states.load(get_object_or_404(Match, code=code))

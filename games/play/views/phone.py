@@ -5,32 +5,30 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 
+from accounts.forms import GuestNameForm
 from accounts.visitors import signed_in
-from games.lobby import forms
 from games.matches import phones, snapshots
 from games.models import Match
+from games.play import forms
 from games.play.views.actions import ACTIONS, action
 from games.table import updates
-from khouki_site.common import lanes
-from khouki_site.common.admission import served_by
-from khouki_site.common.lanes import Priority
-from khouki_site.common.resending import FORM_ID, repeatable
+from khouki_site.common.admission import leads_to_a_table
+from khouki_site.common.forms import posted
+from khouki_site.common.resending import repeatable
 
 
 @action
-def add_companion(request: HttpRequest, match: Match) -> str | None:
-    name = forms.valid(forms.GuestNameForm, request)["name"]
+def add_companion(request: HttpRequest, match: Match) -> None:
+    name = posted(GuestNameForm, request)["name"]
     phones.add_companion(match_id=match.pk, user=signed_in(request), name=name)
-    # A page of release 1.0.0, which sends no form id, cannot lift a cover. So it is loaded afresh.
-    return None if FORM_ID in request.POST else match.get_absolute_url()
 
 
-@served_by(lanes.REQUESTS, Priority.RECONNECT)
+@leads_to_a_table
 @repeatable
 @require_POST  # It changes nothing, but no link, prefetch or Back may bring up a hand.
 def hand(request: HttpRequest, code: str) -> HttpResponse:
     snapshot, user = snapshots.load(get_object_or_404(Match, code=code)), signed_in(request)
     ACTIONS.hit(user.pk)
-    number = forms.valid(forms.MoveNumberForm, request)["number"]
+    number = posted(forms.MoveNumberForm, request)["number"]
     seat = phones.seat_to_reveal(snapshot, user=user, number=number)
     return HttpResponse(updates.uncovered_html(snapshot, seat.index, get_language()))

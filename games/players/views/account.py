@@ -9,39 +9,29 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import override
-from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from accounts import preferences, services, user_data
 from accounts.forms import ConfirmPasswordForm, RequestForm
 from accounts.models import AVATARS, User
 from accounts.models.succession import REMEMBERED_FOR
-from accounts.views import SWITCHES, account_required, next_url, recovery_code_page
+from accounts.views import SWITCHES, account_required
 from accounts.visitors import signed_in
 from games.models import Match
-from khouki_site.common import lanes
 from khouki_site.common.addresses import absolute_url
-from khouki_site.common.admission import served_by
-from khouki_site.common.lanes import Priority
+from khouki_site.common.admission import file_download, takes_password
 from khouki_site.common.limits import RateLimit
 
 DOWNLOADS = RateLimit("downloads", 10, 3600)
-RECOVERY_CODES = RateLimit("recovery-codes", 10, 3600)
 
 
 class SettingsForm(RequestForm):
     avatar = forms.ChoiceField(label=_("Your face"), choices=AVATARS)
     language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
     theme = forms.ChoiceField(label=_("Theme"), choices=User.Theme.choices)
-    text_size = forms.TypedChoiceField(
-        label=_("Text and cards"),
-        choices=User.TextSize.choices,
-        required=False,  # The form of release 1.0.0 has no such field.
-        empty_value=User.TextSize.NORMAL,
-    )
+    text_size = forms.ChoiceField(label=_("Text and cards"), choices=User.TextSize.choices)
     sound = forms.BooleanField(label=_("Sound and vibration"), required=False)
     chat = forms.ChoiceField(label=_("Chat"), choices=User.Chat.choices)
 
@@ -79,18 +69,6 @@ def overview(request: HttpRequest) -> HttpResponse:
     return render(request, "players/settings.html", {"form": form, "blocks": blocks})
 
 
-@sensitive_post_parameters()
-@account_required
-def new_recovery_code(request: HttpRequest) -> HttpResponse:
-    form = ConfirmPasswordForm(request)
-    if form.is_valid():
-        RECOVERY_CODES.hit(signed_in(request).pk)
-        return recovery_code_page(request, signed_in(request))
-    on_the_way = next_url(request) if "next" in request.GET else None
-    context = {"form": form, "next": on_the_way or reverse("account"), "next_page": on_the_way}
-    return render(request, "players/new_recovery_code.html", context)
-
-
 @require_POST
 @account_required
 def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
@@ -100,7 +78,7 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
     return redirect("accounts:login")
 
 
-@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
+@file_download
 @require_POST
 def download(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
@@ -113,7 +91,7 @@ def download(request: HttpRequest) -> HttpResponse:
     )
 
 
-@sensitive_post_parameters()
+@takes_password
 @login_required
 def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)

@@ -16,9 +16,7 @@ from games.replays.views.viewer import ReplayRequest, positions_response
 from games.rules import BadRecord
 from games.rules.reader import record_from_json
 from games.rules.record import Record
-from khouki_site.common import lanes
-from khouki_site.common.admission import served_by, takes_upload
-from khouki_site.common.lanes import Priority
+from khouki_site.common.admission import file_download, takes_upload
 from khouki_site.common.refusals import FileTooLarge
 from khouki_site.common.resending import repeatable
 
@@ -50,7 +48,7 @@ class RecordFileForm(forms.Form):
             raise forms.ValidationError(message, code="bad") from None
 
 
-@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
+@file_download
 @takes_upload(most_bytes=opening.LARGEST_FILE)
 @repeatable
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -67,7 +65,7 @@ def page(request: HttpRequest) -> HttpResponse:
     return render(request, "replays/open.html", context, status=400 if form.errors else 200)
 
 
-@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
+@file_download
 @require_POST
 def positions(request: HttpRequest) -> HttpResponse:
     unpacked = opening.unpack(request.POST.get("record", ""))

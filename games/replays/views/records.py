@@ -17,9 +17,7 @@ from games.matches.reveal import reveal
 from games.models import Match
 from games.replays import fairness, rates
 from games.table.words import CARD_NAMES
-from khouki_site.common import lanes
-from khouki_site.common.admission import served_by
-from khouki_site.common.lanes import Priority
+from khouki_site.common.admission import polled
 from khouki_site.common.limits import RateLimit
 
 ARCHIVES = RateLimit("archives", 10, 3600)
@@ -34,7 +32,7 @@ def record(request: HttpRequest, code: str) -> HttpResponse:
     return HttpResponse(line, content_type="application/json", headers=headers)
 
 
-@served_by(lanes.REQUESTS, Priority.POLL)
+@polled
 @require_GET
 def own_records(request: HttpRequest) -> StreamingHttpResponse:
     user = signed_in(request)

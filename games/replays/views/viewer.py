@@ -18,6 +18,7 @@ from games.replays.timeline import Replay
 from games.rules import Turn
 from games.table import words
 from khouki_site.common.addresses import absolute_url
+from khouki_site.common.admission import fetched_by_script
 from khouki_site.common.persian import ascii_digits, plain
 
 
@@ -69,6 +70,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "replays/replay.html", context)
 
 
+@fetched_by_script
 @require_safe
 def positions(request: HttpRequest, code: str) -> HttpResponse:
     replay, moves, viewpoint = ReplayRequest.of(request, code)

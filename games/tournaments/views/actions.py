@@ -10,12 +10,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from accounts.forms import GuestNameForm
 from accounts.visitors import signed_in, user_or_new_guest, visitor
-from games.lobby.forms import GuestNameForm, valid
 from games.tournaments import claims, entering, organising
 from games.tournaments.forms import ActionForm, ClaimForm
 from games.tournaments.models import Tournament
 from games.tournaments.views.tournament import players_page
+from khouki_site.common.forms import posted
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
@@ -52,7 +53,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         needs_name = not known or (
             known.is_guest and ("name" in request.POST or not known.own_name)
         )
-        name = valid(GuestNameForm, request)["name"] if needs_name else ""
+        name = posted(GuestNameForm, request)["name"] if needs_name else ""
         if not known:  # So that a refusal leaves no guest behind.
             entering.ensure_room(tournament, name)
         entering.join(tournament_id=tournament.pk, user=user_or_new_guest(request), name=name)
@@ -77,31 +78,31 @@ def sit_out(request: HttpRequest, pk: int) -> None:
 
 @action()
 def claim(request: HttpRequest, pk: int) -> None:
-    entry_id = valid(ClaimForm, request)["entry"]
+    entry_id = posted(ClaimForm, request)["entry"]
     claims.ask(tournament_id=pk, user=user_or_new_guest(request), entry_id=entry_id)
 
 
 @action()
 def answer_claim(request: HttpRequest, pk: int, claim_id: int) -> None:
-    approve = valid(ActionForm, request)["on"]
+    approve = posted(ActionForm, request)["on"]
     claims.decide(tournament_id=pk, user=signed_in(request), claim_id=claim_id, approve=approve)
 
 
 @action()
 def start(request: HttpRequest, pk: int) -> None:
-    number = valid(ActionForm, request)["number"]
+    number = posted(ActionForm, request)["number"]
     organising.start_round(tournament_id=pk, user=signed_in(request), number=number)
 
 
 @action()
 def call_time(request: HttpRequest, pk: int) -> None:
-    number = valid(ActionForm, request)["number"]
+    number = posted(ActionForm, request)["number"]
     organising.call_time(tournament_id=pk, user=signed_in(request), number=number)
 
 
 @action()
 def add_round(request: HttpRequest, pk: int) -> None:
-    number = valid(ActionForm, request)["number"]
+    number = posted(ActionForm, request)["number"]
     organising.add_round(tournament_id=pk, user=signed_in(request), number=number)
 
 
@@ -112,13 +113,13 @@ def finish(request: HttpRequest, pk: int) -> None:
 
 @action()
 def set_joining(request: HttpRequest, pk: int) -> None:
-    is_open = valid(ActionForm, request)["on"]
+    is_open = posted(ActionForm, request)["on"]
     organising.set_joining(tournament_id=pk, user=signed_in(request), closed=not is_open)
 
 
 @action()
 def set_manual(request: HttpRequest, pk: int) -> None:
-    manual = valid(ActionForm, request)["on"]
+    manual = posted(ActionForm, request)["on"]
     organising.set_manual(tournament_id=pk, user=signed_in(request), manual=manual)
 
 
@@ -134,5 +135,5 @@ def readmit(request: HttpRequest, pk: int, entry_id: int) -> None:
 
 @action(back_to="tournament_players")
 def rename(request: HttpRequest, pk: int, entry_id: int) -> None:
-    name, user = valid(GuestNameForm, request)["name"], signed_in(request)
+    name, user = posted(GuestNameForm, request)["name"], signed_in(request)
     organising.rename_guest(tournament_id=pk, user=user, entry_id=entry_id, name=name)

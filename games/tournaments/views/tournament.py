@@ -1,6 +1,5 @@
 """A tournament's pages, and the parts of them that are fetched."""
 
-from functools import partial
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,15 +13,13 @@ from accounts.sanctions import Sanctioned, ensure_may_play
 from accounts.visitors import visitor
 from games.live.polling import poll_response
 from games.table import updates
-from games.tournaments import broadcast, fragments
+from games.tournaments import fragments
 from games.tournaments.models import Tournament
 from games.tournaments.overview import Overview, overview_at
 from games.tournaments.panel import Panel
 from games.tournaments.spreadsheet import results_csv, results_xlsx
-from khouki_site.common import lanes
 from khouki_site.common.addresses import client_address
-from khouki_site.common.admission import served_by
-from khouki_site.common.lanes import Priority
+from khouki_site.common.admission import file_download, leads_to_a_table, polled
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.persian import alphabetical
 from khouki_site.common.qr import qr_response
@@ -34,7 +31,7 @@ RESULT_FILES = {
 }
 
 
-@served_by(lanes.REQUESTS, Priority.RECONNECT)  # It leads its players to their tables.
+@leads_to_a_table  # It leads its players to their tables.
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
     return players_page(request, code)
@@ -42,9 +39,9 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
 
 def players_page(request: HttpRequest, code: str, **extra: Any) -> HttpResponse:
     rendering, user = _rendering(code, is_screen=False), visitor(request)
-    stamps, own, heading, board = rendering.seen_by(user)
+    markers, own, heading, board = rendering.seen_by(user, get_language())
     context = {
-        "live": {"stamps": stamps, "own": own, "heading": heading, "board": board},
+        "live": {"markers": markers, "own": own, "heading": heading, "board": board},
         "now": updates.milliseconds(timezone.now()),
         **_panel_context(rendering.overview, user),
     }
@@ -62,19 +59,16 @@ def screen(request: HttpRequest, code: str) -> HttpResponse:
     rendering = _rendering(code, is_screen=True)
     context = {
         "tournament": rendering.overview.tournament,
-        "live": rendering.seen_by(visitor(request)),
+        "live": rendering.seen_by(visitor(request), get_language()),
         "now": updates.milliseconds(timezone.now()),
     }
     return render(request, "tournaments/screen.html", context)
 
 
-@served_by(lanes.REQUESTS, Priority.POLL)
+@polled
 @require_safe
 def poll(request: HttpRequest, code: str, is_screen: bool) -> HttpResponse:
-    rendering = _rendering(code, is_screen=is_screen)
-    seen = partial(rendering.seen_by, visitor(request))
-    current_version = partial(broadcast.current_version, rendering.page)
-    return poll_response(request, rendering.version, seen, current_version)
+    return poll_response(request, _rendering(code, is_screen=is_screen))
 
 
 @require_safe
@@ -93,7 +87,7 @@ def qr_code(request: HttpRequest, code: str) -> HttpResponse:
     return qr_response(request, _overview(code).tournament.get_absolute_url())
 
 
-@served_by(lanes.REQUESTS, Priority.DOWNLOAD)
+@file_download
 @require_safe
 def results(request: HttpRequest, code: str, extension: str) -> HttpResponse:
     DOWNLOADS.hit(client_address(request))

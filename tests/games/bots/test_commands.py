@@ -19,7 +19,7 @@ from games.management.commands import (
     measure_tips,
     train_bot,
 )
-from games.rules import Card
+from games.rules import CLASSIC, Card
 from tests.games.bots.scenes import duel, view_as_json
 from tests.games.rules.positions import DIRTY
 
@@ -57,7 +57,7 @@ def test_the_arena_prints_each_seats_wins_with_an_interval(capsys):
 def test_training_shows_its_progress_and_saves_networks_that_load(tmp_path, capsys):
     call_command(train_bot.Command(), f"--output={tmp_path / 'new'}", "--seats=5", "--games=6")
     assert "6/6" in capsys.readouterr().err
-    assert weights.load(5, tmp_path / "new").expert.biases[-1].shape == (5,)
+    assert weights.load(5, tmp_path / "new", ruleset=CLASSIC).expert.biases[-1].shape == (5,)
 
 
 def test_the_pretty_game_is_trained_and_played_by_the_same_commands(tmp_path, capsys):

@@ -8,6 +8,7 @@ from games.bots.learning.network import Network
 from games.bots.learning.selfplay import play
 from games.bots.learning.training import train
 from games.bots.simulator.setups import deal
+from games.rules import CLASSIC
 
 
 @pytest.fixture
@@ -40,8 +41,8 @@ def test_a_network_learns_what_it_is_taught(rng):
 
 
 def test_the_last_moves_of_a_game_are_taught_who_won_as_seen_from_their_seat(rng):
-    expert, onlooker = weights.shipped(3)
-    steps = list(play(expert, deal(3, 1, rng), rng))
+    expert, onlooker = weights.shipped(3, ruleset=CLASSIC)
+    steps = list(play(expert, deal(3, 1, rng, ruleset=CLASSIC), rng))
     # Lessons start from the end. The winning move itself needs no estimate.
     assert expert_lesson(steps).targets[:2].tolist() == [[0, 1, 0], [0, 0, 1]]
     assert onlooker_lesson(steps, onlooker).targets[:2].argmax(axis=1).tolist() == [0, 1]
@@ -49,13 +50,15 @@ def test_the_last_moves_of_a_game_are_taught_who_won_as_seen_from_their_seat(rng
 
 def test_one_seed_trains_the_same_networks_and_another_does_not():
     def trained(seed):
-        networks = train(seats=4, games=1, seed=seed, progress=lambda games: None)
+        networks = train(seats=4, games=1, seed=seed, progress=lambda games: None, ruleset=CLASSIC)
         return [array.tolist() for network in networks for array in network.parameters]
 
     assert trained(1) == trained(1) != trained(2)
 
 
 def test_saved_networks_load_as_they_were(tmp_path):
-    weights.save(weights.shipped(2), 2, tmp_path)
-    for loaded, saved in zip(weights.load(2, tmp_path), weights.shipped(2), strict=True):
+    weights.save(weights.shipped(2, ruleset=CLASSIC), 2, tmp_path, ruleset=CLASSIC)
+    for loaded, saved in zip(
+        weights.load(2, tmp_path, ruleset=CLASSIC), weights.shipped(2, ruleset=CLASSIC), strict=True
+    ):
         assert all(map(np.array_equal, loaded.parameters, saved.parameters))

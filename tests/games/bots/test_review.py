@@ -24,7 +24,7 @@ from games.bots.review import (
 from games.bots.review.analysis import review_record
 from games.bots.review.judging import NOISE, judge
 from games.bots.review.turning_points import turning_points
-from games.rules import DECK, MOVE_LIMIT, SEAT_COUNTS, Card, Exchange, FairShuffle, Game, Play
+from games.rules import CLASSIC, MOVE_LIMIT, SEAT_COUNTS, Card, Exchange, FairShuffle, Game, Play
 from games.rules.record import Player, Record, RecordedMove
 from tests.games.bots.scenes import duel, on_turn, open_games
 from tests.games.rules.positions import DIRTY, DIRTY_BEHIND_DOOR, SEED, record_of
@@ -34,7 +34,7 @@ ROOT = Path(__file__).parents[3]
 
 @pytest.fixture(scope="module")
 def record():
-    return play_record([Level.EASY, Level.EXPERT], Random(0))
+    return play_record([Level.EASY, Level.EXPERT], Random(0), ruleset=CLASSIC)
 
 
 @pytest.fixture(scope="module")
@@ -48,10 +48,10 @@ def judged(game, move):
 
 def stacked(*top, seats=2, first=0, moves=()):
     """A record whose deck starts with these cards."""
-    rest = list(DECK)
+    rest = list(CLASSIC.deck)
     for card in top:
         rest.remove(card)
-    return Record((Player("x"),) * seats, first, deck=(*top, *rest), moves=moves)
+    return Record((Player("x"),) * seats, first, deck=(*top, *rest), moves=moves, ruleset=CLASSIC)
 
 
 def run_python(*arguments, stdin=""):
@@ -61,7 +61,7 @@ def run_python(*arguments, stdin=""):
 
 @pytest.mark.parametrize("seats", SEAT_COUNTS)
 def test_the_chances_add_up_to_one_and_end_with_the_winner(seats):
-    record = play_record([Level.NORMAL] * seats, Random(seats))
+    record = play_record([Level.NORMAL] * seats, Random(seats), ruleset=CLASSIC)
     chances, winner = review_record(record).chances, record.replay().winner
     assert len(chances) == len(record.moves) + 1
     assert all(sum(row) == pytest.approx(1) and min(row) >= 0 for row in chances)
@@ -107,7 +107,7 @@ def test_a_cost_is_corrected_by_table_size_unless_a_win_was_passed_up():
 
 
 def test_a_review_stored_by_the_first_release_reads_as_a_fresh_one():
-    record = play_record([Level.NORMAL] * 4, Random(4))
+    record = play_record([Level.NORMAL] * 4, Random(4), ruleset=CLASSIC)
     *games, _ = record.games()
     passed_up = RecordedMove(games[-1].turn, Exchange((Card.MUD,)))
     record = replace(record, moves=(*record.moves[:-1], passed_up))
@@ -165,7 +165,7 @@ def test_the_luck_of_a_draw_is_zero_over_all_the_cards_that_could_come():
     dealt = review_record(stacked(*hands)).scores[0].luck
     drawn = {
         card: review_record(stacked(*hands, card, moves=moves)).scores[0].luck - dealt
-        for card in dict.fromkeys(DECK)
+        for card in dict.fromkeys(CLASSIC.deck)
     }
     assert max(drawn.values()) > 0.01
     assert np.mean([drawn[card] for card in stacked(*hands).deck[6:]]) == pytest.approx(0, abs=2e-4)
@@ -203,7 +203,7 @@ def test_a_game_without_moves_has_a_deal_but_no_skill(record):
 
 
 def test_a_game_that_reached_the_move_limit_is_reviewed():
-    game = deal = Game.deal(seats=2, first=0, shuffle=FairShuffle(SEED))
+    game = deal = Game.deal(seats=2, first=0, shuffle=FairShuffle(SEED), ruleset=CLASSIC)
     while not game.over:
         game = game.after(Exchange(game.hands[game.turn][:1]))
     record = record_of([deal, game])

@@ -2,7 +2,7 @@ import pytest
 
 from games.climbing.badges import Badge
 from games.climbing.earning import in_game
-from games.rules import PRETTY, Card, Pig, Play, Turn, View
+from games.rules import CLASSIC, PRETTY, Card, Pig, Play, Turn, View
 
 
 def mud(seat, *pigs):
@@ -19,7 +19,7 @@ def rain(seat):
 
 def feats(history, *, last_by=""):
     """Seat 0's, at a table of two."""
-    view = View(None, (), ((Pig(),) * 5,) * 2, 0, (), tuple(history), None)
+    view = View(None, (), ((Pig(),) * 5,) * 2, 0, (), tuple(history), None, ruleset=CLASSIC)
     return set(in_game(view, 0, [""] * (len(history) - 1) + [last_by]))
 
 

@@ -15,6 +15,7 @@ from games.climbing.careers import career_of
 from games.climbing.models import Award
 from games.matches import leaving, tables
 from games.models import StoredReview
+from games.rules import CLASSIC
 from tests.climbing import beat_bot, result_of
 from tests.finished import reviewed
 from tests.matches import PASSWORD, as_user, people, person
@@ -51,8 +52,8 @@ def test_a_match_counts_under_its_strongest_bot_unless_a_person_played():
     result_of(sara, nima, EXPERT)
     result_of(sara, nima, rated=True, won=False)
     result_of(sara, EXPERT, shared_phone=True)
-    leaving.resign(match_id=tables.play_bot(user=sara).pk, user=sara)
-    tables.play_bot(user=sara)
+    leaving.resign(match_id=tables.play_bot(user=sara, ruleset=CLASSIC).pk, user=sara)
+    tables.play_bot(user=sara, ruleset=CLASSIC)
 
     career = career_of(sara)
 

@@ -14,7 +14,7 @@ from django.urls import is_valid_path
 from accounts.models import BlockedWord, Sanction, User
 from games.demo import scene
 from games.inbox.kinds import KINDS
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.models import Match
 from games.moderation.models import Case
 from games.moderation.services import words
@@ -76,7 +76,7 @@ def test_the_demo_has_every_kind_of_thing(client):
         kind for model in own_models() for kind, rows in kinds_of(model) if not rows.exists()
     }
     assert missing - NOT_IN_THE_DEMO == set()
-    assert set(Line.objects.values_list("kind_name", flat=True)) == set(KINDS)
+    assert set(Notification.objects.values_list("kind_name", flat=True)) == set(KINDS)
 
     public = Tournament.objects.get(organiser=None, stage=Tournament.Stage.FINISHED)
     bots = [entry.name for entry in public.entries.exclude(bot="")]
@@ -156,7 +156,7 @@ def test_no_kind_of_user_meets_a_500():
             )
             assert as_user(user).post("/accounts/download/").status_code == 200
     for name in KINDS:
-        crawl(Line.objects.filter(kind_name=name).last().user, ["/inbox/"], follow=False)
+        crawl(Notification.objects.filter(kind_name=name).last().user, ["/inbox/"], follow=False)
     for match in one_of_each_kind(Match):
         seated = User.objects.filter(seats__match=match, is_active=True)
         for user in {None, seated.first()}:

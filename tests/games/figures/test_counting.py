@@ -16,6 +16,7 @@ from games.figures.models import Day
 from games.matches import leaving, tables
 from games.models import Match, Origin, Seat
 from games.models.time_controls import DAY as SLOW_CLOCK
+from games.rules import CLASSIC
 from tests.games.figures.reading import numbers, page
 from tests.matches import dealt, people, play_out, quick, run_out, step, waiting
 from tests.queries import steps_for
@@ -69,7 +70,7 @@ def test_a_site_played_through_its_own_services(on):
         run_out(unattended)
     on(7)
     run_out(slow)  # The clock moves for Cyrus, who is not back.
-    tables.play_on_one_phone(user=bita, names=["Bita", "Mum"])
+    tables.play_on_one_phone(user=bita, names=["Bita", "Mum"], ruleset=CLASSIC)
     on(8)
     resigned(bita, dara)
     user_data.delete_account(user=ava)

@@ -133,7 +133,7 @@ def test_only_friends_see_who_is_online_or_playing_and_it_can_be_hidden():
     rooms = {None: [online, playing, opponent], match.pk: [playing, hidden, watching]}
     presence.report(
         worker="one",
-        rooms={room: Attendance(frozenset(u.pk for u in users)) for room, users in rooms.items()},
+        places={room: Attendance(frozenset(u.pk for u in users)) for room, users in rooms.items()},
     )
     assert {friend.player: friend.status for friend in selectors.friends_of(sara)} == {
         online: "online",

@@ -15,6 +15,7 @@ from games.matches import leaving, presence, tables
 from games.matches.presence import Attendance
 from games.models import Match
 from games.models.time_controls import DAY
+from games.rules import CLASSIC
 from khouki_site.common.refusals import NotAllowed, Refused, TooFast
 from tests.friends import befriend, played, told
 from tests.games.lobby.scenes import attend
@@ -84,7 +85,7 @@ def test_the_seat_is_kept_from_strangers_and_bots_until_the_host_frees_it(sara, 
 
 
 def test_a_kept_seat_is_not_shown_as_empty_in_the_waiting_room_or_the_lobby(sara, nima):
-    match = tables.open_table(host=sara, size=3, public=True, clock=None)
+    match = tables.open_table(host=sara, size=3, public=True, clock=None, ruleset=CLASSIC)
     attend(match, sara)
 
     invite(sara, nima, match)
@@ -174,7 +175,9 @@ def test_an_invitation_to_a_slow_table_waits_a_week(sara, nima, time_machine):
 
 def test_an_accepted_slow_invitation_leaves_each_one_line_at_most(sara, nima, time_machine):
     match = invite(sara, nima, waiting(sara, clock=DAY))
-    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=now_at(match).seats[0].pk)
+    tables.mark_youngest(
+        match_id=match.pk, user=sara, seat_id=now_at(match).seats[0].pk, marked=True
+    )
     later(time_machine, days=5)
     invitations.accept(match_id=match.pk, user=nima)
     assert (told(sara), told(nima)) == (["your_turn"], [])
@@ -193,7 +196,7 @@ def test_a_host_who_has_gone_elsewhere_is_called_back_until_the_match_ends(sara,
 def test_a_host_at_the_table_needs_no_line(sara, nima):
     match = invite(sara, nima)
     presence.sign_on(worker="one")
-    presence.report(worker="one", rooms={match.pk: Attendance(frozenset([sara.pk]))})
+    presence.report(worker="one", places={match.pk: Attendance(frozenset([sara.pk]))})
     invitations.decline(match_id=match.pk, user=nima)
     assert told(sara) == []
 

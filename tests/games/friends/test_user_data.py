@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.services import create_guest, set_blocked
 from games.friends import friendships, invitations, selectors
 from games.friends.user_data import FriendData
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.matches import tables
 from tests.friends import befriend, told
 from tests.matches import now_at, people, person, waiting
@@ -42,7 +42,7 @@ def test_all_of_it_is_in_the_download_and_goes_with_the_account():
     }
 
     user_data.delete_account(user=sara)
-    assert [model for model in (*FriendData.models, Line) if model.objects.exists()] == []
+    assert [model for model in (*FriendData.models, Notification) if model.objects.exists()] == []
     tables.join(match_id=theirs.pk, user=asker)
 
 

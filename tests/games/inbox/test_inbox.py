@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from accounts import user_data
 from accounts.services import create_guest
 from games.inbox import kinds, selectors, services
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.inbox.signals import lines_posted
 from tests.matches import as_user, dealt, person
 from tests.queries import queries_for
@@ -81,7 +81,7 @@ def test_only_its_reader_dismisses_a_line_and_never_a_duty():
     services.post(News, to=[sara.pk], about="one")
     services.post(Duty, to=[sara.pk], about="two")
     for reader, left in ((person(), ["duty", "news"]), (sara, ["duty"])):
-        for line in Line.objects.all():
+        for line in Notification.objects.all():
             as_user(reader).post(f"/inbox/{line.pk}/dismiss/")
         assert kinds_of(sara) == left
 
@@ -107,7 +107,7 @@ def test_a_line_goes_when_its_time_is_up(time_machine):
     time_machine.move_to(timezone.now() + timedelta(hours=2))
     assert kinds_of(sara) == []
     user_data.clear_old_rows()
-    assert not Line.objects.exists()
+    assert not Notification.objects.exists()
 
 
 def test_lines_follow_a_guest_into_an_account_its_download_and_its_deletion():
@@ -118,7 +118,7 @@ def test_lines_follow_a_guest_into_an_account_its_download_and_its_deletion():
     user_data.carry_over(guest=guest, user=sara)
     assert len(user_data.download(user=sara, absolute_url=str)["inbox"]) == 2
     user_data.delete_account(user=sara)
-    assert not Line.objects.exists()
+    assert not Notification.objects.exists()
 
 
 def test_a_full_inbox_takes_no_more_queries():

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from games.live.timekeeper import Timekeeper
 from games.matches import clocks
-from games.matches.presence import Share, share_of, sign_on
+from games.matches.presence import Shard, shard_of, sign_on
 from games.models import Pulse, Worker
+from games.play.urls import TABLE_PATHS
 from games.table import updates
 from khouki_site.common import lanes
 from khouki_site.common.lanes import Lane
@@ -60,7 +61,7 @@ def test_a_table_whose_page_was_turned_away_starts_its_turn_again(
 ):
     monkeypatch.setattr(lanes, "REQUESTS", Lane("test", threads=1, max_wait=0.01))
     match, other = dealt(*people(2), clock=30), dealt(*people(2), clock=30)
-    timekeeper, stamp = Timekeeper(), panel_stamp(match)
+    timekeeper, stamp = Timekeeper(TABLE_PATHS), panel_stamp(match)
     timekeeper._interval = timedelta()
     clock.shift(30)
 
@@ -121,11 +122,11 @@ def test_each_deadline_is_one_workers_until_it_is_overdue(clock):
     for name in "abc":
         sign_on(worker=name)
 
-    def served_by(share):
-        return [pk for pk, _ in clocks.upcoming(until=timezone.now(), share=share)]
+    def served_by(shard):
+        return [pk for pk, _ in clocks.upcoming(until=timezone.now(), shard=shard)]
 
     clock.shift(30)
-    shares = [served_by(share_of(name)) for name in "abc"]
-    assert ([len(share) for share in shares], set().union(*shares)) == ([2, 2, 2], matches)
+    shards = [served_by(shard_of(name)) for name in "abc"]
+    assert ([len(shard) for shard in shards], set().union(*shards)) == ([2, 2, 2], matches)
     clock.shift(2)
-    assert set(served_by(Share(0, 3))) == matches
+    assert set(served_by(Shard(0, 3))) == matches

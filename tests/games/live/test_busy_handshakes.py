@@ -6,21 +6,20 @@ from contextlib import asynccontextmanager
 
 import pytest
 from asgiref.sync import async_to_sync
-from asgiref.testing import ApplicationCommunicator
 
-from games.live.consumers import TRY_AGAIN_LATER
-from games.live.handshake import OPENINGS
-from khouki_site import routing
+from games.live.connection import Close
+from games.live.middleware import OPENINGS
 from khouki_site.common import lanes
 from khouki_site.common.lanes import Lane
+from tests.live import ADDRESS, communicator
 from tests.matches import dealt, people
 
 pytestmark = pytest.mark.django_db(transaction=True)
-ADDRESS = "127.0.0.1"
 
 
 @pytest.fixture
-def lane(monkeypatch):
+def lane(monkeypatch, settings):
+    settings.CHANNEL_LAYERS = {"default": {"BACKEND": "tests.live.RecordingLayer"}}
     monkeypatch.setattr(lanes, "REQUESTS", Lane("test", threads=1, max_wait=20))
     return lanes.REQUESTS
 
@@ -38,11 +37,7 @@ async def busy(lane):
 
 
 async def open_socket(match):
-    headers = [(b"host", b"localhost"), (b"origin", b"http://localhost")]
-    scope = {"type": "websocket", "path": f"/ws/m/{match.code}/", "query_string": b""}
-    page = ApplicationCommunicator(
-        routing.sockets, scope | {"headers": headers, "client": [ADDRESS, 50_000]}
-    )
+    page = communicator(f"/ws/m/{match.code}/")
     await page.send_input({"type": "websocket.connect"})
     return page
 
@@ -60,7 +55,7 @@ def test_only_a_handshake_that_is_served_counts_against_its_address(lane):
             await leave(await open_socket(match))
             lane.max_wait = 0.01
             refused = await open_socket(match)
-            assert (await refused.receive_output(20))["code"] == TRY_AGAIN_LATER
+            assert (await refused.receive_output(20))["code"] == Close.TRY_AGAIN_LATER
             await leave(refused)
         served = await open_socket(match)
         assert (await served.receive_output(20))["type"] == "websocket.accept"

@@ -14,8 +14,8 @@ from accounts.models import User
 from games.friends import invitations, kept_seats
 from games.friends.models import Invitation
 from games.inbox.user_data import InboxData
-from games.live import consumers
-from games.lobby.broadcast import Lobby
+from games.live import connection
+from games.lobby.broadcast import lobby
 from games.lobby.quick_match import pairing, queue
 from games.matches import snapshots
 from games.models import Match, StoredMove, Ticket
@@ -23,9 +23,9 @@ from games.tournaments import broadcast, fragments
 from khouki_site.common.isolation import isolated
 from khouki_site.common.refusals import Busy
 from tests.friends import befriend
-from tests.games.live.test_hub import Viewer, process  # noqa: F401
 from tests.games.tournaments.evenings import joined, opened
-from tests.matches import dealt, people, person, step
+from tests.live import losing_messages
+from tests.matches import be_present, dealt, people, person, step
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -34,11 +34,12 @@ async def fail(*arguments):
     raise RuntimeError("This page is broken")
 
 
-def break_every_other(viewers):
-    """Returns the others. Sets have no order, so some of these come after a broken one."""
-    for viewer in viewers[::2]:
-        viewer.show = viewer.check_account = fail
-    return viewers[1::2]
+def break_every_other(pages):
+    """Make the consumers of these new pages fail at their next update, and return the others."""
+    consumers = sorted(connection.accepted, key=lambda consumer: consumer.last_sent_at)
+    for consumer in consumers[-len(pages) :: 2]:
+        consumer.update = fail
+    return pages[1::2]
 
 
 def failing_once(function):
@@ -53,54 +54,53 @@ def failing_once(function):
     return wrapper
 
 
-def test_a_move_reaches_the_other_pages_of_its_table(process, caplog):  # noqa: F811
+def test_a_move_reaches_the_other_pages_of_its_table(live):
     match = dealt(*people(2))
-    sound = break_every_other([process.open_page(match) for _ in range(20)])
+    sound = break_every_other(pages := [live.open(match) for _ in range(20)])
     step(match)
-    process.hear("match")
-    assert all(viewer.saw("data-move") == ["0", "1"] for viewer in sound)
-    assert "This page is broken" in caplog.text
+    live.settle()
+    assert all(page.saw("data-move") == ["0", "1"] for page in sound)
+    assert "This page is broken" in str(pages[0].socket.future.exception())  # Daphne logs it.
 
 
-def test_a_match_that_cannot_be_read_stops_no_other_table(process):  # noqa: F811
+def test_a_match_that_cannot_be_read_stops_no_other_table(live):
     matches = [dealt(*people(2)) for _ in range(2)]
-    _broken, sound = (process.open_page(match) for match in matches)
+    _broken, sound = (live.open(match) for match in matches)
     for match in matches:
         step(match)
     StoredMove.objects.filter(match=matches[0]).update(move={})
     snapshots.forget_all()
-    process.hear("match")
+    live.settle()
     assert sound.saw("data-move") == ["0", "1"]
 
 
-def test_the_sweep_checks_the_other_pages_of_an_account(process):  # noqa: F811
+def test_the_sweep_checks_the_other_pages_of_an_account(live):
     match = dealt(user := person(), person())
-    sound = break_every_other([process.open_page(match, user) for _ in range(20)])
-    accounts.recheck_sessions(user)
-    process.sweep()
-    assert all(viewer.account_checks == 1 for viewer in sound)
+    sound = break_every_other([live.open(match, user) for _ in range(20)])
+    with losing_messages():
+        accounts.recheck_sessions(user)
+    live.sweep()
+    assert all(len(page.saw("data-stamp-account")) == 2 for page in sound)
 
 
-def test_the_lobby_reaches_the_other_home_pages():
-    lobby, viewers = Lobby(), [Viewer(None) for _ in range(20)]
-    lobby.viewers.update(viewers)
-    sound = break_every_other(viewers)
-    asyncio.run(lobby.refresh())
-    assert all(viewer.shown for viewer in sound)
+def test_the_lobby_reaches_the_other_home_pages(live):
+    sound = break_every_other([live.open() for _ in range(20)])
+    be_present(person())
+    live.run(lobby.refresh())
+    assert all("1 online" in page.heard[-1] for page in sound)
 
 
-def test_a_tournament_reaches_its_other_pages_and_stops_no_other_tournament(monkeypatch):
-    monkeypatch.setattr(broadcast, "_audiences", {})
-    viewers = []
-    for tournament in (opened(), opened()):
-        page = fragments.Page(tournament.code, False, "en")
-        viewers = [Viewer(None) for _ in range(4)]
-        broadcast.audience_of(page).viewers |= dict.fromkeys(viewers, fragments.render(page))
-        joined(tournament, person(f"Sara {tournament.pk}"))
-    sound = break_every_other(viewers)
-    monkeypatch.setattr(fragments, "render", failing_once(fragments.render))
-    asyncio.run(broadcast.refresh())
-    assert all("Sara" in viewer.shown[0] for viewer in sound)
+def test_a_tournament_reaches_its_other_pages_and_stops_no_other_tournament(live, monkeypatch):
+    broken, tournament, render = opened(), opened(), fragments.render
+    for _ in range(10):  # Pages are kept in a set, so this tournament is likely to come first.
+        live.open(broken)
+    sound = break_every_other([live.open(tournament) for _ in range(4)])
+    joined(tournament, person("Sara"))
+    monkeypatch.setattr(
+        fragments, "render", lambda page: 1 / 0 if page.code == broken.code else render(page)
+    )
+    live.run(broadcast.refresh())
+    assert all("Sara" in page.heard[-1] for page in sound)
 
 
 def test_a_socket_that_cannot_send_is_closed_and_the_others_get_their_heartbeats(monkeypatch):
@@ -109,15 +109,14 @@ def test_a_socket_that_cannot_send_is_closed_and_the_others_get_their_heartbeats
             sent.append((consumer, message["type"]))
             await send(message)
 
-        consumer = consumers.PageConsumer()
-        vars(consumer).update(sent=0, read=0, closing=False, is_quiet=False, base_send=base_send)
-        vars(consumer).update(said_at=float("-inf"), notice_stamp="", scope={"path": "/ws/"})
+        consumer = connection.PageConnection()
+        vars(consumer).update(base_send=base_send, last_sent_at=float("-inf"), scope={"path": "/"})
         return consumer
 
     sent = []
     broken, sound = page(fail), page(asyncio.Queue().put)
-    monkeypatch.setattr(consumers, "_expecting_heartbeats", [broken, sound])
-    asyncio.run(consumers.send_heartbeats())
+    monkeypatch.setattr(connection, "accepted", [broken, sound])
+    asyncio.run(connection.send_heartbeats())
     assert sent[1:] == [(broken, "websocket.close"), (sound, "websocket.send")]
 
 

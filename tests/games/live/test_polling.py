@@ -2,6 +2,7 @@ import pytest
 
 from accounts import services as accounts
 from games.chat import services as chat
+from khouki_site.common.releases import release
 from tests.matches import as_user, dealt, people, person, step, waiting
 from tests.probes import TOKEN, ask, metrics
 from tests.servers import eventually, session_of
@@ -44,8 +45,8 @@ def test_an_unchanged_poll_reaches_no_view_and_misses_no_change(server):
     for change, shown in [
         (lambda: step(match), 'data-move="1"'),
         (lambda: chat.say_phrase(match=match, user=nima, phrase="hello"), 'stamp-chat="1"'),
-        (lambda: accounts.refresh_pages(sara), f'stamp-account="{sara.pk}.1"'),
-        (lambda: accounts.sign_out_everywhere(user=sara), 'stamp-account=""'),
+        (lambda: accounts.refresh_pages(sara), f'stamp-account="{sara.pk}@{release()}.1"'),
+        (lambda: accounts.sign_out_everywhere(user=sara), 'stamp-account="@'),
     ]:
         page.until_answered_without_a_view()
         assert shown not in page.html

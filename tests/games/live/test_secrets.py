@@ -1,5 +1,6 @@
 """Two games that differ only in what a viewer may not see send that viewer the same bytes."""
 
+import json
 import re
 from itertools import count
 from random import Random
@@ -8,9 +9,14 @@ import pytest
 from django.core.cache import caches
 from django.utils import timezone
 
-from games.models import Match
-from games.rules import CLASSIC, PRETTY, Card, Exchange, FairShuffle, Play, in_order
-from tests.matches import as_user, dealt, now_at, person, step
+from games.chat import services as chat
+from games.live.sweep import Sweep
+from games.lobby.broadcast import lobby
+from games.models import ChatMessage, Match, Presence
+from games.rules import CLASSIC, PRETTY, Card, Exchange, FairShuffle, Play, in_order, move_to_json
+from khouki_site.common import groups
+from tests.live import losing_messages
+from tests.matches import as_user, be_present, dealt, now_at, person, step
 from tests.routes import every_path
 
 CODE = "onecodeforus"
@@ -29,57 +35,74 @@ def twin_seeds(ruleset):
     return None
 
 
-def pages_of(user):
+def answers_to(user):
+    """Every page, fragment, poll and file, and the answers to a move and to its refusal by POST."""
     client = as_user(user)
     for path in every_path(code=CODE, name="sara"):
-        response = client.get(path)
-        body = b"".join(response).decode()
-        body = re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", body)
-        if path.startswith("/puzzle/"):  # Its hand is everyone's, and no match's.
-            body = body.replace("data-card=", "data-puzzle-card=")
-        # How many are online depends on when the server last counted.
-        yield (
-            path,
-            response.status_code,
-            re.sub(r'<p class="muted">\s*(<i class="dot">.*?)?</p>', "", body, flags=re.S),
-        )
+        yield path, *comparable(client.get(path), is_a_puzzle=path.startswith("/puzzle/"))
+    stale_move = {"message": json.dumps({"number": 9, "move": {"play": "rain"}})}
+    yield comparable(client.post(f"/m/{CODE}/move/", stale_move, headers={"HX-Request": "true"}))
 
 
-def everything_sent(server, match, viewers):
+def comparable(response, *, is_a_puzzle=False):
+    body = re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", b"".join(response).decode())
+    if is_a_puzzle:  # Its hand is everyone's, and no match's.
+        body = body.replace("data-card=", "data-puzzle-card=")
+    headers = {name: value for name, value in response.items() if name != "Content-Length"}
+    return response.status_code, headers, body
+
+
+def everything_sent(live, match, viewers):
+    """For each viewer, all that reaches them by HTTP, by socket, and through the channel layer."""
     Match.objects.update(code=CODE, version=match.version + 1)
     match = now_at(match).match
     caches["default"].clear()
-    sent = [list(pages_of(viewer)) for viewer in viewers]
-    sockets = [server.socket(match, viewer) for viewer in viewers]
-    moves = [None, Exchange(now_at(match).view(0).hand[:1]), Play(Card.MUD, 1, 0)]
-    for number, move in enumerate(moves):
-        if move:
-            step(match, move)
-        for socket in sockets:
-            socket.table_at(number)
-    for socket in sockets:
-        socket.send({"number": 0, "move": {"play": "rain"}})
-        socket.until('id="refusal"')
-        socket.table_at(2)
-        socket.close()
-    for viewer, socket, bytes_sent in zip(viewers, sockets, sent, strict=True):
-        bytes_sent += [*pages_of(viewer), "".join(socket.heard)]
+    sent = [list(answers_to(viewer)) for viewer in viewers]
+    sockets = [(live.open(match, viewer), live.open(user=viewer)) for viewer in viewers]
+    mover = as_user(viewers[0])
+
+    exchange = {"number": 0, "move": move_to_json(Exchange(now_at(match).view(0).hand[:1]))}
+    address, htmx = f"/m/{CODE}/move/", {"HX-Request": "true"}
+    sent[0].append(comparable(mover.post(address, {"message": json.dumps(exchange)}, headers=htmx)))
+    live.settle()
+    with losing_messages():
+        step(match, Play(Card.MUD, 1, 0))
+    live.run(Sweep().run())
+    chat.say_phrase(match=match, user=viewers[0], phrase="hello")
+    ChatMessage.objects.update(id=1)
+    be_present(viewers[0], match)
+    live.run(lobby.refresh())
+    for at_table, _in_lobby in sockets:
+        at_table.send({"number": 0, "move": {"play": "rain"}})
+        assert at_table.saw("data-move") == ["0", "1", "2", "2"]
+
+    layer = groups.layer().sent
+    assert {"match.changed", "chat.changed"} <= {message["type"] for _, message in layer}
+    assert any(message.get("move") for _, message in layer)
+    for viewer, own_sockets, own in zip(viewers, sockets, sent, strict=True):
+        own += [*answers_to(viewer), *(socket.raw for socket in own_sockets), layer]
+    texts = [
+        str(one).replace(match.seed_hash, "").replace(f"'match.{match.pk}'", "") for one in sent
+    ]
+    live.disconnect_all()
+    Presence.objects.all().delete()
     match.delete()
-    # Who is connected is the same in both games, but is told at its own pace.
-    presence = r'<p id="presence" class="presence" data-away="[\d ]*">(<svg.*?</span>)?</p>'
-    return [re.sub(presence, "", str(one).replace(match.seed_hash, "")) for one in sent]
+    layer.clear()
+    return texts
 
 
-def test_hidden_cards_change_nothing_that_a_player_or_a_spectator_is_sent(
-    server, time_machine, ruleset
-):
+@pytest.fixture
+def live(live, settings, time_machine):
+    settings.REDIS_URL = "redis://unused"  # With several processes, a message carries its move.
     time_machine.move_to(timezone.now(), tick=False)
+    return live
+
+
+def test_hidden_cards_change_nothing_that_a_player_or_a_spectator_is_sent(live, ruleset):
     viewers = [person("sara"), person("nima"), person("watcher"), None]
 
     one, other = (
-        everything_sent(
-            server, dealt(*viewers[:2], seed=seed, ruleset=ruleset, public=True), viewers
-        )
+        everything_sent(live, dealt(*viewers[:2], seed=seed, ruleset=ruleset, public=True), viewers)
         for seed in twin_seeds(ruleset)
     )
 
@@ -91,13 +114,12 @@ def test_hidden_cards_change_nothing_that_a_player_or_a_spectator_is_sent(
     assert not holder_of_the_hidden_cards
 
 
-def test_a_shared_phone_is_sent_no_hand_until_it_asks(server, time_machine, ruleset):
-    time_machine.move_to(timezone.now(), tick=False)
+def test_a_shared_phone_is_sent_no_hand_until_it_asks(live, ruleset):
     sara = person("sara")
 
     one, other = (
         everything_sent(
-            server, dealt(sara, companions=["Nilu"], seed=seed, ruleset=ruleset), [sara, None]
+            live, dealt(sara, companions=["Nilu"], seed=seed, ruleset=ruleset), [sara, None]
         )
         for seed in twin_seeds(ruleset)
     )

@@ -9,6 +9,7 @@ from games.live.timekeeper import Timekeeper
 from games.live.visits import Visits
 from games.matches import clocks, presence, snapshots
 from games.models import Match, Seed
+from games.play.urls import TABLE_PATHS
 from tests.matches import dealt, people, person, step
 
 
@@ -23,7 +24,7 @@ def test_one_broken_match_stops_no_other_clock(caplog, settings):
             deadline=timezone.now() - timedelta(seconds=overdue), version=F("version") + 1
         )
 
-    asyncio.run(Timekeeper().keep_time())
+    asyncio.run(Timekeeper(TABLE_PATHS).keep_time())
 
     assert [match.moves.count() for match in (broken, sound)] == [0, 1]
     assert f"deadline of match {broken.pk}" in caplog.text
@@ -35,7 +36,7 @@ def test_bots_that_are_quicker_than_its_interval_do_not_wait_for_the_next(settin
     time_machine.move_to(timezone.now(), tick=False)
     step(match := dealt(person(), bots=3))
 
-    asyncio.run(Timekeeper().keep_time())
+    asyncio.run(Timekeeper(TABLE_PATHS).keep_time())
 
     assert match.moves.count() == 4
 
@@ -54,7 +55,7 @@ def test_a_process_leaves_anothers_deadlines_alone_until_they_are_neglected(
     asyncio.run(visits.report())
 
     def served():
-        asyncio.run(Timekeeper().keep_time())
+        asyncio.run(Timekeeper(TABLE_PATHS).keep_time())
         return sum(match.moves.count() for match in matches)
 
     assert served() == 2

@@ -6,7 +6,7 @@ from tests.matches import dealt
 def attend(match, *users):
     """Exactly these users have the match's page open."""
     presence.sign_on(worker="w")
-    presence.report(worker="w", rooms={match.pk: Attendance(frozenset(one.pk for one in users))})
+    presence.report(worker="w", places={match.pk: Attendance(frozenset(one.pk for one in users))})
 
 
 def finished(*users):

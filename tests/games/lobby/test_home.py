@@ -54,5 +54,5 @@ def test_people_online_are_each_user_once_and_every_stranger():
     for worker, users in (("one", {sara.pk}), ("two", {sara.pk, nima.pk})):
         presence.sign_on(worker=worker)
         here = presence.Attendance(frozenset(users), strangers=3)
-        presence.report(worker=worker, rooms={dealt(sara, nima).pk: here})
+        presence.report(worker=worker, places={dealt(sara, nima).pk: here})
     assert presence.people_online() == 2 + 6

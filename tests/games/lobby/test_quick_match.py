@@ -8,6 +8,7 @@ from accounts import services as accounts
 from games.lobby.quick_match import pairing, queue
 from games.matches.tables import play_bot
 from games.models import Match, Rating, Seat, Ticket
+from games.rules import CLASSIC
 from tests.matches import people, person, quick, race, waiting
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -100,7 +101,7 @@ def test_guests_with_one_name_are_not_seated_together(wait):
 def test_sitting_down_with_people_ends_a_search_but_a_bot_match_does_not():
     host, friend, loner = searching(), searching(), searching()
     waiting(host, friend)
-    play_bot(user=loner)
+    play_bot(user=loner, ruleset=CLASSIC)
     assert Ticket.objects.get().user == loner
 
 

@@ -4,6 +4,7 @@ from games.bots import Level
 from games.lobby.rematch import offered_to, rematch
 from games.matches import leaving, presence, tables
 from games.matches.refusals import NotOver, NotSeated
+from games.rules import CLASSIC
 from tests.matches import dealt, now_at, people, person
 
 pytestmark = pytest.mark.django_db
@@ -22,7 +23,7 @@ def test_a_rematch_keeps_the_settings_and_a_running_score():
 
 def test_a_rematch_against_a_bot_deals_at_once():
     user = person()
-    match = tables.play_bot(user=user, level=Level.EASY)
+    match = tables.play_bot(user=user, level=Level.EASY, ruleset=CLASSIC)
     leaving.resign(match_id=match.pk, user=user)
     again = now_at(rematch(match_id=match.pk, user=user))
     assert again.match.is_playing
@@ -56,7 +57,7 @@ def test_a_rematch_is_offered_while_its_host_waits_to_those_who_could_sit_down()
     assert not offered_to(others[0])
 
     presence.sign_on(worker="here")
-    presence.report(worker="here", rooms={again.pk: presence.Attendance(frozenset([host.pk]))})
+    presence.report(worker="here", places={again.pk: presence.Attendance(frozenset([host.pk]))})
     host.blocks.create(blocked=others[1])
     others[2].blocks.create(blocked=host)
     assert [list(offered_to(user)) for user in users] == [[], [again], [], []]

@@ -6,6 +6,7 @@ from django.utils import timezone
 from games.matches import clocks, leaving, tables
 from games.matches.clocks import NotDue
 from games.matches.refusals import HasLeft, NotSeated, StaleMove
+from games.rules import CLASSIC
 from tests.matches import dealt, idle_move, now_at, on_turn, people, person, quick, step
 
 pytestmark = pytest.mark.django_db
@@ -66,7 +67,7 @@ def test_after_three_timeouts_in_a_row_a_player_has_left(wait):
 
 def test_a_match_against_bots_alone_never_has_a_clock(wait):
     assert dealt(person(), bots=2, clock=15).clock is None
-    assert tables.play_bot(user=person()).clock is None
+    assert tables.play_bot(user=person(), ruleset=CLASSIC).clock is None
 
 
 def test_a_bot_pauses_before_it_moves(wait, settings):

@@ -9,6 +9,7 @@ from accounts.services import create_guest, set_preferences
 from games.matches import handovers, presence, tables, turns
 from games.matches.refusals import NotSeated
 from games.models import SeatRequest
+from games.rules import CLASSIC
 from khouki_site.common.refusals import NotAllowed, Refused
 from tests.matches import dealt, idle_move, now_at, people, person, quick
 
@@ -68,7 +69,7 @@ def test_a_public_tables_host_cannot_give_away_a_connected_seat():
     match = dealt(host, guest, public=True)
     request = ask(match, 1)
     presence.sign_on(worker="w")
-    presence.report(worker="w", rooms={match.pk: presence.Attendance(frozenset([guest.pk]))})
+    presence.report(worker="w", places={match.pk: presence.Attendance(frozenset([guest.pk]))})
     with pytest.raises(NotAllowed):
         answer(request, host)
 
@@ -86,7 +87,7 @@ def test_nobody_asks_for_an_accounts_seat_or_one_among_strangers():
 
 def test_guests_who_never_played_are_cleared_away(time_machine):
     _idle, player, member = create_guest(), create_guest(), person()
-    tables.play_bot(user=player)
+    tables.play_bot(user=player, ruleset=CLASSIC)
     time_machine.move_to(timezone.now() + timedelta(days=3))
     newcomer = create_guest()
     user_data.clear_old_rows()

@@ -9,6 +9,7 @@ from games.matches.cooldowns import MustWait
 from games.matches.endings import places
 from games.matches.refusals import HasLeft
 from games.models import Seat
+from games.rules import CLASSIC
 from khouki_site.common.refusals import NotAllowed
 from tests.matches import dealt, idle_move, now_at, people, person, play_out, quick, run_out, step
 
@@ -97,7 +98,7 @@ def test_leaving_public_matches_again_and_again_brings_a_growing_wait(time_machi
             queue.search(user=user)
         with pytest.raises(MustWait):
             dealt(person(), user, public=True)
-        assert tables.play_bot(user=user).is_playing
+        assert tables.play_bot(user=user, ruleset=CLASSIC).is_playing
         time_machine.shift(timedelta(minutes=int(minutes)))
     time_machine.shift(timedelta(days=7))
     walk_out(user, public=True)

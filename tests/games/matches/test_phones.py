@@ -16,6 +16,7 @@ from games.moderation.services.subjects import ReportSubject
 from games.play import hints
 from games.players import careers
 from games.replays import timeline
+from games.rules import CLASSIC
 from khouki_site.common.refusals import NotAllowed
 from tests.matches import (
     advance,
@@ -44,7 +45,7 @@ def who_left(match):
 
 def test_a_match_on_one_phone_is_private_unrated_and_without_a_clock():
     sara = person()
-    at_home = tables.play_on_one_phone(user=sara, names=FAMILY)
+    at_home = tables.play_on_one_phone(user=sara, names=FAMILY, ruleset=CLASSIC)
     from_a_waiting_room = dealt(sara, companions=["Nilu"], bots=1, clock=15)
 
     for match in (at_home, from_a_waiting_room):
@@ -129,7 +130,7 @@ def test_a_phone_leaves_and_comes_back_as_one():
 
 
 def test_giving_up_on_one_phone_makes_nobody_the_winner():
-    match = tables.play_on_one_phone(user=(sara := person()), names=FAMILY[:2])
+    match = tables.play_on_one_phone(user=(sara := person()), names=FAMILY[:2], ruleset=CLASSIC)
 
     leaving.resign(match_id=match.pk, user=sara)
 
@@ -173,7 +174,7 @@ def test_there_are_no_hints():
 
 def test_a_rematch_brings_each_phones_people_and_their_score():
     sara, nima = people(2)
-    alone = play_out(tables.play_on_one_phone(user=sara, names=FAMILY))
+    alone = play_out(tables.play_on_one_phone(user=sara, names=FAMILY, ruleset=CLASSIC))
     again = rematch.rematch(match_id=alone.pk, user=sara)
     assert (again.state, names_at(again)) == ("playing", FAMILY)
     assert [seat.earlier_wins for seat in again.seats.all()] == [
@@ -205,7 +206,7 @@ def test_companions_follow_a_seat_to_an_account_or_another_browser():
 
 def test_the_names_are_in_the_download_and_go_with_the_account():
     sara = person()
-    finished = play_out(tables.play_on_one_phone(user=sara, names=FAMILY))
+    finished = play_out(tables.play_on_one_phone(user=sara, names=FAMILY, ruleset=CLASSIC))
     playing = dealt(sara, person(), companions=["Nilu"])
     data = user_data.download(user=sara, absolute_url=str)
     assert set(data["names_on_this_phone"]) == {*FAMILY, "Nilu"}

@@ -11,7 +11,7 @@ def test_only_the_latest_snapshots_are_kept_and_an_older_one_is_read_again(monke
     view = now_at(first).view(0)
     matches = [first, dealt(*people(2)), dealt(*people(2))]
 
-    assert [bool(snapshots.remembered(match.pk)) for match in matches] == [False, True, True]
+    assert [bool(snapshots.cached(match.pk)) for match in matches] == [False, True, True]
     assert now_at(first).view(0) == view
 
 
@@ -24,7 +24,7 @@ def test_few_finished_matches_are_kept_and_they_push_out_no_live_one(monkeypatch
         matches.append(dealt(*people(2)))
         play_out(matches[-1])
 
-    kept = [snapshots.remembered(match.pk) for match in matches]
+    kept = [snapshots.cached(match.pk) for match in matches]
     assert [snapshot and snapshot.match.state for snapshot in kept] == [
         "playing",
         None,

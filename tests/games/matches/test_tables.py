@@ -11,6 +11,7 @@ from games.matches.presence import Attendance
 from games.matches.refusals import NotHost, NotWaiting, TableFull
 from games.matches.seating import NameAtTable
 from games.models import Match
+from games.rules import CLASSIC
 from khouki_site.common.refusals import NotAllowed, Refused
 from tests.matches import dealt, now_at, people, person, waiting
 
@@ -84,7 +85,7 @@ def test_the_youngest_goes_first_and_empty_seats_are_taken_away():
 
 def test_without_a_youngest_either_seat_may_go_first():
     user = person()
-    assert {tables.play_bot(user=user).first for _ in range(40)} == {0, 1}
+    assert {tables.play_bot(user=user, ruleset=CLASSIC).first for _ in range(40)} == {0, 1}
 
 
 def test_nobody_plays_alone_or_sits_down_after_the_deal():
@@ -112,7 +113,7 @@ def test_the_lobby_lists_a_public_table_only_while_one_of_its_players_is_there()
     presence.sign_on(worker="w")
     for there, listed in [(host, True), (passer_by, False)]:
         rooms = {match.pk: Attendance(frozenset([there.pk])) for match in (public, private)}
-        presence.report(worker="w", rooms=rooms)
+        presence.report(worker="w", places=rooms)
         lobby = render_lobby().seen_by(None, "fa")
         assert (public.code in lobby, private.code in lobby) == (listed, False)
 
@@ -121,7 +122,7 @@ def test_the_lobby_leaves_out_a_full_table():
     host = person()
     match = waiting(host, bots=1, public=True)
     presence.sign_on(worker="w")
-    presence.report(worker="w", rooms={match.pk: Attendance(frozenset([host.pk]))})
+    presence.report(worker="w", places={match.pk: Attendance(frozenset([host.pk]))})
     assert match.code not in render_lobby().seen_by(None, "fa")
 
 

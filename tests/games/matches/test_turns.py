@@ -73,7 +73,7 @@ def test_a_move_whose_transaction_fails_is_never_shown():
     match = dealt(*people(2))
     with patch("games.matches.changes.announce", side_effect=OSError), pytest.raises(OSError):  # noqa: PT011
         step(match)
-    assert snapshots.remembered(match.pk).view(None).history == ()
+    assert snapshots.cached(match.pk).view(None).history == ()
     assert not StoredMove.objects.exists()
 
 

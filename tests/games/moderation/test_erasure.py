@@ -19,6 +19,7 @@ from games.matches import tables
 from games.moderation.models import Action, AuditEntry, Case, Clearance, HeldName, Note, Report
 from games.moderation.services import erasure, notes, pairs, reports, sanctioning
 from games.moderation.services.pairs import Pair
+from games.rules import CLASSIC
 from khouki_site.common.persian import fold
 from tests.friends import befriend
 from tests.games.moderation.scenes import (
@@ -100,7 +101,7 @@ def use_every_feature(boss):
     sanctioning.choose_new_name(user=fresh(user), name="Zarrenamed")
     User.objects.filter(pk=user.pk).update(is_staff=True)
     user = fresh(user)
-    tables.play_on_one_phone(user=user, names=["Zarphone", "Zarcousin"])
+    tables.play_on_one_phone(user=user, names=["Zarphone", "Zarcousin"], ruleset=CLASSIC)
     sanctioned(person(), by=user)
     decide(boss, quarrel(user), Action.BAN)
     decide(boss, appealed(user.sanctions.latest("pk"), "Zarword in an appeal"), Action.UPHOLD)

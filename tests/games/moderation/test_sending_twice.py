@@ -1,7 +1,6 @@
 """Every form of the panel does its work once. The forms are discovered, so a new one is covered."""
 
 from datetime import timedelta
-from functools import partial
 
 import pytest
 from django.contrib import admin
@@ -29,7 +28,7 @@ from tests.games.moderation.scenes import (
     traded,
 )
 from tests.games.tournaments.evenings import opened
-from tests.matches import PASSWORD, people, person, quick, race
+from tests.matches import PASSWORD, people, person, quick
 from tests.routes import every_path
 
 pytestmark = pytest.mark.django_db
@@ -122,7 +121,7 @@ def test_two_taps_on_confirm_at_once_give_one_ban():
     browser, player = strict_browser(moderator()), person()
     forms = forms_at(browser, f"/admin/players/{player.pk}/")
     ban = next(form for form in forms if form.fields.get("action") == ["ban"]).filled(**TYPED)
-    answers = race(*(partial(ban.send, twin_of(browser)) for _ in range(3)))
+    answers = ban.send_at_once([twin_of(browser) for _ in range(3)])
     assert [answer.status_code for answer in answers] == [302] * 3
     assert Sanction.objects.count() == 1
 

@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.models import Sanction
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.models import Match
 from games.moderation.models import Action, AuditEntry, Case
 from games.tournaments import organising
@@ -39,7 +39,7 @@ def test_reports_of_a_name_make_one_case_that_a_warning_and_a_plain_name_settle(
     assert "Losers only" not in as_user(None).get(tournament.get_absolute_url()).text
     assert Sanction.objects.get().user == tournament.organiser
     assert AuditEntry.objects.get(action=Action.RETITLE).tournament_name == "Losers only"
-    assert Line.objects.filter(user=reporter).exists()
+    assert Notification.objects.filter(user=reporter).exists()
 
 
 def test_a_public_one_has_no_organiser_to_answer_for_it():

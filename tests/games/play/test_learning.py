@@ -128,7 +128,7 @@ def test_a_spectator_gets_no_hint_which_would_show_a_card(client):
 
 def test_there_is_no_hint_before_the_deal_out_of_turn_or_after_the_end(client):
     sara = person()
-    table = tables.open_table(host=sara, size=2, public=False, clock=None)
+    table = tables.open_table(host=sara, size=2, public=False, clock=None, ruleset=CLASSIC)
     assert ask(client, table, sara).status_code == 409
     step(match := dealt(sara, bots=1))
     assert ask(client, match).status_code == 409

@@ -90,7 +90,7 @@ def test_two_shared_phones_are_told_apart():
     sara, nima = people(2)
     table = waiting(sara, nima, size=4, companions=["Nilu"])
     as_user(nima).post(f"{table.get_absolute_url()}companions/", {"name": "Dara"})
-    as_user(sara).post(f"{table.get_absolute_url()}start/")
+    as_user(sara).post(f"{table.get_absolute_url()}start/", {"seats_seen": 2})
 
     page = Client().get(table.get_absolute_url()).text
 

@@ -84,13 +84,13 @@ def test_a_player_may_deal_only_while_the_host_is_offline():
     match = waiting(host, sara, clock=60)
     attend(match, host, sara)
     assert "The host will deal" in seen(match, sara)
-    assert post(match, sara, "start/").status_code == 403
+    assert post(match, sara, "start/", seats_seen=2).status_code == 403
 
     attend(match, sara)
 
     page = seen(match, sara)
     assert ("The host will deal" in page, 'data-action="start"' in page) == (False, True)
-    post(match, sara, "start/")
+    post(match, sara, "start/", seats_seen=2)
     assert now_at(match).match.is_playing
 
 

@@ -30,7 +30,7 @@ def delete(user, **posted):
 
 
 @pytest.mark.parametrize(
-    "name", ["account", "new_recovery_code", "sign_out_everywhere", "delete_account"]
+    "name", ["account", "accounts:new_recovery_code", "sign_out_everywhere", "delete_account"]
 )
 def test_a_stranger_is_sent_to_sign_in(client, name):
     assert client.post(reverse(name)).url.startswith("/accounts/login/")
@@ -78,10 +78,10 @@ def test_a_new_recovery_code_takes_the_password_and_ends_the_old_code():
     sara = person()
     old, client = accounts.issue_recovery_code(user=sara), as_user(sara)
 
-    client.post(reverse("new_recovery_code"), {"password": "wrong"})
+    client.post(reverse("accounts:new_recovery_code"), {"password": "wrong"})
     assert accounts.recovery_code_matches(user=User.objects.get(), code=old)
 
-    new = client.post(reverse("new_recovery_code"), {"password": PASSWORD}).context["code"]
+    new = client.post(reverse("accounts:new_recovery_code"), {"password": PASSWORD}).context["code"]
     assert accounts.recovery_code_matches(user=User.objects.get(), code=new)
     assert not accounts.recovery_code_matches(user=User.objects.get(), code=old)
 

@@ -180,8 +180,8 @@ def test_a_long_record_counts_for_its_moves_before_they_are_replayed(client):
         assert client.post("/replays/open/positions/", {"record": packed(page)}).status_code == 429
 
 
-def test_a_file_waits_behind_everything_else_whatever_it_holds():
-    route = route_of("/replays/open/", b'name="password"')
+def test_a_file_waits_behind_everything_else():
+    route = route_of("/replays/open/", "POST")
     assert (route.lane, route.priority) == (lanes.REQUESTS, max(lanes.Priority))
 
 

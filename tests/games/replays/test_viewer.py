@@ -8,7 +8,7 @@ from accounts.services import create_guest
 from games.matches import endings, handovers, leaving, tables
 from games.models import SeatRequest, StoredMove
 from games.replays.positions import BATCH
-from games.rules import SEAT_COUNTS
+from games.rules import CLASSIC, SEAT_COUNTS
 from games.table.updates import table_html
 from tests.finished import ended_after
 from tests.matches import dealt, now_at, people, person, play_out, run_out, step
@@ -163,7 +163,7 @@ def test_resigned_and_abandoned_matches_have_replays(client):
 @pytest.mark.parametrize("name", ["replay", "replay_positions", "record", "fair_deal"])
 def test_until_a_match_is_over_it_is_refused_to_everyone(client, name):
     player, moderator = person(), person(is_staff=True, is_superuser=True)
-    unstarted = tables.open_table(host=player, size=2, public=True, clock=None)
+    unstarted = tables.open_table(host=player, size=2, public=True, clock=None, ruleset=CLASSIC)
     playing = dealt(player, person())
     for user in (None, player, moderator):
         if user:

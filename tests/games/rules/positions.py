@@ -30,6 +30,7 @@ def table(*, mine=(CLEAN,), theirs=(CLEAN,), hand=(), pile=(Card.MUD,) * 6, disc
         discard_pile=tuple(discards),
         shuffle=FairShuffle(SEED),
         turn=0,
+        ruleset=CLASSIC,
     )
 
 

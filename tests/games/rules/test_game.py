@@ -30,7 +30,7 @@ MUD, RAIN, BARN, WASH, DOOR, LIGHTNING, ROD = CLASSIC.cards
 
 @pytest.mark.parametrize(("seats", "pigs"), [(2, 5), (3, 4), (4, 3), (5, 3), (6, 3)])
 def test_the_deal_gives_clean_pigs_and_three_cards(seats, pigs):
-    game = Game.deal(seats=seats, first=1, shuffle=FairShuffle(SEED))
+    game = Game.deal(seats=seats, first=1, shuffle=FairShuffle(SEED), ruleset=CLASSIC)
     assert game.pigs == ((CLEAN,) * pigs,) * seats
     assert [len(hand) for hand in game.hands] == [3] * seats
     assert len(game.draw_pile) == 57 - 3 * seats

@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from games.matches import clocks
-from games.matches.presence import Share
+from games.matches.presence import Shard
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def wait(time_machine):
 
     def wait(duration):
         time_machine.shift(duration)
-        for match_id, _deadline in clocks.upcoming(until=timezone.now(), share=Share()):
+        for match_id, _deadline in clocks.upcoming(until=timezone.now(), shard=Shard()):
             clocks.serve_deadline(match_id=match_id)
 
     return wait

@@ -8,7 +8,7 @@ from accounts import user_data
 from accounts.models import Block
 from accounts.services import create_guest, set_blocked
 from games.friends import invitations
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.inbox.selectors import lines_of
 from games.lobby import rematch
 from games.matches import endings, leaving, phones, tables
@@ -60,17 +60,17 @@ def test_a_player_is_told_of_missed_turns_and_then_of_the_loss(wait):
 def test_a_line_that_still_holds_is_not_posted_again(wait):
     users = people(3)
     match = dealt(*users, clock=DAY)
-    posted = Line.objects.get().posted_at
+    posted = Notification.objects.get().posted_at
     wait(60)
     leaving.resign(match_id=match.pk, user=users[2])
-    assert Line.objects.get().posted_at == posted
+    assert Notification.objects.get().posted_at == posted
 
 
 def test_the_line_goes_with_a_player_who_leaves_and_returns_with_them():
     sara, *others = people(3)
     match = dealt(sara, *others, clock=DAY)
     leaving.resign(match_id=match.pk, user=sara)
-    assert not Line.objects.exists()
+    assert not Notification.objects.exists()
     leaving.come_back(match_id=match.pk, user=sara)
     assert kinds(sara) == ["your_turn"]
 
@@ -93,7 +93,7 @@ def test_an_ending_without_a_winner_replaces_the_turn():
 @pytest.mark.parametrize("clock", [None, 60])
 def test_other_matches_post_nothing(clock):
     play_out(dealt(*people(2), clock=clock))
-    assert not Line.objects.exists()
+    assert not Notification.objects.exists()
 
 
 def test_the_host_is_told_while_the_table_is_full():
@@ -107,14 +107,14 @@ def test_the_host_is_told_while_the_table_is_full():
 def test_an_invitation_to_a_slow_table_waits_a_week_and_then_gives_way_to_the_turn(wait):
     sara, nima = people(2)
     dealt(sara, nima, clock=3 * DAY)
-    Line.objects.all().delete()
+    Notification.objects.all().delete()
     match = waiting(sara, clock=DAY)
-    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get().pk)
+    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get().pk, marked=True)
     invitations.invite(match=match, host=sara, player=nima)
     wait(7 * DAY - 1)
-    assert Line.objects.current().get(match=match).user == nima
+    assert Notification.objects.current().get(match=match).user == nima
     invitations.accept(match_id=match.pk, user=nima)
-    assert [(line.user, line.kind_name) for line in Line.objects.filter(match=match)] == [
+    assert [(line.user, line.kind_name) for line in Notification.objects.filter(match=match)] == [
         (sara, "your_turn")
     ]
 
@@ -122,21 +122,21 @@ def test_an_invitation_to_a_slow_table_waits_a_week_and_then_gives_way_to_the_tu
 def test_a_rematch_is_offered_to_those_who_may_come_until_it_closes():
     sara, nima, kian = people(3)
     old = play_out(dealt(sara, nima, kian, clock=DAY))
-    Line.objects.all().delete()
+    Notification.objects.all().delete()
     Block.objects.create(blocker=kian, blocked=sara)
     new = rematch.rematch(match_id=old.pk, user=sara)
     assert (new.clock, kinds(sara, nima, kian)) == (DAY, ["", "rematch_offered", ""])
     tables.leave(match_id=new.pk, user=sara)
-    assert not Line.objects.exists()
+    assert not Notification.objects.exists()
 
 
 @pytest.mark.parametrize("blocker", [0, 1])
 def test_a_block_withdraws_the_offer_of_a_rematch(blocker):
     users = people(2)
     new = rematch.rematch(match_id=play_out(dealt(*users, clock=DAY)).pk, user=users[0])
-    assert Line.objects.filter(match=new).exists()
+    assert Notification.objects.filter(match=new).exists()
     as_user(users[blocker]).post(reverse("accounts:block", args=[users[1 - blocker].pk]))
-    assert not Line.objects.filter(match=new).exists()
+    assert not Notification.objects.filter(match=new).exists()
 
 
 def test_after_a_block_the_lines_go_on_and_only_the_blockers_lose_the_name():
@@ -148,7 +148,7 @@ def test_after_a_block_the_lines_go_on_and_only_the_blockers_lose_the_name():
     assert told(sara).startswith("It is your turn against nima, Kian. ")
     set_blocked(user=sara, other=nima, blocked=True)
     assert told(sara).startswith("It is your turn against a player you blocked. ")
-    assert "nima" not in Line.objects.get().text  # As a push reads it.
+    assert "nima" not in Notification.objects.get().text  # As a push reads it.
     advance(match, 1)
     assert told(nima).startswith("It is your turn against sara. ")
 
@@ -156,10 +156,10 @@ def test_after_a_block_the_lines_go_on_and_only_the_blockers_lose_the_name():
 def test_the_offer_of_a_rematch_goes_when_its_host_deals_to_bots_alone():
     sara, nima = people(2)
     new = rematch.rematch(match_id=play_out(dealt(sara, nima, bots=1, clock=DAY)).pk, user=sara)
-    assert Line.objects.filter(match=new).exists()
+    assert Notification.objects.filter(match=new).exists()
     tables.mark_youngest(match_id=new.pk, user=sara, seat_id=new.seats.get(user=sara).pk)
     tables.start(match_id=new.pk, user=sara)
-    assert not Line.objects.filter(match=new).exists()
+    assert not Notification.objects.filter(match=new).exists()
 
 
 def test_the_offer_of_a_rematch_names_whoever_hosts_it_now():
@@ -226,7 +226,7 @@ def test_someone_who_resigned_and_deleted_their_account_gets_no_result():
     leaving.resign(match_id=match.pk, user=kian)
     user_data.delete_account(user=kian)
     endings.end_by_moderator(match_id=match.pk)
-    assert {line.user for line in Line.objects.all()} == {sara, nima}
+    assert {line.user for line in Notification.objects.all()} == {sara, nima}
 
 
 def test_a_ban_ends_the_match_and_only_the_opponent_is_told():
@@ -240,7 +240,7 @@ def test_a_deleted_account_leaves_no_line_and_no_name():
     sara, nima = person("sara"), person("nima")
     dealt(sara, nima, clock=DAY)
     user_data.delete_account(user=sara)
-    assert not Line.objects.filter(user=sara).exists()
+    assert not Notification.objects.filter(user=sara).exists()
     assert told(nima).startswith("You won")
     assert "sara" not in told(nima)
 

@@ -10,15 +10,15 @@ from django.utils import timezone
 from accounts import user_data
 from games.demo.filling import fill
 from games.demo.slow_matches import add_slow_matches
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.lobby import own_matches, rematch
 from games.matches import clocks, tables
-from games.matches.presence import Share
+from games.matches.presence import Shard
 from games.models import Match
 from games.models.time_controls import DAY
 from games.moderation.models import Case
 from games.moderation.services import reports
-from games.table import scenes
+from games.table import states
 from tests.matches import advance, as_user, dealt, now_at, people, person, play_out, waiting
 from tests.queries import steps_for
 
@@ -124,11 +124,11 @@ def test_fill_keeps_to_the_limit_of_slow_matches():
 def test_filled_slow_matches_can_be_played_and_are_not_due(wait):
     fill(players=4, matches=0, slow_matches=10)
     wait(0)
-    assert Line.objects.filter(kind_name="your_turn").count() == 10
+    assert Notification.objects.filter(kind_name="your_turn").count() == 10
     for match in Match.objects.all():
-        assert Line.objects.get(match=match).user_id == match.user_id_on_turn
+        assert Notification.objects.get(match=match).user_id == match.user_id_on_turn
         advance(match, 1)
-        assert Line.objects.get(match=match).user_id == now_at(match).match.user_id_on_turn
+        assert Notification.objects.get(match=match).user_id == now_at(match).match.user_id_on_turn
     wait(3 * DAY)
     assert all(now_at(match).moved_by[-1] == "clock" for match in Match.objects.all())
 
@@ -143,8 +143,8 @@ def test_other_peoples_slow_matches_cost_the_database_nothing(state):
         "move": lambda: advance(match, 1),
         "quick match": lambda: client.post("/play/quick/"),
         "new table": lambda: waiting(sara, clock=DAY),
-        "timekeeper": lambda: clocks.upcoming(until=timezone.now(), share=Share()),
-        "sweep": lambda: scenes.versions(
+        "timekeeper": lambda: clocks.upcoming(until=timezone.now(), shard=Shard()),
+        "sweep": lambda: states.versions(
             shown_by="", changed_since=timezone.now(), also=[match.pk]
         ),
         "housekeeping": user_data.clear_old_rows,

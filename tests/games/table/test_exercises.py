@@ -6,7 +6,7 @@ import pytest
 from django.template.loader import render_to_string
 
 from games.matches.refusals import AgainstTheRules
-from games.rules import Card, Pig, Play, View, move_to_json
+from games.rules import CLASSIC, Card, Pig, Play, View, move_to_json
 from games.table.board import Player
 from games.table.exercises import Exercise, NotAMove, RatedMove
 
@@ -19,6 +19,7 @@ VIEW = View(
     discard_pile=(Card.RAIN,),
     history=(),
     turn=1,
+    ruleset=CLASSIC,
 )
 EXERCISE = Exercise(VIEW, [Player("<b>Nima", "cow"), Player("Sara", "hen")])
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from games.rules import Card, Pig, View
+from games.rules import CLASSIC, Card, Pig, View
 from games.table.hand import hand_html
 
 CLEAN, MUDDY, HOUSED = Pig(), Pig(dirty=True), Pig(barn=True)
@@ -29,5 +29,6 @@ def test_a_card_names_one_target_only_if_the_choice_makes_no_difference(card, pi
         history=(),
         turn=0,
         winner=None,
+        ruleset=CLASSIC,
     )
     assert re.findall(r'data-any-target="(.*?)"', hand_html(view)) == offered

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.moderation.models import Action, AuditEntry
 from games.tournaments import moderating
 from games.tournaments.models import Tournament
@@ -35,7 +35,7 @@ def test_it_reminds_starts_fills_with_bots_and_finishes_by_itself(clock):
     tournament = scheduled(sara, rounds=2)
     clock.shift(timedelta(minutes=49))
     assert settle(tournament).is_open
-    assert not Line.objects.exists()
+    assert not Notification.objects.exists()
     assert "یادت می‌اندازیم" in as_user(sara).get(tournament.get_absolute_url()).text
 
     clock.shift(timedelta(minutes=1))
@@ -47,7 +47,7 @@ def test_it_reminds_starts_fills_with_bots_and_finishes_by_itself(clock):
     tables = seated(settle(tournament))
     assert sorted(table.count(None) for table in tables) == [3, 4]
     assert all(match.public for match in matches_of(tournament))
-    assert not Line.objects.exists()
+    assert not Notification.objects.exists()
 
     assert played(hurried(played(tournament))).is_finished
     assert tournament.entries.count() == 8

@@ -5,7 +5,7 @@ import pytest
 
 from accounts import services as accounts
 from games.climbing.careers import Tally, career_of
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.matches import leaving
 from games.matches.reveal import reveal
 from games.models import Match, Seat
@@ -86,11 +86,11 @@ def test_a_no_show_is_played_by_a_bot_and_left_out_until_they_return():
 
     hurried(tournament)
     assert [seat.user for seat in now_at(match).seats if seat.played_by_bot] == [absent]
-    assert Line.objects.get().user == absent
+    assert Notification.objects.get().user == absent
 
     assert everyone_in(hurried(played(tournament))) == set(present)
     assert points_of(tournament)[absent] == 0
-    assert not Line.objects.exists()
+    assert not Notification.objects.exists()
 
     joined(tournament, absent)
     assert absent in everyone_in(hurried(played(tournament)))

@@ -10,6 +10,9 @@ from khouki_site.common import lanes
 from khouki_site.common.admission import ClientGone, route_of, unless_client_leaves
 from khouki_site.common.lanes import Lane, Priority
 from khouki_site.common.refusals import Busy
+from tests.forms import forms_at
+from tests.matches import as_user, person
+from tests.routes import every_path
 
 
 def on_a_loop(test):
@@ -51,7 +54,7 @@ class Held:
 @on_a_loop
 async def test_waiting_work_starts_by_priority_and_then_in_order():
     held = Held()
-    order = ["PAGE", "DOWNLOAD", "POLL", "PAGE", "RECONNECT", "PAGE", "MOVE"]
+    order = ["PAGE", "DOWNLOAD", "POLL", "PAGE", "TABLE", "PAGE", "MOVE"]
     await held.release(*[await held.queue(at, Priority[name]) for at, name in enumerate(order)])
     assert held.done == [0, 6, 4, 3, 5, 2, 1]
 
@@ -166,21 +169,36 @@ def test_the_pool_has_a_connection_for_every_thread():
 
 
 @pytest.mark.parametrize(
-    ("path", "body", "lane", "priority"),
+    ("method", "path", "lane", "priority"),
     [
-        ("/m/abc/move/", b"message=1", "moves", "RECONNECT"),
-        ("/m/abc/", b"", "requests", "RECONNECT"),
-        ("/", b"", "requests", "PAGE"),
-        ("/no/such/page", b"", "requests", "PAGE"),
-        ("/m/abc/chat/", b"text=my+password%3D", "requests", "PAGE"),
-        ("/m/abc/poll/", b"", "requests", "POLL"),
-        ("/lobby/", b"", "requests", "POLL"),
-        ("/healthz", b"", "health", "PAGE"),
-        ("/accounts/register/", b"", "requests", "PAGE"),
-        ("/accounts/register/", b"username=a&password1=b", "passwords", "PAGE"),
-        ("/admin/second-factor/", b'form-data; name="password"', "passwords", "PAGE"),
+        ("POST", "/m/abc/move/", "moves", "TABLE"),
+        ("GET", "/m/abc/", "requests", "TABLE"),
+        ("GET", "/", "requests", "PAGE"),
+        ("GET", "/no/such/page", "requests", "PAGE"),
+        ("POST", "/m/abc/chat/", "requests", "PAGE"),
+        ("GET", "/m/abc/poll/", "requests", "POLL"),
+        ("GET", "/lobby/", "requests", "POLL"),
+        ("GET", "/healthz", "health", "PAGE"),
+        ("GET", "/accounts/register/", "requests", "PAGE"),
+        ("POST", "/accounts/register/", "passwords", "PAGE"),
+        ("POST", "/admin/second-factor/", "passwords", "PAGE"),
     ],
 )
-def test_each_request_has_its_lane(path, body, lane, priority):
-    route = route_of(path, body)
+def test_each_request_has_its_lane(method, path, lane, priority):
+    route = route_of(path, method)
     assert (route.lane.name, route.priority.name) == (lane, priority)
+
+
+@pytest.mark.django_db
+def test_every_form_with_a_password_is_served_in_the_passwords_lane():
+    browsers = [as_user(None), as_user(person(is_staff=True, is_superuser=True))]
+    paths = [path for path in every_path(skip=()) if path.startswith(("/accounts/", "/admin/"))]
+    actions = {
+        form.action
+        for browser in browsers
+        for path in paths
+        for form in forms_at(browser, path)
+        if any(name.startswith("password") for name in form.fields)
+    }
+    assert len(actions) >= 7
+    assert [one for one in actions if route_of(one, "POST").lane is not lanes.PASSWORDS] == []

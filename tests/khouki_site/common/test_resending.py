@@ -1,13 +1,14 @@
 """A form that is sent twice does its work once, and both copies get the same answer."""
 
+import asyncio
 import re
 import zlib
 from datetime import timedelta
-from functools import partial
 from threading import Event
 from unittest.mock import patch
 
 import pytest
+from asgiref.sync import async_to_sync
 from django.contrib.auth import get_user
 from django.core.cache import caches
 from django.utils import timezone
@@ -16,9 +17,9 @@ from accounts import services
 from accounts.models import User
 from games.matches import tables
 from games.models import ChatMessage, Match
-from khouki_site.common import resending
+from khouki_site.common import lanes, resending
 from tests.forms import form_at, strict_browser, twin_of
-from tests.matches import PASSWORD, dealt, people, person, race, waiting
+from tests.matches import PASSWORD, dealt, people, person, waiting
 
 pytestmark = pytest.mark.django_db
 
@@ -206,22 +207,29 @@ def test_copies_that_arrive_at_once_share_one_answer():
     browser = strict_browser()
     form = form_at(browser, "/accounts/register/").filled(**TYPED)
     twins = [twin_of(browser) for _ in range(4)]
-    answers = race(*(partial(form.send, twin) for twin in twins))
+    answers = form.send_at_once(twins)
     assert all(map(has_a_working_code, twins, answers))
     assert User.objects.count() == 1
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_copy_does_not_wait_long_for_a_first_that_hangs(monkeypatch):
-    monkeypatch.setattr(resending, "LONGEST_WAIT", 0.1)
-    browser, gave_up, play_bot = strict_browser(person()), Event(), tables.play_bot
-    form = form_at(browser, "/", "/play/bot/")
-    monkeypatch.setattr(tables, "play_bot", lambda **how: gave_up.wait(20) and play_bot(**how))
+def test_copies_hold_no_thread_while_the_first_hangs_and_do_not_wait_long(monkeypatch):
+    monkeypatch.setattr(resending, "PAUSES", (0.5, 0))
+    monkeypatch.setattr(lanes.REQUESTS, "max_wait", 0.4)  # Sleeping threads would fill the lane.
+    browser, play_bot = strict_browser(person()), tables.play_bot
+    form, began, gave_up = form_at(browser, "/", "/play/bot/"), Event(), Event()
+    monkeypatch.setattr(
+        tables, "play_bot", lambda **how: began.set() or (gave_up.wait(20) and play_bot(**how))
+    )
 
-    def send():
-        status = form.send(twin_of(browser)).status_code
+    async def send():
+        first = asyncio.create_task(form.send_by_asgi(twin_of(browser)))
+        await asyncio.to_thread(began.wait, 20)
+        copies = await asyncio.gather(*(form.send_by_asgi(twin_of(browser)) for _ in range(6)))
         gave_up.set()
-        return status
+        return [await first, *copies]
 
-    assert sorted(race(send, send)) == [302, 503]
+    first, *copies = async_to_sync(send)()
+    assert [answer.status_code for answer in (first, *copies)] == [302] + [503] * 6
+    assert all("could not do that just now" in answer.text for answer in copies)  # Not "busy".
     assert form.send(browser).url == Match.objects.get().get_absolute_url()

@@ -1,20 +1,17 @@
 import re
 from datetime import UTC, date, datetime
-from unittest.mock import AsyncMock
+from unittest.mock import patch
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.conf import settings
 
 from accounts.sanctions import Sanctioned
-from games.live.consumers import PageConsumer
-from games.live.handshake import Handshake
-from games.matches import leaving
+from games.matches import leaving, turns
 from games.moderation.models import Action
 from khouki_site.common import zones
 from khouki_site.common.dates import show_moment, week_of
 from tests.games.moderation.scenes import browser_of, moderator, quarrel, sanctioned
-from tests.matches import people, person, quick
+from tests.matches import dealt, people, person, quick
 
 pytestmark = pytest.mark.django_db
 
@@ -75,10 +72,10 @@ def test_no_template_uses_djangos_filters_which_know_only_the_sites_zone():
     assert [one for one in templates if re.search(r"\|(date|time)\b", one.read_text())] == []
 
 
-def test_a_refusal_on_a_socket_shows_the_readers_own_time():
-    scope = {"headers": [(b"cookie", b"django_language=en; zone=America/Toronto")]}
-    page = PageConsumer()
-    page.handshake, page.language = Handshake.of(scope), "en"
-    page.say, page.redraw = AsyncMock(), AsyncMock()
-    async_to_sync(page.refuse)(Sanctioned(sanctioned(person(), Action.BAN)))
-    assert "26 Dec 2026, 21:00." in page.say.await_args.args[0]
+def test_a_refusal_on_a_socket_shows_the_readers_own_time(live):
+    match = dealt(banned := person(), person())
+    sanctioned(banned, Action.BAN)
+    page = live.open(match, banned, zone="America/Toronto")
+    with patch.object(turns, "make_move", side_effect=Sanctioned(banned.sanctions.get())):
+        page.send({"number": 0, "move": {"play": "rain"}})
+    assert "26 Dec 2026, 21:00." in page.heard[1]

@@ -91,7 +91,7 @@ def test_two_workers_that_come_back_from_an_outage_do_not_bury_each_other():
     match = dealt(*people(2))
     for name in "ab":
         presence.sign_on(worker=name)
-        presence.report(worker=name, rooms={match.pk: Attendance(strangers=1)})
+        presence.report(worker=name, places={match.pk: Attendance(strangers=1)})
     Worker.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
     meanwhile(
         lambda: presence.sign_on(worker="b"),

@@ -11,7 +11,7 @@ from accounts.models import User
 from games.friends import links
 from games.friends.models import Privacy
 from khouki_site.operations.logs import RedactingFormatter
-from khouki_site.routing import sockets
+from khouki_site.routing import websocket_urlpatterns
 from tests.daemons import eventually, free_port
 from tests.khouki_site.operations.test_behind_nginx import Nginx
 from tests.routes import every_path
@@ -40,7 +40,7 @@ def arguments(patterns):
 @pytest.fixture(scope="module")
 def paths():
     """Every page and socket. An argument counts as a secret unless it is known to be none."""
-    patterns = [*get_resolver().url_patterns, *sockets.routes]
+    patterns = [*get_resolver().url_patterns, *websocket_urlpatterns]
     secret = {name for name in set(arguments(patterns)) - NO_SECRET if not name.endswith("_id")}
     values = dict.fromkeys(secret, CODE) | {"name": NAME, "token": TOKEN}
     found = list(every_path(patterns, skip=(), **values))

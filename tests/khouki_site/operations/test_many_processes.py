@@ -18,7 +18,7 @@ from accounts.visitors import NEW_GUESTS
 from games.lobby.quick_match import queue
 from games.models import Match, StoredMove, Ticket, Worker
 from games.rules import move_to_json
-from khouki_site.common.announcements import announce
+from khouki_site.common import groups
 from khouki_site.operations.postgresql import MIGRATION_LOCK
 from tests.crowd import Crowd, logged
 from tests.matches import dealt, now_at, people, sensible_move
@@ -31,6 +31,10 @@ pytestmark = pytest.mark.cluster
 @pytest.fixture
 def two(serve):
     return serve(KHOUKI_METRICS_TOKEN=TOKEN), serve(KHOUKI_METRICS_TOKEN=TOKEN)
+
+
+def send_old_news(match):
+    groups.send_on_commit(groups.of_match(match.pk), {"type": "chat.changed", "version": 0})
 
 
 def next_move(match):
@@ -80,7 +84,7 @@ def test_a_process_hears_of_the_matches_that_it_shows_and_no_others(two):
     # Redis keeps the order, so whoever has heard the second lot would have heard the first.
     for match, count in ((theirs, 100), (ours, 50)):
         for _ in range(count):
-            announce("room", match.pk)
+            send_old_news(match)
     eventually(lambda: heard(there) >= heard_there + 100 and heard(here) >= heard_here + 50)
     assert heard(here) < heard_here + 100
     assert heard(there) < heard_there + 150
@@ -118,7 +122,7 @@ def test_pairing_limits_bans_and_signing_out_hold_on_both_servers(two):
         Sanction.objects.create(user=ann, kind=Sanction.Kind.BAN, reason="Threw real mud")
         accounts.refresh_pages(ann)
     for socket in anns:
-        socket.until(rf'data-stamp-account="{ann.pk}\.1"')
+        socket.until(rf'data-stamp-account="{ann.pk}@\w+\.1"')
         socket.send(next_move(match))
         socket.until("Threw real mud")
     assert not match.moves.exists()
@@ -129,7 +133,7 @@ def test_pairing_limits_bans_and_signing_out_hold_on_both_servers(two):
             socket.until("a message that never comes")
 
 
-def test_play_goes_on_without_redis_and_announcements_are_heard_again_after(two, redis):
+def test_play_goes_on_without_redis_and_messages_cross_again_afterwards(two, redis):
     (here, there), (ann, bob) = two, people(2)
     match = dealt(ann, bob)
     anns, bobs = here.socket(match, ann), there.socket(match, bob)
@@ -138,6 +142,7 @@ def test_play_goes_on_without_redis_and_announcements_are_heard_again_after(two,
     redis.crash()
     anns.send(next_move(match))
     bobs.table_at(1)
+    there.socket(match).table_at(1)
     assert ask(here, "/").status == 200
     assert health(here) == (
         503,
@@ -152,7 +157,7 @@ def test_play_goes_on_without_redis_and_announcements_are_heard_again_after(two,
 
         def heard(server=server, enough=enough):
             for _ in range(25):
-                announce("user", 0)
+                send_old_news(match)
             return metrics(server)["khouki_announcements_total"] >= enough
 
         eventually(heard, 60)

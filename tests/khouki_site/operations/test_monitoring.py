@@ -102,7 +102,7 @@ def test_an_outage_is_one_line_and_a_fault_in_the_code_is_never_held_back():
 
 
 @pytest.mark.parametrize(
-    ("logger", "has_traceback"), [("channels_redis.pubsub", False), ("games.live.hub", True)]
+    ("logger", "has_traceback"), [("channels_redis.pubsub", False), ("games.live.sweep", True)]
 )
 def test_a_clash_in_reconnecting_to_redis_is_one_line(logger, has_traceback):
     try:

@@ -2,11 +2,10 @@
 
 import os
 import subprocess
-from unittest.mock import patch
+import sys
 
 import pytest
 
-from khouki_site import cli
 from tests.servers import ROOT
 
 SAMPLE = (ROOT / "deploy/khouki.env").read_text()
@@ -22,7 +21,7 @@ def run(tmp_path):
     def with_file(text, encoding="utf-8"):
         file.write_bytes(text.encode(encoding))
         done = subprocess.run(
-            ["sh", "-c", script, "khouki", "backup"],
+            [sys.executable, "-c", script, "backup"],
             env={"PATH": f"{tmp_path}:{os.environ['PATH']}"},
             capture_output=True,
             text=True,
@@ -81,16 +80,3 @@ def test_a_file_in_utf_16_is_refused(run):
     settings, said = run(SAMPLE, "utf-16")
     assert not settings
     assert "UTF-8" in said
-
-
-@pytest.mark.parametrize(
-    ("environment", "warned"),
-    [({"USER": "khouki"}, True), ({"USER": "khouki", "KHOUKI_DATA_DIR": "/x"}, False), ({}, False)],
-)
-def test_the_command_warns_when_an_older_wrapper_lost_every_setting(environment, warned, capsys):
-    with (
-        patch.dict(os.environ, environment, clear=True),
-        patch.object(cli, "SETTINGS_FILE", ROOT / "deploy/khouki.env"),
-    ):
-        cli.warn_of_lost_settings()
-    assert ("install deploy/khouki again" in capsys.readouterr().err) == warned

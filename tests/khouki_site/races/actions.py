@@ -10,7 +10,7 @@ from accounts import services as accounts
 from accounts import user_data
 from accounts.models import Sanction, User
 from games.friends import friendships, invitations
-from games.inbox.models import Line
+from games.inbox.models import Notification
 from games.lobby import rematch
 from games.lobby.quick_match import queue
 from games.matches import handovers, tables
@@ -146,7 +146,7 @@ def becoming_a_moderator(user):
 def housekeeping(user):
     long_ago = timezone.now() - timedelta(days=400)
     User.objects.filter(pk=user.pk).update(date_joined=long_ago)
-    Line.objects.update(expires_at=long_ago)
+    Notification.objects.update(expires_at=long_ago)
     return user_data.clear_old_rows
 
 

@@ -1,17 +1,19 @@
-"""A seated page of release 1.0.0, which retries and polls as that release's connection.js does."""
+"""A seated page that retries, polls and backs off as static/js/connection.js does."""
 
 import asyncio
 import json
 import random
+import time
 from contextlib import suppress
 from urllib.parse import urlencode
 
 from websockets.exceptions import WebSocketException
 
 from tests.benchmarks.fetching import Fetcher
-from tests.benchmarks.players import CSRF_TOKEN, choose_move, fact, open_socket
+from tests.benchmarks.players import ACKNOWLEDGE_EVERY, CSRF_TOKEN, choose_move, fact, open_socket
+from tests.deltas import Decoder
 
-HEARTBEAT = PATIENCE = 4  # Seconds.
+PATIENCE, LONGEST_SILENCE = 4, 9  # Seconds.
 PATIENCE_TO_OPEN = PATIENCE_TO_POLL = 8
 FIRST_POLL, POLL_EVERY = 2, 1.5
 THINKING = 5
@@ -19,14 +21,15 @@ NO_ANSWER = (OSError, EOFError, WebSocketException)  # OSError includes TimeoutE
 FORM = {"Content-Type": "application/x-www-form-urlencoded", "X-CSRFToken": CSRF_TOKEN}
 
 
-class OldPage:
+class ReconnectingPage:
     def __init__(self, server, code, session):
         self.server, self.code, self.session = server, code, session
         self.fetcher = Fetcher(server.port, session)
         self.table = self.digest = ""
         self.socket = self.silence = None  # Both are set while the socket works.
         self.offline = self.polling = False
-        self.failures = self.received = 0
+        self.failures = self.failed_polls = self.received = 0
+        self.busy_until = 0
         self.poll_timer = self.move_timer = None
 
     async def stay_open(self):
@@ -44,39 +47,36 @@ class OldPage:
     async def _listen(self):
         async with asyncio.timeout(PATIENCE_TO_OPEN) as silence:
             socket = await open_socket(self.server, f"/ws/m/{self.code}/", self.session)
-            pinging = None
+            decode = Decoder()
             try:
                 async for message in socket:
-                    silence.reschedule(None)
+                    silence.reschedule(asyncio.get_running_loop().time() + LONGEST_SILENCE)
                     self.received += 1
-                    self._apply(message)
+                    self._apply(decode.page_text(message))
                     if self.received == 1:
-                        self.socket, self.silence = socket, silence
-                        self.failures, self.offline = 0, False
-                        pinging = self.tasks.create_task(self._ping())
+                        self.socket, self.silence, self.offline = socket, silence, False
+                        self.failures = self.failed_polls = 0
+                    if self.received % ACKNOWLEDGE_EVERY == 1:
+                        await self._send({"ping": self.received})
             finally:
                 self.socket = self.silence = None
                 socket.transport.close()
-                if pinging:
-                    pinging.cancel()
 
     def _drop(self):
         """The seconds until the next try."""
         self.offline |= self.received > 0
         self.received, self.digest = 0, ""
-        backoff = min(0.4 * 2**self.failures, 4 if self.offline else 30)
         self.failures += 1
-        self._poll_after(0)
-        return backoff * random.uniform(0.5, 1)
+        if not self.failed_polls:
+            self._poll_after(0)
+        return self._backoff(self.failures - 1, 0.4, 4 if self.offline else 30)
 
-    async def _ping(self):
-        while True:
-            await self._send({"ping": self.received})
-            await asyncio.sleep(HEARTBEAT)
+    def _backoff(self, failures, first, longest):
+        pause = min(first * 2**failures, longest) * random.uniform(0.5, 1)
+        return max(pause, self.busy_until - time.monotonic())
 
     async def _send(self, message):
-        if self.silence.when() is None:
-            self.silence.reschedule(asyncio.get_running_loop().time() + PATIENCE)
+        self.silence.reschedule(asyncio.get_running_loop().time() + PATIENCE)
         with suppress(*NO_ANSWER):
             await self.socket.send(json.dumps(message))
 
@@ -93,13 +93,16 @@ class OldPage:
             with suppress(*NO_ANSWER):
                 async with asyncio.timeout(PATIENCE_TO_POLL):
                     answer = await self.fetcher.fetch(f"/m/{self.code}/poll/?have={self.digest}")
+            if answer and (seconds := int(answer.headers.get("retry-after", 0))):
+                self.busy_until = time.monotonic() + seconds * random.uniform(1, 1.5)
             if answer and "x-digest" in answer.headers:
-                self.digest, self.offline = answer.headers["x-digest"], False
+                self.digest, self.offline, self.failed_polls = answer.headers["x-digest"], False, 0
                 self._apply(answer.text)
             elif not self.socket:
-                self.offline = True
+                self.offline, self.failed_polls = True, self.failed_polls + 1
             self.polling = False
-            await asyncio.sleep(POLL_EVERY)
+            failed = self.failed_polls
+            await asyncio.sleep(self._backoff(failed, POLL_EVERY, 8) if failed else POLL_EVERY)
 
     def _apply(self, html):
         if "data-turn=" not in html:

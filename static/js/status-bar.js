@@ -1,4 +1,4 @@
-// The strip at the top of every page, which shows notices and the search for a quick match.
+// The status bar at the top of every page, which shows notices and the search for a quick match.
 import { csrfToken } from "./cookies.js";
 
 const holder = document.querySelector("[data-suspend]");

@@ -1,0 +1,67 @@
+"""A table as the content of a live page, and how a consumer gets its newest state."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from accounts.models import User
+from games.matches import snapshots
+from games.table import states, updates
+from games.table.states import TableState, Versions
+from khouki_site.common import groups, lanes
+
+
+@dataclass(frozen=True, slots=True)
+class LiveTable:
+    state: TableState
+
+    @property
+    def match_id(self) -> int:
+        return self.state.snapshot.match.pk
+
+    @property
+    def group(self) -> str:
+        return groups.of_match(self.match_id)
+
+    @property
+    def version(self) -> Versions:
+        return self.state.versions
+
+    def seen_by(self, user: User | None, language: str) -> Sequence[str]:
+        return updates.fragments(self.state, user, language)
+
+    def with_cached_moves(self) -> "LiveTable":
+        """Advance to this process's cached snapshot, if that is newer. It makes no query."""
+        cached = snapshots.cached(self.match_id)
+        if cached and cached.match.version > self.state.snapshot.match.version:
+            return LiveTable(replace(self.state, snapshot=cached))
+        return self
+
+    async def reloaded(self) -> "LiveTable":
+        return LiveTable(await _reader.read(self.match_id) or self.state)
+
+
+class BatchReader:
+    """Loads table states from the database. Consumers that ask together share one read."""
+
+    def __init__(self) -> None:
+        self._wanted: set[int] = set()
+        self._next_read: asyncio.Task[dict[int, TableState]] | None = None
+        self._one_at_a_time = asyncio.Lock()
+
+    async def read(self, match_id: int) -> TableState | None:
+        """Returns None if the match has been deleted or cannot be read."""
+        self._wanted.add(match_id)
+        if self._next_read is None:
+            self._next_read = asyncio.create_task(self._read_wanted())
+        # The shield keeps one consumer's cancellation from cancelling the read for the others.
+        return (await asyncio.shield(self._next_read)).get(match_id)
+
+    async def _read_wanted(self) -> dict[int, TableState]:
+        async with self._one_at_a_time:
+            wanted, self._wanted, self._next_read = self._wanted, set(), None
+            return await lanes.UPDATES.run(partial(states.load_many, wanted))
+
+
+_reader = BatchReader()

@@ -1,0 +1,29 @@
+"""What a table's buttons send.
+
+A waiting room's buttons also say what the page showed, so that a second or late tap is harmless.
+"""
+
+from django import forms
+
+from games.table.forms import BotForm
+from khouki_site.common.fields import NumberField
+
+
+class PaceForm(forms.Form):
+    fast = forms.BooleanField(required=False)
+
+
+class MoveNumberForm(forms.Form):
+    number = NumberField()
+
+
+class AddBotForm(BotForm):
+    last_seat_id = NumberField()
+
+
+class YoungestForm(forms.Form):
+    marked = forms.BooleanField(required=False)
+
+
+class StartForm(forms.Form):
+    seats_seen = NumberField()

@@ -1,0 +1,79 @@
+"""Loads a table's state: the match's snapshot, who is present, and the chat's version."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
+
+from games.matches import presence, snapshots
+from games.matches.presence import Attendance
+from games.matches.snapshots import Snapshot
+from games.models import Match, Presence
+from khouki_site.common.isolation import isolated
+
+_COUNTERS = ("pk", "version", "chat_version", "presence_version")
+
+
+class Versions(NamedTuple):
+    """A match's three counters. Each has a group message, such as "chat.changed"."""
+
+    match: int
+    chat: int
+    presence: int
+
+    def __str__(self) -> str:
+        return ".".join(map(str, self))
+
+    def newer_than(self, other: "Versions") -> list[tuple[str, int]]:
+        """The names and values of the counters that are higher here."""
+        counters = zip(self._fields, self, other, strict=True)
+        return [(name, ours) for name, ours, theirs in counters if ours > theirs]
+
+
+@dataclass(frozen=True, slots=True)
+class TableState:
+    snapshot: Snapshot
+    attendance: Attendance
+    chat_version: int
+    presence_version: int
+
+    @property
+    def versions(self) -> Versions:
+        return Versions(self.snapshot.match.version, self.chat_version, self.presence_version)
+
+
+def load(match: Match) -> TableState:
+    return _state(match, presence.attendance_at([match.pk])[match.pk])
+
+
+def load_by_code(code: str) -> TableState:
+    return load(Match.objects.get(code=code))
+
+
+def load_many(match_ids: Collection[int]) -> dict[int, TableState]:
+    """A match that cannot be read is logged and left out."""
+    matches = list(Match.objects.filter(pk__in=match_ids))
+    attendance, found = presence.attendance_at(match_ids), {}
+    for match in matches:
+        with isolated("Cannot read match %s", match.pk):
+            found[match.pk] = _state(match, attendance[match.pk])
+    return found
+
+
+def versions(
+    *, shown_by: str, changed_since: datetime, also: Collection[int]
+) -> dict[int, Versions]:
+    """The versions of the changed matches that this worker has visitors at, and of `also`."""
+    visited = Exists(Presence.objects.filter(match=OuterRef("pk"), worker=shown_by))
+    rows = list(
+        Match.objects.filter(visited, changed_at__gte=changed_since).values_list(*_COUNTERS)
+    )
+    if also:
+        rows += Match.objects.filter(pk__in=also).values_list(*_COUNTERS)
+    return {pk: Versions(*counts) for pk, *counts in rows}
+
+
+def _state(match: Match, attendance: Attendance) -> TableState:
+    return TableState(snapshots.load(match), attendance, match.chat_version, match.presence_version)
