@@ -51,7 +51,7 @@ def test_the_site_works_at_its_maxima(scene):
 
 
 def test_each_maximum_in_the_docs_has_a_scene():
-    rows = limits_in("architecture.md") | limits_in("moderation.md")
+    rows = limits_in("limits.md") | limits_in("moderation.md")
     met = [(row, words) for maxima in SCENES.values() for row in maxima for words in maxima[row]]
     met += [(row, words) for row, words, _test in MET_ELSEWHERE]
     for row, words in [*met, *RATES_IN_OTHER_WORDS.items()]:
