@@ -1,4 +1,4 @@
-"""Bots. Each chooses a move from one seat's view."""
+"""Computer players. A bot chooses its move from one seat's view, so it sees no hidden cards."""
 
 from games.bots.levels import Level, choose_move
 

@@ -13,7 +13,6 @@ from games.rules.shuffle import SEED_BYTES
 def play_games(
     levels: Sequence[Level | Program], *, games: int, seed: int, ruleset: Ruleset
 ) -> Iterator[Game]:
-    """The last position of each game."""
     for number in range(games):
         yield play_game(levels, Random(f"{seed}:{number}"), ruleset)[-1]
 
@@ -21,10 +20,7 @@ def play_games(
 def play_game(
     levels: Sequence[Level | Program], rng: Random, ruleset: Ruleset = CLASSIC
 ) -> list[Game]:
-    """Every position of one game, from the deal on. The first seat is random.
-
-    Raises ProgramFailed.
-    """
+    """Play one game from a random first seat, and return all its states. Raises ProgramFailed."""
     shuffle = FairShuffle(rng.randbytes(SEED_BYTES))
     first = rng.randrange(len(levels))
     games = [Game.deal(seats=len(levels), first=first, shuffle=shuffle, ruleset=ruleset)]

@@ -13,7 +13,7 @@ def choose(view: View, rng: Random) -> Move:
         return win
     plays = [move for move in view.legal if isinstance(move, Play) and _has_a_point(move, view)]
     if not plays:
-        # Mud is useful on any clean pig, so in the classic game this never discards one.
+        # No play is useful, so exchange a card. In the classic game this never discards mud.
         return rng.choice(_smallest_exchanges(view) or view.legal)
     cards = sorted({play.card for play in plays})
     card = rng.choice([card for card in cards if card not in _LAST_RESORTS] or cards)
@@ -33,7 +33,7 @@ def _has_a_point(play: Play, view: View) -> bool:
         case Card.LIGHTNING:
             return play.seat != view.seat
         case Card.BEAUTY:
-            # It dresses up anybody's pig, which is most of what makes it easy here.
+            # The bot plays beauty on anyone's pig, which is its main weakness in the pretty game.
             return view.winner_after(play) is None
         case Card.DASH:
             return play.seat != view.seat and view.winner_after(play) is None

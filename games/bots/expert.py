@@ -20,7 +20,7 @@ def choose(view: View, rng: Random) -> Move:
 
 
 def chances_by_move(view: View) -> dict[Move, float]:
-    """The seat's chance to win after each legal move, as far as that seat can tell."""
+    """Estimate the player's chance to win after each legal move, from their view alone."""
     moves = view.legal
     # Evaluate moves on identical pigs once, so that rounding cannot rank them differently.
     actions, places = np.unique([action_number(move, view) for move in moves], return_inverse=True)

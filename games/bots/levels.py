@@ -12,7 +12,6 @@ class Level(StrEnum):
 
 
 def choose_move(level: Level, view: View, rng: Random) -> Move:
-    """The move of this level for the seat on turn."""
     match level:
         case Level.EASY:
             return easy.choose(view, rng)

@@ -1,4 +1,4 @@
-"""Compares moves by playing each to the end many times, with the expert in every seat."""
+"""Compares moves by playouts: simulated games played to the end by the expert bot."""
 
 from collections.abc import Sequence
 
@@ -14,10 +14,10 @@ from games.rules import Move, View
 
 
 def wins(seen: View, moves: Sequence[Move], playouts: int, seed: int) -> Ints:
-    """[move, playout]: 1 where the seat won.
+    """Return an array indexed by [move, playout] that is 1 where the viewing player won.
 
-    Each playout deals the unseen cards anew. Playouts are paired: with one seed and one number
-    of playouts, every move gets the same deals and the same dice, in this call or another.
+    Each playout redeals the hidden cards. For a given `seed` and `playouts`, every move gets the
+    same deals and random draws, even across calls, so results can be compared in pairs.
     """
     rng = np.random.default_rng(seed)
     copies = np.tile(np.arange(playouts), len(moves))

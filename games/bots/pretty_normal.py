@@ -1,4 +1,4 @@
-"""The normal bot's scores in the pretty game. Like the classic ones, they must never change."""
+"""The normal bot's move scores in the pretty game. They are a baseline and must never change."""
 
 from games.rules import Card, Exchange, Look, Move, Play, Row, View
 
@@ -43,7 +43,7 @@ def _worth_of_rain(view: View) -> float:
 
 
 def _progress(row: Row) -> int:
-    """How many pigs the row has on its better way to a win. A door rules the pretty way out."""
+    """Count the row's dirty or pretty pigs, whichever is more. With a door, only dirty counts."""
     pretty = 0 if any(pig.door for pig in row) else _count(row, Look.PRETTY)
     return max(_count(row, Look.DIRTY), pretty)
 

@@ -1,4 +1,4 @@
-"""Another program in a seat of the arena, spoken to by the engine protocol. POSIX only."""
+"""Runs an external bot as a subprocess that speaks the engine protocol. POSIX only."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from typing import Self
 from games.bots.protocol import question
 from games.rules import MalformedMove, Move, View, move_from_json
 
-# The first answer includes the program's start.
+# The time limit is multiplied by this for the first move, to allow for the program's start-up.
 FIRST_MOVE_FACTOR = 5
 LONGEST_ANSWER = 65_536
 SECONDS_TO_EXIT = 1
@@ -21,7 +21,7 @@ _QUOTED_CHARACTERS = 200
 
 
 class ProgramFailed(Exception):
-    """The message says what the program did instead of making a legal move."""
+    """Raised when an external bot fails to make a legal move. The message says what went wrong."""
 
     def __init__(self, fault: str, view: View) -> None:
         super().__init__(fault)
@@ -33,16 +33,16 @@ class _Fault(Exception):
 
 
 class Program:
-    """A context manager. One process plays every game, and shares our standard error."""
+    """A context manager for an external bot. One process plays all games and inherits stderr."""
 
     def __init__(self, command: Sequence[str], *, time_limit: float) -> None:
         self._command, self._time_limit = command, time_limit
         self._allowed = time_limit * FIRST_MOVE_FACTOR
 
     def __enter__(self) -> Self:
-        """Raises OSError."""
+        """Start the bot's process. Raises OSError if it cannot be started."""
         pipe = subprocess.PIPE
-        # Its own session, so that whatever it starts can be killed together with it.
+        # A new process group lets __exit__ kill the program together with its children.
         self._process = subprocess.Popen(
             self._command, stdin=pipe, stdout=pipe, bufsize=0, start_new_session=True
         )
@@ -57,14 +57,14 @@ class Program:
             self._input.close()
             self._exit_status()
         finally:
-            # macOS answers PermissionError for a group in which every process has exited.
+            # macOS raises PermissionError if every process in the group has already exited.
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
             self._output.close()
 
     def choose(self, view: View) -> Move:
-        """Raises ProgramFailed."""
+        """Send the view to the external bot and return its move. Raises ProgramFailed."""
         try:
             line = self._answer_to(question(view).encode() + b"\n")
             self._allowed = self._time_limit
@@ -73,7 +73,7 @@ class Program:
             raise ProgramFailed(str(fault), view) from None
 
     def _answer_to(self, unsent: bytes) -> bytes:
-        """Writing is under the deadline too: a program that never reads would fill the pipe."""
+        """Send a line and read the reply. Writes time out too, in case the bot never reads."""
         deadline, heard = time.monotonic() + self._allowed, b""
         while unsent or b"\n" not in heard:
             left = deadline - time.monotonic()
@@ -130,6 +130,6 @@ def _legal_move(line: bytes, view: View) -> Move:
 
 
 def _quoted(output: bytes) -> str:
-    """Shortened, and with control characters escaped."""
+    """Quote a bot's output for an error message, truncated and with control characters escaped."""
     text = output.decode(errors="replace")
     return repr(text[:_QUOTED_CHARACTERS]) + "…" * (len(text) > _QUOTED_CHARACTERS)

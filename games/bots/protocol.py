@@ -1,4 +1,4 @@
-"""The engine protocol: a view as one line of JSON in, one of its legal moves out."""
+"""The engine protocol: a bot reads a player's view as one JSON line and replies with a move."""
 
 import json
 from collections import Counter
@@ -30,12 +30,12 @@ from games.rules.moves import cards_from_json, is_integer
 
 
 class BadView(ValueError):
-    """The line is not a valid view for a seat on turn."""
+    """Raised when an input line is not a valid view for the player whose turn it is."""
 
 
 @dataclass(frozen=True, slots=True)
 class _RefereesView(View):
-    """A view in which the referee, not the rules, lists the moves to choose from."""
+    """A view whose legal moves are supplied by the referee (the calling program), not computed."""
 
     offered: tuple[Move, ...] = ()
 
@@ -45,7 +45,7 @@ class _RefereesView(View):
 
 
 def answer(line: bytes, level: Level) -> str:
-    """The bot's move, copied from `legal`. The same line gets the same move. Raises BadView."""
+    """Return the bot's choice from the line's `legal` list, deterministically. Raises BadView."""
     data = _parse(line)
     view = _view(data)
     move = choose_move(level, view, Random(line.strip()))
@@ -53,7 +53,7 @@ def answer(line: bytes, level: Level) -> str:
 
 
 def question(view: View) -> str:
-    """The line that a referee sends to the seat on turn."""
+    """Serialise a view as the JSON line that is sent to the bot whose turn it is."""
     data = {
         **({} if view.ruleset == CLASSIC else {"ruleset": view.ruleset.name}),
         "seat": view.seat,

@@ -1,4 +1,4 @@
-"""What anyone at the table can work out from their view."""
+"""Helpers that derive facts, such as winning moves and unseen cards, from one player's view."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ from games.rules import Card, Cards, Move, Play, View
 
 
 def winning_move(view: View) -> Move | None:
-    """A move that wins at once, or else the first of several that win within this turn."""
+    """Return a move that wins at once, else one that starts a win within this turn, else None."""
     assert view.seat is not None
     if min(view.ruleset.to_go(view.pigs[view.seat]).values()) > _plays_left(view):
         return None
@@ -17,7 +17,7 @@ def winning_move(view: View) -> Move | None:
 
 
 def wins_this_turn(move: Move, view: View) -> bool:
-    """Whether the move wins, or leaves the seat on turn with a win still to play."""
+    """Whether the move wins at once, or lets the player win with further moves in this turn."""
     if view.winner_after(move) == view.seat:
         return True
     then = view.going_on_after(move)
@@ -25,25 +25,25 @@ def wins_this_turn(move: Move, view: View) -> bool:
 
 
 def _plays_left(view: View) -> int:
-    """The most cards that the seat can still put on pigs in this turn."""
+    """Return the maximum number of cards that the player can still play on pigs in this turn."""
     if view.in_mid_turn:
         return len(view.hand)
     return len(view.hand) - 1 if Card.BIRD in view.hand else 1
 
 
 def seen_cards(view: View) -> Cards:
-    """The cards in the own hand, on the discard pile and on the pigs."""
+    """Return the cards that the player can see: their hand, the discards and those on pigs."""
     lying = (card for row in view.pigs for pig in row for card in pig.cards)
     return (*view.hand, *view.discard_pile, *lying)
 
 
 def unseen_cards(view: View) -> Counter[Card]:
-    """The cards in the other hands and in the draw pile."""
+    """Count the cards hidden from the player: those in the other hands and the draw pile."""
     return Counter(view.ruleset.card_counts) - Counter(seen_cards(view))
 
 
 def on_first_like_pig(move: Move, view: View) -> Move:
-    """The same move on the first like pig of that row, so that like pigs compare as equal."""
+    """Retarget the move at the first identical pig in the row, so equivalent moves are equal."""
     if not isinstance(move, Play) or move.target is None:
         return move
     owner, index = move.target

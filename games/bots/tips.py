@@ -1,4 +1,4 @@
-"""Five tips on strategy, with the figures that `measure_tips` prints by default."""
+"""Five strategy tips, with the win rates that the `measure_tips` command prints by default."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -13,7 +13,7 @@ class Tip(StrEnum):
 
 
 class Wins(NamedTuple):
-    """Of 100 games, from the positions where a tip applies."""
+    """Wins per 100 games when a tip is followed and when it is ignored, where the tip applies."""
 
     following: int
     otherwise: int

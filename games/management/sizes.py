@@ -1,5 +1,3 @@
-"""The option --seats, of the commands that work through table sizes."""
-
 from argparse import ArgumentParser
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The card game: pure, immutable and free of Django."""
+"""The rules of the card game, as pure functions and immutable values. Django is not imported."""
 
 from games.rules.cards import HAND_SIZE, Card, Cards, in_order
 from games.rules.classic import CLASSIC

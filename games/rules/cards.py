@@ -3,7 +3,7 @@ from enum import StrEnum
 
 
 class Card(StrEnum):
-    """The cards of every ruleset, in canonical order. `Ruleset.cards` has those of one game."""
+    """Every kind of card, in canonical order. `Ruleset.cards` lists the kinds one ruleset uses."""
 
     MUD = "mud"
     RAIN = "rain"

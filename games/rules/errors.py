@@ -4,7 +4,7 @@ from games.rules.reasons import gettext_noop as _
 
 
 class Fault(Enum):
-    """Why the rules refuse a well-formed move."""
+    """The reasons for which the rules can reject a well-formed move."""
 
     GAME_OVER = _("the game is over")
     NOT_IN_HAND = _("the hand does not hold those cards")
@@ -14,8 +14,6 @@ class Fault(Enum):
 
 
 class MalformedMove(ValueError):
-    """The data does not describe a move."""
-
     def __init__(self, reason: str = "") -> None:
         super().__init__(reason)
         self.reason = reason
@@ -30,7 +28,7 @@ class IllegalMove(ValueError):
 
 
 class BadRecord(ValueError):
-    """The only error that the record reader raises. `move` counts from 1."""
+    """Raised for any invalid game record. `move` is the number of the bad move, counted from 1."""
 
     def __init__(self, reason: str, move: int | None = None) -> None:
         super().__init__(reason if move is None else f"move {move}: {reason}")

@@ -1,4 +1,4 @@
-"""Reads a record, or one record a line, from a file."""
+"""Reads game records from a JSON file (one record) or a JSON Lines file (one per line)."""
 
 import io
 import json
@@ -17,7 +17,7 @@ def read_file(file: io.BufferedIOBase) -> Record:
 
 
 def read_lines(file: io.BufferedReader) -> Iterator[Record | BadRecord]:
-    """One result for each line that is not blank, in bounded memory."""
+    """Yield a Record or a BadRecord for each non-blank line. Memory use is bounded."""
     # UTF-16 cannot be split into lines as bytes, so this decodes the file as json.loads would.
     with io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace") as text:
         while line := text.readline(MAX_RECORD_BYTES + 2):

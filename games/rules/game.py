@@ -14,7 +14,7 @@ MOVE_LIMIT = 2000
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """A whole position. Hidden cards are left out of its repr, to keep them out of logs."""
+    """The full state of a game. The repr omits hidden cards, to keep them out of logs."""
 
     pigs: Pigs
     hands: tuple[Cards, ...] = field(repr=False)
@@ -51,7 +51,7 @@ class Game:
         return legal_moves(self.pigs, self.turn, self.hands[self.turn], self.ruleset)
 
     def after(self, move: Move) -> "Game":
-        """The game once the seat on turn has made this move and drawn. Raises IllegalMove."""
+        """Return the game after the current player's move and draw. Raises IllegalMove."""
         seat = self.turn
         if seat is None or self.over:
             raise IllegalMove(Fault.GAME_OVER)
@@ -73,7 +73,7 @@ class Game:
             shuffle=self.shuffle,
             turn=(seat + passes) % len(pigs) if winner is None else None,
             discard_pile=discards,
-            history=self.history + (Turn(seat, move),),  # noqa: RUF005 - One copy, not two.
+            history=self.history + (Turn(seat, move),),  # noqa: RUF005 - `+` copies only once.
             reshuffles=reshuffles,
             winner=winner,
             ruleset=self.ruleset,

@@ -1,4 +1,4 @@
-"""Legal moves and their effects. They depend only on what the moving seat can see."""
+"""Lists legal moves and computes their effects, using only what the moving player can see."""
 
 from functools import cache
 from itertools import combinations
@@ -11,13 +11,13 @@ from games.rules.ruleset import Ruleset
 
 
 def legal_moves(pigs: Pigs, seat: int, hand: Cards, ruleset: Ruleset) -> tuple[Move, ...]:
-    """Each distinct move once: the plays, then the exchanges."""
+    """Return the legal moves without duplicates: card plays first, then exchanges."""
     plays = (play for card in dict.fromkeys(hand) for play in _plays(pigs, seat, card, ruleset))
     return (*plays, *_exchanges(hand, ruleset.most_to_exchange(hand)))
 
 
 def outcome(pigs: Pigs, seat: int, move: Move, ruleset: Ruleset) -> tuple[Pigs, Cards]:
-    """The pigs after a seat's move, and the cards that it discards. Raises IllegalMove."""
+    """Return all pigs after the move, and the cards that the move discards. Raises IllegalMove."""
     if isinstance(move, Exchange):
         return pigs, move.cards
     if move.target is None:
@@ -35,7 +35,7 @@ def outcome(pigs: Pigs, seat: int, move: Move, ruleset: Ruleset) -> tuple[Pigs, 
 
 
 def hand_after(hand: Cards, move: Move, ruleset: Ruleset) -> tuple[Cards, Cards]:
-    """The cards that are kept, and those discarded beside the move's own. Raises IllegalMove."""
+    """Return the cards left in the hand, and any extra cards discarded. Raises IllegalMove."""
     kept = without(hand, move.cards)
     if len(move.cards) > ruleset.most_to_exchange(hand):
         raise IllegalMove(Fault.ONE_AT_A_TIME)

@@ -1,4 +1,4 @@
-"""Moves, and their shape in JSON."""
+"""The move types (Play and Exchange), and their conversion to and from JSON."""
 
 import reprlib
 from dataclasses import dataclass
@@ -46,13 +46,11 @@ Move = Play | Exchange
 
 
 class Turn(NamedTuple):
-    """A move, and the seat that made it."""
-
     seat: int
     move: Move
 
 
-_CARDS = {card.value: card for card in Card}  # Faster than `Card(name)`.
+_CARDS = {card.value: card for card in Card}  # A dict lookup is faster than `Card(name)`.
 
 
 def is_integer(value: object) -> TypeGuard[int]:
@@ -66,7 +64,7 @@ def cards_from_json(names: object) -> Cards:
 
 
 def move_from_json(data: object) -> Move:
-    """Raises MalformedMove. Keys that are not the move's own are ignored."""
+    """Parse a move from decoded JSON, ignoring unknown keys. Raises MalformedMove."""
     if not isinstance(data, dict):
         raise MalformedMove(_("a move must be an object"))
     if ("play" in data) == ("exchange" in data):

@@ -5,7 +5,7 @@ from games.rules.cards import Card, Cards
 
 
 class Look(StrEnum):
-    """How a pig looks from outside. A row wins by its looks."""
+    """A pig's visible state. A player wins when all their pigs look dirty, or all look pretty."""
 
     CLEAN = "clean"
     DIRTY = "dirty"
@@ -21,7 +21,7 @@ class Pig(NamedTuple):
 
     @property
     def traits(self) -> list[str]:
-        """What holds of this pig, as the public formats list it."""
+        """The names of the pig's true fields, such as ["dirty", "barn"], for the JSON formats."""
         return [trait for trait, holds in zip(self._fields, self, strict=True) if holds]
 
     @property
@@ -30,7 +30,7 @@ class Pig(NamedTuple):
 
     @property
     def cards(self) -> Cards:
-        """The cards that lie on it."""
+        """The cards that stay on the table with this pig: barn, door, rod and beauty."""
         lying = (self.barn, self.door, self.rod, self.pretty)
         return tuple(card for card, there in zip(_LYING, lying, strict=True) if there)
 

@@ -1,4 +1,4 @@
-"""The pretty game: a row of pretty pigs wins too. All that is not named here is classic."""
+"""The "pretty" ruleset: the classic rules plus three cards, and a second way to win."""
 
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -19,7 +19,7 @@ class Pretty(Classic):
         {**Classic.card_counts, Card.BEAUTY: 16, Card.DASH: 12, Card.BIRD: 4}
     )
 
-    # Beauty stays on any seat's pig, which is still clean or dirty underneath, until a dash.
+    # A beauty card covers any player's pig, clean or dirty, until a dash card removes it.
 
     def can_take(self, pig: Pig, card: Card, *, own: bool) -> bool:
         match card:
@@ -42,7 +42,8 @@ class Pretty(Classic):
     def apply_untargeted(self, pig: Pig, card: Card) -> Pig:
         return pig if pig.pretty else super().apply_untargeted(pig, card)
 
-    # A bird takes the hand's other birds along. The seat then uses up the rest, a card a move.
+    # Playing a bird card also discards any other birds in the hand. The player then plays or
+    # exchanges the remaining cards, one per move, before drawing.
 
     def discarded_along(self, move: Move, kept: Cards) -> Cards:
         return (Card.BIRD,) * kept.count(Card.BIRD) if move == BIRD else ()
@@ -53,11 +54,11 @@ class Pretty(Classic):
     def most_to_exchange(self, hand: Cards) -> int:
         return 1 if _during_a_bird(hand) else HAND_SIZE
 
-    # A row wins when all its pigs are pretty, or all are dirty and none is pretty.
+    # A player wins when all their pigs are pretty, or when all are dirty and none is pretty.
 
     def to_go(self, row: Row) -> dict[Look, int]:
         ways = {Look.DIRTY: sum(pig.pretty + (not pig.dirty) for pig in row)}
-        # Only lightning gets a door out of beauty's way, and a rod stops that.
+        # A door blocks beauty cards. With a rod, lightning cannot remove the door either.
         if not any(pig.door and pig.rod for pig in row):
             ways[Look.PRETTY] = sum(pig.door + (not pig.pretty) for pig in row)
         return ways

@@ -1,4 +1,4 @@
-"""From JSON to a checked record. Whatever is wrong, the only error is BadRecord."""
+"""Parses and validates a game record from JSON. Any invalid input raises BadRecord."""
 
 import json
 import re
@@ -15,13 +15,14 @@ from games.rules.record import FORMAT, VERSION, Ending, Player, Record, Recorded
 from games.rules.ruleset import Ruleset
 from games.rules.rulesets import RULESETS
 
-# The site words these two itself: it has no --lines, and Python's own detail is only in English.
+# These two messages are for the command line and are not translated. The site has its own
+# versions, because it has no --lines option and Python's JSON error detail is always in English.
 MORE_FOLLOWS = "more follows the record at line %(line)s, column %(column)s: try --lines"
 BROKEN_JSON = "the JSON is broken at line %(line)s, column %(column)s: %(detail)s"
 
 
 def read_record(content: str | bytes) -> Record:
-    """The record in this JSON text, with every move checked against the rules."""
+    """Parse a game record from JSON text, and check every move against the rules."""
     return record_from_json(_parse(content))
 
 
@@ -48,7 +49,7 @@ def record_from_json(data: object) -> Record:
     if not (is_integer(practice_from) and 0 <= practice_from <= len(moves)):
         practice_from = None
     record = replace(record, moves=tuple(moves), practice_from=practice_from)
-    record.replay()  # An illegal move before the malformed one is the first fault.
+    record.replay()  # Replay first, so that an earlier illegal move is the error reported.
     if malformed:
         raise malformed
     return record
@@ -56,9 +57,7 @@ def record_from_json(data: object) -> Record:
 
 def _parse(content: str | bytes) -> object:
     try:
-        return json.loads(
-            content
-        )  # It accepts UTF-8 and UTF-16, with or without a byte-order mark.
+        return json.loads(content)  # json.loads accepts UTF-8 and UTF-16, with or without a BOM.
     except UnicodeDecodeError:
         raise BadRecord(_("this is not a record, or it was not saved as UTF-8")) from None
     except RecursionError:
@@ -149,5 +148,5 @@ def _ending(data: object) -> Ending | None:
 
 
 def _note(value: object) -> str | None:
-    """Optional keys never change the position, so an odd one is dropped, not refused."""
+    """Return an optional string field, or None for a wrong type: such fields never affect play."""
     return value if isinstance(value, str) else None

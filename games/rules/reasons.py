@@ -1,4 +1,4 @@
-"""Error messages that the site can translate, although the rules know nothing of Django."""
+"""Lets the site translate the rules' error messages without the rules importing Django."""
 
 from typing import Self
 
@@ -9,7 +9,7 @@ def gettext_noop(message: str) -> str:
 
 
 class Reason(str):
-    """An English message that keeps its template and values, to be filled in again in Persian."""
+    """An English error message that stores its template and values, so it can be translated."""
 
     template: str
     values: dict[str, object]

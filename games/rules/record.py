@@ -1,4 +1,4 @@
-"""The record: a whole game as one JSON object. docs/formats.md describes it."""
+"""The game record: a whole game as one JSON object. docs/formats.md describes the format."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ from games.rules.ruleset import Ruleset
 from games.rules.shuffle import FairShuffle
 
 FORMAT = "khouki-record"
-VERSION = 2  # It adds "ruleset". Classic games are still written as version 1.
+VERSION = 2  # Version 2 adds the "ruleset" key. Classic games are still written as version 1.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,18 +48,18 @@ class Record:
     moves: tuple[RecordedMove, ...] = field(repr=False)
     seed: bytes | None = field(default=None, repr=False)
     ended: Ending | None = None
-    # In a practice match, how many of the moves were taken over from another match.
+    # In a practice match, the number of opening moves that were copied from another match.
     practice_from: int | None = None
     ruleset: Ruleset = field(kw_only=True)
 
     @property
     def piles(self) -> tuple[Cards, ...]:
-        """The deck, and then each reshuffle."""
+        """The card order of every shuffle: first the initial deck, then each reshuffle."""
         reshuffles = (made.reshuffle for made in self.moves if made.reshuffle is not None)
         return (self.deck, *reshuffles)
 
     def games(self) -> Iterator[Game]:
-        """The deal, then the game after each move. Raises BadRecord at the first fault."""
+        """Yield the game after the deal and after each move. Raises BadRecord on any error."""
         deck = self.ruleset.deck
         if in_order(self.deck) != deck:
             raise BadRecord(Reason(_("the deck is not the game's %(all)s cards"), all=len(deck)))
@@ -138,7 +138,7 @@ class Record:
 
 
 def record_moves(deal: Game, moves: Iterable[Move]) -> Iterator[RecordedMove]:
-    """Play the moves from the deal, and give each with the reshuffle that it caused."""
+    """Replay the moves from the deal, and yield each with the reshuffle it caused, if any."""
     piles: list[Cards] = []
 
     def noting(cards: Cards, number: int) -> Cards:
@@ -152,7 +152,7 @@ def record_moves(deal: Game, moves: Iterable[Move]) -> Iterator[RecordedMove]:
 
 
 def position(game: Game) -> dict[str, Any]:
-    """The game as `check_record` prints it."""
+    """Summarise the game state as the JSON object that the `check_record` command prints."""
     return {
         "moves": len(game.history),
         "turn": game.turn,

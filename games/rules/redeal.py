@@ -1,4 +1,4 @@
-"""Dealing the cards that one seat has not seen anew, without changing the moves so far."""
+"""Redeals the cards that one player has not seen, without changing the moves already made."""
 
 from collections import deque
 from dataclasses import replace
@@ -9,22 +9,22 @@ from games.rules.cards import HAND_SIZE, Card, Cards
 from games.rules.legal import hand_after
 from games.rules.record import Record
 
-# Where a card was in a shuffle: the shuffle's number (0 is the deal), and the index from the top.
+# Identifies one card as (number of its shuffle, index from the top). Shuffle 0 is the deal.
 Place = tuple[int, int]
 
 
 def redealt(record: Record, *, moves: int, seat: int, rng: Random) -> Record:
-    """The record's first moves, with the other hands and the draw pile shuffled together.
+    """Cut the record to `moves` moves, and shuffle the other hands together with the draw pile.
 
-    The deck and the reshuffles are rewritten to fit, so the record is valid but has no seed.
-    A reshuffle must hold exactly the discards, so a card changes places only within its shuffle.
+    The deck and reshuffles are rewritten to match, so the result is valid but has no seed. A
+    reshuffle must contain exactly the discards, so cards swap only within the same shuffle.
     """
     kept = replace(record, moves=record.moves[:moves], seed=None)
     piles = [list(pile) for pile in kept.piles]
     hands, draw_pile = _places(kept)
     others = [hand for holder, hand in enumerate(hands) if holder != seat]
     unseen = [*(place for hand in others for place in hand), *draw_pile]
-    # A short hand is what a bird has left, and a second bird would have flown with that one.
+    # A short hand means a bird card was just played. That discards all birds, so deal it none.
     birdless = {place for hand in others if len(hand) < HAND_SIZE for place in hand}
     for number, pile in enumerate(piles):
         indexes = [index for shuffle, index in unseen if shuffle == number]
@@ -48,7 +48,7 @@ def redealt(record: Record, *, moves: int, seat: int, rng: Random) -> Record:
 
 
 def _places(record: Record) -> tuple[list[list[Place]], deque[Place]]:
-    """Follows each card through a game that nobody has won, to the hands and the draw pile."""
+    """Replay an unwon game, and return the Place of each card in the hands and the draw pile."""
     piles, shuffles = record.piles, 0
     draw_pile = deque((0, index) for index in range(len(record.deck)))
     hands = [[draw_pile.popleft() for _ in range(HAND_SIZE)] for _ in record.players]

@@ -1,4 +1,4 @@
-"""What a ruleset decides. classic.py and pretty.py are the two that there are."""
+"""The abstract base class for rule variants. classic.py and pretty.py implement it."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -14,13 +14,13 @@ from games.rules.pigs import Look, Pig, Pigs, Row
 
 @dataclass(frozen=True)
 class Ruleset(ABC):
-    name: ClassVar[str]  # As records, views and matches give it.
+    name: ClassVar[str]  # The ruleset's identifier in records, views and stored matches.
     card_counts: ClassVar[Mapping[Card, int]]
-    pigs_per_seat: ClassVar[Mapping[int, int]]  # By the number of seats.
+    pigs_per_seat: ClassVar[Mapping[int, int]]  # Keyed by the number of players.
 
     @cached_property
     def cards(self) -> Cards:
-        """Each of its cards once."""
+        """The kinds of card that this ruleset uses, without duplicates."""
         return in_order(self.card_counts)
 
     @cached_property
@@ -33,7 +33,7 @@ class Ruleset(ABC):
 
     @cached_property
     def pig_states(self) -> tuple[Pig, ...]:
-        """Every pig that its cards can make."""
+        """Every state that a pig can reach with this ruleset's cards."""
         states = [Pig()]
         for pig in states:
             for card in self.cards:
@@ -42,38 +42,34 @@ class Ruleset(ABC):
                     states += [] if changed in states else [changed]
         return tuple(sorted(states))
 
-    # The cards
-
     @abstractmethod
     def can_take(self, pig: Pig, card: Card, *, own: bool) -> bool:
         """Whether the card may be played on this pig, by its owner or by another seat."""
 
     @abstractmethod
     def apply_targeted(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
-        """The pig after a card that it can take, and the cards that go to the discard pile."""
+        """Return the pig after a legal card is played on it, and the cards to discard."""
 
     @abstractmethod
     def apply_untargeted(self, pig: Pig, card: Card) -> Pig:
-        """What a card without a target makes of each pig at the table."""
+        """Return the pig after a card with no target, such as rain. Called for every pig."""
 
-    # The turn. Unless a ruleset says otherwise, it is one move and a draw.
+    # By default a turn is one move and then a draw. Subclasses override these methods to vary it.
 
     def most_to_exchange(self, hand: Cards) -> int:
         return HAND_SIZE
 
     def discarded_along(self, move: Move, kept: Cards) -> Cards:
-        """Which of the cards that a move leaves in the hand are discarded with it."""
+        """Return the extra cards, out of `kept`, that must be discarded along with this move."""
         return ()
 
     def moves_again(self, hand: Cards, move: Move, kept: Cards) -> bool:
-        """Whether the seat draws nothing and stays on turn, once its hand is down to `kept`."""
+        """Whether the player moves again without drawing. `kept` is the hand after the move."""
         return False
-
-    # Winning
 
     @abstractmethod
     def to_go(self, row: Row) -> dict[Look, int]:
-        """For each way to win that is open to this row, the fewest cards that it still takes."""
+        """Map each way that this row of pigs can still win to the fewest cards needed for it."""
 
     def winner(self, pigs: Pigs) -> int | None:
         for seat, row in enumerate(pigs):
@@ -82,6 +78,6 @@ class Ruleset(ABC):
         return None
 
 
-@lru_cache(maxsize=4096)  # A move leaves most rows as they were.
+@lru_cache(maxsize=4096)  # Caching pays because a move leaves most rows of pigs unchanged.
 def _has_won(ruleset: Ruleset, row: Row) -> bool:
     return 0 in ruleset.to_go(row).values()

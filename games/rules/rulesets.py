@@ -3,5 +3,4 @@ from games.rules.pretty import PRETTY
 from games.rules.ruleset import Ruleset
 
 RULESETS: dict[str, Ruleset] = {ruleset.name: ruleset for ruleset in (CLASSIC, PRETTY)}
-# Every table size that at least one ruleset allows.
 SEAT_COUNTS = tuple(sorted({size for ruleset in RULESETS.values() for size in ruleset.seat_counts}))

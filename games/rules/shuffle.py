@@ -1,4 +1,4 @@
-"""The fair shuffle: every pile of a game follows from one seed."""
+"""A verifiable shuffle: the deck order and every reshuffle are derived from one seed."""
 
 import hashlib
 import hmac
@@ -9,7 +9,7 @@ from games.rules.cards import Cards, in_order
 
 SEED_BYTES = 32
 
-# Takes the cards and the shuffle's number (0 is the deal), and gives the pile, top first.
+# A shuffle function maps (cards, shuffle number) to a pile, top card first. Number 0 is the deal.
 Shuffle = Callable[[Cards, int], Cards]
 
 
@@ -27,7 +27,7 @@ class FairShuffle:
 
 @dataclass(frozen=True, slots=True)
 class ListedShuffle:
-    """The first piles are given, and the later ones come from another shuffle."""
+    """A shuffle that returns the preset `piles` first, and then delegates to `later`."""
 
     piles: tuple[Cards, ...] = field(repr=False)
     later: Shuffle

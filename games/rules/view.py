@@ -12,7 +12,7 @@ from games.rules.ruleset import Ruleset
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """What one seat may know. A spectator's seat is None, and their hand is empty."""
+    """The game state visible to one player. For a spectator, `seat` is None and `hand` is empty."""
 
     seat: int | None
     hand: Cards
@@ -23,7 +23,7 @@ class View:
     turn: int | None  # None once the game is over.
     winner: int | None = None
     ruleset: Ruleset = field(kw_only=True)
-    # How many cards the seat on turn holds. It is fewer than a full hand only during a bird.
+    # The size of the current player's hand. It is below HAND_SIZE only after playing a bird card.
     cards_on_turn: int = HAND_SIZE
 
     @property
@@ -34,20 +34,20 @@ class View:
 
     @property
     def in_mid_turn(self) -> bool:
-        """Whether the seat on turn has moved already, and has not drawn since."""
+        """Whether the current player has already moved in this turn, and has yet to draw."""
         return self.cards_on_turn < HAND_SIZE
 
     def pigs_after(self, move: Move) -> Pigs:
-        """Raises IllegalMove if the move's target cannot take its card."""
+        """Return all pigs after this move. Raises IllegalMove if the target is invalid."""
         assert self.seat is not None
         return outcome(self.pigs, self.seat, move, self.ruleset)[0]
 
     def winner_after(self, move: Move) -> int | None:
-        """Who wins by this seat's move. It can be another seat."""
+        """Return the seat that wins after this move, if any. A move can make an opponent win."""
         return self.ruleset.winner(self.pigs_after(move))
 
     def going_on_after(self, move: Move) -> "View | None":
-        """The view at this seat's next move, if that follows at once and without a draw."""
+        """Return the view after this move if the same player moves again at once, else None."""
         assert self.seat is not None
         kept, along = hand_after(self.hand, move, self.ruleset)
         if not self.ruleset.moves_again(self.hand, move, kept):

@@ -1,1 +1,1 @@
-"""The networks behind the expert and the review, and how they learn from self-play."""
+"""The neural networks of the expert bot and the post-game review, and their self-play training."""

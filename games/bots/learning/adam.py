@@ -7,7 +7,7 @@ _EPSILON = 1e-8
 
 
 class Adam:
-    """Kingma and Ba's optimiser. It changes the parameters in place."""
+    """The Adam optimiser (Kingma and Ba). It updates the parameter arrays in place."""
 
     def __init__(self, parameters: list[Floats]) -> None:
         self._parameters = parameters

@@ -14,7 +14,7 @@ _TELL = np.eye(len(Tell), dtype=np.float32)[:, 1:]
 
 
 class _Tables(NamedTuple):
-    """The features of each row and each hand, by its code."""
+    """Precomputed network inputs for every row of pigs and every hand, indexed by integer code."""
 
     row: Floats
     full_hand: Floats
@@ -22,7 +22,7 @@ class _Tables(NamedTuple):
 
 
 def seat_features(before: Positions, games: Ints, after: Positions) -> Floats:
-    """What the seat on turn knows once it has moved. after[i] follows from before[games[i]]."""
+    """Encode what the mover can see after a move. after[i] results from before[games[i]]."""
     tables = _tables(before.ruleset)
     unseen = before.pile + before.codes.cards_in_hand[before.hands[:, 1:]].sum(axis=1)
     pile_size = unseen.sum(axis=1) - HAND_SIZE * (before.seats - 1)
@@ -39,7 +39,7 @@ def seat_features(before: Positions, games: Ints, after: Positions) -> Floats:
 
 
 def open_features(positions: Positions) -> Floats:
-    """What an onlooker knows who sees every hand, but not the order of the pile."""
+    """Encode positions for the onlooker network, which sees all hands but not the pile's order."""
     tables = _tables(positions.ruleset)
     features = [
         _each_seat(tables.row, positions.rows),
@@ -69,5 +69,5 @@ def _each_seat(table: Floats, codes: Ints) -> Floats:
 
 def _cards_to_come(cards: Ints, pile_size: Ints, ruleset: Ruleset) -> Floats:
     shares = cards / np.maximum(cards.sum(axis=1, keepdims=True), 1)
-    # The factors give these inputs about the same spread as the others.
+    # The factors 4 and 2 scale these features to about the same range as the other inputs.
     return np.column_stack([4 * shares, 2 * pile_size / len(ruleset.deck)]).astype(np.float32)

@@ -19,9 +19,9 @@ class Lesson(NamedTuple):
 
 
 def expert_lesson(steps: list[Step]) -> Lesson:
-    """A move's target is the same seat's estimate at its next turn, or the result before that."""
+    """Build the expert's TD(λ) targets from each player's next estimate, or the game's result."""
     seats = steps[0].before.seats
-    # [seat, game, winner]. A game that was cut short counts as shared.
+    # Future win chances, indexed by [seat, game, winner]. Unfinished games count as even odds.
     ahead = np.full((seats, len(steps[0].games), seats), 1 / seats, np.float32)
     lessons = []
     for step in reversed(steps):
@@ -30,22 +30,22 @@ def expert_lesson(steps: list[Step]) -> Lesson:
         for seat in range(seats):
             ahead[seat, step.games[over]] = np.eye(seats)[(winners - seat) % seats]
         targets = ahead[step.movers, step.games]
-        # The network is only ever asked about the end of a turn.
+        # Train only on end-of-turn positions, because the network's other estimates are never used.
         taught = ~(over | step.mid_turn)
         lessons.append(Lesson(step.features[taught], targets[taught]))
         weight = np.where(step.mid_turn, 1, EXPERT_LAMBDA).astype(np.float32)[:, None]
-        # Built on the best move, so that earlier moves are not blamed for an exploring one.
+        # Bootstrap from the best move, so that random exploration does not penalise earlier moves.
         ahead[step.movers, step.games] = step.best_chances + weight * (targets - step.chances)
     return _joined(lessons)
 
 
 def onlooker_lesson(steps: list[Step], onlooker: Network) -> Lesson:
-    """A position's target is the onlooker's estimate one move later, or the result."""
+    """Build the onlooker's TD(λ) targets from its estimate one move later, or the game's result."""
     seats = steps[0].before.seats
     ahead = np.full((len(steps[0].games), seats), 1 / seats, np.float32)
     lessons = []
     for step in reversed(steps):
-        targets = np.roll(ahead[step.games], 1, axis=1)  # The next mover is this one's seat 1.
+        targets = np.roll(ahead[step.games], 1, axis=1)  # Seats are relative to the mover.
         targets[step.mid_turn] = ahead[step.games[step.mid_turn]]
         targets[step.over] = np.eye(seats)[step.winners[step.over]]
         features = open_features(step.before)

@@ -1,4 +1,4 @@
-"""A small ReLU network that gives each seat's chance to win."""
+"""A small ReLU neural network that predicts each seat's chance to win."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -37,7 +37,7 @@ class Network:
         return self.weights + self.biases
 
     def chances(self, features: Floats) -> Floats:
-        """[position, seat], with the seats in the features' order. Each row adds up to 1."""
+        """Predict win probabilities, indexed by [position, seat]. Seats are in the input order."""
         return self._layers(features)[-1]
 
     def gradients(self, features: Floats, targets: Floats) -> list[Floats]:
@@ -59,9 +59,9 @@ class Network:
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             hidden = layers[-1] @ weights
             hidden += biases
-            # Against a row of zeros, numpy's maximum is much faster than against a single 0.
+            # np.maximum is much faster with an array of zeros than with the scalar 0.
             layers.append(np.maximum(hidden, np.zeros_like(biases), out=hidden))
-        # Seat by seat, because numpy is slow at summing many short rows.
+        # The softmax is computed transposed, because numpy is slow at summing many short rows.
         scores = self.weights[-1].T @ layers[-1].T + self.biases[-1][:, None]
         odds = np.exp(scores - scores.max(axis=0))
         return [*layers, (odds / odds.sum(axis=0)).T]

@@ -1,4 +1,4 @@
-"""A network chooses the moves of every seat, in many games at once."""
+"""Self-play: one network chooses the moves of every seat, in a batch of games at once."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,22 +10,22 @@ from games.bots.learning.network import Network
 from games.bots.simulator.codes import Flags, Floats, Ints
 from games.bots.simulator.positions import NOBODY, Positions, roll_dice
 
-# An untrained network can exchange cards for ever. Sensible play is over long before this.
+# The move limit for simulated games, since an untrained network can exchange cards for ever.
 LONGEST_GAME = 400
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One move in each game that is still on. The seat that makes it comes first."""
+    """One move in every unfinished game of a batch. Per-seat arrays list the moving seat first."""
 
     games: Ints
-    movers: Ints  # Counted clockwise from the seat that was on turn when play began.
+    movers: Ints  # The moving seat, counted clockwise from the seat that moved first.
     before: Positions
-    features: Floats  # Of the move that was made.
-    chances: Floats  # After that move.
-    best_chances: Floats  # After the best move, which differs when exploring.
-    winners: Ints  # Counted clockwise from the mover, or NOBODY.
-    mid_turn: Flags  # The mover moves again.
+    features: Floats  # The network's input for the position after the chosen move.
+    chances: Floats  # Each seat's chance to win after the chosen move.
+    best_chances: Floats  # Win chances after the best move, even if a random one was chosen.
+    winners: Ints  # The winning seat, counted clockwise from the moving seat, or NOBODY.
+    mid_turn: Flags  # True where the same player moves again before drawing.
 
     @property
     def over(self) -> Flags:
@@ -35,10 +35,9 @@ class Step:
 def weigh(
     network: Network, positions: Positions, games: Ints, actions: Ints
 ) -> tuple[Floats, Floats]:
-    """The features, and every seat's chance, after each action in its game.
+    """Evaluate actions[i] in position games[i], and return the features and all win chances.
 
-    Nothing is drawn in mid-turn, so a move that leaves the seat on turn needs no estimate of its
-    own: it is worth as much as the best way to go on.
+    If the player moves again, no card is drawn, so the action is worth its best follow-up.
     """
     after = positions[games].after(actions)
     features = seat_features(positions, games, after)
@@ -63,9 +62,9 @@ def play(
     exploration: float = 0,
     copies: int = 1,
 ) -> Iterator[Step]:
-    """Play to the end. `exploration` is the share of moves that are made at random.
+    """Play all games to the end. `exploration` is the fraction of moves chosen at random.
 
-    The positions are `copies` blocks of equal length, and every block gets the same dice.
+    `positions` consists of `copies` equal blocks, which all get the same random numbers for draws.
     """
     count = len(positions) // copies
     playing, movers = np.arange(len(positions)), np.zeros(len(positions), np.intp)
@@ -94,11 +93,11 @@ def play(
         if not len(still_on):
             return
         playing, movers = playing[still_on], (movers + ~after.mid_turn)[still_on] % positions.seats
-        # Finished games get dice too, so that two runs from one seed stay paired game by game.
+        # Generate random numbers for finished games too, so runs with one seed get the same draws.
         positions = after[still_on].refilled(roll_dice(count, rng)[playing % count]).passed_on()
 
 
 def _highest(scores: Floats, games: Ints, starts: Ints) -> Ints:
-    """Where each game's highest score is."""
+    """Return the index in `scores` of each game's highest score."""
     tops = np.flatnonzero(scores == np.maximum.reduceat(scores, starts)[games])
     return tops[np.searchsorted(tops, starts)]

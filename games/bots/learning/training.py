@@ -1,4 +1,4 @@
-"""Training from self-play alone. No network ever meets the other levels."""
+"""Trains the networks by self-play only. They never play against the easy or normal bots."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,17 +20,16 @@ GAMES_PER_ROUND = 500
 BATCH_SIZE = 512
 FIRST_RATE = 2e-3
 EXPLORATION = 0.04
-# The onlooker has no moves to tell apart, so it needs far fewer games.
+# The onlooker network's share of the training games. It picks no moves, so it needs far fewer.
 ONLOOKER_SHARE = 1 / 6
 
-# Called with the number of games played since the last call.
+# A progress callback, which receives the number of games played since its last call.
 Progress = Callable[[int], object]
-# Deals this many new games.
 Dealer = Callable[[int], Positions]
 
 
 def train(*, seats: int, games: int, seed: int, progress: Progress, ruleset: Ruleset) -> Networks:
-    """Both networks for one table size, from this many games in all."""
+    """Train the expert and onlooker networks for one table size. `games` is the total for both."""
     rng = np.random.default_rng([seed, seats])
     dealer = partial(deal, seats, rng=rng, ruleset=ruleset)
     watched = round(games * ONLOOKER_SHARE)
@@ -78,7 +77,7 @@ def _teach(
     for played in range(0, games, GAMES_PER_ROUND):
         count = min(GAMES_PER_ROUND, games - played)
         features, targets = lesson(count)
-        # Good moves differ by less than the noise of a large step, so the rate falls to zero.
+        # Decay the learning rate to zero, as large steps would blur the gaps between good moves.
         rate = FIRST_RATE * (1 - played / games)
         batches = max(1, len(features) // BATCH_SIZE)
         for batch in np.array_split(rng.permutation(len(features)), batches):

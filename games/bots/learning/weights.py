@@ -1,4 +1,4 @@
-"""Where trained networks are kept: two files for each ruleset and table size."""
+"""Loads and saves the trained networks: two files for each ruleset and number of players."""
 
 from functools import cache
 from pathlib import Path
@@ -11,8 +11,8 @@ SHIPPED = Path(__file__).parents[1] / "weights"
 
 
 class Networks(NamedTuple):
-    expert: Network  # Sees what one seat sees. It chooses moves and judges them.
-    onlooker: Network  # Sees every hand. It gives the review's graph and measures luck.
+    expert: Network  # This network sees only one player's view. It chooses and judges moves.
+    onlooker: Network  # This network sees every hand. The review's graph and luck score use it.
 
 
 @cache

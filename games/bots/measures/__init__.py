@@ -1,1 +1,1 @@
-"""How good the bots and the review are, in figures that can be measured again."""
+"""Reproducible measurements of the quality of the bots and of the post-game review."""

@@ -1,4 +1,4 @@
-"""Whether a seat that the graph gives 70% goes on to win 70% of the time."""
+"""Checks the review's calibration: players given a 70% chance should win 70% of the time."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from games.bots.levels import Level
 from games.bots.review import onlooker
 from games.rules import Ruleset
 
-# A tenth with fewer of the forecasts than this is too noisy to hold against the graph.
+# `widest_gap` ignores bins that hold less than this share of the forecasts, as they are noisy.
 SMALLEST_SHARE = 0.02
 
 
@@ -21,7 +21,7 @@ class Forecast(NamedTuple):
 
 
 class Tenth(NamedTuple):
-    number: int  # 0 holds the chances below 10%.
+    number: int  # The index of the probability bin: 0 covers 0-10%, and 9 covers 90-100%.
     share: float
     predicted: float
     won: float
@@ -32,7 +32,7 @@ class Tenth(NamedTuple):
 
 
 def forecasts_of_a_game(seats: int, rng: Random, ruleset: Ruleset) -> Iterator[Forecast]:
-    """Every seat's chance at every position of a fresh game among experts, but the last."""
+    """Play a game between expert bots, and yield each seat's forecast before every move."""
     *games, last = play_game([Level.EXPERT] * seats, rng, ruleset)
     for game in games:
         for seat, chance in enumerate(onlooker.chances(game).tolist()):

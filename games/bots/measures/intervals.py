@@ -6,7 +6,7 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 class Estimate(NamedTuple):
-    """A figure and its 95% interval."""
+    """A measured value and its 95% confidence interval."""
 
     value: float
     low: float
@@ -17,7 +17,7 @@ class Estimate(NamedTuple):
 
 
 def share(hits: int, trials: int) -> Estimate:
-    """With Wilson's interval, which holds near 0 and 1 too."""
+    """Estimate a proportion with the Wilson score interval, which stays valid near 0 and 1."""
     centre = (hits + _Z**2 / 2) / (trials + _Z**2)
     reach = _Z * (hits * (trials - hits) / trials + _Z**2 / 4) ** 0.5 / (trials + _Z**2)
     return Estimate(hits / trials, max(0, centre - reach), min(1, centre + reach))

@@ -1,4 +1,4 @@
-"""Whether the moves that the review calls mistakes really lose more games."""
+"""Measures whether the moves that the review flags as mistakes really lose more games."""
 
 from collections.abc import Iterator
 from random import Random
@@ -14,7 +14,7 @@ from games.rules import Ruleset, View, view
 def decisions_of_a_game(
     seats: int, rng: Random, ruleset: Ruleset
 ) -> Iterator[tuple[View, Decision]]:
-    """The review's verdict on each move of a fresh game among normal bots."""
+    """Play a game between normal bots, and yield each move's view and review verdict."""
     record = play_record([Level.NORMAL] * seats, rng, ruleset)
     for game, made in zip(record.games(), record.moves, strict=False):
         seen = view(game, made.seat)
@@ -22,7 +22,7 @@ def decisions_of_a_game(
 
 
 def cost_in_playouts(seen: View, decision: Decision, *, playouts: int, seed: int) -> float:
-    """How much more often the better move wins. One seed gives both the same cards."""
+    """Return the better move's win rate minus the played move's, simulated on the same deals."""
     assert decision.better is not None
     better, made = wins(seen, [decision.better, decision.move], playouts, seed).mean(axis=1)
     return float(better - made)

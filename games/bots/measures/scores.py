@@ -1,4 +1,4 @@
-"""Whether luck favours no level, and skill tells the levels apart."""
+"""Checks that the review's skill score separates the bot levels and its luck score does not."""
 
 from collections.abc import Iterator
 from random import Random
@@ -13,6 +13,6 @@ from games.rules import Ruleset
 def scores_of_a_game(
     seats: int, rng: Random, ruleset: Ruleset
 ) -> Iterator[tuple[Level, SeatScore]]:
-    """The review's scores for a fresh game in which each seat's level is drawn at random."""
+    """Play a game between bots of random levels, and return each level with its review score."""
     levels = rng.choices(list(Level), k=seats)
     return zip(levels, review_record(play_record(levels, rng, ruleset)).scores, strict=True)

@@ -1,6 +1,6 @@
-"""What following each tip is worth, in paired playouts from the positions where it applies.
+"""Measures how much each strategy tip raises the win rate, by simulating games both ways.
 
-A tip's positions are picked by its plain condition, and not by what the expert thinks of them.
+Test positions are selected by the tip's own condition, not by the expert bot's evaluation.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,12 +14,12 @@ from games.bots.sight import winning_move
 from games.bots.tips import Tip
 from games.rules import SEAT_COUNTS, Card, Exchange, Move, Pig, Play, view
 
-# The move that follows the tip and the one that does not. None where the position lacks it.
+# A pair of (move that follows a tip, move that ignores it). Either is None if unavailable.
 Choice = tuple[Move | None, Move | None]
 
 
 def chances_with_and_without(tip: Tip, playouts: int, rng: Random) -> Iterator[tuple[float, float]]:
-    """Without end, for one position from each fresh game among experts that has any."""
+    """Yield win rates (following the tip, ignoring it) endlessly, from one position per game."""
     while True:
         *games, _ = play_game([Level.EXPERT] * rng.choice(SEAT_COUNTS), rng)
         views = (view(game, game.turn) for game in games)

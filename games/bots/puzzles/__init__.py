@@ -1,6 +1,6 @@
 """Puzzles: positions from self-play that have one right move.
 
-What this package exports reads the shipped set and needs no numpy. `making` makes a set.
+The exports read the bundled puzzle file and need no numpy. The `making` module generates puzzles.
 """
 
 from games.bots.puzzles.puzzle import Difficulty, Puzzle, Theme

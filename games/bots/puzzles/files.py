@@ -1,8 +1,8 @@
-"""A set of puzzles as a file: gzipped JSON, one puzzle a line, with the daily ones first.
+"""The puzzle file format: gzipped JSON Lines, one puzzle per line, with the daily puzzles first.
 
-A line holds the seat's hand and the moves so far, and no hidden card. A card is one letter. A
-play is its card and then its target ("w10" washes pig 0 of seat 1); an exchange is "x" and its
-cards. Chances are in thousandths.
+A line has the player's hand and the moves so far, but no hidden cards. Each card is one letter. A
+play is the card and its target ("w10" washes pig 0 of seat 1), and an exchange is "x" and the
+cards. Win chances are stored in thousandths.
 """
 
 import gzip
@@ -31,7 +31,7 @@ _EXCHANGE = "x"
 
 
 class PuzzleSet:
-    """Keeps the lines as text, and builds a puzzle only when it is asked for."""
+    """A loaded puzzle file. Lines are stored as text, and each Puzzle is built on access."""
 
     def __init__(self, lines: Sequence[bytes]) -> None:
         self._lines = lines
@@ -67,7 +67,7 @@ class PuzzleSet:
 
 def save(path: Path, *, daily: Sequence[Puzzle], pool: Sequence[Puzzle]) -> None:
     lines = [_line(one, daily=True) for one in daily] + [_line(one, daily=False) for one in pool]
-    # Without a timestamp, one seed gives one file.
+    # mtime=0 omits gzip's timestamp, so the same puzzles always give an identical file.
     path.write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
 
 
@@ -87,7 +87,7 @@ def _line(puzzle: Puzzle, *, daily: bool) -> str:
 
 
 def _view(seats: int, first: int, moves: Iterable[Move], hand: Cards) -> View:
-    """The view of the seat on turn. All of it but the hand follows from the moves."""
+    """Rebuild the current player's view by replaying the moves. Only the hand must be supplied."""
     pigs = ((Pig(),) * CLASSIC.pigs_per_seat[seats],) * seats
     pile, seat, history = len(CLASSIC.deck) - seats * HAND_SIZE, first, []
     discards: Cards = ()

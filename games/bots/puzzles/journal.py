@@ -1,4 +1,4 @@
-"""Keeps each proof on disk as it is finished, so that a run that was stopped can go on."""
+"""Caches the playout results of candidate puzzles on disk, so an interrupted run can resume."""
 
 import json
 from contextlib import suppress
@@ -11,23 +11,23 @@ from games.rules import Move
 
 
 class Journal:
-    """A proof is seeded by its candidate's name, so a kept one is the same as a fresh one."""
+    """A disk cache of playout results. Playouts are seeded by name, so results are repeatable."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._kept: dict[str, list[float]] = {}
         for line in path.read_bytes().splitlines() if path.exists() else ():
-            with suppress(ValueError):  # A line that was cut off is proven again.
+            with suppress(ValueError):  # Skip a truncated line. Its result will be recomputed.
                 name, chances = json.loads(line)
                 self._kept[name] = chances
 
     def chances(self, candidate: Candidate) -> dict[Move, float]:
-        """Each move's chance, or nothing if the candidate fails its proof."""
+        """Return each move's win chance, or {} if playouts do not confirm the puzzle's answer."""
         name = candidate.name
         if name not in self._kept:
             proven = proven_chances(candidate.view, candidate.moves, Random(name)) or {}
             self._kept[name] = list(proven.values())
             with self._path.open("a") as file:
-                # The newline comes first, to end a line that was cut off.
+                # Write the newline first, in case an interrupted run left the last line truncated.
                 file.write("\n" + json.dumps([name, self._kept[name]]))
         return dict(zip(candidate.moves, self._kept[name], strict=False))

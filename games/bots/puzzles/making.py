@@ -1,4 +1,4 @@
-"""Fills weeks with proven puzzles, so that themes and table sizes vary within each."""
+"""Arranges verified puzzles into weeks, varying the theme and table size within each week."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -10,9 +10,9 @@ from games.bots.puzzles.puzzle import Difficulty, Puzzle, Theme
 from games.bots.puzzles.scouting import Candidate
 from games.bots.reasons import reason_for
 
-# From Saturday. A weekday fixes only the difficulty, since a fixed theme would give away answers.
+# Each weekday's difficulty, from Saturday. Themes are not fixed, as that would reveal answers.
 WEEK = tuple(map(Difficulty, (1, 2, 1, 2, 3, 2, 3)))
-# Saturday's puzzle is easy and at a small table, and its answer is a plain card and far ahead.
+# Saturday's puzzle is for children: few players, a simple card and a clearly best answer.
 MOST_SEATS_FOR_A_CHILD = 3
 LEAD_FOR_A_CHILD = 0.12
 THEMES_FOR_A_CHILD = (Theme.MUD, Theme.RAIN, Theme.BARN, Theme.WASH)
@@ -30,7 +30,7 @@ class _Shelf(NamedTuple):
 
 
 class Maker:
-    """Proves candidates only as they are needed, because playouts take most of the time."""
+    """Builds weeks of puzzles. Candidates are verified lazily, because playouts are slow."""
 
     def __init__(self, candidates: Iterable[Candidate], journal: Journal, rng: Random) -> None:
         self._journal, self._rng = journal, rng
@@ -41,7 +41,7 @@ class Maker:
             self._shelves[shelf].append(one)
 
     def week(self) -> list[Puzzle]:
-        """Raises TooFewCandidates."""
+        """Pick seven unused puzzles, from Saturday to Friday. Raises TooFewCandidates."""
         week: list[Puzzle] = []
         while len(week) < len(WEEK):
             candidate = self._shelves[self._freshest_shelf(week)].pop()
@@ -57,7 +57,7 @@ class Maker:
         return week
 
     def _freshest_shelf(self, week: Sequence[Puzzle]) -> _Shelf:
-        """Of those that fit the next day, one that least repeats the week so far."""
+        """Pick the candidate group that suits the next day and least repeats the week so far."""
         fitting = [
             shelf
             for shelf, candidates in self._shelves.items()
@@ -67,7 +67,7 @@ class Maker:
             raise TooFewCandidates
 
         def repeats(shelf: _Shelf) -> float:
-            # Yesterday counts twice. Chance has a say, so that no day's theme can be worked out.
+            # Yesterday's puzzle counts double. The random term keeps the theme unpredictable.
             earlier = [*week, *week[-1:]]
             same_theme = sum(puzzle.theme is shelf.theme for puzzle in earlier)
             same_size = sum(len(puzzle.view.pigs) == shelf.seats for puzzle in earlier)

@@ -1,4 +1,4 @@
-"""Decides by paired playouts whether a candidate's best move is far enough ahead."""
+"""Verifies by playouts (simulated games) that a candidate puzzle has one clearly best move."""
 
 from collections.abc import Sequence
 from random import Random
@@ -11,12 +11,12 @@ from games.rules import Move, View
 
 MARGIN = 0.05
 STANDARD_ERRORS = 2
-ROUND = 800  # Playouts of each move.
+ROUND = 800  # The number of simulated games per move in each round of verification.
 MOST_ROUNDS = 4
 
 
 def proven_chances(seen: View, moves: Sequence[Move], rng: Random) -> dict[Move, float] | None:
-    """Each move's chance, if the first beats every other by the margin beyond their noise."""
+    """Return each move's win rate if the first significantly beats all by MARGIN, else None."""
     best, runner_up, *rest = moves
     seeds = [rng.getrandbits(64) for _ in range(MOST_ROUNDS)]
     won: dict[Move, Ints] = {move: np.zeros(0, np.intp) for move in moves}
@@ -24,7 +24,7 @@ def proven_chances(seen: View, moves: Sequence[Move], rng: Random) -> dict[Move,
     def leads(move: Move) -> Ints:
         return won[best][: len(won[move])] - won[move]
 
-    # Most candidates fail against the runner-up, so the other moves wait for that.
+    # Test the second-best move first, because most candidates fail against it.
     for unproven in ([runner_up], rest):
         for number, seed in enumerate(seeds):
             if not unproven:
@@ -38,7 +38,7 @@ def proven_chances(seen: View, moves: Sequence[Move], rng: Random) -> dict[Move,
         if unproven:
             return None
     chances = {move: round(float(won[move].mean()), 3) for move in moves}
-    # Moves get different numbers of rounds, so the chances that are shown are checked too.
+    # Moves get different numbers of playouts, so check the margin on the displayed rates too.
     return chances if all(chances[best] - chances[move] > MARGIN for move in moves[1:]) else None
 
 
@@ -47,6 +47,6 @@ def _is_proven(leads: Ints) -> bool:
 
 
 def _is_hopeless(leads: Ints) -> bool:
-    """Whether a lead of this size would stay unproven after every round."""
+    """Whether the best move's lead is too small to become significant even after MOST_ROUNDS."""
     noise_at_the_end = leads.std() / (MOST_ROUNDS * ROUND) ** 0.5
     return bool(leads.mean() - STANDARD_ERRORS * noise_at_the_end < MARGIN)

@@ -10,12 +10,12 @@ from games.rules.legal import without
 
 class Difficulty(IntEnum):
     EASY = 1  # The normal bot finds the answer.
-    MEDIUM = 2  # It does not, but the answer makes a pig muddy or clean at once.
-    HARD = 3  # It does not, and the answer pays only later or leaves a threat standing.
+    MEDIUM = 2  # The normal bot can miss the answer, which dirties or cleans a pig at once.
+    HARD = 3  # The normal bot can miss the answer, which pays off later or ignores a threat.
 
 
 class Theme(StrEnum):
-    """What the answer does, so it must not be shown before the puzzle is answered."""
+    """The kind of move that solves a puzzle. It is a spoiler until the puzzle is answered."""
 
     MUD = "mud"
     RAIN = "rain"
@@ -33,18 +33,18 @@ class Theme(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Puzzle:
-    number: int  # Its place in the set, from 0.
+    number: int  # The puzzle's zero-based index in the puzzle file.
     view: View
     difficulty: Difficulty
     theme: Theme
-    chances: Mapping[Move, float]  # From playouts. Of like pigs, only the first is listed.
+    chances: Mapping[Move, float]  # Simulated win rates. Equivalent moves are listed only once.
 
     @property
     def answer(self) -> Move:
         return max(self.chances, key=self.chances.__getitem__)
 
     def is_right(self, move: Move) -> bool:
-        """Like pigs count as one. Raises IllegalMove."""
+        """Whether the move is the answer, or the same on an identical pig. Raises IllegalMove."""
         return self._listed(move) == self.answer
 
     def chance(self, move: Move) -> float:
@@ -52,14 +52,14 @@ class Puzzle:
         return self.chances[self._listed(move)]
 
     def reason(self, made: Move | None = None) -> Reason:
-        """Why the answer beats this legal move, or else why it is good."""
+        """Explain why the answer beats the move `made`, or failing that, why it is good."""
         against = reason_for(self.view, self.answer, made)
         reason = against if against and against.is_specific else reason_for(self.view, self.answer)
         assert reason, "a position without a reason is never made into a puzzle"
         return reason
 
     def _listed(self, move: Move) -> Move:
-        # The rules raise IllegalMove, with the fault that a match would report.
+        # These calls only validate the move: they raise the same IllegalMove as a real match.
         without(self.view.hand, move.cards)
         self.view.pigs_after(move)
         return on_first_like_pig(move, self.view)

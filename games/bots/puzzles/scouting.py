@@ -1,4 +1,4 @@
-"""Finds positions in self-play where both networks see one move far ahead of the rest."""
+"""Finds candidate puzzles: self-play positions where both networks strongly prefer one move."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,17 +13,17 @@ from games.bots.sight import on_first_like_pig, winning_move
 from games.rules import CLASSIC, FairShuffle, Game, Move, View, view
 from games.rules.shuffle import SEED_BYTES
 
-# Below this estimate, playouts seldom prove a lead of 5 points.
+# If the networks estimate a smaller lead, playouts seldom confirm the required 5 points.
 SMALLEST_LEAD = 0.075
-# Most clear positions have an easy answer, so a few of them are enough.
+# Most candidate puzzles are easy, so only this fraction of the easy ones is kept.
 SHARE_OF_EASY_KEPT = 0.25
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    game: str  # Names the game that it is from.
+    game: str  # The random seed of the self-play game that this position comes from.
     view: View
-    moves: tuple[Move, ...]  # Each distinct move, the expert's best first.
+    moves: tuple[Move, ...]  # The distinct legal moves, best first according to the expert bot.
     lead: float
     difficulty: Difficulty
 
@@ -41,7 +41,7 @@ class Candidate:
 
 
 def candidates_of_a_game(seats: int, name: str) -> Iterator[Candidate]:
-    """The name is the game's seed. The first round is left out, since little has happened."""
+    """Yield the candidate puzzles of the game seeded by `name`, skipping the dull first round."""
     rng = Random(name)
     for seen, chances in islice(_weighed_positions(seats, rng), seats, None):
         distinct = dict.fromkeys(on_first_like_pig(move, seen) for move in chances)
@@ -57,7 +57,7 @@ def candidates_of_a_game(seats: int, name: str) -> Iterator[Candidate]:
 
 
 def _weighed_positions(seats: int, rng: Random) -> Iterator[tuple[View, dict[Move, float]]]:
-    """A game among experts, until one of them holds a winning card."""
+    """Yield each view and its moves' win chances in an expert game, until a player can win."""
     shuffle = FairShuffle(rng.randbytes(SEED_BYTES))
     game = Game.deal(seats=seats, first=rng.randrange(seats), shuffle=shuffle, ruleset=CLASSIC)
     while not game.over and not winning_move(seen := view(game, game.turn)):
@@ -67,7 +67,7 @@ def _weighed_positions(seats: int, rng: Random) -> Iterator[tuple[View, dict[Mov
 
 
 def normals_choices(seen: View) -> list[Move]:
-    """The moves among which the normal bot picks at random."""
+    """Return the normal bot's top-scoring moves, among which it would pick at random."""
     most = max(normal.worth(move, seen) for move in seen.legal)
     tied = (move for move in seen.legal if normal.worth(move, seen) == most)
     return [on_first_like_pig(move, seen) for move in tied]
@@ -84,6 +84,6 @@ def difficulty(seen: View, answer: Move) -> Difficulty:
 
 
 def _threats_after(move: Move, seen: View) -> int:
-    """How many other seats then need only one more mud."""
+    """Count the opponents who are one mud card from winning after this move."""
     others = (row for seat, row in enumerate(seen.pigs_after(move)) if seat != seen.seat)
     return sum(sum(not pig.dirty for pig in row) == 1 for row in others)

@@ -1,4 +1,4 @@
-"""The set that ships in the package: a puzzle for each day, and a pool of others."""
+"""The puzzles bundled with the package: one for each day, and a pool of extra puzzles."""
 
 from datetime import date
 from functools import cache
@@ -8,7 +8,7 @@ from games.bots.puzzles.files import PuzzleSet
 from games.bots.puzzles.puzzle import Difficulty, Puzzle
 
 SHIPPED = Path(__file__).with_name("puzzles.jsonl.gz")
-# A Saturday, because the set is whole weeks that each start with the puzzle for a child.
+# The first day must be a Saturday, because each stored week starts with the children's puzzle.
 FIRST_DAY = date(2026, 11, 28)
 
 
@@ -18,17 +18,17 @@ def shipped() -> PuzzleSet:
 
 
 def daily(day: date) -> Puzzle:
-    """The puzzle of any date. After the last one the set starts again, on the same weekday."""
+    """Return the daily puzzle for any date. The sequence repeats when the puzzles run out."""
     return shipped()[(day - FIRST_DAY).days % shipped().days]
 
 
 def pool(difficulty: Difficulty) -> tuple[int, ...]:
-    """The numbers of this difficulty's puzzles that are no day's."""
+    """Return the numbers of the extra (non-daily) puzzles of this difficulty."""
     return shipped().pool[difficulty]
 
 
 def from_pool(number: int) -> Puzzle:
-    """Raises LookupError for any other number, so a URL cannot name a daily puzzle."""
+    """Return a non-daily puzzle, or raise LookupError, so that no URL reveals a daily one."""
     if not shipped().days <= number < len(shipped()):
         raise LookupError(f"the pool has no puzzle {number}")
     return shipped()[number]

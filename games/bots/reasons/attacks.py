@@ -1,4 +1,4 @@
-"""Reasons to play a wash, rain or lightning."""
+"""Finds explanations of why playing a wash, rain or lightning card is a good move."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ def for_wash(facts: Facts, play: Play, made: Move | None) -> Iterator[Reason]:
 
 
 def _for_stopping(facts: Facts, rival: int, made: Move | None) -> Iterator[Reason]:
-    """If another threat could be washed, or was, the reason says why this one comes first."""
+    """Yield reasons to wash a rival who is about to win, and why that rival before another."""
     washes = (move for move in facts.view.legal if play_of(Card.WASH, move))
     stoppable = {seat for move in ([made] if made else washes) for seat in facts.stopped_by(move)}
     other = next((seat for seat in facts.threats if seat in stoppable - {rival}), None)
@@ -54,7 +54,7 @@ def for_rain(facts: Facts, play: Play, made: Move | None) -> Iterator[Reason]:
 
 def for_what_rain_washes(facts: Facts, made: Move | None) -> Iterator[Reason]:
     theirs, own = facts.exposed(*facts.rivals), facts.exposed(facts.seat)
-    # A wash takes one pig too, so rain must take more to be better than that.
+    # A wash card cleans one pig, so rain beats it only with a net gain of two or more pigs.
     if theirs - own > (1 if play_of(Card.WASH, made) else 0):
         if own:
             yield facts.reason(Kind.RAIN_PAYS, count=theirs, second_count=own)

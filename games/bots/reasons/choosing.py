@@ -6,7 +6,7 @@ from games.bots.reasons.reason import Kind, Reason
 from games.bots.sight import on_first_like_pig
 from games.rules import PRETTY, Card, Exchange, Move, Play, View
 
-# Each yields the reasons that hold for a play, the most telling first.
+# Each function yields the reasons in favour of playing its card, most convincing first.
 _FOR_PLAYS: dict[Card, Callable[[Facts, Play, Move | None], Iterator[Reason]]] = {
     Card.MUD: own_pigs.for_mud,
     Card.RAIN: attacks.for_rain,
@@ -19,9 +19,9 @@ _FOR_PLAYS: dict[Card, Callable[[Facts, Play, Move | None], Iterator[Reason]]] =
 
 
 def reason_for(view: View, better: Move, made: Move | None = None) -> Reason | None:
-    """Why `better` is good, or why it beats `made`. None if no reason fits.
+    """Explain why `better` is good, or why it beats `made`. Return None if no reason applies.
 
-    Both moves must be legal. This explains a move that was found to be good; it does not judge.
+    Both moves must be legal. The caller must already have established that `better` is good.
     """
     facts = Facts(view)
     if made and on_first_like_pig(made, view) == on_first_like_pig(better, view):
@@ -33,12 +33,12 @@ def reason_for(view: View, better: Move, made: Move | None = None) -> Reason | N
     merits = list(_merits(facts, better, made))
     if made is None:
         return next(iter(merits), None)
-    # What is just as true of the move that was made does not explain the difference.
+    # Drop reasons that apply to both moves, since they do not explain why one is better.
     shared = {reason.kind for reason in _merits(facts, made, better)}
     merits = [reason for reason in merits if reason.kind not in shared]
     specific = [reason for reason in merits if reason.is_specific]
     harms = list(faults.harms(facts, made, better))
-    # Stopping a winner matters more than any harm, and a barn before rain says how to avoid it.
+    # The better move's merits rank first if it stops a win, or builds a barn instead of raining.
     urgent = facts.stopped_by(better) or (play_of(Card.BARN, better) and play_of(Card.RAIN, made))
     ranked = [*specific, *harms] if urgent else [*harms, *specific]
     return next(iter([*ranked, *faults.wastes(facts, made, better), *merits]), None)

@@ -1,4 +1,4 @@
-"""Reasons to exchange cards."""
+"""Finds explanations of why exchanging cards is a good move."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ from games.bots.reasons.reason import Kind, Reason
 from games.rules import Card, Exchange, Move
 from games.rules.legal import without
 
-# Where less of the unseen cards is mud, the hope of drawing one explains little.
+# "Exchange to find mud" is given as a reason only if this fraction of the unseen cards is mud.
 FAIR_SHARE_OF_MUD = 0.2
 
 
@@ -30,7 +30,7 @@ def for_exchange(facts: Facts, exchange: Exchange, made: Move | None) -> Iterato
 
 
 def _for_digging(facts: Facts, draws: int, *, more_than: int) -> Iterator[Reason]:
-    # Any play draws one card, so only a larger exchange finds mud sooner.
+    # Playing a card also draws one, so an exchange finds mud sooner only if it draws more.
     if draws <= max(1, more_than):
         return
     muds, unseen = facts.unseen[Card.MUD], facts.unseen.total()

@@ -1,4 +1,4 @@
-"""What reasons are built from. All of it comes from one seat's view."""
+"""Facts about a position, derived from one player's view, that are used to explain moves."""
 
 from games.bots.reasons.reason import Kind, Reason
 from games.bots.sight import unseen_cards
@@ -11,7 +11,7 @@ class Facts:
         self.view, self.seat, self.hand = view, view.seat, view.hand
         self.unseen = unseen_cards(view)
         seats = len(view.pigs)
-        # In the order in which they will move.
+        # The opponents are listed in turn order, starting with the next player.
         self.rivals = [(self.seat + step) % seats for step in range(1, seats)]
         self.threats = [rival for rival in self.rivals if self.to_go(rival) == 1]
 
@@ -22,7 +22,7 @@ class Facts:
         return sum(not pig.dirty for pig in self.view.pigs[seat])
 
     def to_go(self, seat: int, *, after: Move | None = None) -> int:
-        """The fewest cards that the seat needs for a win, by its nearest way."""
+        """Return the fewest cards that the seat needs to win, now or after the given move."""
         pigs = self.view.pigs_after(after) if after else self.view.pigs
         return min(self.view.ruleset.to_go(pigs[seat]).values())
 
@@ -32,7 +32,7 @@ class Facts:
 
     @property
     def empty_barns(self) -> int:
-        """The seat's barns that hold a clean pig, and so could keep mud dry."""
+        """Count the player's clean pigs in barns, where a mud card would be safe from rain."""
         return sum(pig.barn and not pig.dirty for pig in self.view.pigs[self.seat])
 
     @property
@@ -45,11 +45,11 @@ class Facts:
         return owner, self.view.pigs[owner][index]
 
     def stopped_by(self, move: Move | None) -> list[int]:
-        """The rivals who need one more card now, and more after this move."""
+        """Return the opponents who are one card from winning before this move but not after it."""
         return [seat for seat in self.threats if self.to_go(seat, after=move) > 1]
 
     def played_no_mud(self, seat: int) -> bool:
-        """Whether the seat's last move was something else. False before its first move."""
+        """Whether the seat's latest move used no mud card. False if the seat has not moved yet."""
         recent = self.view.history[-len(self.view.pigs) :]
         return any(turn.seat == seat and Card.MUD not in turn.move.cards for turn in recent)
 

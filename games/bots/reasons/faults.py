@@ -1,4 +1,4 @@
-"""Reasons against the move that was made."""
+"""Finds explanations of why the move that a player made was bad."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from games.rules import Card, Exchange, Move
 
 
 def harms(facts: Facts, made: Move, better: Move) -> Iterator[Reason]:
-    """The move hurt the player, or threw a good card away."""
+    """Yield the ways in which the move `made` hurt its own player or wasted a good card."""
     if play_of(Card.RAIN, made):
         own, theirs = facts.exposed(facts.seat), facts.exposed(*facts.rivals)
         if own and own >= max(facts.exposed(rival) for rival in facts.rivals):
@@ -23,7 +23,7 @@ def harms(facts: Facts, made: Move, better: Move) -> Iterator[Reason]:
 
 
 def wastes(facts: Facts, made: Move, better: Move) -> Iterator[Reason]:
-    """The move guarded against a card that no rival can hold."""
+    """Yield a reason if the move `made` defended against a card that no opponent can hold."""
     if made.cards == better.cards:
         return
     if play_of(Card.DOOR, made) and not facts.unseen[Card.WASH]:

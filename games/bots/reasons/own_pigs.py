@@ -1,4 +1,4 @@
-"""Reasons to play mud, a barn, a door or a rod."""
+"""Finds explanations of why playing a mud, barn, door or rod card is a good move."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ def for_mud(facts: Facts, play: Play, made: Move | None) -> Iterator[Reason]:
     if 1 < clean <= facts.hand.count(Card.MUD):
         yield facts.reason(Kind.MUD_FOR_ALL, count=clean)
     if spared := facts.stopped_by(made):
-        # The player stopped a threat, so the reason has to say why that could wait.
+        # The player's move blocked an opponent's win, so explain why mud was still better.
         if len(spared) == 1 and facts.played_no_mud(spared[0]):
             yield facts.reason(Kind.THREAT_MAY_BE_EMPTY, rival=spared[0])
         if clean == 2:

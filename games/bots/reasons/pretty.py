@@ -1,4 +1,4 @@
-"""Reasons in the pretty game, where a seat's way to a win is counted in cards, not in mud."""
+"""Explains moves in the "pretty" ruleset, where progress is the number of cards needed to win."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from games.rules import HAND_SIZE, PRETTY, Card, Exchange, Look, Move, Play, Vie
 from games.rules.legal import legal_moves, outcome, without
 
 _WINS = {Card.MUD: Kind.WINS, Card.BEAUTY: Kind.BEAUTY_WINS, Card.DASH: Kind.DASH_WINS}
-# The classic reasons for these cards hold as they are, for a pig that is not pretty.
+# These cards reuse the classic game's explanations, unless the target pig is pretty.
 _SHELTERS = {
     Card.BARN: own_pigs.for_barn,
     Card.DOOR: own_pigs.for_door,
@@ -28,7 +28,7 @@ def reason_for(facts: Facts, better: Move, made: Move | None) -> Reason | None:
         return next(iter(merits), None)
     if (winner := facts.view.winner_after(made)) is not None and winner != facts.seat:
         return facts.reason(Kind.HANDS_OVER_THE_WIN, rival=winner)
-    # What is just as true of the move that was made does not explain the difference.
+    # Drop reasons that apply to both moves, since they do not explain why one is better.
     shared = {reason.kind for reason in _merits(facts, made, better)}
     merits = [reason for reason in merits if reason.kind not in shared]
     specific = [reason for reason in merits if reason.is_specific]
@@ -46,7 +46,7 @@ def _win(facts: Facts, move: Move) -> Reason | None:
 
 
 def _merits(facts: Facts, move: Move, instead_of: Move | None) -> Iterator[Reason]:
-    """The most telling first."""
+    """Yield the reasons in favour of the move, most convincing first."""
     if isinstance(move, Exchange):
         yield from _for_exchange(facts, move, instead_of)
         return
@@ -118,7 +118,7 @@ def _for_the_bird(facts: Facts, bird: Play, made: Move | None) -> Iterator[Reaso
 
 def _for_exchange(facts: Facts, exchange: Exchange, made: Move | None) -> Iterator[Reason]:
     draws = len(exchange.cards)
-    # Only a move that draws more cards finds a good one sooner. A bird draws a whole hand.
+    # An exchange finds a good card sooner only if it draws more. A bird card draws a full hand.
     otherwise = HAND_SIZE if play_of(Card.BIRD, made) else len(made.cards) if made else 1
     wanted = _cards_that_bring_a_win_nearer(facts)
     unseen = sum(facts.unseen[card] for card in wanted)
@@ -165,7 +165,6 @@ def _holds_the_last_card(facts: Facts, play: Play) -> bool:
 
 
 def _cards_that_bring_a_win_nearer(facts: Facts) -> set[Card]:
-    """Whether or not the seat holds them."""
     plays = legal_moves(facts.view.pigs, facts.seat, tuple(_WINS), PRETTY)
     now = facts.to_go(facts.seat)
     return {play.cards[0] for play in plays if facts.to_go(facts.seat, after=play) < now}

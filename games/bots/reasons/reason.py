@@ -3,7 +3,7 @@ from enum import StrEnum, auto
 
 
 class Kind(StrEnum):
-    # For mud
+    # Reasons to play a mud card.
     WINS = auto()
     MUD_FOR_ALL = auto()
     MUD_THEN_DOOR = auto()
@@ -13,7 +13,7 @@ class Kind(StrEnum):
     NO_RAIN_ABOUT = auto()
     THREAT_MAY_BE_EMPTY = auto()
     PROGRESS = auto()
-    # For a wash
+    # Reasons to play a wash card.
     STOP_NEXT = auto()
     STOP = auto()
     STOP_SOONER = auto()
@@ -22,12 +22,12 @@ class Kind(StrEnum):
     WASH_BEFORE_DOOR = auto()
     WASH_LEADER = auto()
     SETBACK = auto()
-    # For rain
+    # Reasons to play a rain card.
     RAIN_STOPS_MANY = auto()
     RAIN_STOPS = auto()
     RAIN_IS_FREE = auto()
     RAIN_PAYS = auto()
-    # For a barn, a door or a rod
+    # Reasons to play a barn, door or rod card.
     BARN_FOR_MUDDY = auto()
     BARN_THEN_RAIN = auto()
     RAIN_MAY_COME = auto()
@@ -37,27 +37,27 @@ class Kind(StrEnum):
     SAFE_FOR_GOOD = auto()
     WASH_MAY_COME = auto()
     LIGHTNING_MAY_COME = auto()
-    # For lightning
+    # Reasons to play a lightning card.
     BURN_THEN_RAIN = auto()
     BURN_THEN_WASH = auto()
     BURN_DOOR = auto()
     BURN_FOR_RAIN = auto()
     BURN_SHELTER = auto()
-    # For an exchange
+    # Reasons to exchange cards.
     DIG_TO_WIN = auto()
     DIG_FOR_MUD = auto()
     DIG_IN_DISCARDS = auto()
     HOLD_MUD = auto()
     HOLD_RAIN = auto()
     DEAD_CARDS = auto()
-    # Against the move that was made
+    # Reasons why the move that the player made was bad.
     RAIN_HURTS = auto()
     RAIN_WASTED = auto()
     OWN_BARN = auto()
     MUD_WASTED = auto()
     DOOR_CAN_WAIT = auto()
     ROD_CAN_WAIT = auto()
-    # Only in the pretty game
+    # Reasons used only in the "pretty" ruleset.
     BEAUTY_WINS = auto()
     DASH_WINS = auto()
     BIRD_WINS = auto()
@@ -88,7 +88,7 @@ class Kind(StrEnum):
     GOOD_CARD_WASTED = auto()
 
 
-# These say only what the card does, which would hold in most positions.
+# These generic reasons only describe what a card does, so specific reasons are preferred.
 _GENERAL = {
     Kind.PROGRESS,
     Kind.SETBACK,
@@ -103,12 +103,12 @@ _GENERAL = {
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """A kind, and the facts that its sentence states."""
+    """An explanation of a move: `kind` selects a sentence, and the other fields fill it in."""
 
     kind: Kind
-    seat: int  # Whose move it is.
+    seat: int  # The seat of the player whose move is being explained.
     rival: int | None = None
-    other: int | None = None  # A second rival, with whom the first is compared.
+    other: int | None = None  # A second opponent, for sentences that compare two opponents.
     count: int | None = None
     second_count: int | None = None
 

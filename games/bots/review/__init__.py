@@ -1,7 +1,7 @@
-"""The review of a game: winning chances, mistakes and luck.
+"""The post-game review: winning chances, mistakes and luck.
 
-This package exports only the result types, which are quick to import. `analysis.review_record`
-computes them and needs numpy, so the site runs `python -m games.bots.review` instead.
+Only the result types are exported, as they are quick to import. `analysis.review_record` needs
+numpy, so the site runs it in a subprocess with `python -m games.bots.review`.
 """
 
 from games.bots.review.bands import LuckBand, SkillBand

@@ -1,4 +1,4 @@
-"""`python -m games.bots.review`: a record on standard input, its review on standard output."""
+"""`python -m games.bots.review` reads a game record on stdin and prints its review as JSON."""
 
 import io
 import json
@@ -18,11 +18,11 @@ THREAD_LIMITS = (
 
 
 def main() -> None:
-    # A review can wait; the live matches on the same machine cannot.
+    # Run at the lowest CPU priority, so that reviews do not slow down live matches.
     if sys.platform != "win32":
         os.nice(LOWEST_PRIORITY)
     os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
-    # Imported late, because numpy reads those limits as it loads.
+    # Imported late, because numpy reads the thread-limit environment variables on import.
     from games.bots.review.analysis import review_record
 
     assert isinstance(sys.stdin.buffer, io.BufferedReader)

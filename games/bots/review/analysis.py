@@ -8,15 +8,15 @@ from games.rules.record import Record
 
 
 def review_record(record: Record) -> Review:
-    """The review of a game, finished or not. Raises BadRecord."""
+    """Compute the review of a finished or unfinished game. Raises BadRecord."""
     games = list(record.games())
-    moves = list(zip(games, record.moves, strict=False))  # Each with the game before it.
+    moves = list(zip(games, record.moves, strict=False))
     movers = [made.seat for made in record.moves]
     chances = [onlooker.chances(game) for game in games]
     views = [view(game, made.seat) for game, made in moves]
     decisions = tuple(map(judge, record.moves, views))
-    # Luck is the chance after the real draw minus the mean over all possible draws. It therefore
-    # averages zero, however well the seats play and however wrong the network is.
+    # Luck is the win chance after the actual draw minus the mean over all possible draws. Its
+    # expected value is zero, whatever the players' skill or the network's errors.
     draws = [
         after - onlooker.chances_before_the_draw(game, made.move)
         for (game, made), after in zip(moves, chances[1:], strict=True)

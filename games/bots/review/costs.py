@@ -1,7 +1,6 @@
-"""Turns the networks' estimate of a move's cost into what playouts would give.
+"""Corrects the networks' estimate of a move's cost (lost win chance) to match simulated games.
 
-A move is flagged when its estimate is high, so flagged moves are those whose error is high too.
-The more seats, the more of an estimate is error.
+Moves are flagged for a high estimate, so their costs are overestimated, more so with more players.
 """
 
 from collections.abc import Iterable, Iterator
@@ -13,13 +12,13 @@ ERROR_FOR_EACH_FURTHER_SEAT = 0.1
 
 
 def corrected(estimate: float, *, seats: int, could_win: bool) -> float:
-    """Passing up a win is flagged whatever its estimate, so that one needs no correction."""
+    """Reduce the estimate for selection bias, except for a missed win, which is always flagged."""
     error = 0 if could_win else ERROR_FOR_EACH_FURTHER_SEAT * (seats - 2)
     return round(estimate * (1 - error), 4)
 
 
 def wins_passed_up(moves: Iterable[tuple[int, Move, Move | None]], *, seats: int) -> Iterator[bool]:
-    """For each seat, move and better move of a classic game: whether the better one had won."""
+    """Replay a classic game's (seat, move, better move) and yield whether each better move wins."""
     pigs: Pigs = ((Pig(),) * CLASSIC.pigs_per_seat[seats],) * seats
     for seat, made, better in moves:
         yield (

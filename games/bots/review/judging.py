@@ -1,4 +1,4 @@
-"""Decisions are judged on a view, so hidden cards and later draws cannot sway a verdict."""
+"""Judges each move from its player's view, so hidden cards and luck cannot affect the verdict."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -10,16 +10,16 @@ from games.bots.sight import winning_move, wins_this_turn
 from games.rules import View
 from games.rules.record import RecordedMove
 
-# Below this cost, playouts too often side with the move that was made.
+# A move that loses less win chance than this is not flagged: the estimate is too unreliable.
 NOISE = 0.04
 BLUNDER = 0.10
-# Giving up this much on each move, on average, halves the skill score.
+# Losing this much win chance per move, on average, halves a player's skill score.
 HALVING_COST = 0.025
 FEWEST_DECISIONS = 3
 
 
 def judge(made: RecordedMove, view: View) -> Decision:
-    """The cost is the networks' estimate, on which verdicts and skill rest. See `as_shown`."""
+    """Give a move its verdict and its raw estimated cost. `as_shown` corrects that for display."""
     number = len(view.history) + 1
     if made.by is not None:
         return Decision(number, made.seat, made.move, Verdict.NOT_JUDGED)
@@ -32,7 +32,7 @@ def judge(made: RecordedMove, view: View) -> Decision:
         after_best, after_made = onlooker.chances_over_hidden_cards(view, [best, made.move])
         cost = max(0.0, min(cost, after_best - after_made))
     cost = round(cost, 4)
-    # A win is a fact, not an estimate, so passing one up is never put down to noise.
+    # Missing a certain win is always flagged, however small the estimated cost.
     if cost < NOISE and (not win or wins_this_turn(made.move, view)):
         return Decision(number, made.seat, made.move, Verdict.SOUND, cost)
     verdict = Verdict.BLUNDER if cost >= BLUNDER else Verdict.MISTAKE

@@ -1,4 +1,4 @@
-"""Every seat's chance to win, for someone who sees all hands but not the order of the pile."""
+"""Estimates win chances with the onlooker network, which sees all hands but not the pile order."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,29 +23,29 @@ def chances(game: Game) -> Floats:
 
 
 def chances_before_the_draw(game: Game, move: Move) -> Floats:
-    """The mean of `chances` after this move, over every draw that could follow it."""
+    """Return each seat's win chance after this move, averaged over every possible draw."""
     assert game.turn is not None
     action = action_number(move, view(game, game.turn))
     moved = from_game(game, game.turn).after(np.array([action]))
-    if moved.winners[0] != NOBODY or moved.mid_turn[0]:  # No draw follows.
+    if moved.winners[0] != NOBODY or moved.mid_turn[0]:  # No card is drawn after this move.
         return chances(game.after(move))
     drawn, odds = moved.every_draw()
     return _mean_chances(drawn.passed_on(), odds, game.turn + 1)
 
 
 def chances_before_the_hand(deal: Game, seat: int) -> Floats:
-    """The mean of `chances` at the deal, over every hand that this seat could have got."""
+    """Return the win chances at the deal, averaged over every hand this seat could be dealt."""
     assert deal.turn is not None
     hands = tuple(() if other == seat else hand for other, hand in enumerate(deal.hands))
     undealt = replace(deal, hands=hands, draw_pile=deal.draw_pile + deal.hands[seat])
-    # With no turn, the empty hand is not taken for the end of a bird.
+    # turn=None stops the simulator from treating the empty hand as the middle of a bird turn.
     dealt, odds = from_game(replace(undealt, turn=None), seat).every_draw()
     return _mean_chances(dealt.seen_from(deal.turn - seat), odds, deal.turn)
 
 
 def chances_over_hidden_cards(seen: View, moves: Sequence[Move]) -> list[float]:
-    """The seat's mean chance after each move, over guesses at the hidden cards."""
-    rng = np.random.default_rng(0)  # Fixed, so that one record always gets one review.
+    """Return the player's win chance after each move, averaged over sampled hidden cards."""
+    rng = np.random.default_rng(0)  # A fixed seed makes the review of a game reproducible.
     dealt = guesses(seen, GUESSES, rng)
     dice, odds = roll_dice(GUESSES, rng), np.full(GUESSES, 1 / GUESSES, np.float32)
 

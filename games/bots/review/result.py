@@ -1,4 +1,4 @@
-"""A review as plain values. Chances are fractions of 1, and moves are numbered from 1."""
+"""The data classes of a post-game review. Chances are from 0 to 1, and moves count from 1."""
 
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
@@ -8,14 +8,14 @@ from games.bots.review.bands import LuckBand, SkillBand
 from games.bots.review.costs import corrected, wins_passed_up
 from games.rules import Move, move_from_json, move_to_json
 
-VERSION = 2  # Release 1.0.0 wrote none, and left the costs uncorrected.
+VERSION = 2  # A stored review with no "version" key has uncorrected costs. See `from_json`.
 
 
 class Verdict(StrEnum):
-    SOUND = "sound"  # The best move, or too close to it to tell.
+    SOUND = "sound"  # The move was the best, or within the margin of error of the best.
     MISTAKE = "mistake"
     BLUNDER = "blunder"
-    NOT_JUDGED = "not_judged"  # The clock or a bot moved for the player.
+    NOT_JUDGED = "not_judged"  # A timeout or a bot made the move on the player's behalf.
 
 
 class Cause(StrEnum):
@@ -29,11 +29,11 @@ class Decision:
     seat: int
     move: Move
     verdict: Verdict
-    cost: float = 0.0  # The chance to win that it gave up, as far as the seat could see.
-    better: Move | None = None  # Only for a mistake or a blunder.
+    cost: float = 0.0  # The win chance lost against the best move, judged from the player's view.
+    better: Move | None = None  # The recommended move. It is set only for a mistake or a blunder.
 
     def corrected(self, *, seats: int, could_win: bool) -> Self:
-        """For a decision whose cost is still the networks' estimate."""
+        """Return a copy with the networks' raw cost estimate corrected for bias. Apply it once."""
         return replace(self, cost=corrected(self.cost, seats=seats, could_win=could_win))
 
     def to_json(self) -> dict[str, Any]:
@@ -61,9 +61,9 @@ class Decision:
 @dataclass(frozen=True, slots=True)
 class TurningPoint:
     number: int
-    seat: int  # Whose chance changed most.
-    swing: float  # By how much: below zero, it fell.
-    cause: Cause  # Whether the move itself or the draw after it did more.
+    seat: int  # The seat whose win chance changed most on this move.
+    swing: float  # The change in the seat's win chance. It is negative for a fall.
+    cause: Cause  # Whether the move or the following card draw caused most of the change.
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"cause": self.cause.value}
@@ -75,8 +75,8 @@ class TurningPoint:
 
 @dataclass(frozen=True, slots=True)
 class SeatScore:
-    skill: float | None  # From 0 to 100, or None after too few moves.
-    luck: float  # The chance to win that its cards brought, beyond what average cards would.
+    skill: float | None  # The score is from 0 to 100, or None if the player made too few moves.
+    luck: float  # The win chance gained or lost through the cards received, against average cards.
 
     @property
     def skill_band(self) -> SkillBand:
@@ -89,10 +89,10 @@ class SeatScore:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    chances: tuple[tuple[float, ...], ...]  # [moves made][seat]: the deal comes first.
-    decisions: tuple[Decision, ...]  # One for each move.
+    chances: tuple[tuple[float, ...], ...]  # Win chances, indexed by [moves made so far][seat].
+    decisions: tuple[Decision, ...]
     turning_points: tuple[TurningPoint, ...]
-    scores: tuple[SeatScore, ...]  # One for each seat.
+    scores: tuple[SeatScore, ...]  # Indexed by seat number.
 
     @property
     def mistakes(self) -> tuple[Decision, ...]:
@@ -110,7 +110,7 @@ class Review:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        """Reads what `to_json` wrote. It is not meant for files from outside."""
+        """Load the output of `to_json`. The data is not validated, so it must be trusted."""
         decisions = tuple(map(Decision.from_json, data["decisions"]))
         if "version" not in data:
             decisions = _all_corrected(decisions, seats=len(data["scores"]))

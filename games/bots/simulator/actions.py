@@ -1,4 +1,4 @@
-"""Moves as the simulator knows them, and a table of what each does."""
+"""Numbers every possible move, and precomputes lookup tables of its effects for the simulator."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -18,21 +18,21 @@ _WINNING_CARDS = {Card.MUD, Card.BEAUTY, Card.DASH}
 
 
 class Tell(IntEnum):
-    """What a seat's last turn gives away about its hand.
+    """What a player's last turn reveals about their hand, like a tell in poker.
 
-    A seat that needed one more mud and played none can only have drawn it since, and the
-    chance of that grows with the number of cards that it drew.
+    A player who needed one mud card and played none can hold one only by having drawn it since,
+    which is more likely the more cards they drew.
     """
 
     NOTHING = 0
     EXCHANGED_ONE = 1
     EXCHANGED_TWO = 2
     NEW_HAND = 3
-    PLAYED_A_WINNING_CARD = 4  # One of a kind that can end a game.
+    PLAYED_A_WINNING_CARD = 4  # A mud, beauty or dash card: the kinds that can end a game.
 
     @classmethod
     def of(cls, move: Move) -> "Tell":
-        """For the move that begins a turn."""
+        """Classify a turn by its first move."""
         if isinstance(move, Exchange):
             return cls(len(move.cards))
         if move.card is Card.BIRD:
@@ -41,16 +41,16 @@ class Tell(IntEnum):
 
 
 class Action(NamedTuple):
-    """A move that names its target by the pig's state, so that like pigs are one choice."""
+    """A move that identifies its target pig by state, not index, so identical pigs are one case."""
 
     cards: Cards
     exchange: bool = False
-    owner: int = 0  # Counted clockwise from the seat that moves.
+    owner: int = 0  # The seat of the target pig, counted clockwise from the moving seat.
     pig: Pig | None = None
 
     @property
     def move(self) -> Move:
-        """A move that does the same to the hand."""
+        """An equivalent Move for computing the effect on the hand. Its pig index is a dummy."""
         if self.exchange:
             return Exchange(self.cards)
         return Play(self.cards[0]) if self.pig is None else Play(self.cards[0], self.owner, 0)
@@ -74,16 +74,16 @@ def _action(move: Move, view: View) -> Action:
 
 @dataclass(frozen=True)
 class ActionTable:
-    """Every action of one ruleset at a table of one size, by its number."""
+    """Lookup tables of each action's effects, for one ruleset and number of players."""
 
     numbers: dict[Action, int]
-    owner: Ints  # [action]
-    tell: Ints  # [action]
-    taken_off: Ints  # [action, card]: the cards that leave a pig, less those that stay on one.
-    hand_after: Ints  # [hand, action], IMPOSSIBLE if the hand does not allow it.
-    moves_again: Flags  # [hand, action]
-    row_after: Ints  # [the owner's row, action], IMPOSSIBLE if the row lacks the pig.
-    sweeps: dict[int, Ints]  # For each action without a target, [row]: what it makes of any row.
+    owner: Ints  # The seat of each action's target pig, relative to the moving seat.
+    tell: Ints  # The Tell (hint about the hand) that each action gives to opponents.
+    taken_off: Ints  # By [action, card]: cards removed from the target pig, minus cards added.
+    hand_after: Ints  # By [hand, action]: the new hand code, or IMPOSSIBLE if the move is illegal.
+    moves_again: Flags  # By [hand, action]: whether the player moves again before drawing.
+    row_after: Ints  # By [row, action]: the new row code, or IMPOSSIBLE if the row has no such pig.
+    sweeps: dict[int, Ints]  # For each untargeted action, such as rain: old row code to new code.
 
 
 @cache

@@ -1,7 +1,7 @@
-"""Rows of pigs and hands as small numbers, so that a move is a look-up in a table.
+"""Encodes rows of pigs and hands as small integers, so that a move is a table lookup.
 
-The order of the pigs in a row makes no difference to the game, and neither does the order of a
-hand. That leaves 1,242 rows and 120 hands in the classic game, and 560 and 286 in the pretty one.
+Order within a row or a hand does not affect the game. That leaves 1,242 rows and 120 hands in the
+classic game, and 560 rows and 286 hands in the pretty game.
 """
 
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ EMPTY_HAND = 0
 
 
 class Codes:
-    """The numbers of one ruleset."""
+    """The integer codes of every row of pigs and every hand in one ruleset, with lookup tables."""
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.cards = ruleset.cards
@@ -40,10 +40,10 @@ class Codes:
         self._hand_codes = {hand: code for code, hand in enumerate(self.hands)}
 
         ways = ruleset.to_go((Pig(),))
-        self.to_go: Ints = np.array(  # [row, way to win]
+        self.to_go: Ints = np.array(  # The cards still needed to win, indexed by [row, way to win].
             [[left.get(way, IMPOSSIBLE) for way in ways] for left in map(ruleset.to_go, self.rows)]
         )
-        self.has_won: Flags = np.asarray((self.to_go == 0).any(axis=1))  # [row]
+        self.has_won: Flags = np.asarray((self.to_go == 0).any(axis=1))
         self.cards_in_hand: Ints = np.array([self.counted(hand) for hand in self.hands])
         self.cards_to_draw: Ints = HAND_SIZE - self.cards_in_hand.sum(axis=1)
         self.hand_with_card: Ints = np.array(
@@ -57,7 +57,7 @@ class Codes:
         return self._hand_codes.get(in_order(cards), IMPOSSIBLE)
 
     def counted(self, cards: Iterable[Card]) -> Ints:
-        """How many there are of each card, in canonical order."""
+        """Return an array of the count of each kind of card, in the order of `self.cards`."""
         listed = list(cards)
         return np.array([listed.count(card) for card in self.cards])
 

@@ -1,4 +1,4 @@
-"""Many positions side by side. In each, the seat on turn comes first and the rest clockwise."""
+"""A batch of game positions as numpy arrays. Seat 0 is always the player whose turn it is."""
 
 from dataclasses import dataclass, replace
 
@@ -13,15 +13,15 @@ NOBODY = -1
 
 @dataclass(frozen=True, slots=True)
 class Positions:
-    """A pile has no order here: a draw takes one of its cards at random, which is the same."""
+    """A batch of positions. Piles are card counts, and a random draw replaces shuffling."""
 
     ruleset: Ruleset
-    rows: Ints  # [game, seat]
-    hands: Ints  # [game, seat]
-    pile: Ints  # [game, card]
-    discards: Ints  # [game, card]
-    tells: Ints  # [game, seat]
-    mid_turn: Flags  # [game]: the seat on turn has moved, and moves again before it draws.
+    rows: Ints  # The integer code of each player's row of pigs, indexed by [game, seat].
+    hands: Ints  # The integer code of each player's hand, indexed by [game, seat].
+    pile: Ints  # The count of each kind of card in the draw pile, indexed by [game, card].
+    discards: Ints  # The count of each kind of card in the discard pile, indexed by [game, card].
+    tells: Ints  # The Tell (hint about the hand) from each player's last turn, by [game, seat].
+    mid_turn: Flags  # For each game, whether the current player must move again before drawing.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,7 +50,7 @@ class Positions:
         return winners
 
     def legal(self) -> tuple[Ints, Ints]:
-        """Every legal action of every game, as the games and the actions, sorted by game."""
+        """Return all legal moves as parallel arrays (game index, action number), sorted by game."""
         table = action_table(self.ruleset, self.seats)
         held = (table.hand_after != IMPOSSIBLE)[self.hands[:, 0]]
         games, actions = np.divmod(np.flatnonzero(held), held.shape[1])
@@ -58,7 +58,7 @@ class Positions:
         return games[fits], actions[fits]
 
     def after(self, actions: Ints) -> "Positions":
-        """The positions after one legal action each, and before the draw."""
+        """Apply one legal action to each game, and return the positions before the draw."""
         table = action_table(self.ruleset, self.seats)
         rows, hands, tells = self.rows.copy(), self.hands.copy(), self.tells.copy()
         targets = np.arange(len(self)), table.owner[actions]
@@ -75,7 +75,7 @@ class Positions:
         return Positions(self.ruleset, rows, hands, self.pile, discards, tells, mid_turn)
 
     def refilled(self, dice: Floats) -> "Positions":
-        """The positions once the seat on turn has drawn. dice[game, draw] lie in [0, 1)."""
+        """Refill the current player's hand. dice[game, draw] is a random number in [0, 1)."""
         drawn = self[np.arange(len(self))]
         for draw in range(HAND_SIZE):
             games = np.flatnonzero(drawn._cards_to_draw)
@@ -87,7 +87,7 @@ class Positions:
         return drawn
 
     def every_draw(self) -> tuple["Positions", Floats]:
-        """All that `refilled` can make of a single position, and how likely each outcome is."""
+        """Return every possible result of drawing in a single position, with its probability."""
         drawn, odds = self[np.arange(1)], np.ones(1)
         for _ in range(self._cards_to_draw[0]):
             drawn._reshuffle_if_empty(np.arange(len(drawn)))
@@ -98,7 +98,7 @@ class Positions:
         return drawn, odds.astype(np.float32)
 
     def passed_on(self) -> "Positions":
-        """The same positions with the turn moved on clockwise, wherever it is over."""
+        """Pass the turn to the next player, except in games where the same player moves again."""
         passed, stays = self.seen_from(1), self.mid_turn
         passed.rows[stays] = self.rows[stays]
         passed.hands[stays] = self.hands[stays]
@@ -106,7 +106,7 @@ class Positions:
         return replace(passed, mid_turn=stays)
 
     def seen_from(self, seat: int) -> "Positions":
-        """The same positions with this seat first, at the start of its turn."""
+        """Rotate the seats so that `seat` becomes seat 0, at the start of its turn."""
         order = (np.arange(self.seats) + seat) % self.seats
         return replace(
             self,
@@ -120,7 +120,7 @@ class Positions:
     def _cards_to_draw(self) -> Ints:
         return np.where(self.mid_turn, 0, self.codes.cards_to_draw[self.hands[:, 0]])
 
-    # These two change the arrays in place, so they are only called on a fresh copy.
+    # _reshuffle_if_empty and _take mutate the arrays, so call them only on a fresh copy.
 
     def _reshuffle_if_empty(self, games: Ints) -> None:
         empty = games[~self.pile[games].any(axis=1)]

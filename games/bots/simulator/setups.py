@@ -32,7 +32,7 @@ def deal(seats: int, games: int, rng: np.random.Generator, ruleset: Ruleset) -> 
 
 
 def from_game(game: Game, seat: int) -> Positions:
-    """One position with open hands, and with this seat first."""
+    """Convert a Game to a batch of one position, with all hands known and `seat` as seat 0."""
     codes = codes_of(game.ruleset)
     return replace(
         from_view(view(game, seat)),
@@ -42,7 +42,7 @@ def from_game(game: Game, seat: int) -> Positions:
 
 
 def from_view(view: View) -> Positions:
-    """One position in which the other seats' cards are still in the pile, for all it knows."""
+    """Convert a View to a batch of one position. Opponents' cards count as part of the pile."""
     assert view.seat is not None
     codes = codes_of(view.ruleset)
     return Positions(
@@ -57,7 +57,7 @@ def from_view(view: View) -> Positions:
 
 
 def guesses(view: View, count: int, rng: np.random.Generator) -> Positions:
-    """Positions that fit the view, each with the hidden cards dealt anew."""
+    """Return `count` positions consistent with the view, with the hidden cards dealt at random."""
     return _fill_hands(from_view(view)[np.zeros(count, np.intp)], rng)
 
 
@@ -70,7 +70,7 @@ def _fill_hands(positions: Positions, rng: np.random.Generator) -> Positions:
 
 def _tells(history: Sequence[Turn], seats: int) -> list[Tell]:
     tells = [Tell.NOTHING] * seats
-    # A turn has at most one move for each card in the hand.
+    # A turn is at most HAND_SIZE moves, so this slice includes every seat's last turn.
     for seat, turn in groupby(history[-seats * HAND_SIZE :], attrgetter("seat")):
         tells[seat] = Tell.of(next(turn).move)
     return tells

@@ -101,7 +101,7 @@ def _seated(name: str, time_limit: float, running: ExitStack) -> Level | Program
 
 @contextmanager
 def _exiting_on_signals() -> Iterator[None]:
-    """By default these signals end Python without clean-up, which would leave programs running."""
+    """Turn SIGTERM and SIGHUP into SystemExit, so that clean-up kills the bots' subprocesses."""
     earlier = {
         number: signal.signal(number, lambda number, frame: sys.exit(128 + number))
         for number in (signal.SIGTERM, signal.SIGHUP)

@@ -25,7 +25,7 @@ class Command(BaseCommand):
             try:
                 self.stdout.write(answer(line, Level(level)))
             except BadView as error:
-                # A bad line is answered too, or the referee would wait for ever.
+                # Reply to invalid input too, or the calling program would wait for ever.
                 self.stdout.write(json.dumps({"error": str(error)}))
                 first_error = first_error or f"line {number}: {error}"
             self.stdout.flush()

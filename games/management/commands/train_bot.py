@@ -47,7 +47,7 @@ class Command(BaseCommand):
             self.stdout.write(f"Saved the networks for {size} seats in {folder}.")
 
     def writable_folder(self, folder: Path) -> Path:
-        """Checked first, so that minutes of training are not lost to a typo."""
+        """Create and check the output folder first, so a bad path cannot waste a training run."""
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
