@@ -1,1 +1,1 @@
-"""Who runs the site, how to behave on it, what it keeps, and what search engines may list."""
+"""The about, conduct and privacy pages, and the rules for search engines."""

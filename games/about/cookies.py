@@ -1,4 +1,4 @@
-"""Every cookie that the site sets. A test looks through the source for any that is missing."""
+"""The privacy page's list of cookies. A test fails if the site sets one that is not listed."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -21,7 +21,7 @@ SET_BY_SCRIPTS_FOR = timedelta(days=365)
 class Cookies:
     names: tuple[str, ...]
     purpose: str
-    lifetime: timedelta | None  # None lasts until it has been read.
+    lifetime: timedelta | None  # None means that the cookie is deleted once it is read.
 
     @property
     def how_long(self) -> str:

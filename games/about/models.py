@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Page(models.TextChoices):
-    """Each value is also the page's route and template."""
+    """Each value is also the page's URL name and template name."""
 
     ABOUT = "about", _("About this site")
     CONDUCT = "conduct", _("Good conduct")
@@ -14,11 +14,11 @@ class Page(models.TextChoices):
 
 
 class Operator(models.Model):
-    """Who runs the site, as its administrators have put it. There is one row."""
+    """The person or group that runs the site, as entered by an administrator. A single row."""
 
     name = models.CharField(max_length=100)
     contact = models.CharField(max_length=200)
-    texts = models.JSONField(default=dict)  # By page, then by language. A line is a paragraph.
+    texts = models.JSONField(default=dict)  # {page: {language: text}}, one paragraph a line.
 
     class Meta:
         default_permissions = ()
@@ -38,6 +38,6 @@ class Operator(models.Model):
         return {language: text for language, text in self.texts.get(page, {}).items() if text}
 
     def paragraphs_on(self, page: Page) -> list[str]:
-        """In the reader's language, or else in the one that there is."""
+        """The page's text in the active language, or in another language if that is missing."""
         texts = self.texts_on(page)
         return texts.get(get_language(), next(iter(texts.values()), "")).splitlines()

@@ -1,4 +1,4 @@
-"""What the site keeps about a person. The times are the ones that housekeeping uses."""
+"""The privacy page's list of stored personal data. Durations are those that housekeeping uses."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,14 +14,14 @@ from games.inbox.services import KEPT as LINES_KEPT
 from games.lobby.quick_match.queue import KEPT_FOR as TICKETS_KEPT
 from khouki_site.common.dates import show_wait
 
-RECORDS_KEPT = timedelta(days=180)  # Moderation's cases, notes and audit log.
+RECORDS_KEPT = timedelta(days=180)  # How long cases, staff notes and the audit log are kept.
 
 
 @dataclass(frozen=True, slots=True)
 class Kept:
     what: str
     how_long: str
-    # The classes of the USER_DATA setting that it tells of. A test fails for one that is left out.
+    # The settings.USER_DATA classes that this entry describes. A test fails if a class has none.
     covers: tuple[str, ...] = ()
 
 

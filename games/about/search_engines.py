@@ -1,4 +1,4 @@
-"""What search engines may list. Any page that is not named here tells them not to."""
+"""Controls search engine indexing. Every view that is not in LISTED is marked "noindex"."""
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -7,10 +7,10 @@ from games.about.models import Page
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.middleware import Handler
 
-# A private tournament's page excludes itself, with a <meta>.
+# The URL names that may be indexed. A private tournament opts out with a <meta> tag.
 LISTED = {"home", "rules", "puzzle", "tournaments", "tournament", "robots", *Page.values}
-# Only what is endless or dear to serve. A crawler that may not fetch a match or a profile would
-# never read its "noindex", and could list its address. Messengers' previews obey this file too.
+# Disallow only endless or expensive pages: a crawler barred from a match or profile never sees
+# its "noindex" and may still list the URL. Messaging apps' link previews also obey robots.txt.
 NOT_CRAWLED = ("/admin/", "/accounts/", "/replays/?", "/m/*/review/")
 
 

@@ -1,10 +1,10 @@
-"""What the demo player's trend of skill needs."""
+"""Queues reviews of the demo player's matches, to fill the graph of their skill over time."""
 
 from accounts.models import User
 from games.climbing.careers import counted_seats
 from games.review import queue
 
-REVIEWS = 5  # A visitor's own first review waits behind them.
+REVIEWS = 5  # Kept small, because a review that a visitor requests is queued behind these.
 
 
 def ask_for_reviews(player: User) -> None:

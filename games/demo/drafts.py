@@ -16,14 +16,14 @@ from games.rules import FairShuffle, move_to_json, seed_hash
 GAMES_A_SIZE = 100  # Games per table size. After that they are reused, because playing one is slow.
 SIZES = {2: 55, 3: 20, 4: 15, 5: 5, 6: 5}
 ORIGINS = {Origin.QUICK: 65, Origin.TABLE: 25, Origin.BOT: 10}
-RESIGNED_SHARE = 0.05  # Of two-player matches.
+RESIGNED_SHARE = 0.05  # The fraction of two-player matches that end in a resignation.
 MOVE_TAKES = timedelta(seconds=5)
 
 
 @dataclass(frozen=True, slots=True)
 class PlayedGame:
     seed: bytes
-    moves: list[tuple[int, str]]  # Each with its seat, as JSON.
+    moves: list[tuple[int, str]]  # (seat index, move as JSON)
     winner: int
 
 
@@ -101,7 +101,7 @@ class Drafter:
 
 def play_to_a_win(size: int, rng: Random) -> PlayedGame:
     while (last := play_game([Level.NORMAL] * size, rng)[-1]).winner is None:
-        pass  # The move limit stopped it.
+        pass  # The game reached the move limit without a winner, so play another.
     assert isinstance(last.shuffle, FairShuffle)
     moves = [(seat, json.dumps(move_to_json(move))) for seat, move in last.history]
     return PlayedGame(last.shuffle.seed, moves, last.winner)

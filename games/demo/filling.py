@@ -1,4 +1,4 @@
-"""Fills an empty database with fake players, finished matches and waiting slow ones."""
+"""Fills an empty database with fake players, finished matches and slow matches in progress."""
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
@@ -17,12 +17,12 @@ from games.models import Match
 
 BATCH = 500
 LONGEST_HISTORY = timedelta(days=180)
-# The longest gap between matches, so that even a small fill has some in this week.
+# The longest gap between matches, so that even a small data set has matches in the current week.
 SLOWEST_PACE = timedelta(hours=3)
 
 
 class CannotFill(Exception):
-    """Nothing was changed."""
+    """The database is in use or there are too few players. Nothing was written."""
 
 
 @transaction.atomic
@@ -60,7 +60,7 @@ def fill(
 
 
 def ensure_empty(*, but_for: Sequence[User] = ()) -> None:
-    """Refuse a database in use: the ledger is append-only, so fake results could not be removed."""
+    """Refuse a database in use: fake results cannot be removed from the append-only rating log."""
     others = User.objects.exclude(pk__in=[user.pk for user in but_for])
     if others.exists() or Match.objects.exists():
         raise CannotFill("This database has players or matches already.")

@@ -1,4 +1,4 @@
-"""The demo player's friends, a request to answer, and an invitation."""
+"""Gives the demo player friends, a pending friend request and an invitation to a table."""
 
 from collections.abc import Sequence
 

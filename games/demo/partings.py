@@ -1,4 +1,4 @@
-"""People who are blocked, banned, renamed or deleted, and the cases that led there."""
+"""Creates demo players who are blocked, banned, renamed or deleted, with their moderation cases."""
 
 from datetime import timedelta
 

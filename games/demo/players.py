@@ -33,7 +33,7 @@ class Crowd:
         return list(gathered.values())
 
     def winner_among(self, users: Sequence[User | None]) -> User | None:
-        """None stands for a bot."""
+        """Pick a random winner, weighted by skill. None stands for a bot."""
         skills = [self._skill[user.pk] if user else 1 for user in users]
         return self._rng.choices(users, skills)[0]
 

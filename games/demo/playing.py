@@ -1,4 +1,4 @@
-"""Deals and plays the demo's matches through the same services as people do."""
+"""Starts and plays demo matches through the same services that real players use."""
 
 from django.db.models import F
 from django.utils import timezone
@@ -20,7 +20,7 @@ def waiting_table(host: User, *others: User, size: int = 0, clock: int | None = 
 
 
 def dealt_table(host: User, *others: User, clock: int | None = None) -> Match:
-    """The host is on turn."""
+    """Create and start a match in which the host moves first."""
     match = waiting_table(host, *others, clock=clock)
     tables.mark_youngest(
         match_id=match.pk, user=host, seat_id=match.seats.get(user=host).pk, marked=True
@@ -36,6 +36,6 @@ def play_out(match_id: int) -> None:
 
 
 def reach_the_deadline(match: Match) -> None:
-    """Let a bot move, or a clock run out, without waiting for it."""
+    """Expire the match's deadline, so that a bot moves or the turn times out immediately."""
     Match.objects.filter(pk=match.pk).update(deadline=timezone.now(), version=F("version") + 1)
     clocks.serve_deadline(match_id=match.pk)

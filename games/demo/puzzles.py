@@ -1,4 +1,4 @@
-"""Made-up answers to the latest puzzles. Today's will give the demo player a week in a row."""
+"""Fake answers to recent puzzles. Solving today's completes the demo player's week-long streak."""
 
 from collections.abc import Sequence
 from random import Random

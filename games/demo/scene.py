@@ -30,7 +30,7 @@ from games.moderation.services.subjects import ReportSubject
 from games.rules import CLASSIC, PRETTY
 
 PLAYERS, MATCHES, SLOW_MATCHES = 24, 200, 75
-# In Latin letters, which every terminal shows the right way round.
+# The names are in Latin letters, because some terminals print Persian backwards.
 ACCOUNTS = {"player": "Tara", "moderator": "Omid", "administrator": "Ramin"}
 FAMILY = ["تارا", "بابا", "مادربزرگ"]
 BOTS = (Level.NORMAL, Level.EXPERT, Level.EASY)
@@ -58,7 +58,7 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     teamwork.trade_wins(reporter=others[4])
     teamwork.clear_a_pair(administrator)
     teamwork.share_the_cases(moderator, administrator)
-    # The player's own table, with a line that nobody has reported yet.
+    # Give the demo player a match with a rude chat message that they can try reporting.
     _talk(dealt_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
     tables.play_on_one_phone(user=player, names=FAMILY, ruleset=CLASSIC)
     _practice(player)
@@ -76,7 +76,7 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
 
 @transaction.atomic
 def keep_bots_playing() -> None:
-    """Deal a match of bots, by each ruleset in turn, unless one is on. The timekeeper plays it."""
+    """Start a bots-only match unless one is running, alternating between the two rulesets."""
     if not Match.objects.playing().filter(host=None, origin=Origin.BOT).exists():
         earlier = Match.objects.filter(host=None, origin=Origin.BOT).count()
         ruleset = PRETTY if earlier % 2 else CLASSIC

@@ -1,4 +1,4 @@
-"""Bulk-inserts slow matches of two, each waiting for a move, with their inbox lines."""
+"""Bulk-inserts two-player slow matches in progress, with their "your turn" notifications."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -19,8 +19,8 @@ from games.models.match import new_code
 from games.rules import seed_hash
 from games.slow.inbox_kinds import YourTurn
 
-MOST_A_PLAYER = slow.MOST_UNFINISHED // 2  # Each takes a seat of two players.
-GAMES, MOST_MOVES = 20, 4  # Nobody can win in so few.
+MOST_A_PLAYER = slow.MOST_UNFINISHED // 2  # Halved, because each match seats two players.
+GAMES, MOST_MOVES = 20, 4  # MOST_MOVES is too few for a win, so every match stays in progress.
 
 
 class Draft(NamedTuple):
@@ -28,7 +28,7 @@ class Draft(NamedTuple):
     game: PlayedGame
     moves: int
     clock: int
-    at: datetime  # Of the deal and of its moves.
+    at: datetime  # The timestamp of both the deal and every move.
 
     @property
     def first(self) -> int:
@@ -40,7 +40,7 @@ class Draft(NamedTuple):
 
 
 def add_slow_matches(users: Sequence[User], how_many: int, rng: Random) -> None:
-    """Share them out evenly. Each turn has at least half of its time left."""
+    """Spread the matches evenly over the users. Each turn has at least half of its time left."""
     drafts = list(_drafts([user.pk for user in users], how_many, rng))
     stored = list(zip(_insert_matches(drafts), drafts, strict=True))
     insert_like(
@@ -83,7 +83,7 @@ def _drafts(users: Sequence[int], how_many: int, rng: Random) -> Iterator[Draft]
 
 
 def _insert_matches(drafts: Sequence[Draft]) -> list[int]:
-    """Return their ids, in the same order."""
+    """Insert the matches and return their ids, in the order of `drafts`."""
     last = Match.objects.aggregate(pk=Max("pk", default=0))["pk"]
     times = ("created_at", "started_at", "turn_started_at", "changed_at")
     insert_like(

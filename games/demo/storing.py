@@ -50,7 +50,7 @@ def insert_like(model: Model, columns: Sequence[str], rows: Iterable[tuple[Any, 
 
 
 def sql_time(moment: datetime) -> str:
-    """A time in UTC as a raw value. Django's connections speak UTC."""
+    """Format a UTC datetime for raw SQL. No offset is needed: Django's connections use UTC."""
     return str(moment.replace(tzinfo=None))
 
 
@@ -59,7 +59,7 @@ def _events(draft: Draft) -> Iterator[MatchEvent]:
     when = {"match_id": match.pk, "after_move": match.move_count, "at": match.ended_at}
     for seat in draft.seats:
         if seat.has_left:
-            # Excused, so that no demo account starts with a cooldown.
+            # Mark the resignation as excused, so that no demo account starts with a cooldown.
             yield MatchEvent(
                 kind=MatchEvent.Kind.LEFT,
                 seat=seat.index,

@@ -1,4 +1,4 @@
-"""Tournaments at every stage: private ones, and public ones that bots fill."""
+"""Creates demo tournaments at every stage, both private and public (filled up with bots)."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -34,12 +34,12 @@ def _public_ones(player: User, others: Sequence[User]) -> None:
     finished = schedule.schedule(name="جام عصرانه", starts_at=timezone.now(), rounds=2)
     _enter(finished, [player, *others[:2]])
     for _ in range(finished.rounds):
-        _hurry(finished)
+        _skip_the_wait(finished)
         _play_the_round(finished)
 
     soon = schedule.schedule(name="جام امشب", starts_at=timezone.now() + schedule.REMINDS_BEFORE)
     _enter(soon, others[:3])
-    _hurry(soon)
+    _skip_the_wait(soon)
 
     evening = timezone.localtime().replace(hour=20, minute=0, second=0, microsecond=0)
     weekly = schedule.schedule(name="جام هفتگی", starts_at=evening + timedelta(days=1), weekly=True)
@@ -47,7 +47,7 @@ def _public_ones(player: User, others: Sequence[User]) -> None:
 
 
 def _at_a_cafe(organiser: User, reporter: User) -> None:
-    """In its first round, to which nobody has come."""
+    """Create a tournament in its first round, in which no player has turned up."""
     cafe = organising.open_tournament(
         organiser=organiser, name="کافهٔ سر کوچه", rounds=1, ruleset=RulesetName.PRETTY
     )
@@ -55,7 +55,7 @@ def _at_a_cafe(organiser: User, reporter: User) -> None:
     _start_a_round(cafe)
     first, second, *_ = cafe.entries.all()
     organising.remove(tournament_id=cafe.pk, user=organiser, entry_id=first.pk)
-    _hurry(cafe)
+    _skip_the_wait(cafe)
     claims.ask(tournament_id=cafe.pk, user=create_guest(), entry_id=second.pk)
     reports.report_tournament(reporter=reporter, tournament=cafe, note="این کافه مال ماست!")
 
@@ -90,7 +90,7 @@ def _play_the_round(tournament: Tournament) -> None:
     _take_due_steps(tournament)
 
 
-def _hurry(tournament: Tournament) -> None:
+def _skip_the_wait(tournament: Tournament) -> None:
     Tournament.objects.filter(pk=tournament.pk).update(due_at=timezone.now())
     _take_due_steps(tournament)
 

@@ -1,4 +1,4 @@
-"""Four weeks of guests who come, and sometimes come back, for the administrators' graphs."""
+"""Creates four weeks of new and returning guests, to fill the administrators' graphs."""
 
 from datetime import date, timedelta
 from random import Random
@@ -13,7 +13,7 @@ from games.demo.storing import store
 from games.figures import counting, periods
 from games.figures.models import Searches
 
-# For each outcome, the most searches in a day, and their usual wait in seconds.
+# Quick match searches by outcome: (the most in a day, the usual wait in seconds).
 SEARCHES = {"at_once": (20, 5), "soon": (10, 25), "late": (3, 80), "nobody": (8, 0)}
 
 

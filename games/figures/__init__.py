@@ -1,1 +1,1 @@
-"""How the site is doing: daily totals that name nobody, and their graphs."""
+"""Site statistics: anonymous daily totals and their graphs."""

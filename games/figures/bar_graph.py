@@ -1,4 +1,4 @@
-"""Stacked bars, as the numbers that an SVG and its table need."""
+"""Computes the geometry of a stacked SVG bar graph, and the rows of its data table."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from itertools import count
 @dataclass(frozen=True, slots=True)
 class Series:
     label: str
-    colour: str  # A class in figures.css.
-    values: Sequence[int | None]  # None where there is nothing to measure.
+    colour: str  # The name of a CSS class in figures.css.
+    values: Sequence[int | None]  # A value is None if its period has no data.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class BarGraph:
 
     @property
     def top(self) -> int:
-        """The axis ends at a round number whose half is round too."""
+        """The y-axis maximum: a round number that fits the tallest bar and halves evenly."""
         tallest = max(sum(filter(None, values)) for _start, values in self.rows)
         steps = (step * int(10**power) for power in count() for step in (2, 4, 6, 8, 10))
         return next(step for step in steps if step >= tallest)
@@ -40,7 +40,7 @@ class BarGraph:
         return [(start, values) for start, *values in columns]
 
     def paths(self) -> Iterator[tuple[str, str]]:
-        """Each series' colour and outline, in a square of 100 with time running left to right."""
+        """Yield each series' colour and SVG path, in a 100 by 100 box with time on the x-axis."""
         width, scale = 100 / len(self.starts), 100 / self.top
         floors = [100.0] * len(self.starts)
         for series in self.series:

@@ -1,7 +1,7 @@
-"""Works out a day's totals from the stored matches, once, when the day is over.
+"""Computes each day's totals from the stored matches, once, after the day ends.
 
-Someone plays on a day if they are dealt into a match, or make a move in a slow one. They are new
-on the day of their first match.
+A player is active on a day if they start a match or move in a slow match. They count as new on
+the day of their first match.
 """
 
 from collections import Counter
@@ -17,8 +17,8 @@ from games.models.match import IS_SLOW
 from khouki_site.common.dates import saturday_of, site_midnight
 
 DAY = timedelta(days=1)
-FURTHEST_BACK = timedelta(weeks=26)  # On a site that has matches from before it counted.
-SETTLES_IN = timedelta(minutes=5)  # A deal at midnight may not have been committed yet.
+FURTHEST_BACK = timedelta(weeks=26)  # Limits the backfill on a site with older matches.
+SETTLES_IN = timedelta(minutes=5)  # Wait after midnight for the day's last matches to commit.
 SLOW = "slow"
 COMEBACKS = {"back_after_1": DAY, "back_after_7": 7 * DAY}
 
@@ -28,10 +28,10 @@ def latest_counted() -> date | None:
 
 
 def count_next_day() -> bool:
-    """Count the first day that is over and not yet counted. False if there is none."""
+    """Store the totals of the earliest uncounted past day. Return False if there is none."""
     today = timezone.localdate(timezone.now() - SETTLES_IN)
     latest = latest_counted()
-    if latest and latest >= today:  # The server's clock was ahead.
+    if latest and latest >= today:  # The clock was set back, so drop days counted too early.
         Day.objects.filter(date__gte=today).delete()
         return True
     day = latest + DAY if latest else _first_day(today)
@@ -52,7 +52,7 @@ def _first_day(today: date) -> date:
 
 
 def _count(day: date) -> None:
-    """Two processes may count the same day. They write the same totals."""
+    """Store the day's totals. Concurrent calls are safe, because they write the same values."""
     start, end = site_midnight(day), site_midnight(day + DAY)
     new, returning = _players(start, end)
     totals = {
@@ -70,7 +70,7 @@ def _count(day: date) -> None:
 
 
 def _players(start: datetime, end: datetime) -> tuple[set[int], set[int]]:
-    """The ids of the new players, and of the returning ones."""
+    """Return the user ids of the period's new players and of its returning players."""
     new, returning = _dealt_in(start, end)
     moves = StoredMove.objects.filter(
         match=OuterRef("match"), seat=OuterRef("index"), by="", at__gte=start, at__lt=end
@@ -99,7 +99,7 @@ def _dealt_by_kind(start: datetime, end: datetime) -> dict[str, int]:
 
 
 def _endings(start: datetime, end: datetime) -> dict[str, int]:
-    """A match that one player resigned and another deserted counts as resigned."""
+    """Count matches by how they ended. One with a resignation and a timeout counts as resigned."""
     ended = Match.objects.ended_since(start).filter(_has(_people()), ended_at__lt=end)
     ended = ended.exclude(end_reason=Match.EndReason.RESTORED)
     resigned = _has(Seat.objects.filter(departure=Seat.Departure.RESIGNED))
@@ -118,7 +118,7 @@ def _dealt(start: datetime, end: datetime) -> QuerySet[Match]:
 
 
 def _people() -> QuerySet[Seat]:
-    """A tournament also seats players who turn out not to be there."""
+    """The seats of human players, excluding tournament players who never turned up."""
     return Seat.objects.exclude(user=None).exclude(departure=Seat.Departure.NO_SHOW).order_by()
 
 

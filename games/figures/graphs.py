@@ -1,4 +1,4 @@
-"""The graphs of the page, each with its words."""
+"""Builds the graphs of the statistics page, with their titles and summaries."""
 
 from collections import Counter
 from collections.abc import Sequence

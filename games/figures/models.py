@@ -2,17 +2,17 @@ from django.db import models
 
 
 class Day(models.Model):
-    """The totals of a day that is over, in the site's time zone. `counting` defines them."""
+    """The totals of one past day, in the site's time zone. counting.py computes them."""
 
     date = models.DateField(primary_key=True)
     new_players = models.PositiveIntegerField()
     returning_players = models.PositiveIntegerField()
-    # From Saturday to this day. Adding days up would count a player more than once.
+    # Distinct returning players since Saturday. Summing the daily counts would count some twice.
     returning_this_week = models.PositiveIntegerField()
-    # How many of the new players played on that later day. Null until it is over.
+    # How many of this day's new players played 1 or 7 days later. Null until that day ends.
     back_after_1 = models.PositiveIntegerField(null=True)
     back_after_7 = models.PositiveIntegerField(null=True)
-    dealt = models.JSONField()  # Matches by origin, with slow ones apart.
+    dealt = models.JSONField()  # Matches started, by origin. Slow matches have their own key.
     played_out = models.PositiveIntegerField()
     resigned = models.PositiveIntegerField()
     deserted = models.PositiveIntegerField()
@@ -25,7 +25,7 @@ class Day(models.Model):
 
 
 class Searches(models.Model):
-    """How many quick match searches ended in one way on one day."""
+    """The number of quick match searches with a given outcome on a given day."""
 
     class Outcome(models.TextChoices):
         AT_ONCE = "at_once"
@@ -36,7 +36,7 @@ class Searches(models.Model):
     date = models.DateField()
     outcome = models.CharField(max_length=7, choices=Outcome)
     count = models.PositiveIntegerField(default=0)
-    seconds = models.FloatField(default=0)  # Waited in all, by those who found a match.
+    seconds = models.FloatField(default=0)  # The total wait of the searches that found a match.
 
     class Meta:
         default_permissions = ()

@@ -1,4 +1,4 @@
-"""The latest days or weeks, each with the sums that the graphs are drawn from."""
+"""Groups the daily totals into the days or weeks that the graphs show."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class Period:
     sums: Counter[str] = field(default_factory=Counter)
 
     def add_day(self, day: Day, *, by_week: bool) -> None:
-        """Days must come in order."""
+        """Add a day's totals. Call in date order, because each day overwrites "returning"."""
         self.sums["returning"] = day.returning_this_week if by_week else day.returning_players
         self.sums.update(
             {f"dealt_{kind}": count for kind, count in day.dealt.items()},
@@ -43,7 +43,7 @@ def last_counted_day() -> date:
 
 
 def until(last: date, *, by_week: bool) -> list[Period]:
-    """Oldest first. The last week may not be over."""
+    """The days or weeks up to `last`, oldest first. The final week may be incomplete."""
 
     def start_of(day: date) -> date:
         return saturday_of(day) if by_week else day

@@ -1,4 +1,4 @@
-"""Counts searches as they end, because their tickets are gone within minutes."""
+"""Counts quick match searches as they end, because their queue rows are deleted within minutes."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games.figures.models import Searches
 
-AT_ONCE, SOON = 10, 60  # Seconds.
+AT_ONCE, SOON = 10, 60  # The longest wait, in seconds, that counts as each outcome.
 
 
 def count_paired(*, waits: Sequence[timedelta], **signal: Any) -> None:
@@ -29,12 +29,12 @@ def outcome_of(seconds: float) -> Searches.Outcome:
 
 
 def _after_commit(ended: list[tuple[Searches.Outcome, int, float]]) -> None:
-    """Everyone shares these rows, so no deal may wait for them, or fail with them."""
+    """Update the shared totals after commit, so that they cannot delay or fail a match's start."""
 
     @transaction.atomic
     def add() -> None:
         today = timezone.localdate()
-        for outcome, count, seconds in sorted(ended):  # In one order, against deadlocks.
+        for outcome, count, seconds in sorted(ended):  # A fixed lock order avoids deadlocks.
             total, _new = Searches.objects.get_or_create(date=today, outcome=outcome)
             total.count, total.seconds = F("count") + count, F("seconds") + seconds
             total.save(update_fields=["count", "seconds"])

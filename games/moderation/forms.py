@@ -1,5 +1,3 @@
-"""The forms that players use: reports, appeals and forced renames."""
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 

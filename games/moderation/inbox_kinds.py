@@ -1,4 +1,4 @@
-"""What moderators have to say. A sanction in force is also at the top of every page."""
+"""The kinds of notification that moderation sends to players and staff."""
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -34,7 +34,7 @@ class SanctionGiven(Kind):
 
     @staticmethod
     def subject(sanction: Sanction) -> str:
-        """Shared with its copies, so that a guest who signs in does not get the line twice."""
+        """The notification's key. Copies share it, so a guest who signs in is notified once."""
         return f"sanction:{sanction.original_id or sanction.pk}"
 
     def text(self, line: Notification) -> str:
@@ -47,7 +47,7 @@ class SanctionGiven(Kind):
 
 @register
 class GraveCase(Kind):
-    """For staff. It names nobody, because a notification can show on a locked phone."""
+    """Alerts staff to a serious case. It names nobody, as it may show on a phone's lock screen."""
 
     name, icon = "grave_case", "flag"
 

@@ -1,4 +1,4 @@
-"""Marks a browser with its users and their sanctions, and enforces required renames."""
+"""Records a browser's users and their sanctions in cookies, and enforces required renames."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from khouki_site.common.middleware import Handler
 
 COOKIE = "sanctions"
 MOST_CARRIED = 10
-# Views that redirect to the rename form. A match in progress can be finished first.
+# These views redirect a user who must choose a new name. A match in progress can still be played.
 NEED_A_NAME = {
     "home",
     "new_table",
@@ -38,7 +38,7 @@ NEED_A_NAME = {
 
 def sanctions(get_response: Handler) -> Handler:
     def middleware(request: HtmxRequest) -> HttpResponse:
-        user = visitor(request)  # Before the view, which may sign them out.
+        user = visitor(request)  # Read the user first, because the view may sign them out.
         in_force = _in_force(user)
         if any(one.kind == Sanction.Kind.RENAME for one in in_force) and _needs_a_name(request):
             response = _to_the_name_form(request)

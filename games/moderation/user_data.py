@@ -15,15 +15,13 @@ from games.moderation.services import erasure, held_names, second_factor
 
 
 class ModerationData(UserData):
-    """Cases and the audit log outlive a deleted account for a while, without its name.
+    """Cases and the audit log are kept, anonymised, for a while after an account is deleted."""
 
-    LogEntry is never written.
-    """
-
+    # The admin's LogEntry has a foreign key to User, but the panel never writes one.
     models = (AuditEntry, Case, Clearance, LogEntry, Note, Report, TOTPDevice)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """The user's own words. Evidence and notes about them are left out: these name others."""
+        """Export what the user wrote. Omit evidence and notes on them, which name others."""
         reports = user.reports.exclude(case__match__state__in=Match.UNFINISHED).order_by("pk")
         notes = Note.objects.filter(author=user).order_by("pk")
         return {
@@ -37,7 +35,7 @@ class ModerationData(UserData):
         erasure.erase_copies(now=timezone.now(), only=user)
 
     def carry_over(self, guest: User, user: User) -> None:
-        """The account hears how the guest's reports were handled."""
+        """Move the guest's reports and staff notes to the account, which then gets the outcomes."""
         own = guest.reports.exclude(case__subject__in=[guest, user])
         own.exclude(case__reports__reporter=user).update(reporter=user)
         Note.objects.filter(player=guest).update(player=user)
@@ -66,6 +64,6 @@ class ModerationData(UserData):
         ]
 
     def erase_leftovers(self, now: datetime) -> None:
-        """This also reaches cases that were decided after a deletion, and old releases' rows."""
+        """Erase what deleting an account missed: cases decided later, and older releases' rows."""
         erasure.erase_copies(now=now)
         erasure.erase_removed_names(now=now)

@@ -1,5 +1,3 @@
-"""The players' side of moderation."""
-
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -137,6 +135,6 @@ def mark_as_read(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Invalid
     reports.mark_as_read(user=user, sanction_id=form.cleaned_data["sanction"])
-    if "next" in request.POST:  # From the panel, which has no status bar.
+    if "next" in request.POST:  # Posted from the moderators' panel, which has no status bar.
         return redirect(next_url(request))
     return render(request, "includes/status_bar.html", {"search": search_context(user)})

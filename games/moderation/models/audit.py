@@ -13,7 +13,7 @@ UNCHANGING = "The audit log is append-only."
 
 
 class Action(models.TextChoices):
-    """What the audit log records. Pages offer actions in this order."""
+    """The actions that the audit log records. The panel offers them in this order."""
 
     DISMISS = "dismiss", _("Dismiss the report")
     WARN = "warn", _("Warning")
@@ -66,14 +66,14 @@ class AuditQuerySet(models.QuerySet["AuditEntry"]):
 
 
 class AuditEntry(models.Model):
-    """Who did what, to whom, when and why. Names are as they were at the time, until erased."""
+    """One logged action. Names are copied when it is written, and erased with their accounts."""
 
     at = models.DateTimeField(default=timezone.now, db_index=True)
     action = models.CharField(_("action"), max_length=12, choices=Action)
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     actor_name = models.CharField(max_length=64, blank=True)
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    player_name = models.TextField(blank=True)  # For an action on a match, all its players.
+    player_name = models.TextField(blank=True)  # For an action on a match, all players' names.
     reason = models.TextField(blank=True)
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="entries")
     sanction = models.ForeignKey(Sanction, models.PROTECT, null=True, related_name="entries")
@@ -82,7 +82,7 @@ class AuditEntry(models.Model):
     search_key = models.TextField()
 
     objects = AuditQuerySet.as_manager()
-    # Only for erasing deleted players' names, and for clearing old entries.
+    # Bypasses the append-only check. Use it only to erase deleted players' names and old entries.
     erasable = models.Manager["AuditEntry"]()
 
     class Meta:

@@ -1,7 +1,6 @@
-"""Cases and reports.
+"""Cases and reports. They copy names and messages, which may change or vanish before a decision.
 
-They copy names and messages, because the originals may change or be deleted before a decision.
-services/erasure.py removes the copies again.
+services/erasure.py erases the copies.
 """
 
 from datetime import timedelta
@@ -20,7 +19,7 @@ from games.models.time_controls import DAY
 from games.tournaments.models import Tournament
 
 LONGEST_NOTE = 500
-HELD_FOR = timedelta(days=1)  # A case that was taken and forgotten goes back to the team.
+HELD_FOR = timedelta(days=1)  # A moderator's assignment to a case expires after this long.
 
 
 class CaseQuerySet(models.QuerySet["Case"]):
@@ -46,12 +45,12 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return self.annotate(is_part_of=models.Exists(involving))
 
     def for_lists(self, staff: User) -> Self:
-        """Those that this moderator may see, most urgent first, with all that their rows show."""
+        """The cases that this moderator may see, most urgent first, with related rows loaded."""
         cases = self.visible_to(staff).with_part_of(staff).by_urgency()
         return cases.select_related("subject", "match", "sanction", "taken_by")
 
     def for_desk(self, staff: User) -> Self:
-        """The open ones: this moderator's own first, and last those that others will decide."""
+        """Open cases: this moderator's first, then unassigned ones, then other staff's."""
         held = models.Q(taken_at__gt=timezone.now() - HELD_FOR, taken_by__is_staff=True)
         own, free, of_others = 0, 1, 2
         whose = models.Case(
@@ -64,7 +63,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return cases.order_by(whose, *cases.query.order_by)
 
     def by_urgency(self) -> Self:
-        """Open cases first, scored by kind, number of reporters and a live match; then oldest."""
+        """Order open cases first, then by urgency (kind, reporters, live match), then by age."""
         weights = (models.When(kind=kind, then=weight) for kind, weight in WEIGHTS.items())
         not_slow = models.Q(match__clock=None) | models.Q(match__clock__lt=DAY)
         live = models.When(not_slow, match__state=Match.State.PLAYING, then=LIVE_TABLE)
@@ -110,12 +109,12 @@ class Case(models.Model):
 
     taken_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     taken_at = models.DateTimeField(null=True, blank=True)
-    passed_up = models.BooleanField(default=False, db_default=False)  # To the administrators.
+    passed_up = models.BooleanField(default=False, db_default=False)  # Escalated to administrators.
 
     opened_at = models.DateTimeField(default=timezone.now)
     decided_at = models.DateTimeField(null=True, blank=True, db_index=True)
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
-    verdict = models.TextField(blank=True)  # The reason that came with the decision.
+    verdict = models.TextField(blank=True)  # The moderator's reason for the decision.
 
     objects = CaseQuerySet.as_manager()
 
@@ -152,7 +151,7 @@ class Case(models.Model):
 
     @property
     def holder(self) -> User | None:
-        """Who has it in hand."""
+        """The moderator assigned to the case, unless that has expired or they left the staff."""
         is_held = self.taken_at is not None and self.taken_at > timezone.now() - HELD_FOR
         return self.taken_by if is_held and self.taken_by and self.taken_by.is_staff else None
 
@@ -172,14 +171,14 @@ GRAVE_KINDS, GRAVE_REPORTERS = {Case.Kind.MESSAGE, Case.Kind.ABUSE}, 3
 
 
 class Report(models.Model):
-    """What one person said in a case: a complaint, or the words of an appeal."""
+    """One player's report in a case, or the text of an appeal."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="reports")
     reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="reports")
     reporter_name = models.CharField(max_length=64)
     note = models.CharField(max_length=LONGEST_NOTE, blank=True)
     message_number = models.PositiveBigIntegerField(default=0)  # The reported message's id, or 0.
-    conversation = models.JSONField(default=list)  # See services/evidence.py.
+    conversation = models.JSONField(default=list)  # Chat messages copied by services/evidence.py.
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

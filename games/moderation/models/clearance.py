@@ -4,9 +4,10 @@ from accounts.models import User
 
 
 class Clearance(models.Model):
-    """A moderator found a pair's results honest. Only later ones can put it back on the desk."""
+    """Marks two players' results as honest. Only later matches can flag the pair again."""
 
-    one = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)  # The lower id.
+    # `one` is the player with the lower user id.
+    one = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
     other = models.ForeignKey(User, models.CASCADE, related_name="+")
     at = models.DateTimeField()
 

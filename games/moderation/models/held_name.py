@@ -4,7 +4,7 @@ from accounts.models import Sanction
 
 
 class HeldName(models.Model):
-    """The hash of a banned player's name, which outlives the name if they delete the account."""
+    """The hash of a banned player's name, which keeps it reserved if they delete the account."""
 
     ban = models.OneToOneField(Sanction, models.CASCADE, primary_key=True, related_name="+")
     digest = models.CharField(max_length=64, db_index=True)

@@ -9,7 +9,7 @@ from games.moderation.models.case import LONGEST_NOTE, Case
 
 class NoteQuerySet(models.QuerySet["Note"]):
     def about(self, player: User) -> Self:
-        """Those on the player, and those on the player's cases."""
+        """The notes on the player and on the cases against them."""
         return self.filter(models.Q(player=player) | models.Q(case__in=player.cases.all()))
 
     def visible_to(self, staff: User) -> Self:
@@ -18,7 +18,7 @@ class NoteQuerySet(models.QuerySet["Note"]):
 
 
 class Note(models.Model):
-    """What one of the staff tells the others about a case or a player."""
+    """An internal staff note on a case or a player."""
 
     case = models.ForeignKey(Case, models.CASCADE, null=True, blank=True, related_name="notes")
     player = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")

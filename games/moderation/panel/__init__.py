@@ -1,1 +1,1 @@
-"""The moderators' panel, on Django's admin. Its pages only read: services write."""
+"""The moderators' panel, built on Django's admin. Its views write only through services."""

@@ -26,12 +26,12 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
     """A read-only admin list, without add, change or delete forms."""
 
     folder: ClassVar[str]  # The URL prefix, and the name of the detail template.
-    dated_by: ClassVar[str]  # The field whose date the rows show.
-    match_code: ClassVar[str]  # The lookup from a row to the code of its match.
+    dated_by: ClassVar[str]  # The date field that a search for a date filters on.
+    match_code: ClassVar[str]  # The ORM lookup from this model to its match's code.
     actions = None
     list_per_page = 30
     list_max_show_all = 30
-    search_fields = ["pk"]  # Any value makes the admin show a search box. `search` does the work.
+    search_fields = ["pk"]  # Only makes the admin show a search box. `search()` does the filtering.
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
 
@@ -53,7 +53,7 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
         return queryset.filter(self.found_by(text)) if text else queryset, False
 
     def found_by(self, text: str) -> Q:
-        """Every list takes a match's link or code, a profile's link, an @name and a date."""
+        """Build the filter for a search: text, a match URL or code, a profile URL or a date."""
         if code := linked(text).get("code"):
             return self.of_match(fold(code))
         words = sought_name(text)[:LONGEST_SEARCH]

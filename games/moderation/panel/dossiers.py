@@ -1,4 +1,4 @@
-"""The page of one thing that staff can act on: its facts, and the decisions that it offers."""
+"""The panel's detail page for a case, player or other object, with the actions staff can take."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ from khouki_site.common.refusals import Refused
 class Dossier:
     request: HttpRequest
     template: str
-    load: Callable[[], Any]  # Called again after a refusal, to show what has changed meanwhile.
+    load: Callable[[], Any]  # Called again after a refused action, to show the current state.
     facts: Callable[[Any], dict[str, Any]]
 
     def decide_or_show(self) -> HttpResponse:
@@ -42,7 +42,7 @@ class Dossier:
         return redirect("admin:index" if subject.case else request.path)
 
     def show(self, *, status: int = 200, **context: Any) -> HttpResponse:
-        """`form` in the context is a rejected one, whose errors and input the page shows."""
+        """Render the page. Pass a rejected form as `form` to show its errors and input."""
         staff, thing = signed_in(self.request), self.load()
         subject, posted = ReportSubject.of(thing), self.request.POST
         context |= self.facts(thing) | {"address": address_of(thing)}

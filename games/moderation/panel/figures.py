@@ -1,4 +1,4 @@
-"""The administrators' page on how the site is doing."""
+"""The administrators' page of site statistics."""
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe

@@ -20,7 +20,7 @@ from khouki_site.common.persian import HALF_SPACE, fold, fold_loosely, fold_word
 
 
 def choice_of(name: str, label: Any, options: Mapping[str, tuple[Any, Q]]) -> type[Any]:
-    """A list filter whose options are each a label and a condition."""
+    """Build an admin list filter from a mapping of {URL value: (label, condition)}."""
 
     class Choice(admin.SimpleListFilter):
         parameter_name, title = name, label
@@ -40,7 +40,7 @@ def one_of(field: str, label: Any, choices: Any) -> type[Any]:
 
 
 def holds(key_field: str, text: str) -> Q:
-    """A substring search in a field that stores folded text."""
+    """A substring search in a field that stores normalised text."""
     return Q(Contains(folded_loosely(key_field, text), fold_loosely(text)))
 
 
@@ -49,13 +49,13 @@ def holds_every_word(key_field: str, text: str) -> Q:
 
 
 def spelled_like(field: str, text: str) -> Q:
-    """A regex search for any spelling of the text, in a field that is not folded."""
+    """A regex search for any spelling of the text, in a field that is not normalised."""
     letters = (f"[{re.escape(_spellings().get(char, char))}]" for char in fold_loosely(text))
     return Q(**{f"{field}__regex": f"[ {HALF_SPACE}]*".join(letters)})
 
 
 def named(text: str, *, through: str = "") -> Q:
-    """Users with this in their name, with this id, or whom the site shows under this label."""
+    """Match users by part of their name, their id, or a generated name such as "Guest 12"."""
     found = holds(f"{through}name_key", text) | spelled_like(f"{through}guest_name", text)
     if number := re.fullmatch("#?([0-9]{1,15})", fold(text)):
         found |= Q(**{f"{through}pk": int(number[1])})
@@ -68,7 +68,7 @@ def named(text: str, *, through: str = "") -> Q:
 
 
 def _labelled(key: str, through: str) -> Q:
-    """The reverse of `User.name` for guests and deleted accounts, in the current language."""
+    """Match guests and deleted accounts whose generated name, in the active language, is `key`."""
     if key == fold(gettext("Deleted player")):
         return Q(**{f"{through}kind": User.Kind.DELETED})
     if key != (chosen := key.removesuffix(fold(gettext("(guest)")))) and chosen:
@@ -82,7 +82,7 @@ def _labelled(key: str, through: str) -> Q:
 
 @cache
 def _spellings() -> dict[str, str]:
-    """For each folded character, the Latin and Persian ones that fold to it."""
+    """Map each normalised character to the Latin and Persian characters that normalise to it."""
     found: dict[str, str] = {}
     for char in map(chr, [*range(0x30, 0x180), *range(0x621, 0x6FA)]):
         found[fold_loosely(char)] = found.get(fold_loosely(char), "") + char

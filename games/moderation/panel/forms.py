@@ -1,5 +1,3 @@
-"""The forms of the moderators' panel."""
-
 from datetime import timedelta
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The panel's lists, and the facts on each row's page."""
+"""The panel's admin lists, and the template context of their detail pages."""
 
 from datetime import timedelta
 from typing import Any
@@ -29,7 +29,7 @@ from games.moderation.services import evidence, pairs
 from games.tournaments.models import Tournament
 
 LATEST = 10
-# A case's page has sections for these, so its decision does not list them.
+# A case's page shows these actions in their own sections, so its list of steps omits them.
 SHOWN_APART = [Action.REPORT, Action.APPEAL, Action.NOTE, Action.REMOVE_NOTE]
 LEAVINGS_COUNTED = timedelta(days=30)
 
@@ -170,7 +170,7 @@ class Sanctions(DetailListing):
 
 
 def dealt_matches() -> QuerySet[Match]:
-    """Leaves out waiting tables, because anyone with the code could join and read the chat."""
+    """Exclude matches not yet started: staff could use the code to join one and read its chat."""
     return Match.objects.exclude(first=None).with_seats()
 
 

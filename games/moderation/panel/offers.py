@@ -1,4 +1,4 @@
-"""The actions that a page offers, each filled in so that a usual decision needs no typing."""
+"""The action forms on a detail page, prefilled so that a routine decision needs no typing."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -68,7 +68,7 @@ class Offer:
     effect: Any
     reason: Any
     player_reads_it: bool
-    lengths: list[tuple[str, Any, bool]]  # Value, label, chosen.
+    lengths: list[tuple[str, Any, bool]]  # (value, label, is selected) for each duration option.
     repairs: list[tuple[Action, bool]]
     is_open: bool
 

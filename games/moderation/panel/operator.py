@@ -1,5 +1,3 @@
-"""The page on which administrators say who runs the site."""
-
 from itertools import product
 from typing import Any
 
@@ -20,11 +18,11 @@ from games.moderation.services import controls, rights
 from khouki_site.common.fields import BoundedField
 from khouki_site.common.typed_text import as_typed
 
-LONGEST_TEXT = 1500  # Six of them, in Persian, fit in one request.
+LONGEST_TEXT = 1500  # Six Persian texts of this length fit within the request size limit.
 
 
 class ParagraphsField(BoundedField, forms.CharField):
-    """Lines of text, without the empty ones."""
+    """A multi-line text field that drops blank lines."""
 
     def to_python(self, value: Any) -> str:
         return "\n".join(filter(None, map(as_typed, str(value or "").splitlines())))

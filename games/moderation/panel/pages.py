@@ -1,4 +1,4 @@
-"""The panel's other pages: the front page, the site controls and the handbook."""
+"""The panel's front page, site controls and handbook."""
 
 from datetime import date, timedelta
 
@@ -50,7 +50,7 @@ def front(request: HttpRequest) -> HttpResponse:
 
 
 def matches_a_day() -> dict[date, int]:
-    """The matches that ended on each of the last days, today first."""
+    """Count the matches that ended on each of the last DAYS_SHOWN days, today first."""
     days = [timezone.localdate() - timedelta(days=ago) for ago in range(DAYS_SHOWN)]
     ended = Match.objects.ended_since(site_midnight(days[-1]))
     counts = dict(ended.values_list(TruncDate("ended_at")).annotate(Count("pk")))

@@ -1,4 +1,4 @@
-"""A pair's latest rated meetings, as the evidence for or against thrown games."""
+"""Two players' latest rated matches together, to help staff judge whether one loses on purpose."""
 
 from dataclasses import dataclass
 from statistics import fmean
@@ -15,16 +15,16 @@ from games.review import worker
 from khouki_site.common.dates import show_wait
 
 MOST_SHOWN = 30
-FEW_ROUNDS = 5  # Hardly any match is lost by then, so leaving one this early says something.
+FEW_ROUNDS = 5  # Leaving within this many rounds is suspicious: few matches are lost so early.
 
 
 @dataclass(frozen=True)
 class Part:
-    """One player's part in one meeting."""
+    """One player's result in one of the pair's matches."""
 
     seat: Seat
-    gain: int  # Rating points, less what an annulment took back.
-    skill: float | None  # None without a review, or after too few moves.
+    gain: int  # Rating points gained, net of any annulment.
+    skill: float | None  # None if the match has no review, or the player made too few moves.
 
     @property
     def won(self) -> bool:
@@ -34,8 +34,8 @@ class Part:
 @dataclass(frozen=True)
 class Meeting:
     match: Match
-    parts: list[Part]  # In the pair's order.
-    review_state: str  # Empty if none was asked for.
+    parts: list[Part]  # In the same order as `Pair.users`.
+    review_state: str  # Empty if no review of the match was requested.
 
     @property
     def took(self) -> str:
@@ -51,7 +51,7 @@ class Meeting:
 
 @dataclass(frozen=True)
 class Side:
-    """One player's parts in all the meetings."""
+    """One player's results across all of the pair's listed matches."""
 
     user: User
     parts: list[Part]
@@ -103,7 +103,7 @@ class History:
 
 
 def pair_facts(case: Case | None) -> dict[str, Any]:
-    """For a case about losing on purpose: the history with whoever gained most, and the others."""
+    """Context for a case of losing on purpose: the top opponents, and the first one's history."""
     if case is None or case.kind != Case.Kind.THROWING or case.subject is None:
         return {}
     pairs = partners_of(case.subject, at=case.match)
@@ -132,6 +132,6 @@ def history_of(pair: Pair) -> History:
         return Meeting(match, parts, state)
 
     history = History(pair, [meeting(match) for match in matches], pair.meetings().count())
-    if history.is_being_reviewed:  # The worker runs only while somebody waits for it.
+    if history.is_being_reviewed:  # The review worker runs only on demand, so wake it.
         transaction.on_commit(worker.wake)
     return history

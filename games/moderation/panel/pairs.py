@@ -1,4 +1,4 @@
-"""The page of two players' rated meetings."""
+"""The panel's page on the rated matches that two players played together."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -13,7 +13,7 @@ from games.moderation.services.pairs import Pair
 from games.review import queue
 
 CASES_SHOWN = 10
-REVIEWS_AT_ONCE = 10  # Players wait in the same queue.
+REVIEWS_AT_ONCE = 10  # Limited, because players' own review requests share the queue.
 
 
 def pair_page(request: HttpRequest, one: int, other: int) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Turning the second factor on and off, and asking for its code."""
+"""Views that turn two-factor authentication on and off, and ask for its code."""
 
 from base64 import b32encode
 from datetime import timedelta
@@ -27,9 +27,9 @@ from khouki_site.common.dates import show_wait
 from khouki_site.common.resending import replay_on_resubmit
 
 CODE_LASTS = timedelta(hours=12)
-# A form that was opened in time can still be sent, so that a typed decision is not lost.
+# A grace period for POSTs after verification expires, so that a typed decision is not lost.
 TIME_TO_SEND_A_FORM = timedelta(hours=1)
-VERIFIED_AT = "second_factor_at"  # A key of the session.
+VERIFIED_AT = "second_factor_at"  # The session key for the time of the last accepted code.
 
 
 def redirect_if_unverified(request: HttpRequest) -> HttpResponse | None:
@@ -50,7 +50,7 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
         return onwards
     form = forms.CodeForm(request)
     if form.is_valid():
-        _let_in(request, form)
+        _mark_verified(request, form)
         return replay_on_resubmit(onwards)
     return panel_page(request, "code", form=form, locked=True, lasts=show_wait(CODE_LASTS))
 
@@ -61,7 +61,7 @@ def manage(request: HttpRequest) -> HttpResponse:
         return redirect_if_unverified(request) or _turn_off(request)
     form, device = forms.TurnOnForm(request), second_factor.device_of(signed_in(request))
     if form.is_valid():
-        _let_in(request, form)
+        _mark_verified(request, form)
         messages.success(request, _("The second factor is on."))
         return replay_on_resubmit(redirect("admin:index"))
     qr = segno.make(device.config_url).svg_inline(dark="#3b2418", light="#fff", omitsize=True)
@@ -78,7 +78,7 @@ def manage(request: HttpRequest) -> HttpResponse:
 
 
 def _turn_off(request: HttpRequest) -> HttpResponse:
-    if "code" in request.POST:  # The form that turns it on, from a page that is out of date.
+    if "code" in request.POST:  # A stale page submitted the form that turns two-factor on.
         return redirect("admin:index")
     form = ConfirmPasswordForm(request)
     form.fields["password"].label = forms.YOUR_PASSWORD
@@ -95,7 +95,7 @@ def _is_verified(request: HttpRequest, grace: timedelta = timedelta()) -> bool:
     return has_device and age < (CODE_LASTS + grace).total_seconds()
 
 
-def _let_in(request: HttpRequest, form: forms.CodeForm) -> None:
+def _mark_verified(request: HttpRequest, form: forms.CodeForm) -> None:
     request.session.cycle_key()
     django_otp.login(request, form.device)
     request.session[VERIFIED_AT] = timezone.now().timestamp()

@@ -51,7 +51,7 @@ class Panel(admin.AdminSite):
         ]
 
     def case_work_urls(self) -> list[URLPattern]:
-        """The verb comes before the id, so a GET leads to a list and never to a missing row."""
+        """The verb precedes the id, so a stray GET redirects to a list, not to a missing row."""
         view, note = self.admin_view, self.admin_view(teamwork.write_note)
         pair = "<int:one>/<int:other>"
         return [
@@ -88,7 +88,7 @@ class Panel(admin.AdminSite):
         return super().admin_view(for_staff)
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """Sends the visitor to the site's own sign-in."""
+        """Redirect to the site's own sign-in page instead of showing the admin's login form."""
         wanted = next_url(request) if "next" in request.GET else reverse("admin:index")
         if self.has_permission(request):
             return redirect(wanted)

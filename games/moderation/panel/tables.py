@@ -1,4 +1,4 @@
-"""A match as staff see it: exactly what a spectator does, and how each seat behaved."""
+"""Template context for a match in the panel. Staff see only the cards that a spectator sees."""
 
 from typing import Any
 

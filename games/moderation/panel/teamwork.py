@@ -1,4 +1,4 @@
-"""Notes, and handing a case from one of the staff to another."""
+"""Views for staff notes, and for taking, releasing and escalating cases."""
 
 from collections.abc import Callable
 from typing import Any
@@ -25,7 +25,7 @@ NOTES_SHOWN = 50
 
 
 def note_facts(staff: User, topic: Case | User) -> dict[str, Any]:
-    """A case's page and its player's show the same notes, so that none is overlooked."""
+    """Context for staff notes. A case shows all notes on its player, so that none is overlooked."""
     player = topic.subject if isinstance(topic, Case) else topic
     if player == staff:
         return {}
@@ -95,7 +95,7 @@ def pass_up(request: HttpRequest, pk: int) -> HttpResponse:
 def _answer(
     request: HttpRequest, model: type[Case | User], pk: int, form: Form, act: Callable[..., str]
 ) -> HttpResponse:
-    """Go where `act` says. If it is refused, show the page again with the typed text in a note."""
+    """Redirect to the URL that `act` returns. On an error, show the page with the typed text."""
     listing = admin.site.get_model_admin(model)
     assert isinstance(listing, DetailListing)
     dossier, status = listing.dossier(request, pk), 400

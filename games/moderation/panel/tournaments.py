@@ -1,5 +1,3 @@
-"""The panel's list of tournaments, and the form that schedules a public one."""
-
 from typing import Any
 
 from django.contrib import messages
@@ -46,7 +44,7 @@ class Tournaments(DetailListing):
         return holds_every_word("search_key", text) | named(text, through="organiser__")
 
     def of_match(self, code: str) -> Q:
-        return super().of_match(code) | Q(code=code)  # A tournament's own link finds it too.
+        return super().of_match(code) | Q(code=code)  # Also match the tournament's own code.
 
     def facts(self, request: HttpRequest, obj: Tournament) -> dict[str, Any]:
         cases = self.admin_site.get_model_admin(Case).get_queryset(request)

@@ -1,5 +1,3 @@
-"""The list of blocked words: searching it, adding to it and taking from it."""
-
 from typing import Any
 
 from django import forms
@@ -25,12 +23,12 @@ from khouki_site.common.searches import LONGEST_PASTE
 from khouki_site.common.typed_text import as_typed
 
 LONGEST_WORD = 50
-LONGEST_LIST = 8000  # In Persian letters, this still fits the limit on a request's size.
+LONGEST_LIST = 8000  # This many Persian characters fit within the request size limit.
 THE_LIST = "admin:accounts_blockedword_changelist"
 
 
 class WordsForm(forms.Form):
-    # With `max_length`, a browser would cut a long paste short and say nothing.
+    # No `max_length` here, because browsers would silently truncate a long paste.
     word = forms.CharField(
         label=_("Words or phrases to block"),
         help_text=_("One on each line, or with commas between them. Numbers and bullets can stay."),
@@ -76,7 +74,7 @@ class Words(Listing):
     change_list_template = "moderation/panel/lists/words.html"
 
     def found_by(self, text: str) -> Q:
-        """The entries that would block the text or, if none would, those that hold it."""
+        """Find the blocked words that the text triggers or, failing that, those containing it."""
         key, listed = phrase_key(text), BlockedWord.objects.all()
         found = listed.matching(text) or [word for word in listed if key and key in word.key]
         return Q(pk__in=[word.pk for word in found])

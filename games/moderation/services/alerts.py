@@ -1,4 +1,4 @@
-"""Tells staff of a case that should not wait for their next visit to the desk."""
+"""Notifies staff of urgent cases."""
 
 from accounts.models import User
 from games.inbox import services as inbox
@@ -8,7 +8,7 @@ from games.moderation.services import rights
 
 
 def tell_staff(case: Case, *, sender: User | None = None) -> None:
-    """Only those who may decide it are told, and only if it is grave or has been passed up."""
+    """If the case is serious or escalated, notify the staff who may decide it."""
     if not (case.is_grave or case.passed_up):
         return
     deciders = [staff for staff in rights.impartial_staff(case) if staff != sender]

@@ -1,5 +1,3 @@
-"""Changing site-wide controls: the flood pause, the site's switches, and who runs it."""
-
 from datetime import timedelta
 from typing import Any
 

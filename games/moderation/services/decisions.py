@@ -1,4 +1,4 @@
-"""A moderator's decision: one transaction that closes the case, acts, and writes the log."""
+"""Applies a moderator's decision: closes the case, acts and logs it, in one transaction."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -49,21 +49,21 @@ def decide(
     repairs: Sequence[Action] = (),
     name: str = "",
 ) -> None:
-    """Apply the action and any repairs atomically. A mute or ban with no length is permanent.
+    """Apply the action and any `repairs` (corrective actions, such as hiding messages) atomically.
 
-    `name` is a tournament's new one.
+    A mute or ban with no `length` is permanent. `name` is the new name for a renamed tournament.
     """
-    # Repairs go first, or a ban would forfeit a match that should end without a result.
+    # Run corrective actions first, or a ban would forfeit a match that should end with no result.
     steps = list(dict.fromkeys([*repairs, action]))
     if Action.ANNUL_PAIR in steps and Action.ANNUL in steps:
-        steps.remove(Action.ANNUL)  # That result is one of the pair's.
+        steps.remove(Action.ANNUL)  # ANNUL_PAIR already annuls this match.
     for step in steps:
         rights.ensure_may(staff, step, subject.player)
     rights.ensure_may_decide(staff, subject)
     if not reason or not REPAIRS.issuperset(repairs):
         raise Invalid
     if subject.player:
-        accounts.lock_users(subject.player)  # Before the case, a tournament or a match.
+        accounts.lock_users(subject.player)  # Lock order: user, then case, tournament or match.
     if subject.case and not _close(Case.objects.filter(pk=subject.case.pk), staff, reason):
         raise AlreadyDecided
     if _repeats_a_sanction(staff, subject, action, reason, length):
@@ -94,7 +94,7 @@ def _repeats_a_sanction(
     staff: User, subject: ReportSubject, action: Action, reason: str, length: timedelta | None
 ) -> bool:
     if subject.case or not subject.player or action not in SANCTIONS:
-        return False  # A case can be decided only once, and so needs no such check.
+        return False  # Only sanctions given outside a case can repeat: a case is decided once.
     return sanctioning.was_just_imposed(
         staff=staff, player=subject.player, kind=SANCTIONS[action], reason=reason, length=length
     )
@@ -114,7 +114,8 @@ def _sanction(
     )
     if subject.case:
         Case.objects.filter(pk=subject.case.pk).update(sanction=given)
-        if action == Action.BAN and subject.player.is_deleted:  # Only the case still has the name.
+        # The account is deleted, so only the case still has the name to reserve.
+        if action == Action.BAN and subject.player.is_deleted:
             held_names.hold(ban=given, name=subject.case.subject_name)
     return given
 
@@ -130,7 +131,7 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str,
         case Action.END_MATCH if subject.match:
             endings.end_by_moderator(match_id=subject.match.pk)
         case Action.ANNUL if subject.match:
-            with changing(subject.match.pk):  # A new version makes open results refresh.
+            with changing(subject.match.pk):  # Increments the version, so open pages refresh.
                 ratings.annul(match=subject.match)
         case Action.ANNUL_PAIR if subject.pair:
             pairs.annul(pair=subject.pair)
@@ -150,7 +151,7 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str,
             alerts.withdraw_from(subject.player)
         case Action.FACTOR_OFF if subject.player:
             second_factor.forget_devices(subject.player)
-            accounts.sign_out_everywhere(user=subject.player)  # The lost phone is still signed in.
+            accounts.sign_out_everywhere(user=subject.player)  # End the lost phone's session too.
 
 
 def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:

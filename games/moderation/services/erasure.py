@@ -1,7 +1,6 @@
-"""Erases the names and words that moderation has copied from people who are gone.
+"""Erases the names and text that moderation records copied from deleted accounts and guests.
 
-Someone is gone if they deleted their account, or were a guest whom housekeeping cleared away. An
-open case keeps the accused's name and the reporters' words, so that it can still be decided.
+An open case keeps the accused's name and the reporters' text, so that it can still be decided.
 """
 
 from datetime import datetime
@@ -19,13 +18,14 @@ from games.moderation.services import audit
 from khouki_site.common.persian import fold
 
 ON_A_PAIR = (Action.ANNUL_PAIR, Action.CLEAR_PAIR)
-IN_THE_PLAYERS_WORDS = (Action.APPEAL, Action.NEW_NAME)  # The reason is their plea or old name.
+# For these actions, the audit entry's `reason` holds the player's appeal text or former name.
+IN_THE_PLAYERS_WORDS = (Action.APPEAL, Action.NEW_NAME)
 
 
 def erase_copies(*, now: datetime, only: User | None = None) -> None:
-    """Erase for one account that was just deleted, or for everyone. Repeating it changes nothing.
+    """Erase the copied names and text of the deleted user `only`, or of all deleted users.
 
-    Each table's rows are written in the order of their ids, so two deletions cannot deadlock.
+    Idempotent. Each table's rows are updated in id order, so two deletions cannot deadlock.
     """
     _erase_in_reports(only, cutoff=now - RECORDS_KEPT)
     _erase_in_cases(only)
@@ -33,10 +33,10 @@ def erase_copies(*, now: datetime, only: User | None = None) -> None:
 
 
 def erase_removed_names(*, now: datetime) -> None:
-    """A name that a moderator removed stays barred for its owner's successors until they lapse."""
+    """Erase a deleted user's forbidden name once their later accounts may use it again."""
     lapsed = User.objects.filter(kind=User.Kind.DELETED, access_changed_at__lt=now - REMEMBERED_FOR)
     renames = Sanction.objects.filter(kind=Sanction.Kind.RENAME, user__in=lapsed)
-    renames.exclude(former_name=_no_name()).update(former_name=_no_name())
+    renames.exclude(former_name=_deleted_name()).update(former_name=_deleted_name())
 
 
 def _is_gone(field: str, only: User | None = None) -> Q:
@@ -46,27 +46,27 @@ def _is_gone(field: str, only: User | None = None) -> Q:
 
 
 def accuses_someone_gone(only: User | None = None) -> Q:
-    """A case about a public tournament accuses nobody, and holds its title in place of a name."""
+    """Match cases against deleted users, but not public tournaments' cases, which accuse nobody."""
     return _is_gone("subject", only) & ~Q(kind=Case.Kind.TOURNAMENT, subject=None)
 
 
 def _erase_in_cases(only: User | None) -> None:
-    name = _no_name()
+    name = _deleted_name()
     cases = Case.objects.filter(accuses_someone_gone(only)).exclude(decided_at=None)
     for case in cases.exclude(subject_name=name).select_related("tournament").order_by("pk"):
         case.subject_name = name
         case.search_key = f"{fold(name)} {fold(case.tournament.name if case.tournament else '')}"
         if case.kind == Case.Kind.NAME:
-            case.matter = case.matter.rpartition(":")[0]  # It ends with the reported name.
+            case.matter = case.matter.rpartition(":")[0]  # Strip the reported name from the key.
         case.save(update_fields=["subject_name", "search_key", "matter"])
 
 
 def _erase_in_reports(only: User | None, *, cutoff: datetime) -> None:
     reports = Report.objects.select_related("case", "reporter").order_by("pk")
-    if only:  # The text search can find too many, but never too few.
+    if only:  # Searching the JSON as text may match extra reports, but never misses one.
         quoted = Q(conversation__icontains=f'"speaker": {only.pk}')
         reports = reports.filter(Q(reporter=only) | quoted)
-    name = _no_name()
+    name = _deleted_name()
     for page in Paginator(reports, BATCH):
         speakers = {line["speaker"] for report in page for line in report.conversation}
         present = User.objects.filter(pk__in=speakers).exclude(kind=User.Kind.DELETED)
@@ -86,7 +86,7 @@ def _erase_in_reports(only: User | None, *, cutoff: datetime) -> None:
 def _lines_to_keep(
     report: Report, gone: set[int], cutoff: datetime, name: str
 ) -> list[dict[str, Any]]:
-    """The accused's lines stay with the case. A bystander's go with their account, or with age."""
+    """Keep the accused's messages. Drop a bystander's if they are deleted or the report is old."""
     kept = []
     for line in report.conversation:
         if line["speaker"] == report.case.subject_id or line["number"] == report.message_number:
@@ -98,7 +98,7 @@ def _lines_to_keep(
 
 
 def _erase_in_log(only: User | None) -> None:
-    name = _no_name()
+    name = _deleted_name()
     as_actor = _is_gone("actor", only) & ~Q(actor_name__in=["", name])
     as_player = _is_gone("player", only) & ~Q(player_name__in=["", name])
     at_a_match = Q(player=None, match__in=only.seats.values("match")) if only else Q()
@@ -120,26 +120,26 @@ def _copies_in(entry: AuditEntry) -> dict[str, str]:
 
 
 def _player_name_for(entry: AuditEntry) -> str:
-    if entry.action in ON_A_PAIR:  # The entry has no ids of the pair.
+    if entry.action in ON_A_PAIR:  # The entry stores the two players' names, but not their ids.
         names = entry.player_name.split(audit.BETWEEN_NAMES)
         return audit.BETWEEN_NAMES.join(
-            one if _is_an_accounts(one) else _no_name() for one in names
+            one if _belongs_to_an_account(one) else _deleted_name() for one in names
         )
     if entry.case:
         return entry.case.subject_name
     if entry.player:
-        return _no_name() if entry.player.is_deleted else entry.player_name
+        return _deleted_name() if entry.player.is_deleted else entry.player_name
     if entry.match:
         return audit.names_at(entry.match)
-    return entry.player_name and _no_name()
+    return entry.player_name and _deleted_name()
 
 
-def _is_an_accounts(name: str) -> bool:
+def _belongs_to_an_account(name: str) -> bool:
     """Whether an account has this name, or had it until a moderator removed it."""
     accounts = User.objects.filter(kind=User.Kind.REGISTERED)
     renamed = Sanction.objects.filter(former_name=name, user__kind=User.Kind.REGISTERED)
     return accounts.filter(username=name).exists() or renamed.exists()
 
 
-def _no_name() -> str:
+def _deleted_name() -> str:
     return audit.name_of(User(kind=User.Kind.DELETED))

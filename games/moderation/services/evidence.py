@@ -1,4 +1,4 @@
-"""The part of a table's chat that is copied into a report. Staff read no other private chat."""
+"""Copies chat messages into a report. The copies are the only private chat that staff can read."""
 
 from collections.abc import Iterable
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Who has a case in hand. Taking one tells the others, and does not stop them from deciding it."""
+"""Assigns cases to moderators. An assignment is advisory: other staff can still decide the case."""
 
 from django.db import transaction
 from django.db.models import F
@@ -15,7 +15,7 @@ from khouki_site.common.refusals import NotAllowed, Refused
 
 @transaction.atomic
 def take(*, staff: User, case: Case, instead_of: int | None = None) -> None:
-    """`instead_of` is the holder whom the page showed, so nobody takes a case over unawares."""
+    """Assign the case to `staff`. To take it from a colleague, pass their id as `instead_of`."""
     rights.ensure_may(staff, Action.TAKE)
     case = _locked(case, staff)
     rights.ensure_may_decide(staff, ReportSubject.of(case))
@@ -29,7 +29,7 @@ def take(*, staff: User, case: Case, instead_of: int | None = None) -> None:
 
 @transaction.atomic
 def give_back(*, staff: User, case: Case) -> None:
-    """Leave the case to the whole team again, also if it had been passed up."""
+    """Unassign the case, and cancel any escalation to the administrators."""
     rights.ensure_may(staff, Action.GIVE_BACK)
     case = _locked(case, staff)
     if not (case.holder or case.passed_up):
@@ -43,7 +43,7 @@ def give_back(*, staff: User, case: Case) -> None:
 
 @transaction.atomic
 def pass_up(*, staff: User, case: Case, text: str) -> None:
-    """Leave the case to the administrators. The text says why, and becomes a note."""
+    """Escalate the case to the administrators. `text` gives the reason and is saved as a note."""
     rights.ensure_may(staff, Action.PASS_UP)
     case = _locked(case, staff)
     if not rights.administrators_for(case, but=staff):
@@ -63,7 +63,7 @@ def may_give_back(staff: User, case: Case) -> bool:
 
 
 def _locked(case: Case, staff: User) -> Case:
-    """The case as it is now. The update keeps its row locked until the transaction ends."""
+    """Reload the open case. A no-op UPDATE locks its row until the transaction ends."""
     if case.subject_id == staff.pk:
         raise rights.ConflictOfInterest
     if not Case.objects.open().filter(pk=case.pk).update(passed_up=F("passed_up")):

@@ -1,4 +1,4 @@
-"""A deleted account's name is held while a case about it is open, or its ban is in force."""
+"""Reserves a deleted account's name while a case about it is open or its ban is in force."""
 
 import hashlib
 

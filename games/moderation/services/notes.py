@@ -1,4 +1,4 @@
-"""Staff's notes. The audit log says that one was written or removed, without its words."""
+"""Writes and removes staff notes. The audit log records the action, but not the note's text."""
 
 from django.db import transaction
 from django.utils.translation import gettext as _

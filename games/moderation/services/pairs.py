@@ -1,5 +1,3 @@
-"""Two players and their rated meetings."""
-
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,13 +11,13 @@ from games.models import Match, RatingEntry, Seat
 from games.models.match import MatchQuerySet
 from games.moderation.models import Case, Clearance
 
-MOST_ANNULLED = 300  # In one action, because moves wait for its transaction on SQLite.
+MOST_ANNULLED = 300  # The limit per action, because on SQLite its transaction blocks all moves.
 MOST_PARTNERS = 3
 
 
 @dataclass(frozen=True)
 class Pair:
-    one: User  # The lower id.
+    one: User  # The player with the lower user id.
     other: User
 
     @classmethod
@@ -34,7 +32,7 @@ class Pair:
         return reverse("admin:pair", args=[self.one.pk, self.other.pk])
 
     def meetings(self) -> MatchQuerySet:
-        """Their matches with a rated result, at tables of any size, annulled ones included."""
+        """The rated matches that both players played in, of any size, including annulled ones."""
         together = Seat.objects.filter(user=self.one, match__seats__user=self.other)
         results = RatingEntry.objects.filter(match__in=together.values("match"))
         return Match.objects.filter(pk__in=results.values("match")).order_by("-ended_at", "-pk")
@@ -44,13 +42,13 @@ class Pair:
 
 
 def annulled(match: str) -> Exists:
-    """A condition on the match that this field of the outer query names."""
+    """Whether a match was annulled. `match` names the outer query's field that holds its id."""
     kind = RatingEntry.Kind.ANNULMENT
     return Exists(RatingEntry.objects.filter(match=OuterRef(match), kind=kind))
 
 
 def partners_of(player: User, *, at: Match | None = None) -> list[Pair]:
-    """The player's rated opponents who beat them most often. `at` keeps to those at one table."""
+    """Pair the player with the rated opponents who won most. `at` limits them to one match's."""
     own = player.seats.filter(match__rated=True, place__isnull=False)
     seats = Seat.objects.filter(match__in=own.values("match")).exclude(user=player)
     if at:
@@ -62,7 +60,7 @@ def partners_of(player: User, *, at: Match | None = None) -> list[Pair]:
 
 
 def accused_in(case: Case) -> Pair | None:
-    """The two players of a case about a thrown match. At a larger table, staff choose the pair."""
+    """The two players in a case of losing on purpose, or None unless the match had exactly two."""
     if case.kind != Case.Kind.THROWING or case.match is None or case.match.size != 2:
         return None
     users = User.objects.filter(seats__match=case.match)
@@ -73,7 +71,7 @@ def annul(*, pair: Pair) -> None:
     latest = list(pair.standing().values_list("pk", flat=True)[:MOST_ANNULLED])
     matches = Match.objects.filter(pk__in=latest)
     matches.lock()
-    # A new version makes open results refresh.
+    # Increment the version, so that open result pages refresh.
     matches.update(version=F("version") + 1, changed_at=timezone.now())
     ratings.annul_all(match_ids=latest)
 

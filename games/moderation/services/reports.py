@@ -1,5 +1,3 @@
-"""What players send to the moderators: reports and appeals."""
-
 from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.translation import gettext_lazy as _
@@ -16,7 +14,7 @@ from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Invalid, Refused
 
 REPORTS = RateLimit("reports", 10, 3600)
-# Shared by a sanction's copies, because new guests are easy to create.
+# Counted per original sanction rather than per user, because new guests are easy to create.
 APPEALS = RateLimit("appeals", 3, 86400)
 
 
@@ -36,7 +34,7 @@ def report(
 ) -> Case:
     """Add the report to the open case about the same incident, or open a case."""
     ensure_may_play(reporter)
-    _ensure_it_fits(reporter, player, kind, match, message)
+    _validate_report(reporter, player, kind, match, message)
     about = fold(player.own_name) if kind == Case.Kind.NAME else match and match.pk
     draft = Case(kind=kind, matter=f"{kind}:{player.pk}:{about or ''}", subject=player, match=match)
     return _file(draft, reporter, note, message)
@@ -44,7 +42,7 @@ def report(
 
 @transaction.atomic
 def report_tournament(*, reporter: User, tournament: Tournament, note: str = "") -> Case:
-    """A case about its name, for which any organiser answers."""
+    """Report a tournament's name. The case is against its organiser, if it has one."""
     ensure_may_play(reporter)
     if reporter == tournament.organiser:
         raise Invalid(_("You cannot report yourself."))
@@ -77,7 +75,7 @@ def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = 
             message_number=number,
             conversation=evidence.around(message) if message else evidence.latest_if_public(match),
         )
-    except IntegrityError:  # A double tap.
+    except IntegrityError:  # The same report was submitted twice at once.
         raise AlreadyReported from None
     case.reporters = case.reports.order_by().values("reporter").distinct().count()
     case.save(update_fields=["reporters"])
@@ -125,7 +123,7 @@ def mark_as_read(*, user: User, sanction_id: int | None) -> None:
     user.sanctions.filter(pk=sanction_id or 0).update(read=True)
 
 
-def _ensure_it_fits(
+def _validate_report(
     reporter: User, player: User, kind: Case.Kind, match: Match | None, message: ChatMessage | None
 ) -> None:
     if reporter == player:
@@ -136,7 +134,7 @@ def _ensure_it_fits(
     if message:
         if match is None or (message.match_id, message.user_id) != (match.pk, player.pk):
             raise Invalid
-        # Whoever cannot read a table's chat must not be able to open it to staff.
+        # Only seated players may report a message, because a report reveals the chat to staff.
         if not match.seats.filter(user=reporter).exists():
             raise NotSeated
     elif match and not match.seats.filter(user=player).exists():

@@ -41,7 +41,7 @@ def is_active_staff(user: User) -> bool:
 
 
 def may(staff: User, action: Action, player: User | None = None) -> bool:
-    """Whether their role allows the action. `ensure_impartial` checks conflicts of interest."""
+    """Whether the staff role allows the action. `ensure_impartial` checks conflicts of interest."""
     on_staff = player is not None and player.is_staff and action in NOT_AMONG_MODERATORS
     return staff.is_superuser or not (action in FOR_ADMINISTRATORS or on_staff)
 
@@ -64,10 +64,10 @@ def ensure_impartial(staff: User, subject: ReportSubject) -> None:
 
 
 def ensure_may_decide(staff: User, subject: ReportSubject) -> None:
-    """A case that was passed up falls back to the team if no administrator may decide it."""
+    """Refuse a conflict of interest. Escalated cases need an administrator, if one is eligible."""
     ensure_impartial(staff, subject)
     case = subject.case
-    if subject.sanction and not case:  # Lifting it would close its appeal.
+    if subject.sanction and not case:  # Lifting a sanction also closes its open appeal.
         case = subject.sanction.cases.open().first()
     if case and case.passed_up and not staff.is_superuser and administrators_for(case):
         raise WithAdministrators
@@ -100,7 +100,7 @@ def _is_part_of(staff: User, subject: ReportSubject) -> bool:
         return True
     if subject.pair and staff.seats.filter(match__in=subject.pair.meetings()).exists():
         return True
-    if subject.sanction:  # The case that led to it.
+    if subject.sanction:  # Check the case that led to the sanction.
         related = Q(sanction=subject.sanction.original_id or subject.sanction.pk)
     elif subject.case:
         related = Q(pk=subject.case.pk)
@@ -114,6 +114,6 @@ def _is_part_of(staff: User, subject: ReportSubject) -> bool:
 
 
 def _has_a_stake(staff: User, tournament: Tournament) -> bool:
-    """Having only signed up is none: an administrator can still call off next week's."""
+    """Whether they organised or played in the tournament. Only signing up is not a conflict."""
     has_played = staff.entries.filter(tournament=tournament, placings__isnull=False).exists()
     return has_played or tournament.organiser_id == staff.pk

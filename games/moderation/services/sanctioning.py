@@ -1,5 +1,3 @@
-"""Imposing and lifting sanctions."""
-
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any
@@ -36,10 +34,10 @@ def impose(
     length: timedelta | None,
     reported_at: datetime | None = None,
 ) -> Sanction:
-    """A mute or a ban also reaches whoever took the player's place after they were reported."""
+    """Create a sanction. A mute or ban is copied to identities that the player switched to."""
     now = timezone.now()
-    heirs = _heirs(player, reported_at or now) if kind in Sanction.RESTRICTING else []
-    accounts.lock_users(player, *heirs)
+    successors = _successors(player, reported_at or now) if kind in Sanction.RESTRICTING else []
+    accounts.lock_users(player, *successors)
     length = WARNING_LASTS if kind == Sanction.Kind.WARNING else length
     sanction = Sanction.objects.create(
         user=player,
@@ -51,13 +49,13 @@ def impose(
         former_name=player.own_name if kind == Sanction.Kind.RENAME else "",
     )
     _enforce(sanction)
-    for heir in heirs:
-        _copy(Sanction.objects.filter(pk=sanction.pk), heir)
+    for successor in successors:
+        _copy(Sanction.objects.filter(pk=sanction.pk), successor)
     return sanction
 
 
 def impose_again(sanction: Sanction) -> None:
-    """Store a sanction that a restore would lose, and enforce it if it still runs."""
+    """Save a sanction that restoring a backup would lose, and enforce it if still in force."""
     sanction.save()
     if sanction.is_in_force:
         _enforce(sanction)
@@ -66,7 +64,7 @@ def impose_again(sanction: Sanction) -> None:
 def was_just_imposed(
     *, staff: User, player: User, kind: Sanction.Kind, reason: str, length: timedelta | None
 ) -> bool:
-    """Whether this would repeat the moderator's own sanction. It locks the player."""
+    """Whether this moderator just imposed an identical sanction. Locks the player's row."""
     accounts.lock_users(player)
     recent = player.sanctions.in_force().filter(created_at__gte=timezone.now() - REPEAT_WITHIN)
     same = recent.filter(kind=kind, reason=reason, issued_by=staff)
@@ -102,7 +100,7 @@ def copy_to_new_user(*, user: User, sanction_ids: Collection[int]) -> None:
 
 
 def copy_to_successor(*, succession: Succession, **signal: Any) -> None:
-    """Listens to `succeeded`. This covers a sanction that the browser's cookie never saw."""
+    """On `succeeded`, copy mutes and bans to the new identity, even if the cookie lacks them."""
     running = succession.earlier.sanctions.in_force().filter(kind__in=Sanction.RESTRICTING)
     ids = [sanction.original_id or sanction.pk for sanction in running]
     if succession.same_person:
@@ -123,8 +121,8 @@ def _copy(originals: QuerySet[Sanction], user: User) -> None:
             user.refresh_from_db(fields=["access_version"])
 
 
-def _heirs(player: User, since: datetime) -> list[User]:
-    """The users who took the player's place. In a shared browser, older accounts are spared."""
+def _successors(player: User, since: datetime) -> list[User]:
+    """The identities that the player switched to. Older accounts on a shared browser are exempt."""
     following = player.successors.passing_on(since)
     following = following.filter(Q(same_person=True) | Q(later__date_joined__gte=since))
     return [succession.later for succession in following.select_related("later").order_by("later")]

@@ -1,4 +1,4 @@
-"""Codes from an authenticator app (TOTP), for staff."""
+"""Two-factor authentication for staff, with codes from an authenticator app (TOTP)."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -18,7 +18,7 @@ def device_of(user: User) -> TOTPDevice:
 
 
 def check_code(*, user: User, code: str) -> TOTPDevice:
-    """The first right code turns the device on. Each wrong one doubles the wait for the next."""
+    """Verify a code. The first valid one confirms the device; each wrong one doubles the delay."""
     with transaction.atomic():
         device = TOTPDevice.objects.select_for_update().get(pk=device_of(user).pk)
         allowed, delay = device.verify_is_allowed()
@@ -29,7 +29,7 @@ def check_code(*, user: User, code: str) -> TOTPDevice:
             device.confirmed = True
             device.save()
             audit.record(Action.FACTOR_ON, actor=user, player=user)
-    if not is_right:  # Outside the transaction, which must keep the count of wrong codes.
+    if not is_right:  # Raise outside the transaction, or the failure count would be rolled back.
         raise Refused(_("That code is wrong, or was used already. Wait for the next one."))
     return device
 

@@ -1,4 +1,4 @@
-"""What an action is taken on, and which actions make sense there."""
+"""The target of a moderation action (case, player, match and so on), and the actions that apply."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -19,7 +19,7 @@ SANCTIONS = {
     Action.BAN: Sanction.Kind.BAN,
 }
 WITH_A_LENGTH = {Action.MUTE, Action.BAN}
-# These put things right rather than punish, and can go with any sanction.
+# Corrective actions, which undo harm rather than punish. They can accompany any sanction.
 REPAIRS = {
     Action.HIDE,
     Action.HIDE_RECENT,
@@ -59,7 +59,7 @@ class ReportSubject:
                 return cls(pair=obj)
 
     def actions(self) -> list[Action]:
-        """The actions that apply here. rights.py decides who may take them."""
+        """The actions that apply to this target. rights.py decides who may take them."""
         if self.case and self.case.decided_at:
             return []
         if self.sanction:
@@ -81,7 +81,7 @@ class ReportSubject:
         player = self.player
         if player is None or (player.is_deleted and self.case is None):
             return {}
-        if player.is_deleted:  # A mute or a ban still follows their browser.
+        if player.is_deleted:  # A mute or ban still applies to new accounts in their browser.
             return dict.fromkeys([*WITH_A_LENGTH, Action.HIDE_RECENT], True)
         renaming = Sanction.objects.in_force().filter(user=player, kind=Sanction.Kind.RENAME)
         fitting = dict.fromkeys([*SANCTIONS, Action.HIDE_RECENT], True)

@@ -1,4 +1,4 @@
-"""Finds pairs whose rated results look traded. It only lists them: a person judges."""
+"""Finds pairs of players who seem to trade rated wins, and lists them for a moderator to judge."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -13,8 +13,8 @@ from games.moderation.models import Clearance
 from games.moderation.services.pairs import Pair, annulled
 
 LOOKS_BACK = timedelta(days=30)
-FEWEST_GIFTS = 3  # A gift is a match that one of them won and the other gave up.
-FEWEST_WINS = 8  # Equal players get eight out of eight one way or the other once in 128 times.
+FEWEST_GIFTS = 3  # A "gift" is a match that one player won and the other resigned or timed out of.
+FEWEST_WINS = 8  # Between equal players, an 8-0 record happens by chance only once in 128.
 MOST_LISTED = 10
 GIVING_UP = (Seat.Departure.RESIGNED, Seat.Departure.CLOCK)
 
@@ -24,11 +24,11 @@ class Suspicion:
     pair: Pair
     meetings: int
     gifts: int
-    wins: int  # Of whichever has more.
+    wins: int  # The wins of whichever player has more.
 
 
 def for_desk(staff: User) -> list[Suspicion]:
-    """The most gifts first. Staff are never shown a pair that they are one of."""
+    """Suspicious pairs, ordered by number of forfeits, except pairs that include `staff`."""
     recent = Match.objects.ended_since(timezone.now() - LOOKS_BACK).filter(rated=True)
     rows = _suspicious(recent).exclude(user=staff).exclude(other=staff.pk)
     rows = rows.order_by("-gifts", "-meetings", "user", "other")[:MOST_LISTED]
@@ -50,7 +50,7 @@ def looks_traded(pair: Pair) -> bool:
 
 
 def _suspicious(matches: QuerySet[Match]) -> QuerySet[Any]:
-    """Half of their meetings were gifts, either way round; or one of them won nine in ten."""
+    """Find pairs where at least half the matches were forfeited, or one player won 90% or more."""
     standing = matches.filter(~annulled("pk")).values("pk")
     meetings = Seat.objects.filter(match__in=standing, place__isnull=False).annotate(
         other=F("match__seats__user"),

@@ -1,5 +1,3 @@
-"""Changing the list of blocked words."""
-
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import Any
@@ -14,7 +12,7 @@ from games.moderation.services import audit, rights
 from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Refused
 
-MOST_WORDS = 2000  # Every typed message is checked against all of them.
+MOST_WORDS = 2000  # Limited, because every chat message is checked against every word.
 
 
 def starter_list() -> list[BlockedWord]:
@@ -24,7 +22,7 @@ def starter_list() -> list[BlockedWord]:
 
 
 def not_listed(words: Iterable[BlockedWord]) -> list[BlockedWord]:
-    """Those that the list lacks in any spelling, each once."""
+    """Return the words that are not yet blocked in any spelling, without duplicates."""
     known, new = {word.key for word in BlockedWord.objects.all()}, []
     for word in words:
         if (key := word.key) not in known:
@@ -35,7 +33,7 @@ def not_listed(words: Iterable[BlockedWord]) -> list[BlockedWord]:
 
 @transaction.atomic
 def add(*, staff: User, words: Iterable[BlockedWord]) -> list[BlockedWord]:
-    """Add those that are not listed yet, all or none, and return them."""
+    """Block the words that are not yet listed, all or none, and return them."""
     rights.ensure_may(staff, Action.ADD_WORD)
     if not (new := not_listed(words)):
         return []
@@ -49,7 +47,6 @@ def add(*, staff: User, words: Iterable[BlockedWord]) -> list[BlockedWord]:
 
 @transaction.atomic
 def remove(*, staff: User, word_id: int) -> None:
-    """Does nothing if the word is off the list already."""
     rights.ensure_may(staff, Action.REMOVE_WORD)
     if word := BlockedWord.objects.select_for_update().filter(pk=word_id).first():
         word.delete()
@@ -59,7 +56,7 @@ def remove(*, staff: User, word_id: int) -> None:
 def start_new_site(
     *, using: str, plan: Sequence[tuple[Migration, bool]] = (), **signal: Any
 ) -> None:
-    """Listens to `post_migrate`. A data migration would also fill the list of an existing site."""
+    """On `post_migrate`, add the starter words. A data migration would also affect old sites."""
     applied = {(step.app_label, step.name) for step, backwards in plan if not backwards}
     if ("accounts", "0001_initial") in applied:
         BlockedWord.objects.using(using).bulk_create(starter_list(), ignore_conflicts=True)

@@ -20,7 +20,7 @@ GRAVEST_FIRST = [Sanction.Kind.BAN, Sanction.Kind.RENAME, Sanction.Kind.MUTE, Sa
 
 @register.simple_tag(takes_context=True)
 def notices(context: Context) -> dict[str, Any]:
-    """The current user's sanctions, for the notice status bar."""
+    """The current user's active sanctions, for display in the status bar."""
     user = visitor(context["request"])
     if user is None or not user.may_have_notices:
         return {}
@@ -29,7 +29,7 @@ def notices(context: Context) -> dict[str, Any]:
     appeal = Case.objects.appeals().filter(sanction=OuterRef("pk"))
     shown: list[Sanction] = []
     for one in unread.annotate(appealed=Exists(appeal)).longest_first():
-        # Of two mutes or two bans, only the longer says when the player is free again.
+        # Show only the longest mute and the longest ban, which say when the restriction ends.
         if not (one.restricts and any(other.kind == one.kind for other in shown)):
             shown.append(one)
     shown.sort(key=lambda one: GRAVEST_FIRST.index(Sanction.Kind(one.kind)))

@@ -46,7 +46,7 @@ class Command(BaseCommand):
                 raise CommandError("The demo is running already.") from None
             self.create_data(database)
             Thread(target=_keep_bots_playing, daemon=True).start()
-            worker.wake()  # For the reviews that the scene asked for.
+            worker.wake()  # Start processing the match reviews that the demo data queued.
             call_command("serve", host=host, port=port)
 
     def start_again_in(self, folder: Path) -> None:
@@ -59,7 +59,7 @@ class Command(BaseCommand):
         connection.close()
         for suffix in ("", "-wal", "-shm"):
             Path(f"{database}{suffix}").unlink(missing_ok=True)
-        shutil.rmtree(settings.DATA_DIR / "backups", ignore_errors=True)  # Of the last demo.
+        shutil.rmtree(settings.DATA_DIR / "backups", ignore_errors=True)  # From the previous run.
         call_command("migrate", interactive=False, verbosity=0)
         sign_ins = scene.set_the_scene()
         scene.keep_bots_playing()
