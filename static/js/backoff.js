@@ -1,7 +1,7 @@
-// How long to wait before asking a busy or absent server again.
+// Computes the delay before a request is retried, when the server is busy or unreachable.
 let busyUntil = 0;
 
-/** Call it with every failed answer's Retry-After header, or null. */
+/** Delays retries by a response's Retry-After header (null if absent), up to 60 seconds plus jitter. */
 export function noteRetryAfter(header) {
   const seconds = Math.min(Number(header), 60);
   if (seconds > 0) busyUntil = performance.now() + seconds * 1000 * (1 + Math.random() / 2);
@@ -9,7 +9,7 @@ export function noteRetryAfter(header) {
 
 export const busyFor = () => Math.max(busyUntil - performance.now(), 0);
 
-/** Doubles with each failure. The jitter keeps a crowd of pages from returning together. */
+/** A retry delay in milliseconds that doubles with each failure. Jitter stops pages from all retrying at once. */
 export function backoff(failures, first, longest) {
   return Math.max(Math.min(first * 2 ** failures, longest) * (0.5 + Math.random() / 2), busyFor());
 }

@@ -6,13 +6,13 @@ import { apply, isPageOutdated, parse } from "./fragments.js";
 import { reloadUnlessLeaving } from "./page.js";
 import { followNotice } from "./status-bar.js";
 
-// The server is never silent for more than 6 s, or 31 s once told that the page is quiet.
+// Durations in milliseconds. The server sends a message at least every 6 s, or every 31 s to a `quiet` page.
 const LONGEST_SILENCE = 9000;
 const LONGEST_SILENCE_WHEN_QUIET = 45000;
 const REPLY_TIMEOUT = 4000;
 const REPLY_TIMEOUT_ON_WAKING = 1500;
 const OPEN_TIMEOUT = 8000;
-const ACKNOWLEDGE_EVERY = 100; // Messages. The server drops a page that seems 400 behind.
+const ACKNOWLEDGE_EVERY = 100; // In messages. The server disconnects a page with 400 unacknowledged.
 const POLL_EVERY = 1500;
 const POLL_EVERY_WHEN_QUIET = 4000;
 const SIGNED_OUT = 4001;
@@ -33,7 +33,7 @@ export class Connection extends EventTarget {
 
   /**
    * Fires "lost" when the connection fails, and "restored" when the page is up to date again.
-   * A `quiet` page, like any hidden one, is in no hurry to learn that its socket has died.
+   * A `quiet` page, like a hidden tab, gets fewer heartbeats and polls less often.
    */
   constructor(element, { quiet = false } = {}) {
     super();
@@ -53,7 +53,7 @@ export class Connection extends EventTarget {
     return performance.now() + this.#clockOffset;
   }
 
-  /** False if there is no open socket to send on. */
+  /** Sends the message as JSON. Returns false if the socket is not open. */
   send(message, timeout = REPLY_TIMEOUT) {
     if (!this.#isOpen) return false;
     this.#socket.send(JSON.stringify(message));
@@ -89,7 +89,7 @@ export class Connection extends EventTarget {
     const fragment = !status && parse(/^[+=]/.test(data) ? this.#decode(data) : data);
     if (fragment && isPageOutdated(fragment)) return this.#drop();
     this.#received += 1;
-    if (fragment || status.now) this.#cancel("reply"); // A heartbeat answers nothing.
+    if (fragment || status.now) this.#cancel("reply"); // A heartbeat does not count as a reply.
     this.#later("silence", this.#isQuiet ? LONGEST_SILENCE_WHEN_QUIET : LONGEST_SILENCE, () => this.#drop());
     if (fragment) apply(fragment);
     else this.#syncClockAndNotice(status, this.#pingedAt);
@@ -134,7 +134,7 @@ export class Connection extends EventTarget {
     try {
       const answer = await fetch(`${this.urls.poll}?have=${this.#digest}`, { signal: abort.signal, cache: "no-store" });
       noteRetryAfter(answer.headers.get("Retry-After"));
-      // A captive portal also answers, but without this header.
+      // A Wi-Fi login page (captive portal) also responds, but without the X-Digest header.
       if (!answer.headers.has("X-Digest")) throw new Error("The site did not answer.");
       this.#syncClockAndNotice(
         { now: Number(answer.headers.get("X-Now")), notice: answer.headers.get("X-Notice") },

@@ -1,7 +1,7 @@
-// Chromium takes a quick drag for a fling, even where touch-action lets nothing scroll.
-// The next tap then only stops the fling, and clicks nothing. A cancelled touchmove starts no fling.
+// Chromium treats a quick drag as a fling (momentum scroll), even where touch-action forbids scrolling.
+// The next tap then only stops the fling and clicks nothing. Cancelling touchmove prevents the fling.
 
-/** `isOwnGesture(touch)` must say yes at the finger's first move: after that it is too late to cancel. */
+/** `isOwnGesture(touch)` must return true on the first touchmove, because later ones cannot be cancelled. */
 export function preventFlings(element, isOwnGesture) {
   element.addEventListener(
     "touchmove",

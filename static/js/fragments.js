@@ -4,7 +4,7 @@ import { backoff, busyFor, noteRetryAfter } from "./backoff.js";
 import { toast } from "./toast.js";
 
 const PRESERVE_USER_INPUT = {
-  // Only for fields: it would also keep the old label of a focused card or button.
+  // Enabled only for form fields, because Idiomorph would also keep the old label of a focused card or button.
   get ignoreActiveValue() {
     return Boolean(document.activeElement?.matches("input, textarea, select"));
   },
@@ -23,7 +23,7 @@ export function parse(html) {
   return template.content;
 }
 
-/** Fires `fragment:before` and `fragment:after` on each element, or `fragment:refused`. */
+/** Morphs each element into the page, firing `fragment:before` and `fragment:after` (`fragment:refused` on error). */
 export function apply(html) {
   for (const fresh of [...parse(html).children]) {
     if (fresh.id === "refusal") {
@@ -51,8 +51,8 @@ export function isPageOutdated(fragment) {
   return user !== page.user || (release !== page.release && !hasReloadedFor(release));
 }
 
-// While a site's machines run different releases, a reload may bring the same page again.
-// This is read once, so it names the release that the previous page in this tab reloaded for.
+// During a deploy, servers may run different releases, so a reload may return the old page again.
+// To avoid a reload loop, read the release for which the previous page in this tab reloaded.
 const reloadedFor = withStorage(() => sessionStorage.getItem("reloaded-for"));
 
 function hasReloadedFor(release) {
@@ -64,12 +64,12 @@ function withStorage(use) {
   try {
     return use();
   } catch {
-    return null; // Some browsers refuse all storage.
+    return null; // Some browsers block access to storage.
   }
 }
 
-// <i data-follows="stamp-chat" hx-get="…" hx-trigger="stale"> fetches again whenever the page's
-// data-stamp-chat changes. Inside something hidden, it waits until it is shown.
+// A "follower", such as <i data-follows="stamp-chat" hx-get="…" hx-trigger="stale">, repeats its request when
+// the page's version marker data-stamp-chat changes. A hidden follower waits until it is shown.
 const fetchedAt = new WeakMap();
 const followers = () => [...document.querySelectorAll("[data-follows]")].filter((one) => !one.closest("[hidden]"));
 const stampsOf = (follower) =>
@@ -95,7 +95,7 @@ export function refreshFollowers() {
 
 for (const follower of followers()) fetchedAt.set(follower, stampsOf(follower));
 
-// Requests that nobody tapped for back off after a failure, and wait while the server says it is busy.
+// Background requests back off after a failure, and pause until the server's Retry-After time has passed.
 let failures = 0;
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (event.target.matches("[data-quiet]") && busyFor()) event.preventDefault();

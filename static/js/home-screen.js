@@ -1,9 +1,9 @@
-// For the app on an iPhone's or iPad's home screen, which has its own cookies and no browser bar.
+// Loaded when the site runs as an iOS home screen app, which has its own cookies and no browser toolbar.
 import { toast } from "./toast.js";
 
 for (const note of document.querySelectorAll("[data-home-screen]")) note.hidden = false;
 
-// iOS would show a download in place of the app, with no way back. The share sheet can save it instead.
+// iOS would open a download over the app with no way back, so downloads go through the share sheet instead.
 const unshared = new WeakMap();
 
 async function fetchFile(url, options) {
@@ -19,7 +19,7 @@ async function share(control, url, options) {
     if (!unshared.has(control)) unshared.set(control, await fetchFile(url, options));
     await navigator.share({ files: [unshared.get(control)] });
   } catch ({ name }) {
-    // The sheet opens only soon after a tap, so a file that came slowly waits for the next one.
+    // iOS opens the share sheet only just after a tap. After a slow download, keep the file for the next tap.
     if (name === "NotAllowedError") return toast("ready");
     if (name !== "AbortError") toast("unreachable");
   }

@@ -1,16 +1,16 @@
-// Lets invitations reach a page that shows neither a table nor the lobby.
+// Opens a socket for notifications, such as invitations, on pages that have no socket of their own.
 import { Connection } from "./connection.js";
 
-const PASSING_THROUGH = 1500; // A page that is left sooner than this opens no socket.
+const PASSING_THROUGH = 1500; // Milliseconds before connecting, so that a brief visit opens no socket.
 const REFRESH_EVERY = 30000;
 
 setTimeout(() => {
   const connection = new Connection(document.getElementById("listening"), { quiet: true });
-  // Such a page is still of use without a connection, so it does not complain.
+  // These pages work without a connection, so hide the offline warning.
   connection.addEventListener("lost", () => (document.getElementById("offline").hidden = true));
 }, PASSING_THROUGH);
 
-// No stamp follows who is online, so a list of friends asks again while someone is looking at it.
+// The server does not push changes in who is online, so the friends list polls while the tab is visible.
 const list = document.querySelector("[data-refreshes]");
 if (list) {
   const refresh = () => document.hidden || htmx.trigger(list, "stale");

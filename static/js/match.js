@@ -1,4 +1,4 @@
-// The live table: ties the connection, the hand, the clock and the effects together.
+// The match page's entry point. It sets up the connection, move selection, the clock and the animations.
 import { Connection } from "./connection.js";
 import { animateUpdates, launch } from "./table/animation.js";
 import { announce, announceUpdates } from "./table/announcer.js";
@@ -39,7 +39,7 @@ live.addEventListener("click", ({ target }) => {
 document.addEventListener("fragment:refused", () => selection.release());
 connection.addEventListener("lost", () => selection.release());
 
-// The host may change the game before the deal, and each has its own art and scripts.
+// Reload if the host changes the ruleset before the deal, because each ruleset has its own images and scripts.
 const { ruleset } = table().dataset;
 onUpdate(() => table().dataset.ruleset === ruleset || location.reload());
 

@@ -1,4 +1,4 @@
-// The offline page stands in at the address that was asked for, and loads it once the site answers.
+// The offline page is shown at the URL that failed to load. It reloads that URL once the server responds.
 import { backoff, noteRetryAfter } from "./backoff.js";
 import "./page.js";
 

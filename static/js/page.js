@@ -1,17 +1,17 @@
-// What every page does, the panel's too: forms, Back, and the reader's time zone.
+// Form handling, the Back button and the time zone cookie, for every page including the moderators' panel.
 import { csrfToken } from "./cookies.js";
 
 document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 
-// After a POST this makes Back and reload open the address, instead of sending the form again.
+// Replace the history entry, so that Back and reload after a POST send a GET instead of resubmitting the form.
 history.replaceState(null, "", document.querySelector("main[data-address]")?.dataset.address);
 
-// Some browsers keep even a no-store page for Back. It may be out of date, or a signed-out user's.
+// Some browsers restore even a no-store page on Back. Hide and reload it: it may be stale, or a signed-out user's.
 addEventListener("pagehide", ({ persisted }) => (document.documentElement.hidden = persisted));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-// A form may change who is signed in before its next page arrives, and a reload would cancel that page.
-const LONGEST_NAVIGATION = 15000; // No event says that one was stopped.
+// Track navigation: a sign-in form can trigger a reload before its response arrives, which would cancel the response.
+const LONGEST_NAVIGATION = 15000; // In milliseconds. Browsers fire no event when a navigation is cancelled.
 let leftAt = -Infinity;
 const noteLeaving = ({ defaultPrevented }) => {
   if (!defaultPrevented) leftAt = performance.now();
@@ -23,7 +23,7 @@ export function reloadUnlessLeaving() {
   if (performance.now() - leftAt > LONGEST_NAVIGATION) location.reload();
 }
 
-// The server does a form's work once for each id. A form that stays on the page gets a new id with its answer.
+// form_id is an idempotency key: the server handles each value once. An htmx form gets a new one after a success.
 let formId = Math.random();
 addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (target.matches("form") && detail.successful) formId = Math.random();
@@ -35,14 +35,14 @@ addEventListener(
     if (!form.matches("[method=post], [hx-post]")) return;
     if (!form.elements.form_id) form.insertAdjacentHTML("beforeend", '<input type="hidden" name="form_id">');
     form.elements.form_id.value = formId;
-    // The token changes at sign-in, perhaps in another tab.
+    // The CSRF token changes at sign-in, perhaps in another tab, so copy the current one from the cookie.
     const token = form.elements.csrfmiddlewaretoken;
     if (token && csrfToken()) token.value = csrfToken();
   },
   true,
 );
 
-// A question that unfolds below the screen's edge would look like a tap that did nothing.
+// Scroll an opened confirmation into view. Below the edge of the screen, the tap would seem to have done nothing.
 addEventListener(
   "toggle",
   ({ target }) => target.matches("[data-asks][open]") && target.scrollIntoView({ block: "nearest" }),

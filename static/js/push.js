@@ -1,11 +1,11 @@
-// The switch for Web Push. It is on only while both the browser and the server have the subscription.
+// The Web Push toggle. It shows "on" only while both the browser and the server have the subscription.
 import { csrfToken } from "./cookies.js";
 import { apply } from "./fragments.js";
 import { toast } from "./toast.js";
 
 const box = document.querySelector("[data-push]");
 const button = box.querySelector("button");
-const PATIENCE = 20_000; // Where the push service is blocked, subscribing may never end.
+const PATIENCE = 20_000; // Timeout in milliseconds. Subscribing can hang if the push service is blocked.
 
 function show(state) {
   box.dataset.state = state;
@@ -21,7 +21,7 @@ async function currentSubscription() {
   return (await navigator.serviceWorker.getRegistration())?.pushManager.getSubscription();
 }
 
-/** Whether the server accepted it. If not, the reason is shown. */
+/** POSTs the fields and returns whether the request succeeded. A failure is shown in a toast. */
 async function tellServer(url, fields) {
   try {
     const headers = { "X-CSRFToken": csrfToken(), "HX-Request": "true" };
@@ -37,17 +37,17 @@ async function tellServer(url, fields) {
 }
 
 async function turnOn() {
-  // Before any other wait: Safari asks only in direct answer to a tap.
+  // This must be the first await, because Safari shows the permission prompt only directly after a tap.
   const permission = await Notification.requestPermission();
   if (permission !== "granted") return permission === "denied" ? "denied" : "off";
   const { pushManager } = await inTime(navigator.serviceWorker.ready);
-  // An old one may belong to an earlier user of this browser, or to an earlier key of the site.
+  // Drop any existing subscription. It may belong to a previous user of this browser, or use an old server key.
   await (await pushManager.getSubscription())?.unsubscribe();
   const options = { userVisibleOnly: true, applicationServerKey: box.dataset.key };
   const subscription = await inTime(pushManager.subscribe(options));
   const { endpoint, keys } = subscription.toJSON();
   if (await tellServer(box.dataset.on, { endpoint, ...keys })) return "on";
-  await subscription.unsubscribe(); // The server may have stored it, and only the answer was lost.
+  await subscription.unsubscribe(); // The server may have saved the subscription even though the request failed.
   return "off";
 }
 

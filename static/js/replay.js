@@ -1,4 +1,4 @@
-// The replay: the controls choose a move and a viewpoint, and the table follows.
+// The replay page. Its controls choose a move and a seat to watch from, and the table shows that position.
 import { apply } from "./fragments.js";
 import { listenToKeys, listenToSwipes } from "./replay/gestures.js";
 import { markAddress, markMove } from "./replay/marks.js";
@@ -52,7 +52,7 @@ async function show(move, { scrubbing = false } = {}) {
   if (isPlaying()) timer = setTimeout(() => show(wanted + 1), MOVE_INTERVAL / speed.value);
 }
 
-/** The position failed to load: reset the controls to the one that is shown. */
+/** Resets the controls to the displayed position after another position has failed to load. */
 function revertControls() {
   const shown = table().dataset;
   [wanted, seat.value, hands.checked] = [Number(shown.move), shown.me, "hands" in shown];
@@ -88,7 +88,7 @@ const actions = {
   },
 };
 
-/** On a phone, the lists push the table off the screen. The stage is at the top of the page. */
+/** Scrolls back up to the table, which on a phone is off screen while the user is at the lists below it. */
 function bringTableIntoView() {
   if (boxOf(table()).top < 0) scrollTo(0, 0);
 }

@@ -1,4 +1,4 @@
-// Turns off the table sizes that the chosen ruleset does not have.
+// Disables the table sizes that the chosen ruleset does not allow.
 const choices = [...document.querySelectorAll("[name=ruleset][data-most-seats]")];
 
 function limitSizes() {

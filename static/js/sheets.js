@@ -1,4 +1,4 @@
-// [data-opens="id"] opens a sheet; [data-closes], Escape or a tap outside closes it.
+// Sheets are modal dialogs. [data-opens="id"] opens one; [data-closes], Escape or a tap outside closes it.
 import { refreshFollowers } from "./fragments.js";
 
 let sheet = null;
@@ -10,7 +10,7 @@ export function openSheet(id, from = document.activeElement) {
   [sheet, opener] = [document.getElementById(id), from];
   sheet.hidden = false;
   sheet.firstElementChild.focus();
-  // Where the browser allows it, Android's Back closes the sheet, and not the match.
+  // Where CloseWatcher is supported, Android's Back button closes the dialog instead of leaving the page.
   backButton = window.CloseWatcher && new CloseWatcher();
   backButton?.addEventListener("close", closeSheet);
   refreshFollowers();

@@ -1,4 +1,4 @@
-// What every page has: htmx's set-up, the service worker, sheets, copying and sharing.
+// The site-wide entry point. It sets up htmx, the service worker, dialogs, and the copy and share buttons.
 import { csrfToken } from "./cookies.js";
 import { apply, isForAnotherUser, parse } from "./fragments.js";
 import { reloadUnlessLeaving } from "./page.js";
@@ -10,7 +10,7 @@ import "./taps.js";
 // Plain HTTP and some private windows have no service workers. The site works without one.
 addEventListener("load", () => navigator.serviceWorker?.register("/service-worker.js").catch(() => {}));
 
-// Only Safari has `standalone`, and a Mac has no touch screen.
+// Detect an iOS home screen app: only Safari has `standalone`, and a Mac has no touch screen.
 if (navigator.standalone && navigator.maxTouchPoints) import("./home-screen.js");
 
 htmx.defineExtension("live", {
@@ -24,20 +24,20 @@ htmx.defineExtension("live", {
 
 document.addEventListener("DOMContentLoaded", () => document.body.removeAttribute("data-loading"));
 
-// htmx drops the answer to a control that an update has removed meanwhile, but it may sign in a new guest.
+// htmx ignores a response if its element has since been removed. That response may still have signed in a new guest.
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr }, target }) => {
   xhr.addEventListener("load", () => {
     if (!target.isConnected && isForAnotherUser(parse(xhr.responseText))) reloadUnlessLeaving();
   });
 });
 
-// The token changes at sign-in, perhaps in another tab, so it is read when it is needed.
+// The CSRF token changes at sign-in, perhaps in another tab, so read it from the cookie for each request.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
   detail.formData.delete("csrfmiddlewaretoken");
 });
 
-// Ignore a double submit, which would only make the browser drop the first answer and ask again.
+// Ignore a double submit, which would make the browser abandon the first response and repeat the request.
 const sentAt = new Map();
 addEventListener("submit", (event) => {
   if (event.defaultPrevented || event.target.method !== "post") return;

@@ -18,11 +18,11 @@ export function followNotice(stamp) {
   }, Math.random() * NOTICE_JITTER);
 }
 
-// Pages without a socket learn of a search from the tab that began it, or when they become visible.
+// A page without a socket refreshes the status bar when another tab starts a quick match search, or when shown.
 const otherTabs = window.BroadcastChannel && new BroadcastChannel("search");
 otherTabs?.addEventListener("message", refresh);
 if (isSearching()) otherTabs?.postMessage("begun");
-// A page that Back has restored is still hidden by page.js, and is about to reload.
+// Skip the refresh on a page restored by the Back button: page.js has hidden it and is about to reload it.
 document.addEventListener("visibilitychange", () => document.hidden || document.documentElement.hidden || refresh());
 
 // Suspend the search when the tab closes, so that an absent player is not matched.

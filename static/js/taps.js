@@ -1,4 +1,4 @@
-// Stops stray taps. For a moment, an invisible shield covers the spot that was just tapped, and any
+// Prevents accidental taps. An invisible element (a "shield") briefly covers the spot just tapped, and any
 // control that an update has just added, moved or changed. The keyboard is not affected.
 // A shield is an element, not a filter on clicks, so that browser automation waits for it to go.
 
@@ -24,11 +24,11 @@ addEventListener("click", ({ target, detail, clientX, clientY }) => {
   try {
     sessionStorage.tap = JSON.stringify([spot, Date.now() + MOMENT]);
   } catch {
-    // Without storage, the shield ends with this page.
+    // Storage is blocked, so the next page cannot restore the tap shield.
   }
 });
 
-// The first tap of a double tap may have opened this page.
+// Restore the previous page's tap shield, in case the first half of a double tap opened this page.
 try {
   const [spot, until] = JSON.parse(sessionStorage.tap);
   if (until > Date.now()) shield(spot, Math.min(until - Date.now(), MOMENT));
@@ -36,7 +36,7 @@ try {
   // No tap was stored.
 }
 
-// Cards and pigs are left out, so that play is never held up. A move takes two taps, or a drag.
+// Cards and pigs get no tap shield, so that play is never delayed. A move already needs two taps or a drag.
 const controls = () => [...document.querySelectorAll(CONTROLS)].filter((control) => !control.closest(".table"));
 const measure = (control) => ({
   box: control.getBoundingClientRect(),

@@ -9,12 +9,12 @@ export function toast(message) {
   timer = setTimeout(() => (element.hidden = true), 2500 + element.textContent.length * 50);
 }
 
-// A refusal can come with a reload, when the refused request made a guest. Show it again afterwards.
+// Keep the toast across a reload. A rejected request can both show an error and create a guest, which reloads the page.
 addEventListener("pagehide", () => {
   try {
     sessionStorage.toast = element.hidden ? "" : element.textContent;
   } catch {
-    // Without storage, the message ends with this page.
+    // Storage is blocked, so the toast will not survive a reload.
   }
 });
 try {

@@ -1,4 +1,4 @@
-// The guided match: each lesson is shown once, when the table first gives a reason for it.
+// Runs the tutorial match. Each lesson is shown once, when it first applies to the position.
 // A lesson stays until the learner taps or moves, so the bot's moves never cut reading short.
 import { all, facts, isMyTurn, one, onUpdate, table } from "../table/dom.js";
 import { coach, next, rememberedLessons, showLesson } from "./lessons.js";
@@ -14,7 +14,7 @@ function dueLessons() {
     "goal",
     "turn",
     isMyTurn() && !one("[data-targets]") && "stuck",
-    one(".pig.dirty") && "rain", // A whole match can pass without this card, so it is not waited for.
+    one(".pig.dirty") && "rain", // Taught early, because the rain card may never appear in a match.
     ...played.reverse(),
     one(".seat:not(:first-child) .flag") && "danger",
     one(".seat:first-child .flag") && "nearly",
@@ -51,7 +51,7 @@ document.addEventListener("click", ({ target }) => {
 onUpdate((before) => {
   coach.hidden = table().dataset.state !== "playing";
   if (coach.hidden || before.move === facts().move) return;
-  if (!isMyTurn() && shown !== "stuck") return; // That lesson ends as soon as the hand changes.
+  if (!isMyTurn() && shown !== "stuck") return; // The "stuck" lesson ends even during the bot's turn.
   finishLesson();
   taught.add("turn"); // The learner has already taken a turn.
   show(isMyTurn() ? dueLessons()[0] : "rest");

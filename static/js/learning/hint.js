@@ -1,4 +1,4 @@
-// The hint button, and the server's advice shown on the table. The server decides who may ask.
+// Shows the hint button and highlights the move that the server suggests. The server checks who may get hints.
 import { announce } from "../table/announcer.js";
 import { all, isMyTurn, one, onUpdate, pigAt, table } from "../table/dom.js";
 
@@ -13,7 +13,7 @@ function updateButton() {
   button.disabled = !isMyTurn();
 }
 
-// An update replaces the table's classes, and so wipes the marks.
+// Highlights the suggested cards and pig. It runs after every table update, which resets their classes.
 function markAdvice() {
   const { cards, target, then } = advice.dataset;
   const marks = ["advised", `to-${then}`];
@@ -30,7 +30,7 @@ function markAdvice() {
 
 document.addEventListener("fragment:after", ({ target }) => {
   if (target !== advice || !isCurrent()) return;
-  // A half-chosen move would give the marked cards another meaning.
+  // Clear the player's partial selection, which would change what a tap on a highlighted card does.
   const exchanging = advice.dataset.then === "exchange" && table().matches(".exchanging");
   document.dispatchEvent(new CustomEvent("selection:restart", { detail: { exchanging } }));
   markAdvice();
@@ -41,7 +41,7 @@ onUpdate(() => {
   updateButton();
   if (!isCurrent()) return;
   markAdvice();
-  // A move that is being chosen has its own prompt.
+  // Do not overwrite the prompt while the player is selecting a move.
   if (!one("[aria-pressed=true]") && !table().matches(".exchanging")) showAdviceText();
 });
 updateButton();

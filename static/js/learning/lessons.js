@@ -1,4 +1,4 @@
-// The coach's box, which shows one lesson at a time, and the memory of those that were read.
+// Shows one tutorial lesson at a time in the coach's box, and records which lessons have been read.
 import { announce } from "../table/announcer.js";
 
 export const coach = document.getElementById("coach");
@@ -12,7 +12,7 @@ export function showLesson(lesson, { quietly }) {
   }
 }
 
-/** `storage` is "localStorage" or "sessionStorage". Without it, a reload starts the lessons again. */
+/** The set of lessons already read, saved in the Web Storage area named by `storage` if the browser allows it. */
 export function rememberedLessons(storage, key) {
   const attempt = (action) => {
     try {

@@ -1,5 +1,5 @@
-// At a table with cards that the classic game lacks, the coach explains each of them once to a browser.
-// A lesson ends with "Got it" or the player's own move, and the coach leaves after the last one.
+// Explains each card that is not in the classic game, once per browser.
+// A lesson ends on "Got it" or the player's own move. The coach's box is removed after the last lesson.
 import { all, facts, one, onUpdate } from "../table/dom.js";
 import { coach, lessons, next, rememberedLessons, showLesson } from "./lessons.js";
 
@@ -7,7 +7,7 @@ const taught = rememberedLessons("localStorage", `taught:${coach.dataset.ruleset
 const isDue = (lesson) => lessons.includes(lesson) && !taught.has(lesson);
 let shown = null;
 
-/** Not by the cards in the hand, which the next person on a shared phone must not learn. */
+/** Picks the next lesson. It ignores the hand, so that a lesson reveals no card to others on a shared phone. */
 function dueLesson() {
   const played = all(".log li").map((move) => move.dataset.play.split(" ")[0]);
   return ["goal", ...played.reverse(), ...lessons].find(isDue);

@@ -1,4 +1,4 @@
-// Refuses a file that is too large before it is sent: the server would hang up in mid-upload.
+// Rejects an oversized file before upload, because the server would close the connection part-way through.
 
 const form = document.getElementById("open-record");
 const input = form.elements.record;
@@ -15,4 +15,4 @@ function checkSize() {
 }
 
 input.addEventListener("change", checkSize);
-if (input.files.length) checkSize(); // On a slow network, a file can be chosen before this script has come.
+if (input.files.length) checkSize(); // On a slow network, a file may be chosen before this script loads.

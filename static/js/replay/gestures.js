@@ -1,7 +1,7 @@
-// Keys and swipes. Time runs left to right in both languages, as on any media player.
+// Keyboard and swipe controls for the replay. The right arrow means "next" in Persian too, as in media players.
 import { preventFlings } from "../flings.js";
 
-const SWIPE = 40; // Pixels.
+const SWIPE = 40; // The shortest swipe, in pixels.
 
 export function listenToKeys(actions) {
   const byKey = {

@@ -17,13 +17,13 @@ export function markMove(move, last, viewpoint) {
   markInList(move);
   markPlayOn(move, new URLSearchParams(viewpoint).get("seat"));
 
-  if (!byId("link")) return; // A record from a file has no address.
+  if (!byId("link")) return; // A replay of an uploaded file has no URL to share.
   const link = new URL(query(move), byId("link").textContent);
   byId("link").textContent = link;
   for (const field of document.getElementsByName("next")) field.value = link.pathname + link.search;
 }
 
-/** Put the move and the viewpoint in the address bar. */
+/** Writes the current move and viewpoint to the URL in the address bar. */
 export function markAddress() {
   if (!byId("link")) return;
   const { search } = new URL(byId("link").textContent);
@@ -46,7 +46,7 @@ function markInList(move) {
   const line = list?.children[Math.max(move - 1, 0)];
   if (!line) return;
   if (move) line.firstElementChild.setAttribute("aria-current", "step");
-  // Not scrollIntoView, which would take the page away from the table.
+  // Scroll only the move list. scrollIntoView would also scroll the page away from the table.
   const top = line.offsetTop - list.scrollTop;
   if (top < 0 || top + line.offsetHeight > list.clientHeight) list.scrollTop = line.offsetTop - list.clientHeight / 2;
 }

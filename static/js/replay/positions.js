@@ -1,4 +1,4 @@
-// The positions of a replay, as HTML from the server. They come in batches, before they are needed.
+// Fetches and caches a replay's positions as rendered HTML, in batches and ahead of need.
 import { csrfToken } from "../cookies.js";
 
 const TIMEOUT = 15000;
@@ -7,7 +7,7 @@ export class Positions {
   #batches = new Map();
   #tables = new Map();
 
-  /** `url` names the match and the viewpoint. The server keeps no `record` from a file, so each request carries it. */
+  /** `url` identifies the match and viewpoint. `record` is an uploaded match, which every request must resend. */
   constructor(url, { batch, last, record }) {
     Object.assign(this, { url, batch, last, record });
   }
@@ -17,7 +17,7 @@ export class Positions {
     return this.#tables.get(move);
   }
 
-  /** Settles when the position has loaded. After a failure, the next call asks again. */
+  /** Returns a promise for the batch that contains this move. A failed request is retried on the next call. */
   load(move) {
     const start = move - (move % this.batch);
     if (!this.#batches.has(start)) {
@@ -35,7 +35,7 @@ export class Positions {
         await this.load(Math.min(Math.max(near, 0), this.last));
       }
     } catch {
-      // Nobody is waiting for these yet, and the next step tries again.
+      // A failed prefetch is harmless, and is retried when the next move is shown.
     }
   }
 

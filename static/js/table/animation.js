@@ -6,7 +6,7 @@ import { sound } from "./sound.js";
 const FLIGHT = 480;
 const OWN_FLIGHT = 260;
 const bursts = (kind) => (target, delay) => burst(kind, target, delay);
-// What a card sets off where it lands: on its pig, or on the whole field.
+// The visual effect that each card plays when it lands on a pig or on the whole table.
 const EFFECTS = {
   mud: bursts("splash"),
   rain,
@@ -18,10 +18,10 @@ const EFFECTS = {
 };
 let launched = null;
 
-/** For the cards of another ruleset. */
+/** Registers the visual effects for another ruleset's cards. */
 export const addEffects = (effects) => Object.assign(EFFECTS, effects);
 
-/** The player's own card leaves at the tap, without waiting for the server. */
+/** Starts animating the player's own card immediately, without waiting for the server. */
 export function launch(cards, pig) {
   launched = { after: table().dataset.move, landsAt: performance.now() + OWN_FLIGHT };
   sound("card");
@@ -30,7 +30,7 @@ export function launch(cards, pig) {
   for (const card of cards) fly(card.dataset.card, boxOf(card), to, { duration: OWN_FLIGHT });
 }
 
-/** `when(before, after)` gets the table's `facts()`, and decides whether to animate the update. */
+/** Animates each table update for which `when(before, after)` is true. Both arguments come from `facts()`. */
 export function animateUpdates(when = () => true) {
   onUpdate(
     (before) => when(before, facts()) && animate(before),
@@ -53,7 +53,7 @@ function animate(before) {
   }
 }
 
-/** Returns the milliseconds until the card lands. */
+/** Animates the latest move, and returns the milliseconds until its card lands. */
 function showMove(before) {
   const [kind, seat, ...rest] = one(".log li:last-child").dataset.play.split(" ");
   const isLaunched = launched?.after === before.move && seat === table().dataset.me;
@@ -84,7 +84,7 @@ function showMove(before) {
   return landing;
 }
 
-/** The cards that were not in the hand before come from the draw pile. */
+/** Animates newly drawn cards from the draw pile to the hand. `kept` lists the cards that were already held. */
 function dealIn(kept, delay) {
   if (skipsMotion()) return;
   for (const card of all("[data-card]")) {

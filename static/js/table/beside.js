@@ -20,7 +20,7 @@ function append(moves) {
   }
 }
 
-/** Each update carries the last five moves, so the server is asked only to fill a longer gap. */
+/** Extends the move list. Updates include the last five moves, so only a longer gap needs a request. */
 async function listMoves() {
   if (!wide.matches) return;
   append(all(".log li"));
@@ -30,7 +30,7 @@ async function listMoves() {
     const response = await fetch(list.dataset.url);
     if (response.ok) append([...parse(await response.text()).querySelectorAll("li"), ...all(".log li")]);
   } catch {
-    // The next update tries again.
+    // The next table update retries the request.
   }
   fetching = false;
 }

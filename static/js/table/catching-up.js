@@ -1,5 +1,5 @@
-// On coming back to a slow match, plays out the moves that this browser has not shown yet.
-// Live updates wait meanwhile. Any tap on the table, or Escape, skips to the present.
+// When a player returns to a slow match, replays the moves that this browser has not shown yet.
+// Live updates are deferred meanwhile. A tap on the table, or Escape, skips to the current position.
 import { apply, parse } from "../fragments.js";
 import { onUpdate, table } from "./dom.js";
 
@@ -9,7 +9,7 @@ const live = document.getElementById("live");
 const source = document.getElementById("missed");
 const moveOf = (element) => Number(element.dataset.move);
 
-let present = null; // The real table, while earlier ones are shown.
+let present = null; // The current table, saved while earlier positions are replayed.
 let timer;
 let seen = recall();
 
@@ -27,7 +27,7 @@ function noteAsSeen() {
   try {
     sessionStorage[source.dataset.url] = seen;
   } catch {
-    // Without storage, a reload plays the moves out again.
+    // Storage is blocked, so a reload will replay the missed moves again.
   }
 }
 
@@ -53,7 +53,7 @@ function finish() {
   apply(outerHTML);
 }
 
-/** Keeps a live update for later, and makes it a copy of what is shown, so that nothing changes. */
+/** Defers a live update during the replay: saves it, then overwrites it with the displayed table so nothing changes. */
 function holdBack({ target, detail: fresh }) {
   if (!present || target !== table() || !fresh.dataset.version) return;
   if (!(Number(fresh.dataset.version) < Number(present.dataset.version))) present = fresh.cloneNode(true);
@@ -70,7 +70,7 @@ function skip(event) {
 
 async function comeBack() {
   const since = seen;
-  let isPlaying = false; // If so, the table must not go back under their finger.
+  let isPlaying = false; // Set if the player taps the table during the fetch, which cancels the replay.
   table().addEventListener("click", () => (isPlaying = true), { once: true });
   const answer = await fetch(source.dataset.url);
   const html = answer.ok ? await answer.text() : "";

@@ -1,4 +1,4 @@
-// New chat lines also appear by their speaker's seat, so the sheet can stay shut.
+// Shows each new chat message beside its sender's seat, so that players need not open the chat.
 import { announce } from "./announcer.js";
 import { seatAt, table } from "./dom.js";
 import { boxOf, react, speak } from "./effects.js";
@@ -34,7 +34,7 @@ export function watchChat() {
     }
   });
 
-  // The box is emptied only once the message is stored.
+  // Clear the chat input only after the server has saved the message.
   document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
     if (target.id !== "composer" || !detail.successful) return;
     const box = target.elements.text;

@@ -1,4 +1,4 @@
-// The countdown, by the server's time.
+// Shows the turn countdown, using the server's clock rather than the device's.
 import { one, onUpdate, table } from "./dom.js";
 
 const digits = new Intl.NumberFormat(document.documentElement.lang);

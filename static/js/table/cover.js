@@ -1,13 +1,13 @@
-// The cover between two people on one phone. Updates never hold a hand of a shared phone:
-// `reveal` fetches the table with one, which is kept here until its turn ends.
+// When players share a phone, a "cover" hides the hand between turns. Live updates never include their hands.
+// The reveal button fetches the table with the current player's hand, which is cached here until the turn ends.
 import { apply } from "../fragments.js";
 import { facts, isCovered, isMidTurn, one, onUpdate, table } from "./dom.js";
 
-const LOCKED_FOR = 700; // Milliseconds after a cover appears, so that a second tap cannot lift it.
+const LOCKED_FOR = 700; // Milliseconds for which the reveal button is disabled, so a double tap shows no hand.
 const ANSWER_TIMEOUT = 4000;
 
 const live = document.getElementById("live");
-let covered; // The latest table from the server that has the cover.
+let covered; // The latest table from the server in which the hand is hidden.
 let revealed = null;
 let wanted = null; // The move number at which a hand was asked for.
 let unlocksAt = 0;
@@ -48,7 +48,7 @@ function beforeUpdate(fresh) {
     if (version !== revealed.dataset.version) fetchHand();
   } else if (covered && fresh.querySelector(".hand")) {
     if (wanted === move && table().dataset.move === move) revealed = fresh.cloneNode(true);
-    else showInstead(fresh, covered); // A late answer: the phone has been put down since.
+    else showInstead(fresh, covered); // The response came too late, so keep the hand hidden.
   } else {
     revealed = null;
   }
@@ -61,7 +61,7 @@ function lockBriefly() {
   if (button.disabled) setTimeout(lockBriefly, unlocksAt - performance.now() + 1);
 }
 
-/** The person who has just moved is on turn again, so the phone stays in their hands. */
+/** Whether the player who just moved has another move, and so keeps the phone. */
 const movesAgain = (before) =>
   live.matches(".passing") && isMidTurn() && Number(table().dataset.move) === Number(before.move) + 1;
 

@@ -7,11 +7,11 @@ export const one = (selector) => table().querySelector(selector);
 export const pigAt = (place) => one(`[data-pig="${place}"]`);
 export const seatAt = (index) => one(`[data-seat="${index}"]`);
 export const isMyTurn = () => table().dataset.turn === table().dataset.me && Boolean(one(".hand"));
-/** Whether the seat on turn has moved already, and moves again. */
+/** Whether the current player has already moved this turn and has another move to make. */
 export const isMidTurn = () => Boolean(one(".moves-left"));
 export const isCovered = () => Boolean(one("[data-action=reveal]"));
 
-/** Run `after(kept)` once each new table is shown, where `kept = before(newTable)` ran just before. */
+/** Calls `before(newTable)` just before each table update, and `after` with its result just after the update. */
 export function onUpdate(after, before = () => {}) {
   let kept;
   document.addEventListener("fragment:before", ({ target, detail }) => {

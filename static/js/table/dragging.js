@@ -1,9 +1,9 @@
-// Dragging a card to a pig, by finger or mouse. Selection decides what may be lifted, and marks the targets.
+// Lets a player drag a card to a pig. selection.js decides which cards can be dragged and highlights the targets.
 import { preventFlings } from "../flings.js";
 import { all, onUpdate, table } from "./dom.js";
 import { boxOf } from "./effects.js";
 
-const SLIP = 14; // Pixels that a finger may slide in what is still a tap.
+const SLIP = 14; // A pointer that moves at most this many pixels is tapping, not dragging.
 const REACH = 16; // Pixels by which a drop may miss a pig.
 
 const distance = ({ left, right, top, bottom }, { x, y }) =>
@@ -16,7 +16,7 @@ function landing({ card, at }) {
   return nearest.matches("[data-playable]") && distance(boxOf(nearest), at) <= REACH ? nearest : undefined;
 }
 
-/** `drop` gets the pig's place, or nothing for a card that needs no pig. */
+/** Sets up card dragging. `drop` receives the target's data-pig value, or undefined if the card needs no pig. */
 export function watchDragging({ mayLift, lift, drop }) {
   let held = null;
   let endedAt = -Infinity;
@@ -57,7 +57,7 @@ export function watchDragging({ mayLift, lift, drop }) {
   addEventListener("pointerup", ({ pointerId, timeStamp }) => {
     if (held?.pointerId !== pointerId) return;
     if (held.lifted) endedAt = timeStamp;
-    // Escape may have put the card back meanwhile.
+    // The player may have deselected the card with Escape during the drag.
     const target = held.lifted && held.card.matches("[aria-pressed=true]") && landing(held);
     if (target) drop(target.dataset.pig);
     letGo();
@@ -73,6 +73,6 @@ export function watchDragging({ mayLift, lift, drop }) {
     true,
   );
 
-  // An update wipes the marks, and may end the turn.
+  // A table update resets the drag classes, so reapply them, or cancel the drag if the card cannot be played.
   onUpdate(() => held && (held.card.isConnected && mayLift(held.card) ? paint() : letGo()));
 }

@@ -29,7 +29,7 @@ export function fly(card, from, to, { duration, delay = 0, linger = false }) {
   show(`card ${card}`, null, frames, { duration, delay });
 }
 
-/** A copy travels to the hand, so that the card itself can already be tapped in its place. */
+/** Animates a copy of a drawn card into the hand, so that the real card can be tapped during the animation. */
 export function deal(card, from, delay) {
   const [to, duration] = [boxOf(card), 320];
   const frames = [
@@ -40,7 +40,7 @@ export function deal(card, from, delay) {
   card.animate({ opacity: [0, 0] }, delay + duration);
 }
 
-/** Keep a pig looking as it did, until the card lands on it. */
+/** Shows a pig's previous appearance until the animated card lands on it. */
 export function holdBack(pig, looksBefore, duration) {
   const box = boxOf(pig);
   const still = { transform: at(centreOf(box)) };
@@ -107,7 +107,7 @@ export function speak(content, box) {
   );
 }
 
-/** A reaction takes the place of its sender's face, and grows upwards, away from the pigs. */
+/** Shows an emoji reaction over its sender's avatar. It extends upwards so that it hides no pigs. */
 export function react(content, face) {
   const size = face.width * 1.5;
   const still = { transform: at([centreOf(face)[0], face.bottom - size / 2]) };

@@ -1,4 +1,4 @@
-// One position to play: the chosen move is POSTed, and the server answers with the table and a verdict.
+// The page for a one-move exercise. It POSTs the chosen move, and the server responds with the table and a verdict.
 import { launch } from "./animation.js";
 import { announce } from "./announcer.js";
 import { confetti, skipsMotion } from "./effects.js";
@@ -15,7 +15,7 @@ function play(move, cards, pig) {
   return true;
 }
 
-// After a refusal or a lost answer the hand is still there, and can be played again.
+// Unlock the hand after the request, so that the player can try again if it was rejected or failed.
 form.addEventListener("htmx:afterRequest", () => selection.release());
 
 document.addEventListener("fragment:after", ({ target }) => {

@@ -1,4 +1,4 @@
-// How the pretty game's three cards look and sound when they land. Only its tables load this.
+// Animations and sounds for the three extra cards of the "pretty" ruleset. Only that ruleset's tables load this file.
 import { addEffects } from "./animation.js";
 import { at, burst, centreOf, show } from "./effects.js";
 import { addSounds } from "./sound.js";
@@ -28,7 +28,7 @@ addEffects({
 
   dash(pig, delay) {
     const [x, y] = headOf(pig);
-    const drift = pig.width * (x < innerWidth / 2 ? 1 : -1); // Towards the middle, to stay in sight.
+    const drift = pig.width * (x < innerWidth / 2 ? 1 : -1); // The hat drifts inwards to stay on screen.
     const frames = [
       { transform: at([x, y], "rotate(0deg)"), easing: "ease-out" },
       { transform: at([x + drift * 0.8, y - pig.height * 0.6], "rotate(160deg)"), easing: "ease-in" },

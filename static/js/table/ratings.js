@@ -9,4 +9,4 @@ function showRatings() {
 }
 
 showRatings();
-onUpdate(showRatings); // An update wipes them.
+onUpdate(showRatings); // Each table update removes the ratings from the seats.

@@ -1,6 +1,6 @@
-// Choosing a move: card then pig, a card that needs no pig then confirm, or exchange, cards, confirm.
-// The shortcuts are a second tap on the card, dragging it, choosing it while waiting, and "all three".
-// No rule is known here: the server lists each card's targets, and says which are alike or need a warning.
+// Handles move input: tap a card and then a pig or the confirm button, or tap Exchange, some cards and confirm.
+// Shortcuts: tap the card twice, drag it, preselect it before the turn, or exchange all three cards.
+// This file has no game rules. The server lists each card's targets, and which are equivalent or need a warning.
 import { all, facts, isMidTurn, isMyTurn, one, onUpdate, pigAt, table, words } from "./dom.js";
 import { watchDragging } from "./dragging.js";
 import { shake } from "./effects.js";
@@ -54,19 +54,19 @@ export class Selection {
     return this.#cardToPlay?.dataset.targets.split(" ").filter(Boolean) ?? [];
   }
 
-  /** By place, the name of the words that ask before the card is played there. */
+  /** Maps each risky target pig to the key of the warning shown before the selected card is played on it. */
   get #warnings() {
     return new Map(this.#cardToPlay?.dataset.warnings?.split(" ").map((warning) => warning.split(":")));
   }
 
-  /** Not so for a card chosen while waiting: the tap may be meant to put it back, just as the turn comes. */
+  /** Whether a second tap plays the selected card. It does not if preselected: that tap may be meant to deselect. */
   get #playsOnSecondTap() {
     const { early, targetToConfirm } = this.#state;
     if (!this.#cardToPlay || early || targetToConfirm) return false;
     return !this.#targets.length || Boolean(this.#cardToPlay.dataset.anyTarget);
   }
 
-  /** After an update, a choice lasts until the player's own turn ends. */
+  /** Keeps the selection across a table update, unless the hand changed or the player's turn ended. */
   #follow(before) {
     const hasMoved = before.move !== table().dataset.move;
     if (before.hand !== handNow() || (before.myTurn && (hasMoved || !isMyTurn()))) this.#state = NO_SELECTION;
@@ -77,7 +77,7 @@ export class Selection {
 
   #tap({ target, detail }) {
     if (this.#state.sent) return;
-    // A tap on the grass puts the card back. One that only just misses a pig lands on its seat.
+    // A tap on the background deselects the card. A near miss on a pig hits its seat, and so keeps the selection.
     if (target.matches(".meadow, .table, .seats, .centre") && !this.#state.exchanging) this.#set(NO_SELECTION);
     const button = target.closest("#table button");
     if (!button) return;
@@ -140,7 +140,7 @@ export class Selection {
     if (this.play(move, this.#cards, place && pigAt(place))) this.#set({ sent: true }, "[data-card]");
   }
 
-  /** `next` selects the element to focus, for keyboard and screen reader users. */
+  /** Updates the selection and redraws it. `next` is a CSS selector for the element to focus for keyboard users. */
   #set(changes, next) {
     const hintBefore = this.#hint();
     this.#state = { ...this.#state, ...changes };

@@ -1,6 +1,6 @@
 // Short sounds, synthesised in the browser. A browser without Web Audio or vibration just stays quiet.
 
-// Each note: [starts at, lasts, from Hz, to Hz, wave or "noise", loudness].
+// A sound is a list of notes: [start (s), duration (s), from Hz, to Hz, waveform or "noise", volume].
 const SOUNDS = {
   card: [[0, 0.07, 2400, 900, "noise", 0.25]],
   exchange: [
@@ -56,7 +56,7 @@ const isOn = () => (button?.getAttribute("aria-pressed") ?? document.body.datase
 let audio = null;
 let noise = null;
 
-// Browsers allow sound only after a tap. Chrome counts one on the page that led here, so try at once too.
+// Starts the audio context, which browsers allow only after a tap. Chrome also counts a tap on the previous page.
 function wake() {
   try {
     audio ??= new (window.AudioContext ?? window.webkitAudioContext)();
@@ -76,7 +76,7 @@ button?.addEventListener("click", () => {
   sound("turn");
 });
 
-/** For the cards of another ruleset. */
+/** Registers the sounds for another ruleset's cards. */
 export const addSounds = (sounds) => Object.assign(SOUNDS, sounds);
 
 export function sound(name, delay = 0) {
@@ -84,14 +84,14 @@ export function sound(name, delay = 0) {
   for (const note of SOUNDS[name] ?? []) playNote(audio.currentTime + delay / 1000, note);
 }
 
-/** For any page, even one that has not been tapped yet. Waking takes a moment. */
+/** Plays the notification sound on any page, after a short delay that lets the audio context start. */
 export function ring() {
   wake();
   setTimeout(() => sound("call"), 200);
   vibrate();
 }
 
-/** A hidden page cannot vibrate, and iOS never does: the sound and the tab's title must be enough. */
+/** Vibrates where possible. Hidden tabs and iOS cannot vibrate, and rely on the sound and the tab's title. */
 export function vibrate() {
   if (isOn() && navigator.userActivation?.hasBeenActive !== false) navigator.vibrate?.(60);
 }

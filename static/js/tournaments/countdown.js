@@ -1,4 +1,4 @@
-// Fills each [data-countdown] with the time left until its moment, by the server's clock.
+// Shows in each [data-countdown] element the time left until its timestamp, using the server's clock.
 const language = document.documentElement.lang;
 const twoDigits = new Intl.NumberFormat(language, { minimumIntegerDigits: 2 });
 const days = new Intl.NumberFormat(language, { style: "unit", unit: "day", unitDisplay: "long" });

@@ -1,4 +1,4 @@
-/** True the first time in this tab. A page leads on by itself only once, or Back would be a trap. */
+/** True only the first time this tab sees `step`. Redirects use it to run once, so that the Back button works. */
 export function isFirstTime(step) {
   try {
     const isNew = sessionStorage.getItem(step) === null;

@@ -1,4 +1,4 @@
-// A tournament's page: it stays live, and takes its player to their table.
+// Keeps a tournament's page up to date, and redirects a player to their table when it is ready.
 import { Connection } from "../connection.js";
 import { runCountdowns } from "./countdown.js";
 import { isFirstTime } from "./once.js";
@@ -8,7 +8,7 @@ const own = document.getElementById("own");
 function goToTable() {
   const table = own.dataset.ownTable;
   if (!table || !isFirstTime(`to ${table}`)) return;
-  // A whole room leaves at once, so the page spares the server its last fetch.
+  // All players are redirected at once, so cancel the panel's pending refresh to reduce server load.
   document.querySelector("#live > [data-follows]")?.remove();
   location.assign(table);
 }

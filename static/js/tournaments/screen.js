@@ -1,4 +1,4 @@
-// The big screen: it stays live, and keeps its display awake.
+// Keeps a tournament's projector page up to date, and stops the display from sleeping.
 import { Connection } from "../connection.js";
 import { runCountdowns } from "./countdown.js";
 
@@ -10,7 +10,7 @@ showAddress();
 document.addEventListener("fragment:after", showAddress);
 runCountdowns(new Connection(document.getElementById("live")));
 
-// Browsers offer this only on HTTPS, and take it back whenever the page is hidden.
+// The wake lock needs HTTPS, and browsers release it whenever the page is hidden.
 const stayAwake = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
 stayAwake();
 document.addEventListener("visibilitychange", stayAwake);

@@ -1,4 +1,4 @@
-// A tournament's table: once the result has been seen, the page goes back to the standings.
+// Redirects from a finished tournament match to the standings, after showing the result for a few seconds.
 import { onUpdate, table } from "../table/dom.js";
 import { isFirstTime } from "./once.js";
 

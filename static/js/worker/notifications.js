@@ -1,12 +1,12 @@
 // The part of the service worker that shows push messages. games/push/messages.py writes them.
 
-// Every message is shown, even over an open page: browsers end a subscription that stays silent.
+// Show every push message, even if the site is open: browsers cancel subscriptions that show no notification.
 addEventListener("push", (event) => {
   const { title, url, ...options } = event.data.json();
   event.waitUntil(registration.showNotification(title, { ...options, renotify: true, data: { url } }));
 });
 
-// A window that shows another page is left alone: it may hold a match in play.
+// Focus a window that is already at the URL, or open a new one. Other windows may have a match in progress.
 addEventListener("notificationclick", (event) => {
   event.notification.close();
   const { href } = new URL(event.notification.data.url, location.origin);

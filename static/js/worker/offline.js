@@ -1,11 +1,11 @@
 // The part of the service worker that shows the offline page when a page cannot be fetched.
-// It stores that page and its files when it is installed, and nothing afterwards.
-// khouki_site/service_worker.py sets self.OFFLINE. The block keeps these names from the worker's other scripts.
+// It caches that page and its static files on install, and caches nothing else.
+// khouki_site/service_worker.py sets self.OFFLINE. The braces hide these names from the worker's other scripts.
 {
   const { page, files, version } = self.OFFLINE;
   const PREFIX = "offline-";
   const cacheName = PREFIX + version;
-  // A dead connection may stay silent for minutes. A busy server answers well within this time.
+  // Milliseconds before the offline page is shown. A dead connection can hang for minutes; a busy server is faster.
   const LONGEST_WAIT = 15000;
 
   const store = async () => {
@@ -24,7 +24,7 @@
   const pageOrOfflinePage = async (request) => {
     const answer = fetch(request);
     const silence = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT));
-    // If the browser has emptied the cache, it is left to wait, or to show its own error.
+    // If the offline page is missing from the cache, fall back to the original request.
     return (await Promise.race([answer.catch(() => undefined), silence])) ?? (await stored(page)) ?? answer;
   };
 
