@@ -1,5 +1,3 @@
-"""The `khouki` command."""
-
 import os
 import sys
 from importlib import import_module
@@ -10,10 +8,10 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
-    if sys.argv[1:] in (["--version"], ["version"]):  # Django would give its own.
+    if sys.argv[1:] in (["--version"], ["version"]):  # Django would print its own version.
         print(version("khouki"))
         return
-    os.umask(0o077)  # Databases, backups and their drafts hold sign-ins and seeds.
+    os.umask(0o077)  # Files must be private: databases and backups hold sessions and deck seeds.
     try:
         import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "khouki_site.settings"))
     except ImproperlyConfigured as error:

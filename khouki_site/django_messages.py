@@ -1,7 +1,4 @@
-"""Django's messages whose Persian translation is missing or poor.
-
-Listing them here puts them in our catalogue, which takes precedence.
-"""
+"""Django's strings with missing or poor Persian, listed so that our catalogue overrides them."""
 
 from django.utils.translation import gettext_noop, ngettext_lazy
 

@@ -21,7 +21,7 @@ from django.core.exceptions import ImproperlyConfigured, ValidationError
 
 Number = TypeVar("Number", int, float)
 
-# What holds secrets in the data folder. Earlier releases left some of it open to other users.
+# Glob patterns for the secret files in the data folder, whose permissions are tightened at startup.
 PRIVATE = ("secret_key", "khouki.sqlite3*", "backups", "backups/khouki-*", "replaced-*")
 
 names: set[str] = set()  # Every variable read so far, for spotting misspellings.
@@ -50,7 +50,7 @@ def text(name: str, default: str = "") -> str:
 
 
 def number(name: str, default: Number, *, least: int, most: int) -> Number:
-    """A whole number if the default is one."""
+    """Read a number from an environment variable. It must be an integer if `default` is one."""
     is_whole = isinstance(default, int)
     field = (forms.IntegerField if is_whole else forms.FloatField)(min_value=least, max_value=most)
     with suppress(ValidationError):
@@ -72,7 +72,7 @@ def time_zone(name: str, default: str) -> str:
 
 
 def flag(name: str, default: bool = False) -> bool:
-    # Not django-environ's bool(), which would read a misspelt "true" as false.
+    # django-environ's bool() is avoided, because it would read a misspelt "true" as false.
     value = ConfigParser.BOOLEAN_STATES.get(text(name, str(default)).lower())
     ensure(value is not None, f"{name} must be true or false.")
     return bool(value)
@@ -89,7 +89,7 @@ def url(name: str, *schemes: str) -> SplitResult | None:
 
 
 def origin(name: str) -> str:
-    """A URL's origin as browsers send it: lower-case ASCII, without the default port."""
+    """Read a URL and return its origin as browsers send it: lower-case ASCII, no default port."""
     if (parts := url(name, "https", "http")) is None:
         return ""
     host = ""
@@ -106,7 +106,7 @@ def origin(name: str) -> str:
 
 
 def hosts(name: str, default: str) -> list[str]:
-    """Host names, each with an optional `*.` before it and port after it. `none` is no host."""
+    """Read a list of host names, each with an optional `*.` prefix and port. `none` means empty."""
     found = text(name, default).lower().replace(",", " ").split()
     ensure(
         all(re.fullmatch(r"(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:[0-9]+)?", host) for host in found),
@@ -122,7 +122,7 @@ def database(name: str) -> dict[str, Any] | None:
     ensure(config.get("NAME") not in (None, "", ":memory:"), f"{name} must name a database.")
     if parts.scheme == "sqlite":
         for suffix in ("", "-wal", "-shm"):
-            _close_to_others(Path(f"{Path(config['NAME']).resolve()}{suffix}"))
+            _make_private(Path(f"{Path(config['NAME']).resolve()}{suffix}"))
     else:
         _ensure_installed(name, "psycopg", "psycopg_pool")
     return config
@@ -146,15 +146,15 @@ def data_dir() -> Path:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise ImproperlyConfigured(f"KHOUKI_DATA_DIR: cannot make {path}: {error}") from None
-    _close_to_others(path)
+    _make_private(path)
     for pattern in PRIVATE:
         for private in path.glob(pattern):
-            _close_to_others(private)
+            _make_private(private)
     return path.resolve()
 
 
-def _close_to_others(path: Path) -> None:
-    with suppress(OSError):  # It is missing, or only its owner could change it.
+def _make_private(path: Path) -> None:
+    with suppress(OSError):  # The file may be missing, or belong to another user.
         mode = path.stat().st_mode
         if mode & 0o077 and not mode & stat.S_ISVTX:  # A sticky folder, such as /tmp, is shared.
             path.chmod(stat.S_IMODE(mode) & ~0o077)

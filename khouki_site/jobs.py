@@ -1,4 +1,4 @@
-"""The loops that each server process runs beside its requests."""
+"""The periodic background jobs that each server process runs on its event loop."""
 
 import asyncio
 import logging
@@ -35,7 +35,7 @@ _loops: list[asyncio.Task[None]] = []
 
 
 def with_jobs(application: Any) -> Any:
-    """ASGI middleware that starts the jobs at the first connection, as Daphne has no lifespan."""
+    """ASGI middleware that starts the jobs on the first connection (Daphne lacks ASGI lifespan)."""
 
     async def start_and_serve(scope: Any, receive: Any, send: Any) -> None:
         start()
@@ -76,7 +76,7 @@ async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
     while True:
         try:
             await job()
-        except Busy:  # Counted by its lane.
+        except Busy:  # The lane has already recorded this refusal in the metrics.
             await asyncio.sleep(1)
         except DATABASE_AWAY:
             counters.JOB_FAILURES.inc()
@@ -103,7 +103,7 @@ async def _clear_old_rows() -> None:
 
 
 async def _count_days() -> None:
-    if await lanes.BACKGROUND.run(clock_jumps.was_set_back):  # It would delete the later days.
+    if await lanes.BACKGROUND.run(clock_jumps.was_set_back):  # Counting would delete later days.
         return
     while await lanes.BACKGROUND.run(counting.count_next_day):
         await asyncio.sleep(1)
@@ -122,7 +122,7 @@ def _keep_backups() -> None:
         backups.make_daily()
         replaced_files.remove_old()
     finally:
-        connection.close()  # This thread is in no lane, and must not keep one of the pool's.
+        connection.close()  # Only lane threads release their database connection automatically.
 
 
 async def _measure_lag() -> None:
@@ -132,6 +132,6 @@ async def _measure_lag() -> None:
 
 
 def _drop_dead_connections() -> None:
-    """After PostgreSQL restarts, each one left in the pool would fail somebody's move."""
+    """Remove broken connections from the pool, or each would fail a request after a restart."""
     if pool := getattr(connection, "pool", None):
         pool.check()

@@ -1,5 +1,3 @@
-"""The service worker, and the page that it shows when the site cannot be reached."""
-
 import hashlib
 import json
 import re
@@ -16,25 +14,25 @@ from accounts import preferences
 from games.play.guide import GUIDE_CARDS
 from khouki_site.common.admission import polled
 
-# The worker's code: one classic script for each job, which adds its own event listeners.
+# The service worker imports these scripts, each of which registers its own event listeners.
 SCRIPTS = ["js/worker/offline.js", "js/worker/notifications.js"]
-# What the offline page's stylesheets and script load. The files that it names itself are found.
+# Files that the offline page loads through CSS or JS, which a scan of its HTML would not find.
 INDIRECT_FILES = [
     *(f"art/card-{card}.svg" for card in GUIDE_CARDS),
     *(f"art/{name}.svg" for name in ("pig-clean", "pig-dirty", "barn", "door", "rod")),
     *(f"fonts/Vazirmatn-{weight}.woff2" for weight in ("Regular", "Black")),
     *(f"js/{name}.js" for name in ("backoff", "cookies", "page")),
 ]
-# Only a name with its content's hash may be kept: it cannot mean another file in another release.
+# Only files with a content hash in their name are cached offline, because those never go stale.
 HASHED_FILE = re.compile(r"/static/[\w/.-]+\.[0-9a-f]{12}\.\w+")
 
 
 @polled
 @require_safe
 def script(request: HttpRequest) -> HttpResponse:
-    """Browsers fetch this after each navigation, and install it again if it has changed.
+    """Serve the service worker. Browsers reinstall it whenever its source changes.
 
-    It changes with the offline page: at a release, or when the reader's preferences do.
+    The source includes a hash of the offline page, which varies by release and user preferences.
     """
     page = _page_for(request)
     files = HASHED_FILE.findall(" ".join([page, *map(static, INDIRECT_FILES)]))
@@ -57,5 +55,5 @@ def _page_for(request: HttpRequest) -> str:
 
 @lru_cache(maxsize=32)
 def _rendered_page(language: str, **looks: str) -> str:
-    """Rendered without the request, so it cannot name a user. `language` is only a cache key."""
+    """Render without the request, so that no user data is cached. `language` is a cache key."""
     return render_to_string("offline.html", {"cards": GUIDE_CARDS, **looks})

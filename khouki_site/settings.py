@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from khouki_site import environment as env
 
 SITE_DIR = Path(__file__).resolve().parent
-# A checkout has templates/ and static/ at its top. A wheel carries them inside this package,
-# where Django finds them as an app's.
+# A Git checkout has templates/ and static/ at its root. A wheel has them inside this package,
+# where Django's app directory loaders find them.
 IN_CHECKOUT = not (SITE_DIR / "templates").is_dir()
 DATA_DIR = env.data_dir()
 DEBUG = env.flag("KHOUKI_DEBUG")
@@ -22,7 +22,7 @@ BACKUP_DAYS = env.number("KHOUKI_BACKUP_DAYS", 7, least=0, most=365)
 METRICS_TOKEN = env.secret("KHOUKI_METRICS_TOKEN", shortest=16)
 PUSH_SERVICES = env.hosts(
     "KHOUKI_PUSH_SERVICES",
-    "fcm.googleapis.com, jmt17.google.com, "  # Chromium's builds other than stable use the second.
+    "fcm.googleapis.com, jmt17.google.com, "  # Non-stable Chromium builds use jmt17.google.com.
     "*.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com",
 )
 
@@ -35,9 +35,9 @@ ALLOWED_HOSTS = (
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 PROXIES = env.number("KHOUKI_PROXIES", int(_https), least=0, most=5)
 STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP", _https)
-OTP_TOTP_ISSUER = "Khouki"  # What an authenticator app lists the key under.
+OTP_TOTP_ISSUER = "Khouki"  # The site's name in authenticator apps.
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
-# Django's check does not count the partial index that makes usernames unique. See `User.Meta`.
+# auth.E003 misses the partial unique index that makes usernames unique. See `User.Meta`.
 SILENCED_SYSTEM_CHECKS = ["auth.E003"]
 if _https:
     env.ensure(not DEBUG, "KHOUKI_DEBUG must be off on a public site: its pages show hidden cards.")
@@ -45,7 +45,7 @@ if _https:
     SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(PUBLIC_URL).netloc
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Monitors bypass the HTTPS proxy.
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
-    # HSTS for subdomains and preloading bind the operator's other sites, and cannot be taken back.
+    # HSTS subdomains and preload stay off: they affect the operator's other sites, irreversibly.
     SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
@@ -76,7 +76,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "khouki_site.common.middleware.timed",
-    "django_htmx.middleware.HtmxMiddleware",  # Early: error pages read request.htmx.
+    "django_htmx.middleware.HtmxMiddleware",  # Must be early: error pages read request.htmx.
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "khouki_site.common.middleware.protective_headers",
@@ -140,25 +140,24 @@ SQLITE_WAL_BYTES = 4 * 1024 * 1024
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["CONN_MAX_AGE"] = None  # Threads are few and long-lived.
     DATABASES["default"]["OPTIONS"] = {
-        # FULL: a move that was shown survives a power cut too.
+        # With synchronous=FULL, a move that players have seen survives a power cut.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-        # Or deleted names and messages stay in the file's free pages, and so in its copies.
+        # Without secure_delete, deleted names and messages stay in free pages, and so in backups.
         "PRAGMA secure_delete=ON;"
-        # operations/checkpoints.py checkpoints instead, and says why.
+        # Automatic checkpoints are off because of a SQLite bug. See operations/checkpoints.py.
         f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={SQLITE_WAL_BYTES}",
         "transaction_mode": "IMMEDIATE",
         "timeout": 10,
     }
 else:
     DATABASES["default"]["OPTIONS"] = {
-        # The client's timeouts. operations/postgresql.py sets the server's.
+        # These are client-side timeouts. operations/postgresql.py sets the server-side ones.
         "connect_timeout": 5,
         "keepalives_idle": 10,
         "tcp_user_timeout": 15_000,
         **DATABASES["default"].get("OPTIONS", {}),
-        "application_name": f"khouki {os.getpid()}",  # `restore` looks for it.
-        # The pool's reconnect delay keeps growing. Giving up early lets the next query retry at
-        # once.
+        "application_name": f"khouki {os.getpid()}",  # Lets `restore` detect a running server.
+        # A short reconnect_timeout ends the pool's growing backoff, so the next query retries.
         "pool": {"min_size": 2, "max_size": POOL_SIZE, "timeout": 3, "reconnect_timeout": 2},
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -188,7 +187,7 @@ if REDIS_URL:
     }
 
 AUTH_USER_MODEL = "accounts.User"
-# Each feature's part in a data download, a deletion, a guest's sign-in and housekeeping.
+# Each class handles one feature's data in exports, account deletion, guest sign-in and clean-up.
 USER_DATA = [
     "accounts.account_data.AccountData",
     "games.tournaments.user_data.TournamentData",
@@ -211,7 +210,7 @@ PASSWORD_HASHERS = ["accounts.hashers.PasswordHasher"]
 LOGIN_URL = "accounts:login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 SESSION_ENGINE = "accounts.sessions"
-# Long, because a guest has no password: losing the session loses their matches.
+# Sessions last a year, because a guest has no password and loses their matches with the session.
 SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 
 LANGUAGE_CODE = "fa"

@@ -18,7 +18,7 @@ ZERO_COPY = "http.response.zerocopysend"
 
 
 class StaticFiles(StaticFilesConfig):
-    # Of django-htmx's files only htmx 2 is used, and its extensions' comments look like imports.
+    # Skip django-htmx's unused files. Comments in its extensions would be mistaken for JS imports.
     ignore_patterns = [".*", "*~", "ext", "htmax-*", "htmx-4*"]
 
 
@@ -61,7 +61,7 @@ def collect_if_stale(tell: Callable[[str], object] = lambda news: None) -> None:
         for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
             sources.update(name.encode() + Path(storage.path(name)).read_bytes())
     with checksum_file.open("a+") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)  # Servers that start together take turns.
+        fcntl.flock(file, fcntl.LOCK_EX)  # The lock stops two servers from collecting at once.
         if (
             not Path(settings.STATIC_ROOT).exists()
             or checksum_file.read_text() != sources.hexdigest()

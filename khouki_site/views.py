@@ -1,5 +1,3 @@
-"""Endpoints for software, not people: health check, metrics, web manifest and favicon."""
-
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -20,7 +18,7 @@ def _health_report(parts: dict[str, bool]) -> HttpResponse:
     well = all(parts.values())
     report = {part: "ok" if up else "down" for part, up in {"status": well, **parts}.items()}
     if not well and parts["database"] and parts["timekeeper"]:
-        report["status"] = "degraded"  # Without Redis, matches go on, a second late.
+        report["status"] = "degraded"  # Only Redis is down: matches continue, a second slower.
     return JsonResponse(report, status=200 if well else 503, headers={"Cache-Control": "no-store"})
 
 
@@ -55,7 +53,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "dir": "rtl" if get_language_bidi() else "ltr",
         "start_url": "/",
         "scope": "/",
-        # iOS offers push only to a standalone app. js/home-screen.js adapts pages to it.
+        # iOS allows push only in a standalone web app. js/home-screen.js adapts pages to that mode.
         "display": "standalone",
         "background_color": "#fff6e8",
         "theme_color": "#fff6e8",

@@ -1,5 +1,3 @@
-"""The client's IP address, and the site's public URL."""
-
 import ipaddress
 
 from django.conf import settings
@@ -13,7 +11,7 @@ def client_address(request: HttpRequest) -> str:
 
 
 def address_behind(peer: str, forwarded_for: str) -> str:
-    """The IP address to rate-limit. Only the hops added by our own proxies are trusted."""
+    """Return the IP address to rate-limit, trusting only our own proxies' X-Forwarded-For hops."""
     hops = [*filter(None, map(str.strip, forwarded_for.split(","))), peer]
     try:
         address = ipaddress.ip_address(hops[-1 - settings.PROXIES])
@@ -21,7 +19,7 @@ def address_behind(peer: str, forwarded_for: str) -> str:
         return peer
     if isinstance(address, ipaddress.IPv4Address):
         return str(address)
-    # An IPv6 subscriber gets a whole /64, so it counts as one address.
+    # An IPv6 subscriber gets a whole /64 network, so rate limits treat it as one IP address.
     return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
 
 

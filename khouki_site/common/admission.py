@@ -1,4 +1,4 @@
-"""Decorators that choose a view's lane, and dropping a request whose client has left."""
+"""Decorators that choose a view's lane (thread pool), and cancellation on client disconnect."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -19,12 +19,12 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 @dataclass(frozen=True)
 class Route:
-    """How a view is served. Used as a decorator, it marks the view."""
+    """A view decorator that sets the lane (thread pool) and the priority of its requests."""
 
     lane: Lane = lanes.REQUESTS
     priority: Priority = Priority.PAGE
-    is_page: bool = True  # False if scripts fetch it, and people do not navigate to it.
-    # Makes the response if the view has not finished within the lane's `max_wait`.
+    is_page: bool = True  # False for views that scripts fetch and users do not navigate to.
+    # Builds the response to send if the view has not finished within the lane's `max_wait`.
     fallback: Callable[[], HttpResponse] | None = None
 
     def __call__(self, view: View) -> View:
@@ -39,7 +39,7 @@ file_download = Route(priority=Priority.DOWNLOAD, is_page=False)
 
 
 def takes_password(view: View) -> View:
-    """Hashing is slow, so this view's POSTs get their own lane. Error reports omit their fields."""
+    """Run the view's POSTs in their own lane (hashing is slow), and hide their data in reports."""
     return Route(lanes.PASSWORDS)(sensitive_post_parameters()(view))
 
 
@@ -53,7 +53,7 @@ def route_of(path: str, method: str | None) -> Route:
 
 
 def takes_upload(*, most_bytes: int) -> Callable[[View], View]:
-    """Decorates a view that takes one file. deploy/nginx.conf needs a location for it too."""
+    """Let a view accept one uploaded file. Its URL also needs a location in deploy/nginx.conf."""
 
     def decorate(view: View) -> View:
         view.largest_upload = most_bytes  # type: ignore[attr-defined]
@@ -67,7 +67,7 @@ def largest_upload(view: object) -> int:
 
 
 def largest_body(path: str) -> int:
-    """In bytes: a form's fields, and the file if this path takes one."""
+    """Return the request body limit for this path in bytes: form fields plus any allowed upload."""
     fields: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     return fields + largest_upload(_view_at(path))
 
@@ -80,15 +80,15 @@ def _view_at(path: str) -> object:
 
 
 async def unless_client_leaves(work: Awaitable[T], receive: Callable[[], Awaitable[Any]]) -> T:
-    """Await `work`, or cancel it and raise ClientGone.
+    """Await `work`. If the client disconnects first, cancel the work and raise ClientGone.
 
-    Call it only where the next ASGI message can be nothing but a disconnection.
+    Call this only after the request body is read, when the next ASGI message must be a disconnect.
     """
     working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(receive())
     leaving.add_done_callback(lambda _: working.cancel())
     try:
         return await working
     finally:
-        # However the work ended: the disconnection has been read, and will not come again.
+        # Raise even if the work finished, because the disconnect message is delivered only once.
         if not leaving.cancel():
             raise ClientGone from None

@@ -16,7 +16,7 @@ from channels.layers import BaseChannelLayer
 from khouki_site.common import counters
 
 Message = dict[str, Any]
-THIS_PROCESS_ONLY = "this_process_only"  # A message with this key is not sent to Redis.
+THIS_PROCESS_ONLY = "this_process_only"  # Messages with this key are not sent to Redis.
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ class RedisRelayChannelLayer(LocalChannelLayer):
         self._redis = RedisPubSubChannelLayer(**redis_config)
         self._process_id = secrets.token_hex(4)
         self._listener: asyncio.Task[None] | None = None
-        self._changed_groups: set[str] = set()  # Redis has yet to be told of these.
+        self._changed_groups: set[str] = set()  # Groups whose Redis subscription needs updating.
         self._has_changed_groups = asyncio.Event()
 
     async def group_add(self, group: str, channel: str) -> None:
@@ -96,7 +96,7 @@ class RedisRelayChannelLayer(LocalChannelLayer):
         await super().group_send(group, message)
         if THIS_PROCESS_ONLY not in message:
             envelope = {"group": group, "message": message, "sender": self._process_id}
-            with suppress(Exception):  # If Redis is down, other processes' sweeps find the change.
+            with suppress(Exception):  # If Redis is down, other processes poll for the change.
                 async with asyncio.timeout(1):
                     await self._redis.group_send(group, envelope)
 

@@ -22,7 +22,7 @@ def show_date(when: date) -> str:
 
 
 def show_weekday(day: date) -> str:
-    """Django's own Persian for Tuesday lacks its half-space."""
+    """Return the weekday's name. Django's Persian for Tuesday lacks a zero-width non-joiner."""
     if get_language() != "fa":
         return formats.date_format(day, "l")
     return str(JalaliDate(day, locale="fa").strftime("%A"))
@@ -38,12 +38,12 @@ def show_time(when: datetime) -> str:
 
 
 def start_of(day: date) -> datetime:
-    """When a day that the reader typed begins for them."""
+    """Return the start of this day in the current user's time zone."""
     return datetime.combine(day, time.min, zones.of_reader())
 
 
 def site_midnight(day: date) -> datetime:
-    """When the site's day begins, which is the same moment for everyone."""
+    """Return the start of this day in the site's time zone, which is the same for all users."""
     return timezone.make_aware(datetime.combine(day, time.min))
 
 
@@ -63,7 +63,7 @@ def show_wait(wait: timedelta) -> str:
 
 
 def week_of(when: datetime) -> date:
-    """The Saturday that begins this moment's week, in the site's zone."""
+    """Return the Saturday that starts the week containing `when`, in the site's time zone."""
     return saturday_of(timezone.localdate(when))
 
 

@@ -30,7 +30,7 @@ def error_response(
 
 @lru_cache(maxsize=64)
 def _rendered(template: str, language: str, **context: object) -> str:
-    """Cached, because an overloaded server gives the same answer thousands of times."""
+    """Render with caching, because an overloaded server sends the same error thousands of times."""
     return render_to_string(template, context)
 
 
@@ -41,7 +41,7 @@ def refused(request: HtmxRequest, refusal: Refused) -> HttpResponse:
         response["Retry-After"] = int(refusal.wait.total_seconds()) + 1
     elif isinstance(refusal, TryAgain):
         response["Retry-After"] = refusal.retry_after
-        if request.method == "GET":  # A browser reloads the page by itself.
+        if request.method == "GET":  # The Refresh header makes the browser retry by itself.
             response["Refresh"] = refusal.retry_after
     return response
 
@@ -59,7 +59,7 @@ def not_found(request: HtmxRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HtmxRequest) -> HttpResponse:
-    if outage_behind(sys.exception()):  # An outage in middleware never reaches process_exception().
+    if outage_behind(sys.exception()):  # process_exception() misses outages raised in middleware.
         return refused(request, TryAgain())
     return error_response(request, _("Something broke on our side. Please try again."), 500)
 

@@ -1,4 +1,4 @@
-"""Form fields that take what Persian keyboards type, and check its length before they read it."""
+"""Form fields that accept Persian keyboard input, and check its length before parsing it."""
 
 import re
 from datetime import date, time
@@ -33,7 +33,7 @@ class BoundedField(forms.Field):
 
 
 class LineField(BoundedField, forms.CharField):
-    """One line of text. If it holds only invisible characters, it is empty."""
+    """A single-line text field. Input made only of invisible characters counts as empty."""
 
     def to_python(self, value: Any) -> str:
         return as_typed(str(value or ""))
@@ -46,12 +46,12 @@ class SoughtNameField(BoundedField, forms.CharField):
         return sought_name(str(value or ""))
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        # `max_length` limits the name. A link to it is much longer.
+        # `max_length` applies to the name, but the input must also fit a pasted profile URL.
         return super().widget_attrs(widget) | {"maxlength": LONGEST_PASTE}
 
 
 class NumberField(BoundedField, forms.IntegerField):
-    """A whole number from 0 that the database can hold."""
+    """A non-negative integer field, limited to 64 bits so that the database can store it."""
 
     default_validators = [MinValueValidator(0), MaxValueValidator(LARGEST_ID)]
     # type="number" would drop Persian digits.
@@ -83,7 +83,7 @@ class JalaliDateField(BoundedField):
 
 
 class TimeOfDayField(BoundedField):
-    """An hour of the 24, with any minutes after whatever sign the keyboard offered."""
+    """A 24-hour time field. Minutes are optional, and any punctuation may separate them."""
 
     widget = forms.TextInput(attrs={"dir": "ltr", "maxlength": 20})
     default_error_messages = {"invalid": _("There is no such time. Write it like 20:30.")}

@@ -7,7 +7,7 @@ from khouki_site.common.refusals import Invalid
 
 
 def posted(form: type[Form], request: HttpRequest) -> dict[str, Any]:
-    """The cleaned data of a form that has no page of its own. Its first error raises Invalid."""
+    """Validate the POST data and return `cleaned_data`, or raise Invalid with the first error."""
     bound = form(request.POST)
     for errors in bound.errors.values():
         raise Invalid(str(errors[0]))

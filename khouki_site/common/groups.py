@@ -32,17 +32,17 @@ def of_tournament(tournament_id: int) -> str:
 
 
 def send_on_commit(group: str, message: Message) -> None:
-    """For services: send to the group once the current transaction has committed."""
+    """Send the message to the channel layer group once the current transaction has committed."""
     transaction.on_commit(partial(_send_from_thread, group, message))
 
 
 async def send_locally(group: str, message: Message) -> None:
-    """For jobs that run in every process: send to the group's members in this process only."""
+    """Send to the group's members in this process only. Use it in jobs that every process runs."""
     await layer().group_send(group, message | {THIS_PROCESS_ONLY: True})
 
 
 def send_on_running_loop() -> None:
-    """Call this when a server starts, so that services' messages reach its consumers."""
+    """Record the server's event loop at startup, so that threads can send group messages on it."""
     global _server_loop
     _server_loop = asyncio.get_running_loop()
 

@@ -1,4 +1,4 @@
-"""For loops over many pages, matches or tournaments: one that fails must not stop the others."""
+"""Error isolation for loops, so that one failing page, match or tournament cannot stop the rest."""
 
 import logging
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def isolated(message: str, *arguments: object) -> Iterator[None]:
-    """Log an error in the block, and go on. Overload and outages pass, as they affect everyone."""
+    """Log and suppress errors in the block. Re-raise overload and outages, which are site-wide."""
     try:
         yield
     except Exception as error:

@@ -1,7 +1,7 @@
-"""All blocking work runs in a lane: a few threads behind a bounded priority queue.
+"""All blocking work runs in a lane: a small thread pool with a bounded priority queue.
 
-A thread uses one database connection at a time, and the pool has one for every thread, so no lane
-can take another's. docs/architecture.md has the design, under "Overload".
+The database pool has a connection for every thread, so one lane cannot use up another lane's
+connections. See "Overload" in docs/architecture.md.
 """
 
 import asyncio
@@ -24,14 +24,14 @@ from khouki_site.common.refusals import Busy
 T = TypeVar("T")
 
 ON_SQLITE = "sqlite" in settings.DATABASES["default"]["ENGINE"]
-QUEUE_LENGTH = 1000  # For each priority of each lane.
-LONG_WAIT = 1  # Seconds.
-BEHIND_AFTER = 0.05  # A lane is behind when a job has been with its threads for this long.
+QUEUE_LENGTH = 1000  # The most jobs that may wait at each priority of each lane.
+LONG_WAIT = 1  # A job that takes more seconds than this, queueing included, counts as delayed.
+BEHIND_AFTER = 0.05  # A lane is behind once a job has been in its executor for this many seconds.
 
 
 class Priority(IntEnum):
     MOVE = 0
-    TABLE = 1  # What a player needs to get back to their match.
+    TABLE = 1  # Requests that a player needs in order to return to their match.
     HANDSHAKE = 2
     PAGE = 3
     POLL = 4
@@ -47,7 +47,7 @@ class _Job:
 
 
 class Lane:
-    """Use it from the event loop only."""
+    """A bounded thread pool with a priority queue. Call its methods from the event loop only."""
 
     def __init__(
         self,
@@ -58,15 +58,15 @@ class Lane:
         slots: Mapping[Priority, int] | None = None,
         yields_to: "Lane | None" = None,
     ) -> None:
-        """A job starts only while fewer are running than its priority has `slots`.
+        """A job starts only while fewer than `slots[priority]` jobs are running in the lane.
 
-        While the lane `yields_to` is behind, this one runs one job at a time.
+        While the lane given as `yields_to` is behind, this lane runs only one job at a time.
         """
         self.name, self.threads, self.max_wait = name, threads, max_wait
         self._slots = dict.fromkeys(Priority, threads) | dict(slots or {})
         self._yields_to = yields_to
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
-        # Dicts, as ordered sets from which any job can be removed cheaply.
+        # Each queue is a dict used as an ordered set, so that removing any job is cheap.
         self._queues: dict[Priority, dict[_Job, None]] = {priority: {} for priority in Priority}
         self._running: dict[_Job, float] = {}
         self._delayed: set[str] = set()
@@ -74,9 +74,9 @@ class Lane:
     async def run(
         self, work: Callable[[], T], priority: Priority = Priority.PAGE, *, path: str = ""
     ) -> T:
-        """Raises Busy if the work cannot start in time. If cancelled first, it never starts.
+        """Run `work` in a thread, or raise Busy if it cannot start within `max_wait` seconds.
 
-        `path` is the URL that the work serves, for `delayed_paths`.
+        Work cancelled while queued never runs. `path` is the URL path to report in `delayed_paths`.
         """
         loop, queue = asyncio.get_running_loop(), self._queues[priority]
         job, timer = _Job(work, path, loop.create_future()), None
@@ -97,7 +97,7 @@ class Lane:
                 self._delayed.add(path)
 
     def delayed_paths(self) -> set[str]:
-        """The paths whose work was refused or kept waiting since the last call, or still is."""
+        """Return the URL paths whose jobs were refused or slow since the last call, or are slow."""
         paths, self._delayed = self._delayed, set()
         cutoff = time.monotonic() - LONG_WAIT
         jobs = chain(self._running, *self._queues.values())
@@ -110,7 +110,7 @@ class Lane:
         return oldest is not None and time.monotonic() - oldest > BEHIND_AFTER
 
     def _start_jobs(self) -> None:
-        # The loop starts each job. Threads that helped themselves would starve it of the GIL.
+        # The event loop starts each job. Threads pulling their own jobs would starve it of the GIL.
         yielding = self._yields_to is not None and self._yields_to.is_behind
         for priority, queue in self._queues.items():
             while queue:
@@ -122,7 +122,7 @@ class Lane:
 
     def _start(self, job: _Job) -> None:
         def report(outcome: Future[Any]) -> None:
-            with suppress(RuntimeError):  # The loop has closed: the process is stopping.
+            with suppress(RuntimeError):  # The event loop is closed if the process is stopping.
                 job.result.get_loop().call_soon_threadsafe(self._finish, job, outcome)
 
         self._running[job] = time.monotonic()
@@ -163,11 +163,11 @@ def _then_release(work: Callable[[], T]) -> T:
         release_connection()
 
 
-# SQLite has one write lock, and a thread that finds it taken sleeps, so moves share one thread.
-# They are handed over in batches, so that a busy event loop does not leave that thread idle.
+# SQLite has one write lock, and threads sleep while waiting for it, so moves share one thread.
+# Up to 32 moves are submitted at once, so that a busy event loop does not leave that thread idle.
 MOVES = Lane("moves", threads=1 if ON_SQLITE else 3, max_wait=3, slots={Priority.MOVE: 32})
 UPDATES = Lane("updates", threads=2, max_wait=10)
-# Pages give up on a socket or a poll after 8 seconds, so they are answered before that.
+# Browsers abandon a WebSocket handshake or a poll after 8 seconds, so `max_wait` is shorter.
 REQUESTS = Lane(
     "requests",
     threads=4,
@@ -175,14 +175,14 @@ REQUESTS = Lane(
     slots={Priority.PAGE: 3, Priority.POLL: 2, Priority.DOWNLOAD: 1},
     yields_to=MOVES,
 )
-# Long enough for a hall to register at once, and shorter than nginx's 60 seconds.
+# `max_wait` lets a large crowd register at once, but is shorter than nginx's 60-second timeout.
 PASSWORDS = Lane("passwords", threads=2, max_wait=50)
-# In an outage each check waits 3 seconds for a connection, and a scrape must not queue behind one.
+# Two threads, so that /metrics need not queue behind a health check stuck for 3 s in an outage.
 HEALTH = Lane("health", threads=2, max_wait=3)
 BACKGROUND = Lane("background", threads=1, max_wait=60)
 ALL = (MOVES, UPDATES, REQUESTS, PASSWORDS, HEALTH, BACKGROUND)
 
 
 async def write_in_background(work: Callable[[], T]) -> T:
-    """For frequent short writes. On SQLite they queue behind moves, so that none meets a lock."""
+    """Run a short background write. On SQLite it queues behind moves, to avoid lock contention."""
     return await (MOVES if ON_SQLITE else BACKGROUND).run(work, Priority.TABLE)

@@ -20,16 +20,16 @@ class RateLimit:
     seconds: int
 
     def hit(self, who: object, uses: int = 1) -> None:
-        """Count the uses. Raises TooFast if that makes too many."""
+        """Add `uses` to the counter for `who`, and raise TooFast if that exceeds the limit."""
         if self.increment(who, uses) > self.count * settings.LIMIT_FACTOR:
             ends = cached(lambda cache: cache.get(f"{self._key(who)}:ends"))
             wait = ends - time.time() if ends else self.seconds
             if wait < 2 * self.seconds:
                 raise TooFast(wait)
-            self.forget(who)  # The window began before the server's clock was set back.
+            self.forget(who)  # The window is stale, because the server's clock was set back.
 
     def increment(self, who: object, uses: int = 1) -> int:
-        """Count the uses without enforcing the limit, and return the total."""
+        """Add `uses` to the counter for `who` and return the total, without enforcing the limit."""
         key = self._key(who)
 
         def count(cache: BaseCache) -> int:
@@ -47,16 +47,13 @@ class RateLimit:
         return cached(count)
 
     def slow_down(self, who: object, *, free: int, longest: int) -> None:
-        """Count one use, with exponential backoff.
-
-        After `free` uses the caller must wait, twice as long each time, up to `longest` seconds.
-        """
+        """Count a use. After `free` uses, enforce a wait that doubles, up to `longest` seconds."""
         key = f"{self._key(who)}:wait"
         if ends := cached(lambda cache: cache.get(key)):
             raise TooFast(ends - time.time())
         if (over := self.increment(who) - free) >= 0:
             wait = min(2 ** min(over + 1, 20), longest)
-            # Of several uses at once, only the one that sets the wait gets through.
+            # cache.add() is atomic, so only one of several concurrent requests is allowed.
             if not cached(lambda cache: cache.add(key, time.time() + wait, wait)):
                 raise TooFast(wait)
 

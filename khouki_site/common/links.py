@@ -1,7 +1,7 @@
-"""Redirects a mangled link, or one that only takes POST, to the page that was meant.
+"""Middleware that redirects a mangled URL, or a GET of a POST-only URL, to the intended page.
 
-Messengers take a sentence's punctuation and direction marks into a link, and people retype links
-in capitals or Persian digits. This middleware cleans the links of every route, so no view has to.
+Messaging apps include nearby punctuation and direction marks in a link, and people retype links in
+capitals or Persian digits. Cleaning URLs here means that no view has to.
 """
 
 import re
@@ -19,23 +19,23 @@ from khouki_site.common.middleware import Handler
 from khouki_site.common.persian import fold, tidy
 from khouki_site.common.refusals import Invalid
 
-LONGEST_PATH, LONGEST_QUERY = 500, 2000  # Anything longer is no link of ours, and is left alone.
-SEARCH_BOXES = ("q", "player")  # Their text is typed, and their forms clean it.
+LONGEST_PATH, LONGEST_QUERY = 500, 2000  # Longer URLs cannot be ours, so they are not cleaned.
+SEARCH_BOXES = ("q", "player")  # These query parameters are free text, which their forms clean.
 
 _CLEAN_QUERY = re.compile(r"[a-z0-9=&]*")
 _OPENING = re.compile(r"""[(\[{<«“‘"']""")
-# A number or a keyword that ran into the rest of its sentence.
+# These patterns match a query value (a number or keyword) with trailing sentence text attached.
 _VALUE_THEN_WORDS = (
     re.compile(r"(\d+)(?:[/_-]+|[.,;:!?)،؛؟»]\D*)"),
     re.compile(r"([a-z0-9]+)(?:\s|[^\x00-\x7f\d])\D*"),
 )
-# Where a path may have run into the rest of its sentence, in the order to try.
+# Characters at which a URL path may end and the surrounding sentence resume, in the order to try.
 _PATH_ENDS = (
     re.compile(r"[\s,;:!?)،؛؟»]"),
     re.compile(r"[^\x00-\x7f\d]"),
     re.compile(r"""[.&#<>"'(\[\]*|]|https?:"""),
 )
-# A query whose question mark was encoded, or typed on a Persian keyboard.
+# Matches a query string left in the path because its "?" was percent-encoded or typed as "؟".
 _QUERY_IN_PATH = re.compile(r"[?؟&]([A-Za-z]+=.*)")
 _MAY_END_A_VALUE = "-_/=+$#@%&\0"
 _KEYWORD = re.compile(r"[a-z\d/-]+")
@@ -70,7 +70,7 @@ def _redirect(path: str, query: str = "") -> HttpResponse:
 
 
 def _page_above(path: str) -> str:
-    """The nearest route above this one, such as /m/<code>/ for /m/<code>/join/."""
+    """Return the nearest valid parent path, such as /m/<code>/ for /m/<code>/join/."""
     while path != "/":
         path = path.rstrip("/").rpartition("/")[0] + "/"
         if is_valid_path(path):
@@ -79,10 +79,10 @@ def _page_above(path: str) -> str:
 
 
 def _clean_path(path: str) -> str | None:
-    """The path as its route spells it, or None if it is near no route."""
+    """Return the canonical form of a mangled path, or None if it resembles no URL pattern."""
     if len(unicodedata.normalize("NFKC", unquote(path))) > LONGEST_PATH:
         return None
-    for typed in _readings(tidy(unquote(path))):  # Some apps encode a link twice.
+    for typed in _candidate_segments(tidy(unquote(path))):  # Some apps percent-encode a link twice.
         folded = "/".join(_trim(fold(part), keep="") for part in typed)
         for candidate in (f"/{folded}/" if folded else "/", f"/{folded}"):
             try:
@@ -90,8 +90,8 @@ def _clean_path(path: str) -> str | None:
             except Resolver404:
                 continue
             if (given := is_valid_path(path)) and given.route != route:
-                return None  # The address is sound, and what it names does not exist.
-            # A <str:…> is a name, whose capitals and digits are its owner's choice.
+                return None  # The URL was valid as given, so its 404 is genuine.
+            # A <str:…> segment is a username, so its case and digits are left as typed.
             parts = zip_longest(candidate[1:].split("/"), route.split("/"), typed, fillvalue="")
             return "/" + "/".join(
                 _trim(_NAME_END.split(original)[0]) if pattern.startswith("<str:") else part
@@ -100,8 +100,8 @@ def _clean_path(path: str) -> str | None:
     return None
 
 
-def _readings(path: str) -> Iterator[list[str]]:
-    """The path's segments: all of them, and then those before any words that stuck to it."""
+def _candidate_segments(path: str) -> Iterator[list[str]]:
+    """Yield the path's segments, and then shorter versions with trailing sentence text cut off."""
     yield _segments(path)
     for end in _PATH_ENDS:
         if segments := _segments(end.split(path)[0]):
@@ -128,7 +128,7 @@ def _clean_query(request: HtmxRequest) -> str | None:
 
 
 def _clean_parameter(key: str, value: str) -> tuple[str, str]:
-    if "=" in key and not value:  # The equals sign was encoded.
+    if "=" in key and not value:  # The equals sign was percent-encoded.
         key, _, value = key.partition("=")
     if key.isupper() or key.istitle():
         key, value = key.lower(), value.lower()
@@ -138,17 +138,16 @@ def _clean_parameter(key: str, value: str) -> tuple[str, str]:
     for form in _VALUE_THEN_WORDS:
         if found := form.fullmatch(unquote(value)):
             return key, found[1]
-    trimmed = value.rstrip("".join(_strays(value, keep=_MAY_END_A_VALUE)))
-    # Typed text keeps its spaces, and a closing bracket or quotation mark that it has opened.
+    trimmed = value.rstrip("".join(_non_alphanumerics(value, keep=_MAY_END_A_VALUE)))
+    # Free-text values keep their trailing spaces, and closing brackets or quotes that they opened.
     is_typed = not _KEYWORD.fullmatch(trimmed) and tidy(value) == tidy(trimmed)
     return key, value if not trimmed or is_typed or _OPENING.search(trimmed) else trimmed
 
 
 def _trim(text: str, keep: str = "-_") -> str:
-    return text.strip("".join(_strays(text, keep)))
+    return text.strip("".join(_non_alphanumerics(text, keep)))
 
 
-def _strays(text: str, keep: str) -> set[str]:
-    """The text's punctuation, symbols, spaces and invisible characters."""
+def _non_alphanumerics(text: str, keep: str) -> set[str]:
     strays = {char for char in text if unicodedata.category(char)[0] not in "LNM"}
     return (strays | {"\N{VARIATION SELECTOR-16}"}) - set(keep)

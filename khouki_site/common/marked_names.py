@@ -21,5 +21,5 @@ class MarkedName(str):
 
 
 def unmarked(name: str) -> str:
-    """The name as it goes in a sentence. Seats and lists show the label."""
+    """Return the name without its label (such as "guest"), for use inside a sentence."""
     return name.chosen if isinstance(name, MarkedName) else name

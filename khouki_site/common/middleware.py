@@ -20,8 +20,8 @@ from khouki_site.common.refusals import Invalid, Refused, TryAgain
 
 Handler = Callable[[HtmxRequest], HttpResponse]
 
-# Generous: a mobile carrier puts thousands of users behind one IP address, and a page that polls
-# makes 40 requests a minute.
+# These limits are high because a mobile carrier puts thousands of users behind one IP address, and
+# each polling page makes 40 requests a minute.
 READS = RateLimit("reads", 12_000, 60)
 WRITES = RateLimit("writes", 3_000, 60)
 
@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 
 def language_of(cookies: Mapping[str, str]) -> str:
-    """Persian unless the reader has switched, whatever the browser asks for."""
+    """Return the language cookie's choice, or Persian by default. Accept-Language is ignored."""
     chosen = cookies.get(settings.LANGUAGE_COOKIE_NAME, "")
     return chosen if chosen in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
 
@@ -45,7 +45,7 @@ def timed(get_response: Handler) -> Handler:
 
 
 def chosen_language(get_response: Handler) -> Handler:
-    """Answers in the reader's language, and shows times in their zone."""
+    """Middleware that activates the language and the time zone given in the request's cookies."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         language = language_of(request.COOKIES)
@@ -58,7 +58,7 @@ def chosen_language(get_response: Handler) -> Handler:
 
 
 def utf8_only(get_response: Handler) -> Handler:
-    """Django decodes a request with any codec that it names, even hex or UTF-7."""
+    """Reject other charsets: Django would use any codec that a request names, even hex or UTF-7."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         if codecs.lookup(request.encoding or "utf-8").name != "utf-8":
@@ -80,8 +80,8 @@ def protective_headers(get_response: Handler) -> Handler:
             f"default-src 'self'; connect-src 'self'{sockets}; object-src 'none'; "
             "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
         )
-        # The one rule for caching. Any answer may name its reader or be out of date, so none is
-        # stored, even for Back. js/page.js does the same for the back/forward cache.
+        # Responses may be personal or go stale, so by default browsers must not store them, even
+        # for the Back button. js/page.js does the same for the back/forward cache.
         if "Cache-Control" not in response:
             patch_cache_control(response, private=True, no_store=True)
         patch_vary_headers(response, ["Cookie", "HX-Request"])
@@ -98,7 +98,7 @@ class RefusalMiddleware:
 
     def __call__(self, request: HtmxRequest) -> HttpResponse:
         try:
-            if request.path != "/healthz":  # It must tell the truth under any load.
+            if request.path != "/healthz":  # The health check is exempt from rate limits.
                 (WRITES if request.method == "POST" else READS).hit(client_address(request))
             if "\0" in request.path:  # PostgreSQL rejects NUL characters in queries.
                 raise Invalid
@@ -106,7 +106,7 @@ class RefusalMiddleware:
             return errors.refused(request, refusal)
         failed_before = connection.errors_occurred
         response = self.get_response(request)
-        # A template's {% if %} swallows errors, and would show a page with parts missing.
+        # {% if %} swallows database errors, so check for one to avoid sending an incomplete page.
         is_page = request.method == "GET" and "html" in response.get("Content-Type", "")
         if is_page and connection.errors_occurred and not failed_before:
             return errors.refused(request, TryAgain())

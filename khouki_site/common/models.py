@@ -31,7 +31,7 @@ class SiteControls(models.Model):
 
     @property
     def flood_paused(self) -> bool:
-        """Whether public free text and registration are paused against a flood."""
+        """Whether staff have paused chat and registration to stop a flood of spam."""
         return self.calm_until is not None and self.calm_until > timezone.now()
 
     def ensure_registration_is_open(self) -> None:

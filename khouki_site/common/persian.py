@@ -18,7 +18,7 @@ _ALPHABET = "آابپتثجچحخدذرزژسشصضطظعغفقکگلمنوهی"
 
 _PERSIAN_LETTERS = str.maketrans("يىك", "ییک")
 _LOOK_ALIKES = str.maketrans("أإٱةۀھہەؤئı", "اااهههههویi")
-# Kurdish, Urdu, Pashto and Azeri letters, and what a Persian keyboard types for each.
+# These tables map Kurdish, Urdu, Pashto and Azeri letters to their Persian keyboard equivalents.
 _KURDISH = dict(zip("ڕڵۆێڤ", "رلویف", strict=True))
 _NEIGHBOURS = str.maketrans(_KURDISH) | str.maketrans("ۊڑےۓٹڈںۂۃ", "ورییتدنهه")
 _NEIGHBOURS |= str.maketrans("ټډړږښګڼځڅۍېؽۇۉۋڭ", "تدرژشگنزسیییوووگ")
@@ -38,7 +38,7 @@ def local_digits(value: object) -> str:
 
 
 def tidy(text: str) -> str:
-    """One line in standard letters, without invisible characters. `fold` depends on it."""
+    """Normalise to one line of standard letters, without invisible characters. `fold` uses this."""
     text = _SPACES.sub(" ", unicodedata.normalize("NFKC", text)).translate(_PERSIAN_LETTERS)
     text = _HALF_SPACES.sub(HALF_SPACE, "".join(filter(_is_shown, text)))
     words = [word.strip(HALF_SPACE + JOINER) for word in text.split(" ")]
@@ -53,13 +53,13 @@ def plain(text: str) -> str:
 
 
 def fold_words(text: str) -> list[str]:
-    """The words of a text, each in the form that all its spellings share."""
+    """Split the text into words, normalising case, digits, accents and look-alike letters."""
     folded = ascii_digits(plain(text)).casefold().translate(_LOOK_ALIKES)
     return "".join(map(_unaccented, folded)).replace(HALF_SPACE, " ").split()
 
 
 def fold(text: str) -> str:
-    """A comparison key that all spellings of a text share. It is stored, so keep it stable."""
+    """Return a key shared by all spellings of a text. Keys are stored, so keep this stable."""
     return "".join(fold_words(text))
 
 
@@ -68,7 +68,7 @@ def in_persian_letters(text: str) -> str:
 
 
 def fold_loosely(text: str) -> str:
-    """A search key. It merges more spellings than `fold`, which decides if a name is taken."""
+    """Return a search key. It merges more spellings than `fold`, the key for name uniqueness."""
     key = fold(text)
     for full, short in _SHORT_SPELLINGS.items():
         key = key.replace(full, short)
@@ -76,11 +76,11 @@ def fold_loosely(text: str) -> str:
 
 
 def folded_loosely(key_field: str, sought: str) -> F | Replace:
-    """`fold_loosely` in SQL, for a field of folded text, as far as finding `sought` needs it."""
+    """Apply `fold_loosely` in SQL to a column of `fold` keys, for a search for `sought`."""
     key: F | Replace = F(key_field)
     wanted = fold_loosely(sought)
     for full, short in _SHORT_SPELLINGS.items():
-        # Each replacement costs a pass over every row, so skip those that cannot make a match.
+        # Each REPLACE runs on every row, so skip those that cannot affect this search.
         if short in wanted or any("".join(pair) in wanted for pair in pairwise(short)):
             key = Replace(key, Value(full), Value(short), output_field=TextField())
     return key

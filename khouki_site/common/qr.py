@@ -7,7 +7,6 @@ from khouki_site.common.addresses import absolute_url
 
 
 def qr_response(request: HttpRequest, path: str) -> HttpResponse:
-    """A QR code of a page of this site, as an SVG."""
     picture = BytesIO()
     code = segno.make(absolute_url(request, path))
     code.save(picture, kind="svg", dark="#3b2418", light="#fff", omitsize=True)

@@ -19,7 +19,7 @@ class Refused(Exception):
 
     status = 409
     reason: "StrOrPromise"
-    until: datetime | None = None  # When the refusal ends by itself, if that is known.
+    until: datetime | None = None  # When the restriction expires, if that is known.
 
     def __init__(
         self, reason: "StrOrPromise | None" = None, *, until: datetime | None = None
@@ -65,7 +65,7 @@ class TooFast(Refused):
 
 class TryAgain(Refused):
     status = 503
-    retry_after = 5  # Seconds.
+    retry_after = 5  # Seconds, sent in the Retry-After header.
     reason = _("The server could not do that just now. Nothing is lost: try again in a moment.")
 
 
@@ -73,4 +73,4 @@ class Busy(TryAgain):
     reason = _("The farm is very busy just now. Nothing is lost: try again in a moment.")
 
     def __init__(self) -> None:
-        self.retry_after = random.randint(2, 4)  # So that a crowd does not come back all at once.
+        self.retry_after = random.randint(2, 4)  # Jitter stops clients from all retrying at once.

@@ -2,5 +2,5 @@ from django.contrib.staticfiles.storage import staticfiles_storage
 
 
 def release() -> str:
-    """Identifies the scripts and styles being served. It changes whenever any of them does."""
+    """Return a short hash of the static files manifest, which changes when any static file does."""
     return str(getattr(staticfiles_storage, "manifest_hash", ""))[:8]

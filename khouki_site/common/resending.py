@@ -25,37 +25,37 @@ from khouki_site.common.shared_cache import cached
 
 View = TypeVar("View", bound=Callable[..., Any])
 
-FORM_ID, CSRF_TOKEN = "form_id", "csrfmiddlewaretoken"  # js/page.js adds the first.
-# Seconds to keep a response. Without a form id, the same fields may soon be meant as a new request.
+FORM_ID, CSRF_TOKEN = "form_id", "csrfmiddlewaretoken"  # js/page.js adds the form_id field.
+# Seconds to cache a response. Without a form id it is brief, because a repeat may be deliberate.
 KEPT, KEPT_WITHOUT_ID = 600, 5
-LOCK_LASTS = 30  # Seconds, in case the process that holds the lock dies.
-PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1, 1, 1.5, 0)  # Seconds between a duplicate's tries.
-LARGEST_ANSWER = 32_000  # Bytes, compressed and encrypted.
+LOCK_LASTS = 30  # The lock expires after this many seconds, in case its process dies.
+PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1, 1, 1.5, 0)  # Seconds between retries of a duplicate POST.
+LARGEST_ANSWER = 32_000  # The largest response to cache, in bytes after compression and encryption.
 
 
 class StillRunning(HttpResponse):
-    """The first submission has not finished. The ASGI handler waits, and tries again."""
+    """Tells the ASGI handler to retry a duplicate POST later, as the original is still running."""
 
     status_code = 409
 
 
 def repeatable(view: View) -> View:
-    """Decorates a view for which the same POST twice means two requests, such as a renewal."""
+    """Exempt a view from duplicate detection, so that identical POSTs each run the view."""
     view.is_repeatable = True  # type: ignore[attr-defined]
     return view
 
 
 def replay_on_resubmit(response: HttpResponse) -> HttpResponse:
-    """Keep this response for a duplicate, because running the view again could not produce it.
+    """Mark a response to be cached for duplicate POSTs, because the view cannot produce it again.
 
-    Redirects and htmx successes are kept anyway. Any other response counts as a rejected form.
+    Redirects and htmx successes are cached anyway. Other responses count as rejected forms.
     """
     response.must_be_replayed = True  # type: ignore[attr-defined]
     return response
 
 
 def once_only(get_response: Handler) -> Handler:
-    """This must come before the session and CSRF middleware, to keep the cookies that they set."""
+    """Deduplicate POSTs. List it before the session and CSRF middleware, to cache their cookies."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         if request.method != "POST" or _is_repeatable(request):
@@ -81,7 +81,7 @@ class Submission:
     def __init__(self, request: HtmxRequest) -> None:
         self.request, posted = request, request.POST
         self.browser = _browser(request.COOKIES)
-        # Django masks the CSRF token anew on every page, so it too tells one page from the next.
+        # Django masks the CSRF token differently on each page load, so it can replace the form id.
         self.page = posted.get(FORM_ID) or posted.get(CSRF_TOKEN, "")
         fields = sorted(item for item in posted.lists() if item[0] not in (FORM_ID, CSRF_TOKEN))
         self.content = (request.get_full_path(), bool(request.htmx), fields)
@@ -89,9 +89,9 @@ class Submission:
 
     @property
     def is_from_a_form(self) -> bool:
-        """False for buttons and scripts, which send their token as a header.
+        """False for buttons and scripts, which send the CSRF token in a header.
 
-        A script's password form does count, because its response may hold a recovery code.
+        Password forms sent by a script are included, as their response may hold a recovery code.
         """
         has_token = bool(self.page) or (
             "X-CSRFToken" in self.request.headers
@@ -105,7 +105,7 @@ class Submission:
         ciphers = MultiFernet([self._cipher(self.browser, page) for page in (self.page, None)])
         try:
             answer: HttpResponse = pickle.loads(zlib.decompress(ciphers.decrypt(sealed)))
-        except InvalidToken:  # The browser's last form was another one.
+        except InvalidToken:  # The cached response belongs to a different form submission.
             return None
         return answer
 
@@ -118,12 +118,12 @@ class Submission:
         if response.streaming or not (must_replay or (succeeded and self.page)):
             return
         seconds = KEPT if FORM_ID in self.request.POST else KEPT_WITHOUT_ID
-        # Signing in changes the cookies, and a copy can come with the old ones or the new.
+        # Signing in changes the cookies, and a duplicate POST may carry the old or the new ones.
         new_cookies = {name: cookie.value for name, cookie in response.cookies.items()}
         afterwards = _browser(self.request.COOKIES | new_cookies)
         self._store(response, afterwards, self.page, seconds)
         if afterwards != self.browser and must_replay:
-            # The old cookies prove that the answer was lost, even if the form was loaded again.
+            # A POST with the old cookies means this response was lost, so replay it for any page.
             self._store(response, self.browser, None, KEPT)
         elif afterwards != self.browser:
             self._store(response, self.browser, self.page, seconds)

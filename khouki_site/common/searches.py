@@ -1,4 +1,4 @@
-"""Reads what people paste into a search box: links, @names, and the punctuation around them."""
+"""Parses text pasted into a search box: links, @names, and the punctuation around them."""
 
 import re
 from contextlib import suppress
@@ -9,17 +9,17 @@ from django.urls import Resolver404, resolve
 from khouki_site.common.persian import tidy
 
 LONGEST_PASTE = 300
-MOST_LINKS, MOST_STEPS = 5, 4  # Each step of each link costs a search through all the routes.
+MOST_LINKS, MOST_STEPS = 5, 4  # Limited, as each path segment of each link costs a resolve() call.
 
 _PUNCTUATION = " @\"'«»“”‘’<>.,:;!?،؛؟"
 _PATH = re.compile(r"(?<![/:])/(?!/)[^\s?#،؟]+")
 
 
 def linked(text: str) -> dict[str, str]:
-    """The route arguments of a link to this site, such as a match's `code`. Any host will do."""
+    """Return the URL kwargs (such as a match's `code`) of a link in the text. Ignores the host."""
     for path in _PATH.findall(tidy(text[:LONGEST_PASTE]))[:MOST_LINKS]:
         steps = [_trimmed(step) for step in unquote(path).strip("/").split("/")[:MOST_STEPS]]
-        # The shortest route that fits, so that whatever stuck to the link's end is ignored.
+        # Try the shortest path first, so that stray text at the end of the link is ignored.
         for count in range(1, len(steps) + 1):
             with suppress(Resolver404):
                 if arguments := resolve(f"/{'/'.join(steps[:count])}/").kwargs:

@@ -1,4 +1,4 @@
-"""The cache that all processes share through Redis, with this process's own as a fallback."""
+"""Access to the shared Redis cache, with a per-process cache as the fallback."""
 
 import time
 from collections.abc import Callable
@@ -14,7 +14,7 @@ _failed_at = float("-inf")
 
 
 def cached(use: Callable[[BaseCache], T]) -> T:
-    """Use the shared cache, or this process's own while Redis is down.
+    """Call `use` with the Redis cache, or with this process's local cache while Redis is down.
 
     After a failure Redis is skipped briefly, so that requests do not each wait for a timeout.
     """
@@ -37,5 +37,5 @@ def works() -> bool:
 
 @lru_cache
 def _connection() -> BaseCache:
-    # Under ASGI `caches` gives each request a cache of its own, and so a new connection to Redis.
+    # Under ASGI, `caches["default"]` would open a new Redis connection for every request.
     return caches.create_connection("default")

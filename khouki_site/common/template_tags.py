@@ -23,7 +23,7 @@ register.simple_tag(release)
 
 @register.filter
 def bdi(text: object) -> SafeString:
-    """Users' text, escaped, and kept from changing the direction of its sentence."""
+    """Escape user text and wrap it in <bdi>, so that it cannot change the sentence's direction."""
     if isinstance(text, MarkedName):
         return format_html("<bdi>{}</bdi> {}", text.chosen, text.mark)
     return format_html("<bdi>{}</bdi>", text)

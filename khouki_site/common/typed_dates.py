@@ -1,4 +1,4 @@
-"""Reads dates as people type them, and as the site prints them."""
+"""Parses dates in the formats that people type and that the site displays."""
 
 import re
 from contextlib import suppress
@@ -22,7 +22,7 @@ _FORMS = [
     for form in (
         rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}",
         rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)$",
-        # Day first only with a Jalali year: 01/02/2026 could be either of two days.
+        # Day-first order needs a Jalali year, because a Gregorian 01/02/2026 is ambiguous.
         rf"{_DAY}{_GAP}{_MONTH}{_GAP}(?P<year>1[34]\d\d)",
         rf"{_DAY}(?:{_GAP})?{_MONTH_NAME}(?:{_GAP})?{_YEAR}",
         rf"\b(?P<month>[a-z]+)\.? {_DAY},? {_YEAR}",
@@ -31,14 +31,14 @@ _FORMS = [
 
 
 def parse_date(text: str) -> date:
-    """The one date in a text, whatever weekday, time or words came along with it.
+    """Return the single date in the text, ignoring any weekday, time or other words.
 
-    The year decides whether it is Jalali or Gregorian. Raises ValueError.
+    The year decides between Jalali and Gregorian. Raises ValueError unless there is one valid date.
     """
     folded = _ORDINAL_ENDING.sub("", " ".join(fold_words(text))).replace("امرداد", "مرداد")
     if folded in ("امروز", "today"):
         return timezone.localdate(timezone=zones.of_reader())
-    with suppress(ValueError, OverflowError):  # Records and downloads give moments in UTC.
+    with suppress(ValueError, OverflowError):  # The site's exported files use ISO times in UTC.
         moment = datetime.fromisoformat(tidy(text).strip('",'))
         if moment.tzinfo and _FIRST_GREGORIAN_YEAR <= moment.year < 2200:
             return timezone.localdate(moment, zones.of_reader())
@@ -61,7 +61,7 @@ def _day(year: str, month: str, day: str) -> date:
 
 @cache
 def _months(gregorian: bool) -> dict[str, int]:
-    """The number of each month of a calendar, by its folded names."""
+    """Map normalised month names to month numbers, for the Gregorian or the Jalali calendar."""
     numbers: dict[str, int] = {}
     for month in range(1, 13):
         if gregorian:

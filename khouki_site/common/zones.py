@@ -1,7 +1,7 @@
-"""The reader's time zone, which js/page.js puts in a cookie.
+"""The user's time zone, which js/page.js stores in a cookie.
 
-It is used only to show and read times. Django's current zone stays the site's, so a site-wide day
-or week is the same for everyone.
+It is used only to display and parse times. Django's current time zone stays the site's, so that a
+site-wide day or week is the same for everyone.
 """
 
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ _known_zones = cache(available_timezones)
 
 @contextmanager
 def override(name: str) -> Iterator[None]:
-    """Show times in this zone. An empty or unknown name means the site's, with a label."""
+    """Display times in the named zone. An empty or unknown name selects the site's time zone."""
     token = _reported.set(name)
     try:
         yield
@@ -36,7 +36,7 @@ def of_reader() -> tzinfo:
 
 
 def labelled(time: str) -> str:
-    """Adds the zone's name to a time, unless the zone is the reader's own."""
+    """Append the site's time zone name to a formatted time, if the user's own zone is unknown."""
     if _is_known():
         return time
     city = settings.TIME_ZONE.rpartition("/")[2].replace("_", " ")

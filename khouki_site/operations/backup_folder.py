@@ -1,4 +1,4 @@
-"""The folder of automatic backups: which of them are this site's, and which are old."""
+"""Lists and rotates the automatic backups in the backups folder."""
 
 import json
 import shutil
@@ -25,10 +25,10 @@ DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError)
 
 @dataclass(frozen=True, order=True)
 class Backup:
-    number: int  # Backups are ordered by this, because the clock may have been wrong.
+    number: int  # Backups sort by this sequence number, because the clock may have been wrong.
     made_at: datetime
     path: Path
-    site: str  # Empty in a backup by release 1.1.0 or earlier.
+    site: str  # The site's id (its creation time). Empty in backups from release 1.1.0 or older.
     has_this_key: bool
 
     @property
@@ -46,7 +46,7 @@ def folder() -> Path:
 
 
 def of_any_site() -> list[Backup]:
-    """The newest first. A file with another name, or one that cannot be read, is left out."""
+    """Return all backups in the folder, newest first, skipping unreadable or misnamed files."""
     found = []
     for path in folder().glob("*.zip"):
         with suppress(OSError, *DAMAGED):
@@ -60,7 +60,7 @@ def of_this_site() -> list[Backup]:
 
 
 def next_label() -> bytes:
-    """The zip comment of a new backup."""
+    """Return the zip comment for a new backup: JSON with the site's id and a sequence number."""
     number = 1 + max((backup.number for backup in of_any_site()), default=0)
     site = schema.created_at(connection).isoformat()
     return json.dumps({"site": site, "number": number}).encode()

@@ -1,7 +1,6 @@
-"""Making backups.
+"""Creates backups: zip files that hold the secret key and a SQLite copy of the data.
 
-A backup is a zip of the secret key and a SQLite copy of the data, even if the site runs on
-PostgreSQL. Any backup therefore restores into either database.
+The copy is SQLite even if the site runs on PostgreSQL, so any backup restores into either database.
 """
 
 import fcntl
@@ -32,17 +31,16 @@ NICENESS = 10
 
 
 class BackupFailed(Exception):
-    """`str()` tells the operator why."""
+    """A backup could not be made. The message is written for the site's operator."""
 
 
 def latest() -> datetime | None:
-    """When this site's newest backup was made. One that is dated in the future does not count."""
+    """Return when this site's newest backup was made, ignoring any dated in the future."""
     own = backup_folder.of_this_site()
     return max((backup.made_at for backup in own if not backup.is_in_the_future), default=None)
 
 
 def make_daily() -> None:
-    """Make the daily backup if it is due."""
     if not settings.BACKUP_DAYS:
         return
     with _one_worker_at_a_time():
@@ -74,7 +72,7 @@ def make(path: Path | None = None) -> Path:
 
 
 def has_data() -> bool:
-    """Whether the database has tables. Look for a SQLite file first: connecting creates it."""
+    """Whether the database has tables. Avoids connecting to (and so creating) a missing file."""
     is_missing = connection.vendor == "sqlite" and not sqlite_files.database().exists()
     return not (is_missing or schema.is_empty(connection))
 
@@ -99,7 +97,7 @@ def _one_worker_at_a_time() -> Iterator[None]:
 
 
 def _make_in_a_subprocess() -> None:
-    """PostgreSQL's rows pass through Python, which in a server's process would slow the moves."""
+    """Back up in a subprocess, because exporting PostgreSQL's rows here would slow the server."""
     connection.close()
     nice = ["nice", "-n", str(NICENESS)]
     result = subprocess.run(
@@ -141,7 +139,7 @@ def _copy_sqlite(contents: Path) -> None:
     ):
         live.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
-        # A damaged copy must not push good ones out of the rotation.
+        # Check the copy, so that a corrupt backup cannot rotate the good ones out.
         if (verdict := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
             raise BackupFailed(f"The database is damaged: {verdict}")
 
@@ -149,11 +147,11 @@ def _copy_sqlite(contents: Path) -> None:
 def _copy_postgresql(contents: Path) -> None:
     _ensure_room(contents, postgresql.size())
     transfer.export_to(contents / DATABASE)
-    if schema.is_from_a_newer_release(connection):  # The export lacks what that release added.
+    if schema.is_from_a_newer_release(connection):  # The export omits a newer release's additions.
         postgresql.save_tables_as_csv(contents)
 
 
 def _ensure_room(where: Path, database_size: int) -> None:
-    """A backup that filled the disk would stop the matches."""
+    """Check the free disk space first, because a full disk would stop live matches."""
     if shutil.disk_usage(where).free < 2 * database_size:
         raise BackupFailed("A backup needs twice the database's size free on its disk.")

@@ -1,7 +1,4 @@
-"""Limits on the memory and the time that one client can take from Daphne.
-
-Importing this installs Daphne's reactor.
-"""
+"""Limits each client's use of Daphne's memory and time. Importing it installs Twisted's reactor."""
 
 import asyncio
 import time
@@ -19,27 +16,27 @@ from games.live.connection import Close
 from khouki_site.common.admission import largest_body
 from khouki_site.common.refusals import Busy
 
-MOST_UNSENT = 1024 * 1024  # Bytes on a socket: a few hundred table updates.
-MOST_UNREAD = 200  # Messages that wait while a socket's consumer is busy.
-MOST_FRAMES, FRAME_SECONDS = 3000, 30  # Pings and fragments too, which no consumer sees.
-HTTP_BUFFER = 64 * 1024  # Bytes that wait in either direction before the other side must wait.
-# A request must arrive within this many seconds, and one more for each SLOWEST_UPLOAD bytes.
+MOST_UNSENT = 1024 * 1024  # Unsent bytes allowed per WebSocket: a few hundred table updates.
+MOST_UNREAD = 200  # The most incoming messages to queue while a WebSocket's consumer is busy.
+MOST_FRAMES, FRAME_SECONDS = 3000, 30  # WebSocket frame rate limit, including pings and fragments.
+HTTP_BUFFER = 64 * 1024  # Bytes buffered in either direction before backpressure applies.
+# A request must arrive within ARRIVES_WITHIN seconds, plus one second per SLOWEST_UPLOAD bytes.
 ARRIVES_WITHIN, SLOWEST_UPLOAD = 30, 2000
-READS_WITHIN = 60  # Seconds for which an answer waits for a client that does not read.
-# Python parses a header's parameters, and a cookie's escapes, in quadratic time.
+READS_WITHIN = 60  # Seconds to wait for a client to read its response before disconnecting it.
+# These are limited because Python parses header parameters and cookie escapes in quadratic time.
 LONGEST_CONTENT_TYPE, MOST_ESCAPES = 256, 100
 
 
 class BoundedChannel(HTTPChannel):
-    """Twisted would read a body of any size, at any pace, before the application saw it."""
+    """An HTTP connection that limits a request's size and upload time, which Twisted does not."""
 
     _body_size = 0
     _deadline: DelayedCall | None = None
-    _path: Any  # From the request line, as bytes. Twisted declares another type.
+    _path: Any  # The request's path as bytes. Twisted annotates it with a different type.
     transport: Any
 
     def dataReceived(self, data: bytes) -> None:
-        # Twisted's own timeout starts again at every byte.
+        # Use our own deadline, because Twisted's timeout resets on every byte received.
         if self._deadline:
             self._deadline.delay(len(data) / SLOWEST_UPLOAD)
         elif not self._handlingRequest:
@@ -60,7 +57,7 @@ class BoundedChannel(HTTPChannel):
         self.requests[-1]._parsePOSTFormSubmission = False  # Django parses the form.
         is_too_large = self._is_too_large(self.length or 0)
         if is_too_large:
-            self.length = 0  # The application gets the headers alone, and refuses them.
+            self.length = 0  # Skip the body. The application rejects the request by its headers.
         super().allHeadersReceived()  # type: ignore[no-untyped-call]
         if is_too_large:
             self.persistent = False
@@ -71,17 +68,17 @@ class BoundedChannel(HTTPChannel):
 
     def rawDataReceived(self, data: bytes) -> None:
         self._body_size += len(data)
-        # A chunked body declares no length. Chunk headers and the next request get some room.
+        # A chunked body has no Content-Length. Halving allows for chunk headers and pipelining.
         if self.length is None and self._is_too_large(self._body_size // 2):
             self._respondToBadRequestAndDisconnect()  # type: ignore[no-untyped-call]
         else:
             super().rawDataReceived(data)
-        # Twisted goes on reading pipelined requests while its client is not reading the answers.
+        # Pause, or Twisted would buffer pipelined requests from a client that reads no responses.
         if self._handlingRequest and sum(map(len, self._dataBuffer)) > HTTP_BUFFER:
             self.transport.pauseProducing()
 
     def loseConnection(self) -> None:
-        self._drop_in(READS_WITHIN)  # Closing waits until the client has read everything.
+        self._drop_in(READS_WITHIN)  # A graceful close would wait forever for a stalled client.
         super().loseConnection()  # type: ignore[no-untyped-call]
 
     def connectionLost(self, reason: Any = None) -> None:
@@ -131,13 +128,13 @@ class BoundedSocket(WebSocketProtocol):  # type: ignore[misc]
             super().handle_reply(message)
 
     def _drop(self) -> None:
-        self.wasClean = True  # Otherwise Autobahn logs a warning, as often as a client likes.
+        self.wasClean = True  # Suppresses Autobahn's warning, so clients cannot flood the log.
         self.dropConnection(abort=True)
 
 
 class BoundedServer(Server):  # type: ignore[misc]
     def listen_success(self, port: Any) -> None:
-        """Daphne has made its factories by now, and has accepted no connection yet."""
+        """Install our protocol classes, after Daphne builds its factories but before any client."""
         self.http_factory.protocol = BoundedChannel
         self.ws_factory.protocol = BoundedSocket
 
@@ -149,7 +146,7 @@ class BoundedServer(Server):  # type: ignore[misc]
 
 
 async def _wait_for_reader(request: Any) -> None:
-    """Answers go no faster than their client reads, whether in one download or pipelined."""
+    """Apply backpressure: wait until the client has read most of the buffered response data."""
     give_up = time.monotonic() + READS_WITHIN
     while request.channel and _unsent(request.transport) > HTTP_BUFFER:
         if time.monotonic() > give_up:
@@ -158,5 +155,5 @@ async def _wait_for_reader(request: Any) -> None:
 
 
 def _unsent(transport: Any) -> int:
-    """Twisted has no public measure of its write buffer."""
+    """Return the size of the transport's write buffer, for which Twisted has no public API."""
     return int(len(transport.dataBuffer) + transport._tempDataLen)

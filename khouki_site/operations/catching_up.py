@@ -1,4 +1,4 @@
-"""Brings a backup's data up to date with the data that it replaces, and reports on that."""
+"""Updates a restored backup with later changes from the database that it replaces."""
 
 from contextlib import suppress
 
@@ -12,10 +12,10 @@ from khouki_site.operations.replaced_data import ReplacedData, Unreadable
 
 
 def catch_up(*, has_replaced_data: bool, is_a_move: bool, old_site_stopped: bool) -> list[str]:
-    """The default database is the backup's. Return the lines of the report."""
+    """Update the restored backup (the default database), and return the report's lines."""
     with transaction.atomic():
         replaced = _read() if has_replaced_data else None
-        # Matches end first, so that a ban or a deletion does not lose one for its player.
+        # End matches first, so that a reapplied ban or deletion does not count as a player's loss.
         ended = restored_matches.end_exposed(replaced, old_site_stopped=old_site_stopped)
         report = [
             f"Matches that play on: {Match.objects.playing().count()}. "
@@ -37,7 +37,7 @@ def catch_up(*, has_replaced_data: bool, is_a_move: bool, old_site_stopped: bool
 def _read() -> ReplacedData | None:
     with suppress(Unreadable):
         replaced = ReplacedData()
-        if replaced.is_of_this_site:  # So that its backups are still rotated.
+        if replaced.is_of_this_site:  # Keep the site's id, so that its backups are still rotated.
             schema.set_created_at(connection, replaced.created_at)
         return replaced
     return None
@@ -45,7 +45,7 @@ def _read() -> ReplacedData | None:
 
 def _reapply(replaced: ReplacedData) -> list[str]:
     if replaced.was_served_since:
-        clocks.beat_pulse()  # A later restore must not take this data for older than it is.
+        clocks.beat_pulse()  # Update the heartbeat, so a later restore sees this data as recent.
     done, unreadable = [], []
     for name, step in reapplying.STEPS.items():
         try:

@@ -1,8 +1,7 @@
-"""Moves SQLite's write-ahead log into its database, in place of the automatic checkpoints.
+"""Runs SQLite's WAL checkpoints while holding the write lock. Automatic checkpoints are off.
 
 Before 3.51.3, SQLite can lose commits when one connection checkpoints while another writes (the
-"WAL-reset bug" of sqlite.org/wal.html). So the settings turn automatic checkpoints off, and these
-run while the write lock is held.
+"WAL-reset bug" of sqlite.org/wal.html).
 """
 
 import sqlite3
@@ -14,7 +13,7 @@ from django.db import connection, transaction
 
 
 def is_due() -> bool:
-    """The first commit after a checkpoint cuts the file back to SQLITE_WAL_BYTES."""
+    """Whether the WAL file exceeds SQLITE_WAL_BYTES, the size it shrinks to after a checkpoint."""
     log = Path(f"{settings.DATABASES['default']['NAME']}-wal")
     return log.exists() and log.stat().st_size > settings.SQLITE_WAL_BYTES
 

@@ -1,4 +1,4 @@
-"""Keeps a wrong clock from deleting data. After a large jump, the new time waits a day."""
+"""Stops a wrong system clock from expiring data: after a large jump, it is distrusted for a day."""
 
 from datetime import datetime, timedelta
 
@@ -11,7 +11,7 @@ DOUBTED_FOR = timedelta(days=1)
 
 
 def time_before_jump() -> datetime | None:
-    """What the clock said before its jump, if that was under a day ago."""
+    """Return the time just before the system clock's last large jump, if that was within a day."""
     now = timezone.now()
     if (pulse := Pulse.objects.first()) is None:
         return None
@@ -21,7 +21,7 @@ def time_before_jump() -> datetime | None:
 
 
 def time_for_deleting() -> datetime:
-    """Use this as "now" to decide what has expired."""
+    """Return the time to use for expiry checks: now, or the time before a recent forward jump."""
     now = timezone.now()
     return min(now, time_before_jump() or now)
 

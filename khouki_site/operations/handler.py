@@ -23,7 +23,7 @@ from khouki_site.common.lanes import Priority
 from khouki_site.common.middleware import language_of
 from khouki_site.common.refusals import Busy, FileTooLarge, Invalid, Refused, TryAgain
 
-MOST_LARGE_BODIES = 16  # Held in memory at once, while they wait for a thread.
+MOST_LARGE_BODIES = 16  # The most large request bodies (uploads) to hold in memory at once.
 
 
 class LaneHandler(ASGIHandler):
@@ -35,16 +35,16 @@ class LaneHandler(ASGIHandler):
         with suppress(ClientGone):
             try:
                 request, body = await _read_request(scope, receive)
-                with self._room_for(body):
+                with self._limit_large_bodies(body):
                     response = await unless_client_leaves(self._answer_in_turn(request), receive)
             except Refused as refusal:
                 response = _refuse_at_once(scope, refusal)
             if isinstance(response, StreamingHttpResponse) and not response.is_async:
-                response.streaming_content = _pulled_in_a_lane(iter(response), receive)
+                response.streaming_content = _stream_from_lane(iter(response), receive)
             await self.send_response(response, send)
 
     @contextmanager
-    def _room_for(self, body: bytes) -> Iterator[None]:
+    def _limit_large_bodies(self, body: bytes) -> Iterator[None]:
         is_large = len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if is_large and self._large_bodies >= MOST_LARGE_BODIES:
             raise Busy
@@ -55,7 +55,7 @@ class LaneHandler(ASGIHandler):
             self._large_bodies -= is_large
 
     async def _answer_in_turn(self, request: ASGIRequest) -> HttpResponseBase:
-        """A form that was sent twice waits for its first copy here, where it holds no thread."""
+        """Get the response. A duplicate POST waits here for the original, holding no thread."""
         for pause in resending.PAUSES:
             if not isinstance(response := await self._answer(request), resending.StillRunning):
                 return response
@@ -83,7 +83,7 @@ class LaneHandler(ASGIHandler):
 
 
 async def _read_request(scope: Any, receive: Any) -> tuple[ASGIRequest, bytes]:
-    """Raises Invalid, FileTooLarge or ClientGone."""
+    """Read the body and build the request. Raises Invalid, FileTooLarge or ClientGone."""
     body, more, usual = b"", True, settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     largest = largest_body(scope["path"]) if scope["method"] == "POST" else usual
     while more and len(body) <= largest:
@@ -102,7 +102,7 @@ async def _read_request(scope: Any, receive: Any) -> tuple[ASGIRequest, bytes]:
 
 
 def _refuse_at_once(scope: Any, refusal: Refused) -> HttpResponse:
-    """An answer made on the event loop, without middleware, a thread or the database."""
+    """Build an error response on the event loop, without middleware, a thread or the database."""
     safe_headers = [header for header in scope["headers"] if header[0] != b"content-type"]
     request: Any = ASGIRequest(scope | {"headers": safe_headers, "query_string": b""}, BytesIO())
     request.htmx = HtmxDetails(request)
@@ -113,11 +113,11 @@ def _refuse_at_once(scope: Any, refusal: Refused) -> HttpResponse:
     return response
 
 
-async def _pulled_in_a_lane(chunks: Iterator[bytes], receive: Any) -> AsyncIterator[bytes]:
-    """Each chunk is a job of its own, so a download holds no thread or connection in between."""
+async def _stream_from_lane(chunks: Iterator[bytes], receive: Any) -> AsyncIterator[bytes]:
+    """Produce each chunk as a separate lane job, so a slow download holds no thread in between."""
     while True:
         pulling = lanes.REQUESTS.run(lambda: next(chunks, None), Priority.DOWNLOAD)
-        with suppress(Busy):  # The status has been sent, so it can only wait.
+        with suppress(Busy):  # The headers are already sent, so retry instead of sending a 503.
             if (chunk := await unless_client_leaves(pulling, receive)) is None:
                 return
             yield chunk

@@ -1,4 +1,4 @@
-"""Health checks for the database, the timekeeper and Redis."""
+"""Health checks for the database, Redis and the timekeeper (the job that runs match clocks)."""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -13,17 +13,17 @@ from khouki_site.common import shared_cache
 
 PULSE_LOST_AFTER = timedelta(seconds=10)
 
-_redis_worked = True  # `serve` does not start without it.
+_redis_worked = True  # True at first, because `serve` checks Redis before starting.
 
 
 def parts() -> dict[str, bool]:
-    """Whether each part is working. Redis is listed only if it is configured."""
+    """Return whether the database, the timekeeper and Redis (if configured) are each working."""
     global _redis_worked
-    if settings.REDIS_URL:  # First, because the database may never answer.
+    if settings.REDIS_URL:  # Check Redis first, because the database check may hang.
         _redis_worked = shared_cache.works()
     working = parts_without_the_database()
     with suppress(DatabaseError):
-        # The timekeeper writes the pulse every second, so this also detects a full disk.
+        # The timekeeper updates the Pulse row every second, so this also detects a full disk.
         now = timezone.now()
         fresh = Pulse.objects.filter(at__range=(now - PULSE_LOST_AFTER, now + CLOCK_SKEW))
         working |= {"database": True, "timekeeper": fresh.exists()}
@@ -31,6 +31,6 @@ def parts() -> dict[str, bool]:
 
 
 def parts_without_the_database() -> dict[str, bool]:
-    """It asks nobody, so the event loop can call it. Redis is as it was at the last check."""
+    """Report the database as down and Redis as last seen. It does no I/O, so it cannot block."""
     redis = {"redis": _redis_worked} if settings.REDIS_URL else {}
     return {"database": False, "timekeeper": False, **redis}

@@ -1,5 +1,3 @@
-"""Logging that redacts secrets and collapses repeated outage errors."""
-
 import logging
 import re
 import time
@@ -8,14 +6,14 @@ from khouki_site.common.outages import outage_behind
 
 REPEAT_AFTER = 30
 _SECRETS = [
-    # A code or token gives access to a private table, a tournament or a friend link.
+    # Redact URL codes and tokens, which give access to private tables, tournaments or friend links.
     (re.compile(r"(\b(?:m|t|friends/link)/+)[^/\s]+", re.IGNORECASE), r"\1[code]"),
-    # A profile's URL holds a name. The lookbehind spares file paths such as games/players/.
+    # Redact usernames in profile URLs. The lookbehind skips file paths such as games/players/.
     (re.compile(r"(?<![\w\]])(/players/)[^/\n]+"), r"\1[name]"),
-    # A query can hold a code, a search, or the whole address of the next page.
+    # Redact query strings, which can hold an access code, a search or a whole `next` URL.
     (re.compile(r"\?[\w%]+=\S*"), "?[query]"),
     (re.compile(r"(://)[^/\s]*@"), r"\1[credentials]@"),
-    # PostgreSQL quotes the row or the statement at fault: a seed, say, or a session's key.
+    # PostgreSQL errors quote the failing row or statement, which may hold a seed or a session key.
     (re.compile(r"^(DETAIL|CONTEXT|LINE \d+):.*", re.MULTILINE), r"\1: [withheld]"),
 ]
 
@@ -42,7 +40,7 @@ class Outages(logging.Filter):
         elif error and type(error).__module__ == "redis.exceptions":
             subject, reason = "Redis is away", str(error)
         elif isinstance(error, RuntimeError) and record.name == "channels_redis.pubsub":
-            # After an outage its reader and a new subscription can both reconnect. Both try again.
+            # channels_redis raises this if two tasks reconnect at once. It is harmless: both retry.
             subject, reason = "Reconnecting to Redis", str(error)
         elif record.name == "psycopg.pool":
             subject, reason = "PostgreSQL's pool", record.getMessage()

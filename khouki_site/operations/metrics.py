@@ -47,7 +47,7 @@ class Site(Collector):
 
 
 def _from_the_database() -> Iterator[Metric]:
-    latest = backups.latest()  # The database says which backups are this site's.
+    latest = backups.latest()  # This needs the database, to identify this site's backups.
     yield GaugeMetricFamily(
         "khouki_backup_timestamp_seconds",
         "When the newest backup was made, or 0.",
@@ -60,7 +60,7 @@ def _from_the_database() -> Iterator[Metric]:
     for state in (Match.State.WAITING, Match.State.PLAYING):
         matches.add_metric([state.value], counts.get(state, 0))
     yield matches
-    # The highest id stands in for COUNT, which would scan the largest table.
+    # Use the highest id, because COUNT would scan the largest table.
     moves = StoredMove.objects.aggregate(last=Max("pk", default=0))["last"]
     yield CounterMetricFamily("khouki_moves", "Moves stored, by the highest id.", moves)
     yield GaugeMetricFamily("khouki_people_online", "People online.", presence.people_online())

@@ -1,4 +1,4 @@
-"""What a starting server tells its operator to do next."""
+"""Messages printed at startup that tell the site's operator what to do next."""
 
 import os
 import shlex
@@ -15,7 +15,7 @@ from khouki_site.operations import backup_folder
 
 
 class NeedsOperator(CommandError):
-    """Starting again would not help. deploy/khouki.service does not restart after this status."""
+    """A startup error that needs a manual fix. Its exit status stops systemd from restarting."""
 
     STATUS = 78
 
@@ -24,13 +24,13 @@ class NeedsOperator(CommandError):
 
 
 def after_upgrade(backup: Path) -> str:
-    return f"The database was migrated. {_way_back(backup)}"
+    return f"The database was migrated. {_rollback_steps(backup)}"
 
 
 def after_failed_upgrade(backup: Path, error: Exception) -> str:
     return (
         f"The migration failed, and may be half done: {type(error).__name__}: {error}\n"
-        f"Mend the cause and start again, or go back. {_way_back(backup)}"
+        f"Mend the cause and start again, or go back. {_rollback_steps(backup)}"
     )
 
 
@@ -58,7 +58,7 @@ def about_other_backups() -> str:
 
 
 def to_set_up(site: str) -> str:
-    """The first thing that the site at this address still lacks, if any."""
+    """Return instructions for the next unfinished setup step, or "". `site` is the base URL."""
     if not User.objects.filter(is_superuser=True).exists():
         return (
             "Next, make the first administrator in another terminal:\n"
@@ -70,7 +70,7 @@ def to_set_up(site: str) -> str:
     return ""
 
 
-def _way_back(backup: Path) -> str:
+def _rollback_steps(backup: Path) -> str:
     return (
         f"As it was before, it is in {backup}\n"
         "To go back, stop the site, install the earlier release, and run:\n"
@@ -79,7 +79,7 @@ def _way_back(backup: Path) -> str:
 
 
 def _command(*arguments: str) -> str:
-    """As the operator would type it: in a checkout, `khouki` would use another data folder."""
+    """Format a command line. A checkout needs manage.py, as `khouki` uses another data folder."""
     in_checkout = Path(sys.argv[0]).name == "manage.py"
     python = sys.executable.removeprefix(f"{Path.cwd()}{os.sep}")
     return shlex.join([python, sys.argv[0], *arguments] if in_checkout else ["khouki", *arguments])

@@ -1,7 +1,7 @@
-"""What only PostgreSQL needs. All of it works through PgBouncer in transaction mode too.
+"""PostgreSQL-specific operations. All of them also work through PgBouncer in transaction mode.
 
-There, each transaction may run on another server connection. So nothing can rely on a session's
-state, and the `options` start-up parameter is refused.
+In that mode each transaction may use a different server connection, so this code cannot rely on
+session state or on the `options` startup parameter.
 """
 
 import logging
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MIGRATION_LOCK = int.from_bytes(b"khouki")
 TIMEOUTS_LOCK = MIGRATION_LOCK + 1
-# So that a machine that hangs cannot block the others or keep rows locked.
+# These timeouts stop a hung server from blocking the others or keeping rows locked.
 TIMEOUTS = {"lock_timeout": "10s", "idle_in_transaction_session_timeout": "60s"}
 _ROLE_DEFAULTS = """
     SELECT split_part(unnest(setconfig), '=', 1) FROM pg_db_role_setting
@@ -53,7 +53,7 @@ def set_timeouts() -> None:
             for name in TIMEOUTS.keys() - {name for (name,) in own.execute(_ROLE_DEFAULTS)}:
                 setting = f"SET {name} = '{TIMEOUTS[name]}'"
                 own.execute(f"ALTER ROLE SESSION_USER IN DATABASE {database} {setting}")
-                # Defaults reach new connections only, and PgBouncer keeps this one open.
+                # Role defaults apply only to new connections, and PgBouncer reuses this one.
                 own.execute(setting)
     except DatabaseError as error:
         logger.warning("Cannot set the role's %s: %s", " and ".join(TIMEOUTS), error)
@@ -61,7 +61,7 @@ def set_timeouts() -> None:
 
 @contextmanager
 def migration_lock() -> Iterator[None]:
-    """The open transaction holds the lock, and keeps PgBouncer on one server connection."""
+    """Hold an advisory lock in an open transaction, which pins one PgBouncer server connection."""
     with own_transaction() as own:
         for name in TIMEOUTS:
             own.execute(f"SET LOCAL {name} = 0")
@@ -70,7 +70,7 @@ def migration_lock() -> Iterator[None]:
 
 
 def is_behind_a_pooler() -> bool:
-    """A pooler gives its clients made-up process ids."""
+    """Detect a connection pooler such as PgBouncer, which reports fake backend process ids."""
     with own_transaction() as own:
         return bool(_one(own, "SELECT pg_backend_pid()") != own.info.backend_pid)
 
@@ -106,7 +106,7 @@ def drop_tables() -> None:
 
 
 def _own_tables() -> list[str]:
-    """Those of any release. Django begins a table's name with its app's."""
+    """Return the site's table names, from any release, by matching their app label prefixes."""
     labels = {label for label, _name in MigrationRecorder(connection).applied_migrations()}
     labels |= {"django", *(app.label for app in apps.get_app_configs())}
     prefixes = tuple(f"{label}_" for label in labels)

@@ -1,6 +1,6 @@
-"""Applies again what was taken away after a backup, so that a restore does not give it back.
+"""Reapplies bans, deletions and other revocations made after a backup, so a restore keeps them.
 
-Each step reads the replaced data, changes the backup's, and returns how many things it changed.
+Each step reads the database being replaced, updates the restored one, and returns a change count.
 """
 
 from collections.abc import Callable, Iterator
@@ -32,12 +32,12 @@ def sanctions(replaced: ReplacedData) -> int:
     """Impose the sanctions that were given after the backup, and end those that ended since."""
     fields = ["user_id", "created_at", "kind", "reason", "former_name"]
     fields += ["expires_at", "lifted_at", "read"]
-    # Before there was a `reference`, cookies held the id.
+    # An older schema has no `reference` field, and its cookies hold the primary key instead.
     reference = "reference" if replaced.has_field(Sanction, "reference") else "pk"
     query = Sanction.objects.order_by("pk").values(
         *fields, "pk", "original_id", "issued_by_id", in_cookies=F(reference)
     )
-    own_ids: dict[int, int] = {}  # By the id in the replaced data.
+    own_ids: dict[int, int] = {}  # Maps sanction ids in the replaced data to restored ids.
     count = 0
     for row in _of_known_users(replaced, replaced.rows(query)):
         sanction = Sanction(**{name: row[name] for name in fields}, reference=row["in_cookies"])
@@ -61,7 +61,7 @@ def deletions(replaced: ReplacedData) -> int:
 
 
 def names(replaced: ReplacedData) -> int:
-    """A guest who has registered is an account again, and a removed name stays removed."""
+    """Reapply renames and guest registrations made after the backup, unless the name is taken."""
     count = 0
     for user, new in _changed(replaced, "kind", "username", "name_key", "guest_name"):
         others = User.objects.exclude(pk=user.pk).exclude(name_key=None)
@@ -109,7 +109,7 @@ def sign_outs(replaced: ReplacedData) -> int:
         if new["session_epoch"] > user.session_epoch:
             count += User.objects.filter(pk=user.pk).update(**new)
     remaining = set(replaced.rows(Session.objects.values_list("pk", flat=True)))
-    # A session that was only lost must come back, because a guest has no other way in.
+    # Keep a missing session unless its user's access changed, as a guest cannot sign in again.
     for session in [one for one in Session.objects.iterator() if one.pk not in remaining]:
         if int(session.get_decoded().get(SESSION_KEY, 0)) in replaced.changed_user_ids:
             count += session.delete()[0]
@@ -145,7 +145,7 @@ def ended_friendships(replaced: ReplacedData) -> int:
 
 
 def friend_settings(replaced: ReplacedData) -> int:
-    """Among them is the version of the player's link, so a link that was ended stays ended."""
+    """Reapply friend privacy settings, including `link_version`, so revoked links stay revoked."""
     query = Privacy.objects.values("user_id", "requests_from", "shows_presence", "link_version")
     rows = _of_known_users(replaced, replaced.rows(query))
     changed = [row for row in rows if not Privacy.objects.filter(**row).exists()]
@@ -209,7 +209,7 @@ def sign_staff_out() -> None:
 
 
 def _changed(replaced: ReplacedData, *fields: str) -> Iterator[tuple[User, dict[str, Any]]]:
-    """The users for whom the replaced data has other values in these fields, with those values."""
+    """Yield (user, new values) for each user whose `fields` differ in the replaced database."""
     query = User.objects.values_list("pk", *fields)
     differing = set(replaced.rows(query)) - set(query)
     for pk, *values in sorted(differing, key=lambda row: row[0]):
@@ -241,7 +241,7 @@ def _impose(sanction: Sanction) -> bool:
 
 
 def _end_like(own: Sanction, later: Sanction) -> bool:
-    """End the sanction if it has ended since: lifted, or met by choosing a new name."""
+    """Lift the restored sanction `own` if its `later` copy has ended. Return whether it had."""
     if has_ended := own.is_in_force and not later.is_in_force:
         sanctioning.lift(sanction=own)
         ending = {"lifted_at": later.lifted_at, "expires_at": later.expires_at}

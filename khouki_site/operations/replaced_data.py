@@ -27,10 +27,7 @@ class Unreadable(Exception):
 
 
 class ReplacedData:
-    """The default database is the backup's, and ALIAS is the replaced one.
-
-    Create this before changing the backup's data.
-    """
+    """Reads the database being replaced (ALIAS). Create it before changing the restored one."""
 
     def __init__(self) -> None:
         try:
@@ -49,11 +46,11 @@ class ReplacedData:
             (pk, own, theirs[pk, joined]) for pk, joined, own in users if (pk, joined) in theirs
         ]
         self.is_of_this_site = bool(both)
-        # The users of whom the replaced data knows at least as much as the backup.
+        # The users whose data in the replaced database is at least as recent as in the backup.
         self.user_ids = {
             pk for pk, own, changed in both if not (self.is_older or _is_later(own, changed))
         }
-        # Signing out is one of the things that move `access_changed_at`.
+        # The users whose access changed after the backup, for example by signing out.
         self.changed_user_ids = {pk for pk, own, changed in both if own != changed} & self.user_ids
 
     def rows(self, query: QuerySet[Any, Row]) -> list[Row]:
@@ -70,5 +67,5 @@ class ReplacedData:
 
 
 def _is_later(moment: datetime | None, other: datetime | None) -> bool:
-    """A moment in the future came from a wrong clock, and proves nothing."""
+    """Whether `moment` is after `other`. A future time comes from a wrong clock, so gives False."""
     return moment is not None and moment <= timezone.now() and (other is None or moment > other)

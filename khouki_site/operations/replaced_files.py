@@ -1,4 +1,4 @@
-"""Data that a restore or a move has replaced. It is kept as `replaced-…` for BACKUP_DAYS."""
+"""Keeps data replaced by a restore or a move to PostgreSQL as `replaced-…`, for BACKUP_DAYS."""
 
 import shutil
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ NAME = "replaced-%Y%m%d-%H%M%S-%f"
 
 
 def set_database_aside() -> Path:
-    """Save the site's database as a backup or, if it is too damaged for that, as it is."""
+    """Save the current database as a backup or, if that fails, as raw SQLite files or CSV."""
     with suppress(backups.BackupFailed):
         return backups.make(_new_name().with_suffix(".zip"))
     connection.close()
@@ -67,11 +67,11 @@ def set_file_aside(path: Path) -> Path:
 
 
 def set_leftover_aside() -> Path | None:
-    """Release 1.1.0 and earlier left the SQLite file in place after a move to PostgreSQL."""
+    """Set aside the SQLite file that release 1.1.0 or older left after a move to PostgreSQL."""
     path = sqlite_file_of(connection) if connection.vendor == "postgresql" else None
     if path is None or sqlite_files.is_in_use(path) or not _adds_nothing(path):
         return None
-    with transfer.opened(path) as file:  # So that the backups from before the move are rotated.
+    with transfer.opened(path) as file:  # Adopt the file's site id, so its backups still rotate.
         schema.set_created_at(connection, schema.created_at(file))
     return set_file_aside(path)
 
@@ -82,7 +82,7 @@ def describe(aside: Path) -> str:
 
 
 def remove_old() -> None:
-    """Delete what is BACKUP_DAYS old, but only once the site has a later backup."""
+    """Delete replaced data older than BACKUP_DAYS, but only if the site has a later backup."""
     backup_folder.remove_drafts(Path(settings.DATA_DIR))
     if connection.vendor == "sqlite":
         backup_folder.remove_drafts(sqlite_files.database().parent)
@@ -90,9 +90,9 @@ def remove_old() -> None:
         return
     expired = clock_jumps.time_for_deleting() - timedelta(days=settings.BACKUP_DAYS)
     for path, replaced_at in _replaced():
-        with suppress(FileNotFoundError):  # Another worker came first.
+        with suppress(FileNotFoundError):  # Another worker may have removed the path already.
             if replaced_at > timezone.now() and not clock_jumps.time_before_jump():
-                path.rename(_new_name().with_suffix(path.suffix))  # The clock was ahead then.
+                path.rename(_new_name().with_suffix(path.suffix))  # Correct its future date.
             elif replaced_at < min(expired, backed_up):
                 _remove(path)
 
@@ -106,12 +106,12 @@ def _remove(path: Path) -> None:
 
 def _replaced() -> Iterator[tuple[Path, datetime]]:
     for path in sorted(Path(settings.DATA_DIR).glob("replaced-*")):
-        with suppress(ValueError):  # The operator has renamed it, to keep it.
+        with suppress(ValueError):  # Skip paths that the operator has renamed to keep them.
             yield path, datetime.strptime(path.name.removesuffix(".zip"), NAME).replace(tzinfo=UTC)
 
 
 def _is_one_site(one: BaseDatabaseWrapper, other: BaseDatabaseWrapper) -> bool:
-    """Moving to PostgreSQL with 1.1.0 or earlier reset `created_at`, so also compare users."""
+    """Compare `created_at`, then users: release 1.1.0 reset it when moving to PostgreSQL."""
     if schema.created_at(one) == schema.created_at(other):
         return True
     users = User.objects.values_list("pk", "date_joined")

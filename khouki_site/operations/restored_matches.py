@@ -1,7 +1,7 @@
-"""Ends the matches that were live at a backup and may have gone on after it.
+"""Ends restored matches that were in progress at the backup and may have continued after it.
 
-A finished match's record shows its seed, and any later move shows cards. To play on from the
-backup would deal cards that are known.
+Later moves reveal cards, and a finished match's record reveals its shuffle seed. Resuming such a
+match from the backup would deal cards that the players already know.
 """
 
 from contextlib import suppress
@@ -14,11 +14,11 @@ from games.models import Match
 from games.tournaments.models import Placing
 from khouki_site.operations.replaced_data import ReplacedData, Unreadable
 
-VERSION_GAP = 1_000_000  # An open page has seen later versions, and must not take this for one.
+VERSION_GAP = 1_000_000  # Added to a match's version, to exceed any that an open page has seen.
 
 
 def end_exposed(replaced: ReplacedData | None, *, old_site_stopped: bool) -> int:
-    """Return how many matches were ended."""
+    """End the matches whose cards may have been revealed since the backup. Return how many."""
     still_secret = _verdicts(replaced) if replaced and not replaced.is_older else {}
     live = list(Match.objects.playing().values_list("pk", "code"))
     exposed = [pk for pk, code in live if not still_secret.get(code, old_site_stopped)]
@@ -32,12 +32,12 @@ def end_exposed(replaced: ReplacedData | None, *, old_site_stopped: bool) -> int
 
 
 def _verdicts(replaced: ReplacedData) -> dict[str, bool]:
-    """For each live match's code, whether the replaced database has it at the same move.
+    """Map each live match's code to whether the replaced database has it at the same move.
 
-    A match that is missing or unreadable there is left out.
+    Matches that are missing or unreadable in the replaced database are left out.
     """
     positions = Match.objects.values_list("state", "seed_hash", "move_count")
-    if not replaced.was_served_since:  # Nobody has seen the records of an earlier try's endings.
+    if not replaced.was_served_since:  # Matches ended by an earlier restore were never shown.
         positions = positions.exclude(end_reason=Match.EndReason.RESTORED)
     verdicts = {}
     for code in Match.objects.playing().values_list("code", flat=True):

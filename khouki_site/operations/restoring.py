@@ -1,7 +1,7 @@
-"""Restoring a backup over the site's data.
+"""Restores a backup over the site's data.
 
-All the work is done on a draft, which then replaces the site's database in one step. So a restore
-that fails or is killed leaves the site as it was.
+The work is done on a temporary copy (the draft), which then replaces the database atomically. A
+restore that fails or is killed therefore leaves the site unchanged.
 """
 
 import os
@@ -35,11 +35,11 @@ from khouki_site.operations.replaced_data import ALIAS as REPLACED
 
 
 class RestoreFailed(Exception):
-    """`str()` tells the operator why."""
+    """A backup could not be restored. The message is written for the site's operator."""
 
 
 def restore(path: Path, *, replace: bool, old_site_stopped: bool) -> tuple[str, list[str]]:
-    """Return the backup's secret key, and a report for the operator."""
+    """Restore the backup at `path`. Return its secret key, and a report for the operator."""
     starting.ensure_database_answers()
     try:
         with starting.migration_lock(), _temporary_folder() as temp_dir:
@@ -63,7 +63,7 @@ def restore(path: Path, *, replace: bool, old_site_stopped: bool) -> tuple[str, 
 
 
 def _temporary_folder() -> tempfile.TemporaryDirectory[str]:
-    """It is beside a SQLite database, because a rename is atomic only within one disk."""
+    """Make a temporary folder, next to the SQLite file if any, so that renaming is atomic."""
     parent = sqlite_files.database().parent if connection.vendor == "sqlite" else settings.DATA_DIR
     return tempfile.TemporaryDirectory(prefix=TEMP_PREFIX, dir=parent)
 
@@ -90,13 +90,13 @@ def _is_in_use() -> bool:
     if connection.vendor == "sqlite":
         connection.close()
         return sqlite_files.is_in_use(sqlite_files.database())
-    if postgresql.is_behind_a_pooler():  # Its connections outlive the server that used them.
+    if postgresql.is_behind_a_pooler():  # Pooled connections stay open after a server stops.
         return _pulse_beats()
     return postgresql.has_other_khouki_clients()
 
 
 def _pulse_beats() -> bool:
-    """Watch the timekeepers' pulse until it changes, or is too old to be a running server's."""
+    """Detect a running server by waiting until its heartbeat row changes or becomes stale."""
     if (last := schema.last_served_at(connection)) is None:
         return False
     lost_at = min(last, timezone.now()) + health.PULSE_LOST_AFTER
@@ -110,11 +110,11 @@ def _has_players() -> bool:
         tables = connection.introspection.table_names() if backups.has_data() else []
         return User._meta.db_table in tables and User.objects.exists()
     except DatabaseError:
-        return True  # A damaged file may still be worth something.
+        return True  # Assume that a corrupt database still holds data worth keeping.
 
 
 def _file_being_moved(draft: Path) -> Path | None:
-    """In a move to PostgreSQL, the SQLite file that the backup was made from."""
+    """When moving to PostgreSQL, return the SQLite file that the backup was made from, if any."""
     if connection.vendor == "sqlite":
         return None
     with transfer.opened(draft) as file:
@@ -127,7 +127,7 @@ def _file_being_moved(draft: Path) -> Path | None:
 def _prepare(
     draft: Path, occupied: bool, moved_file: Path | None, *, old_site_stopped: bool
 ) -> list[str]:
-    """Migrate the draft and catch it up. Meanwhile it is the default database, for the services."""
+    """Migrate and update the unpacked backup, making it the default database so services use it."""
     with ExitStack() as databases:
         if moved_file:
             databases.enter_context(transfer.opened(moved_file, REPLACED))
@@ -150,7 +150,7 @@ def _put_in_place(draft: Path, key: str) -> None:
         if connection.vendor == "sqlite":
             connection.close()
             for log in sqlite_files.logs_of(sqlite_files.database()):
-                log.unlink(missing_ok=True)  # It would be replayed into the new database.
+                log.unlink(missing_ok=True)  # SQLite would apply an old WAL to the new file.
             draft.replace(sqlite_files.database())
         else:
             transfer.import_from(draft)

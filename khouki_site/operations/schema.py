@@ -1,4 +1,4 @@
-"""What a database says about itself. These work at any release's migrations."""
+"""Inspects a database's migration state and identity, whichever release created it."""
 
 from datetime import datetime
 
@@ -26,7 +26,7 @@ def is_from_a_newer_release(database: BaseDatabaseWrapper) -> bool:
 
 
 def created_at(database: BaseDatabaseWrapper) -> datetime:
-    """The microsecond of the first migration. It identifies the site, so every copy keeps it."""
+    """Return the time of the first migration. It serves as the site's id, so copies preserve it."""
     first = MigrationRecorder(database).migration_qs.earliest("pk")
     return first.applied  # type: ignore[no-any-return]
 

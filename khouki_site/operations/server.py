@@ -1,4 +1,4 @@
-"""One Daphne process."""
+"""Configures and runs a single Daphne server process."""
 
 import asyncio
 import gc
@@ -14,7 +14,7 @@ LIMITS = {
     # Pings detect clients that vanished without closing their connection.
     "ping_interval": 15,
     "ping_timeout": 6,
-    "websocket_handshake_timeout": 15,  # Longer than a handshake can wait in its lane.
+    "websocket_handshake_timeout": 15,  # This exceeds the time a handshake can queue for a thread.
     "application_close_timeout": 20,
     "websocket_max_message_size": MAX_SOCKET_MESSAGE,
     "websocket_max_frame_size": MAX_SOCKET_MESSAGE,
@@ -23,7 +23,7 @@ LIMITS = {
 
 def run(listener: socket.socket) -> None:
     """Serve on this socket until a signal ends the process."""
-    from khouki_site.asgi import application  # Imported late, as it lists the static files.
+    from khouki_site.asgi import application  # Importing it scans the collected static files.
 
     raise_file_limit()
     _tune_interpreter()
@@ -43,7 +43,7 @@ def daphne(**options: Any) -> Any:
 
 
 def raise_file_limit() -> None:
-    """Each socket is a file, and a shell usually allows only 1,024."""
+    """Raise the open file limit, since each socket counts and the default is usually 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
     if 0 <= soft < wanted:

@@ -1,5 +1,3 @@
-"""A SQLite database as files."""
-
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -8,7 +6,6 @@ from django.db import connection
 
 
 def database() -> Path:
-    """The site's own database."""
     return Path(connection.settings_dict["NAME"]).resolve()
 
 
@@ -21,7 +18,7 @@ def existing_files(path: Path) -> list[Path]:
 
 
 def is_in_use(path: Path) -> bool:
-    """Every open connection holds a shared lock, and a server always has some open."""
+    """Detect a running server by trying an exclusive lock, which any open connection blocks."""
     if not path.exists():
         return False
     with closing(sqlite3.connect(path, timeout=1)) as probe:

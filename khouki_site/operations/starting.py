@@ -1,5 +1,3 @@
-"""Startup checks and migration."""
-
 import fcntl
 import time
 from collections.abc import Callable, Iterator
@@ -24,12 +22,12 @@ from khouki_site.operations import (
 )
 from khouki_site.operations.next_steps import NeedsOperator
 
-RESTART_WAIT = 5  # Seconds that an earlier server has to finish stopping.
+RESTART_WAIT = 5  # Seconds to wait for a previous server process to finish stopping.
 
 
 @contextmanager
 def serving_alone() -> Iterator[None]:
-    """Refuse a second server on one SQLite database. The kernel frees a dead process's lock."""
+    """Hold a file lock so that only one server uses a SQLite database. A crash releases it."""
     if connection.vendor != "sqlite":
         yield
         return
@@ -48,11 +46,11 @@ def serving_alone() -> Iterator[None]:
 
 
 def ensure_database_answers() -> None:
-    """On PostgreSQL this also sets the timeouts, so call it before any other query."""
+    """Check that PostgreSQL responds, and set its timeouts. Call this before any other query."""
     if connection.vendor == "postgresql":
         try:  # Bypass the pool, which would time out and hide the reason.
             with postgresql.own_transaction() as own:
-                own.execute("SELECT 1")  # PgBouncer may accept a client without PostgreSQL.
+                own.execute("SELECT 1")  # PgBouncer may connect even if PostgreSQL is down.
         except DatabaseError as error:
             raise CommandError(f"DATABASE_URL: PostgreSQL does not answer: {error}") from None
         postgresql.set_timeouts()
@@ -88,7 +86,7 @@ def migrate(tell: Callable[[str], object] = lambda news: None) -> Path | None:
 
 
 def key_fits_the_sessions() -> bool:
-    """False if the newest sign-ins were all made under another secret key."""
+    """Return False if none of the newest sessions can be decoded with the current secret key."""
     newest = Session.objects.order_by("-expire_date")[:20]
     return not newest or any(session.get_decoded() for session in newest)
 
@@ -101,7 +99,7 @@ def release_database() -> None:
 
 @contextmanager
 def migration_lock() -> Iterator[None]:
-    """Hold a lock so that one process migrates or restores at a time. Dying releases it."""
+    """Hold a lock so that one process migrates or restores at a time. A crash releases the lock."""
     if connection.vendor == "sqlite":
         with Path(f"{sqlite_files.database()}.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -20,12 +20,12 @@ BATCH = 2000
 
 
 def opened(path: Path, alias: str = "file") -> AbstractContextManager[BaseDatabaseWrapper]:
-    """Open a SQLite file as a Django database, for this thread only."""
+    """Open a SQLite file as a Django database connection, visible only to the calling thread."""
     return _connected(alias, {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path)})
 
 
 def site_opened_as(alias: str) -> AbstractContextManager[BaseDatabaseWrapper]:
-    """A second connection to the site's own database, outside the pool."""
+    """Open a second connection to the site's database under this alias, bypassing the pool."""
     options = connection.settings_dict["OPTIONS"].copy()
     options.pop("pool", None)
     return _connected(alias, {**connection.settings_dict, "OPTIONS": options})
@@ -41,7 +41,7 @@ def _connected(alias: str, config: dict[str, Any]) -> Iterator[BaseDatabaseWrapp
     finally:
         database.close()
         del connections[alias]
-        connections[DEFAULT_DB_ALIAS] = default  # The alias may have been this one.
+        connections[DEFAULT_DB_ALIAS] = default  # Restore the default, in case `alias` replaced it.
 
 
 def export_to(path: Path) -> None:
@@ -54,7 +54,7 @@ def export_to(path: Path) -> None:
 
 
 def import_from(path: Path) -> None:
-    """Replace the site's tables, whichever release made them. On any failure nothing changes."""
+    """Replace the site's PostgreSQL tables with the SQLite file's contents, in one transaction."""
     with opened(path) as file, transaction.atomic():
         postgresql.drop_tables()
         models = _create_tables(like=file, target=connection)
@@ -62,7 +62,7 @@ def import_from(path: Path) -> None:
 
 
 def _create_tables(*, like: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> list[type[Model]]:
-    """Apply the migrations that `like` has. Return the models as they are at those migrations."""
+    """Migrate `target` to the same state as the database `like`. Return the historical models."""
     applied = MigrationRecorder(like).applied_migrations()
     executor = MigrationExecutor(target)
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
@@ -78,7 +78,7 @@ def _copy_rows(
     tables = [model._meta.db_table for model in models]
     # Foreign keys are checked at the commit, so the order of the tables does not matter.
     with transaction.atomic(using=target.alias), target.cursor() as cursor:
-        for statement in target.ops.sql_flush(no_style(), tables):  # A migration may add rows.
+        for statement in target.ops.sql_flush(no_style(), tables):  # Migrations may insert rows.
             cursor.execute(statement)
         for model in models:
             _copy_table(model, source, target)
@@ -89,7 +89,7 @@ def _copy_rows(
 def _copy_table(
     model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
 ) -> None:
-    # Not bulk_create(), which would stamp auto_now fields afresh.
+    # Raw SQL is used because bulk_create() would overwrite auto_now fields.
     fields, quote = model._meta.local_concrete_fields, target.ops.quote_name
     columns = ", ".join(quote(str(field.column)) for field in fields)
     blanks = ", ".join(["%s"] * len(fields))

@@ -1,4 +1,4 @@
-"""Migrating a site's database to this release, after one backup however many tries it takes."""
+"""Backs up the database and migrates it. Retries of a failed migration reuse the same backup."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,12 +11,12 @@ from django.db import connection
 from khouki_site.operations import backup_folder, backups, next_steps, schema
 from khouki_site.operations.next_steps import NeedsOperator
 
-# It exists from the backup before a migration until that migration has succeeded.
+# This marker file is written after the pre-migration backup, and deleted once migration succeeds.
 UNFINISHED = "unfinished-upgrade"
 
 
 def upgrade(tell: Callable[[str], object]) -> Path:
-    """Return the path of the backup."""
+    """Back up the database, apply the migrations, and return the backup's path."""
     note = Path(settings.DATA_DIR, UNFINISHED)
     backup = _backup_of_an_earlier_try(note) or _back_up(note, tell)
     tell("Migrating the database. On a large site this can take minutes…")
@@ -30,7 +30,7 @@ def upgrade(tell: Callable[[str], object]) -> Path:
 
 
 def _backup_of_an_earlier_try(note: Path) -> Path | None:
-    """A new one would be half migrated. It is needed only if the site has run since."""
+    """Reuse a failed upgrade's backup, as the data is half migrated, unless the site ran since."""
     with suppress(FileNotFoundError):
         name, _, state = note.read_text().partition("\n")
         if state == _state() and (backup := backup_folder.folder() / name).is_file():

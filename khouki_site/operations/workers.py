@@ -1,4 +1,4 @@
-"""Several Daphne processes on one listening socket, and the parent that keeps them running."""
+"""Runs several Daphne processes on one listening socket, and restarts any that exit."""
 
 import logging
 import multiprocessing
@@ -17,7 +17,7 @@ import django
 from prometheus_client import multiprocess
 
 METRICS_DIR = "PROMETHEUS_MULTIPROC_DIR"
-GRACE = 10  # Seconds that a worker has to stop.
+GRACE = 10  # Seconds that a worker has to stop before it is killed.
 PAUSE_BEFORE_RESTART = 1
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def supervise(listener: socket.socket, count: int) -> None:
 
 
 def _start(listener: socket.socket) -> BaseProcess:
-    # Not forked: a worker must share no connection, thread or event loop with its parent.
+    # Spawn, not fork: a worker must share no connection, thread or event loop with its parent.
     worker = multiprocessing.get_context("spawn").Process(target=_work, args=[listener])
     worker.start()
     return worker
@@ -70,7 +70,7 @@ def _stop(workers: list[BaseProcess]) -> None:
 
 
 def _work(listener: socket.socket) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C reaches workers that are still starting.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Exit without a traceback on Ctrl+C at startup.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     django.setup()
     from khouki_site.operations import server
@@ -84,4 +84,4 @@ def _end_with_parent() -> None:
     assert parent is not None
     parent.join()
     shutil.rmtree(Path(os.environ[METRICS_DIR]), ignore_errors=True)
-    os._exit(1)  # Safe: every move shown is already stored, and pages reconnect.
+    os._exit(1)  # Exiting abruptly is safe: moves are already stored, and browsers reconnect.

@@ -20,7 +20,7 @@ class Command(runserver.Command):  # type: ignore[misc]
         try:
             super().run(**options)
         except SystemExit as stop:
-            # A normal exit closes the lanes while the server's thread still uses them.
+            # A normal exit would shut down the thread pools while the server still uses them.
             os._exit(int(stop.code or 0))
 
     def inner_run(self, *args: Any, **options: Any) -> None:
@@ -31,11 +31,11 @@ class Command(runserver.Command):  # type: ignore[misc]
 
 
 def _watch_static_files(sender: autoreload.BaseReloader, **signal: Any) -> None:
-    if not settings.DEBUG:  # With DEBUG on, they are served from their source folders.
+    if not settings.DEBUG:  # With DEBUG on, static files are served from source, with no restart.
         for folder in settings.STATICFILES_DIRS:
             sender.watch_dir(Path(folder), "**/*")
 
 
 def _restart(file_path: Path, **signal: Any) -> None:
-    """Django would only empty its template cache, but this site also caches rendered HTML."""
+    """Restart on any change. Django only resets its template cache, but we also cache HTML."""
     autoreload.trigger_reload(str(file_path))

@@ -14,7 +14,7 @@ MOST_WORKERS = 64
 
 class Command(BaseCommand):
     help = "Migrate the database and serve the site under Daphne."
-    requires_system_checks = []  # They need the static files, which may not be collected yet.
+    requires_system_checks = []  # The checks need static files, which may not be collected yet.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
@@ -78,4 +78,4 @@ class Command(BaseCommand):
 
     def tell(self, news: str) -> None:
         self.stdout.write(news)
-        self.stdout.flush()  # Into a pipe or the journal, it would wait for a full buffer.
+        self.stdout.flush()  # Output to a pipe or the systemd journal is otherwise buffered.
