@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from khouki_site.common.persian import fold, fold_words
 
-# Number words stand for their digits: «نهصد و دوازده» is 912.
+# Spelt-out numbers are read as digits, so «نهصد و دوازده» becomes 912.
 _NUMBER_WORDS = {
     word: str(number)
     for first, words in (
@@ -38,7 +38,7 @@ _HANDLE = re.compile(
     r"|\b(?:instagram|whatsapp|snapchat|tiktok|discord|eitaa|rubika|splus|ble|gmail|yahoo)"
     r" ?\. ?(?:com|ir|gg)\b"
     r"|@ ?[a-z_][a-z0-9_.]{2}"
-    # Without an @, a handle is a Latin word that a messenger's name introduces.
+    # Also match a handle with no @ that follows a messenger's name, as in "telegram: ali".
     rf"|{_MESSENGER} ?[:=] ?[a-z]\w\w"
     r"|\bmy (?:telegram|insta|instagram|snap|snapchat|discord|tiktok|skype)(?: id)? is \w+\W*$"
 )
@@ -48,7 +48,7 @@ _LATIN_AMONG_PERSIAN = re.compile(r"[آ-ی]\W+[a-z]{4}|[a-z]{4}\W+[آ-ی]")
 
 
 def found_in(text: str, *, players: Iterable[str] = ()) -> bool:
-    """`players` are the names at the table, which may be written as @name."""
+    """Whether the text has a phone number or handle. An @mention of `players` is allowed."""
     folded = "".join(str(unicodedata.digit(char, char)) for char in " ".join(fold_words(text)))
     names = set(map(fold, players))
     folded = re.sub(r"(?<!\w)@(\w+)", lambda at: "" if at[1] in names else at[0], folded)

@@ -22,7 +22,7 @@ from khouki_site.common.typed_text import as_typed, longest_input
 
 MATCHES_BEFORE_PUBLIC_TEXT = 5
 OPEN_AFTER_THE_END = timedelta(hours=1)
-DOUBLE_TAP = timedelta(seconds=1)  # The same phrase again within this is not a new message.
+DOUBLE_TAP = timedelta(seconds=1)  # A phrase repeated within this time is posted only once.
 SHOWN = 50
 BURST, STEADY = RateLimit("chat-burst", 5, 10), RateLimit("chat", 120, 600)
 
@@ -47,7 +47,7 @@ def say_text(*, match: Match, user: User, text: str) -> ChatMessage:
     is_too_long = len(text) > longest_input(LONGEST_MESSAGE)
     if is_too_long or not 0 < len(text := as_typed(text)) <= LONGEST_MESSAGE:
         raise Invalid(_("A message has 1 to 200 characters."))
-    _count_message(user)  # Before the filters, which are the costly part.
+    _count_message(user)  # Apply the rate limit before the expensive text filters.
     if BlockedWord.objects.found_in(text):
         raise NotAllowed(_("Children play here too. Please say that more kindly."))
     if match.public and contact_details.found_in(text, players=_names_at(match)):
@@ -90,7 +90,7 @@ def readable(*, match: Match, user: User) -> list[ChatMessage]:
 
 
 def text_readers(*, match: Match, user: User) -> list[bool]:
-    """For each other player, whether their setting shows typed messages. Blocks stay secret."""
+    """Whether each other player's settings show typed text. Blocks are ignored, to hide them."""
     others = User.objects.filter(seats__match=match.pk).exclude(pk=user.pk)
     return [other.chat != User.Chat.OFF and _shows_text(match, other) for other in others]
 
@@ -105,12 +105,12 @@ def _shows_text(match: Match, user: User) -> bool:
 
 @transaction.atomic
 def hide(*, messages: QuerySet[ChatMessage]) -> int:
-    """Hide the messages, on open pages too, and return how many there were."""
+    """Hide the messages, make open pages reload their chat, and return the number hidden."""
     tables = set(messages.values_list("match_id", flat=True))
-    Match.objects.filter(pk__in=tables).lock()  # A match is locked before its messages.
+    Match.objects.filter(pk__in=tables).lock()  # To avoid deadlocks, lock matches first.
     count = messages.update(hidden=True)
     for match_id in sorted(tables):
-        _raise_chat_version(match_id)
+        _increment_chat_version(match_id)
     return count
 
 
@@ -121,12 +121,12 @@ def _count_message(user: User) -> None:
 
 @transaction.atomic
 def _post(message: ChatMessage) -> ChatMessage:
-    _raise_chat_version(message.match_id)
+    _increment_chat_version(message.match_id)
     message.save()
     return message
 
 
-def _raise_chat_version(match_id: int) -> None:
+def _increment_chat_version(match_id: int) -> None:
     row = Match.objects.filter(pk=match_id)
     row.update(chat_version=F("chat_version") + 1, changed_at=timezone.now())
     for version in row.values_list("chat_version", flat=True):

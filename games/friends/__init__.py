@@ -1,1 +1,1 @@
-"""Playing the same people again: friendships, and invitations to a table."""
+"""Friendships, friend requests and invitations to a table."""

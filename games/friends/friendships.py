@@ -1,4 +1,4 @@
-"""Asking, answering and ending. Each locks both users, so a pair's changes take turns."""
+"""Friend requests and friendships. Each change to a pair locks both users, to prevent races."""
 
 from datetime import timedelta
 from typing import Any
@@ -21,13 +21,13 @@ from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Invalid, NotAllowed, Refused
 
 MOST_FRIENDS, MOST_TO_ANSWER = 300, 50
-REQUEST_LASTS = timedelta(days=30)  # Also how long a declined one cannot be repeated.
-REQUESTS = RateLimit("friend-requests", 40, 24 * 3600)  # Enough for a classroom.
+REQUEST_LASTS = timedelta(days=30)  # A declined request also cannot be repeated for this long.
+REQUESTS = RateLimit("friend-requests", 40, 24 * 3600)  # High enough to add a whole school class.
 
 
 @transaction.atomic
 def ask(*, user: User, other: User, by_link: bool = False) -> None:
-    """A request that was declined, or is blocked, looks sent and reaches nobody."""
+    """Send a friend request. A blocked or already declined one looks sent but notifies nobody."""
     lock_acting_user(user, other)
     ensure_may_approach(user, other)
     if selectors.are_friends(user, other):
@@ -71,14 +71,14 @@ def decline(*, user: User, other: User) -> None:
 
 @transaction.atomic
 def end(*, user: User, other: User) -> None:
-    """End a friendship, or take a request back. The other is told nothing."""
+    """End a friendship or withdraw a friend request, without notifying the other user."""
     lock_acting_user(user, other)
     _end(user, other)
     refresh_pages(user)
 
 
 def part_after_block(*, user: User, other: User, **signal: Any) -> None:
-    """Listens to `block_added`. To the other, it is like any ending or unanswered request."""
+    """Handle `block_added`. The blocked user sees only an unfriending or an unanswered request."""
     _decline(user, other)
     _end(user, other)
 
@@ -99,7 +99,7 @@ def announce(request: FriendRequest) -> None:
 
 
 def ensure_may_approach(user: User, other: User) -> None:
-    """What a request and an invitation both need."""
+    """Run the checks that friend requests and table invitations have in common."""
     if user == other:
         raise Invalid(_("That is you!"))
     ensure_may_play(user)
@@ -124,7 +124,7 @@ def _send(user: User, other: User) -> None:
     if other.requests_received.to_answer().count() >= MOST_TO_ANSWER:
         raise Refused(_("This player has too many requests waiting. Try again another day."))
     REQUESTS.hit(user.pk)
-    user.requests_sent.filter(recipient=other).delete()  # One that has expired.
+    user.requests_sent.filter(recipient=other).delete()  # Remove any expired earlier request.
     request = user.requests_sent.create(
         recipient=other,
         expires_at=timezone.now() + REQUEST_LASTS,

@@ -1,5 +1,3 @@
-"""The inbox's lines about friends and invitations."""
-
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -67,7 +65,7 @@ class InvitationDeclined(Kind):
 
 
 def subject_for(other_id: int) -> str:
-    """A reader has one line about being friends with each other player."""
+    """Return the subject key that limits a user to one friendship notification per other player."""
     return f"friend:{other_id}"
 
 

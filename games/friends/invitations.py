@@ -1,4 +1,4 @@
-"""What hosts and invited players do. `kept_seats` follows up each change to the table."""
+"""Sending and answering table invitations. `kept_seats` updates them when the table changes."""
 
 from datetime import timedelta
 from typing import Any
@@ -22,14 +22,14 @@ from games.rules import CLASSIC
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
-AT_ONCE = timedelta(minutes=15)  # Two invitations this close together mean the same match.
+AT_ONCE = timedelta(minutes=15)  # A pair's invitations within this time share one match.
 INVITATIONS = RateLimit("invitations", 60, 3600)
 INVITATIONS_TO_ONE = RateLimit("invitations-to-one", 6, 3600)
 
 
 @transaction.atomic
 def invite_to_new_table(*, host: User, player: User) -> Match:
-    """Open a table of two, unless one of them has just invited the other."""
+    """Open a two-player table, or reuse the table of a recent invitation between the pair."""
     lock_acting_user(host, player)
     _ensure_may_invite(host, player)
     if earlier := _just_sent(player, host) or _just_sent(host, player):
@@ -44,7 +44,7 @@ def invite_to_new_table(*, host: User, player: User) -> Match:
 
 @transaction.atomic
 def invite(*, match: Match, host: User, player: User) -> Match:
-    """Invite from a waiting room. Return the host's table, or the player's if the two crossed."""
+    """Invite a player and return the host's table, or the player's if they invited each other."""
     lock_acting_user(host, player)
     _ensure_may_invite(host, player)
     crossing = _just_sent(player, host) if match.size == 2 else None
@@ -65,7 +65,7 @@ def invite(*, match: Match, host: User, player: User) -> Match:
 
 @transaction.atomic
 def accept(*, match_id: int, user: User) -> None:
-    """A late answer is as good as any, while the table has room."""
+    """Seat the invited user. An expired invitation still works if the table has a free seat."""
     lock_acting_user(user)
     with changing(match_id) as change:
         if change.seat_of(user):
@@ -90,7 +90,7 @@ def free_seat(*, match_id: int, host: User, player_id: int) -> None:
 
 
 def part_after_block(*, user: User, other: User, **signal: Any) -> None:
-    """Listens to `block_added`. The other's own invitations stay, and get no answer."""
+    """Handle `block_added`. The blocked user's invitations remain, and look unanswered to them."""
     kept_seats.cancel(user.invitations_sent.filter(recipient=other, answer=""))
     kinds = [Invited.name, InvitationAccepted.name, InvitationDeclined.name]
     inbox.remove(user.inbox.filter(sender=other, kind_name__in=kinds))
@@ -105,7 +105,7 @@ def _ensure_may_invite(host: User, player: User) -> None:
 
 
 def _just_sent(sender: User, recipient: User) -> Invitation | None:
-    """To a table of two that still waits, or that was dealt a moment ago."""
+    """Find a recent invitation to a two-player table that is waiting or has no moves yet."""
     sent = sender.invitations_sent.filter(
         recipient=recipient, sent_at__gt=timezone.now() - AT_ONCE, match__size=2
     )
@@ -118,7 +118,7 @@ def _just_sent(sender: User, recipient: User) -> Invitation | None:
 
 
 def _close_unanswered_tables(host: User) -> None:
-    """Tables that were opened for someone who did not come would use up the host's allowance."""
+    """Close tables whose invited player never came, as they count towards the host's limit."""
     opened = host.invitations_sent.filter(opened_table=True, match__started_at=None)
     for match_id in sorted(opened.values_list("match", flat=True)):
         if not Invitation.objects.filter(match=match_id).keeping_a_seat().exists():
@@ -128,7 +128,7 @@ def _close_unanswered_tables(host: User) -> None:
 
 
 def _keep_seat(change: Change, host: User, player: User, *, opened_table: bool = False) -> None:
-    """A player who cannot come is not told, and the host sees only that there is no answer."""
+    """Reserve a seat. A banned or blocked player is not notified, and appears not to answer."""
     INVITATIONS_TO_ONE.hit((host.pk, player.pk))
     INVITATIONS.hit(host.pk)
     match = change.match

@@ -1,4 +1,4 @@
-"""Keeps invitations in step with their table, however a player sits down or leaves."""
+"""Updates invitations and their reserved seats whenever a player joins or leaves a table."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -35,7 +35,7 @@ def wait_at(match: Match) -> timedelta:
 
 
 def follow_waiting_room(*, change: Change, **signal: Any) -> None:
-    """Listens to `waiting_room_changed`. It refuses a change that takes a kept seat."""
+    """Handle `waiting_room_changed`: update invitations, and refuse to fill a reserved seat."""
     match, kept = change.match, 0
     for earlier_id, holder in change.new_holders.items():
         _pass_on(match, earlier_id, holder)
@@ -60,20 +60,21 @@ def release_expired() -> None:
 
 
 def _recount(match_id: int) -> None:
-    """For invitations that end without a change to their table."""
+    """Update the match's count of reserved seats after an invitation expires or is deleted."""
     kept = Invitation.objects.filter(match=match_id).keeping_a_seat().count()
     if Match.objects.filter(pk=match_id, kept_seats__gt=kept).exists():
         with changing(match_id):
-            pass  # `follow_waiting_room` counts them.
+            pass  # Even an empty change runs `follow_waiting_room`, which recounts the seats.
 
 
 def _pass_on(match: Match, earlier_id: int, holder: User) -> None:
-    """A guest's invitations follow their seat into an account, or to another browser."""
+    """Transfer the invitations that a guest sent to the user who has taken over their seat."""
     sent = match.invitations.filter(sender=earlier_id)
     cancel(sent.filter(recipient__in=blocks.blocked_by(holder) | {holder.pk}))
     sent.update(sender=holder)
     lines = Notification.objects.filter(match=match, kind_name=Invited.name, sender=earlier_id)
-    inbox.remove(lines.filter(user__in=blocks.avoided_by(holder)))  # These look unanswered.
+    # Where there is a block, remove only the notification, so the invitation looks unanswered.
+    inbox.remove(lines.filter(user__in=blocks.avoided_by(holder)))
     lines.update(sender=holder)
 
 
@@ -99,7 +100,7 @@ def _settle(change: Change, invitations: list[Invitation]) -> None:
 
 
 def record_answer(change: Change, invitation: Invitation, answer: Invitation.Answer) -> None:
-    """A host who has the table open sees the answer there. Any other gets a line."""
+    """Save the answer to an invitation, and notify its sender unless they have the table open."""
     invitation.answer = answer
     invitation.save(update_fields=["answer"])
     inbox.withdraw(Invited, about=change.match, to=[invitation.recipient_id])
@@ -114,7 +115,7 @@ def record_answer(change: Change, invitation: Invitation, answer: Invitation.Ans
 
 
 def cancel(invitations: QuerySet[Invitation]) -> None:
-    """Delete them, with the lines of both sides."""
+    """Delete the invitations, and the related notifications of both sender and recipient."""
     for invitation in invitations.select_related("match", "sender"):
         inbox.withdraw(Invited, about=invitation.match, to=[invitation.recipient_id])
         answers = invitation.sender.inbox.filter(
@@ -128,6 +129,6 @@ def cancel(invitations: QuerySet[Invitation]) -> None:
 
 
 def withdraw_answers(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
-    """Listens to `match_ended`."""
+    """Handle `match_ended` by removing the match's "invitation accepted" notifications."""
     if match.host_id and sum(seat.user_id is not None for seat in seats) > 1:
         inbox.withdraw(InvitationAccepted, about=match)

@@ -1,4 +1,4 @@
-"""A player's own link, with which people whom they have not played can ask to be friends."""
+"""Signed personal links, which let people who have not played a user send a friend request."""
 
 import re
 

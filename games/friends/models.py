@@ -9,7 +9,7 @@ from games.models import Match
 
 
 class Friendship(models.Model):
-    """One direction of a friendship. The other direction always has a row too."""
+    """One direction of a friendship. Every friendship is stored as two rows, one for each user."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="friendships", db_index=False)
     friend = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -31,7 +31,7 @@ class FriendRequestQuerySet(models.QuerySet["FriendRequest"]):
         return self.current().filter(declined=False)
 
     def shown_as_sent(self) -> Self:
-        """Declined ones too: their sender is never told."""
+        """Include declined requests, because a sender must not learn of a refusal."""
         return self.current().filter(withdrawn=False)
 
 
@@ -43,7 +43,8 @@ class FriendRequest(models.Model):
     sent_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(db_index=True)
     declined = models.BooleanField(default=False)
-    withdrawn = models.BooleanField(default=False)  # Only a declined one; any other is deleted.
+    # Withdrawing a declined request sets this flag. Withdrawing any other request deletes it.
+    withdrawn = models.BooleanField(default=False)
 
     objects = FriendRequestQuerySet.as_manager()
 
@@ -56,7 +57,7 @@ class FriendRequest(models.Model):
 
 
 class Privacy(models.Model):
-    """A player's settings for friends. Whoever has no row has the defaults."""
+    """A player's privacy settings for friends. A player without a row gets the defaults."""
 
     class Askers(models.TextChoices):
         ANYONE = "anyone", _("Anyone")
@@ -70,7 +71,7 @@ class Privacy(models.Model):
     shows_presence = models.BooleanField(
         _("Show my friends when I am online or playing"), default=True
     )
-    link_version = models.PositiveIntegerField(default=0)  # Raising it ends the old link.
+    link_version = models.PositiveIntegerField(default=0)  # Increment to revoke the friend link.
 
     class Meta:
         default_permissions = ()
@@ -94,7 +95,7 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
 
 
 class Invitation(models.Model):
-    """Keeps a seat at a waiting table until it is answered or expires."""
+    """An invitation reserves a seat at a waiting table until it is answered or expires."""
 
     class Answer(models.TextChoices):
         ACCEPTED = "accepted"
@@ -104,7 +105,8 @@ class Invitation(models.Model):
     sender = models.ForeignKey(User, models.CASCADE, related_name="invitations_sent")
     recipient = models.ForeignKey(User, models.CASCADE, related_name="invitations_received")
     answer = models.CharField(max_length=8, choices=Answer, blank=True)
-    opened_table = models.BooleanField(default=False)  # The table was opened just for it.
+    # True if the table was created for this invitation.
+    opened_table = models.BooleanField(default=False)
     sent_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(db_index=True)
 

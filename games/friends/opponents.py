@@ -1,5 +1,3 @@
-"""Whom a player has played."""
-
 from collections.abc import Collection
 from datetime import timedelta
 
@@ -10,11 +8,11 @@ from accounts.models import User
 from games.models import Seat
 
 RECENT = timedelta(days=7)
-LATEST_MATCHES = 50  # A list of opponents looks no further back, so its cost never grows.
+LATEST_MATCHES = 50  # Only this many matches are searched for opponents, to bound the query's cost.
 
 
 def played(user: User, others: Collection[int]) -> dict[int, bool]:
-    """Those of these user ids who have been dealt in with the user, and whether it was recently."""
+    """Map each id in `others` who has played with the user to whether they did so recently."""
     seats = Seat.objects.filter(user__in=others, match__seats__user=user)
     dealt = seats.exclude(match__started_at=None).order_by().values_list("user")
     counts = dealt.annotate(recent=Count("pk", filter=_is_recent()))
@@ -22,13 +20,12 @@ def played(user: User, others: Collection[int]) -> dict[int, bool]:
 
 
 def latest(user: User) -> QuerySet[Seat]:
-    """The seats of the user's recent opponents."""
     matches = user.seats.order_by("-pk").values("match")[:LATEST_MATCHES]
     seats = Seat.objects.filter(_is_recent(), match__in=matches, user__is_active=True)
     return seats.exclude(user=user).order_by()
 
 
 def _is_recent() -> Q:
-    """Not by `state`: SQLite would start from its index, and read every finished match."""
+    """Filter by dates: given `state`, SQLite would use that index and scan every finished match."""
     ended_lately = Q(match__ended_at=None) | Q(match__ended_at__gt=timezone.now() - RECENT)
     return Q(match__started_at__isnull=False) & ended_lately

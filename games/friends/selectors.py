@@ -1,4 +1,4 @@
-"""Reading who is what to a player. No query is made for each person."""
+"""Queries for a user's friends and opponents. None of them runs a query per player."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Friend:
 
 @dataclass(frozen=True)
 class Tie:
-    """What the user can do about another player. It never shows that they are blocked."""
+    """The user's relationship to another player. It never reveals that the user is blocked."""
 
     player: User
     state: Literal["friend", "to_answer", "sent", "may_ask", ""]
@@ -37,7 +37,7 @@ def are_friends(user: User, other: User) -> bool:
 
 
 def friends_of(user: User) -> list[Friend]:
-    """Those who are free to play come first."""
+    """Return the user's friends: online first, then playing, then offline, each group by name."""
     rows = user.friendships.exclude(friend__in=blocks.avoided_by(user))
     players = list(User.objects.filter(pk__in=rows.values("friend")))
     statuses = _statuses([player.pk for player in players])
@@ -61,7 +61,7 @@ def may_be_invited(user: User) -> bool:
 
 
 def ties(user: User, players: Iterable[User]) -> list[Tie]:
-    """For each of these players, less the user, deleted accounts and those the user has blocked."""
+    """Return a `Tie` for each player, except the user, deleted accounts and players they block."""
     others = [player for player in players if player != user and player.is_active]
     if not others:
         return []

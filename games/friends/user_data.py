@@ -20,7 +20,7 @@ from games.friends.models import (
 )
 from games.inbox import services as inbox
 
-INVITATIONS_KEPT = timedelta(days=7)  # After they expire.
+INVITATIONS_KEPT = timedelta(days=7)  # Counted from an invitation's expiry.
 
 
 class FriendData(UserData):
@@ -28,7 +28,7 @@ class FriendData(UserData):
     keeps_guests = ("friendships", "requests_sent")
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """It does not say which of the user's requests were declined, as no page does."""
+        """Like the site's pages, the export does not reveal which requests were declined."""
         privacy = Privacy.of(user)
         sent = user.requests_sent.shown_as_sent().select_related("recipient")
         received = user.requests_received.to_answer().select_related("sender")
@@ -68,7 +68,7 @@ class FriendData(UserData):
         inbox.remove(user.inbox.filter(kind_name__in=[FriendAsked.name, FriendAdded.name]))
 
     def carry_over(self, guest: User, user: User) -> None:
-        """The account keeps its own settings, and gains nobody whom it may not meet."""
+        """Move the guest's friends, requests and invitations, unless blocked. Settings stay."""
         _part_from_blocked(guest, user)
         strangers = blocks.avoided_by(user) | {user.pk}
         _carry_friends(guest, user, strangers)
@@ -94,7 +94,7 @@ def _requests_of(user: User) -> FriendRequestQuerySet:
 
 
 def _part_from_blocked(guest: User, user: User) -> None:
-    """The guest's blocks, both ways, are the account's by now, and may cover its own friends."""
+    """End the account's friendships and invitations covered by blocks inherited from the guest."""
     pairs = [(user, block.blocked) for block in guest.blocks.select_related("blocked")]
     pairs += [(block.blocker, user) for block in guest.blocked_by.select_related("blocker")]
     for blocker, blocked in pairs:
@@ -117,7 +117,7 @@ def _carry_friends(guest: User, user: User, strangers: set[int]) -> None:
 
 
 def _carry_requests(guest: User, user: User, strangers: set[int]) -> None:
-    """Declined ones move too, so that signing in is no way to ask again."""
+    """Move declined requests too, so that a guest cannot repeat one by signing in."""
     settled = strangers | set(user.friendships.values_list("friend", flat=True))
     sent = guest.requests_sent.exclude(recipient__in=settled)
     sent.exclude(recipient__in=user.requests_sent.values("recipient")).update(sender=user)
@@ -126,7 +126,7 @@ def _carry_requests(guest: User, user: User, strangers: set[int]) -> None:
 
 
 def _post_requests(user: User) -> None:
-    """Give a line to each request that has moved to the account."""
+    """Create the notification for each friend request that has moved to the account."""
     for request in _requests_of(user).to_answer().select_related("sender", "recipient"):
         if not request.recipient.inbox.filter(subject=subject_for(request.sender_id)).exists():
             friendships.announce(request)

@@ -1,1 +1,1 @@
-"""What a player is told. A feature defines a `kinds.Kind`, and calls `services.post`."""
+"""In-site notifications. A feature defines a `kinds.Kind` and calls `services.post`."""

@@ -1,4 +1,4 @@
-"""Kinds of line. A line stores facts, and its kind words them when it is read."""
+"""Notification types. A notification stores only data; its `Kind` builds the text on display."""
 
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
@@ -9,24 +9,24 @@ KINDS: dict[str, "Kind"] = {}
 
 
 class Kind:
-    """Subclass it in the feature that posts such lines, and decorate the class with `register`."""
+    """A notification type. Each feature defines subclasses and decorates them with `register`."""
 
-    name: ClassVar[str]  # Stored in every line, so it must not change.
-    icon: ClassVar[str]  # In art/icons.svg.
-    # It asks something of the reader: it is counted until it is withdrawn, and cannot be dismissed.
-    # Any other line is counted until the inbox is opened.
+    name: ClassVar[str]  # Stored in `Notification.kind_name`, so it must not change.
+    icon: ClassVar[str]  # The id of an icon in art/icons.svg.
+    # If true, the notification cannot be dismissed, and counts as unread until it is withdrawn.
+    # Other notifications count as unread until the inbox is opened.
     needs_action: ClassVar[bool] = False
-    # It cannot wait: every open page shows it at the top, with a sound.
+    # If true, every open page shows the notification at the top and plays a sound.
     urgent: ClassVar[bool] = False
-    # A template of buttons for the line, which it gets as `line`.
+    # The template for the notification's buttons. It receives the notification as `line`.
     buttons: ClassVar[str] = ""
 
     def text(self, line: "Notification") -> str:
-        """One plain sentence in the active language. Pass names through `isolated`."""
+        """Return one sentence in the active language. Wrap user-chosen names in `isolated`."""
         raise NotImplementedError
 
     def url(self, line: "Notification") -> str:
-        """The page that the line leads to, if any."""
+        """Return the URL that the notification links to, or an empty string."""
         return line.match.get_absolute_url() if line.match else ""
 
 

@@ -16,11 +16,11 @@ class NotificationQuerySet(models.QuerySet["Notification"]):
 
 
 class Notification(models.Model):
-    """One thing that one player is told. Write it through `inbox.services`."""
+    """A message in one user's inbox. Create and delete notifications through `inbox.services`."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="inbox")
     kind_name = models.CharField(max_length=30)
-    # What it is about, such as "games.match:12". A newer line on a subject replaces the older.
+    # The topic, such as "games.match:12". A user has only the newest notification on each subject.
     subject = models.CharField(max_length=60)
     match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="+")
     sender = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
@@ -46,7 +46,7 @@ class Notification(models.Model):
 
     @cached_property
     def blocked_ids(self) -> set[int]:
-        """The users whom the reader has blocked, and whom the text must not name."""
+        """The ids of the users whom the recipient has blocked. The text must not name them."""
         return blocks.blocked_by(self.user)
 
     @property

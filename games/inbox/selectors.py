@@ -1,5 +1,3 @@
-"""Reading a player's inbox."""
-
 from datetime import timedelta
 
 from django.utils import timezone
@@ -13,12 +11,12 @@ CALL_LASTS = timedelta(minutes=15)
 
 
 def lines_of(user: User | None) -> list[Notification]:
-    """Those that need action come first, and otherwise the newest."""
+    """Return the user's notifications, newest first, with those that need action at the top."""
     if user is None:
         return []
     lines = user.inbox.current().select_related("match", "sender").order_by("-posted_at", "-pk")
     shown = list(lines.prefetch_related("match__seats__user")[:MOST_SHOWN])
-    for line in shown[1:]:  # One query serves them all.
+    for line in shown[1:]:  # Share one `blocked_ids` query among all the notifications.
         line.blocked_ids = shown[0].blocked_ids
     return sorted(shown, key=lambda line: not line.kind.needs_action)
 
@@ -30,7 +28,7 @@ def unread_count(user: User | None) -> int:
 
 
 def calls_for(user: User | None) -> list[Notification]:
-    """The urgent lines that every page shows. Older ones are only in the inbox."""
+    """Return the recent, unread, urgent notifications, which are shown at the top of every page."""
     if user is None or not user.may_have_notices:
         return []
     lines = user.inbox.current().filter(

@@ -1,6 +1,6 @@
-"""Posting and withdrawing lines.
+"""Creates and removes notifications.
 
-Users are locked only after the commit, so a listener of `matches.events` may call these.
+User rows are locked only after the commit, so a `matches.events` receiver can call these functions.
 """
 
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ from games.models import Match
 
 KEPT = timedelta(days=30)
 
-Subject = Model | str  # A row, such as a match, or a name of the caller's own.
+Subject = Model | str  # A notification's topic: a model instance, or any string key.
 
 
 def post(
@@ -32,7 +32,7 @@ def post(
     facts: dict[str, Any] | None = None,
     until: datetime | None = None,
 ) -> None:
-    """Tell these user ids, replacing any line that they have on the same subject."""
+    """Notify the user ids in `to`, replacing any notification they have on the same subject."""
     now = timezone.now()
     fields = {
         "kind_name": kind.name,
@@ -59,7 +59,7 @@ def post(
 
 
 def withdraw(*kinds: type[Kind], about: Subject, to: Iterable[int] | None = None) -> None:
-    """Remove the lines on a subject: of these kinds or of any, for these user ids or for all."""
+    """Delete the notifications on a subject, optionally only of `kinds` or for the users `to`."""
     lines = Notification.objects.filter(subject=subject_key(about))
     if kinds:
         lines = lines.filter(kind_name__in=[kind.name for kind in kinds])
@@ -73,7 +73,7 @@ def remove(lines: QuerySet[Notification]) -> None:
 
 
 def redraw(kind: type[Kind], *, about: Subject) -> None:
-    """Make open pages show these lines again, because their text has changed."""
+    """Make open pages fetch the matching notifications again, because their text has changed."""
     lines = Notification.objects.filter(subject=subject_key(about), kind_name=kind.name)
     _refresh_after_commit(sorted(lines.values_list("user", flat=True)))
 

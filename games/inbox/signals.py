@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
-# Sent with `lines` after the commit, in the thread that posted them, which may be making a move.
+# Sent after the commit with the new notifications as `lines`. Slow receivers can delay a move.
 lines_posted = Signal()

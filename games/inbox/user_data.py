@@ -24,9 +24,10 @@ class InboxData(UserData):
         services.remove(Notification.objects.filter(Q(user=user) | Q(sender=user)))
 
     def carry_over(self, guest: User, user: User) -> None:
-        """Where both have a line on a subject, the account's stays."""
+        """Move the guest's notifications, except on subjects where the account has its own."""
         lines = guest.inbox.exclude(subject__in=user.inbox.values("subject")).exclude(sender=user)
-        lines.exclude(match__seats__user=guest).update(user=user)  # Such a seat stayed behind.
+        # Skip matches in which the guest's seat did not move to the account.
+        lines.exclude(match__seats__user=guest).update(user=user)
         guest.inbox.all().delete()
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:

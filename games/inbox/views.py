@@ -14,7 +14,7 @@ from khouki_site.common.htmx import HtmxRequest
 @require_safe
 def inbox(request: HtmxRequest) -> HttpResponse:
     lines = selectors.lines_of(visitor(request))
-    if request.htmx:  # The page refreshes itself, perhaps in a tab that nobody is reading.
+    if request.htmx:  # An automatic refresh marks nothing as read: the tab may be unattended.
         return render(request, "inbox/inbox.html#lines", {"lines": lines})
     services.mark_as_read(lines)
     return render(request, "inbox/inbox.html", {"lines": lines})

@@ -1,1 +1,1 @@
-"""Web Push: the inbox's new lines, sent to browsers whose pages are closed."""
+"""Sends new inbox notifications by Web Push, which reaches a browser even if the site is closed."""

@@ -1,4 +1,4 @@
-"""A cookie ties a subscription to its browser, through new sessions and changes of time zone."""
+"""The cookie that links a browser to its push subscription, even across sessions."""
 
 import re
 from typing import Any
@@ -39,7 +39,7 @@ def remember(response: HttpResponse, *, token: str, user: User) -> None:
 
 
 def follow_browser(get_response: Handler) -> Handler:
-    """Makes a query only when a subscribed browser's user, password or zone has changed."""
+    """Middleware that updates a subscription only if its user, password or time zone changes."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         token = token_of(request)

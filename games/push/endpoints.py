@@ -1,11 +1,11 @@
-"""Which addresses the server may post to. A browser supplies them, so none is trusted."""
+"""Checks push endpoint URLs against an allowlist. Browsers supply them, so they are untrusted."""
 
 import re
 
 from django.conf import settings
 
 LONGEST = 2000
-# Stricter than a URL parser, so that no parser can find a different host in it.
+# The pattern is stricter than a URL parser, so no parser can read a different host from the URL.
 _SHAPE = re.compile(r"https://((?:[a-z0-9-]{1,63}\.)*[a-z0-9-]{1,63}(?::[0-9]+)?)/[!-~]+")
 
 

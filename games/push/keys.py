@@ -22,13 +22,13 @@ HOUR = 3600
 
 
 def public_key() -> str:
-    """What a browser subscribes with, as `applicationServerKey`."""
+    """Return the VAPID public key, which a browser passes as `applicationServerKey`."""
     key = _private_key(settings.SECRET_KEY).public_key()
     return urlsafe_base64_encode(key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint))
 
 
 def authorization(endpoint: str) -> str:
-    """The Authorization header. Apple asks for a new token no more than once an hour."""
+    """Return the VAPID Authorization header. Apple wants its token renewed at most hourly."""
     return _signed(
         _private_key(settings.SECRET_KEY),
         audience=f"https://{urlsplit(endpoint).netloc}",
@@ -64,5 +64,5 @@ def _private_key(secret: str) -> ec.EllipticCurvePrivateKey:
 
 @lru_cache(maxsize=64)
 def _signed(key: ec.EllipticCurvePrivateKey, *, audience: str, contact: str, expiry: int) -> str:
-    signer = Vapid(key, conf={"no-strict": True})  # Its check refuses a host without a dot.
+    signer = Vapid(key, conf={"no-strict": True})  # Strict mode rejects a host with no dot.
     return str(signer.sign({"aud": audience, "sub": contact, "exp": expiry})["Authorization"])

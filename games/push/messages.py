@@ -1,4 +1,4 @@
-"""What a browser is told: one inbox line's sentence, and how many others there are."""
+"""Builds a push message from one notification's text and a count of the other notifications."""
 
 import json
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from games.push.models import Subscription
 from khouki_site.common import zones
 from khouki_site.common.persian import local_digits
 
-LONGEST_TEXT = 300  # Characters. A push service takes 4,096 bytes.
+LONGEST_TEXT = 300  # In characters. Push services accept at most 4,096 bytes per message.
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class Message:
 def compose(
     subscription: Subscription, lines: Sequence[Notification], now: datetime
 ) -> Message | None:
-    """One message for all these lines, or None if none of them may be sent."""
+    """Return one push message that covers all the notifications, or None if none may be sent."""
     if not (lines := _allowed(subscription.user, lines)):
         return None
     first = max(lines, key=lambda line: (line.kind.urgent, line.kind.needs_action, line.posted_at))
     with translation.override(subscription.user.language), zones.override(subscription.zone):
         content = _notification(first, others=len(lines) - 1)
-    # A phone that is off until the night must not get it then.
+    # The message expires when quiet hours begin, so an offline phone does not get it at night.
     nightfall = nights.next_time(nights.BEGIN, now, subscription.zone)
     ends = min(nightfall, max(line.expires_at for line in lines))
     return Message(
@@ -49,7 +49,7 @@ def compose(
 
 
 def _allowed(user: User, lines: Sequence[Notification]) -> Sequence[Notification]:
-    """A block or a ban may be newer than a line. A banned player hears only from moderators."""
+    """Drop notifications from blocked or banned senders. A banned user gets only moderators'."""
     if not lines:
         return lines
     people = {user.pk} | {line.sender_id for line in lines if line.sender_id}
@@ -71,7 +71,7 @@ def _notification(line: Notification, *, others: int) -> dict[str, str]:
     return {
         "title": _("Khouki"),
         "body": body,
-        # A line's buttons are in the inbox.
+        # Link to the inbox if the notification has buttons, because they are shown there.
         "url": inbox if others or line.kind.buttons else line.url or inbox,
         "tag": line.subject,  # A newer notification with the same tag replaces the older.
         "icon": static("art/apple-touch-icon.png"),

@@ -6,7 +6,7 @@ from games.push import endpoints
 
 
 class Subscription(models.Model):
-    """One browser that wants a player's news. The rows that are due are the queue of messages."""
+    """One browser's Web Push subscription. Rows with `due_at` set form the queue for sending."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="push_subscriptions")
     # The endpoint's SHA-256, which the browser keeps in a cookie.
@@ -15,17 +15,17 @@ class Subscription(models.Model):
     service = models.CharField(max_length=260)
     p256dh = models.CharField(max_length=88)
     auth = models.CharField(max_length=24)
-    # The site's public key when the browser subscribed. Its push service refuses any other.
+    # The VAPID public key that the browser subscribed with. Its push service rejects other keys.
     site_key = models.CharField(max_length=88)
     zone = models.CharField(max_length=64)
-    # The user's session hash. A new password or signing out everywhere outdates it.
+    # The user's session auth hash. A password change or signing out everywhere invalidates it.
     session_hash = models.CharField(max_length=64)
     created_at = models.DateTimeField(default=timezone.now)
 
-    # Lines that were posted up to this time have been sent, or passed over.
+    # Notifications posted up to this time have already been sent or skipped.
     told_until = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(null=True, blank=True)
-    not_before = models.DateTimeField(default=timezone.now)  # A new line does not shorten a wait.
+    not_before = models.DateTimeField(default=timezone.now)  # The earliest time for the next send.
     failures = models.PositiveSmallIntegerField(default=0)
 
     class Meta:

@@ -1,4 +1,4 @@
-"""Quiet hours, by the clock of the browser's time zone."""
+"""Quiet hours, in the browser's time zone, during which no push messages are sent."""
 
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo

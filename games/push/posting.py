@@ -1,4 +1,4 @@
-"""Sends one request to a push service (RFC 8030). It blocks, and uses no database."""
+"""Sends one request to a push service (RFC 8030). `post` blocks, and does not use the database."""
 
 import asyncio
 import ssl
@@ -23,8 +23,8 @@ class Outcome(StrEnum):
     SENT = "sent"
     GONE = "gone"
     THROTTLED = "throttled"
-    FAILED = "failed"  # It may work later.
-    REFUSED = "refused"  # The same request would be refused again.
+    FAILED = "failed"  # A temporary failure, so the message is retried.
+    REFUSED = "refused"  # A permanent failure, so the message is not retried.
 
 
 class Answer(NamedTuple):
@@ -34,7 +34,7 @@ class Answer(NamedTuple):
 
 def post(subscription: Subscription, message: Message) -> Answer:
     endpoint = subscription.endpoint
-    if not endpoints.service_of(endpoint):  # The setting may have changed.
+    if not endpoints.service_of(endpoint):  # PUSH_SERVICES may no longer allow this endpoint.
         return Answer(Outcome.GONE)
     body = keys.encrypt(message.content, p256dh=subscription.p256dh, auth=subscription.auth)
     headers = {
@@ -51,9 +51,9 @@ def post(subscription: Subscription, message: Message) -> Answer:
 
 
 async def _request(endpoint: str, body: bytes, headers: dict[str, str]) -> Answer:
-    """It is async because a blocking client's timeout restarts with every byte of a slow answer.
+    """Async allows a total timeout, whereas a blocking client's restarts with each byte received.
 
-    Redirects are not followed, as they could send the server to any address.
+    Redirects are not followed, because they could make the server request any URL.
     """
     async with (
         asyncio.timeout(TIMEOUT),
@@ -74,7 +74,7 @@ def _outcome(status: int) -> Outcome:
 
 
 def _retry_after(response: httpx.Response) -> timedelta:
-    """The header is a number of seconds, or a date."""
+    """Parse the Retry-After header, which holds either a number of seconds or an HTTP date."""
     value = response.headers.get("Retry-After", "").strip()
     seconds = (
         float(value) if value.isdecimal() else (parse_http_date_safe(value) or 0) - time.time()

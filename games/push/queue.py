@@ -1,4 +1,4 @@
-"""Which subscriptions are due, and when each is due again. Any process may serve any of them."""
+"""The queue of push messages, stored in `Subscription.due_at`. Any process may send from it."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -18,9 +18,9 @@ from games.push.models import Subscription
 from games.push.posting import Answer, Outcome
 from khouki_site.common.outages import DATABASE_AWAY
 
-GRACE = timedelta(seconds=20)  # A player who has the site open will have seen the line by then.
-SPACING = timedelta(seconds=10)  # Between two messages to one browser.
-CLAIM = timedelta(minutes=5)  # After this, another process may send what a dead one had claimed.
+GRACE = timedelta(seconds=20)  # Non-urgent pushes wait, in case the user reads them on the site.
+SPACING = timedelta(seconds=10)  # The minimum time between two messages to one browser.
+CLAIM = timedelta(minutes=5)  # How long a delivery stays locked, in case its process dies.
 FIRST_RETRY = timedelta(minutes=1)
 MOST_TRIES = 6
 
@@ -42,14 +42,15 @@ def subscribed_among(user_ids: Iterable[int]) -> set[int]:
 def mark_due(urgency_by_user: Mapping[int, bool]) -> None:
     now = timezone.now()
     rows = Subscription.objects.filter(user__in=urgency_by_user).order_by("pk")
-    list(rows.select_for_update().values_list("pk"))  # In the order of `claim`, or they deadlock.
+    # Lock in id order, as `claim` does, to avoid deadlocks.
+    list(rows.select_for_update().values_list("pk"))
     for urgent, moment in ((True, now), (False, now + GRACE)):
         users = [user for user, urgency in urgency_by_user.items() if urgency == urgent]
         _make_due(Subscription.objects.filter(user__in=users), moment)
 
 
 def next_due() -> dict[str, datetime]:
-    """For each service that has anything waiting, when the first of it is due."""
+    """Return the earliest due time for each push service that has messages waiting."""
     waiting = Subscription.objects.filter(due_at__isnull=False).order_by("due_at")
     times = waiting.values_list("due_at", flat=True)
     first = {service: times.filter(service=service).first() for service in settings.PUSH_SERVICES}
@@ -64,7 +65,7 @@ def due(service: str, *, most: int) -> list[Delivery]:
 
 @transaction.atomic
 def claim(deliveries: Iterable[Delivery]) -> list[Delivery]:
-    """Those that no other process has taken since they were read."""
+    """Lock and return the deliveries that no other process has taken since they were read."""
     until = timezone.now() + CLAIM
     return [
         delivery
@@ -76,7 +77,7 @@ def claim(deliveries: Iterable[Delivery]) -> list[Delivery]:
 
 
 def settle(delivery: Delivery, answer: Answer | None) -> None:
-    """Record the service's answer to a claimed delivery. None means that nothing was sent."""
+    """Update the subscription from the push service's response, which is None if none was sent."""
     subscription, row, now = delivery.subscription, _row(delivery), timezone.now()
     if not subscription.is_signed_in or (answer and answer.outcome == Outcome.GONE):
         row.delete()
@@ -102,7 +103,7 @@ def _prepare(subscription: Subscription, now: datetime) -> Delivery:
         message = messages.compose(subscription, lines, now)
     except DATABASE_AWAY:
         raise
-    except Exception:  # One faulty line must not stay at the head of the queue.
+    except Exception:  # A notification that fails to render must not block the queue.
         logger.exception("Cannot word a push message")
         message = None
     return Delivery(subscription, message, covers_until)
@@ -111,7 +112,7 @@ def _prepare(subscription: Subscription, now: datetime) -> Delivery:
 def _finish(delivery: Delivery, *, not_before: datetime) -> None:
     row, told_until = _row(delivery), delivery.covers_until
     row.update(due_at=None, not_before=not_before, failures=0, told_until=told_until)
-    # Checked after the update, which has erased the mark of any line that came during the sending.
+    # The update cleared `due_at`, so queue again if a notification arrived during the send.
     if _unread(delivery.subscription, since=told_until).exists():
         _make_due(row, timezone.now() + SPACING)
 

@@ -1,7 +1,7 @@
-"""The background job that sends messages.
+"""The background job that sends push messages.
 
-Posting a line only notes its user in memory. Each push service is served by a task and threads of
-its own, so one that hangs holds up neither a lane nor another service.
+Posting a notification only records its user id in memory. Each push service has its own task and
+threads, so a service that hangs blocks neither a lane nor another service.
 """
 
 import asyncio
@@ -19,10 +19,10 @@ from games.inbox.models import Notification
 from games.push import endpoints, posting, queue
 from khouki_site.common import counters, lanes
 
-AT_ONCE = 8  # Requests to one service.
+AT_ONCE = 8  # The maximum number of concurrent requests to one push service.
 MOST_NOTED = 10_000
 NOTES_A_ROUND = 500
-# How often to look for work that another process has left, or that waited through a restart.
+# How often to poll the database for messages left by another process or from before a restart.
 LOOK_EVERY = timedelta(minutes=1)
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class Sender:
         self._next_look: datetime | None = None
 
     def note(self, *, lines: Iterable[Notification], **signal: Any) -> None:
-        """Runs in the thread that posted the lines, which may be making a move."""
+        """Handle `lines_posted` in memory only, as the calling thread may be handling a move."""
         if endpoints.push_is_offered():
             self._noted.extend((line.user_id, line.kind.urgent) for line in lines)
 
@@ -44,7 +44,7 @@ class Sender:
             return
         for service in [service for service, task in self._serving.items() if task.done()]:
             self._next_look = None
-            self._serving.pop(service).result()  # Raises its error, for the job's loop to log.
+            self._serving.pop(service).result()  # Re-raise a task's error for the job loop to log.
         await self._mark_noted()
         now = timezone.now()
         if self._next_look and now < self._next_look <= now + LOOK_EVERY:
@@ -60,7 +60,7 @@ class Sender:
         notes = [self._noted.popleft() for _ in range(min(len(self._noted), NOTES_A_ROUND))]
         if not notes:
             return
-        urgency = dict(sorted(notes))  # Urgent sorts last, and so wins.
+        urgency = dict(sorted(notes))  # True sorts last, so a user's urgent notification wins.
         if users := await lanes.BACKGROUND.run(partial(queue.subscribed_among, urgency)):
             wanted = {user: urgency[user] for user in users}
             await lanes.write_in_background(partial(queue.mark_due, wanted))
@@ -71,7 +71,7 @@ async def _serve(service: str) -> None:
     while due := await lanes.BACKGROUND.run(partial(queue.due, service, most=AT_ONCE)):
         claimed = await lanes.write_in_background(partial(queue.claim, due))
         answers = await asyncio.gather(*map(_send, claimed))
-        # One at a time, so that a move never waits behind more than one write.
+        # Save the results one at a time, so that a player's move waits for at most one write.
         for delivery, answer in zip(claimed, answers, strict=True):
             await lanes.write_in_background(partial(queue.settle, delivery, answer))
 

@@ -1,5 +1,3 @@
-"""Turning push on and off for a browser."""
-
 import hashlib
 
 from django.db import transaction
@@ -19,7 +17,7 @@ SUBSCRIBING = RateLimit("push-subscriptions", 30, 3600)
 
 
 def subscribe(*, user: User, endpoint: str, p256dh: str, auth: str, zone: str) -> Subscription:
-    """One browser too many replaces the oldest, which is often a phone that is gone."""
+    """Save a browser's subscription. Beyond `MOST_BROWSERS`, the user's oldest one is deleted."""
     if not endpoints.push_is_offered():
         raise Refused(_("This site does not send notifications. Your news is in the inbox."))
     SUBSCRIBING.hit(user.pk)
@@ -55,10 +53,7 @@ def unsubscribe(*, token: str) -> None:
 
 
 def renew(*, token: str, user: User, zone: str) -> bool:
-    """Note the browser's new session and zone.
-
-    Unsubscribe it if somebody else is using it, or if the site's key has changed.
-    """
+    """Update the session hash and time zone, or unsubscribe if the user or VAPID key changed."""
     own = user.push_subscriptions.filter(token=token, site_key=keys.public_key())
     if own.update(session_hash=user.get_session_auth_hash(), zone=zone):
         return True

@@ -15,7 +15,7 @@ class PushData(UserData):
     models = (Subscription,)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Without the endpoints' paths and keys, which are the browsers' secrets."""
+        """The export omits endpoint paths and keys, because they are the browsers' secrets."""
         return {
             "push_subscriptions": [
                 {"service": urlsplit(one.endpoint).netloc, "zone": one.zone, "at": one.created_at}
@@ -31,10 +31,10 @@ class PushData(UserData):
         subscriptions.drop_surplus(user)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
-        """Those of browsers that were signed out from elsewhere, as by a new password."""
+        """Return the subscriptions of browsers signed out remotely, as by a password change."""
         current = Subscription.objects.filter(site_key=keys.public_key()).select_related("user")
         signed_out = [one.pk for one in current if not one.is_signed_in]
-        # Those of another secret key wait as sessions do: the operator may put that key back.
+        # Subscriptions under an old SECRET_KEY last as long as sessions, in case it is restored.
         of_old_keys = Subscription.objects.exclude(site_key=keys.public_key())
         return [
             Subscription.objects.filter(pk__in=signed_out[:BATCH]),

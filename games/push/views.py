@@ -27,7 +27,7 @@ def turn_on(request: HttpRequest) -> HttpResponse:
         user=user, zone=str(zones.of_reader()), **form.cleaned_data
     )
     if browsers.token_of(request) != subscription.token:
-        browsers.unsubscribe_browser(request=request)  # Its former endpoint.
+        browsers.unsubscribe_browser(request=request)  # Delete the browser's previous subscription.
     response = HttpResponse(status=204)
     browsers.remember(response, token=subscription.token, user=user)
     return response
@@ -43,7 +43,7 @@ def turn_off(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def renewal(request: HttpRequest) -> HttpResponse:
-    """What the service worker needs to replace a lapsed subscription. It cannot read cookies."""
+    """Give the service worker, which cannot read cookies, the data it needs to resubscribe."""
     user = visitor(request)
     if user is None or not browsers.was_turned_on(request, user):
         return HttpResponse(status=204)

@@ -1,4 +1,4 @@
-"""Once a second, a job renders each open tournament page for all its viewers, and tells them."""
+"""A job that renders each open tournament page once a second, and notifies its consumers."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -11,7 +11,7 @@ from games.tournaments.models import Tournament
 from khouki_site.common import groups, lanes
 from khouki_site.common.isolation import isolated
 
-latest: dict[Page, Rendering] = {}  # It holds only pages that someone has open.
+latest: dict[Page, Rendering] = {}  # The newest rendering of each page that someone has open.
 
 
 async def refresh() -> None:

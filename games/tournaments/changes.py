@@ -1,6 +1,6 @@
-"""Writing to a tournament: a short transaction that first raises its version, locking the row.
+"""Writes to a tournament. Each is a short transaction that locks the row by incrementing `version`.
 
-On PostgreSQL, a tournament is locked after users and before matches.
+On PostgreSQL, the lock order is users, then tournaments, then matches.
 """
 
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def changing(tournament_id: int) -> Iterator[Tournament]:
 
 
 def lock(tournaments: QuerySet[Tournament]) -> None:
-    """In id order, to avoid deadlocks."""
+    """Lock the tournaments' rows in id order, to avoid deadlocks."""
     list(tournaments.order_by("pk").select_for_update(no_key=True).values_list("pk"))
 
 
@@ -48,7 +48,7 @@ def set_status(entry: Entry, status: Entry.Status) -> None:
 
 
 def redraw_tournaments_of(*, user: User, **signal: Any) -> None:
-    """Listens to `appearance_changed`. It waits for the commit, as matches are locked by now."""
+    """Handle `appearance_changed` after the commit: tournaments can't be locked after matches."""
 
     @transaction.atomic
     def redraw() -> None:

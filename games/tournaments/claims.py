@@ -1,4 +1,4 @@
-"""Giving a guest whose phone has died their place back, in another browser."""
+"""Lets a guest who has lost their session take their tournament entry back in another browser."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -23,7 +23,7 @@ MOST_WAITING = 20
 
 
 class CannotTakeThePlace(NotAllowed):
-    """The asker's ban or block is not the organiser's to know."""
+    """A vague error, so that the organiser does not learn of the claimant's ban or block."""
 
     reason = _("This person can no longer take that place.")
 
@@ -75,12 +75,12 @@ def _claimable(tournament: Tournament, entry_id: int, user: User) -> Entry:
 
 
 def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
-    """The asker says that they are this guest, so they answer for that guest too."""
+    """Give the guest's entry and seat to the claimant, who is recorded as the same person."""
     guest = entry.user
     assert guest is not None
-    Match.objects.of_any(guest, user).lock()  # The asker may get a new name, which all theirs show.
+    Match.objects.of_any(guest, user).lock()  # The claimant may be renamed in all their matches.
     match = entering.match_being_played(tournament, guest)
-    tournament.entries.filter(user=user).delete()  # They may have joined anew by mistake.
+    tournament.entries.filter(user=user).delete()  # Drop any entry the claimant made by mistake.
     entry.claims.all().delete()
     entry.user = user
     entry.save(update_fields=["user"])
@@ -94,6 +94,6 @@ def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
         if change.match.is_playing and seat.departure != Seat.Departure.SENT_OFF:
             leaving.come_back(match_id=match.pk, user=user)
     successions.record(earlier=guest, later=user, same_person=True)
-    # Only blocks in this tournament: if a stranger was let in, they must not learn of the others.
+    # Copy only blocks of this tournament's players, so an impostor cannot learn the guest's others.
     for block in guest.blocks.filter(blocked__entries__tournament=tournament).exclude(blocked=user):
         Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)

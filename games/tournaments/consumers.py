@@ -8,7 +8,7 @@ from khouki_site.common.lanes import Priority
 
 
 class TournamentConsumer(PageConsumer):
-    """The socket of a tournament's page, or of its big screen."""
+    """The WebSocket consumer for a tournament's page and for its big-screen (projector) page."""
 
     async def load(self) -> fragments.Rendering:
         self.key = fragments.Page(**self.scope["url_route"]["kwargs"], language=self.language)

@@ -1,4 +1,4 @@
-"""Moves tournaments on by themselves. Every process tries, and the lock lets one take each step."""
+"""The job that advances tournaments. Every process runs it; a row lock stops duplicate steps."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -20,7 +20,7 @@ from khouki_site.common.refusals import Refused
 Stage = Tournament.Stage
 
 LOOKS_AGAIN_AFTER = timedelta(seconds=5)
-LATE = timedelta(seconds=3)  # A step later than this tells of an outage, or of overload.
+LATE = timedelta(seconds=3)  # A step that is more overdue than this means an outage or overload.
 ORGANISER_GONE_AFTER = timedelta(minutes=1)
 # How long a tournament waits for a round that cannot start, before it finishes.
 PRIVATE_PATIENCE, PUBLIC_PATIENCE = timedelta(days=1), timedelta(minutes=15)
@@ -45,7 +45,7 @@ def due() -> list[int]:
 
 
 def take_step(tournament_id: int) -> bool:
-    """Do the one thing that is due. True if more may be due at once."""
+    """Run the tournament's next step if it is due. Return True if another is due immediately."""
     with suppress(_NotDue, Tournament.DoesNotExist), changing(tournament_id) as tournament:
         now = timezone.now()
         is_being_played = tournament.stage in (Stage.ARRIVING, Stage.PLAYING)
@@ -67,12 +67,13 @@ def _act(tournament: Tournament, now: datetime) -> None:
     match tournament.stage:
         case Stage.OPEN if tournament.is_public:
             schedule.remind_or_start(tournament, now)
-        case Stage.OPEN:  # It was never started.
+        case Stage.OPEN:  # The organiser never started the tournament.
             rounds.finish(tournament)
         case Stage.DEALING:
             rounds.deal_next_table(tournament)
         case Stage.ARRIVING if tournament.due_at and now - tournament.due_at > LATE:
-            tournament.due_at = now + rounds.ROLL_CALL_AFTER  # Pages must reconnect first.
+            # After an outage, let players reconnect.
+            tournament.due_at = now + rounds.ROLL_CALL_AFTER
         case Stage.ARRIVING:
             rounds.call_the_roll(tournament)
         case Stage.PLAYING:

@@ -1,4 +1,4 @@
-"""What a player does: joining, sitting out, and coming back."""
+"""A player's actions in a tournament: joining, sitting out and coming back."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -21,7 +21,7 @@ JOINS = RateLimit("tournament-joins", 60, 3600)
 
 
 class NotWelcome(NotAllowed):
-    """A blocked user gets the same answer as a removed one, which does not reveal the block."""
+    """Blocked and removed users get the same error, so that it does not reveal a block."""
 
     reason = _("You cannot join this tournament.")
 
@@ -35,7 +35,7 @@ class NameTaken(Refused):
 
 @transaction.atomic
 def join(*, tournament_id: int, user: User, name: str = "") -> None:
-    """Play from the next round on. For someone who has joined before, this is coming back."""
+    """Enter the user from the next round on, or reactivate their existing entry."""
     JOINS.hit(user.pk)
     lock_acting_user(user)
     with changing(tournament_id) as tournament:
@@ -53,7 +53,7 @@ def join(*, tournament_id: int, user: User, name: str = "") -> None:
 
 
 def sit_out(*, tournament_id: int, user: User) -> None:
-    """Miss the coming rounds. Someone who has had no seat yet leaves no trace."""
+    """Leave the user out of future rounds. Their entry is deleted if they never had a seat."""
     with changing(tournament_id) as tournament:
         if entry := tournament.entries.filter(user=user, status=Entry.Status.IN).first():
             withdraw(entry)
@@ -68,7 +68,7 @@ def withdraw(entry: Entry) -> None:
 
 
 def take_seat(*, tournament: Tournament, user: User) -> None:
-    """A no-show has come after all."""
+    """Give a player who arrives late their seat back from the bot that was playing for them."""
     if match := match_being_played(tournament, user):
         leaving.come_back(match_id=match.pk, user=user)
     SeatWaiting.withdraw(tournament, to=[user.pk])

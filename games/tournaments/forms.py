@@ -37,7 +37,7 @@ class TournamentNameField(LineField):
 
 
 class TermsForm(RulesetForm):
-    """A name, and terms that all have defaults."""
+    """A tournament's name and settings. A setting that is left blank gets its default."""
 
     name = TournamentNameField()
     size = NumberChoiceField(label=_("Players at a table"), choices=SIZES, required=False)
@@ -85,7 +85,7 @@ class ScheduleForm(TermsForm):
 
 
 class ActionForm(forms.Form):
-    """What a button wants. `number` is the round that its page meant."""
+    """An organiser's button press. `number` is the intended round, to detect stale pages."""
 
     number = NumberField(required=False)
     on = forms.BooleanField(required=False)

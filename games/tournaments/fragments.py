@@ -1,4 +1,4 @@
-"""What a tournament's live pages are sent. The large parts are rendered once for everyone."""
+"""HTML fragments for a tournament's live pages. Large ones are rendered once for all viewers."""
 
 from functools import lru_cache
 from operator import attrgetter
@@ -20,12 +20,12 @@ from games.tournaments.words import show_points
 from khouki_site.common import groups
 from khouki_site.common.persian import local_digits
 
-# An update must fit in one message of a socket, so the board links to pages with the rest.
+# An update must fit in one WebSocket message, so longer lists are cut and link to a full page.
 PLAYERS_SHOWN, TABLES_SHOWN = 40, 27
 
 
 class Page(NamedTuple):
-    """Names one of a tournament's two live pages, in one language."""
+    """Identifies a live page: a tournament's main page or its big screen, in one language."""
 
     code: str
     is_screen: bool
@@ -56,7 +56,7 @@ class Rendering(NamedTuple):
 
 
 def render(page: Page) -> Rendering:
-    """Raises Tournament.DoesNotExist."""
+    """Render the parts of the page that all viewers share. May raise Tournament.DoesNotExist."""
     overview = overview_at(page.code)
     if page.is_screen:
         version, html = screen.render(overview, page.language)
@@ -85,7 +85,7 @@ def _shared(overview: Overview, language: str) -> tuple[SafeString, ...]:
 
 
 def _rounds_shown(overview: Overview) -> list[RoundShown]:
-    """The latest round, or at the end all of them. Tables that still play are the last to go."""
+    """List the latest round, or all once finished. Long lists drop finished tables first."""
     tournament, shown = overview.tournament, []
     numbers = [n for n in overview.rounds if tournament.is_finished or n == tournament.round]
     for number in numbers:
@@ -101,7 +101,7 @@ def _without_indents(html: str) -> SafeString:
 
 
 def _own_line(overview: Overview, user: User | None) -> SafeString:
-    """The viewer's standing, with the stamp of their panel and the table that they should be at."""
+    """Render the viewer's standing, with their panel's version marker and their table's URL."""
     panel, entry = Panel.of(overview, user), overview.entry_of(user)
     standing, words = overview.standing_of(entry) if entry else None, ""
     if standing and standing.rounds:

@@ -1,4 +1,4 @@
-"""The lines of a tournament. A moderator may change its name, so that is read with the line."""
+"""Tournament notifications. The name is looked up on display, as a moderator may change it."""
 
 from collections.abc import Iterable
 from datetime import timedelta

@@ -15,7 +15,7 @@ LONGEST_NAME = 40
 DEFAULT_SIZE, DEFAULT_ROUNDS, MOST_ROUNDS = 4, 3, 9
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 200
 BREAK = timedelta(seconds=20)
-MAY_GO_ON_FOR = timedelta(hours=1)  # After the end, for a room that wants one more round.
+MAY_GO_ON_FOR = timedelta(hours=1)  # How long after the end the organiser can add a round.
 
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
@@ -23,18 +23,17 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
         return self.filter(stage__in=Tournament.UNFINISHED)
 
     def of(self, user: User) -> Self:
-        """Those that the user organises or plays in."""
         entered = user.entries.exclude(status=Entry.Status.REMOVED).values("tournament")
         return self.filter(models.Q(organiser=user) | models.Q(pk__in=entered))
 
 
 class Tournament(models.Model):
-    """Rounds of matches among the same players. Write it through `changes.changing`."""
+    """Rounds of matches among the same players. Modify a tournament through `changes.changing`."""
 
     class Stage(models.TextChoices):
         OPEN = "open", _("Not started")
-        DEALING = "dealing", _("Dealing")  # The round is planned, and its tables are being dealt.
-        ARRIVING = "arriving", _("Taking seats")  # Until the roll call finds the no-shows.
+        DEALING = "dealing", _("Dealing")  # Seats are assigned; matches are being created.
+        ARRIVING = "arriving", _("Taking seats")  # Lasts until bots replace absent players.
         PLAYING = "playing", _("In progress")
         BREAK = "break", _("Between rounds")
         FINISHED = "finished", _("Finished")
@@ -45,7 +44,7 @@ class Tournament(models.Model):
     code = models.CharField(max_length=12, unique=True, default=new_code)
     name = models.CharField(max_length=LONGEST_NAME)
     search_key = models.TextField()
-    # A public tournament has no organiser, and a time instead.
+    # A public tournament has no organiser, and starts automatically at `starts_at`.
     organiser = models.ForeignKey(User, models.PROTECT, null=True, related_name="tournaments")
     starts_at = models.DateTimeField(null=True, db_index=True)
     weekly = models.BooleanField(default=False)
@@ -58,8 +57,8 @@ class Tournament(models.Model):
 
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.OPEN, db_index=True)
     stage_since = models.DateTimeField(default=timezone.now)
-    round = models.PositiveSmallIntegerField(default=0)  # The latest that has begun.
-    due_at = models.DateTimeField(null=True)  # When `director` looks at it next.
+    round = models.PositiveSmallIntegerField(default=0)  # The latest round that has begun.
+    due_at = models.DateTimeField(null=True)  # When the `director` job next takes a step.
     organiser_seen_at = models.DateTimeField(default=timezone.now)
     ended_by_moderator = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
@@ -136,7 +135,7 @@ class Entry(models.Model):
 
     class Status(models.TextChoices):
         IN = "in", _("Playing")
-        AWAY = "away", _("Away")  # Left out of the rounds until they return.
+        AWAY = "away", _("Away")  # The player is left out of new rounds until they return.
         REMOVED = "removed", _("Removed")
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
@@ -145,7 +144,7 @@ class Entry(models.Model):
     bot_number = models.PositiveSmallIntegerField(default=1)
     status = models.CharField(max_length=10, choices=Status, default=Status.IN)
     status_since = models.DateTimeField(default=timezone.now)
-    final_rank = models.PositiveSmallIntegerField(null=True)  # A copy, for profiles and lists.
+    final_rank = models.PositiveSmallIntegerField(null=True)  # Cached for profiles and lists.
 
     class Meta:
         default_permissions = ()
@@ -197,12 +196,12 @@ class Table(models.Model):
 
 
 class Placing(models.Model):
-    """An entry's seat in one round, and how it ended. Points follow from these rows."""
+    """An entry's seat and result in one round. Points are calculated from these rows."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="placings")
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="placings", db_index=False)
-    round = models.PositiveSmallIntegerField()  # The table's, for the constraint.
-    index = models.PositiveSmallIntegerField()  # The seat's.
+    round = models.PositiveSmallIntegerField()  # Copies `table.round` for the unique constraint.
+    index = models.PositiveSmallIntegerField()  # The seat's index in the match.
 
     place = models.PositiveSmallIntegerField(null=True)
     departure = models.CharField(max_length=10, blank=True)
@@ -234,7 +233,7 @@ class Claim(models.Model):
 
 
 class SpokenCode(models.Model):
-    """Eight digits that stand for the link of a waiting table or of a tournament."""
+    """An eight-digit code that players can type instead of a table's or tournament's URL."""
 
     digits = models.CharField(max_length=8, unique=True)
     match = models.OneToOneField(Match, models.CASCADE, null=True, related_name="+")

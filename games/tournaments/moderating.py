@@ -1,4 +1,4 @@
-"""What moderators can do to a tournament. The panel checks their rights."""
+"""Moderators' actions on a tournament. The moderation panel checks permissions before calling."""
 
 from django.conf import settings
 from django.utils import translation
@@ -10,7 +10,7 @@ from khouki_site.common.persian import fold
 
 
 def rename(*, tournament_id: int, name: str) -> None:
-    """With no name given, it gets a plain one in the site's language."""
+    """Rename a tournament. An empty name is replaced by a default in the site's language."""
     with translation.override(settings.LANGUAGE_CODE):
         name = name or _("Khouki tournament")
     with changing(tournament_id) as tournament:
@@ -18,7 +18,7 @@ def rename(*, tournament_id: int, name: str) -> None:
 
 
 def end(*, tournament_id: int) -> None:
-    """The organiser cannot add a round afterwards."""
+    """End a tournament for good, so that its organiser cannot add another round."""
     with changing(tournament_id) as tournament:
         tournament.ended_by_moderator = True
         if not tournament.is_finished:

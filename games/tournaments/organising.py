@@ -1,4 +1,4 @@
-"""What an organiser does. Each action says what is wanted, so sending it twice is harmless."""
+"""An organiser's actions. Each names the state it wants, so a repeated request is harmless."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,7 +37,7 @@ class NoSuchPlayer(Refused):
 
 
 def open_tournament(*, organiser: User, name: str, **terms: int | str) -> Tournament:
-    """`terms` are the ruleset, the size, the rounds, the clock and `manual`."""
+    """Create a private tournament. `terms` are `ruleset`, `size`, `rounds`, `clock`, `manual`."""
     if not organiser.is_registered:
         raise NotAllowed(_("Opening a tournament takes an account. Its players need none."))
     ensure_may_play(organiser)
@@ -66,7 +66,7 @@ def as_organiser(tournament_id: int, user: User, *, or_over: bool = False) -> It
 
 
 def start_round(*, tournament_id: int, user: User, number: int | None = None) -> None:
-    """Start the next round, unless it is not the one that the organiser's page offered."""
+    """Start the next round. Do nothing if `number` is another round, as from a stale page."""
     with as_organiser(tournament_id, user) as tournament:
         if not tournament.is_in_a_round and number in (None, tournament.round + 1):
             rounds.plan(tournament)
@@ -79,13 +79,13 @@ def call_time(*, tournament_id: int, user: User, number: int | None = None) -> N
 
 
 def add_round(*, tournament_id: int, user: User, number: int | None = None) -> None:
-    """`number` is the new total, or for a finished tournament the round to play."""
+    """Add a round. Do nothing if `number` is not the resulting total, as from a stale page."""
     with as_organiser(tournament_id, user, or_over=True) as tournament:
         if number not in (None, tournament.rounds_with_one_more):
             return
         if not tournament.may_get_a_round:
             raise Refused(_("No more rounds can be added."))
-        if tournament.is_finished and not tournament.round:  # It opens again, as it was.
+        if tournament.is_finished and not tournament.round:  # Reopen a tournament never played.
             set_stage(tournament, Tournament.Stage.OPEN, due_in=WAITS_FOR_THE_START)
             return
         tournament.rounds = tournament.rounds_with_one_more

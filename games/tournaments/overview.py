@@ -1,4 +1,4 @@
-"""A tournament at one moment, as all its pages show it. Each process caches recent ones."""
+"""A read-only snapshot of a tournament, shared by all its pages and cached in each process."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -15,8 +15,6 @@ from games.tournaments.points import Standing
 
 
 class Row(NamedTuple):
-    """A line of the standings."""
-
     entry: Entry
     standing: Standing
 
@@ -38,20 +36,20 @@ class TableLine(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Overview:
-    """Threads share it, so never modify it or its model instances."""
+    """A cached snapshot that threads share, so never modify it or its model instances."""
 
     tournament: Tournament
     version: str
     entries: list[Entry]
     standings: list[Row]
     rounds: dict[int, list[TableLine]]  # The tables that have been dealt, by round.
-    gone: frozenset[int]  # Entries that will be away once this round is over.
+    gone: frozenset[int]  # Ids of the entries that will be marked as away when this round ends.
     claims: list[Claim]
-    spoken_code: str  # Empty unless it works.
+    spoken_code: str  # The code for joining, or empty if the tournament takes no more players.
 
     @property
     def tables(self) -> list[TableLine]:
-        """Those of the latest round."""
+        """The tables of the latest round."""
         return self.rounds.get(self.tournament.round, [])
 
     @cached_property
@@ -90,8 +88,8 @@ class Overview:
 
 
 def overview_at(code: str) -> Overview:
-    """One query, unless the tournament has changed. Raises Tournament.DoesNotExist."""
-    # Ending a match must not lock its tournament to raise the version, so ended tables are counted.
+    """Return the overview, in one query if it is cached. May raise Tournament.DoesNotExist."""
+    # Ending a match must not lock the tournament, so the cache key also counts finished tables.
     tournaments = Tournament.objects.annotate(over=Count("tables", filter=Q(tables__is_over=True)))
     version, over = tournaments.values_list("version", "over").get(code=code)
     return _load(code, f"{version}.{over}")
@@ -100,7 +98,7 @@ def overview_at(code: str) -> Overview:
 @lru_cache(maxsize=32)
 def _load(code: str, version: str) -> Overview:
     tournament = Tournament.objects.select_related("organiser").get(code=code)
-    # The tables are read before the entries, so that each seat finds its entry.
+    # Read tables before entries, so that a concurrent join cannot leave a seat without its entry.
     dealt = tournament.tables.exclude(match=None).annotate(code=F("match__code"))
     tables = list(dealt.values_list("pk", "round", "number", "match", "code", "is_over"))
     by_table = results.finishes_by_table(Placing.objects.filter(table__tournament=tournament))

@@ -1,4 +1,4 @@
-"""What a tournament's page shows to one person in particular."""
+"""The personal part of a tournament's page: the viewer's status and the actions open to them."""
 
 import zlib
 from dataclasses import astuple, dataclass
@@ -11,17 +11,17 @@ from games.tournaments.overview import Overview
 
 @dataclass(frozen=True)
 class Panel:
-    """The page fetches its panel again when any of these changes, and only then."""
+    """The state of one viewer's panel. The page reloads the panel only when a field changes."""
 
-    status: str  # An entry's, or empty for someone who has none.
+    status: str  # The viewer's `Entry.Status`, or empty if they have not joined.
     may_join: bool
     may_return: bool
     has_rounds_to_come: bool
-    is_late: bool  # A round is under way without them.
-    table_code: str  # Of the match that they are playing now.
-    claim: str  # "waiting" or "refused", if they have asked for a guest's place.
+    is_late: bool  # True if a round is under way and the viewer has no seat in it.
+    table_code: str  # The code of the match that the viewer is playing, if any.
+    claim: str  # "waiting" or "refused" if the viewer has asked to take over a guest's entry.
     may_claim: bool
-    controls: tuple[object, ...]  # For the organiser: all that the controls show.
+    controls: tuple[object, ...]  # Every value that the organiser's controls depend on.
 
     @classmethod
     def of(cls, overview: Overview, user: User | None) -> Self:

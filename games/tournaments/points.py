@@ -1,4 +1,4 @@
-"""Points and standings. Pure functions: a player is any number."""
+"""Pure functions that calculate points and standings. Players are identified by integers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-# Of a point. Up to six winners share a prize in whole parts, which add up faster than fractions.
+# Points are summed as whole 60ths, which is faster than Fraction and exact for up to six winners.
 PARTS = 60
 
 
@@ -22,7 +22,7 @@ class Finish(NamedTuple):
 
 class Standing(NamedTuple):
     player: int
-    rank: int  # Players who are level on all three counts share one.
+    rank: int  # Players tied on points and on both tie-breakers share a rank.
     points: Fraction
     muddy_share: Fraction
     opponents_points: Fraction
@@ -30,7 +30,7 @@ class Standing(NamedTuple):
 
 
 def table_points(finishes: Sequence[Finish]) -> list[Fraction]:
-    """A point for each seat, shared by the winners or, with none, by the muddiest who stayed."""
+    """Share one point per seat among the winners or, if none, the muddiest players who stayed."""
     return [_as_points(parts) for parts in _table_parts(finishes)]
 
 
@@ -51,7 +51,7 @@ def _table_parts(finishes: Sequence[Finish]) -> list[int]:
 
 
 def standings(players: Iterable[int], tables: Sequence[Mapping[int, Finish]]) -> list[Standing]:
-    """These players, best first. The tables may also hold others, who count only as opponents."""
+    """Rank `players`, best first. Anyone else in `tables` counts only as an opponent."""
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     ranked = list(players)
     for table in tables:
@@ -74,7 +74,7 @@ def standings(players: Iterable[int], tables: Sequence[Mapping[int, Finish]]) ->
 
 @dataclass
 class _Tally:
-    points: int = 0  # In parts, as is the next.
+    points: int = 0  # `points` and `opponents_points` are in 60ths of a point (see `PARTS`).
     opponents_points: int = 0
     muddy: int = 0
     pigs: int = 0
@@ -82,7 +82,8 @@ class _Tally:
 
     def add(self, finish: Finish, won: int) -> None:
         self.points += won
-        self.muddy += 0 if finish.has_left else finish.muddy  # That mud is a bot's work.
+        # A bot played on for a player who left.
+        self.muddy += 0 if finish.has_left else finish.muddy
         self.pigs += finish.pigs
         self.rounds += 1
 

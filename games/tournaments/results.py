@@ -1,5 +1,3 @@
-"""Storing how a table ended, and working out the standings from that."""
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -14,7 +12,7 @@ from games.tournaments.points import Finish, Standing
 
 
 def enter_result(*, match: Match, seats: Sequence[Seat], pigs: Pigs, **signal: Any) -> None:
-    """Listens to `match_ended`, so a result is stored with the match's end, and only once."""
+    """Handle `match_ended`, storing the result once, in the transaction that ends the match."""
     if not match.policy.part_of_a_round:
         return
     table = Table.objects.get(match=match.pk)
@@ -29,13 +27,13 @@ def enter_result(*, match: Match, seats: Sequence[Seat], pigs: Pigs, **signal: A
 
 
 def finished_tables(tournament: Tournament) -> list[dict[int, Finish]]:
-    """How each entry finished, at each table that is over."""
+    """Return a mapping of entry id to result for each finished table."""
     over = Placing.objects.filter(table__tournament=tournament, table__is_over=True)
     return list(finishes_by_table(over).values())
 
 
 def finishes_by_table(placings: QuerySet[Placing]) -> dict[int, dict[int, Finish]]:
-    """By the ids of table and entry, in the order of the seats. There can be 1,800 of them."""
+    """Group results by table id, then entry id. Reads tuples, as there can be 1,800 placings."""
     tables: dict[int, dict[int, Finish]] = defaultdict(dict)
     rows = placings.values_list("table", "entry", "place", "departure", "muddy", "pigs")
     for table_id, entry_id, place, departure, muddy, pigs in rows:
@@ -44,7 +42,7 @@ def finishes_by_table(placings: QuerySet[Placing]) -> dict[int, dict[int, Finish
 
 
 def gone_this_round(tournament: Tournament) -> QuerySet[Entry]:
-    """Those who were missing when their match ended, and have not said since that they are back."""
+    """Return the entries whose players were absent when their match ended and have not rejoined."""
     missed = Placing.objects.filter(
         table__tournament=tournament,
         round=tournament.round,
@@ -57,7 +55,7 @@ def gone_this_round(tournament: Tournament) -> QuerySet[Entry]:
 def standings_of(
     tournament: Tournament, entries: Iterable[Entry], tables: Sequence[dict[int, Finish]]
 ) -> list[Standing]:
-    """Without removed players and, at the end, without those who never had a seat."""
+    """Rank the entries, omitting removed players and, once finished, those who never played."""
     seated = {entry_id for table in tables for entry_id in table}
     ranked = [
         entry.pk
@@ -68,6 +66,6 @@ def standings_of(
 
 
 def _towards_a_win(row: Row) -> int:
-    """The muddy pigs, or the pretty ones if there are more of those."""
+    """Count a player's muddy pigs, or their pretty pigs if they have more of those."""
     looks = [pig.look for pig in row]
     return max(looks.count(Look.DIRTY), looks.count(Look.PRETTY))

@@ -1,6 +1,6 @@
-"""A round's life: its plan, the deal of each table, the roll call, and its end.
+"""The steps of a round: assigning seats, dealing each table, replacing absent players, and ending.
 
-The caller holds the tournament's lock. Each step is short, so that none holds up a move.
+The caller holds the tournament's lock. Each step is short, so that it does not delay moves.
 """
 
 from datetime import timedelta
@@ -30,10 +30,10 @@ from khouki_site.common.refusals import Refused
 
 Stage = Tournament.Stage
 
-ROLL_CALL_AFTER = timedelta(seconds=12)  # Time for a page to get from one table to the next.
-LONGEST_PUBLIC_ROUND = timedelta(minutes=20)  # There is no organiser to call time.
+ROLL_CALL_AFTER = timedelta(seconds=12)  # Time for browsers to open their new table.
+LONGEST_PUBLIC_ROUND = timedelta(minutes=20)  # Public rounds have no organiser to end them.
 DEAL_PUT_OFF = timedelta(seconds=0.5)
-TABLES_A_STEP = 8  # Matches changed in one transaction. On SQLite, every move waits for it.
+TABLES_A_STEP = 8  # The most matches changed per transaction, which blocks moves on SQLite.
 FEWEST_PUBLIC_TABLES = 2
 FILLING_BOTS = [
     (level, number)
@@ -82,7 +82,7 @@ def deal_next_table(tournament: Tournament) -> None:
         set_stage(tournament, Stage.ARRIVING, due_in=ROLL_CALL_AFTER)
         return
     people = table.placings.exclude(entry__user=None).values_list("entry__user", flat=True)
-    if not try_to_lock_users(list(people)):  # One of them may be getting banned or deleted.
+    if not try_to_lock_users(list(people)):  # A ban or account deletion may hold a user's lock.
         tournament.due_at = timezone.now() + DEAL_PUT_OFF
         return
     entries = [placing.entry for placing in table.placings.select_related("entry__user")]
@@ -110,12 +110,12 @@ def _departure_since_the_plan(entry: Entry, banned: set[int]) -> Seat.Departure 
         return Seat.Departure.SENT_OFF
     if entry.user and (entry.user.is_deleted or entry.user.pk in banned):
         return Seat.Departure.REMOVED
-    # Someone who sits out, or a guest who signed in to an account that could not take the place.
+    # An away entry is a player sitting out, or a guest whose account could not take the entry over.
     return Seat.Departure.NO_SHOW if entry.is_away else None
 
 
 def call_the_roll(tournament: Tournament) -> None:
-    """Give each no-show's seat to a bot, and tell them."""
+    """Give each absent player's seat to a bot, and notify the player."""
     absentees = _matches_with_absentees(tournament)
     excused = filter(None, (leaving.excuse_no_shows(match_id=pk) for pk in absentees))
     by_table = list(islice(excused, TABLES_A_STEP))
@@ -127,9 +127,9 @@ def call_the_roll(tournament: Tournament) -> None:
 
 
 def call_time(tournament: Tournament) -> None:
-    """End the round. A table that was not dealt yet is dropped.
+    """End the round early, and delete any table that has not been dealt.
 
-    In a large round this ends only the first matches, and the director calls again for the rest.
+    One call ends at most `TABLES_A_STEP` matches. The `director` job calls again for the rest.
     """
     tournament.tables.filter(match=None).delete()
     playing = _matches_being_played(tournament)
@@ -142,8 +142,8 @@ def call_time(tournament: Tournament) -> None:
 
 
 def close(tournament: Tournament) -> None:
-    """After the round's last match."""
-    _leave_out_the_gone(tournament)
+    """Close a round whose matches have all ended, then start a break or finish the tournament."""
+    _mark_absent_players_away(tournament)
     SeatWaiting.withdraw(tournament)
     if tournament.has_rounds_to_come and not tournament.ended_by_moderator:
         take_a_break(tournament)
@@ -157,7 +157,7 @@ def take_a_break(tournament: Tournament) -> None:
 
 
 def finish(tournament: Tournament) -> None:
-    """End it early. A round under way becomes the last, and time is called on it."""
+    """End the tournament early. A round in progress is cut short and becomes the last."""
     if tournament.is_in_a_round:
         tournament.rounds = tournament.round
         call_time(tournament)
@@ -172,7 +172,7 @@ def _rank_and_finish(tournament: Tournament) -> None:
     ranks = {standing.player: standing.rank for standing in final}
     for entry in entries:
         entry.final_rank = ranks.get(entry.pk)
-    # Several times quicker than bulk_update(), which builds an expression for each row.
+    # This upsert is several times faster than bulk_update(), which builds an expression per row.
     Entry.objects.bulk_create(
         entries, update_conflicts=True, unique_fields=["id"], update_fields=["final_rank"]
     )
@@ -180,14 +180,13 @@ def _rank_and_finish(tournament: Tournament) -> None:
     inbox.withdraw(about=tournament)
 
 
-def _leave_out_the_gone(tournament: Tournament) -> None:
-    """Those who were gone by their match's end miss the next round."""
+def _mark_absent_players_away(tournament: Tournament) -> None:
     gone = results.gone_this_round(tournament)
     gone.update(status=Entry.Status.AWAY, status_since=timezone.now())
 
 
 def _matches_with_absentees(tournament: Tournament) -> list[int]:
-    """Spares the other tables a write, which would make their pages fetch their panels."""
+    """Find the matches with an absent player. A write to the others would reload their panels."""
     is_there = Presence.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
     seats = Seat.objects.filter(match__in=_matches_being_played(tournament), left_at=None)
     seats = seats.exclude(user=None)

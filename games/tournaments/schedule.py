@@ -1,4 +1,4 @@
-"""Public tournaments, which have a time instead of an organiser."""
+"""Public tournaments, which have no organiser and start at a scheduled time."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -13,14 +13,14 @@ from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Refused
 
 REMINDS_BEFORE = timedelta(minutes=10)
-LATEST_START = timedelta(minutes=15)  # After a longer outage, nobody is waiting any more.
+LATEST_START = timedelta(minutes=15)  # A tournament more overdue than this is not started.
 MOST_SCHEDULED = 50
 TERMS = ("ruleset", "size", "rounds", "clock")
 WEEK = timedelta(days=7)
 
 
 def schedule(*, name: str, starts_at: datetime, weekly: bool = False, **terms: Any) -> Tournament:
-    """`terms` are the ruleset, the size, the rounds and the clock."""
+    """Create a public tournament. `terms` are `ruleset`, `size`, `rounds` and `clock`."""
     if Tournament.objects.unfinished().filter(organiser=None).count() >= MOST_SCHEDULED:
         raise Refused(_("Too many tournaments are scheduled. End one of them first."))
     return _create(name=name, starts_at=starts_at, weekly=weekly, **terms)
@@ -41,9 +41,9 @@ def remind_or_start(tournament: Tournament, now: datetime) -> None:
 
 
 def repeat(tournament: Tournament) -> None:
-    """Hand a weekly series on to its next week. So ending the one that waits ends the series."""
+    """Create next week's tournament and move the `weekly` flag to it, so it alone repeats."""
     if tournament.weekly and tournament.starts_at:
-        # In the site's zone, so that the hour stays the same when the clocks change.
+        # Add the week in local time, so that daylight saving does not change the starting hour.
         starts_at = timezone.localtime(tournament.starts_at) + WEEK
         while starts_at <= timezone.now():
             starts_at += WEEK

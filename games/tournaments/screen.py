@@ -1,4 +1,4 @@
-"""The big screen. What does not fit at a readable size is shown a page at a time."""
+"""A tournament's big-screen (projector) page. Lists that do not fit rotate through pages."""
 
 import time
 import zlib
@@ -18,29 +18,27 @@ from games.tournaments.overview import Overview, Row, TableLine
 
 T = TypeVar("T")
 
-TURNS_EVERY = 8  # Seconds.
-NAMED_FACES, NAMED_IN_A_CROWD = 24, 16  # The newest. The others are small, and have no name.
+TURNS_EVERY = 8  # Seconds for which each page of a long list is shown.
+NAMED_FACES, NAMED_IN_A_CROWD = 24, 16  # How many of the newest players are shown by name.
 LEADERS, OTHERS_BESIDE_TABLES, ROWS_IN_A_BREAK = 5, 4, 30
 STEPS, ON_A_STEP, RUNNERS_UP = 3, 4, 6
 
 
 class Step(NamedTuple):
-    """One step of the podium."""
-
     rank: int
     rows: list[Row]
-    more: int  # Players who share it, and for whom it has no room.
+    more: int  # The number of further players with this rank who do not fit on the podium step.
 
 
 class SmallSeat(NamedTuple):
     seat: Seat
-    pigs: list[str]  # The CSS classes of each.
+    pigs: list[str]  # One string of CSS classes for each pig.
     is_on_turn: bool
     has_scored: bool
 
 
 def render(overview: Overview, language: str) -> tuple[str, SafeString]:
-    """The screen's version, and its HTML."""
+    """Return the big screen's version marker and its HTML."""
     tournament, turn = overview.tournament, int(time.time() / TURNS_EVERY)
     live: tuple[Snapshot, ...] = ()
     if tournament.is_in_a_round:
@@ -59,7 +57,7 @@ def podium(standings: Sequence[Row]) -> list[Step]:
 
 
 def _step(rank: int, rows: list[Row]) -> Step:
-    named = len(rows) if len(rows) <= ON_A_STEP else ON_A_STEP - 1  # The count takes a line.
+    named = len(rows) if len(rows) <= ON_A_STEP else ON_A_STEP - 1  # "N more" takes one line.
     return Step(rank, rows[:named], len(rows) - named)
 
 
@@ -97,7 +95,7 @@ def _scene(overview: Overview, live: tuple[Snapshot, ...], turn: int) -> dict[st
 
 
 def _has_tall_tables(overview: Overview) -> bool:
-    """Five or six seats take a third row."""
+    """Whether any table has five or six seats, which need a third row on the screen."""
     return any(len(table.seats) > 4 for table in overview.tables)
 
 
@@ -107,7 +105,7 @@ def _columns(overview: Overview) -> int:
 
 
 def _tables_shown(overview: Overview, turn: int) -> Sequence[TableLine]:
-    """All of them if they fit, and otherwise those that are still playing."""
+    """Return all the round's tables if they fit, or else one page of those still playing."""
     room = 6 if _has_tall_tables(overview) else 9
     if len(overview.tables) <= room:
         return overview.tables
@@ -121,7 +119,7 @@ def _page(items: Sequence[T], length: int, turn: int) -> Sequence[T]:
 
 
 def _seats(table: TableLine, snapshot: Snapshot) -> list[SmallSeat]:
-    view = snapshot.view(None)  # A spectator's, which has no hand.
+    view = snapshot.view(None)  # The spectator's view, which hides every hand.
     return [
         SmallSeat(
             seat,

@@ -1,4 +1,4 @@
-"""Who sits with whom in a round. Pure functions: a player is any number."""
+"""Pure functions that assign a round's players to tables. Players are identified by integers."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -7,11 +7,11 @@ from random import Random
 
 from games.rules import SEAT_COUNTS
 
-BLOCK = 1000  # Outweighs all the repeat meetings that one table can hold.
+BLOCK = 1000  # The cost of seating a blocked pair together. It outweighs all repeat meetings.
 
 
 def table_sizes(players: int, size: int, allowed: Collection[int] = SEAT_COUNTS) -> list[int]:
-    """Seats for everyone, as near to `size` as can be. The tables differ by one seat at most."""
+    """Return table sizes as near to `size` as possible, which differ by one seat at most."""
 
     def split(tables: int) -> list[int]:
         seats, extra = divmod(players, tables)
@@ -34,15 +34,15 @@ def seat_round(
     apart: Mapping[int, Collection[int]],
     random: Random,
 ) -> list[list[int]]:
-    """The round's tables, the leaders' first. `ranks` has each player's place in the standings.
+    """Return the round's tables, leaders first. `ranks` maps each player to their current rank.
 
-    Players fill the tables by rank, and equal ones by lot. Then whoever would meet someone again,
-    or someone whom they must be kept `apart` from, swaps with the nearest player for whom it helps.
+    Players fill the tables by rank, with ties in random order. A player who would meet an earlier
+    opponent, or someone in `apart`, then swaps with the nearest player who lowers that cost.
     """
     by_rank = iter(sorted(random.sample(sorted(ranks), len(ranks)), key=ranks.__getitem__))
     tables = [list(islice(by_rank, seats)) for seats in table_sizes(len(ranks), size, allowed)]
     costs = _costs_of_meeting(ranks, earlier_tables, apart)
-    # Each swap lowers the total cost, so this ends.
+    # Each swap lowers the total cost, so the loop terminates.
     while sum(_swap_away(at, tables, costs) for at in range(len(tables))):
         pass
     for table in tables:
@@ -66,13 +66,13 @@ def _costs_of_meeting(
 
 
 def _swap_away(at: int, tables: Sequence[list[int]], costs: Costs) -> bool:
-    """Make one swap that helps a player at this table, if there is any."""
+    """Make one swap that lowers the cost of table `at`, and return whether there was one."""
 
     def cost(player: int, table: list[int], without: int) -> int:
         return sum(costs[player][other] for other in table if other != without)
 
     here = tables[at]
-    # The lowest in rank move first, so that the leaders stay together.
+    # The lowest-ranked players move first, so that the leaders stay together.
     unhappy = [player for player in reversed(here) if cost(player, here, player)]
     if not unhappy:
         return False

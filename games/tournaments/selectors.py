@@ -1,4 +1,4 @@
-"""Lists of tournaments. A private one is listed only to its own people."""
+"""Tournament lists. A private tournament is listed only for its organiser and its players."""
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
@@ -9,7 +9,7 @@ MOST_LISTED = 20
 
 
 def coming(viewer: User | None) -> QuerySet[Tournament]:
-    """Unfinished ones: the viewer's own, and then public ones by their time."""
+    """Return unfinished tournaments: the viewer's own first, then public ones by start time."""
     visible = Tournament.objects.unfinished().annotate(is_own=_is_own(viewer))
     visible = _with_counts(visible.filter(Q(organiser=None) | Q(is_own=True)))
     return visible.order_by("-is_own", F("starts_at").asc(nulls_first=True), "-pk")

@@ -1,4 +1,4 @@
-"""Codes that can be said across a room. They are short, so wrong guesses are limited."""
+"""Numeric join codes that can be read aloud. They are short, so wrong guesses are rate limited."""
 
 import secrets
 
@@ -11,7 +11,7 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
 DIGITS = 8
-# One child's guesses stop long before they use up those of the classroom.
+# The per-browser limit is low, so one child cannot use up the limit of a classroom's IP address.
 WRONG_IN_A_BROWSER = RateLimit("codes-browser", 10, 120)
 WRONG_AT_AN_ADDRESS = (RateLimit("codes", 150, 600), RateLimit("codes-day", 600, 86400))
 
@@ -21,10 +21,10 @@ class NoSuchCode(Refused):
 
 
 def code_of(place: Match | Tournament) -> SpokenCode:
-    """It is made when it is first shown."""
+    """Return the join code of a match or tournament, creating the code on first use."""
     owner = {"match_id" if isinstance(place, Match) else "tournament_id": place.pk}
     while True:
-        lowest = 10 ** (DIGITS - 1)  # People leave out a leading zero.
+        lowest = 10 ** (DIGITS - 1)  # Codes never start with 0, because people leave it out.
         digits = str(lowest + secrets.randbelow(9 * lowest))
         try:
             return SpokenCode.objects.get_or_create(**owner, defaults={"digits": digits})[0]
@@ -34,7 +34,7 @@ def code_of(place: Match | Tournament) -> SpokenCode:
 
 
 def find(digits: str, *, address: str, browser: str) -> Match | Tournament:
-    """Raises NoSuchCode, or after too many of those TooFast, even for a right code."""
+    """Look up a code, or raise NoSuchCode. After too many misses, any code raises TooFast."""
     limits = [(WRONG_IN_A_BROWSER, browser), *((limit, address) for limit in WRONG_AT_AN_ADDRESS)]
     for limit, who in limits:
         if limit.reached(who):

@@ -1,4 +1,4 @@
-"""The results as files: a workbook for Excel, and CSV for programs."""
+"""Exports a tournament's results as an Excel workbook or as CSV."""
 
 import csv
 from fractions import Fraction
@@ -27,13 +27,13 @@ def results_xlsx(overview: Overview) -> bytes:
             sheet.right_to_left()
         sheet.freeze_panes(1, NAME_COLUMN + 1)
         sheet.set_column(0, len(headings) - 1, NUMBER_WIDTH)
-        # The text format keeps a name text even after someone edits its cell.
+        # The "@" (text) format stops Excel from converting a name when someone edits its cell.
         sheet.set_column(NAME_COLUMN, NAME_COLUMN, NAME_WIDTH, book.add_format({"num_format": "@"}))
         sheet.write_row(0, 0, headings, book.add_format({"bold": True}))
         for row, cells in enumerate(_rows(overview), start=1):
             for column, cell in enumerate(cells):
                 if isinstance(cell, str):
-                    sheet.write_string(row, column, cell)  # write() would run "=1+1".
+                    sheet.write_string(row, column, cell)  # write() treats "=1+1" as a formula.
                 elif cell is not None:
                     sheet.write_number(row, column, round(float(cell), 2))
     return file.getvalue()
@@ -60,7 +60,7 @@ def _headings(overview: Overview) -> list[str]:
 
 
 def _rows(overview: Overview) -> list[list[Cell]]:
-    """A row a player. A round's cell is None if they had no seat in it, or are still playing."""
+    """Return a row per player. A round's cell is None if they had no seat or are still playing."""
     won = {
         (seat.entry.pk, table.round): seat.points
         for tables in overview.rounds.values()

@@ -1,5 +1,3 @@
-"""Points as people read them."""
-
 from fractions import Fraction
 
 from django.utils.translation import get_language
@@ -8,7 +6,7 @@ from khouki_site.common.persian import local_digits
 
 
 def plain_points(points: Fraction) -> str:
-    """With two decimals at most, which tell any two totals apart: each is a count of 60ths."""
+    """Format with up to two decimals, which is enough to tell apart totals counted in 60ths."""
     return f"{float(points):.2f}".rstrip("0").rstrip(".")
 
 

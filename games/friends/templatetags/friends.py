@@ -1,5 +1,3 @@
-"""The parts that other features' pages include."""
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -49,7 +47,7 @@ def may_be_invited(context: Context) -> bool:
 
 @register.simple_tag(takes_context=True)
 def waiting_room(context: Context, match: Match, seats: Sequence[Seat]) -> dict[str, Any]:
-    """The table's invitations for those who sit at it, and for its host whom else to invite."""
+    """Return the waiting room's invitations and, for the host, the players they can invite."""
     user, seated = signed_in(context["request"]), {seat.user_id for seat in seats}
     invitations = list(match.invitations.select_related("recipient").order_by("pk"))
     ends = [invitation.expires_at for invitation in invitations if invitation.keeps_a_seat]

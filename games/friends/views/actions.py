@@ -1,5 +1,3 @@
-"""What the buttons for friends and invitations have in common."""
-
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -21,7 +19,7 @@ ACTIONS = RateLimit("friend-actions", 120, 60)
 
 
 def action(act: Callable[..., Match | None]) -> Callable[..., HttpResponse]:
-    """Turn a function of the signed-in user into a view. It may return a table to go to."""
+    """Make a POST view of `act(user, ...)`. If `act` returns a match, the view redirects to it."""
 
     @require_POST
     @wraps(act)
@@ -33,7 +31,7 @@ def action(act: Callable[..., Match | None]) -> Callable[..., HttpResponse]:
             return redirect(table or "friends")
         if table:
             return HttpResponseClientRedirect(table.get_absolute_url())
-        # The lists of people on the page fetch themselves again at this event.
+        # This htmx event makes the page's lists of players reload.
         return HttpResponse(status=204, headers={"HX-Trigger": "friends-changed"})
 
     return view

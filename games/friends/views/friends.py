@@ -42,14 +42,14 @@ def page(request: HtmxRequest) -> HttpResponse:
 
 @require_safe
 def tie(request: HttpRequest, pk: int) -> HttpResponse:
-    """The buttons on a profile. Guests have no profile, so their names are not given out."""
+    """Render a profile's friend buttons. A guest's id gives a 404, so their name is not exposed."""
     shown = get_object_or_404(User, pk=pk, kind=User.Kind.REGISTERED)
     return render(request, "friends/on_profile.html#buttons", {"player": shown})
 
 
 @require_safe
 def people_at(request: HttpRequest, code: str) -> HttpResponse:
-    """The list in a result's sheet. It is empty for anyone who did not play."""
+    """Render the list of opponents on a match's result sheet. It is empty for non-players."""
     user = visitor(request)
     players = list(User.objects.filter(seats__match__code=code).order_by("seats__index"))
     ties = selectors.ties(user, players) if user and user in players else []
@@ -120,7 +120,7 @@ def end(user: User, pk: int) -> None:
 def _ask_by_link(user: User, owner: User, name: str | None) -> None:
     ACTIONS.hit(user.pk)
     friendships.ask(user=user, other=owner, by_link=True)
-    if name:  # Afterwards, because it locks matches, and users are locked first.
+    if name:  # Naming locks matches, so it comes last: users must be locked before matches.
         tables.name_guest(guest=user, name=name)
 
 

@@ -20,7 +20,7 @@ def unread_count(context: Context) -> int:
 
 @register.simple_tag(takes_context=True)
 def calls(context: Context) -> dict[str, Any]:
-    """Less those that the page already shows, or that only lead to it."""
+    """Return the urgent notifications, except those that the page shows or that just link to it."""
     request = context["request"]
     address = (request.htmx.current_url or request.path).partition("?")[0].partition("#")[0]
     lines = [] if address.endswith(reverse("inbox")) else selectors.calls_for(visitor(request))

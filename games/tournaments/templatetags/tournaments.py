@@ -1,5 +1,3 @@
-"""Filters for points, and the parts that other features' pages include."""
-
 from datetime import datetime
 from fractions import Fraction
 from typing import Any
@@ -36,7 +34,7 @@ def percent(share: Fraction) -> str:
 
 @register.simple_tag(takes_context=True)
 def short_address(context: Context, path: str) -> str:
-    """An address as someone would type it."""
+    """Return the absolute URL without its scheme or trailing slash, as a person would type it."""
     return absolute_url(context["request"], path).partition("://")[2].rstrip("/")
 
 
@@ -57,7 +55,7 @@ def final_places(context: Context, player: User) -> list[Entry]:
 
 @register.simple_tag(takes_context=True)
 def round_of(context: Context, match: Match) -> dict[str, Any]:
-    """A match's link may be shared, so it leads only a private tournament's own people to it."""
+    """Return the match's round. A private tournament is hidden from anyone who is not in it."""
     table = Table.objects.select_related("tournament").get(match=match.pk)
     tournament, user = table.tournament, visitor(context["request"])
     is_own = user is not None and Tournament.objects.of(user).filter(pk=tournament.pk).exists()

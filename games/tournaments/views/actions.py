@@ -1,4 +1,4 @@
-"""POST actions on a tournament. Each leads back to a page, which shows any refusal."""
+"""POST views for a tournament. Most redirect back to a page, which shows any error message."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -25,7 +25,7 @@ Act = Callable[..., None]
 
 
 def action(*, back_to: str = "tournament") -> Callable[[Act], Callable[..., HttpResponse]]:
-    """Turn a function that acts on a tournament into a view."""
+    """Make a POST view of `act(request, pk, ...)` that redirects to the URL named `back_to`."""
 
     def decorate(act: Act) -> Callable[..., HttpResponse]:
         @require_POST
@@ -47,14 +47,14 @@ def action(*, back_to: str = "tournament") -> Callable[[Act], Callable[..., Http
 
 @require_POST
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    """A refused name stays in its field."""
+    """Join the tournament. On an error, show the page again with the typed name filled in."""
     tournament, known = get_object_or_404(Tournament, code=code), visitor(request)
     try:
         needs_name = not known or (
             known.is_guest and ("name" in request.POST or not known.own_name)
         )
         name = posted(GuestNameForm, request)["name"] if needs_name else ""
-        if not known:  # So that a refusal leaves no guest behind.
+        if not known:  # Check first, so that a refused join does not create a guest user.
             entering.ensure_room(tournament, name)
         entering.join(tournament_id=tournament.pk, user=user_or_new_guest(request), name=name)
     except Refused as refusal:
@@ -64,7 +64,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_POST
 def take_seat(request: HttpRequest, code: str) -> HttpResponse:
-    """A no-show's page sends this by itself when it opens their table."""
+    """Give a late player their seat back. Their browser posts here on opening the table."""
     user = signed_in(request)
     ACTIONS.hit(user.pk)
     entering.take_seat(tournament=get_object_or_404(Tournament, code=code), user=user)

@@ -1,4 +1,4 @@
-"""The whole of the lists that a large tournament's live page cuts short."""
+"""Full standings and table lists, which a large tournament's live page truncates."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render

@@ -1,5 +1,3 @@
-"""The ways into a tournament: the list, the form that opens one, and the spoken code."""
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -24,7 +22,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 def new_tournament(request: HttpRequest) -> HttpResponse:
     form = forms.TournamentForm(request.POST if request.method == "POST" else None)
     organiser = visitor(request)
-    if organiser and organiser.is_registered and form.is_valid():  # Others are asked to sign in.
+    if organiser and organiser.is_registered and form.is_valid():  # Guests see a sign-in prompt.
         try:
             return redirect(organising.open_tournament(organiser=organiser, **form.cleaned_data))
         except Refused as refusal:

@@ -1,5 +1,3 @@
-"""A tournament's pages, and the parts of them that are fetched."""
-
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -31,7 +29,7 @@ RESULT_FILES = {
 }
 
 
-@leads_to_a_table  # It leads its players to their tables.
+@leads_to_a_table  # Players reach their tables through this page, so it gets a table's priority.
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
     return players_page(request, code)
@@ -73,7 +71,7 @@ def poll(request: HttpRequest, code: str, is_screen: bool) -> HttpResponse:
 
 @require_safe
 def players(request: HttpRequest, code: str) -> HttpResponse:
-    """Where the organiser renames and removes."""
+    """Show the page on which the organiser renames and removes players."""
     overview = _overview(code)
     if overview.tournament.is_finished or not overview.is_organised_by(visitor(request)):
         return redirect(overview.tournament)
@@ -114,7 +112,7 @@ def _panel_context(overview: Overview, user: User | None) -> dict[str, Any]:
 
 
 def _ban_of(user: User) -> str:
-    """A banned player keeps their entry, and gets no seat until the ban ends."""
+    """Return the user's ban message, if any. A banned player keeps their entry but gets no seat."""
     try:
         ensure_may_play(user)
     except Sanctioned as ban:
