@@ -1,4 +1,4 @@
-"""Computes ratings from the ledger. New results and full rebuilds use the same calculation."""
+"""Computes ratings from the RatingEntry ledger, for both new results and full rebuilds."""
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
@@ -15,14 +15,14 @@ from games.models.rating import POINTS_PER_MU, START_MU, START_POINTS, START_SIG
 from khouki_site.common.dates import site_midnight, week_of
 from khouki_site.common.refusals import Refused
 
-MEETINGS_A_DAY = 3  # Rated ones, of any two players. It caps what trading wins can earn.
+MEETINGS_A_DAY = 3  # Daily limit of rated matches per pair of players, to curb win trading.
 
 _MODEL = PlackettLuce(mu=START_MU, sigma=START_SIGMA)
 _BATCH = 1000
 
 
 def enter_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
-    """Listens to `match_ended`. A match without a winner changes no rating."""
+    """Update ratings on `match_ended`. A match without a winner changes no rating."""
     if match.rated and all(seat.place for seat in seats):
         places = [[seat.user_id, seat.place] for seat in seats]
         _enter(RatingEntry(match_id=match.pk, places=places))
@@ -40,7 +40,7 @@ def annul(*, match: Match) -> None:
 
 @transaction.atomic
 def annul_all(*, match_ids: Collection[int]) -> None:
-    """Annul the results that still stand. The caller has locked them, or their matches."""
+    """Annul results not yet annulled. The caller must have locked the results or their matches."""
     entries = RatingEntry.objects.filter(match__in=match_ids)
     annulled = entries.filter(kind=RatingEntry.Kind.ANNULMENT).values("match")
     annulments = [
@@ -58,7 +58,7 @@ def annul_all(*, match_ids: Collection[int]) -> None:
 @transaction.atomic
 def rebuild() -> int:
     """Recompute all ratings and weekly scores from the ledger. Return the number of entries."""
-    if connection.vendor == "postgresql":  # Matches that end meanwhile wait, as on SQLite.
+    if connection.vendor == "postgresql":  # Block rating updates meanwhile, as SQLite does.
         with connection.cursor() as cursor:
             cursor.execute(f"LOCK TABLE {Rating._meta.db_table} IN EXCLUSIVE MODE")
     for model in (RatingChange, WeeklyScore, Rating):
@@ -80,17 +80,17 @@ def points_of(user_id: int) -> int:
 
 
 def met_enough(user_id: int) -> set[int]:
-    """The users with whom this one has had all of today's rated matches."""
+    """Return the ids of opponents with whom the user has reached today's rated match limit."""
     today = site_midnight(timezone.localdate())
     own = Seat.objects.filter(user=user_id, match__rated=True, match__started_at__gte=today)
-    own = own.exclude(match__state=Match.State.FINISHED, place=None)  # It ended with no result.
+    own = own.exclude(match__state=Match.State.FINISHED, place=None)  # Skip matches with no result.
     others = Seat.objects.filter(match__in=own.values("match")).exclude(user=user_id)
     counted = others.values("user").annotate(meetings=Count("pk"))
     return {row["user"] for row in counted.filter(meetings__gte=MEETINGS_A_DAY)}
 
 
 def may_be_rated(seats: Sequence[Seat]) -> bool:
-    """Everyone has an account, and no two of them have met enough today."""
+    """Whether every player is registered and no pair has reached today's rated match limit."""
     users = [seat.user.pk for seat in seats if seat.user and seat.user.is_registered]
     if len(users) < len(seats):
         return False
@@ -128,7 +128,7 @@ def _locked_ratings(entries: Iterable[RatingEntry]) -> list[Rating]:
 
 
 def _results_of(entries: Sequence[RatingEntry]) -> dict[int, RatingEntry]:
-    """By match id: each entry itself, or the result that it annuls."""
+    """Map each entry's match id to its result entry: itself, or the entry that it annuls."""
     results = {entry.match_id: entry for entry in entries if not entry.is_annulment}
     if annulled := [entry.match_id for entry in entries if entry.is_annulment]:
         stored = RatingEntry.objects.filter(match__in=annulled, kind=RatingEntry.Kind.RESULT)

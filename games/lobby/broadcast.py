@@ -1,4 +1,4 @@
-"""The lobby changes too often to send every change, so a job renders it once a second for all."""
+"""The lobby changes too often to push each change, so a job renders it once a second."""
 
 import time
 
@@ -18,11 +18,11 @@ class Lobby:
         return self.latest if time.monotonic() - self._refreshed_at < STALE_AFTER else None
 
     def rendering(self) -> Rendering:
-        """For views. It runs queries only if `refresh` has not rendered the lobby lately."""
+        """Return the cached lobby, or query and render it if the cache is stale."""
         return self.cached() or render_lobby()
 
     async def refresh(self) -> None:
-        """Render the lobby if any page shows it, and tell the group if a page is behind."""
+        """Render the lobby if anyone has it open, and send a group message if a page is stale."""
         if pages.shown(Rendering):
             self.latest = await lanes.UPDATES.run(render_lobby)
             self._refreshed_at = time.monotonic()

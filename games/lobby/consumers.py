@@ -6,8 +6,6 @@ from khouki_site.common.channel_layers import Message
 
 
 class LobbyConsumer(PageConsumer):
-    """The home page's socket."""
-
     async def load(self) -> Rendering:
         return lobby.cached() or await lanes.REQUESTS.run(lobby.rendering)
 

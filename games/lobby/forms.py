@@ -22,7 +22,7 @@ class TableForm(GuestNameForm, RulesetForm):
             del self.fields["name"]
 
     def clean_clock(self) -> int | None:
-        """Unless one is chosen, a public table has a clock and a private one has none."""
+        """By default, a public table has a move clock and a private table has none."""
         chosen: int | None = self.cleaned_data["clock"]
         if chosen is None and self.cleaned_data["public"]:
             return DEFAULT_CLOCK

@@ -1,4 +1,4 @@
-"""The lobby. Its rows are rendered once for all; a viewer gets those of people they may meet."""
+"""Renders the lobby's rows once for everyone, then filters out blocked players per viewer."""
 
 import zlib
 from dataclasses import dataclass
@@ -21,12 +21,12 @@ from games.table import updates
 from khouki_site.common import groups
 
 OPEN_TABLES, LIVE_MATCHES = 20, 6
-ROWS = "<!--rows-->"  # Where listing.html takes the open tables, and then the live matches.
+ROWS = "<!--rows-->"  # Placeholder in listing.html for each of the two lists of rows.
 
 
 class Row(NamedTuple):
     people: frozenset[int]
-    html: dict[str, SafeString]  # By language.
+    html: dict[str, SafeString]  # Keyed by language code.
 
     @classmethod
     def of(cls, match: Match, partial: str) -> "Row":
@@ -40,8 +40,8 @@ class Rendering:
     live: list[Row]
     online: int
     searching: int
-    searchers: frozenset[int]  # The first MOST_TICKETS of them.
-    apart: dict[int, set[int]]  # Whom each viewer must not meet, of the people above.
+    searchers: frozenset[int]  # User ids in the quick match queue, at most MOST_TICKETS.
+    apart: dict[int, set[int]]  # Maps a viewer's id to the user ids that a block hides from them.
 
     group = groups.LOBBY
 
@@ -108,7 +108,7 @@ def _row(match: Match, partial: str, *cache_key: object) -> Row:
 
 @lru_cache(maxsize=64)
 def _frame(language: str, online: int, searching: int, tables: bool, live: bool) -> list[str]:
-    """The HTML before, between and after the two lists of rows."""
+    """Render the lobby's HTML before, between and after its two lists of rows."""
     context = {"online": online, "searching": searching, "tables": tables, "live": live}
     with translation.override(language):
         return render_to_string("lobby/listing.html", context).strip().split(ROWS)

@@ -1,4 +1,4 @@
-"""The page that deals a match to the people around one phone."""
+"""The page that starts a match for several people who share one phone."""
 
 from django import forms
 from django.http import HttpResponse
@@ -19,7 +19,7 @@ FEWEST, MOST = min(SEAT_COUNTS), max(SEAT_COUNTS)
 
 
 class NamesForm(forms.Form):
-    """One field for each seat. Their inputs are all called `name`, and empty ones are skipped."""
+    """One name field per seat. All the HTML inputs are called `name`; empty ones are skipped."""
 
     def __init__(self, typed: list[str] | None, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
@@ -57,7 +57,7 @@ def page(request: HtmxRequest) -> HttpResponse:
     if request.method != "POST":
         user = visitor(request)
         names = phones.last_names(user) if user else []
-        if request.htmx:  # A waiting room offers the same names.
+        if request.htmx:  # The waiting room fetches these names as suggestions.
             return render(request, "lobby/one_phone.html#companions", {"names": names[1:]})
         return render(request, "lobby/one_phone.html", {"form": NamesForm.offering(names)})
     ruleset = posted(RulesetForm, request)["ruleset"]

@@ -1,4 +1,4 @@
-"""A player's unfinished matches, with those that wait for them first."""
+"""Lists a player's unfinished matches."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from accounts.models import User
 from games.models import Match
 from games.models.match import IS_SLOW
 
-MOST_SHOWN = 30  # More than the slow matches that one can have.
+MOST_SHOWN = 30  # Above the limit on slow matches per player, so all of those fit.
 
 
 class OwnMatch(NamedTuple):
@@ -16,9 +16,9 @@ class OwnMatch(NamedTuple):
 
 
 def own_matches(user: User) -> list[OwnMatch]:
-    """Of those on the user's turn, the first to run out comes first. The rest are newest first."""
+    """List matches on the user's turn first, by deadline, then the rest by latest change."""
     matches = Match.objects.unfinished().of(user).with_seats()
-    # Slow matches can lie still for days, so newer ones must not push them off the list.
+    # Slow matches can be idle for days, so newer matches must not push them off the list.
     matches = matches.alias(slow=IS_SLOW)
     found = sorted(
         matches.order_by("-slow", "-changed_at")[:MOST_SHOWN], key=_changed, reverse=True

@@ -52,7 +52,7 @@ def rematch_of(match: Match) -> Match | None:
 
 
 def obstacle(finished: Snapshot, user: User) -> Refused | None:
-    """Why this player cannot have a rematch. A pause or a cooldown soon ends, so neither counts."""
+    """Return why the user cannot have a rematch, ignoring a site pause or cooldown (both brief)."""
     last_id = _last_played(finished.match.pk, user)
     if last_id != finished.match.pk:
         finished = snapshots.load(Match.objects.get(pk=last_id))
@@ -65,7 +65,7 @@ def obstacle(finished: Snapshot, user: User) -> Refused | None:
 
 
 def offer(finished: Match, user: User) -> Match | None:
-    """The rematch that someone else has opened, if the user may meet everyone at it."""
+    """Return the rematch that another player has opened, unless a block keeps the user out."""
     offered = rematch_of(finished)
     if not offered or not offered.is_waiting or offered.host_id == user.pk:
         return None
@@ -85,14 +85,14 @@ def _ensure_possible(old: Snapshot | Change, offered: Match | None, user: User) 
 
 
 def _last_played(match_id: int, user: User) -> int:
-    """The user's last finished match in the series, so that an old result leads to a new match."""
+    """Follow the chain of rematches to the last one that the user finished, and return its id."""
     while later := Match.objects.finished().of(user).filter(previous=match_id).first():
         match_id = later.pk
     return match_id
 
 
 def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
-    """Someone who blocked the host keeps their place, because its absence would reveal that."""
+    """Return the seats to invite. Players who blocked the host stay in, to keep that secret."""
     blocked = blocks.blocked_by(host)
     able = [seat for seat in _able_to_play(seats) if seat.user_id not in blocked]
     coming = {seat.pk for seat in able}
@@ -100,7 +100,7 @@ def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
 
 
 def _able_to_play(seats: Sequence[Seat]) -> list[Seat]:
-    """Bots, and people who are neither deleted nor banned."""
+    """Filter out the seats of deleted and banned users."""
     bans = Sanction.objects.bans_in_force()
     bans = bans.filter(user__in=[seat.user_id for seat in seats if seat.user_id])
     banned = set(bans.values_list("user", flat=True))
@@ -113,7 +113,7 @@ def _able_to_play(seats: Sequence[Seat]) -> list[Seat]:
 
 @contextmanager
 def _opening(old: Change, *, host: User) -> Iterator[Change]:
-    """Create a match with the old one's settings and bots."""
+    """Create the rematch, copying the finished match's settings and bots."""
     tables.NEW_TABLES.hit(host.pk)
     last = old.match
     with creating(
@@ -133,28 +133,28 @@ def _opening(old: Change, *, host: User) -> Iterator[Change]:
 @transaction.atomic
 def find_others(*, match_id: int, user: User) -> Match | None:
     """Leave the table and join the quick match queue. If that is refused, the seat is kept."""
-    lock_acting_user(user)  # The order of locks is user, match, ticket.
+    lock_acting_user(user)  # Always lock the user, then the match, then the ticket.
     tables.leave(match_id=match_id, user=user)
     return queue.search(user=user)
 
 
 def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
-    """The previous match's players who have not joined, and whether each is still on its page."""
+    """List the players yet to join a rematch, and whether each has the old match's page open."""
     if (previous := table.match.previous_id) is None:
         return []
     missing = Seat.objects.filter(match=previous, user__isnull=False).select_related("user")
     missing = missing.exclude(user__in=[seat.user_id for seat in table.people])
-    # Skip users with an event: before the deal, that means removed or handed over their seat.
+    # Before the deal, a user with a MatchEvent was removed or handed over their seat: skip them.
     missing = missing.exclude(user__in=table.match.events.exclude(user=None).values("user"))
     present = presence.attendance_at([previous])[previous].users
-    # Whoever may not meet someone here will not come, and is shown as gone.
+    # A player who is kept out by a block cannot join, so they are shown as offline.
     seated = [seat.user_id for seat in table.people if seat.user_id]
     present -= blocks.avoided_by_any(seated)
     return [(seat, seat.user_id in present) for seat in _able_to_play(list(missing))]
 
 
 def offered_to(user: User) -> MatchQuerySet:
-    """Rematches at which the host is waiting for this user right now."""
+    """Return the rematches that this user may join and whose host has the table open."""
     host_is_there = Presence.objects.filter(match=OuterRef("pk"), user=OuterRef("host"))
     offers = (
         Match.objects.unfinished().exclude(state=Match.State.PLAYING).filter(Exists(host_is_there))

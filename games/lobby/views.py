@@ -1,4 +1,4 @@
-"""The home page, and the ways into a match that start there."""
+"""Views for the home page, for playing a bot and for opening a table."""
 
 from django.conf import settings
 from django.db import transaction
@@ -86,6 +86,6 @@ def new_table(request: HttpRequest) -> HttpResponse:
 
 
 def _last_level(request: HttpRequest) -> Level:
-    """The bot that this browser chose last."""
+    """Return the bot level that this browser chose last, from its cookie."""
     level = request.COOKIES.get(BOT_COOKIE, "")
     return Level(level) if level in BOT_NAMES else Level.NORMAL

@@ -1,1 +1,1 @@
-"""The only code that changes a match. Views, consumers, the timekeeper and the panel share it."""
+"""All changes to a match go through this package, whether from views, consumers or jobs."""

@@ -1,4 +1,4 @@
-"""Writing to a match: one short transaction that first increments its version, locking the row."""
+"""Each write to a match is a short transaction that locks the row by incrementing its version."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ from khouki_site.common import groups
 
 
 class Change(HasSeats):
-    """The pending next version of a match. Its row is locked while this exists."""
+    """The pending changes to a match. The match's row stays locked while they are collected."""
 
     def __init__(self, before: Snapshot, version: int) -> None:
         self.now = timezone.now()
@@ -49,7 +49,7 @@ class Change(HasSeats):
 
     @property
     def new_holders(self) -> dict[int, User]:
-        """The users to whom this change has handed a seat, by the id of the one who had it."""
+        """Map the id of each user whose seat was handed over in this change to its new user."""
         had = {seat.pk: seat.user_id for seat in self._before.seats if seat.user_id}
         return {
             had[seat.pk]: seat.user
@@ -62,7 +62,7 @@ class Change(HasSeats):
         return self.match.ruleset != self._before.match.ruleset
 
     def has_moved(self, seat: Seat) -> bool:
-        """Whether the seat's player has made a move, and not only a bot or the clock for them."""
+        """Whether the seat's player has made a move themselves. Automatic moves do not count."""
         moves = zip(self.game.history, self.moved_by, strict=True)
         return any(turn.seat == seat.index and not by for turn, by in moves)
 
@@ -106,7 +106,7 @@ class Change(HasSeats):
         statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
         after = Snapshot(self.match, tuple(self.seats), self._game, self.moved_by)
         snapshots.cache_on_commit(after)
-        if self._before.match.is_slow:  # The deal may take the clock away.
+        if self._before.match.is_slow:  # Test the old state, because dealing can remove the clock.
             slow_match_changed.send(Match, snapshot=after)
         move = relayed_moves.describe(self._before, after, self._changed)
         message = {"type": "match.changed", "version": self.match.version, "move": move}

@@ -1,4 +1,4 @@
-"""Acting on deadlines that have passed. It is safe for several processes to try the same one."""
+"""Handles expired match deadlines. Several processes can safely try the same deadline."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
@@ -20,12 +20,12 @@ from khouki_site.common.refusals import Refused
 
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
 PULSE_EVERY = timedelta(seconds=1)
-OUTAGE = timedelta(seconds=3)  # A longer gap between pulses means that no server was running.
-LONG_OUTAGE = timedelta(minutes=10)  # A shorter one is not worth rewriting every slow match.
-CLOCK_SKEW = timedelta(seconds=10)  # A pulse further ahead than this came from a wrong clock.
-LARGE_JUMP = timedelta(days=1)  # After a longer gap, housekeeping doubts the clock for a while.
-TAKEN_OVER_AFTER = timedelta(seconds=1)  # Any worker serves a deadline that is this late.
-RESTARTS_EVERY = timedelta(seconds=5)  # Half the shortest clock.
+OUTAGE = timedelta(seconds=3)  # A longer gap between heartbeats means no server was running.
+LONG_OUTAGE = timedelta(minutes=10)  # Shorter outages are applied to slow matches lazily.
+CLOCK_SKEW = timedelta(seconds=10)  # A heartbeat further in the future came from a wrong clock.
+LARGE_JUMP = timedelta(days=1)  # After a longer heartbeat gap, clean-up jobs distrust the clock.
+TAKEN_OVER_AFTER = timedelta(seconds=1)  # Any worker may handle a deadline that is this overdue.
+RESTARTS_EVERY = timedelta(seconds=5)  # Minimum gap between restarts: half the shortest clock.
 MOST_AT_ONCE = 2000
 
 
@@ -42,7 +42,7 @@ def upcoming(*, until: datetime, shard: Shard) -> list[tuple[int, datetime]]:
 
 
 def serve_deadline(*, match_id: int) -> datetime | None:
-    """Return the match's next deadline, or None if this one was not due."""
+    """Handle the match's deadline and return the next one, or None if nothing was due."""
     try:
         with changing(match_id) as change:
             _serve(change)
@@ -52,7 +52,7 @@ def serve_deadline(*, match_id: int) -> datetime | None:
 
 
 def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
-    """Without a clock, any other player may let the bot move for someone who is idle."""
+    """Let a bot move for an idle player at another player's request, in a match with no clock."""
     with changing(match_id) as change:
         seat, match = change.require_seat(user), change.match
         change.ensure_playing()
@@ -93,7 +93,7 @@ def beat_pulse() -> None:
 
 
 def restartable(*, codes: Collection[str]) -> list[int]:
-    """Those of these matches whose clock has run for a while, in lock order."""
+    """Return the ids, in lock order, of timed non-slow matches whose turn began a while ago."""
     started = Q(turn_started_at__lt=timezone.now() - RESTARTS_EVERY)
     return (
         Match.objects.playing()
@@ -105,7 +105,7 @@ def restartable(*, codes: Collection[str]) -> list[int]:
 
 @transaction.atomic
 def restart(*, match_ids: Sequence[int]) -> None:
-    """Give the player on turn their whole time again."""
+    """Reset the clock of the player on turn in each of these matches."""
     for match_id in match_ids:
         with changing(match_id) as change:
             change.set(clock_shifts=change.match.clock_shifts + 1)
@@ -140,7 +140,7 @@ def _serve(change: Change) -> None:
 
 
 def _serve_slow_turn(change: Change) -> None:
-    """Give back this turn's short outages. If time is left then, storing sets the next deadline."""
+    """Extend the turn by the site's downtime during it, or time the player out if still late."""
     match, total = change.match, slow.short_outages()
     assert match.turn_started_at
     assert match.turn_ends_at
@@ -173,7 +173,7 @@ def _time_out(change: Change, seat: Seat) -> None:
         hurried_moves=HURRIED_MOVES if hurried else 0,
     )
     turns.add_bot_move(change, by=StoredMove.By.CLOCK)
-    # A shared phone leaves only when nobody on it is playing any more.
+    # Players who share a phone leave together, and only once all of them keep timing out.
     in_a_row = min(other.timeouts_in_a_row for other in change.on_phone_with(seat))
     if change.match.is_playing and in_a_row >= TIMEOUTS_TO_LEAVE:
         leaving.depart(change, change.holder_of(seat), Seat.Departure.CLOCK)

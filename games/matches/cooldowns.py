@@ -18,7 +18,7 @@ REMEMBERED_FOR = timedelta(days=7)
 FORGIVEN = 2
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=10), timedelta(hours=24)
 
-# The window is wide because tables differ in how long three timeouts in a row take.
+# Timeouts this close together may share one outage. Three in a row take longer at some tables.
 OUTAGE_WINDOW = timedelta(minutes=5)
 OUTAGE_TABLES, OUTAGE_SHARE = 3, 0.25
 

@@ -30,7 +30,7 @@ def creating(
 ) -> Iterator[Change]:
     """Create an empty match for the caller to seat players in. An exception rolls it back.
 
-    Unless one is given, the ruleset is that of the previous match, or else classic.
+    The ruleset defaults to the previous match's, or to classic if there is no previous match.
     """
     ruleset = ruleset or (previous.rules if previous else CLASSIC)
     if size not in ruleset.seat_counts:

@@ -10,7 +10,7 @@ from games.models import Match, Seat
 ABANDONED_AFTER = timedelta(days=7)
 IDLE_AFTER = timedelta(minutes=2)
 HURRIED_CLOCK = 10
-FAST_BOTS_PAUSE = 1 / 3  # Of the usual pause: about the time that a card takes to land.
+FAST_BOTS_PAUSE = 1 / 3  # Fraction of BOT_PAUSE, about as long as a card's animation.
 
 
 def seconds_to_move(match: Match, seat: Seat) -> int | None:

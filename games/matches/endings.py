@@ -1,5 +1,3 @@
-"""Ending a match and ranking its players."""
-
 from collections.abc import Sequence
 
 from games.matches.changes import Change, changing
@@ -8,7 +6,7 @@ from games.models import Match, MatchEvent, Seat
 
 
 def end(change: Change, reason: Match.EndReason, *, winner: Seat | None = None) -> None:
-    """Finish the match. Seats get places only if there is a winner."""
+    """Finish the match. The seats are ranked only if there is a winner."""
     change.set(state=Match.State.FINISHED, end_reason=reason, ended_at=change.now)
     change.add_event(MatchEvent.Kind.ENDED, detail=reason)
     if winner is not None:
@@ -31,7 +29,7 @@ def call_time(*, match_id: int) -> None:
 
 
 def places(seats: Sequence[Seat], winner: Seat) -> list[int]:
-    """Each seat's place: the winner, those who stayed, then leavers, latest first."""
+    """Rank the seats: the winner, then those who stayed, then leavers (last to leave first)."""
 
     def standing(seat: Seat) -> tuple[int, float]:
         if seat.left_at is not None:

@@ -1,21 +1,21 @@
-"""What matches tell other features. games/listeners.py lists who listens.
+"""Signals that matches send to other features. games/listeners.py connects the receivers.
 
-An event is sent inside the transaction that changes the match, with its row locked. A listener's
-writes therefore commit with it, and a listener must not lock users or other matches.
+A signal is sent inside the transaction that changes the match, with its row locked. A receiver's
+writes therefore commit with the change, and a receiver must not lock users or other matches.
 """
 
 from django.dispatch import Signal
 
 # Sent with `match`, `seats` and `pigs`. The seats have places only if the match has a winner.
 match_ended = Signal()
-# Sent with `snapshot` after every change to a slow match. Other matches' moves must stay cheap.
+# Sent with `snapshot` after each change to a slow match. Other matches skip it to keep moves fast.
 slow_match_changed = Signal()
 
-# Sent with `change` for each change to a table that was waiting, the deal and the closing included,
-# but not for its creation. A listener may add to the change, or refuse it.
+# Sent with `change` whenever a waiting table changes, including its deal or closing but not its
+# creation. A receiver may add to the change, or raise an exception to refuse it.
 waiting_room_changed = Signal()
 
-# Sent with `waits`, one for each player of a new quick match.
+# Sent when a quick match starts, with `waits`: how long each player was in the queue.
 searches_paired = Signal()
-# Sent with `count` for searches that end without a match.
+# Sent with `count`, the number of quick match searches that ended without a match.
 searches_given_up = Signal()

@@ -21,7 +21,7 @@ MOST_OPEN_REQUESTS = 5
 
 
 def claimable(table: Snapshot | Change) -> list[Seat]:
-    """The guests' seats that may be requested. Another person must be there to approve."""
+    """Return the guest seats that may be requested. Approval needs a second user at the table."""
     match = table.match
     if not (match.policy.seat_requests and (match.is_waiting or match.is_playing)) or table.is_solo:
         return []
@@ -29,7 +29,7 @@ def claimable(table: Snapshot | Change) -> list[Seat]:
 
 
 def may_decide(table: Snapshot | Change, seat: Seat, user: User, present: Collection[int]) -> bool:
-    """The seat's owner decides if connected. Otherwise the host does, or failing that any other."""
+    """A seat request is decided by the seat's owner if online, else the host, else any player."""
     if seat.user_id in present:
         return user.pk == seat.user_id
     others = {other.user_id for other in table.people if other != seat and not other.has_left}
@@ -47,8 +47,8 @@ def ask_for_seat(*, match_id: int, user: User, seat_id: int) -> None:
     REQUESTS.hit(user.pk)
     with changing(match_id) as change:
         seat = _ensure_claimable(change, seat_id, user)
-        # Strangers must not pester a player. A private table allows it, because the old page may
-        # still be open in a messenger's in-app browser.
+        # At a public table, strangers must not pester a connected player. Private tables allow the
+        # request, as the old page may still be open in a messaging app's built-in browser.
         if change.match.public and seat.user_id in hosting.connected(change):
             raise NotAllowed(
                 _("That seat is still connected. Close the table in the other browser.")
@@ -64,7 +64,7 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
     if asked := SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first():
         both = list(filter(None, [asked.user, asked.seat.user]))
         accounts.lock_users(*both)
-        Match.objects.of_any(*both).lock()  # The asker may get a new name, which all theirs show.
+        Match.objects.of_any(*both).lock()  # The requester may be renamed in all their matches.
     with changing(match_id) as change:
         request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
         if request is None or request.refused:
@@ -93,10 +93,10 @@ def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
 
 
 def _take_the_place_of(change: Change, seat: Seat, user: User) -> None:
-    """The asker says that they are the seat's guest, so they answer for that guest."""
+    """Record the requester as the same person as the seat's guest, inheriting their sanctions."""
     assert seat.user is not None
     successions.record(earlier=seat.user, later=user, same_person=True)
-    # Only blocks at this table: if a stranger was let in, they must not learn of the others.
+    # Copy only blocks on players at this table, so an impostor cannot learn of the others.
     for block in seat.user.blocks.filter(blocked__seats__match=change.match.pk).exclude(
         blocked=user
     ):
@@ -111,7 +111,7 @@ def hand_over(change: Change, seat: Seat, user: User) -> None:
     if seat.user_id == change.match.host_id:
         change.set(host_id=user.pk)
     change.set_seat(seat, user=user)
-    # Coming back excuses a leaving, and finds it by its user.
+    # Reassign the LEFT events, because `come_back` looks them up by user to excuse them.
     change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=seat.user).update(user=user)
     for side, holder in (("from", seat.user), ("to", user)):
         change.add_event(

@@ -1,7 +1,4 @@
-"""Lists of finished matches, newest first.
-
-They use keyset pagination: no COUNT query, so the cost does not grow with the table.
-"""
+"""Lists finished matches, newest first. Keyset pagination avoids an expensive COUNT query."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -33,7 +30,7 @@ def finished_matches(
     since: date | None = None,
     until: date | None = None,
 ) -> MatchQuerySet:
-    """Public finished matches. With `player`, also private ones in which the viewer played."""
+    """Return public finished matches and, given `player`, private ones shared with the viewer."""
     if player is None:
         matches = Match.objects.finished().listed()
     else:
@@ -61,7 +58,7 @@ def page_of(
     after: Match | None = None,
     size: int = PAGE_SIZE,
 ) -> Page:
-    """The newest matches, or the ones that ended just before or just after another."""
+    """Return a page of the newest matches, or of those that ended just before or after a match."""
     if after:
         later = matches.filter(ended_at__gte=after.ended_at)
         matches = later.exclude(ended_at=after.ended_at, pk__lte=after.pk).reverse()
@@ -77,7 +74,7 @@ def page_of(
 
 
 def _played_by(player: User) -> MatchQuerySet:
-    # The state is compared through a function, so that the search starts from the player's seats.
-    # Given the bare column, SQLite would walk the index of every finished match.
+    # Wrapping `state` in Lower() stops SQLite from scanning the index of all finished matches,
+    # so the query starts from the player's seats instead.
     matches = Match.objects.of(player).alias(unindexed_state=Lower("state"))
     return matches.filter(unindexed_state=Match.State.FINISHED)

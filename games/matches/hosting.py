@@ -1,4 +1,4 @@
-"""Who may act for the host, so that an absent host holds nobody up."""
+"""Lets another player deal when the host is absent."""
 
 from collections.abc import Collection
 
@@ -14,10 +14,7 @@ def connected(table: Snapshot | Change) -> frozenset[int]:
 
 
 def stands_in(table: Snapshot | Change, user: User, present: Collection[int]) -> bool:
-    """Whether the user is a connected player whose host is offline.
-
-    At a slow table nobody counts as offline, so any player may deal once it is full.
-    """
+    """Whether the user may deal for the host: if the host is offline, or a slow table is full."""
     if table.match.is_slow:
         return bool(table.seat_of(user)) and len(table.seats) == table.match.size
     return bool(table.seat_of(user)) and user.pk in present and table.match.host_id not in present

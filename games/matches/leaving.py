@@ -39,7 +39,7 @@ def come_back(*, match_id: int, user: User) -> None:
 
 
 def excuse_no_shows(*, match_id: int) -> list[int]:
-    """Let a bot play for those who have neither moved nor opened the table. Returns their ids."""
+    """Let bots play for users who have neither moved nor opened the table, and return their ids."""
     with changing(match_id) as change:
         present = hosting.connected(change)
         missing = [
@@ -53,8 +53,8 @@ def excuse_no_shows(*, match_id: int) -> list[int]:
 
 
 def leave_everything(*, user: User, by_choice: bool = False) -> None:
-    """Leave every unfinished match: for a ban, or by choice, for a deleted account."""
-    Match.objects.unfinished().of(user).lock()  # All first, because ending one locks ratings.
+    """Remove a banned or (with `by_choice`) self-deleted user from all unfinished matches."""
+    Match.objects.unfinished().of(user).lock()  # Lock matches before ending one locks ratings.
     for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
         with changing(match_id) as change:
             seat = change.seat_of(user)
@@ -74,7 +74,7 @@ def depart(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = F
 
 
 def ending_without(table: Snapshot | Change, seat: Seat) -> Match.EndReason | None:
-    """How the match ends if this player leaves, or None if it goes on."""
+    """Return how the match would end if this player left, or None if it would continue."""
     is_a_duel = len(table.seats) == 2 and not table.has_companions
     if is_a_duel and not table.seats[1 - seat.index].has_left:
         return Match.EndReason.LEFT
@@ -84,7 +84,7 @@ def ending_without(table: Snapshot | Change, seat: Seat) -> Match.EndReason | No
 
 
 def mark_as_left(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = False) -> None:
-    # No cooldown if no other person is still playing.
+    # Leaving does not count towards a cooldown if no other person is still playing.
     others_stay = any(person != seat and not person.has_left for person in change.people)
     excused = excused or not others_stay
     for leaver in change.on_phone_with(seat):

@@ -1,4 +1,4 @@
-"""Speeding up the bots, for someone who has no other player to keep up with them."""
+"""The "fast bots" setting, for a player whose only opponents are bots."""
 
 from django.utils.translation import gettext_lazy as _
 
@@ -17,6 +17,6 @@ def set_fast_bots(*, match_id: int, user: User, fast: bool) -> None:
 
 
 def likes_fast_bots(user: User) -> bool:
-    """The pace of the user's last match alone with bots."""
+    """Whether the user had fast bots on in their last match against bots only."""
     solo = user.seats.filter(match__fast_bots__isnull=False).order_by("-pk")
     return bool(solo.values_list("match__fast_bots", flat=True).first())

@@ -1,7 +1,7 @@
-"""Several people on one phone.
+"""Lets several people play on one phone.
 
 The phone's user holds one seat, like any player. The others are that seat's *companions*: seats
-with a name and no user. They follow it when it is handed over, and leave when it leaves.
+with a name and no user. Companions are handed over, and leave, together with the user's seat.
 """
 
 import zlib
@@ -41,13 +41,13 @@ def seat_companion(change: Change, own: Seat, name: str, **fields: Any) -> None:
 
 
 def bring_companions(change: Change, own: Seat, *, before: Seat) -> None:
-    """Seat those who shared this phone in the previous match, as far as there is room."""
+    """Seat the people who shared this phone in the previous match, while there are free seats."""
     for seat in before.companions.all()[: change.match.size - len(change.seats)]:
         seat_companion(change, own, seat.given_name, earlier_wins=seat.series_wins)
 
 
 def seat_to_reveal(snapshot: Snapshot, *, user: User, number: int) -> Seat:
-    """The seat on turn after `number` moves, if it is played from this user's phone."""
+    """Return the seat on turn after `number` moves. Refuse unless it is on this user's phone."""
     own = snapshot.require_seat(user)
     if not snapshot.match.is_playing or (turn := snapshot.view(None).turn) is None:
         raise NotPlaying
@@ -61,7 +61,7 @@ def seat_to_reveal(snapshot: Snapshot, *, user: User, number: int) -> Seat:
 
 
 def last_names(user: User) -> list[str]:
-    """Who was on this user's phone the last time that it was shared, the user first."""
+    """Return the names from the last match in which the user shared their phone, theirs first."""
     latest = Seat.objects.filter(companion_of__user=user).order_by("-pk").first()
     if latest is None:
         return [user.own_name] if user.own_name else []
@@ -70,19 +70,19 @@ def last_names(user: User) -> list[str]:
 
 
 def given_names(user: User) -> list[str]:
-    """Every name that was typed on this user's phone."""
+    """Return every player name that the user has typed in for a shared-phone match."""
     names = Seat.objects.on_phone_of(user).exclude(given_name="").order_by("given_name")
     return list(names.values_list("given_name", flat=True).distinct())
 
 
 def erase_names(user: User) -> None:
-    """The caller then sends `appearance_changed`, which redraws the matches."""
+    """Erase the names typed on the user's phone. The caller must send `appearance_changed`."""
     Match.objects.of(user).lock()
     Seat.objects.on_phone_of(user).exclude(given_name="").update(given_name="")
 
 
 def _avatar_for(name: str, seats: Sequence[Seat]) -> str:
-    """A face that is free at this table. A name gets the same one next time, if it can."""
+    """Pick an avatar unused at this table. A name gets the same avatar each time if it is free."""
     faces, taken = list(AVATARS), {seat.face for seat in seats}
     start = zlib.crc32(name_key(name).encode()) % len(faces)
     return next(face for face in faces[start:] + faces[:start] if face not in taken)

@@ -1,4 +1,4 @@
-"""Practice: playing on against bots from a position of a finished match."""
+"""Practice matches, which continue against bots from a position in a finished match."""
 
 from dataclasses import dataclass, replace
 from itertools import count, pairwise
@@ -28,29 +28,29 @@ class NothingLeftToPlay(Refused):
 
 @dataclass(frozen=True)
 class Start:
-    """Where a practice match begins. Its record holds the new hidden cards."""
+    """The starting position of a practice match. In `record`, the unseen cards are redealt."""
 
     record: Record
     seat: int
-    seats: tuple[Seat, ...]  # Of the finished match.
+    seats: tuple[Seat, ...]  # The seats of the original match.
 
     @classmethod
     def at(cls, match: Match, *, moves: int, seat: int) -> Self:
-        """Raises NotOver, Invalid or NothingLeftToPlay."""
+        """Build the position after `moves` moves. Raises NotOver, Invalid or NothingLeftToPlay."""
         record = reveal(match)
         if not (0 <= moves <= len(record.moves) and 0 <= seat < len(record.players)):
             raise Invalid
         if moves == len(record.moves) and record.replay().over:
             raise NothingLeftToPlay
-        # The finished match's seed is public, so nothing that is dealt here may follow from it.
+        # The finished match's seed is public, so redeal the hidden cards without using it.
         record = redealt(record, moves=moves, seat=seat, rng=SystemRandom())
         return cls(record, seat, tuple(Seat.objects.filter(match=match.pk)))
 
 
 def play_on(*, user: User, start: Start) -> Match:
-    """Bots keep their seats, and normal bots take those of the other people."""
+    """Start a practice match. Bots keep their seats, and normal-level bots replace other people."""
     record, secret = start.record, creation.new_seed()
-    # Before the transaction, which on SQLite holds up every move.
+    # Replay before the transaction, because on SQLite it blocks moves in every other match.
     game = replace(record.replay(), shuffle=ListedShuffle(record.piles, FairShuffle(secret)))
     on_turn = [*(made.seat for made in record.moves), game.turn]
     with transaction.atomic():

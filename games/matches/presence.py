@@ -1,4 +1,4 @@
-"""Who has which page open, across all processes."""
+"""Tracks who has which page open, across all server processes."""
 
 from collections.abc import Collection, Mapping
 from datetime import timedelta
@@ -25,7 +25,7 @@ class Attendance(NamedTuple):
 
 
 class Shard(NamedTuple):
-    """One worker's part of the site's work: the ids that leave `number` when divided by `of`."""
+    """One worker's part of the background work: the ids for which `id % of == number`."""
 
     number: int = 0
     of: int = 1
@@ -40,13 +40,13 @@ def shard_of(worker: str) -> Shard:
 def sign_on(*, worker: str) -> bool:
     """Record this worker's heartbeat and delete dead workers.
 
-    Return True if its own row was missing, in which case it must report its visitors again.
+    Return True if this worker's row was missing, in which case it must report its visitors again.
     """
     now = timezone.now()
     known = Worker.objects.filter(name=worker).update(seen_at=now)
     if not known:
         Worker.objects.create(name=worker, seen_at=now)
-    # After an outage every worker looks dead. Skip locked rows: those are being updated now.
+    # After an outage every worker looks dead, so skip locked rows: their workers are updating them.
     silent = Worker.objects.exclude(
         seen_at__range=(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER)
     )
@@ -60,7 +60,7 @@ def sign_on(*, worker: str) -> bool:
 
 @transaction.atomic
 def report(*, worker: str, places: Mapping[Place, Attendance]) -> None:
-    """Replace this worker's presence rows for these places."""
+    """Replace this worker's Presence rows for the given pages (match ids, or None for the rest)."""
     these = Q(match__in=[place for place in places if place is not None])
     Presence.objects.filter(
         these | Q(match=None) if None in places else these, worker=worker

@@ -1,4 +1,4 @@
-"""An ordinary move travels with its announcement, so other processes need no query to show it."""
+"""Sends a move inside its group message, so other processes can show it without a query."""
 
 from collections.abc import Mapping
 from copy import copy
@@ -17,7 +17,7 @@ _TIMES = ("turn_started_at", "deadline")
 
 
 def describe(before: Snapshot, after: Snapshot, changed: Mapping[str, Any]) -> dict[str, Any]:
-    """Empty unless one move, and its times, are all that changed."""
+    """Serialise the move for a group message. Return {} if anything else changed, bar its times."""
     is_ordinary = (
         settings.REDIS_URL
         and changed.keys() == {"move_count", *_TIMES}
@@ -31,7 +31,7 @@ def describe(before: Snapshot, after: Snapshot, changed: Mapping[str, Any]) -> d
 
 
 def apply(match_id: int, version: int, relayed: Mapping[str, Any]) -> None:
-    """Advance this process's snapshot, if it is of the version just before."""
+    """Apply a relayed move to this process's cached snapshot, if that is one version behind."""
     known = snapshots.cached(match_id)
     if not (known and known._game and known.match.version == version - 1):
         return

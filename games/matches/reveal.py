@@ -1,4 +1,4 @@
-"""The only access to all hands, the deck and the seed. It is refused until the match is over."""
+"""The only way to read a match's hands, deck and seed. It refuses until the match is over."""
 
 from collections.abc import Iterator
 from itertools import accumulate
@@ -9,7 +9,7 @@ from games.models import Match, Seat, StoredMove
 from games.rules import FairShuffle, Game
 from games.rules.record import Ending, Player, Record, RecordedMove, record_moves
 
-# The record's format has a fixed list of reasons, in which an organiser counts as a moderator.
+# The game record format has a fixed list of end reasons, so other reasons map to the closest one.
 _RECORDED_AS: dict[str, str] = {
     Match.EndReason.TIME: Match.EndReason.MODERATOR.value,
     Match.EndReason.RESTORED: Match.EndReason.ABANDONED.value,
@@ -17,7 +17,7 @@ _RECORDED_AS: dict[str, str] = {
 
 
 def reveal(match: Match) -> Record:
-    """The whole match as a record. Raises NotOver."""
+    """Return the full game record, hidden cards included. Raises NotOver if it is unfinished."""
     if not match.is_finished:
         raise NotOver
     deal = snapshots.deal_of(match)
@@ -42,7 +42,7 @@ def reveal(match: Match) -> Record:
 
 
 def reveal_games(match: Match) -> tuple[Iterator[Game], tuple[str, ...]]:
-    """The deal and the game after each move, and who made each for its seat. Raises NotOver."""
+    """Return every game state from the deal on, and each move's `by` value. Raises NotOver."""
     if not match.is_finished:
         raise NotOver
     log = snapshots.moves_after(match.pk, 0)
@@ -51,7 +51,7 @@ def reveal_games(match: Match) -> tuple[Iterator[Game], tuple[str, ...]]:
 
 
 def _times(match: Match) -> list[str | None]:
-    """A move that was taken over was not made in this match, and so has no time."""
+    """Return each move's timestamp, or None for moves that a practice match copied."""
     taken_over = match.practice_from or 0
     own = StoredMove.objects.filter(match_id=match.pk, number__gt=taken_over)
     times = (at.isoformat(timespec="milliseconds") for at in own.values_list("at", flat=True))

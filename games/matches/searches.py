@@ -1,4 +1,4 @@
-"""Ending quick match searches that found nobody. It is here because a deal ends them too."""
+"""Cancels quick match searches. It is in this package because dealing a match cancels them."""
 
 from django.db.models import QuerySet
 
@@ -7,7 +7,6 @@ from games.models import Ticket
 
 
 def give_up(tickets: QuerySet[Ticket]) -> None:
-    """Delete those of the tickets that have no match."""
     count, _by_model = tickets.filter(match=None).delete()
     if count:
         searches_given_up.send(Ticket, count=count)

@@ -1,4 +1,4 @@
-"""Adding and removing seats before the deal. The caller holds the `Change`."""
+"""Adds and removes seats before the deal, inside the caller's `changing()` block."""
 
 from itertools import count
 from typing import Any
@@ -35,7 +35,7 @@ def was_removed(match: Match, user: User) -> bool:
 
 
 def ensure_welcome(match: Match, user: User) -> None:
-    """A blocked user gets the same answer as a removed one, which does not reveal the block."""
+    """Refuse blocked and removed users with the same message, so that a block is not revealed."""
     seated = list(Seat.objects.filter(match=match.pk).values_list("user", flat=True))
     if user.blocks.filter(blocked__in=seated).exists():
         raise NotAllowed(_("You have blocked someone at this table."))
@@ -61,16 +61,13 @@ def seat_bot(change: Change, level: Level, **fields: Any) -> None:
 
 def end_searches(change: Change) -> None:
     """Cancel the players' quick match searches, so that none is pulled away from this table."""
-    if change.match.is_slow:  # Nobody has to stay at this one.
+    if change.match.is_slow:  # Players need not stay at a slow table, so they keep searching.
         return
     searches.give_up(Ticket.objects.filter(user__in=[seat.user_id for seat in change.people]))
 
 
 def vacate(change: Change, seat: Seat) -> None:
-    """Remove a seat, with its companions.
-
-    If it was the host's, the next person hosts; with nobody left, the table closes.
-    """
+    """Remove a seat and its companions. Reassign the host, or close a table left with no users."""
     for companion in [other for other in change.seats if other.companion_of_id == seat.pk][::-1]:
         vacate(change, companion)
     change.seats.remove(seat)
@@ -84,7 +81,7 @@ def vacate(change: Change, seat: Seat) -> None:
 
 
 def close(change: Change) -> None:
-    # Clearing `previous` lets that match have another rematch.
+    # Clearing `previous` lets the previous match have another rematch.
     change.set(state=Match.State.CLOSED, ended_at=change.now, host_id=None, previous_id=None)
 
 

@@ -14,7 +14,7 @@ from khouki_site.common.refusals import Refused
 
 
 def carry_matches(*, guest: User, user: User) -> None:
-    """Signing in ends the guest's session, so the account takes every seat that it may."""
+    """Move the guest's seats to the account where allowed, as signing in ends the guest session."""
     SeatRequest.objects.filter(user=guest).delete()
     _carry_finished(guest, user)
     for match_id in Match.objects.unfinished().of(guest).ids_in_lock_order():
@@ -22,12 +22,12 @@ def carry_matches(*, guest: User, user: User) -> None:
             seat = change.require_seat(guest)
             if _may_carry(change, seat, guest, user):
                 handovers.hand_over(change, seat, User.objects.get(pk=user.pk))
-            elif change.match.is_waiting:  # Nobody could play the guest's seat after the deal.
+            elif change.match.is_waiting:  # The guest is gone, so free the seat before the deal.
                 seating.vacate(change, seat)
 
 
 def warnings(guest: User) -> list[str]:
-    """What may stay behind. The account is not known yet, and a block must not show."""
+    """Warn of matches that may not transfer. The wording is vague so as not to reveal a block."""
     shared = Seat.objects.filter(match__seats__user=guest, user__kind=User.Kind.REGISTERED)
     found = []
     if shared.exists():
@@ -57,7 +57,7 @@ def _carry_finished(guest: User, user: User) -> None:
 
 
 def _may_carry(change: Change, seat: Seat, guest: User, user: User) -> bool:
-    """Signing in is no way around a sanction, a cooldown, a removal or a block."""
+    """Whether the account may take the seat: no sanction, cooldown, removal or block forbids it."""
     if seat.departure == Seat.Departure.REMOVED or change.seat_of(user):
         return False
     others = {person.user_id for person in change.people} - {guest.pk}

@@ -1,4 +1,4 @@
-"""What is special to slow matches, which have days for a move."""
+"""Limits and deadlines for slow matches, which allow days for each move."""
 
 from datetime import datetime, timedelta
 
@@ -11,7 +11,7 @@ from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Refused
 
 MOST_UNFINISHED = 20
-SHORT_OF_TIME = 0.25  # The player is reminded when this share of their time is left.
+SHORT_OF_TIME = 0.25  # The player is reminded when this fraction of their time is left.
 
 
 class TooManySlowMatches(Refused):
@@ -21,7 +21,6 @@ class TooManySlowMatches(Refused):
 
 
 def ensure_room_for(match: Match, user: User) -> None:
-    """Refuse a seat in a slow match to someone who has the most already."""
     if not match.is_slow:
         return
     seats = Seat.objects.filter(user=user, left_at=None, match__clock__gte=DAY)
@@ -30,7 +29,7 @@ def ensure_room_for(match: Match, user: User) -> None:
 
 
 def next_deadline(match: Match, now: datetime) -> datetime:
-    """A person's turn has two: the reminder, and then the timeout."""
+    """Return the time of the turn's reminder or, once that has passed, of its timeout."""
     assert match.clock
     assert match.turn_ends_at
     reminder = match.turn_ends_at - timedelta(seconds=match.clock * SHORT_OF_TIME)
@@ -43,5 +42,5 @@ def is_short_of_time(match: Match) -> bool:
 
 
 def short_outages() -> timedelta:
-    """The running total of the site's short outages."""
+    """Return the site's total downtime from outages too short to shift slow deadlines at once."""
     return Pulse.objects.values_list("short_outages", flat=True).first() or timedelta()

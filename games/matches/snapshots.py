@@ -18,8 +18,8 @@ from games.rules import FairShuffle, Game, Move, View, move_from_json, view
 from games.rules.moves import cards_from_json
 from games.rules.shuffle import ListedShuffle, Shuffle
 
-KEPT = 2000  # More than the tables that one process can serve.
-KEPT_FINISHED = 200  # These are wanted only while their results are open.
+KEPT = 2000  # Cache size. It exceeds the number of tables that one process can serve.
+KEPT_FINISHED = 200  # Finished matches are needed only while their result page is open.
 
 
 class HasSeats:
@@ -37,16 +37,16 @@ class HasSeats:
         return seat
 
     def holder_of(self, seat: Seat) -> Seat:
-        """The seat whose user answers for this one: itself, unless it is a companion."""
+        """Return the phone owner's seat for a companion's seat, or else the seat itself."""
         return next((own for own in self.seats if own.pk == seat.companion_of_id), seat)
 
     def on_phone_with(self, seat: Seat) -> list[Seat]:
-        """The seats that are played from the same phone as this one, itself included."""
+        """Return all the seats played from the same phone as `seat`, including `seat`."""
         holder = seat.companion_of_id or seat.pk
         return [other for other in self.seats if holder in (other.pk, other.companion_of_id)]
 
     def index_of_reader(self, user: User | None) -> int | None:
-        """The seat to call "you". On a shared phone there is no telling who reads."""
+        """Return the seat index to label "you", or None for a spectator or a shared phone."""
         own = self.seat_of(user)
         return own.index if own and len(self.on_phone_with(own)) == 1 else None
 
@@ -60,15 +60,12 @@ class HasSeats:
 
     @property
     def people(self) -> list[Seat]:
-        """The seats that have a user: one for each phone."""
+        """Return the seats that have a user, which excludes bots and shared-phone companions."""
         return [seat for seat in self.seats if seat.user_id]
 
     @property
     def is_solo(self) -> bool:
-        """Whether only one user has a seat.
-
-        A player who left still counts, as they may return.
-        """
+        """Whether at most one user has a seat. Players who left count, as they may return."""
         return len(self.people) < 2
 
 
@@ -80,7 +77,7 @@ class Snapshot(HasSeats):
     seats: tuple[Seat, ...]
     # Holds the hidden cards, so only games.matches may read it. Other code calls view().
     _game: Game | None = field(repr=False)
-    moved_by: tuple[str, ...]  # For each move: "", or who made it for the seat.
+    moved_by: tuple[str, ...]  # Each move's `StoredMove.by`: "bot" or "clock" if automatic.
 
     def view(self, seat: int | None) -> View:
         assert self._game is not None, "There is no game before the deal."
@@ -93,14 +90,14 @@ _lock = threading.Lock()
 
 
 def load(match: Match) -> Snapshot:
-    """The match's snapshot, at this row's version or a later one."""
+    """Return a snapshot of the match that is at least as new as `match.version`."""
     known = cached(match.pk)
     if known and known.match.version == match.version:
         return known
     while True:
         snapshot = read(match)
         match = Match.objects.get(pk=match.pk)
-        if match.version == snapshot.match.version:  # No write came between the reads.
+        if match.version == snapshot.match.version:  # The match did not change while being read.
             cache_on_commit(snapshot)
             return snapshot
 
@@ -119,18 +116,18 @@ def read(match: Match) -> Snapshot:
 
 
 def moves_after(match_id: int, number: int) -> list[tuple[Move, str]]:
-    """Each with who made it for the seat, if anyone did."""
+    """Return the moves after move `number`, each with its `StoredMove.by` value."""
     log = StoredMove.objects.filter(match=match_id, number__gt=number)
     return [(_parsed(text), by) for text, by in log.values_list(Cast("move", TextField()), "by")]
 
 
-@lru_cache(maxsize=2048)  # There are only so many different moves.
+@lru_cache(maxsize=2048)  # Few distinct moves exist, so most calls hit the cache.
 def _parsed(text: str) -> Move:
     return move_from_json(json.loads(text))
 
 
 def earlier_views(snapshot: Snapshot, *, since: int) -> Iterator[View]:
-    """What a spectator saw before each move, from the one that followed `since` moves."""
+    """Yield the spectator's view before each move, skipping the first `since` moves."""
     history = snapshot.view(None).history
     if since < len(history):
         game = deal_of(snapshot.match)
@@ -141,7 +138,7 @@ def earlier_views(snapshot: Snapshot, *, since: int) -> Iterator[View]:
 
 
 def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
-    """The log only grows, so an older snapshot saves replaying the moves that it has."""
+    """Return the cached game to replay from (moves are append-only), or else the initial deal."""
     known = cached(match.pk)
     is_earlier = (
         known
@@ -167,7 +164,7 @@ def cached(match_id: int) -> Snapshot | None:
 
 
 def cache_on_commit(snapshot: Snapshot) -> None:
-    """Cache it after the commit, so that a rollback is never shown."""
+    """Cache the snapshot after the commit, so that rolled-back state is never shown."""
     transaction.on_commit(lambda: cache(snapshot))
 
 

@@ -1,7 +1,4 @@
-"""The writes that run at every move or second, or for thousands of rows, in plain SQL.
-
-Building one with the ORM takes several times as long as running it.
-"""
+"""Raw SQL for hot queries, which take the ORM several times longer to build than to run."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -41,7 +38,7 @@ def insert_move(**fields: Any) -> None:
 
 
 def insert_moves(match_id: int, moves: Iterable[tuple[int, dict[str, Any]]], at: datetime) -> None:
-    """A match's first moves, each with its seat."""
+    """Bulk-insert a match's first moves, given as (seat index, move) pairs."""
     sql = (
         'INSERT INTO games_storedmove (match_id, number, seat, move, "by", "at") '
         "VALUES (%s, %s, %s, %s, '', %s)"
@@ -62,7 +59,7 @@ def update_match(match_id: int, **fields: Any) -> None:
 
 
 def move_pulse(last: datetime, now: datetime) -> bool:
-    """Set the pulse to `now` if it is still at `last`."""
+    """Set the heartbeat to `now` if it still equals `last` (compare-and-swap)."""
     sql = "UPDATE games_pulse SET at = %s WHERE id = 1 AND at = %s"
     with connection.cursor() as cursor:
         cursor.execute(sql, [*map(connection.ops.adapt_datetimefield_value, (now, last))])
@@ -70,7 +67,7 @@ def move_pulse(last: datetime, now: datetime) -> bool:
 
 
 def _row(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
-    """Quoted column names, with their values as the database takes them."""
+    """Map quoted column names to values prepared for the database."""
     database = connections[DEFAULT_DB_ALIAS]
     fields = {field.attname: field for field in model._meta.concrete_fields}
     return {

@@ -1,4 +1,4 @@
-"""Opening a table, and what people do at it before the deal."""
+"""Opening a table, and the actions available in its waiting room."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -34,7 +34,7 @@ def open_table(
     is_slow = TimeControl(clock).is_slow
     if public and is_slow:
         raise Refused(_("Only a private table can have days for a move."))
-    # Slow tables wait for days, and have a limit of their own.
+    # Slow tables can wait for days, so they have a separate limit and are not counted here.
     waiting = Match.objects.filter(host=host, state=Match.State.WAITING).exclude(IS_SLOW)
     if not is_slow and waiting.count() >= MOST_WAITING_TABLES:
         raise Refused(_("Several of your tables are still waiting. Use or leave one of them."))
@@ -59,7 +59,7 @@ def play_bot(*, user: User, level: Level = Level.NORMAL, size: int = 2, ruleset:
 
 @transaction.atomic
 def play_on_one_phone(*, user: User, names: Sequence[str], ruleset: Ruleset) -> Match:
-    """Deal to these people, in this order. The user's own seat takes the first name."""
+    """Start a match for the named people, seated in order. The first name is the user's own."""
     ensure_may_host(user)
     for name in names:
         ensure_name_was_not_removed(name, user=user)
@@ -125,7 +125,7 @@ def ensure_name_is_free(match: Match, name: str) -> None:
 
 
 def _has_guest_named(seats: QuerySet[Seat], name: str) -> bool:
-    """Someone who shares a phone counts as a guest."""
+    """Whether a guest or a shared-phone player in these seats has this name."""
     names = seats.values_list("given_name", "user__guest_name")
     return any(name_key(given or own or "") == name_key(name) for given, own in names)
 
@@ -137,7 +137,7 @@ def leave(*, match_id: int, user: User) -> None:
 
 
 def add_bot(*, match_id: int, user: User, level: Level, last_seat_id: int | None = None) -> None:
-    """Seat a bot, unless one of this level has come since `last_seat_id`: that is a second tap."""
+    """Seat a bot, unless one of this level was added after `last_seat_id` (a double tap)."""
     with changing(match_id) as change:
         change.ensure_waiting(host=user)
         newer = [seat for seat in change.seats if last_seat_id and seat.pk > last_seat_id]
@@ -157,7 +157,7 @@ def remove(*, match_id: int, user: User, seat_id: int) -> None:
 
 
 def part_after_block(*, user: User, other: User, **signal: Any) -> None:
-    """Listens to `block_added`. Before the deal, a host removes the other; anyone else leaves."""
+    """On `block_added`, leave shared waiting rooms or, as their host, remove the blocked user."""
     shared = Match.objects.filter(state=Match.State.WAITING).of(user).of(other)
     for match_id in shared.ids_in_lock_order():
         with changing(match_id) as change:
@@ -203,7 +203,7 @@ def set_ruleset(*, match_id: int, user: User, ruleset: Ruleset) -> None:
 
 
 def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
-    """Deal now. Empty seats are dropped, unless one has emptied since the user last looked."""
+    """Deal, dropping empty seats. Refuse if fewer seats are filled than the user last saw."""
     with changing(match_id) as change:
         stands_in = hosting.stands_in(change, user, hosting.connected(change))
         change.ensure_waiting(host=None if stands_in else user)

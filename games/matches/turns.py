@@ -1,5 +1,3 @@
-"""Making a move, for a person or a bot."""
-
 from random import SystemRandom
 
 from accounts.models import User
@@ -13,14 +11,11 @@ from games.rules import IllegalMove, Move, move_to_json, view
 
 
 def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
-    """Store the move that follows `number` moves, and announce it.
-
-    Raises StaleMove, NotYourTurn, AgainstTheRules or another refusal, and changes nothing.
-    """
+    """Store and broadcast the user's move. Refuse it if `number` is not the current move count."""
     with changing(match_id) as change:
         seat = change.require_seat(user)
         change.ensure_playing()
-        if statements.has_any_sanction(user.pk):  # Few players do, so few need the full check.
+        if statements.has_any_sanction(user.pk):  # Cheap pre-check: few players have a sanction.
             ensure_may_play(user)
         if seat.has_left:
             raise HasLeft
@@ -35,7 +30,7 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
 
 
 def add_bot_move(change: Change, *, by: str = "") -> None:
-    """Let a bot make the move: at its own level, or at normal level in a person's seat."""
+    """Make a bot's move. A bot that stands in for a person plays at the normal level."""
     seat = change.on_turn
     level = Level(seat.bot or Level.NORMAL)
     add_move(change, choose_move(level, view(change.game, seat.index), SystemRandom()), by=by)
@@ -59,7 +54,7 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
         by=by,
         at=change.now,
     )
-    if change.game.over and all(one.has_left for one in change.seats):  # No-shows, all of them.
+    if change.game.over and all(one.has_left for one in change.seats):  # All were no-shows.
         endings.end(change, Match.EndReason.ABANDONED)
     elif change.game.winner is not None:
         endings.end(change, Match.EndReason.WON, winner=change.seats[change.game.winner])

@@ -14,13 +14,13 @@ CLOSED_TABLES_KEPT = timedelta(days=2)
 
 
 class MatchData(UserData):
-    """A deleted player's matches stay for the others, without the name."""
+    """A deleted user's matches are kept for the other players, with the user's name removed."""
 
     models = (Match, MatchEvent, Presence, Seat, SeatRequest)
     keeps_guests = ("seats",)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Link to each match's record, because replaying thousands here would delay live ones."""
+        """Export links to game records, as replaying thousands here would delay live matches."""
         finished = user.seats.filter(match__state=Match.State.FINISHED).order_by("pk")
         rows = finished.values(
             "place",
@@ -70,6 +70,6 @@ class MatchData(UserData):
         return signing_in.warnings(guest)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
-        """Tables that closed before the deal, once their chat has expired."""
+        """Return the tables that closed before the deal and have no chat messages left."""
         closed = Match.objects.filter(state=Match.State.CLOSED, messages=None)
         return [closed.filter(ended_at__lt=now - CLOSED_TABLES_KEPT)]

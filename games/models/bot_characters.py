@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.bots import Level
 
-# By `Seat.bot_number`, from 1. The faces are static/art/bot-<level>[-<number>].svg.
+# Indexed by `Seat.bot_number` - 1. The avatars are static/art/bot-<level>[-<number>].svg.
 CHARACTERS = {
     Level.EASY.value: (
         _("Bot Fluffy"),

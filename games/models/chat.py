@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games.models.match import Match
 
-# Stored by key, and so shown in each reader's language. A key is never reused.
+# Messages store a phrase's key, so each reader sees it in their own language. Never reuse a key.
 PHRASES = {
     "hello": _("Hello!"),
     "luck": _("Good luck!"),
@@ -31,7 +31,7 @@ LONGEST_MESSAGE = 200
 
 
 class ChatMessage(models.Model):
-    """Either a ready-made phrase or reaction, or typed text."""
+    """A chat message holds either the key of a preset phrase or reaction, or typed text."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="messages")
     user = models.ForeignKey(User, models.CASCADE, related_name="chat_messages")

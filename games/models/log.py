@@ -1,4 +1,4 @@
-"""What happened in a match. Every position follows from the seed and the moves."""
+"""A match's log. Any position can be rebuilt from the shuffle seed and the stored moves."""
 
 from django.db import models
 
@@ -11,7 +11,7 @@ class Seed(models.Model):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
     secret = models.BinaryField(max_length=32)
-    # A practice match's deck and first reshuffles, which fit the moves that it took over.
+    # Practice matches only: a fixed deck and reshuffles that agree with the copied moves.
     piles = models.JSONField(null=True, blank=True)
 
     class Meta:
@@ -23,15 +23,15 @@ class Seed(models.Model):
 
 class StoredMove(models.Model):
     class By(models.TextChoices):
-        """Who moved, when a person's seat was played for them."""
+        """What made a move on a person's behalf: a timeout, or a bot standing in for them."""
 
         CLOCK = "clock"
         BOT = "bot"
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
-    number = models.PositiveSmallIntegerField()  # From 1.
+    number = models.PositiveSmallIntegerField()  # The first move is number 1.
     seat = models.PositiveSmallIntegerField()
-    move = models.JSONField()  # As written by `move_to_json`.
+    move = models.JSONField()  # Serialised by `move_to_json`.
     by = models.CharField(max_length=5, choices=By, blank=True)
     at = models.DateTimeField()
 
@@ -45,7 +45,7 @@ class StoredMove(models.Model):
 
 
 class MatchEvent(models.Model):
-    """Whatever changed a match other than a move."""
+    """A logged event other than a move, such as a player leaving or the match ending."""
 
     class Kind(models.TextChoices):
         LEFT = "left"
@@ -57,10 +57,10 @@ class MatchEvent(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=12, choices=Kind)
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
-    seat = models.PositiveSmallIntegerField(null=True, blank=True)  # A seat can change hands.
-    # A Departure, an EndReason, "from" or "to".
+    seat = models.PositiveSmallIntegerField(null=True, blank=True)  # The seat's index.
+    # Depending on `kind`: a Seat.Departure, a Match.EndReason, or "from" or "to" for a handover.
     detail = models.CharField(max_length=10, blank=True)
-    excused = models.BooleanField(default=False)  # If so, leaving brings no cooldown.
+    excused = models.BooleanField(default=False)  # An excused departure causes no cooldown.
     after_move = models.PositiveSmallIntegerField()
     at = models.DateTimeField(db_index=True)
 

@@ -16,16 +16,13 @@ IS_SLOW = models.Q(clock__isnull=False, clock__gte=DAY)
 
 
 def new_code() -> str:
-    """60 random bits, without characters that are easy to confuse."""
+    """Return a match code of 60 random bits, without characters that are easy to confuse."""
     return "".join(secrets.choice("abcdefghijkmnpqrstuvwxyz23456789") for _ in range(12))
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def unfinished(self) -> Self:
-        """Written so that no index fits, and a search starts from a player's own seats.
-
-        SQLite would otherwise walk the whole site's unfinished matches, most of them slow ones.
-        """
+        """Uses exclude() so SQLite starts from a player's seats, not the large index on `state`."""
         return self.exclude(state__in=(Match.State.FINISHED, Match.State.CLOSED))
 
     def playing(self) -> Self:
@@ -42,7 +39,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.filter(seats__user=user)
 
     def of_any(self, *users: User) -> Self:
-        """A match comes once for each of them who sits at it."""
+        """Filter to matches with any of these users. A match appears once per matching user."""
         return self.filter(seats__user__in=users)
 
     def being_played_by(self, user: User) -> Self:
@@ -53,7 +50,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.filter(public=models.Value(True))
 
     def ids_in_lock_order(self) -> list[int]:
-        """For changing several matches in one transaction, without a deadlock."""
+        """Return the ids in ascending order, the order to lock matches in to avoid deadlocks."""
         return list(self.order_by("pk").values_list("pk", flat=True))
 
     def lock(self) -> None:
@@ -87,26 +84,26 @@ class Match(models.Model):
     code = models.CharField(_("code"), max_length=12, unique=True, default=new_code)
     state = models.CharField(_("state"), max_length=10, choices=State, default=State.WAITING)
     origin = models.CharField(_("origin"), max_length=10, choices=Origin, default=Origin.TABLE)
-    ruleset = models.CharField(max_length=20, default="classic")  # A name: see `rules`.
+    ruleset = models.CharField(max_length=20, default="classic")  # A key of RULESETS.
     size = models.PositiveSmallIntegerField(_("seats"))
-    # For invited players, before the deal. It is counted here so that showing it takes no query.
+    # The number of seats reserved for invited players, denormalised to save a query.
     kept_seats = models.PositiveSmallIntegerField(default=0, db_default=0)
     public = models.BooleanField(_("public"), default=False)
     rated = models.BooleanField(_("rated"), default=False)
     clock = models.PositiveIntegerField(_("seconds a move"), null=True, blank=True)
-    shared_phone = models.BooleanField(default=False, db_default=False)  # It counts in no record.
-    fast_bots = models.BooleanField(null=True, blank=True)  # Set only for someone alone with bots.
+    shared_phone = models.BooleanField(default=False, db_default=False)  # Excluded from stats.
+    fast_bots = models.BooleanField(null=True, blank=True)  # None unless one user plays bots.
     host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     previous = models.OneToOneField(
         "self", models.SET_NULL, null=True, blank=True, related_name="rematch"
     )
 
     first = models.PositiveSmallIntegerField(null=True, blank=True)
-    seed_hash = models.CharField(max_length=64, blank=True)  # Practice has no seal.
-    # In a practice match, how many of the moves were taken over from another match.
+    seed_hash = models.CharField(max_length=64, blank=True)  # Empty for practice matches.
+    # In a practice match, the number of moves copied from the original match.
     practice_from = models.PositiveSmallIntegerField(null=True, blank=True)
     move_count = models.PositiveIntegerField(_("moves"), default=0)
-    # How many of those moves left their seat on turn, as a bird does.
+    # The number of moves after which the same seat moved again, as after a bird card.
     extra_moves = models.PositiveIntegerField(default=0, db_default=0)
     end_reason = models.CharField(_("ending"), max_length=10, choices=EndReason, blank=True)
 
@@ -114,13 +111,13 @@ class Match(models.Model):
     started_at = models.DateTimeField(_("started"), null=True, blank=True, db_index=True)
     ended_at = models.DateTimeField(_("ended"), null=True, blank=True)
     turn_started_at = models.DateTimeField(null=True, blank=True)
-    # When the timekeeper acts next: a bot's move, a reminder, a timeout, or giving up on the table.
+    # When the server must next act: a bot's move, a reminder, a timeout, or closing an idle table.
     deadline = models.DateTimeField(null=True, blank=True)
-    # In a slow match, how much of `Pulse.short_outages` this turn's clock already allows for.
+    # Slow matches only: the value of `Pulse.short_outages` when this turn's clock was last set.
     short_outages_seen = models.DurationField(null=True, blank=True)
 
     version = models.PositiveIntegerField(default=0)
-    # How many of those versions only gave time back. Pages need fetch nothing for them.
+    # The number of `version` increments that only adjusted the clock, and so need no page refetch.
     clock_shifts = models.PositiveIntegerField(default=0, db_default=0)
     # Chat and presence have their own versions, so they never invalidate a cached snapshot.
     chat_version = models.PositiveIntegerField(default=0)
@@ -166,7 +163,7 @@ class Match(models.Model):
 
     @property
     def is_annulled(self) -> bool:
-        """Reads the ledger, so a list of matches should prefetch `rating_entries`."""
+        """Whether the rated result was annulled. Prefetch `rating_entries` when listing matches."""
         counted = self.rated and self.is_finished
         return counted and any(entry.is_annulment for entry in self.rating_entries.all())
 
@@ -180,7 +177,7 @@ class Match(models.Model):
 
     @property
     def turn_ends_at(self) -> datetime | None:
-        """When a person on turn runs out of time, unless their clock has been shortened."""
+        """When the current turn times out, ignoring the shorter clock after repeated timeouts."""
         if self.is_playing and self.clock and self.turn_started_at:
             return self.turn_started_at + timedelta(seconds=self.clock)
         return None
@@ -191,7 +188,7 @@ class Match(models.Model):
 
     @property
     def may_change_rules(self) -> bool:
-        """A rematch keeps its rules, and a large table has no choice."""
+        """Whether the host may switch ruleset: not in a rematch, nor if only one fits the size."""
         choices = sum(self.size in ruleset.seat_counts for ruleset in RULESETS.values())
         return self.origin == Origin.TABLE and choices > 1
 
@@ -201,7 +198,7 @@ class Match(models.Model):
 
     @property
     def user_id_on_turn(self) -> int | None:
-        """Whose turn it is, from the move counts, so that lists need not replay the moves."""
+        """Work out whose turn it is from the move counts, so that lists need not replay moves."""
         if not self.is_playing or self.first is None:
             return None
         seats = self.seats.all()

@@ -1,4 +1,4 @@
-"""What a match allows, by how it was made. Ask `match.policy`, and never the origin itself."""
+"""What a match allows, depending on its origin. Check `match.policy` rather than the origin."""
 
 from dataclasses import dataclass
 
@@ -19,21 +19,21 @@ class Origin(models.TextChoices):
 
 @dataclass(frozen=True, kw_only=True)
 class Policy:
-    """The defaults are those of a friendly match."""
+    """The features and rules that a match has. The defaults suit a match between friends."""
 
-    rated: bool = False  # Only if `ratings.may_be_rated` agrees.
+    rated: bool = False  # Rating also requires `ratings.may_be_rated` to pass.
     coming_back: bool = True  # A player who left can take their seat again.
     seat_requests: bool = True  # A guest in another browser can ask for their seat.
-    hints: bool = True  # Only for a person who is alone with bots.
+    hints: bool = True  # Hints are offered only to a person whose opponents are all bots.
     coach: bool = False
     rematch: bool = True
-    deals_when_full: bool = False  # Otherwise the host deals.
-    no_show_abandons: bool = False  # A timeout before one's first move ends it with no result.
-    # Other tables wait for it. So the clock runs even for one person, and a timeout before
-    # one's first move hands the seat to a bot.
+    deals_when_full: bool = False  # If False, the host starts the match.
+    no_show_abandons: bool = False  # Timing out before one's first move abandons the match.
+    # Other tournament tables wait for this match, so the clock runs even with one human player,
+    # and timing out before one's first move hands the seat to a bot.
     part_of_a_round: bool = False
-    leaving_counts: bool = True  # Leaving a public one counts towards the leaver's cooldown.
-    counts_in_record: bool = True  # In a player's wins, badges and skill.
+    leaving_counts: bool = True  # Leaving a public match counts towards a cooldown.
+    counts_in_record: bool = True  # The match counts towards a player's wins, badges and skill.
 
 
 POLICIES = {

@@ -22,10 +22,10 @@ class Worker(models.Model):
 
 
 class Presence(models.Model):
-    """Someone with a match or the lobby open. Anonymous visitors share a row, with a count."""
+    """A user with a match or the lobby open. Anonymous visitors share one row, with a count."""
 
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="+")
-    # No constraints: a page can outlive its match or guest, which must not fail a bulk insert.
+    # No foreign key constraints: a page can outlive its match or user, and inserts must not fail.
     match = models.ForeignKey(
         Match, models.DO_NOTHING, null=True, db_constraint=False, related_name="presences"
     )
@@ -42,12 +42,12 @@ class Presence(models.Model):
 
 
 class Pulse(models.Model):
-    """The timekeepers' heartbeat: when any of them last ran. There is one row."""
+    """A single-row heartbeat of the job that handles deadlines, used to detect site downtime."""
 
     at = models.DateTimeField()
-    # Their total so far. A slow match takes its share only when its deadline comes.
+    # Total downtime from short outages. A slow match is credited its part when its deadline comes.
     short_outages = models.DurationField(default=timedelta)
-    # The two sides of the last large gap between pulses: a wrong clock, or a long stop.
+    # The start and end of the last large heartbeat gap, caused by a wrong clock or a long outage.
     jumped_from = models.DateTimeField(null=True, blank=True)
     jumped_to = models.DateTimeField(null=True, blank=True)
 

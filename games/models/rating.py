@@ -15,7 +15,7 @@ PROVISIONAL_MATCHES = 10
 
 
 class RatingEntry(models.Model):
-    """One line of the ledger. Lines are only ever added."""
+    """A rated result, or its annulment, in the append-only ledger that ratings are built from."""
 
     class Kind(models.TextChoices):
         RESULT = "result"
@@ -68,7 +68,7 @@ class Rating(models.Model):
 
 
 class RatingChange(models.Model):
-    """What one entry did to one rating."""
+    """The effect of one ledger entry on one player's rating."""
 
     entry = models.ForeignKey(RatingEntry, models.CASCADE, related_name="changes")
     user = models.ForeignKey(User, models.CASCADE, related_name="rating_changes")

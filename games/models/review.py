@@ -5,7 +5,7 @@ from games.models.match import Match
 
 
 class StoredReview(models.Model):
-    """The review of a finished match: a place in the queue, and then the result."""
+    """A queued job that analyses a finished match, and its result once done."""
 
     class State(models.TextChoices):
         WAITING = "waiting"

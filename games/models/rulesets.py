@@ -5,8 +5,6 @@ from games.rules import CLASSIC, PRETTY, RULESETS, Ruleset
 
 
 class RulesetName(models.TextChoices):
-    """How a ruleset is stored, and what players call it."""
-
     CLASSIC = CLASSIC.name, _("Classic")
     PRETTY = PRETTY.name, _("Pretty pigs")
 

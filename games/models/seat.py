@@ -15,7 +15,7 @@ BOT_NAMES = {level: names[0] for level, names in CHARACTERS.items()}
 
 class SeatQuerySet(models.QuerySet["Seat"]):
     def on_phone_of(self, user: User) -> Self:
-        """The user's own seats, and their companions."""
+        """Filter to the user's own seats and those of people who shared the user's phone."""
         own = Seat.objects.filter(user=user).values("pk")
         return self.filter(models.Q(user=user) | models.Q(companion_of__in=own))
 
@@ -38,13 +38,11 @@ class Seat(models.Model):
     companion_of = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="companions"
     )
-    # A name that was typed for this match, on a shared phone. It is shown instead of the user's.
+    # A name typed for this match on a shared phone. It is shown instead of the user's name.
     given_name = models.CharField(max_length=20, blank=True, default="", db_default="")
-    avatar = models.CharField(
-        max_length=10, blank=True, default="", db_default=""
-    )  # A companion's.
+    avatar = models.CharField(max_length=10, blank=True, default="", db_default="")
     youngest = models.BooleanField(default=False)
-    earlier_wins = models.PositiveIntegerField(default=0)  # The running score of rematches.
+    earlier_wins = models.PositiveIntegerField(default=0)  # Wins in earlier rematches.
 
     timeouts = models.PositiveSmallIntegerField(default=0)
     timeouts_in_a_row = models.PositiveSmallIntegerField(default=0)
@@ -83,12 +81,12 @@ class Seat(models.Model):
 
     @property
     def chosen_name(self) -> str:
-        """The name as it was typed, if there is one."""
+        """Return the name that the player chose, or "" for a bot or an unnamed player."""
         return self.given_name or (self.user.own_name if self.user else "")
 
     @property
     def face(self) -> str:
-        """The CSS classes of the picture."""
+        """Return the CSS classes of the seat's avatar."""
         if self.bot:
             return f"{self.bot} bot-{self._character + 1}" if self._character else self.bot
         return self.user.avatar if self.user else self.avatar

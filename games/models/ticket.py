@@ -5,12 +5,12 @@ from games.models.match import Match
 
 
 class Ticket(models.Model):
-    """A place in the quick match queue. It counts while an open page keeps renewing it."""
+    """A place in the quick match queue. It is active only while an open page keeps renewing it."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="ticket")
     size = models.PositiveSmallIntegerField(null=True, blank=True)  # None accepts any size.
     points = models.IntegerField()
-    # From `ratings.met_enough`. It is copied here because pairing reads it every second.
+    # Opponents at today's rated match limit with this user, cached as pairing runs every second.
     met_enough = models.JSONField(default=list, db_default=[], blank=True)
     created_at = models.DateTimeField()
     seen_at = models.DateTimeField(null=True, blank=True)

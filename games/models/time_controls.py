@@ -1,4 +1,4 @@
-"""How long a match gives for a move: no limit, seconds, or days. `Match.clock` stores it."""
+"""The time allowed per move: unlimited, seconds or days. `Match.clock` stores it in seconds."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -27,7 +27,7 @@ class TimeControl:
 
     @property
     def is_slow(self) -> bool:
-        """The players of a slow match come and go, and need never be online together."""
+        """Whether a move may take a day or more, so players need not be online together."""
         return self.seconds is not None and self.seconds >= DAY
 
     @property

@@ -1,1 +1,1 @@
-"""Slow matches as their players meet them: inbox lines, the deadline, and catching up."""
+"""Notifications, deadlines and replays of missed moves for slow matches (days per move)."""

@@ -1,4 +1,4 @@
-"""The moves since a player's own last one, as tables that their page plays out."""
+"""Renders the moves made since a player's last move, for their page to animate."""
 
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -10,11 +10,11 @@ from games.table import updates
 from games.table.board import Board, Player
 from games.table.parts import data_attributes, part, whole_table
 
-MOST_MOVES = 18  # Three rounds of the largest table: as many as one can miss without leaving.
+MOST_MOVES = 18  # Three rounds at six seats. A player who misses more has left the match.
 
 
 def missed_tables(snapshot: Snapshot, seat: Seat) -> list[SafeString]:
-    """The table before each of those moves, as a spectator saw it."""
+    """Render the table as a spectator saw it before each move that the player missed."""
     if not snapshot.moved_by:
         return []
     players = Player.all_at(snapshot.seats)
@@ -32,7 +32,7 @@ def missed_tables(snapshot: Snapshot, seat: Seat) -> list[SafeString]:
 
 
 def _first_missed(snapshot: Snapshot, seat: Seat) -> int:
-    """A move that a bot or the clock made for the player counts as missed."""
+    """Return the index of the first missed move. Automatic moves for the player count as missed."""
     history = snapshot.view(None).history
     own = {other.index for other in snapshot.on_phone_with(seat)}
     seen = (

@@ -1,4 +1,4 @@
-"""The lines of a slow match. Names and deadlines can change, so they are read with the line."""
+"""Slow match notifications. Names and deadlines can change, so they are looked up on display."""
 
 from django.utils.translation import gettext as _
 
@@ -62,7 +62,7 @@ def _match(line: Notification) -> Match:
 
 
 def _sides(line: Notification) -> tuple[list[Seat], list[Seat]]:
-    """The seats on the reader's phone, and the others."""
+    """Split the match's seats into those on the recipient's phone and all the others."""
     seats = _match(line).seats.all()
     held = {seat.pk for seat in seats if seat.user_id == line.user_id}
     own = [seat for seat in seats if held & {seat.pk, seat.companion_of_id}]
@@ -78,7 +78,7 @@ def _details(line: Notification) -> dict[str, str]:
 
 
 def _name(seat: Seat, others: list[Seat], line: Notification) -> str:
-    """A block does not end the match, so its lines go on. Only the blocker's lose the name."""
+    """Return the opponent's name, or a placeholder if the recipient has blocked them."""
     holder = next((other for other in others if other.pk == seat.companion_of_id), seat)
     if holder.user_id in line.blocked_ids:
         return _("a player you blocked")

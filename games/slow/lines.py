@@ -1,4 +1,4 @@
-"""Keeps the inbox in step with a slow match, by comparing the lines that it has with those due."""
+"""Keeps players' notifications in sync with the state of a slow match."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from games.matches.snapshots import Snapshot
 from games.models import Match, Seat
 from games.slow.inbox_kinds import ReadyToDeal, RematchOffered, Result, TimeShort, YourTurn
 
-# These hold only for a while. A result stays, like any news.
+# These notifications are withdrawn once they no longer apply. A result is never withdrawn.
 PASSING = (ReadyToDeal, RematchOffered, YourTurn, TimeShort)
 
 
@@ -26,7 +26,7 @@ class Due(NamedTuple):
 
 
 def update_lines(*, snapshot: Snapshot, **signal: Any) -> None:
-    """Listens to `slow_match_changed`. A line that still holds is not posted again."""
+    """On `slow_match_changed`, withdraw outdated notifications and post new or changed ones."""
     match, due = snapshot.match, _lines_due(snapshot)
     lines = Notification.objects.filter(
         match=match.pk, kind_name__in=[kind.name for kind in PASSING]
@@ -40,7 +40,6 @@ def update_lines(*, snapshot: Snapshot, **signal: Any) -> None:
 
 
 def post_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
-    """Listens to `match_ended`."""
     if match.is_slow:
         stayed = (seat for seat in seats if seat.departure != Seat.Departure.REMOVED)
         readers = [seat.user.pk for seat in stayed if seat.user and seat.user.is_active]
@@ -48,7 +47,7 @@ def post_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
 
 
 def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
-    """Listens to `block_added`. To the other, it looks as if the rematch had closed."""
+    """On `block_added`, delete the pair's rematch offers, as if the rematch had been closed."""
     pair = [user.pk, other.pk]
     inbox.remove(
         Notification.objects.filter(kind_name=RematchOffered.name, user__in=pair, sender__in=pair)
@@ -56,8 +55,8 @@ def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
 
 
 def _lines_due(snapshot: Snapshot) -> dict[int, Due]:
-    """By user id."""
-    if not snapshot.match.is_slow:  # It was dealt to one phone, which has no clock.
+    """Return the notification that each player should currently have, keyed by user id."""
+    if not snapshot.match.is_slow:  # The deal removes the clock if everyone shares one phone.
         return {}
     if snapshot.match.is_playing:
         return _during_play(snapshot)
@@ -75,7 +74,7 @@ def _during_play(snapshot: Snapshot) -> dict[int, Due]:
 
 
 def _missed(snapshot: Snapshot, seat: Seat) -> int:
-    """A shared phone is not about to leave while someone else on it still plays."""
+    """Count missed turns, capped at 1 while another player on the phone keeps it in the match."""
     others = (other for other in snapshot.on_phone_with(seat) if other != seat)
     if any(other.timeouts_in_a_row < TIMEOUTS_TO_LEAVE for other in others):
         return min(seat.timeouts_in_a_row, 1)
@@ -90,7 +89,7 @@ def _before_the_deal(snapshot: Snapshot) -> dict[int, Due]:
     if len(snapshot.seats) == match.size:
         return {} if snapshot.is_solo else {match.host_id: Due(ReadyToDeal, {})}
     awaited = {seat.user_id for seat, _is_there in rematch.awaited(snapshot) if seat.user_id}
-    # An offer would replace an invitation's line, or follow its refusal.
+    # Skip invited users: a rematch offer would overwrite their invitation or repeat a declined one.
     awaited -= set(match.invitations.values_list("recipient", flat=True))
     offer = Due(RematchOffered, {}, sender=seated[match.host_id])
     return dict.fromkeys(awaited - blocks.avoided_by_any(list(seated)), offer)

@@ -15,7 +15,6 @@ from khouki_site.common.admission import fetched_by_script
 
 
 def slow_context(snapshot: Snapshot, user: User | None) -> dict[str, Any]:
-    """A slow match's part of its page."""
     return _deadline_context(snapshot, user) | _missed_context(snapshot, user)
 
 

@@ -20,10 +20,10 @@ from khouki_site.common.isolation import isolated
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Refused
 
-NEAR = 100  # The rating gap accepted at first. It doubles every second.
+NEAR = 100  # The rating gap accepted at first. The gap doubles with each second of waiting.
 ANYONE_AFTER = 5  # Seconds of waiting after which any rating is accepted.
-UNRATED_DISTANCE = 400  # Players look first for those with whom the match would be rated.
-TIME_TO_READ = timedelta(seconds=5)  # That a match with a certain player would not be rated.
+UNRATED_DISTANCE = 400  # Added to the rating gap of an unrated pair, to prefer rated matches.
+TIME_TO_READ = timedelta(seconds=5)  # Time to read the warning that a match would be unrated.
 MOST_TICKETS = 400
 
 
@@ -44,10 +44,9 @@ def pair_waiting() -> None:
 def groups(
     tickets: list[Ticket], apart: dict[int, set[int]], now: datetime
 ) -> Iterator[list[Ticket]]:
-    """Yield groups to seat together.
+    """Yield groups of tickets to seat together, never two users whom `apart` (blocks) separates.
 
-    Tickets that ask for a table size pick first, then the longest waiting. `apart` is the answer of
-    `blocks.kept_apart`.
+    Tickets that ask for a table size pick first, then those that have waited longest.
     """
     free = list(tickets)
     for first in sorted(tickets, key=lambda ticket: ticket.size is None):
@@ -74,7 +73,7 @@ def _clash(one: Ticket, other: Ticket, apart: dict[int, set[int]]) -> bool:
 
 
 def _not_told(one: Ticket, other: Ticket, now: datetime) -> bool:
-    """Two who have had today's rated matches wait, so that each can read it and stop."""
+    """Delay a pair who are at today's rated match limit, so both can see the warning and cancel."""
     searched = now - max(one.created_at, other.created_at)
     return other.user_id in one.met_enough and searched < TIME_TO_READ
 

@@ -1,5 +1,3 @@
-"""Waiting for a quick match."""
-
 from datetime import timedelta
 
 from django.db import transaction
@@ -25,14 +23,14 @@ def search(*, user: User, size: int | None = None) -> Match | None:
     """Join the queue. If the user is already in a quick match, return that match instead."""
     SEARCHES.hit(user.pk)
     lock_acting_user(user)  # Serialises concurrent requests.
-    refresh_pages(user)  # Their other tabs show the search too.
+    refresh_pages(user)  # Show the search in the user's other tabs too.
     ticket = Ticket.objects.select_for_update().filter(user=user).first()
     playing = Match.objects.playing().filter(origin=Origin.QUICK)
     if match := playing.filter(seats__user=user, seats__left_at=None).first():
         return match
     seating.ensure_may_sit(user, public=True)
     if ticket:
-        # A double tap or another size goes on with the search. One that had lapsed found nobody.
+        # A double tap or new size continues the search. Only an expired ticket counts as given up.
         if (ticket.seen_at or ticket.created_at) < timezone.now() - FRESH_FOR:
             searches.give_up(Ticket.objects.filter(pk=ticket.pk))
         ticket.delete()
@@ -47,7 +45,7 @@ def search(*, user: User, size: int | None = None) -> Match | None:
 
 
 def renew(*, user: User) -> None:
-    """Keep the ticket active. The user has a page open that can redirect to the match."""
+    """Keep the user's ticket active while they have a page open that can redirect to a match."""
     Ticket.objects.filter(user=user, match=None).update(seen_at=timezone.now())
 
 
@@ -68,7 +66,7 @@ def drop_ticket(*, user: User) -> None:
 
 
 def waiting() -> QuerySet[Ticket]:
-    now = timezone.now()  # A ticket seen in the future is from before the clock was set back.
+    now = timezone.now()  # A `seen_at` in the future means the system clock was set back.
     return Ticket.objects.filter(
         match=None, seen_at__gt=now - FRESH_FOR, seen_at__lt=now + FRESH_FOR
     )

@@ -1,4 +1,4 @@
-"""What happens to a search when its owner can no longer be taken to a table."""
+"""Signal receivers that stop a quick match search when its user cannot be sent to a table."""
 
 from typing import Any
 
@@ -7,11 +7,11 @@ from games.lobby.quick_match import queue
 
 
 def end_search(*, user: User | None, **signal: Any) -> None:
-    """Listens to `user_logged_out`, so that nobody is dealt in after signing out."""
+    """Cancel the search on `user_logged_out`, so that a signed-out user is never paired."""
     if user:
         queue.cancel(user=user)
 
 
 def suspend_search(*, user: User, **signal: Any) -> None:
-    """Listens to `recovery_code_issued`. That page must stay, so it cannot follow a pairing."""
+    """Pause the search while a recovery code is shown, as that page must not redirect away."""
     queue.suspend(user=user)

@@ -8,7 +8,7 @@ from khouki_site.common.refusals import Refused
 
 
 class SearchData(UserData):
-    """A ticket lasts minutes, so it is not in the download."""
+    """Quick match tickets last only minutes, so they are left out of the user's data export."""
 
     models = (Ticket,)
     keeps_guests = ("ticket",)
@@ -17,7 +17,7 @@ class SearchData(UserData):
         queue.drop_ticket(user=user)
 
     def carry_over(self, guest: User, user: User) -> None:
-        """The search goes on for the account, if the account may search."""
+        """Move the guest's search to the account they sign in to, if that account may search."""
         ticket = Ticket.objects.filter(user=guest, match=None).first()
         queue.drop_ticket(user=guest)
         if ticket:

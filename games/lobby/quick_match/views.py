@@ -1,4 +1,4 @@
-"""The quick match search, which goes on in a status bar at the top of every page."""
+"""Views for the quick match search, which is shown in a status bar on every page."""
 
 import zlib
 from datetime import datetime, timedelta
@@ -94,7 +94,7 @@ def _possible_opponents(ticket: Ticket) -> int:
 
 
 def _met_enough(ticket: Ticket) -> QuerySet[User]:
-    """Lazy, so that a renewal which renders nothing does not run it."""
+    """Return opponents at today's rated match limit, as a lazy queryset that a poll may skip."""
     if not ticket.met_enough:
         return User.objects.none()
     others = User.objects.filter(pk__in=ticket.met_enough)
@@ -102,7 +102,7 @@ def _met_enough(ticket: Ticket) -> QuerySet[User]:
 
 
 def _digest(user: User | None, ticket: Ticket | None, context: dict[str, Any]) -> str:
-    """Changes whenever the status bar would, so that an unchanged renewal needs no rendering."""
+    """Hash what the status bar shows, so that a poll can skip rendering if nothing changed."""
     shown = [context.get(name) for name in ("just_paired", "waiting", "offer_bot")]
     markers = [ticket and ticket.pk, user and user.access_version, notice.marker, get_language()]
     return f"{zlib.crc32(repr(shown + markers).encode()):x}"
