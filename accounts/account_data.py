@@ -1,4 +1,4 @@
-"""The account's own part in data downloads, deletion, sign-in and housekeeping."""
+"""The accounts app's part in data downloads, deletion, guest sign-in and housekeeping."""
 
 import secrets
 from datetime import datetime
@@ -16,7 +16,7 @@ _SETTINGS = ("avatar", "language", "theme", "text_size", "sound", "chat")
 
 
 class AccountData(UserData):
-    """Sanctions, and other people's blocks, outlive a deleted account."""
+    """Deleting an account keeps its sanctions, and the blocks that others placed on it."""
 
     models = (Block, Sanction, Succession)
     keeps_guests = ("sanctions", "successors")
@@ -34,7 +34,7 @@ class AccountData(UserData):
             "sanctions": list(
                 sanctions.values("kind", "reason", "created_at", "expires_at", "lifted_at")
             ),
-            # Without names: the earlier user of a shared phone may be someone else.
+            # Names are left out, because the earlier user of a shared phone may be someone else.
             "successions": list(user.predecessors.order_by("pk").values("at", "expires_at")),
         }
 
@@ -56,7 +56,7 @@ class AccountData(UserData):
         user.refresh_from_db()
 
     def carry_over(self, guest: User, user: User) -> None:
-        # Blocks on the guest stay too, to hide the messages that do not move.
+        # Copy the blocks instead of moving them, so that the guest's old messages stay hidden.
         pairs = [(user.pk, block.blocked_id) for block in guest.blocks.all()]
         pairs += [(block.blocker_id, user.pk) for block in guest.blocked_by.all()]
         Block.objects.bulk_create(

@@ -1,7 +1,7 @@
-"""May these two meet? Whatever seats, pairs, offers, lists or counts people asks here.
+"""Block checks, for all code that seats, pairs, invites, lists or counts users.
 
 A block keeps two users apart whichever of them made it, and extends to the blocked user's
-successors. Nothing may tell a user that they are blocked.
+successors (see `Succession`). Nothing may tell a user that they are blocked.
 """
 
 from collections import defaultdict
@@ -18,7 +18,7 @@ def may_meet(user: User, others: Iterable[int | None]) -> bool:
 
 
 def avoided_by(user: User) -> set[int]:
-    """The ids of everyone whom the user must not meet."""
+    """The ids of the users whom a block, in either direction, keeps apart from this user."""
     return avoided_by_any([user.pk])
 
 
@@ -28,7 +28,7 @@ def avoided_by_any(user_ids: Collection[int]) -> set[int]:
 
 
 def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:
-    """Every pair that must not meet and includes one of these users, both ways round."""
+    """Map these users to the ids that they must not meet, and those ids back to these users."""
     apart = defaultdict(set)
     for blocker, blocked in _blocks_involving(user_ids):
         apart[blocker].add(blocked)
@@ -37,12 +37,12 @@ def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:
 
 
 def blocked_by(user: User) -> set[int]:
-    """The ids that the user's own blocks cover. Only their messages are hidden."""
+    """The ids of those whom the user has blocked, and their successors. Their chat is hidden."""
     return {blocked for blocker, blocked in _blocks_involving([user.pk]) if blocker == user.pk}
 
 
 def _blocks_involving(user_ids: Collection[int]) -> list[tuple[int, int]]:
-    """(blocker, blocked) pairs. A UNION, because an OR across joins would use no index."""
+    """Return (blocker, blocked) id pairs. Uses UNION, as an OR across joins would use no index."""
     direct = Block.objects.values_list("blocker", "blocked")
     inherited = (
         Succession.objects.annotate(

@@ -1,6 +1,6 @@
-"""The users that a browser was recently signed in as, kept in a signed cookie.
+"""A signed cookie that lists the users whom a browser was recently signed in as.
 
-It is written while they are signed in, so it does not matter how or where the session ends.
+The cookie is written while the user is signed in, so it does not matter how the session ends.
 """
 
 from datetime import UTC, datetime, timedelta
@@ -53,7 +53,7 @@ def link_new_user(request: HttpRequest, user: User) -> None:
 
 
 def _seen(request: HttpRequest) -> dict[int, datetime]:
-    """By `User.reference`, the latest first."""
+    """Parse the cookie into {User.reference: time last seen}, newest first."""
     signed = request.get_signed_cookie(COOKIE, default="") or ""
     entries = (map(int, entry.split("-")) for entry in signed.split(".") if entry)
     seen = {reference: datetime.fromtimestamp(seconds, UTC) for reference, seconds in entries}

@@ -20,7 +20,7 @@ NAME_INPUT = {"autocomplete": "username", "autocapitalize": "none", "dir": "auto
 
 
 def ensure_friendly(name: str) -> None:
-    """Call this last, on a name whose length has been checked."""
+    """Reject a name that contains a blocked word. Check the name's length before calling this."""
     if BlockedWord.objects.found_in(name):
         raise forms.ValidationError(_("Please pick a friendlier name."), code="blocked")
 
@@ -43,7 +43,7 @@ class NameField(BoundedField, forms.CharField):
 
 
 class AccountNameField(SoughtNameField):
-    """An existing name in any spelling. It gives the account's key, so guesses count together."""
+    """Cleans any spelling of a name to the account's `name_key`, so all share one rate limit."""
 
     def __init__(self, *, label: Any) -> None:
         super().__init__(label=label, max_length=60, widget=forms.TextInput(NAME_INPUT))
@@ -80,7 +80,7 @@ class RequestForm(forms.Form):
             raise forms.ValidationError(str(refusal), code="refused") from None
 
     def check(self) -> None:
-        """Override to validate the fields together. It runs only if each is valid."""
+        """Override to validate the fields together. Only called if every field is valid."""
 
 
 class NewPasswordForm(RequestForm):

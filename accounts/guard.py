@@ -33,7 +33,7 @@ class Attempt:
         self.source = (self.account, "known browser" if known else self.address)
         if not known and ADDRESS_FAILURES.reached(self.address):
             BUSY_ADDRESS.hit(self.address)
-        # An account under attack from many addresses gives each of them a single free try.
+        # If an account has many recent failures, each IP address gets only one undelayed try.
         free = 1 if not known and ACCOUNT_FAILURES.reached(self.account) else FREE_TRIES
         TRIES.slow_down(self.source, free=free, longest=LONGEST_WAIT)
 

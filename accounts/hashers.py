@@ -4,10 +4,10 @@ from khouki_site.common import lanes
 
 
 class PasswordHasher(PBKDF2PasswordHasher):
-    """Django's default hasher, which first gives the database connection back to the pool.
+    """Django's default hasher, but it first returns the database connection to the pool.
 
-    A hash takes about half a second. Making one and checking one both go through `encode`. Do
-    neither inside a transaction, whose connection and locks cannot be given back.
+    Making or checking a hash calls `encode`, which takes about half a second. Do neither inside a
+    transaction, because its connection and locks cannot be released.
     """
 
     def encode(self, password: str, salt: str, iterations: int | None = None) -> str:

@@ -1,4 +1,4 @@
-"""Finds people by a name as someone typed it, or copied it from a page."""
+"""Finds an account from a name that someone typed, or copied from a page."""
 
 import re
 
@@ -12,7 +12,7 @@ from khouki_site.common.persian import fold, fold_loosely, folded_loosely
 
 
 def account_named(name: str) -> User | None:
-    """The account with this name, or else the only one that search would take it for."""
+    """The account with this name or, failing that, the only one with a similar spelling."""
     return (
         User.objects.filter(name_key=name_key(name)).first()
         or shown_under_placeholder(name)
@@ -21,7 +21,7 @@ def account_named(name: str) -> User | None:
 
 
 def shown_under_placeholder(name: str) -> User | None:
-    """The account that goes by this placeholder, which ends in its id, until it is renamed."""
+    """Find an account by the placeholder name (ending in its id) that a forced rename gave it."""
     if number := re.search(r"\D([0-9]{1,15})\W*$", fold(name)):
         user = User.objects.filter(pk=int(number[1]), username__endswith=")").first()
         if user and _letters_and_digits(user.username) == _letters_and_digits(name):
@@ -30,7 +30,7 @@ def shown_under_placeholder(name: str) -> User | None:
 
 
 def _only_one_like(name: str) -> User | None:
-    # Comparing lengths first spares most rows the replacements.
+    # Compare lengths first, so that the database skips the REPLACE calls for most rows.
     as_long = Q(Exact(Length("name_key"), len(name_key(name))))
     alike = Q(Exact(folded_loosely("name_key", name), fold_loosely(name)))
     found = list(User.objects.filter(as_long & alike)[:2])

@@ -1,5 +1,3 @@
-"""Validation of player names."""
-
 import re
 from itertools import accumulate
 
@@ -33,9 +31,10 @@ _RESERVED_WORDS = {
     *("مدیر", "ناظر", "پشتیبان", "سیستم", "بات", "مهمان", "میهمان", "خوکی", "مدیرسایت", "مدیرکل"),
 }
 _TITLES = ("admin", "moderator", "robot", "ادمین", "مدیریت", "پشتیبانی", "ربات", "روبات")
-# One or two letters before a title usually make another word, such as «رادمین». These do not.
+# A title with a prefix of one or two letters is usually an innocent word, such as «رادمین».
+# These prefixes are words themselves, so the title after them still counts as reserved.
 _SHORT_WORDS = {"i", "x", "xx", "my", "mr", "dr", "من", "یه", "یک", "سر"}
-# Real names that hold a reserved word, such as «مهمان‌دوست».
+# Real names that are allowed although they contain a reserved word, such as «مهمان‌دوست».
 _REAL_NAME = re.compile(
     r"\b(?:(?:مدیر|ناظر|می?همان|رو?بات) ?(?:ی|یان|زاده|پور|نژاد|نیا|فر|دوست|نواز|پرست|روستا)"
     r"|robot(?:ham|tom|ti)|خه بات)\b"
@@ -53,7 +52,7 @@ def validate_shape(typed: str) -> None:
 
 
 def validate_not_reserved(name: str) -> None:
-    # A half-space can part two words, or sit unseen inside one.
+    # A half-space (zero-width non-joiner) can separate two words or hide inside one, so try both.
     for spelling in (name, name.replace(HALF_SPACE, "")):
         if part := _reserved_part(spelling):
             message = _("“%(part)s” is reserved for the site. Please pick a name without it.")

@@ -1,7 +1,7 @@
-"""Language, theme and text size are cookies, so anonymous visitors have them too.
+"""Language, theme and text size are stored in cookies, so anonymous visitors have them too.
 
-An account's saved ones reach each of its browsers. Another cookie holds what the account had when
-the browser last looked, which tells a choice made in this browser from one made elsewhere.
+An account's saved preferences are synced to each of its browsers. LAST_SEEN_COOKIE holds the values
+at the last sync, to distinguish a change made in this browser from one made elsewhere.
 """
 
 from typing import Any
@@ -29,7 +29,7 @@ def of_browser(request: HttpRequest) -> dict[str, str]:
 
 
 def at_sign_in(request: HttpRequest, user: User) -> dict[str, str]:
-    """The account's preferences, except one that was chosen here while signed out."""
+    """The account's preferences, overridden by any chosen in this browser while signed out."""
     seen = _last_seen(request)
     return _saved(user) | {
         name: value
@@ -43,13 +43,13 @@ def for_new_user(request: HttpRequest) -> dict[str, Any]:
 
 
 def remember(response: HttpResponse, chosen: dict[str, Any]) -> None:
-    """Set the cookies for those of the chosen preferences that have one."""
+    """Write the chosen language, theme and text size to cookies. Other keys are ignored."""
     for name in COOKIES.keys() & chosen:
         _set_cookie(response, COOKIES[name], chosen[name])
 
 
 def follow_account(get_response: Handler) -> Handler:
-    """Brings a signed-in browser the changes that were saved from another."""
+    """Middleware that applies the preference changes that the user saved in another browser."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         saved, seen = _saved(request.user), _last_seen(request)
@@ -63,7 +63,7 @@ def follow_account(get_response: Handler) -> Handler:
             response.headers.setdefault("Content-Language", language)
         else:
             response = get_response(request)
-        now_seen = ".".join(_saved(request.user).values())  # The view may have changed them.
+        now_seen = ".".join(_saved(request.user).values())  # The view may have saved new values.
         if now_seen and now_seen != request.COOKIES.get(LAST_SEEN_COOKIE):
             news[LAST_SEEN_COOKIE] = now_seen
         for cookie in news.keys() - response.cookies:

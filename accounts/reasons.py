@@ -1,4 +1,4 @@
-"""The reasons that the panel fills in. They are stored as text, in the moderator's language."""
+"""Preset reasons for moderators' decisions, stored as text in the moderator's language."""
 
 from functools import cache
 
@@ -24,7 +24,7 @@ class StockReason(TextChoices):
 
 
 def for_reader(reason: str) -> str:
-    """A stock reason in the active language. A moderator's own words stay as they were typed."""
+    """Translate a preset reason into the active language. Any other text is returned unchanged."""
     stock = _by_wording().get(fold(reason))
     return str(stock.label) if stock else reason
 

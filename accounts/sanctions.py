@@ -36,7 +36,7 @@ def ensure_may_chat(user: User) -> None:
 def ensure_name_was_not_removed(
     name: str, *, user: User | None, in_browser: Collection[int] = ()
 ) -> None:
-    """A name that a moderator removed stays removed, for that user and for their successors."""
+    """Refuse a name that a moderator removed from this user, or from a user whom they replaced."""
     whose = Q(user__in=in_browser)
     if user:
         whose |= successions.own_or_inherited(user, time_field="created_at")

@@ -1,5 +1,3 @@
-"""Creating and changing users."""
-
 import hashlib
 import secrets
 from collections.abc import Collection
@@ -23,7 +21,7 @@ from khouki_site.common.models import SiteControls
 from khouki_site.common.persian import fold, fold_password
 from khouki_site.common.refusals import Invalid, NotAllowed, Refused
 
-# Every keyboard has digits. 66 random bits are too many to guess, so a fast hash is enough.
+# Recovery codes are digits, which any keyboard has. At 66 random bits, a fast hash is safe.
 RECOVERY_DIGITS = 20
 BLOCKS = RateLimit("blocks", 60, 3600)
 
@@ -49,12 +47,12 @@ def create_guest(*, name: str = "", **preferences: Any) -> User:
 
 
 def register(*, name: str, password: str, guest: User | None = None, **preferences: Any) -> User:
-    """A guest becomes the account, and so keeps their matches. Raises NameTaken."""
+    """Create an account, or upgrade `guest` so that they keep their matches. Raises NameTaken."""
     SiteControls.current().ensure_registration_is_open()
     ensure_name_is_free(name)
     if guest:
         ensure_name_was_not_removed(name, user=guest)
-    hashed = make_password(fold_password(password))  # Slow, so it comes before any lock.
+    hashed = make_password(fold_password(password))  # Hashing is slow, so do it before locking.
     try:
         with transaction.atomic():
             user = lock_acting_user(guest) if guest else User(**preferences)
@@ -70,7 +68,7 @@ def register(*, name: str, password: str, guest: User | None = None, **preferenc
 
 
 def ensure_name_is_free(name: str) -> None:
-    """A held name gets the same answer as a taken one, which reveals no report."""
+    """A name that moderation holds gets the same error as a taken one, so no report is revealed."""
     if User.objects.filter(name_key=name_key(name)).exists() or user_data.is_name_held(name):
         raise NameTaken
 
@@ -101,13 +99,13 @@ def issue_recovery_code(*, user: User) -> str:
     user.recovery_hash = _recovery_hash(digits)
     user.save(update_fields=["recovery_hash"])
     recovery_code_issued.send(User, user=user)
-    # Slashes keep it one number. Persian text would reverse groups that are joined by hyphens,
-    # and a dot looks like the Persian zero.
+    # Join with slashes: right-to-left text would reverse groups that are joined by hyphens, and a
+    # dot looks like the Persian zero.
     return "/".join(_in_fours(digits))
 
 
 def recovery_code_matches(*, user: User, code: str) -> bool:
-    """A code that was issued with hyphens may have been copied with its groups reversed."""
+    """Also accepts the groups in reverse order, as right-to-left text shows a hyphenated code."""
     parts = _in_fours("".join(filter(str.isdecimal, fold(code))))
     hashes = (_recovery_hash("".join(order)) for order in (parts, reversed(parts)))
     return any(constant_time_compare(user.recovery_hash, one) for one in hashes)
@@ -151,25 +149,25 @@ def set_blocked(*, user: User, other: User, blocked: bool) -> None:
 
 def refresh_pages(*users: User) -> None:
     """Make the users' open pages fetch their personal parts again: notices, search and chat."""
-    _raise_access_version(*users)
+    _increment_access_version(*users)
 
 
 def recheck_sessions(user: User) -> None:
     """Make the user's sockets check their sessions, and close if those have ended."""
-    _raise_access_version(user)
+    _increment_access_version(user)
 
 
 def lock_users(*users: User) -> dict[int, User]:
-    """Lock these rows until the transaction ends, and return them as they are now, by id.
+    """Lock the users' rows until the transaction ends, and return fresh copies by id.
 
-    Whatever changes a user, or gives them a seat, does this before it takes any other lock.
+    To avoid deadlocks, code that changes or seats a user calls this before taking any other lock.
     """
     rows = User.objects.filter(pk__in=[user.pk for user in users]).order_by("pk")
     return {user.pk: user for user in rows.select_for_update(no_key=True)}
 
 
 def lock_acting_user(user: User, *others: User) -> User:
-    """Lock them all, and refuse if `user` has been deleted since the request read them."""
+    """Lock all the users. Raises AccountGone if `user` was deleted since the request began."""
     current = lock_users(user, *others).get(user.pk)
     if current is None or current.is_deleted:
         raise AccountGone
@@ -177,16 +175,16 @@ def lock_acting_user(user: User, *others: User) -> User:
 
 
 def try_to_lock_users(user_ids: Collection[int]) -> bool:
-    """For a caller that holds later locks already, and so must not wait for these."""
+    """Lock the users without waiting, for callers that hold other locks and so could deadlock."""
     rows = User.objects.filter(pk__in=user_ids).select_for_update(no_key=True, skip_locked=True)
     return len(rows.values_list("pk")) == len(user_ids)
 
 
-def _raise_access_version(*users: User) -> None:
-    # One counter serves both callers: a socket that sees it rise checks its session, and then
-    # sends the new value to its page.
+def _increment_access_version(*users: User) -> None:
+    # When `access_version` changes, each of the user's sockets rechecks its session and then tells
+    # its page to refresh. So one counter serves both `recheck_sessions` and `refresh_pages`.
     if len(users) > 1:
-        lock_users(*users)  # An UPDATE of several rows would lock them in any order.
+        lock_users(*users)  # Lock in id order: a multi-row UPDATE has no order and could deadlock.
     rows = User.objects.filter(pk__in=[user.pk for user in users])
     rows.update(access_version=F("access_version") + 1, access_changed_at=timezone.now())
     for pk, version in rows.values_list("pk", "access_version"):

@@ -1,4 +1,4 @@
-"""Database sessions that last from the last visit. Django's last from the last change."""
+"""Database sessions whose expiry counts from the last visit, not from the last change."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -23,7 +23,7 @@ class SessionStore(db.SessionStore):
     _stored_expiry: datetime | None = None
 
     def load(self) -> dict[str, Any]:
-        """Like Django's, but it also keeps the row's expiry date for `renew`."""
+        """Load the session as Django does, and also store the row's expiry date for `renew`."""
         unexpired = Session.objects.filter(expire_date__gt=timezone.now())
         try:
             data, self._stored_expiry = unexpired.values_list("session_data", "expire_date").get(
@@ -31,7 +31,7 @@ class SessionStore(db.SessionStore):
             )
         except Session.DoesNotExist:
             self._stored_expiry = None
-            return super().load()  # This discards the unknown key.
+            return super().load()  # Django's load() discards the unknown session key.
         return self.decode(data)
 
     def renew(self) -> bool:
@@ -39,9 +39,9 @@ class SessionStore(db.SessionStore):
         expiry = self._stored_expiry
         if expiry is None or self.get_expiry_date() - expiry < RENEWED_AFTER:
             return False
-        # Not save(), which would overwrite another request's changes, and raise after a sign-out.
+        # Use update(): save() would overwrite other requests' changes, and raise after a sign-out.
         stored = Session.objects.filter(pk=self.session_key)
-        with suppress(*DATABASE_AWAY):  # The page is ready, and a later one will renew.
+        with suppress(*DATABASE_AWAY):  # Serve the page anyway. A later request can renew.
             return bool(stored.update(expire_date=self.get_expiry_date()))
         return False
 

@@ -1,6 +1,6 @@
 from django.dispatch import Signal
 
-# Sent with `user`, inside the transaction, when the name or face that others see has changed.
+# Sent with `user`, inside the transaction, when the user's name or avatar has changed.
 appearance_changed = Signal()
 
 # Sent with `user` and `other`, inside the transaction, when the user has blocked the other.

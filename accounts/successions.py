@@ -1,4 +1,4 @@
-"""Linking a user to the one whose place they took. See `Succession`."""
+"""Records and queries `Succession` rows, which link a user to the user whom they replaced."""
 
 from datetime import datetime
 
@@ -24,7 +24,7 @@ def record(
 
 
 def own_or_inherited(user: User, *, time_field: str = "at") -> Q:
-    """A filter for rows with a `user` and a time: the user's own, and those that pass to them."""
+    """A filter for the user's own rows, and those inherited from users whom they replaced."""
     rows = Q(user=user)
     for succession in user.predecessors.current():
         in_time = {} if succession.same_person else {f"{time_field}__lte": succession.at}

@@ -19,27 +19,27 @@ from accounts.signals import appearance_changed
 from khouki_site.common.isolation import isolated
 
 IDLE_GUESTS_KEPT = timedelta(days=2)
-BATCH = 500  # Small enough not to hold up a move.
+BATCH = 500  # Rows deleted per transaction: few enough that the locks do not delay a move.
 
 AbsoluteUrl = Callable[[str], str]
 
 
 class UserData:
-    """One feature's rows that point at users. A method that is not overridden leaves them alone."""
+    """Hooks for one feature's rows that refer to users. By default, each hook does nothing."""
 
-    # A test fails for a model that points at a user and is in no such list.
+    # The feature's models. A test checks that every model that refers to User is listed somewhere.
     models: ClassVar[tuple[type[Model], ...]]
     # Reverse relations of User. Housekeeping keeps a guest who has a row in any of them.
     keeps_guests: ClassVar[tuple[str, ...]] = ()
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Keys for the user's data download. They must give away nothing of a live match."""
+        """Entries for the user's data download. They must reveal nothing about a live match."""
         return {}
 
     def lock(self, *users: User) -> None:
         """Lock this feature's rows that other users' requests also change, such as matches.
 
-        It runs before any feature's `delete` or `carry_over`, so that locks have one order.
+        Called before any feature's `delete` or `carry_over`, so locks are taken in a fixed order.
         """
 
     def delete(self, user: User) -> None:
@@ -49,7 +49,7 @@ class UserData:
         """Move the guest's data to the existing account that they have signed in to."""
 
     def carry_over_warnings(self, guest: User) -> list[str]:
-        """Sentences for the sign-in form, about whatever `carry_over` may have to leave behind."""
+        """Warnings for the sign-in form, about guest data that `carry_over` may fail to move."""
         return []
 
     def holds_name(self, name: str) -> bool:
@@ -61,7 +61,7 @@ class UserData:
         return []
 
     def erase_leftovers(self, now: datetime) -> None:
-        """Housekeeping's last step: blank what rows that stay must no longer hold."""
+        """Blank out personal data in rows that are kept. This is housekeeping's last step."""
 
 
 def features() -> list[UserData]:
@@ -80,7 +80,7 @@ def delete_account(*, user: User) -> None:
     _lock(user)
     for feature in features():
         feature.delete(user)
-    appearance_changed.send(User, user=user)  # Last, to outdate any snapshot made above.
+    appearance_changed.send(User, user=user)  # Sent last, to invalidate cached match snapshots.
 
 
 @transaction.atomic
@@ -106,9 +106,9 @@ def is_name_held(name: str) -> bool:
 
 
 def clear_old_rows(now: datetime | None = None) -> bool:
-    """Housekeeping: delete one batch of each kind, as of `now`. True if there may be more."""
+    """Delete one batch of each kind of expired row. Returns True if more may remain."""
     now, more = now or timezone.now(), False
-    # Chat goes before its closed table, and a table before its guests.
+    # Delete dependent rows first: chat before its closed table, and a table before its guests.
     expired = [rows for feature in reversed(features()) for rows in feature.expired(now)]
     for rows in [*expired, _idle_guests(now)]:
         with isolated("Cannot clear old rows of %s", rows.model.__name__):
@@ -122,7 +122,7 @@ def clear_old_rows(now: datetime | None = None) -> bool:
 
 @transaction.atomic
 def _delete_a_batch(rows: QuerySet[Any]) -> int:
-    """Rows in use wait for the next time, so housekeeping needs no place in the lock order."""
+    """Locked rows are skipped until the next run, so housekeeping cannot deadlock."""
     free = rows.select_for_update(no_key=True, skip_locked=True, of=["self"])
     batch = list(free.values_list("pk", flat=True)[:BATCH])
     rows.filter(pk__in=batch).delete()

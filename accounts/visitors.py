@@ -10,7 +10,7 @@ from khouki_site.common.addresses import client_address
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed
 
-NEW_GUESTS = RateLimit("guests", 300, 3600)  # Several classrooms behind one address.
+NEW_GUESTS = RateLimit("guests", 300, 3600)  # Allows for a school sharing one IP address.
 
 
 def visitor(request: HttpRequest) -> User | None:

@@ -7,17 +7,17 @@ from itertools import accumulate
 from khouki_site.common.persian import fold_words, in_persian_letters
 
 ENDINGS = ("ی", "ه", "ا", "ید", "ین", "ان", "ای", "ها", "های", "هایی", "s", "es")
-SHORTEST_STEM = 4  # A shorter word with an ending is often another word: «خر», «خرید».
+SHORTEST_STEM = 4  # Shorter words match no ENDINGS, which often make a new word: «خر», «خرید».
 
 _LETTERS = re.compile(r"[^\W\d_]+|\d+")
-# Nothing is joined across the end of a clause, or across a contraction such as "it's".
+# Words are never joined across the end of a clause, or across a contraction such as "it's".
 _BREAK = re.compile(r"(?<=\w\w)(?:[.,:;!?،؛؟]+ (?=\w\w)|['’](?:s|d|ll|re|ve)\b)")
 _SPELLED_OUT = re.compile(r"\b(?:\w ){2,}\w+|\bبی \w+")
 _END_OF_CLAUSE = "\n"
 
 
 class SearchedText:
-    """A text that is folded once, and can then be asked for any number of words."""
+    """A text that is normalised once, and can then be searched for any number of words."""
 
     def __init__(self, text: str) -> None:
         words = [
@@ -31,9 +31,9 @@ class SearchedText:
         self._word_edges = set(accumulate(map(len, words), initial=0))
 
     def holds(self, phrase: str, *, inside_words: bool) -> bool:
-        """Neighbouring words count as one only if they spell the phrase exactly.
+        """Whether the text contains the phrase. Adjacent words match only if they spell it exactly.
 
-        If endings were cut from them too, «می‌مونی» would be «میمون».
+        Allowing endings on joined words too would make the innocent «می‌مونی» match «میمون».
         """
         spaced = folded_phrase(phrase)
         joined = spaced.replace(" ", "")
@@ -54,9 +54,9 @@ class SearchedText:
         )
 
 
-@lru_cache(maxsize=8192)  # Room for the longest word list, and for a paste beside it.
+@lru_cache(maxsize=8192)  # Fits the longest blocked-word list, plus a pasted batch of new words.
 def folded_phrase(phrase: str) -> str:
-    """The phrase's folded words, with one space between them."""
+    """The phrase's normalised words, separated by single spaces."""
     return " ".join(_LETTERS.findall(_folded(phrase)))
 
 
@@ -70,14 +70,14 @@ def _folded(text: str) -> str:
 
 
 def _clauses(text: str) -> set[str]:
-    """The folded clauses, and variants with each stretched letter cut to one and to two."""
+    """The normalised clauses, plus variants with each repeated letter ("aaa") cut to one or two."""
     folded = _folded(text)
     readings = {folded, *(re.sub(r"(\D)\1{2,}", cut, folded) for cut in (r"\1", r"\1\1"))}
     return {clause for reading in readings for clause in _BREAK.split(reading)}
 
 
 def _rejoined(clause: str) -> list[str]:
-    """The words, with letters that were dotted or spaced apart, and the prefix «بی», joined up."""
+    """Split into words, rejoining spelled-out ones ("b.a.d", "b a d") and the prefix «بی»."""
     words = ("".join(_LETTERS.findall(word)) for word in clause.split())
     line = " ".join(filter(None, words))
     return _SPELLED_OUT.sub(lambda found: found[0].replace(" ", ""), line).split()

@@ -1,12 +1,11 @@
-"""How cookies and links name a row.
+"""Random `reference` values, which cookies and links use in place of primary keys.
 
-A restore gives the ids of the rows that it loses to new rows, while cookies and links live on. So
-these hold a row's `reference`, which is random. A row that is older than that field has its id
-there, which keeps the cookies and links of its time working.
+After a restore from backup, lost rows' ids are reused, so an old cookie could name the wrong row.
+Rows that predate the field have their id as their reference, so their cookies and links still work.
 """
 
 import secrets
 
 
 def new_reference() -> int:
-    return 2**62 + secrets.randbits(62)  # Above every id, and within a BIGINT.
+    return 2**62 + secrets.randbits(62)  # Larger than any primary key, but fits a BIGINT.

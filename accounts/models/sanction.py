@@ -38,7 +38,7 @@ class Sanction(models.Model):
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
     reason = models.CharField(_("reason"), max_length=LONGEST_REASON)
     issued_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
-    # Set if this was copied to a new user in a sanctioned user's browser, to stop evasion.
+    # Set on a sanction that was copied to a new user in the same browser, to stop evasion.
     original = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="copies"
     )

@@ -15,19 +15,19 @@ class SuccessionQuerySet(models.QuerySet["Succession"]):
         return self.filter(expires_at__gt=timezone.now())
 
     def passing_on(self, began: datetime | F) -> Self:
-        """The successions by which something that began at this time reaches the later user."""
+        """The successions that pass a block or sanction made at `began` on to the later user."""
         return self.current().filter(Q(same_person=True) | Q(at__gte=began))
 
 
 class Succession(models.Model):
-    """One user took another's place, in a browser or at a seat.
+    """Records that one user replaced another, in the same browser or at the same seat.
 
-    Blocks, cooldowns and sanctions follow it, so that a new identity is no way around them.
+    The later user inherits blocks, cooldowns and sanctions, so a new identity cannot evade them.
     """
 
     earlier = models.ForeignKey(User, models.CASCADE, related_name="successors")
     later = models.ForeignKey(User, models.CASCADE, related_name="predecessors")
-    # False if they may be two people with one phone. Then only what began before `at` follows.
+    # False if the users may be two people sharing a phone. Then nothing after `at` is inherited.
     same_person = models.BooleanField()
     at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(db_index=True)

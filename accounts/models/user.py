@@ -49,7 +49,7 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser, PermissionsMixin):
-    """A person: registered, a guest, or the nameless row that a deleted account leaves."""
+    """A registered user, a guest, or the anonymised row of a deleted account."""
 
     class Kind(models.TextChoices):
         REGISTERED = "registered", _("Registered")
@@ -94,10 +94,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     sound = models.BooleanField(_("sound"), default=True)
     chat = models.CharField(_("chat"), max_length=4, choices=Chat, default=Chat.SAFE)
 
-    # Raised by `services.refresh_pages` and `services.recheck_sessions`.
+    # Incremented to make the user's sockets recheck their session and refresh their pages.
     access_version = models.PositiveIntegerField(default=0, editable=False)
     access_changed_at = models.DateTimeField(null=True, db_index=True, editable=False)
-    # Raising it ends every session.
+    # Part of the session auth hash, so incrementing it ends all of the user's sessions.
     session_epoch = models.PositiveIntegerField(default=0, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -107,9 +107,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
-        # Partial indexes, in place of unique=True. PostgreSQL takes a plainly unique column for a
-        # key, and changing one blocks the commit of every row that refers to the user. A rename
-        # that waits for a match would then deadlock with a move in that match.
+        # Partial indexes instead of unique=True. PostgreSQL treats a fully unique column as a key,
+        # and updating a key blocks the commit of every row that refers to the user. A rename that
+        # waits for a match's lock would then deadlock with a move in that match.
         constraints = [
             models.UniqueConstraint(
                 fields=[name], condition=models.Q((f"{name}__isnull", False)), name=f"unique_{name}"
@@ -134,12 +134,12 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def may_have_notices(self) -> bool:
-        """Lets most requests skip a query: any sanction or notice raises `access_version`."""
+        """Lets most requests skip a query, since any sanction or notice increments the version."""
         return self.access_version > 0
 
     @property
     def own_name(self) -> str:
-        """The name that they chose, if they have one."""
+        """The name that the user chose, or "" if they have none."""
         return self.username if self.is_registered else self.guest_name
 
     @property

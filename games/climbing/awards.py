@@ -1,4 +1,4 @@
-"""Giving badges. A match's are given when its player sees the result, so no move waits for them."""
+"""Awards badges. This happens when a player views a match's result, so it never delays a move."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -13,23 +13,23 @@ from games.models import Match
 
 
 class Progress(NamedTuple):
-    """What a result tells its player."""
+    """The new badges and the suggested next bot, shown with a match's result."""
 
     badges: list[Badge]
     next_bot: Level | None
 
 
 def give(*, user: User, badges: Collection[Badge], match: Match | None = None) -> list[Badge]:
-    """Returns the ones that are new to the user. It writes nothing if there are none."""
+    """Award the badges that the user does not have yet, and return those."""
     held = set(user.awards.values_list("badge", flat=True)) if badges else set()
     new = [badge for badge in Badge if badge in badges and badge not in held]
     awards = [Award(user=user, badge=badge, match=match) for badge in new]
-    Award.objects.bulk_create(awards, ignore_conflicts=True)  # Two tabs may show one result.
+    Award.objects.bulk_create(awards, ignore_conflicts=True)  # Two tabs may award a badge at once.
     return new
 
 
 def after_match(*, snapshot: Snapshot, user: User) -> Progress | None:
-    """Give what this match and the user's earlier ones have earned. Repeating it is harmless."""
+    """Award the badges earned by this match and the user's earlier ones. Idempotent."""
     match, seat = snapshot.match, snapshot.seat_of(user)
     if seat is None or not careers.counts(match):
         return None

@@ -27,11 +27,11 @@ class Badge(models.TextChoices):
 
     @property
     def task(self) -> str:
-        """How it is earned."""
+        """The sentence that tells a player how to earn the badge."""
         return str(_TASKS[self]).format(count=local_digits(NEEDED.get(self, 1)))
 
 
-# What each of these asks for: seats, matches, clean pigs, washed pigs, days and puzzles.
+# The threshold for each badge. It is the {count} in the badge's sentence in _TASKS.
 NEEDED = {
     Badge.BIG_TABLE: 5,
     Badge.REGULAR: 25,

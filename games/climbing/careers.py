@@ -12,13 +12,13 @@ from games.models import Match, Seat
 from games.models.policy import UNCOUNTED_ORIGINS
 from games.rules import SEAT_COUNTS
 
-# Whom a match was against, as a number: its strongest bot, unless another person played.
+# A "rung" ranks a match's opponents: the strongest bot's level, or PEOPLE if any was human.
 RUNGS = {level: rung for rung, level in enumerate(Level)}
 PEOPLE = len(RUNGS)
 
 
 class Tally(NamedTuple):
-    """A match that ended without places counts only for its leavers."""
+    """Counts of a player's matches. A match with no result counts only if the player left it."""
 
     finished: int = 0
     won: int = 0
@@ -35,7 +35,7 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Career:
-    tallies: dict[tuple[int, int], Tally]  # By table size, and whom it was against.
+    tallies: dict[tuple[int, int], Tally]  # Keyed by (table size, a value of RUNGS or PEOPLE).
 
     @property
     def total(self) -> Tally:
@@ -61,24 +61,24 @@ class Career:
 
 
 def counts(match: Match) -> bool:
-    """Whether the match is one of those that `counted_seats` finds."""
+    """Whether the match counts in players' statistics. Must agree with `counted_seats`."""
     return match.is_finished and not match.shared_phone and match.policy.counts_in_record
 
 
 def counted_seats(player: User) -> QuerySet[Seat]:
-    """The player's seats in the matches that are over, and that count in a record."""
+    """The player's seats in the finished matches that count in their statistics."""
     # exclude() keeps the query planner from starting at the index of all finished matches.
     over = player.seats.exclude(match__state__in=Match.UNFINISHED)
-    over = over.exclude(departure=Seat.Departure.NO_SHOW)  # They were only given the seat.
+    over = over.exclude(departure=Seat.Departure.NO_SHOW)  # The player never turned up.
     return over.exclude(match__shared_phone=True).exclude(match__origin__in=UNCOUNTED_ORIGINS)
 
 
 def against() -> Case:
-    """For annotating seats with a value of RUNGS, or PEOPLE."""
+    """An annotation for seats: the strongest opposing bot's value in RUNGS, or PEOPLE."""
     rung = Case(*(When(bot=level, then=rung) for level, rung in RUNGS.items()), default=PEOPLE)
     others = Seat.objects.filter(match=OuterRef("match")).exclude(index=OuterRef("index"))
     highest = others.order_by().values("match").annotate(rung=Max(rung)).values("rung")
-    # A rated match has no bots, which spares most seats the subquery.
+    # A rated match has no bots, so most seats can skip the subquery.
     return Case(When(match__rated=True, then=PEOPLE), default=Subquery(highest))
 
 

@@ -25,7 +25,7 @@ def by_career(career: Career) -> set[Badge]:
 
 
 def in_game(view: View, seat: int, moved_by: Sequence[str]) -> Iterator[Badge]:
-    """This seat's feats, some perhaps twice. A move that was made for it earns nothing."""
+    """Yield the badges that the seat earned, possibly repeated. Automatic moves earn none."""
     pigs = tuple((Pig(),) * len(row) for row in view.pigs)
     was_behind = False
     for (mover, move), by in zip(view.history, moved_by, strict=True):
@@ -43,6 +43,6 @@ def in_game(view: View, seat: int, moved_by: Sequence[str]) -> Iterator[Badge]:
 
 
 def _clean(pigs: Pigs, seat: int) -> tuple[int, list[int]]:
-    """How many clean pigs this seat has, and each of its rivals."""
+    """Return the seat's number of clean pigs, and a list of each rival's number."""
     counts = [sum(pig.look is Look.CLEAN for pig in row) for row in pigs]
     return counts.pop(seat), counts

@@ -1,5 +1,3 @@
-"""When to suggest a stronger bot."""
-
 from accounts.models import User
 from games.bots import Level
 from games.climbing.careers import PEOPLE, RUNGS, Career, against, counted_seats
@@ -9,10 +7,10 @@ WINS_IN_A_ROW = 2
 
 
 def next_bot(*, user: User, seat: Seat, career: Career) -> Level | None:
-    """The level above, if this seat made two wins in a row against one level.
+    """Suggest the next bot level if this match was the user's second win in a row at one level.
 
-    Matches with people do not break the run. Nothing is suggested to a player who has beaten a
-    stronger bot before, because they know the way.
+    Matches against people do not break the streak. A player who has already beaten a stronger bot
+    gets no suggestion.
     """
     seats = counted_seats(user).filter(pk__lte=seat.pk).annotate(against=against())
     latest = seats.filter(against__lt=PEOPLE).order_by("-pk")

@@ -5,6 +5,6 @@ from games.climbing.careers import Career
 
 
 def badges_of(player: User, career: Career) -> set[Badge]:
-    """Those that were given, and those that the career has earned with no result seen since."""
+    """The player's stored badges, plus any that their totals have earned but are not yet stored."""
     given = set(player.awards.values_list("badge", flat=True))
     return {badge for badge in Badge if badge in given} | earning.by_career(career)

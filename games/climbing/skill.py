@@ -1,4 +1,4 @@
-"""A player's skill over their latest reviewed matches, as the numbers that an SVG needs."""
+"""Data for the SVG graph of a player's skill over their latest reviewed matches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from accounts.models import User
 from games.climbing.careers import counted_seats
 from games.models import StoredReview
 
-SEARCHED = 100  # The latest matches among which reviews are looked for.
+SEARCHED = 100  # How many of the player's latest matches are searched for reviews.
 SHOWN = 20
-AVERAGED = 5  # One match says little, so the line is a moving average.
-NOTICEABLE = 3  # Points.
+AVERAGED = 5  # The moving average's window, in matches. A single match's score is noisy.
+NOTICEABLE = 3  # The smallest change in skill, out of 100, that is reported.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class SkillTrend:
 
     @property
     def change(self) -> int:
-        """Against the average before the latest one's matches. It is 0 if too small to tell."""
+        """The moving average's change over the last AVERAGED matches, or 0 if it is too small."""
         if len(self.scores) <= AVERAGED:
             return 0
         change = self.latest - round(self._average_at(len(self.scores) - 1 - AVERAGED))
@@ -32,12 +32,12 @@ class SkillTrend:
 
     @property
     def line(self) -> str:
-        """Points in a square of 100, with time running left to right."""
+        """The moving average as SVG polyline points in a 100×100 box, oldest on the left."""
         return " ".join(self._point(at, self._average_at(at)) for at in range(len(self.scores)))
 
     @property
     def dots(self) -> str:
-        """A path with a dot for each match."""
+        """An SVG path with a dot for each match's score."""
         return "".join(f"M{self._point(at, score)}h0" for at, score in enumerate(self.scores))
 
     def _average_at(self, at: int) -> float:
@@ -48,9 +48,9 @@ class SkillTrend:
 
 
 def trend_of(player: User) -> SkillTrend | None:
-    """From the reviews that exist. It asks for none."""
+    """Build the skill trend from finished reviews only, without queueing new ones."""
     seats = dict(counted_seats(player).order_by("-pk").values_list("match", "index")[:SEARCHED])
-    # Filtering by state would send SQLite through the index of all finished reviews.
+    # Filter on `result`: with `state`, SQLite would scan the index of all finished reviews.
     reviews = StoredReview.objects.filter(pk__in=seats, result__isnull=False).order_by("-pk")
     rows = reviews.values_list("pk", "result__scores")[:SHOWN]
     skills = [scores[seats[match]]["skill"] for match, scores in rows]

@@ -1,7 +1,4 @@
-"""What a table's buttons send.
-
-A waiting room's buttons also say what the page showed, so that a second or late tap is harmless.
-"""
+"""Forms for a table's buttons. Some also post the state shown, so a repeated tap is harmless."""
 
 from django import forms
 

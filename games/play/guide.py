@@ -1,4 +1,4 @@
-"""What the templates of the rules say about each card."""
+"""Each card's name and number of copies, for the templates of the rules page."""
 
 from games.rules import CLASSIC, PRETTY, Ruleset
 from games.table.words import CARD_NAMES

@@ -18,7 +18,7 @@ class NoHintsAmongPeople(NotAllowed):
 
 
 def hint(*, snapshot: Snapshot, user: User) -> Move:
-    """What the expert would do, seeing only what this player sees. It changes nothing."""
+    """The move that the expert bot would make, given only what this player can see."""
     seat = snapshot.require_seat(user)
     if not (snapshot.match.policy.hints and snapshot.is_solo) or snapshot.has_companions:
         raise NoHintsAmongPeople
@@ -30,5 +30,5 @@ def hint(*, snapshot: Snapshot, user: User) -> Move:
     if view.turn != seat.index:
         raise NotYourTurn
     HINTS.hit(user.pk)
-    # Ties are broken the same way each time, so asking twice gives one answer.
+    # Seed by the move number, so that asking twice in one position gives the same hint.
     return choose_move(Level.EXPERT, view, Random(len(view.history)))

@@ -1,5 +1,3 @@
-"""Tells players that a restore from a backup has ended their match."""
-
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,7 +21,7 @@ class EndedByRestore(Kind):
 
 
 def tell_of_restore(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
-    """Listens to `match_ended`."""
+    """Receiver for `match_ended`: notifies the players if a restore from backup ended the match."""
     if match.end_reason == Match.EndReason.RESTORED:
         readers = [seat.user.pk for seat in seats if seat.user and seat.user.is_active]
         inbox.post(EndedByRestore, to=readers, about=match)

@@ -1,4 +1,4 @@
-"""What a match page shows to one person in particular: the panel, the menu and the result."""
+"""Template context for the per-user parts of a match page: the panel, the menu and the result."""
 
 from typing import Any
 
@@ -92,7 +92,7 @@ def _during_play(state: TableState, user: User | None) -> dict[str, Any]:
 
 
 def _ratings(seats: tuple[Seat, ...]) -> list[Rating]:
-    """A player who has no rating yet gets the one that everybody starts with."""
+    """The registered players' ratings. An unrated player gets an unsaved default Rating."""
     users = [seat.user_id for seat in seats if seat.user and seat.user.is_registered]
     stored = {one.user_id: one for one in Rating.objects.filter(user__in=users, pool=POOL)}
     return [stored.get(user) or Rating(user_id=user) for user in users if user]

@@ -1,4 +1,4 @@
-"""The tips on the rules page. Each is worded for the positions in which it was measured."""
+"""Tips for the rules page. Each one describes the positions where its effect was measured."""
 
 from typing import TYPE_CHECKING, NamedTuple
 

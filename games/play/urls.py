@@ -4,7 +4,7 @@ from django.urls import include, path
 
 from games.play.views import actions, learning, match, phone
 
-# The page, socket, poll and move of a match. If the server delays one, the player loses no time.
+# A match's page, socket, poll and move URLs. Server delays on them do not cost a player clock time.
 TABLE_PATHS = re.compile(r"(?:/ws)?/m/([a-z0-9]{12})/(?:poll/|move/)?")
 
 at_a_table = [

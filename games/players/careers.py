@@ -1,4 +1,4 @@
-"""A profile's ratings and head to head. Its totals are in games/climbing."""
+"""A profile's rating history and head-to-head record. Match totals are in games/climbing."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class HeadToHead(NamedTuple):
 
 
 def rating_history(player: User) -> list[RatingChange]:
-    """The latest changes, oldest first."""
+    """The player's latest rating changes, oldest first."""
     changes = player.rating_changes.filter(entry__pool=POOL).select_related("entry")
     return list(changes.order_by("-pk")[:GRAPHED_CHANGES])[::-1]
 

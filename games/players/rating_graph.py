@@ -1,4 +1,4 @@
-"""A rating over its latest changes, as the numbers that an SVG needs."""
+"""Data for the SVG graph of a player's rating history."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from typing import Self
 
 from games.models import RatingChange
 
-STEP = 50  # The axis ends at round numbers.
+STEP = 50  # The rating axis starts and ends at multiples of this.
 
 
 @dataclass(frozen=True, slots=True)
 class RatingGraph:
-    line: str  # Points in a square of 100, with time running left to right.
+    line: str  # SVG polyline points in a 100×100 box, oldest on the left.
     bottom: int
     top: int
     lowest: int

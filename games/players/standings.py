@@ -31,7 +31,7 @@ class RankedPlayer(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Standings:
     lines: list[RankedPlayer]
-    own: RankedPlayer | None  # The viewer's, if it is not among the others.
+    own: RankedPlayer | None  # The viewer's own row, if it is not already in `lines`.
 
     @property
     def gap(self) -> int:
@@ -58,7 +58,7 @@ def all_time(viewer: User | None) -> Standings:
 
 
 def of_week(week: date, viewer: User | None) -> Standings:
-    """The board of points gained in the week that starts on this Saturday."""
+    """The leaderboard of rating points gained in a week. `week` is its first day, a Saturday."""
     scores = WeeklyScore.objects.filter(_listed(), pool=POOL, week=week, matches__gt=0)
     scores = scores.select_related("user")
 
@@ -78,7 +78,7 @@ def find_players(text: str) -> list[User]:
     """Players whose name contains the text in any spelling: exact, then prefix matches first."""
     if not (key := name_key(text)):
         return []
-    # Someone who must pick a new name is on no list, but replays show their placeholder.
+    # A player who must pick a new name is unlisted, but can be found by their placeholder name.
     if renamed := shown_under_placeholder(text):
         return [renamed]
     at = StrIndex(folded_loosely("name_key", text), Value(fold_loosely(text), TextField()))
@@ -93,7 +93,7 @@ def find_players(text: str) -> list[User]:
 
 
 def _listed(path: str = "user__") -> Q:
-    """Accounts that are neither banned nor waiting to change a name that was found unfit."""
+    """A filter for registered users who are not banned and not required to change their name."""
     kinds = (Sanction.Kind.BAN, Sanction.Kind.RENAME)
     sanctioned = Sanction.objects.in_force().filter(user=OuterRef(f"{path}pk"), kind__in=kinds)
     return Q(~Exists(sanctioned), **{f"{path}kind": User.Kind.REGISTERED})

@@ -8,7 +8,7 @@ from games.models import Rating, RatingChange, WeeklyScore
 
 
 class RatingData(UserData):
-    """Ratings derive from the ledger, so they outlive an account. Boards hide deleted accounts."""
+    """Ratings are kept after deletion, as the rating ledger needs them. Leaderboards hide them."""
 
     models = (Rating, RatingChange, WeeklyScore)
 

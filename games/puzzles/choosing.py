@@ -1,4 +1,4 @@
-"""Which puzzle "Another one" gives. Asking again gives the same one, until it is answered."""
+"""Chooses the puzzle for the "Another one" button. The choice is stable until it is answered."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Outcome(NamedTuple):
 
 
 def another_for(user: User | None) -> Question | None:
-    """None once the user has answered the whole pool."""
+    """An unanswered extra puzzle near the user's level, or None if they have answered them all."""
     answers = user.puzzle_answers.all() if user else Answer.objects.none()
     latest = answers.order_by("-answered_at", "-pk")[:SOLVED_TO_RISE]
     wanted = next_difficulty([_outcome(answer) for answer in latest])
@@ -28,7 +28,7 @@ def another_for(user: User | None) -> Question | None:
 
 
 def next_difficulty(latest: Sequence[Outcome]) -> Difficulty:
-    """A step down after a miss, and up after two solved at a level. `latest` is newest first."""
+    """One level easier after a wrong answer, harder after two right. `latest` is newest first."""
     if not latest:
         return Difficulty.EASY
     level, right = latest[0]

@@ -1,4 +1,4 @@
-"""Which days' puzzles are open. A day is the site's, so everyone has the same puzzle at once."""
+"""Dates and streaks of daily puzzles. Days follow the site's time zone, not the player's."""
 
 from collections.abc import Collection
 from datetime import date, timedelta
@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.bots.puzzles import FIRST_DAY
 
 DAY = timedelta(days=1)
-# Someone who opens a puzzle just before midnight keeps their streak by answering within this.
+# Yesterday's puzzle still counts towards a streak for this long after midnight.
 GRACE = timedelta(minutes=30)
 
 
@@ -17,17 +17,17 @@ def today() -> date:
 
 
 def oldest_in_time() -> date:
-    """The earliest day whose puzzle still counts for a streak: today, or just now yesterday."""
+    """The earliest day whose puzzle counts for a streak: today, or yesterday during GRACE."""
     return timezone.localdate(timezone.now() - GRACE)
 
 
 def first() -> date:
-    """The set repeats, so a day before its first would show a puzzle that is still to come."""
+    """The first day with a puzzle. Puzzles cycle, so an earlier day would reveal a future one."""
     return min(FIRST_DAY, oldest_in_time())
 
 
 def streak(answered: Collection[date]) -> int:
-    """The run of days that ends now. A day whose puzzle can still be answered does not break it."""
+    """The current streak in days. A day whose puzzle can still be answered does not break it."""
     ends = (today(), oldest_in_time(), oldest_in_time() - DAY)
     return next((_run_until(day, answered) for day in ends if day in answered), 0)
 

@@ -9,11 +9,11 @@ class Answer(models.Model):
     """A player's first move in a puzzle. Later ones are not stored."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="puzzle_answers", db_index=False)
-    number = models.PositiveIntegerField()  # The puzzle's place in the shipped set.
-    day = models.DateField(null=True, blank=True)  # Null for a puzzle from the pool.
-    move = models.JSONField()  # As in a record.
+    number = models.PositiveIntegerField()  # The puzzle's index in the bundled puzzle set.
+    day = models.DateField(null=True, blank=True)  # Null for an extra (non-daily) puzzle.
+    move = models.JSONField()  # In the format of `move_to_json`.
     right = models.BooleanField()
-    on_its_day = models.BooleanField()  # Only such answers make a streak.
+    on_its_day = models.BooleanField()  # Only answers given on the day count for a streak.
     answered_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

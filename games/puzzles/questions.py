@@ -1,4 +1,4 @@
-"""A puzzle as the site asks it: as a day's, or as one from the pool."""
+"""A Question is a puzzle as shown on the site: a daily puzzle, or an extra one from the pool."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -62,12 +62,12 @@ class Question:
         return self.day == days.today()
 
     def get_absolute_url(self) -> str:
-        return reverse("puzzle", kwargs=self._address)
+        return reverse("puzzle", kwargs=self._url_kwargs)
 
     @property
     def answer_url(self) -> str:
-        """It names the day, so a page that stays open past midnight answers its own puzzle."""
-        return reverse("answer_puzzle", kwargs=self._address)
+        """The URL includes the day, so a page left open past midnight answers the right puzzle."""
+        return reverse("answer_puzzle", kwargs=self._url_kwargs)
 
     def exercise_for(self, user: User | None) -> Exercise:
         """The rivals are expert bots, as they were in the game that the position comes from."""
@@ -75,13 +75,13 @@ class Question:
         numbers = range(1, len(view.pigs))
         bots = (Seat(bot=Level.EXPERT, bot_number=n, given_name="") for n in numbers)
         players = [Player(bot.name, bot.face, is_bot=True) for bot in bots]
-        # A first answer makes a visitor a guest, which should not change their name or face.
+        # Answering makes a visitor a nameless guest, so both get the same name and avatar here.
         own = Player(user.name, user.avatar) if user and user.own_name else _nameless()
         players.insert(view.seat or 0, own)
         return Exercise(view, players)
 
     @property
-    def _address(self) -> dict[str, date | int]:
+    def _url_kwargs(self) -> dict[str, date | int]:
         return {"day": self.day} if self.day else {"pool_number": self.puzzle.number}
 
 

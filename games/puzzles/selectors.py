@@ -22,7 +22,7 @@ class Streaks(NamedTuple):
 
 class Day(NamedTuple):
     question: Question
-    right: bool | None  # None until it is answered.
+    right: bool | None  # None if the user has not answered that day's puzzle.
 
 
 def answer_of(user: User, question: Question) -> Answer | None:
@@ -60,6 +60,6 @@ def _answers_to(question: Question) -> QuerySet[Answer]:
 
 
 def _totals(answers: QuerySet[Answer]) -> Totals:
-    # Counting `right` instead of the id lets the index answer alone.
+    # Counting `right` instead of the id allows an index-only scan.
     solved = Count("right", filter=Q(right=True))
     return Totals(**answers.aggregate(answered=Count("right"), solved=solved))

@@ -18,17 +18,16 @@ ANSWERS = RateLimit("puzzle-answers", 60, 60)
 
 class Answered(NamedTuple):
     answer: Answer
-    badges: list[Badge]  # Those that it has just earned.
+    badges: list[Badge]  # The badges that this answer has just earned.
 
 
 def answer(*, user: User, question: Question, move: Move) -> Answered:
-    """Store a legal move, unless the user has answered before. Returns the answer that counts."""
+    """Store the move if it is the user's first answer to the puzzle. Returns their first answer."""
     ANSWERS.hit(user.pk)
     ensure_may_play(user)
     with transaction.atomic():
-        lock_acting_user(
-            user
-        )  # Takes turns with another tab, and with a guest's answers moving here.
+        # The lock prevents a race with another tab, or with a guest's answers being merged in.
+        lock_acting_user(user)
         if first := selectors.answer_of(user, question):
             return Answered(first, [])
         stored = user.puzzle_answers.create(
@@ -42,7 +41,7 @@ def answer(*, user: User, question: Question, move: Move) -> Answered:
 
 
 def give_badges(user: User) -> list[Badge]:
-    """Returns the new ones."""
+    """Award the puzzle badges that the user has earned, and return the new ones."""
     solved = selectors.totals_of(user).solved
     earned = {
         Badge.FIRST_PUZZLE: solved > 0,

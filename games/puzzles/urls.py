@@ -9,7 +9,7 @@ class DayConverter:
     regex = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
     def to_python(self, value: str) -> date:
-        return date.fromisoformat(value)  # Its ValueError makes the route not match.
+        return date.fromisoformat(value)  # Django treats a ValueError as "no match".
 
     def to_url(self, value: date) -> str:
         return value.isoformat()

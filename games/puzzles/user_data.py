@@ -19,7 +19,7 @@ class PuzzleData(UserData):
         user.puzzle_answers.all().delete()
 
     def carry_over(self, guest: User, user: User) -> None:
-        """Where both have answered a puzzle, the first answer counts. Their streaks join up."""
+        """Merge the guest's answers into the user's. If both answered a puzzle, keep the first."""
         both = Answer.objects.filter(user__in=[guest, user]).order_by("answered_at", "pk")
         seen, later = set(), []
         for pk, number, day in both.values_list("pk", "number", "day"):

@@ -27,7 +27,7 @@ class Audit:
 
 
 def audit_match(match: Match) -> Audit | None:
-    """None if the stored moves cannot be made with the seed's cards. Raises NotOver."""
+    """Check the match's shuffles. None if its moves do not fit the seed's deal. Raises NotOver."""
     try:
         return audit_record(reveal(match), seal=match.seed_hash)
     except IllegalMove:

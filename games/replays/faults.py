@@ -1,4 +1,4 @@
-"""What `check_record` says of a bad record, in the reader's language."""
+"""Translates the errors in an invalid match record (BadRecord) into the reader's language."""
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext

@@ -1,4 +1,4 @@
-"""A record from someone's file, as a replay. Nothing is stored: the page holds the record."""
+"""Turns an uploaded match record into a replay. Nothing is stored: the page carries the record."""
 
 from dataclasses import replace
 from io import BufferedReader, BytesIO
@@ -21,7 +21,7 @@ _SALT = "games.replays.opening"
 
 
 def read(content: bytes) -> Record:
-    """The file's record, less all that a replay does not show. Raises BadRecord."""
+    """Parse an uploaded record, dropping the data that a replay does not show. Raises BadRecord."""
     record = read_file(BufferedReader(BytesIO(content)))
     return replace(
         record,
@@ -36,9 +36,9 @@ def read(content: bytes) -> Record:
 
 
 def pack(record: Record) -> str:
-    """For the page to send back. Even the longest record fits in an ordinary request.
+    """Compress a record for the page to post back. Even the longest fits in an ordinary request.
 
-    It is signed, so that only what the site has compressed is ever decompressed.
+    The result is signed, so that the site never decompresses untrusted data.
     """
     return signing.Signer(salt=_SALT).sign_object(record.to_json(), compress=True)
 
@@ -52,7 +52,7 @@ def unpack(packed: str) -> dict[str, Any]:
 
 
 def as_replay(record: Record) -> Replay:
-    """Its match and seats are never saved."""
+    """Build a Replay from a record, using Match and Seat instances that are never saved."""
     ended, faces = record.ended, list(AVATARS)
     reason = ended.reason if ended else ""
     match = Match(
@@ -79,7 +79,7 @@ def _shown_player(player: Player) -> Player:
 
 
 def _credible_ending(record: Record) -> Ending | None:
-    """The rules do not check `ended`, so it is believed only where the cards allow it."""
+    """The record's ending, corrected to agree with its moves. The parser does not check `ended`."""
     game, seats = record.replay(), range(len(record.players))
     reason, places = (record.ended.reason, record.ended.places) if record.ended else ("", None)
     if not (places and len(places) == len(seats) and all(at - 1 in seats for at in places)):

@@ -1,4 +1,4 @@
-"""The positions of a replay, on the same table as live play."""
+"""Renders a replay's positions with the same table markup as live play."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -16,7 +16,7 @@ from games.table import words
 from games.table.board import Advice, Board, Player
 from games.table.parts import data_attributes, whole_table
 
-BATCH = 32  # Positions in one answer: a few kilobytes, once compressed.
+BATCH = 32  # Positions per response, which is a few kilobytes once compressed.
 
 
 class Viewpoint(NamedTuple):
@@ -42,7 +42,7 @@ def position_html(
     advice: Advice | None = None,
     you: int | None = None,
 ) -> SafeString:
-    """The table after this many moves. A note replaces whose turn it is; `you` is the reader."""
+    """Render the table after `moves`. `note` replaces the turn text; `you` is the reader's seat."""
     view, position, me = replay.view(moves), replay.positions[moves], viewpoint.seat
     players = [
         player._replace(has_left=index in position.absent)
@@ -80,7 +80,7 @@ def position_html(
 
 
 def _hand(cards: Cards, advice: Advice | None) -> Iterator[tuple[Card, object, bool]]:
-    """Each card with its name, and whether the better move uses it."""
+    """Yield each card, its name, and whether the review's suggested move uses it."""
     suggested = Counter(advice.better.cards if advice else ())
     for card in cards:
         yield card, words.CARD_NAMES[card], suggested[card] > 0
@@ -95,12 +95,12 @@ def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
 def move_list(
     replay: Replay, moves: int, viewpoint: Viewpoint, describe: Callable[[Turn], SafeString]
 ) -> SafeString:
-    """A link to every move. A template's loop would be too slow for a match of 2,000 moves."""
+    """Render a link to each move. A template loop would be too slow for 2,000 moves."""
     sentences = {turn: describe(turn) for turn in set(replay.turns)}
     tags = {by: render_compact("replays/moved_by.html", {"by": by}) for by in ("", "clock", "bot")}
     query, items = escape(viewpoint.query), []
     for number, (turn, by) in enumerate(zip(replay.turns, replay.moved_by, strict=True), 1):
-        tag = tags.get(by, tags["bot"])  # An opened record can hold any text here.
+        tag = tags.get(by, tags["bot"])
         current = ' aria-current="step"' if number == moves else ""
         link = f'<a data-goes href="?move={number}&amp;{query}"{current}>'
         items.append(f"<li>{link}<span>{sentences[turn]} {tag}</span></a></li>")

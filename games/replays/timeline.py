@@ -15,7 +15,7 @@ KEPT = 64
 
 
 class Position(NamedTuple):
-    table: View  # A spectator's, without the history, which all positions share.
+    table: View  # A spectator's view. The move history is stored once, in Replay.turns.
     hands: tuple[Cards, ...]
     absent: frozenset[int]  # The seats whose players have left.
 
@@ -28,7 +28,7 @@ class Replay(HasSeats):
     seats: tuple[Seat, ...]
     turns: tuple[Turn, ...]
     moved_by: tuple[str, ...]
-    positions: tuple[Position, ...] = field(repr=False)  # By the number of moves made.
+    positions: tuple[Position, ...] = field(repr=False)  # Indexed by the number of moves made.
 
     @property
     def last(self) -> int:
@@ -41,7 +41,7 @@ class Replay(HasSeats):
 
     @property
     def names(self) -> tuple[str, ...]:
-        """By seat, as they go in sentences."""
+        """The players' names by seat, in the short form that sentences use."""
         return words.in_sentences(seat.name for seat in self.seats)
 
     @property
@@ -92,7 +92,7 @@ def replay_of(
 
 
 def _absences(match: Match, seats: tuple[Seat, ...]) -> dict[int, frozenset[int]]:
-    """Who was away after each move at which that changed."""
+    """Map each move number at which a player left or returned to the seats absent from then on."""
     absences, absent = {}, frozenset[int]()
     for event in MatchEvent.objects.filter(match_id=match.pk):
         if event.kind == MatchEvent.Kind.LEFT and event.seat is not None:

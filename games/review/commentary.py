@@ -1,4 +1,4 @@
-"""A review laid over its replay: the graph, the findings, and better moves on the table."""
+"""Combines a review with its replay for display: the graph, the mistakes and the better moves."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from games.table import words
 from games.table.board import Advice
 from games.table.reasons import why
 
-# Only a very long match has more mistakes to list, or more rows in the graph's table.
+# Limits on the mistakes listed and the rows in the graph's table. Only very long matches hit them.
 MOST_MISTAKES, MOST_ROWS = 60, 150
 
 
@@ -41,9 +41,9 @@ class Commentary:
         return Narrator(self.replay.names, self.you)
 
     def parts_at(self, moves: int, viewpoint: Viewpoint) -> dict[str, SafeString]:
-        """What changes with the move and the seat shown.
+        """Render the page fragments that depend on the selected move and seat.
 
-        Just before a mistake, the better move is marked on the pig and in its player's hand.
+        In the position before a mistake, the better move's card and target pig are highlighted.
         """
         review, you, mistake, note, advice = self.review, self.you, None, "", None
         if moves < self.replay.last and (decision := review.decisions[moves]).better:
@@ -84,7 +84,7 @@ class Commentary:
         }
 
     def reason(self, decision: Decision) -> SafeString | None:
-        """Why a mistake's better move is better, if a reason fits."""
+        """A sentence that explains why the suggested move beats the mistake, or None."""
         assert decision.better is not None
         view = self.replay.view_of(decision.seat, decision.number - 1)
         reason = reason_for(view, decision.better, decision.move)

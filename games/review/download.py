@@ -1,4 +1,4 @@
-"""A review as a file. docs/formats.md describes it, so its keys must stay."""
+"""The JSON download of a review. Its keys are a public format, described in docs/formats.md."""
 
 from html import unescape
 from typing import Any

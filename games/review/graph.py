@@ -6,9 +6,9 @@ Numbers are returned as strings, because templates would localise them.
 from collections.abc import Sequence
 
 HEIGHT = 1000
-MOST_POINTS = 400  # Only a very long match has more moves, and no screen could show them apart.
+MOST_POINTS = 400  # Longer matches are sampled, because no screen could show more points.
 
-Chances = Sequence[Sequence[float]]  # [moves made][seat]
+Chances = Sequence[Sequence[float]]  # Winning chances, indexed [moves made][seat].
 
 
 def evenly_spaced(last: int, *, most: int) -> list[int]:
@@ -17,8 +17,8 @@ def evenly_spaced(last: int, *, most: int) -> list[int]:
 
 
 def bands(chances: Chances) -> list[str]:
-    """A polygon's points for each seat. Each reaches the floor, and the next is drawn over it."""
-    rows = chances if len(chances) > 1 else [*chances, *chances]  # One point has no width.
+    """SVG polygon points for each seat. Each extends to the bottom, and the next overlaps it."""
+    rows = chances if len(chances) > 1 else [*chances, *chances]  # A polygon needs two x values.
     last = len(rows) - 1
     drawn = evenly_spaced(last, most=MOST_POINTS)
     floor = f"{last},{HEIGHT} 0,{HEIGHT}"
@@ -37,6 +37,6 @@ def across(chances: Chances, moves: int) -> str:
 
 
 def down(chances: Chances, moves: int, seat: int) -> str:
-    """The middle of a seat's band, kept far enough from the edges for a mark to fit."""
+    """The y position of the middle of a seat's band, clamped so that a marker fits on the graph."""
     row = chances[moves]
     return f"{min(max(sum(row[:seat]) + row[seat] / 2, 0.12), 0.88):.2%}"

@@ -1,7 +1,6 @@
-"""Fits a review to the match's result.
+"""Adjusts a review for players who left the match, which the analysis knows nothing about.
 
-A review knows only the cards. But a player who left cannot win, whatever their seat goes on to do:
-if it wins, those who stayed share first place.
+A player who left cannot win. If their seat wins, those who stayed share first place.
 """
 
 from collections.abc import Collection
@@ -12,7 +11,7 @@ from games.replays.timeline import Replay
 
 
 def fitted(review: Review, replay: Replay) -> Review:
-    """The review, with each leaver's chance given to those who stayed from the time they left."""
+    """The review, with each leaver's winning chance split among the others once they have left."""
     left_after, chances = leavings(replay), review.chances
     if left_after:
         chances = tuple(
@@ -22,16 +21,16 @@ def fitted(review: Review, replay: Replay) -> Review:
     points = []
     for point in review.turning_points:
         if point.number <= (replay.match.practice_from or 0):
-            continue  # It belongs to the other match, and its hands were made up to fit.
+            continue  # The move predates this practice match, and its hands were made up.
         swing = chances[point.number][point.seat] - chances[point.number - 1][point.seat]
-        # The graph must still show the swing, and a jump where someone left is no move's doing.
+        # Keep a turning point only if most of its swing remains and nobody left at that move.
         if swing / point.swing > 0.5 and point.number not in left_after.values():
             points.append(replace(point, swing=swing))
     return replace(review, chances=chances, turning_points=tuple(points))
 
 
 def leavings(replay: Replay) -> dict[int, int]:
-    """In a match with winners: how many moves were made when each leaver left for good."""
+    """Map each leaver's seat to the move count when they last left. Empty if there is no result."""
     left_after = {}
     for seat in replay.seats:
         if seat.has_left and seat.place:

@@ -15,7 +15,7 @@ from khouki_site.common.limits import RateLimit
 
 State = StoredReview.State
 
-NEW_REVIEWS = RateLimit("reviews", 300, 3600)  # Several classrooms behind one address.
+NEW_REVIEWS = RateLimit("reviews", 300, 3600)  # Allows for a school sharing one IP address.
 LEASE = timedelta(seconds=20)
 MOST_ATTEMPTS = 3
 REST_AFTER_FAILURE = timedelta(minutes=5)
@@ -38,7 +38,7 @@ def ask_for(*, match: Match, asker: str) -> StoredReview:
 
 
 def ask_if_quiet(*, match: Match) -> StoredReview | None:
-    """For a review that nobody has opened. It joins only a short queue, so it delays few others."""
+    """Queue a review that nobody has opened yet, but only if the queue is short."""
     if not match.is_finished:
         raise NotOver
     rows = StoredReview.objects.defer("result")
@@ -52,7 +52,7 @@ def ahead_of(stored: StoredReview) -> int:
 
 
 def result_of(match: Match) -> Review:
-    """Raises StoredReview.DoesNotExist until it is done."""
+    """The match's finished review. Raises StoredReview.DoesNotExist if it is not ready."""
     return _result(match.code)
 
 
@@ -87,7 +87,7 @@ def finish(*, claim: StoredReview, result: dict[str, Any]) -> None:
 
 
 def requeue(*, claim: StoredReview) -> None:
-    """Requeue at the back, so that a failing review blocks no other, or give up on it."""
+    """Move a failed review to the back of the queue, or mark it FAILED after MOST_ATTEMPTS."""
     state, now = State.WAITING if claim.attempts < MOST_ATTEMPTS else State.FAILED, timezone.now()
     _held(claim).update(state=state, asked_at=now, touched_at=now)
 

@@ -1,4 +1,4 @@
-"""Trying again: a mistake's position as an exercise. Nothing is stored."""
+"""Lets a player retry a mistake from a review, as an exercise. Nothing is stored."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,14 +16,14 @@ from games.table.board import Player
 from games.table.exercises import Exercise, RatedMove
 from games.table.reasons import why
 
-AS_GOOD = 0.01  # A move whose chance is this close to the better move's is right too.
+AS_GOOD = 0.01  # A move is also right if its winning chance is this close to the better move's.
 
 
 @dataclass(frozen=True)
 class Retry:
     replay: Replay
     mistake: Decision
-    of_the_seat: tuple[Decision, ...]  # All of its mistakes, this one included.
+    of_the_seat: tuple[Decision, ...]  # All the mistakes of the same seat, including this one.
 
     @classmethod
     def of(cls, replay: Replay, review: Review, number: int) -> Self:
@@ -44,7 +44,7 @@ class Retry:
         return self.mistake.better
 
     def is_right(self, move: Move) -> bool:
-        """Costs one pass of the expert's network, as a hint does."""
+        """Whether the move is as good as the better one. May run the expert bot's network once."""
         if self._alike(move, self.better):
             return True
         if winning_move(self.exercise.view):
@@ -66,7 +66,7 @@ class Retry:
         }
 
     def verdict_on(self, move: Move) -> dict[str, Any]:
-        """After a wrong move the better one stays a secret, for another try."""
+        """Context for the verdict on a move. The better move stays hidden, to allow another try."""
         right = self.is_right(move)
         return self.exercise.verdict_context(made=RatedMove(move), best=None, right=right) | {
             "reason": self._reason(move) if right else None,
@@ -74,7 +74,7 @@ class Retry:
         }
 
     def solution(self) -> dict[str, Any]:
-        """The better move, beside the one that was made in the match."""
+        """Context that shows the better move beside the move that was made in the match."""
         made, best = RatedMove(self.mistake.move), RatedMove(self.better)
         verdict = self.exercise.verdict_context(made=made, best=best, right=False)
         return verdict | {"reason": self._reason(self.better)}

@@ -1,4 +1,4 @@
-"""The review of a finished match: asked for by opening it, and shown once it is worked out."""
+"""Views for a match's review. Opening the page queues the review and shows progress until done."""
 
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -25,7 +25,7 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.resending import repeatable
 
-TRIES = RateLimit("tries", 300, 60)  # By address.
+TRIES = RateLimit("tries", 300, 60)  # Attempts at "try again" exercises, per IP address.
 
 
 @require_safe
@@ -96,10 +96,7 @@ def try_again(request: HtmxRequest, code: str, number: int) -> HttpResponse:
 @polled
 @require_safe
 def verdict(request: HttpRequest, code: str) -> HttpResponse:
-    """The result's line on luck and skill: the reader's own, or else the winner's.
-
-    On a shared phone there is no telling who reads it.
-    """
+    """Describe the reader's luck and skill. Spectators and shared phones get the winner's."""
     match = get_object_or_404(Match, code=code)
     stored = queue.ask_if_quiet(match=match)
     context: dict[str, object] = {"match": match}

@@ -1,4 +1,4 @@
-"""A review in words that a ten-year-old understands. It says "you" to a reader who played."""
+"""Sentences for a review, simple enough for a ten-year-old. The reader's seat is called "you"."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -93,10 +93,10 @@ def percents(chances: Sequence[float]) -> list[str]:
 
 
 def cost(lost: float, before: float, after: float) -> str:
-    """What a mistake cost, given the player's chance on the graph before and after it.
+    """A sentence on how much winning chance a mistake lost.
 
-    The cost is judged on what the player saw, and the graph on every hand. So the number is left
-    out where the graph has no room for it.
+    `lost` is estimated from the player's view, but `before` and `after` (the graph's values) from
+    all hands. The number is omitted if it is too large to be consistent with the graph.
     """
     if (whole := round(lost * 100)) == 0:
         return gettext("It cost only a little of the chance to win.")
@@ -108,13 +108,13 @@ def cost(lost: float, before: float, after: float) -> str:
 
 
 def luck_out_of_five(score: SeatScore) -> int:
-    """Luck itself is a sum over all draws, which can pass 100% and so has no everyday unit."""
+    """Luck as a rating from 1 to 5. The raw value, a sum over all draws, can exceed 100%."""
     return list(LuckBand).index(score.luck_band) + 1
 
 
 @dataclass(frozen=True)
 class Narrator:
-    """Tells one reader about a match."""
+    """Builds sentences about a match, using "you" for the reader's own seat."""
 
     names: Sequence[str]
     you: int | None = None  # The reader's seat.

@@ -23,7 +23,7 @@ from games.rules.record import Record
 from khouki_site.common.lanes import release_connection
 
 COMMAND = (sys.executable, "-m", "games.bots.review")
-HEARTBEAT = 5.0  # Seconds between renewals of the claim.
+HEARTBEAT = 5.0  # Seconds between renewals of the running review's lease.
 MOST_HEARTBEATS = 60
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ def work_through_queue() -> None:
 
 
 def record_to_review(match: Match) -> Record:
-    """The moves that a practice match took over are marked as made for the player: not judged."""
+    """The match's record. A practice match's copied moves are marked as a bot's, to go unjudged."""
     record = reveal(match)
     taken_over = record.practice_from or 0
     earlier = (replace(made, by=StoredMove.By.BOT) for made in record.moves[:taken_over])
@@ -66,7 +66,7 @@ def _work_alone() -> None:
 
 
 def _run_review(claim: StoredReview) -> dict[str, Any]:
-    # A file, because writing to a pipe could block until the subprocess starts reading.
+    # Pass stdin as a file, because writing to a pipe could block until the subprocess reads it.
     with tempfile.TemporaryFile() as record:
         record.write(json.dumps(record_to_review(claim.match).to_json()).encode())
         record.seek(0)

@@ -1,7 +1,7 @@
-"""An exercise: one position on the real table, whose move is POSTed and judged. It has no match.
+"""An exercise shows one position on the usual table, with no match, and judges the POSTed move.
 
-A feature extends table/exercise.html with `page_context`, reads the move with `posted_move`, and
-answers with a template that extends table/verdict.html, given `verdict_context`.
+To use it, extend table/exercise.html with `page_context`, read the move with `posted_move`, and
+respond with a template that extends table/verdict.html, given `verdict_context`.
 """
 
 import json
@@ -24,7 +24,7 @@ from games.table.hand import actions_html, hand_html
 from games.table.parts import data_attributes, part, whole_table
 from khouki_site.common.refusals import Invalid
 
-LONGEST_MOVE = 200  # Characters of JSON.
+LONGEST_MOVE = 200  # The maximum length of a posted move's JSON, in characters.
 
 
 class NotAMove(Invalid):
@@ -33,7 +33,7 @@ class NotAMove(Invalid):
 
 class RatedMove(NamedTuple):
     move: Move
-    chance: float | None = None  # Of winning, from 0 to 1.
+    chance: float | None = None  # The chance of winning after the move, from 0 to 1.
 
 
 class _Row(NamedTuple):
@@ -44,7 +44,7 @@ class _Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Exercise:
-    view: View  # Of the seat on turn.
+    view: View  # The position as seen by the seat whose turn it is.
     players: Sequence[Player]
 
     @property
@@ -72,7 +72,7 @@ class Exercise:
         return move
 
     def page_context(self) -> dict[str, Any]:
-        """The table with a hand to play, and the sheet of what else the seat has seen."""
+        """Context for the exercise page: the table and hand, the earlier moves and the discards."""
         language, discards = get_language(), Counter(in_order(self.view.discard_pile))
         label, hand = part("hand_label", language), hand_html(self.view)
         dock = (
@@ -88,7 +88,7 @@ class Exercise:
     def verdict_context(
         self, *, made: RatedMove, best: RatedMove | None, right: bool
     ) -> dict[str, Any]:
-        """The same position with both moves marked. Leave `best` out to keep it a secret."""
+        """Context that marks the made and best moves on the table. `best=None` hides the best."""
         best = None if right else best
         marked = (made.move, None) if right else (best.move if best else None, made.move)
         return {
@@ -105,7 +105,7 @@ class Exercise:
 
     @property
     def _with_next_marked(self) -> list[Player]:
-        """Someone who has not watched the game cannot tell which way the turn goes."""
+        """The players, with the next to play flagged, since one position shows no turn order."""
         players = list(self.players)
         if len(players) > 2:
             after = (self.seat + 1) % len(players)

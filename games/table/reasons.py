@@ -10,7 +10,7 @@ from games.bots.reasons import Kind, Reason
 from khouki_site.common.persian import local_digits
 from khouki_site.common.template_tags import bdi
 
-# Counts are worded so that one form fits every number that the kind can have.
+# Each sentence is worded to suit every {count} that it can get, so none needs plural forms.
 _SENTENCES = {
     Kind.WINS: _("This is your last clean pig, so mud wins the game."),
     Kind.MUD_FOR_ALL: _(
@@ -171,7 +171,7 @@ _SENTENCES = {
         "The exchange that was made throws away a card that brings a win nearer."
     ),
 }
-# For a reader who is not the player, in place of the sentences that say "you".
+# Third-person versions of the sentences that say "you", for a reader who is not the player.
 _ABOUT_A_PLAYER = {
     Kind.WINS: _("This is {name}'s last clean pig, so mud wins the game."),
     Kind.MUD_FOR_ALL: _(
@@ -221,7 +221,7 @@ _ABOUT_A_PLAYER = {
 
 
 def why(reason: Reason, names: Sequence[str], *, you: bool) -> SafeString:
-    """`names` are by seat. `you` says whether the reader holds the seat that is to move."""
+    """The reason as a sentence. `names` is by seat; `you` is whether the reader is the mover."""
     sentence = _SENTENCES[reason.kind]
     if not you:
         sentence = _ABOUT_A_PLAYER.get(reason.kind, sentence)

@@ -1,4 +1,4 @@
-"""The table in words, for the list of moves and for screen readers."""
+"""Text descriptions of cards, pigs and moves, for the move list and for screen readers."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -89,13 +89,13 @@ def pig_state(pig: Pig) -> str:
 
 
 def pig_name(pig: Pig, index: int) -> str:
-    """For screen readers only: the table shows no numbers on its pigs."""
+    """A pig's number and state, for screen readers. The visible table does not number pigs."""
     values = {"number": local_digits(index + 1), "state": pig_state(pig)}
     return gettext("Pig %(number)s: %(state)s") % values
 
 
 def in_sentences(names: Iterable[str]) -> tuple[str, ...]:
-    """The names at one table. A guest keeps their mark only if someone else has the same name."""
+    """Drop the "(guest)" suffix from each name, unless two players would then share a name."""
     full = tuple(names)
     short = [unmarked(name).casefold() for name in full]
     return tuple(
@@ -116,7 +116,7 @@ def sentence(turn: Turn, names: Sequence[str]) -> SafeString:
 
 
 def choice(move: Move, view: View, names: Sequence[str]) -> SafeString:
-    """A move that the viewer could make, with the state of its pig to tell it from the others."""
+    """Describe a possible move, adding the target pig's state to show which pig is meant."""
     if isinstance(move, Exchange):
         cards = card_list(move.cards)
         return format_html(gettext("Exchange: {cards}"), cards=cards)

@@ -1,4 +1,4 @@
-"""POST actions on a match. htmx gets the current table back, after the error if there is one."""
+"""POST actions on a match. An htmx response holds any error message, then the current table."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -60,7 +60,7 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
     return view
 
 
-@Route(lanes.MOVES, Priority.TABLE)  # Behind sockets' moves, which are much quicker.
+@Route(lanes.MOVES, Priority.TABLE)  # Queued behind WebSocket moves, which are much quicker.
 @repeatable  # The move's number makes it safe to send twice.
 @action
 def move(request: HttpRequest, match: Match) -> None:
@@ -73,7 +73,7 @@ def join(request: HttpRequest, match: Match) -> None:
     known = visitor(request)
     needs_name = not (known and known.own_name) or "name" in request.POST
     name = posted(GuestNameForm, request)["name"] if needs_name else None
-    if name and not known:  # Before a guest is made, because that reloads the page.
+    if name and not known:  # Check before creating the guest, which makes the page reload.
         tables.ensure_name_is_free(match, name)
     user = user_or_new_guest(request)
     with transaction.atomic():

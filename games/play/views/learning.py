@@ -1,5 +1,3 @@
-"""Learning the game: the rules page, the guided match, and hints."""
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -19,7 +17,7 @@ from khouki_site.common.htmx import HtmxRequest
 
 @require_safe
 def rules(request: HtmxRequest) -> HttpResponse:
-    """The page teaches both rulesets. A table's sheet asks for its own."""
+    """The full page covers both rulesets. The htmx fragment covers only the table's ruleset."""
     context = {"cards": GUIDE_CARDS, "pretty_cards": PRETTY_GUIDE_CARDS, "tips": TIPS}
     if not request.htmx:
         return render(request, "play/rules.html", context)

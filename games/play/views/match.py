@@ -1,5 +1,3 @@
-"""The page of a match, and the parts of it that are fetched."""
-
 from collections import Counter
 
 from django.http import HttpRequest, HttpResponse

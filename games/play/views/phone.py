@@ -1,4 +1,4 @@
-"""A shared phone: seating someone on it, and fetching the hand whose turn it is."""
+"""Views for several players on one phone: adding a player, and revealing the current hand."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -25,7 +25,7 @@ def add_companion(request: HttpRequest, match: Match) -> None:
 
 @leads_to_a_table
 @repeatable
-@require_POST  # It changes nothing, but no link, prefetch or Back may bring up a hand.
+@require_POST  # POST only, so that no link, prefetch or Back button can reveal a hand.
 def hand(request: HttpRequest, code: str) -> HttpResponse:
     snapshot, user = snapshots.load(get_object_or_404(Match, code=code)), signed_in(request)
     ACTIONS.hit(user.pk)

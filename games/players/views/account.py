@@ -1,5 +1,3 @@
-"""Account settings, recovery codes, the data download and account deletion."""
-
 from functools import partial
 from typing import Any
 

@@ -1,5 +1,3 @@
-"""The leaderboard, the search for players, and profiles."""
-
 from typing import Any
 
 from django import forms
@@ -22,7 +20,7 @@ from khouki_site.common.fields import SoughtNameField
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.searches import sought_name
 
-LONGEST_SPELLING = 60  # A name of 20 letters, with vowel marks and stray spaces.
+LONGEST_SPELLING = 60  # Allows for a 20-letter name typed with vowel marks and stray spaces.
 SEARCHES = RateLimit("player-searches", 600, 60)
 PODIUM = 3
 LATEST_MATCHES = 10
@@ -71,7 +69,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         raise Http404
     viewer, changes = visitor(request), careers.rating_history(player)
     matches = history.finished_matches(viewer=viewer, player=player)
-    # Sorting only the ids of a long career takes half the work.
+    # Sort only the ids in a subquery, which halves the work for a player with many matches.
     latest = Match.objects.filter(pk__in=matches.values("pk")[: LATEST_MATCHES + 1])
     context: dict[str, Any] = {
         "page": history.page_of(latest.order_by("-ended_at", "-pk"), size=LATEST_MATCHES),

@@ -1,4 +1,4 @@
-"""What a player has climbed. An account shows it on its profile; a guest has this page instead."""
+"""A guest's page of statistics and badges. Registered users see theirs on their profile."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ def progress(request: HttpRequest) -> HttpResponse:
 
 
 def climbing_context(player: User | None, viewer: User | None) -> dict[str, Any]:
-    """For players/climbing.html. A visitor who has done nothing yet has no user."""
+    """Context for players/climbing.html. `player` is None for an anonymous visitor."""
     career = careers.career_of(player) if player else careers.Career({})
     earned = selectors.badges_of(player, career) if player else set()
     return {

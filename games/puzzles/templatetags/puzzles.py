@@ -1,5 +1,3 @@
-"""What other features' pages show of puzzles."""
-
 from typing import Any
 
 from django import template

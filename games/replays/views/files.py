@@ -1,7 +1,4 @@
-"""Watching a record from a file.
-
-Each request replays the whole record, so these views run only when no other page is being served.
-"""
+"""Views that replay an uploaded record. They are expensive, so they run at the lowest priority."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -24,7 +21,7 @@ from khouki_site.common.resending import repeatable
 class RecordFileForm(forms.Form):
     record = forms.FileField(
         label=_("The record's file"),
-        allow_empty_file=True,  # The reader has its own words for that.
+        allow_empty_file=True,  # The record parser gives its own error for an empty file.
         error_messages={"required": _("Choose a file first.")},
     )
 
@@ -38,7 +35,7 @@ class RecordFileForm(forms.Form):
         if file.size > opening.LARGEST_FILE:
             raise forms.ValidationError(str(FileTooLarge(opening.LARGEST_FILE)), code="large")
         content = file.read()
-        # Each move is a JSON object, so the braces bound the moves before anything is parsed.
+        # Each move is a JSON object, so counting "{" gives an upper bound on moves before parsing.
         rates.charge(rates.FILES, self.request, moves=content.count(b"{"))
         try:
             return opening.read(content)

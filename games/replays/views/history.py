@@ -1,5 +1,3 @@
-"""Finding finished matches."""
-
 from datetime import date
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Playing on from a position of a replay."""
+"""Starts a practice match from a position in a replay."""
 
 from django import forms
 from django.http import HttpRequest, HttpResponse

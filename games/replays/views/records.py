@@ -80,7 +80,7 @@ def _record_line(match: Match) -> str:
 
 
 def _record_lines(match_ids: list[int], language: str) -> Iterator[str]:
-    """The server runs each step as a job of its own, on any thread."""
+    """Each iteration may run on a different thread, so the language is activated for each line."""
     for match_id in match_ids:
         with translation.override(language):
             line = _record_line(Match.objects.get(pk=match_id))

@@ -1,5 +1,3 @@
-"""Watching a finished match."""
-
 import re
 from collections.abc import Callable
 from functools import partial
@@ -83,7 +81,7 @@ def positions_response(by_moves: dict[int, str]) -> HttpResponse:
 
 
 def _nearest(typed: str, most: int, default: int) -> int:
-    """The number from 0 to `most` that is nearest to the one typed, in any digits."""
+    """Parse a number in Persian or Latin digits, and clamp it to the range 0 to `most`."""
     number = ascii_digits(plain(typed[:100])).replace("−", "-")
     if not re.fullmatch(r"[-+]?[0-9]+(\.[0-9]*)?", number):
         return default
