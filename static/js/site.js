@@ -1,6 +1,6 @@
 // The site-wide entry point. It sets up htmx, the service worker, dialogs, and the copy and share buttons.
 import { csrfToken } from "./cookies.js";
-import { apply, isForAnotherUser, parse } from "./fragments.js";
+import { apply, isPageOutdated, parse } from "./fragments.js";
 import { reloadUnlessLeaving } from "./page.js";
 import { toast } from "./toast.js";
 import "./sheets.js";
@@ -16,7 +16,7 @@ if (navigator.standalone && navigator.maxTouchPoints) import("./home-screen.js")
 htmx.defineExtension("live", {
   handleSwap(style, _target, fragment) {
     if (style !== "live") return false;
-    if (isForAnotherUser(fragment)) reloadUnlessLeaving();
+    if (isPageOutdated(fragment)) reloadUnlessLeaving();
     else apply(fragment);
     return [];
   },
@@ -27,7 +27,7 @@ document.addEventListener("DOMContentLoaded", () => document.body.removeAttribut
 // htmx ignores a response if its element has since been removed. That response may still have signed in a new guest.
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr }, target }) => {
   xhr.addEventListener("load", () => {
-    if (!target.isConnected && isForAnotherUser(parse(xhr.responseText))) reloadUnlessLeaving();
+    if (!target.isConnected && isPageOutdated(parse(xhr.responseText))) reloadUnlessLeaving();
   });
 });
 
