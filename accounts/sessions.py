@@ -24,15 +24,13 @@ class SessionStore(db.SessionStore):
 
     def load(self) -> dict[str, Any]:
         """Load the session as Django does, and also store the row's expiry date for `renew`."""
-        unexpired = Session.objects.filter(expire_date__gt=timezone.now())
-        try:
-            data, self._stored_expiry = unexpired.values_list("session_data", "expire_date").get(
-                pk=self.session_key
-            )
-        except Session.DoesNotExist:
-            self._stored_expiry = None
-            return super().load()  # Django's load() discards the unknown session key.
-        return self.decode(data)
+        # Raw SQL, because every request and socket runs this query.
+        sql = "SELECT * FROM django_session WHERE session_key = %s AND expire_date > %s"
+        for stored in Session.objects.raw(sql, [self.session_key, timezone.now()]):
+            self._stored_expiry = stored.expire_date
+            return self.decode(stored.session_data)
+        self._stored_expiry = None
+        return super().load()  # This discards the unknown key.
 
     def renew(self) -> bool:
         """Extend the session, if it has been loaded and a day has passed since the last time."""

@@ -84,6 +84,7 @@ class Daemon:
 class PostgreSQL(Daemon):
     user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
     abrupt_end = signal.SIGQUIT  # No checkpoint: the next start recovers from the log.
+    syncs = False  # The machine stays up in every test, and so does what it has cached.
 
     def __init__(self):
         initdb = program("initdb")
@@ -105,12 +106,11 @@ class PostgreSQL(Daemon):
         )
 
     def command(self):
-        # -F: no fsync. The machine stays up in every test, and so does what it has cached.
         return [
             program("postgres"),
             "-D",
             "data",
-            "-F",
+            *([] if self.syncs else ["-F"]),
             "-h",
             "127.0.0.1",
             "-k",

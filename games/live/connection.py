@@ -45,7 +45,7 @@ class PageConnection(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self.fragment_hashes: Sequence[int] = ()  # Of the last update. Its text would be 8 kB.
-        self.delta_base = b""
+        self.delta_base: deltas.Base = ()
         self.sent = self.acknowledged = 0
         self.rate_tokens = float(BURST)
         self.last_received_at = self.last_sent_at = time.monotonic()

@@ -4,9 +4,11 @@ import logging
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from channels.consumer import get_handler_name
 from channels.exceptions import DenyConnection
+from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.utils import translation
 
@@ -28,6 +30,8 @@ from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy, Invalid, Refused, TryAgain
 
 logger = logging.getLogger(__name__)
+# The tables that sockets show, by code, so that another socket can start from one with no query.
+_open_tables: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
 
 
 class PageConsumer(PageConnection):
@@ -117,9 +121,18 @@ class MatchConsumer(PageConsumer):
         return self.page.content
 
     async def load(self) -> LiveTable:
-        load = partial(states.load_by_code, self.scope["url_route"]["kwargs"]["code"])
-        state = await lanes.REQUESTS.run(load, Priority.TABLE, path=self.scope["path"])
-        return LiveTable(state).with_cached_moves()  # A move may have been stored meanwhile.
+        code = self.scope["url_route"]["kwargs"]["code"]
+        # With several processes, this one's copy may lack a move that the page has already seen.
+        if settings.REDIS_URL or (table := _open_tables.get(code)) is None:
+            load = partial(states.load_by_code, code)
+            table = LiveTable(
+                await lanes.SOCKETS.run(load, Priority.TABLE, path=self.scope["path"])
+            )
+        return table.with_cached_moves()  # A move may have been stored since it was read.
+
+    async def update(self, content: Content) -> None:
+        await super().update(content)
+        _open_tables[self.table.state.snapshot.match.code] = self.table
 
     async def match_changed(self, event: Message) -> None:
         if event.get("move"):

@@ -1,35 +1,55 @@
-"""Sends only what changed in a fragment, without knowing what is in it.
+"""Encodes HTML as its difference from the previous message on the same socket.
 
-HTML is cut into pieces before each tag. A delta is steps, joined by the same "<": "+text" is a new
-piece, and "=3:7" is that slice of the previous message's pieces. static/js/deltas.js puts them
-together again, so the page always ends up with the whole fragment.
+The HTML is split into pieces at each "<". A delta is a list of steps, also joined by "<": "+text"
+adds a new piece, and "=3:7" copies that slice of the previous message's pieces.
+static/js/deltas.js applies the steps, so the page always ends up with the whole fragment.
 """
 
+import re
 from array import array
 from functools import lru_cache
 from itertools import count
 
 BOUNDARY = "<"
+# A table is compared in blocks, so that its viewers share the work for each seat and the centre.
+_BLOCK_START = re.compile('<(?=section class="seat|div class="(?:centre|dock)")')
+
+Base = tuple[bytes, ...]  # For each block, its pieces' hashes: a tenth of the size of its text.
 
 
 @lru_cache(maxsize=16)  # All the spectators of a table get the same delta.
-def encode(html: str, previous: bytes = b"") -> tuple[str, bytes]:
-    """The delta, and the `previous` for the next call: hashes, a tenth of the text's size."""
-    pieces = html.split(BOUNDARY)
+def encode(html: str, previous: Base = ()) -> tuple[str, Base]:
+    """Return the delta, and the value to pass as `previous` with the next message."""
+    delta, base, offset = [], [], 0
+    for number, block in enumerate(_BLOCK_START.split(html)):
+        old = previous[number] if number < len(previous) else b""
+        steps, hashes = _compare(block, old)
+        delta += [
+            step if isinstance(step, str) else f"={offset + step[0]}:{offset + step[1]}"
+            for step in steps
+        ]
+        base.append(hashes)
+        offset += len(old) // 8
+    return BOUNDARY.join(delta), tuple(base)
+
+
+@lru_cache(maxsize=512)
+def _compare(block: str, previous: bytes) -> tuple[list[str | list[int]], bytes]:
+    """Return one block's steps, with slices counted from its own start, and its pieces' hashes."""
+    pieces = block.split(BOUNDARY)
     new, old = list(map(hash, pieces)), array("q", previous).tolist()
     positions, end = dict(zip(old, count())), len(old)
-    delta: list[str | list[int]] = []
+    steps: list[str | list[int]] = []
     run: list[int] = []
-    at = 0  # Where the old text should go on. A new piece usually takes the place of an old one.
+    at = 0  # The next old piece to compare. A new piece usually replaces exactly one old piece.
     for piece, digest in zip(pieces, new, strict=True):
         if at >= end or old[at] != digest:
             at, run = positions.get(digest, at), []
         if run:
             run[1] += 1
         elif digest in positions:
-            delta.append(run := [at, at + 1])
+            steps.append(run := [at, at + 1])
         else:
-            delta.append(piece)
+            steps.append(f"+{piece}")
         at += 1
-    steps = [f"+{step}" if isinstance(step, str) else f"={step[0]}:{step[1]}" for step in delta]
-    return BOUNDARY.join(steps), array("q", new).tobytes()
+    return steps, array("q", new).tobytes()

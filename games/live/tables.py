@@ -12,7 +12,7 @@ from games.table.states import TableState, Versions
 from khouki_site.common import groups, lanes
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class LiveTable:
     state: TableState
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
+from games.matches import statements
 from games.models import Match, Presence, Worker
 from khouki_site.common import groups
 
@@ -76,8 +77,7 @@ def report(*, worker: str, places: Mapping[Place, Attendance]) -> None:
 
 def attendance_at(match_ids: Collection[int]) -> dict[int, Attendance]:
     found = dict.fromkeys(match_ids, Attendance())
-    rows = Presence.objects.filter(match__in=match_ids).values_list("match", "user", "count")
-    for match_id, user, count in rows:
+    for match_id, user, count in statements.presence_rows(match_ids):
         users, strangers = found[match_id]
         found[match_id] = (
             Attendance(users | {user}, strangers) if user else Attendance(users, strangers + count)

@@ -12,6 +12,7 @@ from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from accounts.models import User
+from games.matches import statements
 from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
 from games.rules import FairShuffle, Game, Move, View, move_from_json, view
@@ -94,12 +95,11 @@ def load(match: Match) -> Snapshot:
     known = cached(match.pk)
     if known and known.match.version == match.version:
         return known
-    while True:
-        snapshot = read(match)
-        match = Match.objects.get(pk=match.pk)
-        if match.version == snapshot.match.version:  # The match did not change while being read.
-            cache_on_commit(snapshot)
-            return snapshot
+    snapshot = read(match)
+    while not statements.has_version(match.pk, snapshot.match.version):  # It changed meanwhile.
+        snapshot = read(Match.objects.get(pk=match.pk))
+    cache_on_commit(snapshot)
+    return snapshot
 
 
 def read(match: Match) -> Snapshot:

@@ -1,7 +1,7 @@
 """Raw SQL for hot queries, which take the ORM several times longer to build than to run."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -25,9 +25,25 @@ def raise_any_version(match_id: int) -> None:
 
 
 def has_any_sanction(user_id: int) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", [user_id])
-        return cursor.fetchone() is not None
+    return bool(_select("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", user_id))
+
+
+def has_version(match_id: int, version: int) -> bool:
+    sql = "SELECT 1 FROM games_match WHERE id = %s AND version = %s"
+    return bool(_select(sql, match_id, version))
+
+
+def match_with_code(code: str) -> Match:
+    for match in Match.objects.raw("SELECT * FROM games_match WHERE code = %s", [code]):
+        return match
+    raise Match.DoesNotExist
+
+
+def presence_rows(match_ids: Collection[int]) -> list[tuple[int, int | None, int]]:
+    """Return (match id, user id, count of pages) for everyone who has one of the matches open."""
+    ids = ", ".join(["%s"] * len(match_ids)) or "NULL"
+    sql = f'SELECT match_id, user_id, "count" FROM games_presence WHERE match_id IN ({ids})'
+    return _select(sql, *match_ids)
 
 
 def insert_move(**fields: Any) -> None:
@@ -69,8 +85,14 @@ def move_pulse(last: datetime, now: datetime) -> bool:
 def _row(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
     """Map quoted column names to values prepared for the database."""
     database = connections[DEFAULT_DB_ALIAS]
-    fields = {field.attname: field for field in model._meta.concrete_fields}
+    fields: list[Any] = [model._meta.get_field(name) for name in values]
     return {
-        f'"{fields[name].column}"': fields[name].get_db_prep_save(value, database)
-        for name, value in values.items()
+        f'"{field.column}"': field.get_db_prep_save(value, database)
+        for field, value in zip(fields, values.values(), strict=True)
     }
+
+
+def _select(sql: str, *values: object) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        return list(cursor.fetchall())

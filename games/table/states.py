@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
-from games.matches import presence, snapshots
+from games.matches import presence, snapshots, statements
 from games.matches.presence import Attendance
 from games.matches.snapshots import Snapshot
 from games.models import Match, Presence
@@ -49,7 +49,7 @@ def load(match: Match) -> TableState:
 
 
 def load_by_code(code: str) -> TableState:
-    return load(Match.objects.get(code=code))
+    return load(statements.match_with_code(code))
 
 
 def load_many(match_ids: Collection[int]) -> dict[int, TableState]:

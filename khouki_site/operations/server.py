@@ -55,7 +55,7 @@ def _tune_interpreter() -> None:
     # Garbage collection pauses every match. Freezing lets it skip the objects loaded at startup.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(700, 5, 50)  # Smaller young collections, and rarer full ones.
+    gc.set_threshold(3000, 3, 20)  # Collect less often than by default, but in small steps.
     # After each query a thread may wait this long for the GIL. The default is 5 ms.
     sys.setswitchinterval(0.001)
 

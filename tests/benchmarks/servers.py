@@ -24,6 +24,10 @@ class Unavailable(Exception):
     """A program that a part needs is not installed."""
 
 
+class SyncedPostgreSQL(PostgreSQL):
+    syncs = True  # As it is by default, and as the site's SQLite is.
+
+
 class Server:
     socket_query = ""
     database = None  # A process whose CPU is counted with the server's.
@@ -86,7 +90,7 @@ def peer(store):
         if store == "files":
             variables["PEER_FOLDER"] = stack.enter_context(folders.temporary())
         elif store == "postgresql":
-            postgresql = stack.enter_context(daemon(PostgreSQL))
+            postgresql = stack.enter_context(daemon(SyncedPostgreSQL))
             variables["PEER_POSTGRES"] = postgresql.url
         command = ["node", "--no-deprecation", script, str(port)]
         server = stack.enter_context(_running(command, port, os.environ | variables))
