@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -14,6 +15,11 @@ pytest_plugins = ["tests.deadlocks", "tests.live"]
 
 # Playwright keeps an event loop running in the thread of the tests.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, because many tests spend time waiting for a server."""
+    return os.cpu_count() + 1
 
 
 def pytest_itemcollected(item):
@@ -36,6 +42,8 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(scope="session", autouse=True)
 def static_files():
     collect_if_stale()
+    gc.freeze()  # Collections then skip everything that collecting the tests has loaded.
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session")
@@ -65,12 +73,19 @@ def answers_are_clean(request):
 
 
 @pytest.fixture
-def serve(transactional_db, tmp_path):
+def forks_servers():
+    """Tests of starting, stopping and crashing override this, to run the whole command."""
+    return True
+
+
+@pytest.fixture
+def serve(transactional_db, tmp_path, forks_servers):
     """Starts real servers on the test's database: `serve(KHOUKI_BOT_PAUSE="1")`."""
     started = []
 
     def start(*arguments, **environment):
         started.append(Server(tmp_path / f"server-{len(started)}.log", *arguments, **environment))
+        started[-1].is_forked = forks_servers and not arguments
         return started[-1].start()
 
     yield start

@@ -19,6 +19,7 @@ from websockets.sync.client import connect
 
 from tests.daemons import eventually, free_port
 from tests.deltas import Decoder
+from tests.forking import Forked
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -59,6 +60,7 @@ def cookies_of(user=None, *, session=None, language="en", zone=""):
 
 class Server:
     program, folder = [sys.executable, "manage.py"], ROOT
+    is_forked = False
 
     def __init__(self, log_file, *arguments, **environment):
         self.arguments = arguments
@@ -76,14 +78,15 @@ class Server:
         }
 
     def start(self):
+        arguments = ["serve", "--port", str(self.port), *self.arguments]
         with self.log_file.open("a") as log:
-            self.process = subprocess.Popen(
-                [*self.program, "serve", "--port", str(self.port), *self.arguments],
-                cwd=self.folder,
-                env=self.environment,
-                stdout=log,
-                stderr=log,
-            )
+            if self.is_forked:
+                self.process = Forked(arguments, self.environment, self.log_file)
+            else:
+                command, options = [*self.program, *arguments], {"stdout": log, "stderr": log}
+                self.process = subprocess.Popen(
+                    command, cwd=self.folder, env=self.environment, **options
+                )
         eventually(lambda: self.process.poll() is not None or answers(f"{self.url}/healthz"), 90)
         assert self.process.poll() is None, self.log
         return self

@@ -21,6 +21,7 @@ answers.watch_answers(MIDDLEWARE)
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that real server processes and racing threads can share it.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 else:
     # A test sits in one transaction for as long as it takes, and is no running site.
     DATABASES["default"]["OPTIONS"] |= {

@@ -1,7 +1,8 @@
 import os
 import re
 import shutil
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import cache
 from urllib.parse import urlsplit
 
 import pytest
@@ -36,12 +37,31 @@ def launch_options():
     return {"executable_path": path, "args": ["--disable-gpu", f"{disabled},{BROWSER_UI}"]}
 
 
-@pytest.fixture(scope="module")
+_running = ExitStack()
+
+
+@cache
+def _chromium(path, *arguments):
+    _running.callback(_chromium.cache_clear)
+    playwright = _running.enter_context(sync_playwright())
+    return _running.enter_context(
+        playwright.chromium.launch(executable_path=path, args=[*arguments])
+    )
+
+
+@pytest.fixture
 def chromium(launch_options):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(**launch_options)
-        yield browser
-        browser.close()
+    return _chromium(launch_options["executable_path"], *launch_options["args"])
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """Browser tests in a row share a browser. Its event loop must end before any other test."""
+    try:
+        return (yield)
+    finally:
+        if nextitem is None or "chromium" not in nextitem.fixturenames:
+            _running.close()
 
 
 @pytest.fixture

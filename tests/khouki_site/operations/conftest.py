@@ -15,6 +15,11 @@ from tests.servers import ROOT, database_url
 
 
 @pytest.fixture
+def forks_servers(request):
+    return request.path.stem in ("test_handler", "test_monitoring", "test_slow_clients")
+
+
+@pytest.fixture
 def postgresql(transactional_db):
     """The test's own database server, which is running again afterwards."""
     yield cluster.postgresql
