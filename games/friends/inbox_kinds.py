@@ -1,7 +1,7 @@
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from games.inbox.kinds import Kind, isolated, register
+from games.inbox.kinds import Kind, bidi_isolated, register
 from games.inbox.models import Notification
 from games.models import RulesetName
 
@@ -70,4 +70,4 @@ def subject_for(other_id: int) -> str:
 
 
 def _sender(line: Notification) -> dict[str, str]:
-    return {"name": isolated(line.sender.name if line.sender else "")}
+    return {"name": bidi_isolated(line.sender.name if line.sender else "")}

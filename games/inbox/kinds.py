@@ -22,7 +22,7 @@ class Kind:
     buttons: ClassVar[str] = ""
 
     def text(self, line: "Notification") -> str:
-        """Return one sentence in the active language. Wrap user-chosen names in `isolated`."""
+        """Return one sentence in the active language. Wrap user-chosen names in `bidi_isolated`."""
         raise NotImplementedError
 
     def url(self, line: "Notification") -> str:
@@ -38,6 +38,6 @@ def register(kind: K) -> K:
     return kind
 
 
-def isolated(text: object) -> str:
+def bidi_isolated(text: object) -> str:
     """Keep users' text from changing the direction of its sentence, as <bdi> does in HTML."""
     return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"

@@ -44,7 +44,7 @@ class Close(IntEnum):
 class PageConnection(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
-        self.fragment_hashes: Sequence[int] = ()  # Of the last update. Its text would be 8 kB.
+        self.fragment_hashes: Sequence[int] = ()  # Hashes of the last update, to save memory.
         self.delta_base: deltas.Base = ()
         self.sent = self.acknowledged = 0
         self.rate_tokens = float(BURST)
@@ -81,7 +81,7 @@ class PageConnection(AsyncWebsocketConsumer):
         await self.send_text(json.dumps({"now": now, "notice": notice.marker}))
 
     async def send_changed(self, fragments: Sequence[str]) -> None:
-        """Send the fragments that have changed, as a delta if the large last one has."""
+        """Send the fragments that have changed. If the last, largest one has, send a delta."""
         hashes, before = [hash(fragment) for fragment in fragments], self.fragment_hashes
         text = "".join(fragment for fragment in fragments if hash(fragment) not in before)
         if hashes[-1] not in before:

@@ -5,7 +5,7 @@ from khouki_site.common.models import SiteControls
 
 
 class Notice:
-    marker = ""  # Not known yet.
+    marker = ""  # Empty until the first refresh.
 
     async def refresh(self) -> None:
         self.marker = (await lanes.UPDATES.run(SiteControls.current)).notice_marker

@@ -67,7 +67,7 @@ class Poller:
             await layer.receive(channel)
 
 
-_pollers: dict[tuple[str, bytes], Poller] = {}  # By path and Cookie header.
+_pollers: dict[tuple[str, bytes], Poller] = {}  # Keyed by path and Cookie header.
 
 
 class UnchangedPolls:

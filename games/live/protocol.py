@@ -1,4 +1,4 @@
-"""A move as a page sends it, over a socket or in a POST."""
+"""Parses a move that a page has sent, over a socket or in a POST."""
 
 import json
 from typing import Any
@@ -29,7 +29,7 @@ def json_object(text: str | None) -> dict[str, Any]:
 
 
 def numbered_move(message: dict[str, Any]) -> tuple[int, Move]:
-    """The number of moves that the sender had seen, and their move."""
+    """Return the number of moves that the sender had seen, and their move."""
     if not is_integer(number := message.get("number")):
         raise NotAMove
     try:

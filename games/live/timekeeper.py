@@ -1,4 +1,4 @@
-"""Serves the deadlines that are due. Every process runs one, for its shard of the matches."""
+"""The timekeeper makes bots move and clocks run out. Each process has a shard of the matches."""
 
 import asyncio
 import heapq
@@ -16,7 +16,7 @@ from khouki_site.common import lanes
 from khouki_site.common.isolation import isolated
 from khouki_site.common.lanes import Priority
 
-# Seconds. A page that was turned away needs up to 6 to come back, and its clock must restart then.
+# Seconds to keep restarting a delayed table's clock. A refused page takes up to 6 to retry.
 CLOCK_HELD_FOR = 7 + clocks.RESTARTS_EVERY.total_seconds()
 MOST_HELD, RESTARTED_AT_ONCE = 5000, 20
 
@@ -26,12 +26,12 @@ class Timekeeper:
         """`table_paths` matches the URLs that a player needs to move, and captures the code."""
         self._table_paths = table_paths
         self._pulsed_at: datetime | None = None
-        # It looks at least this often, so no bot's turn of the usual length can fall due unseen.
+        # Deadlines are read at least once in each bot's pause, so that no bot moves late.
         self._interval = timedelta(seconds=min(max(settings.BOT_PAUSE, 0.02), 1))
-        self._held_until: dict[str, float] = {}  # By the match's code.
+        self._held_until: dict[str, float] = {}  # Keyed by match code.
 
     async def keep_time(self) -> None:
-        """Serve each deadline of the next interval, at its moment."""
+        """Read the deadlines of the next interval, and act on each when its time comes."""
         until = timezone.now() + self._interval
         await self._give_time_back()
         upcoming = partial(clocks.upcoming, until=until, shard=visits.shard)
@@ -39,7 +39,7 @@ class Timekeeper:
         while due:
             deadline, match_id = heapq.heappop(due)
             await _sleep_until(deadline)
-            await self._give_time_back()  # Before anyone times out for a stall just now.
+            await self._give_time_back()  # So that a server stall causes no timeout.
             with isolated("Cannot serve the deadline of match %s", match_id):
                 serve = partial(clocks.serve_deadline, match_id=match_id)
                 following = await lanes.MOVES.run(serve, Priority.MOVE)

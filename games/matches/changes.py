@@ -6,7 +6,6 @@ from copy import copy
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
@@ -132,8 +131,7 @@ def changing(match_id: int) -> Iterator[Change]:
 @transaction.atomic
 def redraw_matches_of(*, user: User, **signal: Any) -> None:
     """Bump the version of the user's matches, whose snapshots hold the old name and avatar."""
-    Match.objects.of(user).lock()
-    Match.objects.of(user).update(version=F("version") + 1, changed_at=timezone.now())
+    Match.objects.of(user).increment_versions()
 
 
 def _redraw(match_id: int) -> None:

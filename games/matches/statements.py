@@ -92,7 +92,7 @@ def _row(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _select(sql: str, *values: object) -> list[Any]:
+def _select(sql: str, *values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall())

@@ -57,6 +57,11 @@ class MatchQuerySet(models.QuerySet["Match"]):
         """Lock these rows before a bulk update, in id order to avoid deadlocks."""
         list(self.order_by("pk").select_for_update(no_key=True, of=["self"]).values_list("pk"))
 
+    def increment_versions(self) -> None:
+        """Lock these matches and increment their versions, so that open pages render them again."""
+        self.lock()
+        self.update(version=models.F("version") + 1, changed_at=timezone.now())
+
     def with_seats(self) -> Self:
         return self.prefetch_related("seats__user")
 

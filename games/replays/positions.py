@@ -1,11 +1,10 @@
 """Renders a replay's positions with the same table markup as live play."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
@@ -14,7 +13,7 @@ from games.replays.timeline import Replay
 from games.rules import Card, Cards, Turn
 from games.table import words
 from games.table.board import Advice, Board, Player
-from games.table.parts import data_attributes, whole_table
+from games.table.parts import data_attributes, render_compact, whole_table
 
 BATCH = 32  # Positions per response, which is a few kilobytes once compressed.
 
@@ -85,11 +84,6 @@ def _hand(cards: Cards, advice: Advice | None) -> Iterator[tuple[Card, object, b
     for card in cards:
         yield card, words.CARD_NAMES[card], suggested[card] > 0
         suggested[card] -= 1
-
-
-def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
-    """Render a template with each run of whitespace collapsed to one space."""
-    return SafeString(" ".join(render_to_string(template, context).split()))
 
 
 def move_list(

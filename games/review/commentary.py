@@ -12,12 +12,13 @@ from django.utils.safestring import SafeString
 from accounts.models import User
 from games.bots.reasons import reason_for
 from games.bots.review import Decision, Review, TurningPoint
-from games.replays.positions import Viewpoint, position_html, render_compact
+from games.replays.positions import Viewpoint, position_html
 from games.replays.timeline import Replay
 from games.review import graph, outcome, wording
 from games.review.wording import Narrator
 from games.table import words
 from games.table.board import Advice
+from games.table.parts import render_compact
 from games.table.reasons import why
 
 # Limits on the mistakes listed and the rows in the graph's table. Only very long matches hit them.

@@ -25,7 +25,7 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.resending import repeatable
 
-TRIES = RateLimit("tries", 300, 60)  # Attempts at "try again" exercises, per IP address.
+TRIES = RateLimit("exercises", 300, 60)  # Attempts at "try again", per IP address.
 
 
 @require_safe

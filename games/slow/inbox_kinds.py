@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from games.inbox.kinds import Kind, isolated, register
+from games.inbox.kinds import Kind, bidi_isolated, register
 from games.inbox.models import Notification
 from games.matches.clocks import TIMEOUTS_TO_LEAVE
 from games.models import Match, Seat
@@ -22,7 +22,9 @@ class RematchOffered(Kind):
     name, icon = "rematch_offered", "replay"
 
     def text(self, line: Notification) -> str:
-        return _("%(name)s wants a rematch!") % {"name": isolated(line.sender and line.sender.name)}
+        return _("%(name)s wants a rematch!") % {
+            "name": bidi_isolated(line.sender and line.sender.name)
+        }
 
 
 @register
@@ -82,7 +84,7 @@ def _name(seat: Seat, others: list[Seat], line: Notification) -> str:
     holder = next((other for other in others if other.pk == seat.companion_of_id), seat)
     if holder.user_id in line.blocked_ids:
         return _("a player you blocked")
-    return isolated(seat.name)
+    return bidi_isolated(seat.name)
 
 
 def _warning(line: Notification) -> str:

@@ -1,4 +1,4 @@
-"""The part of the table that everyone sees, live or replayed.
+"""Renders the board: the part of a table that every viewer sees, live or in a replay.
 
 A move changes little, so each piece's HTML is cached by the values that it shows. The f-strings
 here join rendered pieces and numbers, and never anybody's text.
@@ -22,13 +22,13 @@ RECENT_MOVES = 5
 
 
 class Player(NamedTuple):
-    """Whoever holds a seat, in the reader's language."""
+    """What the board shows of a seat's player, with the name in the reader's language."""
 
     name: str
     face: str
     is_bot: bool = False
     has_left: bool = False
-    wins: int = 0  # In the matches of which this is a rematch.
+    wins: int = 0  # Wins in the earlier matches of this series of rematches.
     phone: SharedPhone | None = None
     plays_next: bool = False
 
@@ -100,7 +100,7 @@ class Board:
         return cls(seats, centre)
 
     def seen_from(self, bottom: int) -> SafeString:
-        """The seats clockwise from the one at the bottom, and then the centre."""
+        """Return the board's HTML, rotated so that this seat is at the bottom."""
         return SafeString("".join((*self.seats[bottom:], *self.seats[:bottom], self.centre)))
 
 

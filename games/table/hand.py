@@ -22,13 +22,13 @@ def hand_html(view: View) -> SafeString:
 
 
 def actions_html(view: View) -> SafeString:
-    """The buttons of the seat on turn."""
+    """Render the buttons for the player whose turn it is."""
     most = view.ruleset.most_to_exchange(view.hand)
     return part("actions", get_language(), waits=False, one_at_a_time=most < HAND_SIZE)
 
 
 def _are_alike(view: View, plays: Plays) -> bool:
-    """Whether the choice makes no difference: one player's pigs, all in the same state."""
+    """Whether all the targets are equivalent: one player's pigs, all in the same state."""
     places = [play.target for play in plays if play.target]
     return len({(seat, view.pigs[seat][index]) for seat, index in places}) == 1
 

@@ -1,4 +1,4 @@
-"""The partials of table/parts.html. A move changes few of them, so they are cached."""
+"""Renders the partials of table/parts.html. They are cached, as a move changes few of them."""
 
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
@@ -11,10 +11,14 @@ from django.utils.safestring import SafeString
 
 @lru_cache(maxsize=8192, typed=True)
 def part(name: str, language: str, /, **context: Hashable) -> SafeString:
-    """Without its indentation, because updates travel uncompressed."""
+    """Render a partial without its indentation, because socket messages are not compressed."""
     with translation.override(language):
-        html = render_to_string(f"table/parts.html#{name}", context)
-    return SafeString(" ".join(html.split()).replace("> <", "><"))
+        return SafeString(render_compact(f"table/parts.html#{name}", context).replace("> <", "><"))
+
+
+def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
+    """Render a template with each run of whitespace collapsed to one space."""
+    return SafeString(" ".join(render_to_string(template, context).split()))
 
 
 def data_attributes(facts: Mapping[str, object]) -> SafeString:
@@ -25,7 +29,7 @@ def data_attributes(facts: Mapping[str, object]) -> SafeString:
 def whole_table(
     facts: SafeString, me: int | None, board: SafeString, dock: SafeString
 ) -> SafeString:
-    """The element round the parts. It differs at every move, so a template would be run afresh."""
+    """Wrap the parts in the table's element. It changes at every move, so it is not a template."""
     return SafeString(
         f'<div id="table" class="table" data-table {facts} data-me="{"" if me is None else me}">'
         f'<div class="seats">{board}</div>{dock}</div>'

@@ -8,11 +8,11 @@ from games.models import Seat
 
 
 class SharedPhone(NamedTuple):
-    number: int  # From 1. It is 0 if the table has no other shared phone to tell it from.
+    number: int  # Tells a table's shared phones apart, from 1. It is 0 if there is only one.
 
 
 def shared_phones(seats: Sequence[Seat]) -> list[SharedPhone | None]:
-    """One for each seat. Nobody is marked if the whole table is on one phone."""
+    """Return each seat's shared phone or None. All are None if the whole table is on one phone."""
     holders = sorted({seat.companion_of_id for seat in seats if seat.companion_of_id})
     if not holders or sum(bool(seat.user_id) for seat in seats) < 2:
         return [None] * len(seats)
@@ -21,7 +21,7 @@ def shared_phones(seats: Sequence[Seat]) -> list[SharedPhone | None]:
 
 
 def last_to_hold(snapshot: Snapshot, phone: list[Seat]) -> int:
-    """The seat to show at the bottom, so that the table turns on a reveal and not on a move."""
+    """Return the phone's seat that moved last, which stays at the bottom until the next reveal."""
     indexes = [seat.index for seat in phone]
     movers = (turn.seat for turn in reversed(snapshot.view(None).history))
     return next((index for index in movers if index in indexes), indexes[0])

@@ -1,4 +1,4 @@
-"""What a live page is sent: whole fragments, which replace the elements with their ids."""
+"""Renders a table for one viewer, as HTML fragments that replace the elements with their ids."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -23,7 +23,7 @@ from khouki_site.common.releases import release
 
 
 def fragments(state: TableState, user: User | None, language: str) -> tuple[SafeString, ...]:
-    """All that this viewer may see. Their seat is found afresh at every version."""
+    """Render all that this viewer may see. Their seat is looked up each time, as it can change."""
     seat = state.snapshot.seat_of(user)
     return (
         version_markers(user, state.chat_version if seat else 0),
@@ -41,7 +41,7 @@ def version_markers(user: User | None, chat_version: int = 0) -> SafeString:
 
 
 def account_marker(user: User | None) -> str:
-    """user@release.version. A page reloads itself if the part before the dot is not its own."""
+    """Return "user@release.version". A page reloads if the user or release is not its own."""
     return f"{user.pk}@{release()}.{user.access_version}" if user else f"@{release()}"
 
 
@@ -58,7 +58,7 @@ def table_html(snapshot: Snapshot, seat: int | None, language: str) -> SafeStrin
 
 
 def uncovered_html(snapshot: Snapshot, seat: int, language: str) -> SafeString:
-    """A shared phone's table with this seat's hand. No update holds it: the page asks for it."""
+    """Render a shared phone's table with one seat's hand, which is sent only on request."""
     with translation.override(language):
         return _table(snapshot, seat, _dock(snapshot, seat, language, by_name=True), language)
 
@@ -75,7 +75,7 @@ def _table(snapshot: Snapshot, seat: int | None, dock: str, language: str) -> Sa
 
 
 def _covered(snapshot: Snapshot, phone: list[Seat], language: str) -> SafeString:
-    """What a spectator sees, with a cover in the place of the hand."""
+    """Render a shared phone's table with a cover in place of the hand."""
     dock, turn = _dock(snapshot, None, language), snapshot.view(None).turn
     if snapshot.match.is_playing and turn is not None and not phone[0].has_left:
         if (on_turn := snapshot.seats[turn]) in phone:
@@ -97,7 +97,7 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
         on_turn = snapshot.seats[view.turn]
         facts["turn"] = view.turn
         if match.is_slow:
-            pass  # Its page shows the deadline as a date, which depends on the reader.
+            pass  # A slow match's deadline is fetched separately, in the reader's time zone.
         elif seconds := deadlines.seconds_to_move(match, on_turn):
             facts |= {"clock": seconds, "deadline": milliseconds(match.deadline)}
         elif not snapshot.is_solo and not on_turn.played_by_bot:
@@ -119,9 +119,9 @@ def _facts(snapshot: Snapshot) -> dict[str, object]:
 
 
 def table_markers(snapshot: Snapshot) -> dict[str, object]:
-    """The table's own stamps."""
+    """Return the version markers that tell a page to fetch its panel or its deadline again."""
     match = snapshot.match
-    # The panel needs fetching after any write but a move or a shift of the clock.
+    # Every write to the match can change the panel, except a move or a shift of the clock.
     # A third timeout is a move and a departure in one write, so departures count too.
     writes = match.version - match.move_count - match.clock_shifts
     others = f"{writes}.{sum(seat.has_left for seat in snapshot.seats)}"

@@ -4,7 +4,6 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 from django.utils.html import format_html
@@ -13,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from games.table import updates
+from games.table.parts import render_compact
 from games.tournaments import screen
 from games.tournaments.overview import Overview, TableLine, overview_at
 from games.tournaments.panel import Panel
@@ -79,8 +79,7 @@ def _shared(overview: Overview, language: str) -> tuple[SafeString, ...]:
     }
     with translation.override(language):
         return tuple(
-            _without_indents(render_to_string(f"tournaments/{name}.html", context))
-            for name in ("heading", "board")
+            render_compact(f"tournaments/{name}.html", context) for name in ("heading", "board")
         )
 
 
@@ -94,10 +93,6 @@ def _rounds_shown(overview: Overview) -> list[RoundShown]:
         kept.sort(key=attrgetter("number"))
         shown.append(RoundShown(number, kept, len(tables) > len(kept)))
     return shown
-
-
-def _without_indents(html: str) -> SafeString:
-    return SafeString("\n".join(filter(None, map(str.strip, html.split("\n")))))
 
 
 def _own_line(overview: Overview, user: User | None) -> SafeString:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.inbox import services as inbox
-from games.inbox.kinds import Kind, isolated, register
+from games.inbox.kinds import Kind, bidi_isolated, register
 from games.inbox.models import Notification
 from games.tournaments.models import Tournament
 from khouki_site.common.dates import show_time
@@ -34,7 +34,7 @@ class TournamentKind(Kind):
     def details(self, line: Notification) -> dict[str, str]:
         tournament = Tournament.objects.get(code=line.facts["code"])
         time = show_time(tournament.starts_at) if tournament.starts_at else ""
-        return {"name": isolated(tournament.name), "time": time}
+        return {"name": bidi_isolated(tournament.name), "time": time}
 
 
 @register

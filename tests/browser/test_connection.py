@@ -39,6 +39,18 @@ def connected(page, url):
     return page
 
 
+def test_a_page_of_another_release_reloads_once_and_plays_on(phone):
+    match = dealt(sara := person(), person())
+    # Every load gets the old release again, as when only some of a site's machines are upgraded.
+    always_old = """sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
+      addEventListener("DOMContentLoaded", () => (document.body.dataset.release = "old"));"""
+    page = phone(None, sara, script=always_old, rough=True)
+    page.goto(match.get_absolute_url(), wait_until="commit")
+    page.wait_for_function("() => sessionStorage.loads === '2'")
+    play(page, turns=1)
+    assert page.evaluate("sessionStorage.loads") == "2"
+
+
 def test_with_websockets_refused_the_lobby_and_a_whole_match_go_on(phone):
     host, friend = people(2)
     pages = [phone(None, user) for user in (host, friend)]

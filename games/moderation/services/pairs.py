@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from django.db.models import Count, Exists, F, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -69,10 +69,7 @@ def accused_in(case: Case) -> Pair | None:
 
 def annul(*, pair: Pair) -> None:
     latest = list(pair.standing().values_list("pk", flat=True)[:MOST_ANNULLED])
-    matches = Match.objects.filter(pk__in=latest)
-    matches.lock()
-    # Increment the version, so that open result pages refresh.
-    matches.update(version=F("version") + 1, changed_at=timezone.now())
+    Match.objects.filter(pk__in=latest).increment_versions()
     ratings.annul_all(match_ids=latest)
 
 

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from games.inbox import services
-from games.inbox.kinds import isolated
+from games.inbox.kinds import bidi_isolated
 from games.moderation.inbox_kinds import ReportHandled
 from games.push import keys, queue
 from games.push.models import Subscription
@@ -60,5 +60,5 @@ def test_an_invitation_reaches_a_friend_who_has_no_page_open(serve, service, set
     answer = ask(server, f"/friends/{nima.pk}/invite/", {}, session=session_of(sara), **proxied)
     assert answer.status == 302
     (message,) = eventually(lambda: phone.messages)
-    assert message["body"] == f"{isolated('Sara')} invites you to play."
+    assert message["body"] == f"{bidi_isolated('Sara')} invites you to play."
     assert message["url"] == "/inbox/"
