@@ -1,4 +1,4 @@
-"""The accounts app's part in data downloads, deletion, guest sign-in and housekeeping."""
+"""Exports, deletes and expires this app's personal data, and moves a guest's to their account."""
 
 import secrets
 from datetime import datetime
@@ -34,7 +34,7 @@ class AccountData(UserData):
             "sanctions": list(
                 sanctions.values("kind", "reason", "created_at", "expires_at", "lifted_at")
             ),
-            # Names are left out, because the earlier user of a shared phone may be someone else.
+            # Omit the names of the users whom this one replaced: they may be other people.
             "successions": list(user.predecessors.order_by("pk").values("at", "expires_at")),
         }
 
@@ -56,7 +56,8 @@ class AccountData(UserData):
         user.refresh_from_db()
 
     def carry_over(self, guest: User, user: User) -> None:
-        # Copy the blocks instead of moving them, so that the guest's old messages stay hidden.
+        # Copy the guest's blocks to the account but keep the originals: the guest's old chat
+        # messages are hidden only from users who still block the guest.
         pairs = [(user.pk, block.blocked_id) for block in guest.blocks.all()]
         pairs += [(block.blocker_id, user.pk) for block in guest.blocked_by.all()]
         Block.objects.bulk_create(

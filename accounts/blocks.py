@@ -18,7 +18,6 @@ def may_meet(user: User, others: Iterable[int | None]) -> bool:
 
 
 def avoided_by(user: User) -> set[int]:
-    """The ids of the users whom a block, in either direction, keeps apart from this user."""
     return avoided_by_any([user.pk])
 
 
@@ -28,7 +27,7 @@ def avoided_by_any(user_ids: Collection[int]) -> set[int]:
 
 
 def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:
-    """Map these users to the ids that they must not meet, and those ids back to these users."""
+    """Return {user id: ids kept away by a block}, listing each pair in both directions."""
     apart = defaultdict(set)
     for blocker, blocked in _blocks_involving(user_ids):
         apart[blocker].add(blocked)
@@ -37,7 +36,7 @@ def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:
 
 
 def blocked_by(user: User) -> set[int]:
-    """The ids of those whom the user has blocked, and their successors. Their chat is hidden."""
+    """Ids whose chat the user must not see: users they blocked, and those users' new identities."""
     return {blocked for blocker, blocked in _blocks_involving([user.pk]) if blocker == user.pk}
 
 

@@ -41,7 +41,7 @@ def remember(request: HttpRequest, response: HttpResponse, user: User) -> None:
 
 
 def link_new_user(request: HttpRequest, user: User) -> None:
-    """Make a user who was just created in this browser the successor of its recent users."""
+    """Record that a new user replaces this browser's recent users, and inherits their sanctions."""
     seen = recent_users(request)
     for earlier in User.objects.filter(pk__in=seen).exclude(pk=user.pk):
         successions.record(

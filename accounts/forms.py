@@ -20,14 +20,12 @@ NAME_INPUT = {"autocomplete": "username", "autocapitalize": "none", "dir": "auto
 
 
 def ensure_friendly(name: str) -> None:
-    """Reject a name that contains a blocked word. Check the name's length before calling this."""
+    """Reject a name with a blocked word. Callers must limit its length, to bound the search."""
     if BlockedWord.objects.found_in(name):
         raise forms.ValidationError(_("Please pick a friendlier name."), code="blocked")
 
 
 class NameField(BoundedField, forms.CharField):
-    """A player's chosen name, checked for shape and for reserved or blocked words."""
-
     widget = forms.TextInput(attrs={**NAME_INPUT, "maxlength": 60})
     default_error_messages = {"too_long": names.WRONG_LENGTH}
 

@@ -1,5 +1,3 @@
-"""Finds an account from a name that someone typed, or copied from a page."""
-
 import re
 
 from django.db.models import Q

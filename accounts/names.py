@@ -31,10 +31,10 @@ _RESERVED_WORDS = {
     *("مدیر", "ناظر", "پشتیبان", "سیستم", "بات", "مهمان", "میهمان", "خوکی", "مدیرسایت", "مدیرکل"),
 }
 _TITLES = ("admin", "moderator", "robot", "ادمین", "مدیریت", "پشتیبانی", "ربات", "روبات")
-# A title with a prefix of one or two letters is usually an innocent word, such as «رادمین».
-# These prefixes are words themselves, so the title after them still counts as reserved.
+# One of _TITLES after one or two other letters is usually innocent, so it is allowed: the name
+# «رادمین» (Radmin) ends in «ادمین» (admin). After these short words it is refused: "myadmin".
 _SHORT_WORDS = {"i", "x", "xx", "my", "mr", "dr", "من", "یه", "یک", "سر"}
-# Real names that are allowed although they contain a reserved word, such as «مهمان‌دوست».
+# Real names allowed despite a reserved word: the surname «مهمان‌دوست» contains «مهمان» (guest).
 _REAL_NAME = re.compile(
     r"\b(?:(?:مدیر|ناظر|می?همان|رو?بات) ?(?:ی|یان|زاده|پور|نژاد|نیا|فر|دوست|نواز|پرست|روستا)"
     r"|robot(?:ham|tom|ti)|خه بات)\b"

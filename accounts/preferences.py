@@ -63,7 +63,8 @@ def follow_account(get_response: Handler) -> Handler:
             response.headers.setdefault("Content-Language", language)
         else:
             response = get_response(request)
-        now_seen = ".".join(_saved(request.user).values())  # The view may have saved new values.
+        # Read the account's preferences again, because the view may have changed them.
+        now_seen = ".".join(_saved(request.user).values())
         if now_seen and now_seen != request.COOKIES.get(LAST_SEEN_COOKIE):
             news[LAST_SEEN_COOKIE] = now_seen
         for cookie in news.keys() - response.cookies:

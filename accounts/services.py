@@ -68,7 +68,7 @@ def register(*, name: str, password: str, guest: User | None = None, **preferenc
 
 
 def ensure_name_is_free(name: str) -> None:
-    """A name that moderation holds gets the same error as a taken one, so no report is revealed."""
+    """Refuse a taken or moderator-reserved name with one error, so a reservation stays secret."""
     if User.objects.filter(name_key=name_key(name)).exists() or user_data.is_name_held(name):
         raise NameTaken
 
@@ -105,7 +105,7 @@ def issue_recovery_code(*, user: User) -> str:
 
 
 def recovery_code_matches(*, user: User, code: str) -> bool:
-    """Also accepts the groups in reverse order, as right-to-left text shows a hyphenated code."""
+    """Also accept the four-digit groups in reverse order, as right-to-left text can flip them."""
     parts = _in_fours("".join(filter(str.isdecimal, fold(code))))
     hashes = (_recovery_hash("".join(order)) for order in (parts, reversed(parts)))
     return any(constant_time_compare(user.recovery_hash, one) for one in hashes)
@@ -148,7 +148,7 @@ def set_blocked(*, user: User, other: User, blocked: bool) -> None:
 
 
 def refresh_pages(*users: User) -> None:
-    """Make the users' open pages fetch their personal parts again: notices, search and chat."""
+    """Make the users' open pages reload their per-user content, such as notices and chat."""
     _increment_access_version(*users)
 
 

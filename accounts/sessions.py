@@ -23,14 +23,13 @@ class SessionStore(db.SessionStore):
     _stored_expiry: datetime | None = None
 
     def load(self) -> dict[str, Any]:
-        """Load the session as Django does, and also store the row's expiry date for `renew`."""
-        # Raw SQL, because every request and socket runs this query.
+        # Raw SQL skips the cost of building an ORM query on every request and socket connection.
         sql = "SELECT * FROM django_session WHERE session_key = %s AND expire_date > %s"
         for stored in Session.objects.raw(sql, [self.session_key, timezone.now()]):
             self._stored_expiry = stored.expire_date
             return self.decode(stored.session_data)
         self._stored_expiry = None
-        return super().load()  # This discards the unknown key.
+        return super().load()  # No live session has this key, so let Django clear the key.
 
     def renew(self) -> bool:
         """Extend the session, if it has been loaded and a day has passed since the last time."""
@@ -39,7 +38,8 @@ class SessionStore(db.SessionStore):
             return False
         # Use update(): save() would overwrite other requests' changes, and raise after a sign-out.
         stored = Session.objects.filter(pk=self.session_key)
-        with suppress(*DATABASE_AWAY):  # Serve the page anyway. A later request can renew.
+        # If the database is down, serve the page anyway. A later request can renew the session.
+        with suppress(*DATABASE_AWAY):
             return bool(stored.update(expire_date=self.get_expiry_date()))
         return False
 

@@ -1,5 +1,3 @@
-"""Records and queries `Succession` rows, which link a user to the user whom they replaced."""
-
 from datetime import datetime
 
 from django.db import transaction

@@ -1,4 +1,4 @@
-"""Personal data: download, deletion, guest sign-in and housekeeping.
+"""Exports, deletes and expires personal data, and moves a guest's data to their account.
 
 Each feature handles its own rows in a `UserData` subclass. The USER_DATA setting lists them in the
 order in which their rows are locked.
@@ -33,7 +33,7 @@ class UserData:
     keeps_guests: ClassVar[tuple[str, ...]] = ()
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Entries for the user's data download. They must reveal nothing about a live match."""
+        """Return this feature's part of the user's data export. Omit an ongoing match's secrets."""
         return {}
 
     def lock(self, *users: User) -> None:
@@ -49,7 +49,7 @@ class UserData:
         """Move the guest's data to the existing account that they have signed in to."""
 
     def carry_over_warnings(self, guest: User) -> list[str]:
-        """Warnings for the sign-in form, about guest data that `carry_over` may fail to move."""
+        """Warnings to show a guest before sign-in, about data that may not reach their account."""
         return []
 
     def holds_name(self, name: str) -> bool:
@@ -80,7 +80,8 @@ def delete_account(*, user: User) -> None:
     _lock(user)
     for feature in features():
         feature.delete(user)
-    appearance_changed.send(User, user=user)  # Sent last, to invalidate cached match snapshots.
+    # Send this after erasing, so that cached matches are rebuilt without the user's name.
+    appearance_changed.send(User, user=user)
 
 
 @transaction.atomic

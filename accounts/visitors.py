@@ -10,7 +10,8 @@ from khouki_site.common.addresses import client_address
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed
 
-NEW_GUESTS = RateLimit("guests", 300, 3600)  # Allows for a school sharing one IP address.
+# New guests per IP address per hour. It is high because a whole school may share one address.
+NEW_GUESTS = RateLimit("guests", 300, 3600)
 
 
 def visitor(request: HttpRequest) -> User | None:

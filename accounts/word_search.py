@@ -1,4 +1,4 @@
-"""Finds words in a text despite spacing, punctuation, stretching or endings, in linear time."""
+"""Finds words in a text in linear time, even if disguised ("b.a.d", "baaad") or suffixed."""
 
 import re
 from functools import lru_cache
@@ -7,7 +7,9 @@ from itertools import accumulate
 from khouki_site.common.persian import fold_words, in_persian_letters
 
 ENDINGS = ("ی", "ه", "ا", "ید", "ین", "ان", "ای", "ها", "های", "هایی", "s", "es")
-SHORTEST_STEM = 4  # Shorter words match no ENDINGS, which often make a new word: «خر», «خرید».
+# A word shorter than this is not matched with a suffix from ENDINGS, which often makes an unrelated
+# word: «خر» (donkey, an insult) becomes «خرید» (shopping).
+SHORTEST_STEM = 4
 
 _LETTERS = re.compile(r"[^\W\d_]+|\d+")
 # Words are never joined across the end of a clause, or across a contraction such as "it's".
@@ -31,9 +33,9 @@ class SearchedText:
         self._word_edges = set(accumulate(map(len, words), initial=0))
 
     def holds(self, phrase: str, *, inside_words: bool) -> bool:
-        """Whether the text contains the phrase. Adjacent words match only if they spell it exactly.
+        """Whether the text contains the phrase, even split across adjacent words ("b ad").
 
-        Allowing endings on joined words too would make the innocent «می‌مونی» match «میمون».
+        A split match may not have a suffix, or «می‌مونی» (you stay) would match «میمون» (monkey).
         """
         spaced = folded_phrase(phrase)
         joined = spaced.replace(" ", "")
@@ -54,9 +56,8 @@ class SearchedText:
         )
 
 
-@lru_cache(maxsize=8192)  # Fits the longest blocked-word list, plus a pasted batch of new words.
+@lru_cache(maxsize=8192)  # Room to cache every blocked word, plus a batch that is being added.
 def folded_phrase(phrase: str) -> str:
-    """The phrase's normalised words, separated by single spaces."""
     return " ".join(_LETTERS.findall(_folded(phrase)))
 
 
@@ -77,7 +78,7 @@ def _clauses(text: str) -> set[str]:
 
 
 def _rejoined(clause: str) -> list[str]:
-    """Split into words, rejoining spelled-out ones ("b.a.d", "b a d") and the prefix «بی»."""
+    """Split into words, but rejoin "b.a.d", "b a d" and a detached Persian prefix «بی» ("un-")."""
     words = ("".join(_LETTERS.findall(word)) for word in clause.split())
     line = " ".join(filter(None, words))
     return _SPELLED_OUT.sub(lambda found: found[0].replace(" ", ""), line).split()

@@ -42,7 +42,7 @@ class Sanction(models.Model):
     original = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="copies"
     )
-    former_name = models.CharField(max_length=64, blank=True)  # The name that a rename removed.
+    former_name = models.CharField(max_length=64, blank=True)  # The name before a forced rename.
     reference = models.BigIntegerField(default=new_reference, db_index=True, editable=False)
 
     created_at = models.DateTimeField(_("from"), default=timezone.now)
@@ -71,5 +71,5 @@ class Sanction(models.Model):
 
     @property
     def restricts(self) -> bool:
-        """Whether this is a mute or a ban, which have a duration and are copied to stop evasion."""
+        """Whether this is a mute or a ban: these last, and pass to the user's new identities."""
         return self.kind in self.RESTRICTING

@@ -15,7 +15,7 @@ class SuccessionQuerySet(models.QuerySet["Succession"]):
         return self.filter(expires_at__gt=timezone.now())
 
     def passing_on(self, began: datetime | F) -> Self:
-        """The successions that pass a block or sanction made at `began` on to the later user."""
+        """Filter to rows whose `later` user inherits a block or sanction dated `began`."""
         return self.current().filter(Q(same_person=True) | Q(at__gte=began))
 
 
@@ -27,7 +27,8 @@ class Succession(models.Model):
 
     earlier = models.ForeignKey(User, models.CASCADE, related_name="successors")
     later = models.ForeignKey(User, models.CASCADE, related_name="predecessors")
-    # False if the users may be two people sharing a phone. Then nothing after `at` is inherited.
+    # False if the users may be two people sharing a phone. Then `later` inherits only the blocks
+    # and sanctions that `earlier` already had at the time of the replacement (`at`).
     same_person = models.BooleanField()
     at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(db_index=True)

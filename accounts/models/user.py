@@ -70,7 +70,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         SAFE = "safe", _("Ready-made phrases, and typed messages at private tables")
         ALL = "all", _("Typed messages at public tables too")
 
-    # Guests and deleted accounts hold a placeholder here, with a colon that no name can have.
+    # Guests and deleted accounts get a generated username. Its colon rules out any real name.
     username = models.CharField(_("name"), max_length=64, validators=[validate_shape])
     name_key = models.CharField(max_length=64, null=True, blank=True, editable=False)  # noqa: DJ001
     guest_name = models.CharField(_("guest name"), max_length=20, blank=True)
@@ -134,7 +134,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def may_have_notices(self) -> bool:
-        """Lets most requests skip a query, since any sanction or notice increments the version."""
+        """False if the user never had a sanction or notice, so callers need not query for any."""
         return self.access_version > 0
 
     @property

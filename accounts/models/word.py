@@ -14,8 +14,6 @@ class BlockedWordQuerySet(models.QuerySet["BlockedWord"]):
 
 
 class BlockedWord(models.Model):
-    """A word that is not allowed in names or chat."""
-
     word = models.CharField(_("word"), max_length=50, unique=True)
     anywhere = models.BooleanField(
         _("also inside other words"),

@@ -14,7 +14,7 @@ from games.inbox.services import KEPT as LINES_KEPT
 from games.lobby.quick_match.queue import KEPT_FOR as TICKETS_KEPT
 from khouki_site.common.dates import show_wait
 
-RECORDS_KEPT = timedelta(days=180)  # How long cases, staff notes and the audit log are kept.
+RECORDS_KEPT = timedelta(days=180)  # How long moderation records are kept.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,3 @@
-"""Command-line arguments that the bots' commands share."""
-
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 

@@ -33,7 +33,7 @@ def _has_a_point(play: Play, view: View) -> bool:
         case Card.LIGHTNING:
             return play.seat != view.seat
         case Card.BEAUTY:
-            # The bot plays beauty on anyone's pig, which is its main weakness in the pretty game.
+            # Play a beauty card even on an opponent's pig, unless that would win them the game.
             return view.winner_after(play) is None
         case Card.DASH:
             return play.seat != view.seat and view.winner_after(play) is None

@@ -1,4 +1,4 @@
-"""The normal bot's move scores in the pretty game. They are a baseline and must never change."""
+"""How the normal bot scores moves in the "pretty" ruleset. As a benchmark, it must not change."""
 
 from games.rules import Card, Exchange, Look, Move, Play, Row, View
 
@@ -43,7 +43,7 @@ def _worth_of_rain(view: View) -> float:
 
 
 def _progress(row: Row) -> int:
-    """Count the row's dirty or pretty pigs, whichever is more. With a door, only dirty counts."""
+    """Return the larger of a seat's dirty and pretty pig counts. Pretty is 0 if it has a door."""
     pretty = 0 if any(pig.door for pig in row) else _count(row, Look.PRETTY)
     return max(_count(row, Look.DIRTY), pretty)
 

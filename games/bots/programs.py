@@ -130,6 +130,5 @@ def _legal_move(line: bytes, view: View) -> Move:
 
 
 def _quoted(output: bytes) -> str:
-    """Quote a bot's output for an error message, truncated and with control characters escaped."""
     text = output.decode(errors="replace")
     return repr(text[:_QUOTED_CHARACTERS]) + "…" * (len(text) > _QUOTED_CHARACTERS)

@@ -45,7 +45,7 @@ class _RefereesView(View):
 
 
 def answer(line: bytes, level: Level) -> str:
-    """Return the bot's choice from the line's `legal` list, deterministically. Raises BadView."""
+    """Answer a JSON line with one of its legal moves, always the same one. Raises BadView."""
     data = _parse(line)
     view = _view(data)
     move = choose_move(level, view, Random(line.strip()))

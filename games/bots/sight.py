@@ -1,5 +1,3 @@
-"""Helpers that derive facts, such as winning moves and unseen cards, from one player's view."""
-
 from collections import Counter
 
 from games.rules import Card, Cards, Move, Play, View
@@ -32,7 +30,6 @@ def _plays_left(view: View) -> int:
 
 
 def seen_cards(view: View) -> Cards:
-    """Return the cards that the player can see: their hand, the discards and those on pigs."""
     lying = (card for row in view.pigs for pig in row for card in pig.cards)
     return (*view.hand, *view.discard_pile, *lying)
 
@@ -43,7 +40,7 @@ def unseen_cards(view: View) -> Counter[Card]:
 
 
 def on_first_like_pig(move: Move, view: View) -> Move:
-    """Retarget the move at the first identical pig in the row, so equivalent moves are equal."""
+    """Aim the move at its target seat's first identical pig, so equivalent moves compare equal."""
     if not isinstance(move, Play) or move.target is None:
         return move
     owner, index = move.target

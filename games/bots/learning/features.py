@@ -1,5 +1,3 @@
-"""Turns positions into the networks' input features."""
-
 from functools import cache
 from typing import NamedTuple
 
@@ -14,7 +12,7 @@ _TELL = np.eye(len(Tell), dtype=np.float32)[:, 1:]
 
 
 class _Tables(NamedTuple):
-    """Precomputed network inputs for every row of pigs and every hand, indexed by integer code."""
+    """Precomputed network inputs for every possible hand and every state of one seat's pigs."""
 
     row: Floats
     full_hand: Floats
@@ -22,7 +20,7 @@ class _Tables(NamedTuple):
 
 
 def seat_features(before: Positions, games: Ints, after: Positions) -> Floats:
-    """Encode what the mover can see after a move. after[i] results from before[games[i]]."""
+    """Build network inputs from the mover's view. after[i] is before[games[i]] plus one move."""
     tables = _tables(before.ruleset)
     unseen = before.pile + before.codes.cards_in_hand[before.hands[:, 1:]].sum(axis=1)
     pile_size = unseen.sum(axis=1) - HAND_SIZE * (before.seats - 1)

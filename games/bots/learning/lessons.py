@@ -1,4 +1,7 @@
-"""Turns played games into TD(λ) training targets."""
+"""Turns played games into training data by TD(λ), or temporal-difference learning.
+
+A position's target win chances blend the network's later estimates with the game's result.
+"""
 
 from typing import NamedTuple
 
@@ -19,7 +22,7 @@ class Lesson(NamedTuple):
 
 
 def expert_lesson(steps: list[Step]) -> Lesson:
-    """Build the expert's TD(λ) targets from each player's next estimate, or the game's result."""
+    """Build the expert network's training data: each turn learns from that player's next turn."""
     seats = steps[0].before.seats
     # Future win chances, indexed by [seat, game, winner]. Unfinished games count as even odds.
     ahead = np.full((seats, len(steps[0].games), seats), 1 / seats, np.float32)
@@ -34,18 +37,20 @@ def expert_lesson(steps: list[Step]) -> Lesson:
         taught = ~(over | step.mid_turn)
         lessons.append(Lesson(step.features[taught], targets[taught]))
         weight = np.where(step.mid_turn, 1, EXPERT_LAMBDA).astype(np.float32)[:, None]
-        # Bootstrap from the best move, so that random exploration does not penalise earlier moves.
+        # Earlier turns learn from the best move's win chances, not the played move's, so that they
+        # are not blamed for a move that was picked at random to explore.
         ahead[step.movers, step.games] = step.best_chances + weight * (targets - step.chances)
     return _joined(lessons)
 
 
 def onlooker_lesson(steps: list[Step], onlooker: Network) -> Lesson:
-    """Build the onlooker's TD(λ) targets from its estimate one move later, or the game's result."""
+    """Build training data for the network that sees all hands: each move learns from the next."""
     seats = steps[0].before.seats
     ahead = np.full((len(steps[0].games), seats), 1 / seats, np.float32)
     lessons = []
     for step in reversed(steps):
-        targets = np.roll(ahead[step.games], 1, axis=1)  # Seats are relative to the mover.
+        # Win chances list the moving seat first, so rotate the next move's chances by one seat.
+        targets = np.roll(ahead[step.games], 1, axis=1)
         targets[step.mid_turn] = ahead[step.games[step.mid_turn]]
         targets[step.over] = np.eye(seats)[step.winners[step.over]]
         features = open_features(step.before)

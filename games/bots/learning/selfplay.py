@@ -37,7 +37,7 @@ def weigh(
 ) -> tuple[Floats, Floats]:
     """Evaluate actions[i] in position games[i], and return the features and all win chances.
 
-    If the player moves again, no card is drawn, so the action is worth its best follow-up.
+    An action that lets the player move again is valued by the best move that can follow it.
     """
     after = positions[games].after(actions)
     features = seat_features(positions, games, after)
@@ -64,7 +64,8 @@ def play(
 ) -> Iterator[Step]:
     """Play all games to the end. `exploration` is the fraction of moves chosen at random.
 
-    `positions` consists of `copies` equal blocks, which all get the same random numbers for draws.
+    `positions` is split into `copies` equal-sized blocks. The nth game of every block gets the same
+    random numbers for its card draws, so that luck does not distort comparisons between blocks.
     """
     count = len(positions) // copies
     playing, movers = np.arange(len(positions)), np.zeros(len(positions), np.intp)
@@ -93,7 +94,8 @@ def play(
         if not len(still_on):
             return
         playing, movers = playing[still_on], (movers + ~after.mid_turn)[still_on] % positions.seats
-        # Generate random numbers for finished games too, so runs with one seed get the same draws.
+        # Generate random numbers even for finished games, so that one game ending early does not
+        # change the cards drawn in the other games.
         positions = after[still_on].refilled(roll_dice(count, rng)[playing % count]).passed_on()
 
 

@@ -20,7 +20,8 @@ GAMES_PER_ROUND = 500
 BATCH_SIZE = 512
 FIRST_RATE = 2e-3
 EXPLORATION = 0.04
-# The onlooker network's share of the training games. It picks no moves, so it needs far fewer.
+# The fraction of training games spent on the onlooker network, which sees all hands. It only
+# estimates win chances and picks no moves, so it needs far fewer games than the expert network.
 ONLOOKER_SHARE = 1 / 6
 
 # A progress callback, which receives the number of games played since its last call.

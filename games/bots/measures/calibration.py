@@ -32,7 +32,6 @@ class Tenth(NamedTuple):
 
 
 def forecasts_of_a_game(seats: int, rng: Random, ruleset: Ruleset) -> Iterator[Forecast]:
-    """Play a game between expert bots, and yield each seat's forecast before every move."""
     *games, last = play_game([Level.EXPERT] * seats, rng, ruleset)
     for game in games:
         for seat, chance in enumerate(onlooker.chances(game).tolist()):

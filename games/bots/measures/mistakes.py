@@ -14,7 +14,6 @@ from games.rules import Ruleset, View, view
 def decisions_of_a_game(
     seats: int, rng: Random, ruleset: Ruleset
 ) -> Iterator[tuple[View, Decision]]:
-    """Play a game between normal bots, and yield each move's view and review verdict."""
     record = play_record([Level.NORMAL] * seats, rng, ruleset)
     for game, made in zip(record.games(), record.moves, strict=False):
         seen = view(game, made.seat)

@@ -1,4 +1,4 @@
-"""Checks that the review's skill score separates the bot levels and its luck score does not."""
+"""Checks that stronger bots get higher skill scores in the review, but not higher luck scores."""
 
 from collections.abc import Iterator
 from random import Random
@@ -13,6 +13,5 @@ from games.rules import Ruleset
 def scores_of_a_game(
     seats: int, rng: Random, ruleset: Ruleset
 ) -> Iterator[tuple[Level, SeatScore]]:
-    """Play a game between bots of random levels, and return each level with its review score."""
     levels = rng.choices(list(Level), k=seats)
     return zip(levels, review_record(play_record(levels, rng, ruleset)).scores, strict=True)

@@ -1,6 +1,6 @@
 """Measures how much each strategy tip raises the win rate, by simulating games both ways.
 
-Test positions are selected by the tip's own condition, not by the expert bot's evaluation.
+A tip is tested wherever it applies, whether or not the expert bot would follow it there.
 """
 
 from collections.abc import Callable, Iterator

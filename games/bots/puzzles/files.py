@@ -87,7 +87,7 @@ def _line(puzzle: Puzzle, *, daily: bool) -> str:
 
 
 def _view(seats: int, first: int, moves: Iterable[Move], hand: Cards) -> View:
-    """Rebuild the current player's view by replaying the moves. Only the hand must be supplied."""
+    """Rebuild what the player to move sees, from their hand and the moves made so far."""
     pigs = ((Pig(),) * CLASSIC.pigs_per_seat[seats],) * seats
     pile, seat, history = len(CLASSIC.deck) - seats * HAND_SIZE, first, []
     discards: Cards = ()

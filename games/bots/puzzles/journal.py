@@ -11,7 +11,7 @@ from games.rules import Move
 
 
 class Journal:
-    """A disk cache of playout results. Playouts are seeded by name, so results are repeatable."""
+    """A disk cache of simulated win rates. A puzzle's name is both its key and its random seed."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -10,7 +10,8 @@ from games.bots.puzzles.puzzle import Difficulty, Puzzle, Theme
 from games.bots.puzzles.scouting import Candidate
 from games.bots.reasons import reason_for
 
-# Each weekday's difficulty, from Saturday. Themes are not fixed, as that would reveal answers.
+# Each day's puzzle difficulty, Saturday to Friday. A day has no fixed theme (the kind of move that
+# solves its puzzle), as players could then guess the answer from the weekday.
 WEEK = tuple(map(Difficulty, (1, 2, 1, 2, 3, 2, 3)))
 # Saturday's puzzle is for children: few players, a simple card and a clearly best answer.
 MOST_SEATS_FOR_A_CHILD = 3
@@ -57,7 +58,7 @@ class Maker:
         return week
 
     def _freshest_shelf(self, week: Sequence[Puzzle]) -> _Shelf:
-        """Pick the candidate group that suits the next day and least repeats the week so far."""
+        """Pick the next day's group of candidates, avoiding this week's themes and table sizes."""
         fitting = [
             shelf
             for shelf, candidates in self._shelves.items()
@@ -67,7 +68,7 @@ class Maker:
             raise TooFewCandidates
 
         def repeats(shelf: _Shelf) -> float:
-            # Yesterday's puzzle counts double. The random term keeps the theme unpredictable.
+            # List yesterday's puzzle twice, so that resembling it is penalised twice as much.
             earlier = [*week, *week[-1:]]
             same_theme = sum(puzzle.theme is shelf.theme for puzzle in earlier)
             same_size = sum(len(puzzle.view.pigs) == shelf.seats for puzzle in earlier)

@@ -16,7 +16,7 @@ MOST_ROUNDS = 4
 
 
 def proven_chances(seen: View, moves: Sequence[Move], rng: Random) -> dict[Move, float] | None:
-    """Return each move's win rate if the first significantly beats all by MARGIN, else None."""
+    """Return each move's win rate, or None unless moves[0] reliably leads the rest by MARGIN."""
     best, runner_up, *rest = moves
     seeds = [rng.getrandbits(64) for _ in range(MOST_ROUNDS)]
     won: dict[Move, Ints] = {move: np.zeros(0, np.intp) for move in moves}
@@ -38,7 +38,8 @@ def proven_chances(seen: View, moves: Sequence[Move], rng: Random) -> dict[Move,
         if unproven:
             return None
     chances = {move: round(float(won[move].mean()), 3) for move in moves}
-    # Moves get different numbers of playouts, so check the margin on the displayed rates too.
+    # The checks above used only the simulated games that two moves share. Players are shown each
+    # move's win rate over all its games, so those rates must differ by MARGIN too.
     return chances if all(chances[best] - chances[move] > MARGIN for move in moves[1:]) else None
 
 

@@ -10,8 +10,8 @@ from games.rules.legal import without
 
 class Difficulty(IntEnum):
     EASY = 1  # The normal bot finds the answer.
-    MEDIUM = 2  # The normal bot can miss the answer, which dirties or cleans a pig at once.
-    HARD = 3  # The normal bot can miss the answer, which pays off later or ignores a threat.
+    MEDIUM = 2  # The normal bot can get it wrong, but the right move dirties or cleans a pig.
+    HARD = 3  # The right move pays off only later, or leaves an opponent one card from winning.
 
 
 class Theme(StrEnum):
@@ -48,7 +48,7 @@ class Puzzle:
         return self._listed(move) == self.answer
 
     def chance(self, move: Move) -> float:
-        """The seat's chance to win after any legal move. Raises IllegalMove."""
+        """The solver's chance to win after this move. Raises IllegalMove."""
         return self.chances[self._listed(move)]
 
     def reason(self, made: Move | None = None) -> Reason:

@@ -13,7 +13,8 @@ from games.bots.sight import on_first_like_pig, winning_move
 from games.rules import CLASSIC, FairShuffle, Game, Move, View, view
 from games.rules.shuffle import SEED_BYTES
 
-# If the networks estimate a smaller lead, playouts seldom confirm the required 5 points.
+# The least estimated gap in win chance between a puzzle's best and second-best moves. Below this,
+# simulated games seldom confirm the gap of 0.05 that a puzzle needs.
 SMALLEST_LEAD = 0.075
 # Most candidate puzzles are easy, so only this fraction of the easy ones is kept.
 SHARE_OF_EASY_KEPT = 0.25
@@ -57,7 +58,7 @@ def candidates_of_a_game(seats: int, name: str) -> Iterator[Candidate]:
 
 
 def _weighed_positions(seats: int, rng: Random) -> Iterator[tuple[View, dict[Move, float]]]:
-    """Yield each view and its moves' win chances in an expert game, until a player can win."""
+    """Play expert bots until one can win, yielding each turn's view and win chance per move."""
     shuffle = FairShuffle(rng.randbytes(SEED_BYTES))
     game = Game.deal(seats=seats, first=rng.randrange(seats), shuffle=shuffle, ruleset=CLASSIC)
     while not game.over and not winning_move(seen := view(game, game.turn)):
@@ -67,7 +68,6 @@ def _weighed_positions(seats: int, rng: Random) -> Iterator[tuple[View, dict[Mov
 
 
 def normals_choices(seen: View) -> list[Move]:
-    """Return the normal bot's top-scoring moves, among which it would pick at random."""
     most = max(normal.worth(move, seen) for move in seen.legal)
     tied = (move for move in seen.legal if normal.worth(move, seen) == most)
     return [on_first_like_pig(move, seen) for move in tied]

@@ -23,7 +23,6 @@ def daily(day: date) -> Puzzle:
 
 
 def pool(difficulty: Difficulty) -> tuple[int, ...]:
-    """Return the numbers of the extra (non-daily) puzzles of this difficulty."""
     return shipped().pool[difficulty]
 
 

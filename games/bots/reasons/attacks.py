@@ -1,5 +1,3 @@
-"""Finds explanations of why playing a wash, rain or lightning card is a good move."""
-
 from collections.abc import Iterator
 
 from games.bots.reasons.facts import Facts, play_of
@@ -25,7 +23,7 @@ def for_wash(facts: Facts, play: Play, made: Move | None) -> Iterator[Reason]:
 
 
 def _for_stopping(facts: Facts, rival: int, made: Move | None) -> Iterator[Reason]:
-    """Yield reasons to wash a rival who is about to win, and why that rival before another."""
+    """Yield reasons to wash the pig of this nearly winning opponent, rather than another's."""
     washes = (move for move in facts.view.legal if play_of(Card.WASH, move))
     stoppable = {seat for move in ([made] if made else washes) for seat in facts.stopped_by(move)}
     other = next((seat for seat in facts.threats if seat in stoppable - {rival}), None)

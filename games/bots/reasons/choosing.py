@@ -38,7 +38,8 @@ def reason_for(view: View, better: Move, made: Move | None = None) -> Reason | N
     merits = [reason for reason in merits if reason.kind not in shared]
     specific = [reason for reason in merits if reason.is_specific]
     harms = list(faults.harms(facts, made, better))
-    # The better move's merits rank first if it stops a win, or builds a barn instead of raining.
+    # Prefer saying what was wrong with the move played to praising the better move, unless the
+    # better move stops an opponent's win, or is a barn where the player chose rain.
     urgent = facts.stopped_by(better) or (play_of(Card.BARN, better) and play_of(Card.RAIN, made))
     ranked = [*specific, *harms] if urgent else [*harms, *specific]
     return next(iter([*ranked, *faults.wastes(facts, made, better), *merits]), None)

@@ -1,5 +1,3 @@
-"""Finds explanations of why exchanging cards is a good move."""
-
 from collections.abc import Iterator
 
 from games.bots.reasons.facts import Facts, play_of
@@ -30,7 +28,7 @@ def for_exchange(facts: Facts, exchange: Exchange, made: Move | None) -> Iterato
 
 
 def _for_digging(facts: Facts, draws: int, *, more_than: int) -> Iterator[Reason]:
-    # Playing a card also draws one, so an exchange finds mud sooner only if it draws more.
+    # Say that an exchange finds mud sooner only if it draws more cards than the alternative move.
     if draws <= max(1, more_than):
         return
     muds, unseen = facts.unseen[Card.MUD], facts.unseen.total()

@@ -11,7 +11,6 @@ class Facts:
         self.view, self.seat, self.hand = view, view.seat, view.hand
         self.unseen = unseen_cards(view)
         seats = len(view.pigs)
-        # The opponents are listed in turn order, starting with the next player.
         self.rivals = [(self.seat + step) % seats for step in range(1, seats)]
         self.threats = [rival for rival in self.rivals if self.to_go(rival) == 1]
 
@@ -32,7 +31,7 @@ class Facts:
 
     @property
     def empty_barns(self) -> int:
-        """Count the player's clean pigs in barns, where a mud card would be safe from rain."""
+        """Count the player's clean pigs that have a barn. Once muddy, these are safe from rain."""
         return sum(pig.barn and not pig.dirty for pig in self.view.pigs[self.seat])
 
     @property

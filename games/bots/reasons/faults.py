@@ -1,5 +1,3 @@
-"""Finds explanations of why the move that a player made was bad."""
-
 from collections.abc import Iterator
 
 from games.bots.reasons.facts import Facts, play_of

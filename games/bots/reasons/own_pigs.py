@@ -1,5 +1,3 @@
-"""Finds explanations of why playing a mud, barn, door or rod card is a good move."""
-
 from collections.abc import Iterator
 
 from games.bots.reasons.facts import Facts, play_of
@@ -13,7 +11,7 @@ def for_mud(facts: Facts, play: Play, made: Move | None) -> Iterator[Reason]:
     if 1 < clean <= facts.hand.count(Card.MUD):
         yield facts.reason(Kind.MUD_FOR_ALL, count=clean)
     if spared := facts.stopped_by(made):
-        # The player's move blocked an opponent's win, so explain why mud was still better.
+        # The move played (`made`) stopped an opponent's win. Explain why mud was better anyway.
         if len(spared) == 1 and facts.played_no_mud(spared[0]):
             yield facts.reason(Kind.THREAT_MAY_BE_EMPTY, rival=spared[0])
         if clean == 2:

@@ -1,4 +1,4 @@
-"""Explains moves in the "pretty" ruleset, where progress is the number of cards needed to win."""
+"""Explains moves in the "pretty" ruleset, by how many more cards each player needs to win."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -118,7 +118,7 @@ def _for_the_bird(facts: Facts, bird: Play, made: Move | None) -> Iterator[Reaso
 
 def _for_exchange(facts: Facts, exchange: Exchange, made: Move | None) -> Iterator[Reason]:
     draws = len(exchange.cards)
-    # An exchange finds a good card sooner only if it draws more. A bird card draws a full hand.
+    # The number of cards that the alternative move, `made`, draws. A bird card draws a full hand.
     otherwise = HAND_SIZE if play_of(Card.BIRD, made) else len(made.cards) if made else 1
     wanted = _cards_that_bring_a_win_nearer(facts)
     unseen = sum(facts.unseen[card] for card in wanted)
@@ -171,7 +171,6 @@ def _cards_that_bring_a_win_nearer(facts: Facts) -> set[Card]:
 
 
 def _gains(facts: Facts) -> Iterator[Play]:
-    """The plays that bring the seat nearer to a win, or take a rival further from one."""
     for move in facts.view.legal:
         if isinstance(move, Play) and (
             facts.to_go(facts.seat, after=move) < facts.to_go(facts.seat)

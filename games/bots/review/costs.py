@@ -1,6 +1,7 @@
 """Corrects the networks' estimate of a move's cost (lost win chance) to match simulated games.
 
-Moves are flagged for a high estimate, so their costs are overestimated, more so with more players.
+The review picks out the moves with the highest estimates, which tend to be overestimates (selection
+bias). The bias grows with the number of players.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,13 +13,13 @@ ERROR_FOR_EACH_FURTHER_SEAT = 0.1
 
 
 def corrected(estimate: float, *, seats: int, could_win: bool) -> float:
-    """Reduce the estimate for selection bias, except for a missed win, which is always flagged."""
+    """Scale down a move's overestimated cost, unless the player passed up an immediate win."""
     error = 0 if could_win else ERROR_FOR_EACH_FURTHER_SEAT * (seats - 2)
     return round(estimate * (1 - error), 4)
 
 
 def wins_passed_up(moves: Iterable[tuple[int, Move, Move | None]], *, seats: int) -> Iterator[bool]:
-    """Replay a classic game's (seat, move, better move) and yield whether each better move wins."""
+    """For each (seat, move made, advised move) of a game, yield whether the advised move wins."""
     pigs: Pigs = ((Pig(),) * CLASSIC.pigs_per_seat[seats],) * seats
     for seat, made, better in moves:
         yield (

@@ -19,7 +19,7 @@ FEWEST_DECISIONS = 3
 
 
 def judge(made: RecordedMove, view: View) -> Decision:
-    """Give a move its verdict and its raw estimated cost. `as_shown` corrects that for display."""
+    """Judge a move and estimate the win chance that it lost. `as_shown` corrects the estimate."""
     number = len(view.history) + 1
     if made.by is not None:
         return Decision(number, made.seat, made.move, Verdict.NOT_JUDGED)
@@ -28,7 +28,8 @@ def judge(made: RecordedMove, view: View) -> Decision:
     best = win or max(chances, key=chances.__getitem__)
     cost = chances[best] - chances[made.move]
     if cost and not win:
-        # The two networks make different errors, so count only the cost that both agree on.
+        # Get a second estimate of the lost win chance from the network that sees all hands, and
+        # keep the smaller, so that one network's error cannot make a good move look bad.
         after_best, after_made = onlooker.chances_over_hidden_cards(view, [best, made.move])
         cost = max(0.0, min(cost, after_best - after_made))
     cost = round(cost, 4)

@@ -8,7 +8,9 @@ from games.bots.review.bands import LuckBand, SkillBand
 from games.bots.review.costs import corrected, wins_passed_up
 from games.rules import Move, move_from_json, move_to_json
 
-VERSION = 2  # A stored review with no "version" key has uncorrected costs. See `from_json`.
+# The version of the stored JSON. Reviews stored without a version overstate the win chance that
+# each mistake lost, so `from_json` scales those figures down.
+VERSION = 2
 
 
 class Verdict(StrEnum):
@@ -29,11 +31,11 @@ class Decision:
     seat: int
     move: Move
     verdict: Verdict
-    cost: float = 0.0  # The win chance lost against the best move, judged from the player's view.
+    cost: float = 0.0  # How much lower the player's win chance is than after the best move.
     better: Move | None = None  # The recommended move. It is set only for a mistake or a blunder.
 
     def corrected(self, *, seats: int, could_win: bool) -> Self:
-        """Return a copy with the networks' raw cost estimate corrected for bias. Apply it once."""
+        """Return a copy with `cost` scaled down, as the networks overestimate it. Call once."""
         return replace(self, cost=corrected(self.cost, seats=seats, could_win=could_win))
 
     def to_json(self) -> dict[str, Any]:
@@ -76,7 +78,7 @@ class TurningPoint:
 @dataclass(frozen=True, slots=True)
 class SeatScore:
     skill: float | None  # The score is from 0 to 100, or None if the player made too few moves.
-    luck: float  # The win chance gained or lost through the cards received, against average cards.
+    luck: float  # Win chance gained or lost by getting better or worse cards than average.
 
     @property
     def skill_band(self) -> SkillBand:
@@ -92,11 +94,10 @@ class Review:
     chances: tuple[tuple[float, ...], ...]  # Win chances, indexed by [moves made so far][seat].
     decisions: tuple[Decision, ...]
     turning_points: tuple[TurningPoint, ...]
-    scores: tuple[SeatScore, ...]  # Indexed by seat number.
+    scores: tuple[SeatScore, ...]
 
     @property
     def mistakes(self) -> tuple[Decision, ...]:
-        """The mistakes and the blunders, in the order of play."""
         return tuple(decision for decision in self.decisions if decision.better is not None)
 
     def to_json(self) -> dict[str, Any]:

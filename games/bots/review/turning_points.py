@@ -12,7 +12,7 @@ MOST_POINTS = 3
 def turning_points(
     chances: Sequence[Sequence[float]], draws: Sequence[Floats], movers: Sequence[int]
 ) -> tuple[TurningPoint, ...]:
-    """Return the biggest changes in win chance, in move order. `draws` is each draw's effect."""
+    """Return the biggest swings in win chance. draws[i] is the part of swing i due to the draw."""
     moves = zip(np.diff(chances, axis=0), draws, movers, strict=True)
     points = [_point(number, *move) for number, move in enumerate(moves, start=1)]
     large = [point for point in points if abs(point.swing) >= SMALLEST_SWING]
@@ -22,7 +22,7 @@ def turning_points(
 
 def _point(number: int, change: Floats, draw: Floats, mover: int) -> TurningPoint:
     swings = [round(float(swing), 4) for swing in change]
-    # On a tie, as always with two players, report the swing of the player who moved.
+    # Pick the seat whose win chance changed most. If seats tie, pick the player who moved.
     seat = max(range(len(swings)), key=lambda seat: (abs(swings[seat]), seat == mover))
     mostly_drawn = draw[seat] * swings[seat] > swings[seat] ** 2 / 2
     return TurningPoint(number, seat, swings[seat], Cause.DRAW if mostly_drawn else Cause.MOVE)

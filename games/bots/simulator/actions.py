@@ -32,7 +32,7 @@ class Tell(IntEnum):
 
     @classmethod
     def of(cls, move: Move) -> "Tell":
-        """Classify a turn by its first move."""
+        """Return what a turn that starts with this move reveals about the player's hand."""
         if isinstance(move, Exchange):
             return cls(len(move.cards))
         if move.card is Card.BIRD:
@@ -50,7 +50,7 @@ class Action(NamedTuple):
 
     @property
     def move(self) -> Move:
-        """An equivalent Move for computing the effect on the hand. Its pig index is a dummy."""
+        """This action as a Move, only for working out the new hand: its pig index is always 0."""
         if self.exchange:
             return Exchange(self.cards)
         return Play(self.cards[0]) if self.pig is None else Play(self.cards[0], self.owner, 0)
@@ -79,11 +79,16 @@ class ActionTable:
     numbers: dict[Action, int]
     owner: Ints  # The seat of each action's target pig, relative to the moving seat.
     tell: Ints  # The Tell (hint about the hand) that each action gives to opponents.
-    taken_off: Ints  # By [action, card]: cards removed from the target pig, minus cards added.
-    hand_after: Ints  # By [hand, action]: the new hand code, or IMPOSSIBLE if the move is illegal.
+    # [action, card type] -> how many such cards the action removes from its pig (negative: adds).
+    taken_off: Ints
+    # [hand, action] -> the hand afterwards (hands are coded as integers), or IMPOSSIBLE if illegal.
+    hand_after: Ints
     moves_again: Flags  # By [hand, action]: whether the player moves again before drawing.
-    row_after: Ints  # By [row, action]: the new row code, or IMPOSSIBLE if the row has no such pig.
-    sweeps: dict[int, Ints]  # For each untargeted action, such as rain: old row code to new code.
+    # [a seat's pigs, coded as one integer; action] -> those pigs after the action, or IMPOSSIBLE
+    # if the action's target pig is not among them.
+    row_after: Ints
+    # For each action with no target, such as rain: a table from a seat's pigs before it to after.
+    sweeps: dict[int, Ints]
 
 
 @cache
