@@ -33,7 +33,8 @@ from games.tournaments.changes import redraw_tournaments_of
 def connect() -> None:
     match_ended.connect(ratings.enter_result)
     match_ended.connect(post_result)
-    match_ended.connect(tell_of_restore)  # Replaces the notification from `post_result`.
+    # Must follow `post_result`, to replace its notification if a backup restore ended the match.
+    match_ended.connect(tell_of_restore)
     match_ended.connect(results.enter_result)
     slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)

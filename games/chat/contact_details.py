@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from khouki_site.common.persian import fold, fold_words
 
-# Spelt-out numbers are read as digits, so «نهصد و دوازده» becomes 912.
+# Spelt-out numbers are read as digits: «نهصد و دوازده» ("nine hundred and twelve") becomes 912.
 _NUMBER_WORDS = {
     word: str(number)
     for first, words in (

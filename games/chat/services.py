@@ -90,7 +90,10 @@ def readable(*, match: Match, user: User) -> list[ChatMessage]:
 
 
 def text_readers(*, match: Match, user: User) -> list[bool]:
-    """Whether each other player's settings show typed text. Blocks are ignored, to hide them."""
+    """For each opponent, whether their settings show typed messages as well as preset phrases.
+
+    Blocks are ignored, so that the user cannot tell who has blocked them.
+    """
     others = User.objects.filter(seats__match=match.pk).exclude(pk=user.pk)
     return [other.chat != User.Chat.OFF and _shows_text(match, other) for other in others]
 

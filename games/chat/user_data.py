@@ -20,7 +20,7 @@ class ChatData(UserData):
         return {"messages": list(messages.values("phrase", "text", "at", code=F("match__code")))}
 
     def carry_over(self, guest: User, user: User) -> None:
-        """Move the guest's messages with their seats, so that reports apply to the account."""
+        """Credit a guest's messages to the account they signed in to, so it can be reported."""
         moved = Match.objects.of(user).exclude(seats__user=guest)
         guest.chat_messages.filter(match__in=moved).update(user=user)
 

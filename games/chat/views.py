@@ -19,7 +19,7 @@ from games.models.chat import PHRASES, REACTIONS
 from khouki_site.common.htmx import seconds_to_refresh
 from khouki_site.common.refusals import Refused
 
-FRESH_FOR = timedelta(seconds=30)  # Older messages are listed, but do not pop up at a seat.
+FRESH_FOR = timedelta(seconds=30)  # Only newer messages also pop up at their sender's seat.
 
 
 @require_http_methods(["GET", "POST"])

@@ -12,7 +12,7 @@ from games.models import Match, Seat
 from games.models.policy import UNCOUNTED_ORIGINS
 from games.rules import SEAT_COUNTS
 
-# A "rung" ranks a match's opponents: the strongest bot's level, or PEOPLE if any was human.
+# Numbers the bot levels from weakest to strongest. PEOPLE, for human opponents, ranks above them.
 RUNGS = {level: rung for rung, level in enumerate(Level)}
 PEOPLE = len(RUNGS)
 
@@ -35,7 +35,7 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Career:
-    tallies: dict[tuple[int, int], Tally]  # Keyed by (table size, a value of RUNGS or PEOPLE).
+    tallies: dict[tuple[int, int], Tally]  # Keyed by (table size, strongest opponent's rank).
 
     @property
     def total(self) -> Tally:
@@ -69,12 +69,12 @@ def counted_seats(player: User) -> QuerySet[Seat]:
     """The player's seats in the finished matches that count in their statistics."""
     # exclude() keeps the query planner from starting at the index of all finished matches.
     over = player.seats.exclude(match__state__in=Match.UNFINISHED)
-    over = over.exclude(departure=Seat.Departure.NO_SHOW)  # The player never turned up.
+    over = over.exclude(departure=Seat.Departure.NO_SHOW)
     return over.exclude(match__shared_phone=True).exclude(match__origin__in=UNCOUNTED_ORIGINS)
 
 
 def against() -> Case:
-    """An annotation for seats: the strongest opposing bot's value in RUNGS, or PEOPLE."""
+    """Annotate a seat with its strongest opponent's rank: by bot level, with humans highest."""
     rung = Case(*(When(bot=level, then=rung) for level, rung in RUNGS.items()), default=PEOPLE)
     others = Seat.objects.filter(match=OuterRef("match")).exclude(index=OuterRef("index"))
     highest = others.order_by().values("match").annotate(rung=Max(rung)).values("rung")

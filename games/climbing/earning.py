@@ -1,4 +1,4 @@
-"""Which badges a career, or one game, has earned. Nothing here reads the database."""
+"""Works out the badges earned by a player's totals or in one game, without any query."""
 
 from collections.abc import Iterator, Sequence
 

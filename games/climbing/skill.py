@@ -37,7 +37,6 @@ class SkillTrend:
 
     @property
     def dots(self) -> str:
-        """An SVG path with a dot for each match's score."""
         return "".join(f"M{self._point(at, score)}h0" for at, score in enumerate(self.scores))
 
     def _average_at(self, at: int) -> float:
@@ -50,7 +49,7 @@ class SkillTrend:
 def trend_of(player: User) -> SkillTrend | None:
     """Build the skill trend from finished reviews only, without queueing new ones."""
     seats = dict(counted_seats(player).order_by("-pk").values_list("match", "index")[:SEARCHED])
-    # Filter on `result`: with `state`, SQLite would scan the index of all finished reviews.
+    # Finished reviews have a `result`. Filtering on `state` would make SQLite scan them all.
     reviews = StoredReview.objects.filter(pk__in=seats, result__isnull=False).order_by("-pk")
     rows = reviews.values_list("pk", "result__scores")[:SHOWN]
     skills = [scores[seats[match]]["skill"] for match, scores in rows]

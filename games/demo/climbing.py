@@ -4,7 +4,7 @@ from accounts.models import User
 from games.climbing.careers import counted_seats
 from games.review import queue
 
-REVIEWS = 5  # Kept small, because a review that a visitor requests is queued behind these.
+REVIEWS = 5  # Matches to analyse. Kept small, as visitors' own requests queue behind these.
 
 
 def ask_for_reviews(player: User) -> None:

@@ -13,7 +13,8 @@ from games.matches.endings import places
 from games.models import DEFAULT_CLOCK, Match, Origin, Seat
 from games.rules import FairShuffle, move_to_json, seed_hash
 
-GAMES_A_SIZE = 100  # Games per table size. After that they are reused, because playing one is slow.
+# Bots play this many games per table size. Further matches reuse them, because playing is slow.
+GAMES_A_SIZE = 100
 SIZES = {2: 55, 3: 20, 4: 15, 5: 5, 6: 5}
 ORIGINS = {Origin.QUICK: 65, Origin.TABLE: 25, Origin.BOT: 10}
 RESIGNED_SHARE = 0.05  # The fraction of two-player matches that end in a resignation.
@@ -23,7 +24,7 @@ MOVE_TAKES = timedelta(seconds=5)
 @dataclass(frozen=True, slots=True)
 class PlayedGame:
     seed: bytes
-    moves: list[tuple[int, str]]  # (seat index, move as JSON)
+    moves: list[tuple[int, str]]  # Each move is (the mover's seat index, the move as JSON).
     winner: int
 
 

@@ -37,7 +37,7 @@ def fill(
 ) -> list[User]:
     """Fill an empty database and return its players, most active first. Raises CannotFill.
 
-    The accounts in `including` may exist already, and play too. Nobody can sign in as the others.
+    Accounts in `including` may exist already, and play too. Generated players cannot sign in.
     """
     ensure_empty(but_for=including)
     if (matches or slow_matches) and players + len(including) < 2:

@@ -1,5 +1,3 @@
-"""Gives the demo player friends, a pending friend request and an invitation to a table."""
-
 from collections.abc import Sequence
 
 from accounts.models import User

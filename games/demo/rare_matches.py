@@ -63,7 +63,7 @@ def _ended_by_a_restore(one: User, other: User) -> None:
 
 
 def _a_seat_changes_hands(host: User) -> None:
-    """A guest's seat moves to a second browser, and a request from a third is left pending."""
+    """Create a match in which one request to take over a guest's seat is granted and one waits."""
     match = dealt_table(host, create_guest(name="نیلوفر"))
     seat = match.seats.exclude(user=host).get()
     handovers.ask_for_seat(match_id=match.pk, user=create_guest(), seat_id=seat.pk)

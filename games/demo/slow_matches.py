@@ -19,7 +19,8 @@ from games.models.match import new_code
 from games.rules import seed_hash
 from games.slow.inbox_kinds import YourTurn
 
-MOST_A_PLAYER = slow.MOST_UNFINISHED // 2  # Halved, because each match seats two players.
+# The most matches to create per user: half a player's limit, as each match counts for two users.
+MOST_A_PLAYER = slow.MOST_UNFINISHED // 2
 GAMES, MOST_MOVES = 20, 4  # MOST_MOVES is too few for a win, so every match stays in progress.
 
 
@@ -83,7 +84,6 @@ def _drafts(users: Sequence[int], how_many: int, rng: Random) -> Iterator[Draft]
 
 
 def _insert_matches(drafts: Sequence[Draft]) -> list[int]:
-    """Insert the matches and return their ids, in the order of `drafts`."""
     last = Match.objects.aggregate(pk=Max("pk", default=0))["pk"]
     times = ("created_at", "started_at", "turn_started_at", "changed_at")
     insert_like(

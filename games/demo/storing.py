@@ -59,7 +59,7 @@ def _events(draft: Draft) -> Iterator[MatchEvent]:
     when = {"match_id": match.pk, "after_move": match.move_count, "at": match.ended_at}
     for seat in draft.seats:
         if seat.has_left:
-            # Mark the resignation as excused, so that no demo account starts with a cooldown.
+            # Excuse the resignation, so that no demo account starts with a penalty for leaving.
             yield MatchEvent(
                 kind=MatchEvent.Kind.LEFT,
                 seat=seat.index,

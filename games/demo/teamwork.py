@@ -19,13 +19,13 @@ from games.ratings import MEETINGS_A_DAY
 from games.review.worker import record_to_review
 from games.rules import Exchange
 
-MOVES_BEFORE_RESIGNING = 8  # Too few for a win, but enough for a review to score skill.
+MOVES_BEFORE_RESIGNING = 8  # Too few moves to win, but enough to estimate a player's skill.
 
 
 def trade_wins(reporter: User) -> None:
     winner, loser = map(User.objects.create_user, ("قهرمان", "داداش قهرمان"))
     matches = [_throw(winner, loser) for _ in range(MEETINGS_A_DAY)]
-    for match in matches[1:]:  # Skip one match, so that the panel shows its review button.
+    for match in matches[1:]:  # Leave one unanalysed, so a moderator can request its review.
         result = review_record(record_to_review(match)).to_json()
         StoredReview.objects.create(match=match, state=StoredReview.State.DONE, result=result)
     reports.report(

@@ -1,5 +1,3 @@
-"""Creates demo tournaments at every stage, both private and public (filled up with bots)."""
-
 from collections.abc import Sequence
 from datetime import timedelta
 

@@ -35,7 +35,7 @@ def come_and_go() -> None:
         drafts += [drafter.draft(ended_at=noon) for _ in range(1 + len(drafter.crowd.users) // 2)]
         _make_up_searches(noon.date(), rng)
     for draft in drafts:
-        draft.match.rated = False  # Guests have no rating.
+        draft.match.rated = False
     store(drafts)
     counting.catch_up()
 

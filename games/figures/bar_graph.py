@@ -1,5 +1,3 @@
-"""Computes the geometry of a stacked SVG bar graph, and the rows of its data table."""
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date

@@ -1,5 +1,3 @@
-"""Builds the graphs of the statistics page, with their titles and summaries."""
-
 from collections import Counter
 from collections.abc import Sequence
 

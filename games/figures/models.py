@@ -7,12 +7,12 @@ class Day(models.Model):
     date = models.DateField(primary_key=True)
     new_players = models.PositiveIntegerField()
     returning_players = models.PositiveIntegerField()
-    # Distinct returning players since Saturday. Summing the daily counts would count some twice.
+    # Distinct returning players since the week began on Saturday. Daily counts would overlap.
     returning_this_week = models.PositiveIntegerField()
     # How many of this day's new players played 1 or 7 days later. Null until that day ends.
     back_after_1 = models.PositiveIntegerField(null=True)
     back_after_7 = models.PositiveIntegerField(null=True)
-    dealt = models.JSONField()  # Matches started, by origin. Slow matches have their own key.
+    dealt = models.JSONField()  # Counts of matches started, by type: "quick", "bot", "slow"…
     played_out = models.PositiveIntegerField()
     resigned = models.PositiveIntegerField()
     deserted = models.PositiveIntegerField()
@@ -25,8 +25,6 @@ class Day(models.Model):
 
 
 class Searches(models.Model):
-    """The number of quick match searches with a given outcome on a given day."""
-
     class Outcome(models.TextChoices):
         AT_ONCE = "at_once"
         SOON = "soon"

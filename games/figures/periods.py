@@ -1,5 +1,3 @@
-"""Groups the daily totals into the days or weeks that the graphs show."""
-
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -19,7 +17,7 @@ class Period:
     sums: Counter[str] = field(default_factory=Counter)
 
     def add_day(self, day: Day, *, by_week: bool) -> None:
-        """Add a day's totals. Call in date order, because each day overwrites "returning"."""
+        """Add a day's totals. Call in date order: the last day sets the returning-player count."""
         self.sums["returning"] = day.returning_this_week if by_week else day.returning_players
         self.sums.update(
             {f"dealt_{kind}": count for kind, count in day.dealt.items()},

@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from games.figures.models import Searches
 
-AT_ONCE, SOON = 10, 60  # The longest wait, in seconds, that counts as each outcome.
+AT_ONCE, SOON = 10, 60  # A match found within this many seconds is "at once" or "soon".
 
 
 def count_paired(*, waits: Sequence[timedelta], **signal: Any) -> None:
-    seconds = [max(wait.total_seconds(), 0) for wait in waits]  # The clock may have been set back.
+    seconds = [max(wait.total_seconds(), 0) for wait in waits]  # Negative if the clock went back.
     _after_commit([(outcome_of(wait), 1, wait) for wait in seconds])
 
 

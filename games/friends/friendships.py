@@ -99,7 +99,6 @@ def announce(request: FriendRequest) -> None:
 
 
 def ensure_may_approach(user: User, other: User) -> None:
-    """Run the checks that friend requests and table invitations have in common."""
     if user == other:
         raise Invalid(_("That is you!"))
     ensure_may_play(user)

@@ -22,7 +22,8 @@ from games.rules import CLASSIC
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
-AT_ONCE = timedelta(minutes=15)  # A pair's invitations within this time share one match.
+# Invitations between the same two players within this time lead to the same table.
+AT_ONCE = timedelta(minutes=15)
 INVITATIONS = RateLimit("invitations", 60, 3600)
 INVITATIONS_TO_ONE = RateLimit("invitations-to-one", 6, 3600)
 
@@ -44,7 +45,10 @@ def invite_to_new_table(*, host: User, player: User) -> Match:
 
 @transaction.atomic
 def invite(*, match: Match, host: User, player: User) -> Match:
-    """Invite a player and return the host's table, or the player's if they invited each other."""
+    """Invite a player to `match` and return it.
+
+    If the player has just invited the host to a two-player table, join and return that instead.
+    """
     lock_acting_user(host, player)
     _ensure_may_invite(host, player)
     crossing = _just_sent(player, host) if match.size == 2 else None

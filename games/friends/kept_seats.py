@@ -68,7 +68,7 @@ def _recount(match_id: int) -> None:
 
 
 def _pass_on(match: Match, earlier_id: int, holder: User) -> None:
-    """Transfer the invitations that a guest sent to the user who has taken over their seat."""
+    """When `holder` takes over a guest's seat, make them the sender of the guest's invitations."""
     sent = match.invitations.filter(sender=earlier_id)
     cancel(sent.filter(recipient__in=blocks.blocked_by(holder) | {holder.pk}))
     sent.update(sender=holder)

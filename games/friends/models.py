@@ -43,7 +43,7 @@ class FriendRequest(models.Model):
     sent_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(db_index=True)
     declined = models.BooleanField(default=False)
-    # Withdrawing a declined request sets this flag. Withdrawing any other request deletes it.
+    # The sender withdrew a declined request. The row is kept, so that they cannot ask again yet.
     withdrawn = models.BooleanField(default=False)
 
     objects = FriendRequestQuerySet.as_manager()

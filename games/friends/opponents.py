@@ -26,6 +26,6 @@ def latest(user: User) -> QuerySet[Seat]:
 
 
 def _is_recent() -> Q:
-    """Filter by dates: given `state`, SQLite would use that index and scan every finished match."""
+    """Select running or recently ended matches by date. A `state` filter is slow on SQLite."""
     ended_lately = Q(match__ended_at=None) | Q(match__ended_at__gt=timezone.now() - RECENT)
     return Q(match__started_at__isnull=False) & ended_lately

@@ -20,7 +20,7 @@ from games.friends.models import (
 )
 from games.inbox import services as inbox
 
-INVITATIONS_KEPT = timedelta(days=7)  # Counted from an invitation's expiry.
+INVITATIONS_KEPT = timedelta(days=7)  # How long after expiry an invitation is deleted.
 
 
 class FriendData(UserData):
@@ -68,7 +68,10 @@ class FriendData(UserData):
         inbox.remove(user.inbox.filter(kind_name__in=[FriendAsked.name, FriendAdded.name]))
 
     def carry_over(self, guest: User, user: User) -> None:
-        """Move the guest's friends, requests and invitations, unless blocked. Settings stay."""
+        """Move a guest's friends, requests and invitations to the account that they signed in to.
+
+        Those involving a blocked player are dropped, as are the guest's privacy settings.
+        """
         _part_from_blocked(guest, user)
         strangers = blocks.avoided_by(user) | {user.pk}
         _carry_friends(guest, user, strangers)
@@ -94,7 +97,7 @@ def _requests_of(user: User) -> FriendRequestQuerySet:
 
 
 def _part_from_blocked(guest: User, user: User) -> None:
-    """End the account's friendships and invitations covered by blocks inherited from the guest."""
+    """End friendships and invitations between the account and anyone in the guest's blocks."""
     pairs = [(user, block.blocked) for block in guest.blocks.select_related("blocked")]
     pairs += [(block.blocker, user) for block in guest.blocked_by.select_related("blocker")]
     for blocker, blocked in pairs:
@@ -126,7 +129,7 @@ def _carry_requests(guest: User, user: User, strangers: set[int]) -> None:
 
 
 def _post_requests(user: User) -> None:
-    """Create the notification for each friend request that has moved to the account."""
+    """Notify the recipients of the friend requests that the account inherited from a guest."""
     for request in _requests_of(user).to_answer().select_related("sender", "recipient"):
         if not request.recipient.inbox.filter(subject=subject_for(request.sender_id)).exists():
             friendships.announce(request)

@@ -26,7 +26,6 @@ class Kind:
         raise NotImplementedError
 
     def url(self, line: "Notification") -> str:
-        """Return the URL that the notification links to, or an empty string."""
         return line.match.get_absolute_url() if line.match else ""
 
 

@@ -1,6 +1,6 @@
 """Creates and removes notifications.
 
-User rows are locked only after the commit, so a `matches.events` receiver can call these functions.
+Safe to call while a match is locked: they lock users only after the commit, so cannot deadlock.
 """
 
 from collections.abc import Iterable

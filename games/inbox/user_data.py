@@ -24,9 +24,9 @@ class InboxData(UserData):
         services.remove(Notification.objects.filter(Q(user=user) | Q(sender=user)))
 
     def carry_over(self, guest: User, user: User) -> None:
-        """Move the guest's notifications, except on subjects where the account has its own."""
+        """Move a guest's notifications to the account they signed in to, skipping duplicates."""
         lines = guest.inbox.exclude(subject__in=user.inbox.values("subject")).exclude(sender=user)
-        # Skip matches in which the guest's seat did not move to the account.
+        # Seats have moved to the account by now. Skip a match whose seat stayed with the guest.
         lines.exclude(match__seats__user=guest).update(user=user)
         guest.inbox.all().delete()
 

@@ -1,1 +1,1 @@
-"""Keeps open pages up to date: consumers, polling, the sweep and the timekeeper."""
+"""Keeps open pages up to date by WebSocket or polling, and runs bots' moves and turn timeouts."""

@@ -32,8 +32,6 @@ logger = logging.getLogger(__name__)
 
 
 class Close(IntEnum):
-    """WebSocket close codes."""
-
     TRY_AGAIN_LATER = 1013
     SIGNED_OUT = 4001
     TOO_FAST = 4002
@@ -44,7 +42,7 @@ class Close(IntEnum):
 class PageConnection(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
-        self.fragment_hashes: Sequence[int] = ()  # Hashes of the last update, to save memory.
+        self.fragment_hashes: Sequence[int] = ()  # Of the HTML last sent, to skip unchanged parts.
         self.delta_base: deltas.Base = ()
         self.sent = self.acknowledged = 0
         self.rate_tokens = float(BURST)
@@ -81,7 +79,7 @@ class PageConnection(AsyncWebsocketConsumer):
         await self.send_text(json.dumps({"now": now, "notice": notice.marker}))
 
     async def send_changed(self, fragments: Sequence[str]) -> None:
-        """Send the fragments that have changed. If the last, largest one has, send a delta."""
+        """Send the changed HTML fragments, as a diff if they include the last (largest) one."""
         hashes, before = [hash(fragment) for fragment in fragments], self.fragment_hashes
         text = "".join(fragment for fragment in fragments if hash(fragment) not in before)
         if hashes[-1] not in before:
@@ -97,7 +95,7 @@ class PageConnection(AsyncWebsocketConsumer):
             self.sent, self.last_sent_at = self.sent + 1, time.monotonic()
             try:
                 await self.send(text)
-            except Exception:  # Later deltas would build on this one, so the page must reconnect.
+            except Exception:  # Later messages are diffs against the lost one, so start afresh.
                 logger.exception("Cannot send %s characters to a page", len(text))
                 await self.close_once(Close.SEND_FAILED)
 
@@ -118,7 +116,7 @@ accepted: set[PageConnection] = set()
 
 
 async def send_heartbeats() -> None:
-    """The server sends heartbeats because that costs much less than answering pings."""
+    """Tell idle pages that their socket is alive. This is cheaper than having each page ping."""
     now, heartbeat = time.monotonic(), json.dumps({"notice": notice.marker})
     for page in list(accepted):
         is_due = now - page.last_sent_at >= (QUIET_HEARTBEAT if page.is_quiet else HEARTBEAT)

@@ -1,4 +1,4 @@
-"""Consumers join groups, and send their page what has changed when a group message arrives."""
+"""WebSocket consumers, which update a browser's page when a channel layer message arrives."""
 
 import logging
 from contextlib import AsyncExitStack, suppress
@@ -30,12 +30,12 @@ from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy, Invalid, Refused, TryAgain
 
 logger = logging.getLogger(__name__)
-# The tables that sockets show, by code, so that another socket can start from one with no query.
+# Open tables, keyed by the match code in their URL. A new socket reuses one to save a query.
 _open_tables: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
 
 
 class PageConsumer(PageConnection):
-    """The socket of any live page. On its own it follows only the user's account."""
+    """A page's WebSocket. It sends changes to the user's account; subclasses add other content."""
 
     scope: Any
 
@@ -46,11 +46,11 @@ class PageConsumer(PageConnection):
             await super().__call__(scope, receive, send)
 
     async def dispatch(self, message: Message) -> None:
-        """Like Channels' own, less its trip to a shared thread to close database connections.
+        """Call the message's handler, skipping Channels' step of closing old database connections.
 
-        Queries run in lanes, which close their own connections.
+        That step waits for a shared thread, and is needless: lanes close their own connections.
         """
-        with suppress(Busy, *DATABASE_AWAY):  # The sweep sends a failed group message again.
+        with suppress(Busy, *DATABASE_AWAY):  # If the handler fails, sweep.py resends later.
             await getattr(self, get_handler_name(message))(message)
 
     async def load(self) -> Content:
@@ -60,7 +60,7 @@ class PageConsumer(PageConnection):
     async def connect(self) -> None:
         self.language = language_of(self.scope["cookies"])
         self.page = OpenPage(self.scope["user"], AccountOnly())
-        # The account is followed first, so that a sign-out during a slow load is not missed.
+        # Listen for account changes before load(), so that a sign-out during it is not missed.
         open_pages.add(self.page)
         self.cleanup.callback(open_pages.discard, self.page)
         if self.page.user:
@@ -86,12 +86,11 @@ class PageConsumer(PageConnection):
         self.cleanup.push_async_callback(self.channel_layer.group_discard, group, self.channel_name)
 
     async def update(self, content: Content) -> None:
-        """Render the content for this page's user, and send what has changed."""
         self.page.content = content
         await self.send_changed(content.seen_by(self.page.user, self.language))
 
     async def user_changed(self, event: Message) -> None:
-        """Check the session again. Closing the socket takes the hand off a signed-out page."""
+        """Recheck the session. If it has ended, close the socket so the page hides the cards."""
         if self.page.user and self.page.user.access_version < event["version"]:
             self.page.user = await lanes.UPDATES.run(partial(session_user, self.scope["cookies"]))
             if self.page.user:
@@ -103,7 +102,7 @@ class PageConsumer(PageConnection):
         raise Invalid
 
     async def send_refusal(self, refusal: Refused) -> None:
-        """Send the reason, and then all the content, which undoes the page's own animation."""
+        """Send the reason, then the full content, to undo a refused move that the page animated."""
         zone = self.scope["cookies"].get(zones.COOKIE, "")
         with translation.override(self.language), zones.override(zone):
             reason = refusal_fragment(refusal)
@@ -113,8 +112,6 @@ class PageConsumer(PageConnection):
 
 
 class MatchConsumer(PageConsumer):
-    """The socket of a table, for a player or a spectator."""
-
     @property
     def table(self) -> LiveTable:
         assert isinstance(self.page.content, LiveTable)
@@ -122,13 +119,13 @@ class MatchConsumer(PageConsumer):
 
     async def load(self) -> LiveTable:
         code = self.scope["url_route"]["kwargs"]["code"]
-        # With several processes, this one's copy may lack a move that the page has already seen.
+        # Redis means several processes, so _open_tables may lack a move made on another process.
         if settings.REDIS_URL or (table := _open_tables.get(code)) is None:
             load = partial(states.load_by_code, code)
             table = LiveTable(
                 await lanes.SOCKETS.run(load, Priority.TABLE, path=self.scope["path"])
             )
-        return table.with_cached_moves()  # A move may have been stored since it was read.
+        return table.with_cached_moves()  # Add any moves made since the table was loaded.
 
     async def update(self, content: Content) -> None:
         await super().update(content)

@@ -11,13 +11,15 @@ from functools import lru_cache
 from itertools import count
 
 BOUNDARY = "<"
-# A table is compared in blocks, so that its viewers share the work for each seat and the centre.
+# A table's HTML is diffed in blocks (each seat, the centre, the viewer's controls). Most blocks are
+# the same for every viewer, so their diffs are cached and reused.
 _BLOCK_START = re.compile('<(?=section class="seat|div class="(?:centre|dock)")')
 
-Base = tuple[bytes, ...]  # For each block, its pieces' hashes: a tenth of the size of its text.
+# The previous message, kept as hashes to save memory: one bytes object for each block of HTML.
+Base = tuple[bytes, ...]
 
 
-@lru_cache(maxsize=16)  # All the spectators of a table get the same delta.
+@lru_cache(maxsize=16)  # Cached, as a table's spectators all need the same result.
 def encode(html: str, previous: Base = ()) -> tuple[str, Base]:
     """Return the delta, and the value to pass as `previous` with the next message."""
     delta, base, offset = [], [], 0
@@ -35,13 +37,16 @@ def encode(html: str, previous: Base = ()) -> tuple[str, Base]:
 
 @lru_cache(maxsize=512)
 def _compare(block: str, previous: bytes) -> tuple[list[str | list[int]], bytes]:
-    """Return one block's steps, with slices counted from its own start, and its pieces' hashes."""
+    """Diff a block of HTML. Return the delta's steps, and the hashes for the next diff.
+
+    A step is new text, or the [start, end] of a slice to copy from the previous block.
+    """
     pieces = block.split(BOUNDARY)
     new, old = list(map(hash, pieces)), array("q", previous).tolist()
     positions, end = dict(zip(old, count())), len(old)
     steps: list[str | list[int]] = []
     run: list[int] = []
-    at = 0  # The next old piece to compare. A new piece usually replaces exactly one old piece.
+    at = 0  # The index in `old` at which the next piece of HTML is expected to be.
     for piece, digest in zip(pieces, new, strict=True):
         if at >= end or old[at] != digest:
             at, run = positions.get(digest, at), []

@@ -1,5 +1,3 @@
-"""ASGI middleware for WebSockets: who may open one, and who their user is."""
-
 from dataclasses import dataclass
 from functools import partial
 from typing import Any

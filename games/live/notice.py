@@ -1,11 +1,11 @@
-"""The site notice's version marker. Heartbeats and polls carry it, so open pages see changes."""
+"""Caches a checksum of the site-wide announcement. Open pages are sent it, to detect an edit."""
 
 from khouki_site.common import lanes
 from khouki_site.common.models import SiteControls
 
 
 class Notice:
-    marker = ""  # Empty until the first refresh.
+    marker = ""
 
     async def refresh(self) -> None:
         self.marker = (await lanes.UPDATES.run(SiteControls.current)).notice_marker

@@ -23,7 +23,7 @@ class Content(Protocol):
 
 
 class AccountOnly:
-    """The content of a page that follows nothing but its user's account."""
+    """Content for a page whose only live updates are changes to the user's account."""
 
     group, version = None, 0
 
@@ -39,10 +39,10 @@ class OpenPage:
 
 C = TypeVar("C", bound=Content)
 
-# The sweeps compare these with the database, to find pages that have missed a change.
+# Periodic jobs compare these pages with the database, to find any that have missed a change.
 open_pages: set[OpenPage] = set()
 
 
 def shown(kind: type[C]) -> list[C]:
-    """The content of every open page that shows this kind of content."""
+    """Return the `content` of each open page, where it is an instance of `kind`."""
     return [page.content for page in open_pages if isinstance(page.content, kind)]

@@ -17,10 +17,10 @@ from games.table import states
 from games.table.states import Versions
 from khouki_site.common import groups, lanes
 
-# Each sweep also covers this much time before the last one, in case a commit was slow or another
-# machine's clock is behind.
+# A sweep looks for changes made since the previous sweep began, less this margin, in case a commit
+# was slow or another machine's clock is behind.
 OVERLAP = timedelta(seconds=5)
-# In case the overlap was not enough, every tenth sweep checks 500 open tables whatever their time.
+# As a safety net, every tenth sweep also checks 500 open tables that show no recent change.
 RECHECK_EVERY, TABLES_RECHECKED = 10, 500
 
 
@@ -37,7 +37,7 @@ class Sweep:
             matches, accounts = await lanes.UPDATES.run(read)
             await _resend_match_changes(matches)
             if await _resend_account_changes(accounts):
-                return  # The next sweep starts from the same time, so no sign-out can be missed.
+                return  # Keep _swept_at, so the next sweep checks that these pages caught up.
         self._swept_at = now
 
     def _next_to_recheck(self) -> list[int]:
@@ -69,7 +69,7 @@ async def _resend_match_changes(stored: dict[int, Versions]) -> None:
 
 
 async def _resend_account_changes(stored: dict[int, int]) -> bool:
-    """Returns whether any page was behind."""
+    """Notify the pages that missed a change to their user's account. Return True if any did."""
     users = (page.user for page in (pages.open_pages if stored else ()))
     behind = {user.pk for user in users if user and user.access_version < stored.get(user.pk, 0)}
     for pk in behind:

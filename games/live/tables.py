@@ -1,4 +1,4 @@
-"""A table as the content of a live page, and how a consumer gets its newest state."""
+"""Holds the state of a table that an open page shows, and reloads it when the match changes."""
 
 import asyncio
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ class LiveTable:
         return updates.fragments(self.state, user, language)
 
     def with_cached_moves(self) -> "LiveTable":
-        """Advance to this process's cached snapshot, if that is newer. It makes no query."""
+        """Return the table with any newer moves from this process's cache, without a query."""
         cached = snapshots.cached(self.match_id)
         if cached and cached.match.version > self.state.snapshot.match.version:
             return LiveTable(replace(self.state, snapshot=cached))

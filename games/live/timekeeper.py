@@ -1,4 +1,4 @@
-"""The timekeeper makes bots move and clocks run out. Each process has a shard of the matches."""
+"""Plays bots' moves and times out turns when they are due. The processes share out the matches."""
 
 import asyncio
 import heapq
@@ -16,22 +16,23 @@ from khouki_site.common import lanes
 from khouki_site.common.isolation import isolated
 from khouki_site.common.lanes import Priority
 
-# Seconds to keep restarting a delayed table's clock. A refused page takes up to 6 to retry.
+# Seconds for which a table's turn clock keeps being restarted after the server delayed or refused
+# one of its requests. A browser takes up to 6 seconds to retry.
 CLOCK_HELD_FOR = 7 + clocks.RESTARTS_EVERY.total_seconds()
 MOST_HELD, RESTARTED_AT_ONCE = 5000, 20
 
 
 class Timekeeper:
     def __init__(self, table_paths: re.Pattern[str]) -> None:
-        """`table_paths` matches the URLs that a player needs to move, and captures the code."""
+        """`table_paths` matches the URLs used to play at a table. Group 1 is the match's code."""
         self._table_paths = table_paths
         self._pulsed_at: datetime | None = None
-        # Deadlines are read at least once in each bot's pause, so that no bot moves late.
+        # A bot waits BOT_PAUSE seconds to move, so read deadlines that often or it will be late.
         self._interval = timedelta(seconds=min(max(settings.BOT_PAUSE, 0.02), 1))
         self._held_until: dict[str, float] = {}  # Keyed by match code.
 
     async def keep_time(self) -> None:
-        """Read the deadlines of the next interval, and act on each when its time comes."""
+        """Run for one `_interval`, playing each bot move and turn timeout as it falls due."""
         until = timezone.now() + self._interval
         await self._give_time_back()
         upcoming = partial(clocks.upcoming, until=until, shard=visits.shard)
@@ -39,11 +40,11 @@ class Timekeeper:
         while due:
             deadline, match_id = heapq.heappop(due)
             await _sleep_until(deadline)
-            await self._give_time_back()  # So that a server stall causes no timeout.
+            await self._give_time_back()  # Extend the deadlines if the server has just stalled.
             with isolated("Cannot serve the deadline of match %s", match_id):
                 serve = partial(clocks.serve_deadline, match_id=match_id)
                 following = await lanes.MOVES.run(serve, Priority.MOVE)
-                if following and following <= until:  # Fast bots move several times an interval.
+                if following and following <= until:  # The match's next deadline is due too.
                     heapq.heappush(due, (following, match_id))
         await _sleep_until(until)
 
@@ -55,7 +56,7 @@ class Timekeeper:
             await self._hold_clocks()
 
     async def _hold_clocks(self) -> None:
-        """Keep restarting the clock at each table whose pages the server has kept waiting."""
+        """Restart turn clocks where requests were delayed, so that overload times nobody out."""
         now = time.monotonic()
         held = self._held_until = {code: at for code, at in self._held_until.items() if at > now}
         serving_tables = (lanes.REQUESTS, lanes.SOCKETS, lanes.MOVES)

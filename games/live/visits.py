@@ -24,13 +24,13 @@ class Visits:
         self.worker = secrets.token_hex(8)
         self.shard = Shard()
         self._pages: defaultdict[Place, Counter[int | None]] = defaultdict(Counter)
-        # The places that need reporting, each with the attendance last stored for it, if known.
+        # Maps each match id (None for other pages) whose visitors have changed since the last
+        # report to the visitors that the database has for it, or to None if those are unknown.
         self._unreported: dict[Place, Attendance | None] = {}
         self._heartbeat_at = float("-inf")
 
     @contextmanager
     def track_presence(self, page: OpenPage) -> Iterator[None]:
-        """Count the page's user as present until the block ends."""
         place = page.content.match_id if isinstance(page.content, LiveTable) else None
         user_id = page.user.pk if page.user else None
         self._count(place, user_id, 1)
@@ -40,7 +40,7 @@ class Visits:
             self._count(place, user_id, -1)
 
     async def report(self) -> None:
-        """Store what has changed, which is how other processes learn of it."""
+        """Save changes in who has a page open to the database, where other processes read them."""
         if time.monotonic() - self._heartbeat_at >= presence.WORKER_SIGNS_EVERY.total_seconds():
             await self._sign_on()
         stored, self._unreported = self._unreported, {}
@@ -58,7 +58,7 @@ class Visits:
         if await lanes.write_in_background(partial(presence.sign_on, worker=self.worker)):
             self._unreported |= dict.fromkeys(self._pages)
         self._heartbeat_at = time.monotonic()
-        if settings.REDIS_URL:  # Without Redis, other Worker rows are stale.
+        if settings.REDIS_URL:  # Only with Redis are there other processes to share work with.
             self.shard = await lanes.UPDATES.run(partial(presence.shard_of, self.worker))
 
     def _count(self, place: Place, user_id: int | None, step: int) -> None:

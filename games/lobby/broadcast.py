@@ -6,7 +6,7 @@ from games.live import pages
 from games.lobby.listing import Rendering, render_lobby
 from khouki_site.common import groups, lanes
 
-STALE_AFTER = 3  # Seconds.
+STALE_AFTER = 3  # Seconds for which the rendered lobby may be reused.
 
 
 class Lobby:
@@ -18,7 +18,6 @@ class Lobby:
         return self.latest if time.monotonic() - self._refreshed_at < STALE_AFTER else None
 
     def rendering(self) -> Rendering:
-        """Return the cached lobby, or query and render it if the cache is stale."""
         return self.cached() or render_lobby()
 
     async def refresh(self) -> None:

@@ -1,4 +1,4 @@
-"""Renders the lobby's rows once for everyone, then filters out blocked players per viewer."""
+"""Renders the lobby's lists of tables once, then hides blocked players' tables from each viewer."""
 
 import zlib
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from games.table import updates
 from khouki_site.common import groups
 
 OPEN_TABLES, LIVE_MATCHES = 20, 6
-ROWS = "<!--rows-->"  # Placeholder in listing.html for each of the two lists of rows.
+ROWS = "<!--rows-->"  # Marks where listing.html lists the open tables and the live matches.
 
 
 class Row(NamedTuple):
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
     @classmethod
     def of(cls, match: Match, partial: str) -> "Row":
-        # Moves do not change a row, so they are left out of its cache key.
+        # A move does not change how the lobby lists a match, so the cache key ignores moves.
         return _row(match, partial, match.code, match.version - match.move_count)
 
 
@@ -108,7 +108,7 @@ def _row(match: Match, partial: str, *cache_key: object) -> Row:
 
 @lru_cache(maxsize=64)
 def _frame(language: str, online: int, searching: int, tables: bool, live: bool) -> list[str]:
-    """Render the lobby's HTML before, between and after its two lists of rows."""
+    """Render the lobby's HTML before, between and after the open tables and the live matches."""
     context = {"online": online, "searching": searching, "tables": tables, "live": live}
     with translation.override(language):
         return render_to_string("lobby/listing.html", context).strip().split(ROWS)

@@ -57,7 +57,7 @@ def page(request: HtmxRequest) -> HttpResponse:
     if request.method != "POST":
         user = visitor(request)
         names = phones.last_names(user) if user else []
-        if request.htmx:  # The waiting room fetches these names as suggestions.
+        if request.htmx:  # A waiting room suggests the names last used on this phone.
             return render(request, "lobby/one_phone.html#companions", {"names": names[1:]})
         return render(request, "lobby/one_phone.html", {"form": NamesForm.offering(names)})
     ruleset = posted(RulesetForm, request)["ruleset"]

@@ -1,5 +1,3 @@
-"""Lists a player's unfinished matches."""
-
 from datetime import datetime
 from typing import NamedTuple
 
@@ -7,7 +5,7 @@ from accounts.models import User
 from games.models import Match
 from games.models.match import IS_SLOW
 
-MOST_SHOWN = 30  # Above the limit on slow matches per player, so all of those fit.
+MOST_SHOWN = 30  # Enough for all the slow (correspondence) matches that one player may have.
 
 
 class OwnMatch(NamedTuple):
@@ -16,9 +14,9 @@ class OwnMatch(NamedTuple):
 
 
 def own_matches(user: User) -> list[OwnMatch]:
-    """List matches on the user's turn first, by deadline, then the rest by latest change."""
+    """List unfinished matches: the user's turns by deadline, then the rest by latest change."""
     matches = Match.objects.unfinished().of(user).with_seats()
-    # Slow matches can be idle for days, so newer matches must not push them off the list.
+    # Slow (correspondence) matches idle for days, so fetch them first or the limit may drop them.
     matches = matches.alias(slow=IS_SLOW)
     found = sorted(
         matches.order_by("-slow", "-changed_at")[:MOST_SHOWN], key=_changed, reverse=True

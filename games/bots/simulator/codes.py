@@ -1,7 +1,7 @@
 """Encodes rows of pigs and hands as small integers, so that a move is a table lookup.
 
-Order within a row or a hand does not affect the game. That leaves 1,242 rows and 120 hands in the
-classic game, and 560 rows and 286 hands in the pretty game.
+A row is one player's pigs. Order within a row or a hand does not matter, which leaves 1,242 rows
+and 120 hands in the classic ruleset, and 560 rows and 286 hands in the "pretty" ruleset.
 """
 
 from collections.abc import Iterable
@@ -22,8 +22,6 @@ EMPTY_HAND = 0
 
 
 class Codes:
-    """The integer codes of every row of pigs and every hand in one ruleset, with lookup tables."""
-
     def __init__(self, ruleset: Ruleset) -> None:
         self.cards = ruleset.cards
         self.rows = [
@@ -40,7 +38,8 @@ class Codes:
         self._hand_codes = {hand: code for code, hand in enumerate(self.hands)}
 
         ways = ruleset.to_go((Pig(),))
-        self.to_go: Ints = np.array(  # The cards still needed to win, indexed by [row, way to win].
+        # Cards still needed to win, indexed by [row of pigs, goal: all muddy or all pretty].
+        self.to_go: Ints = np.array(
             [[left.get(way, IMPOSSIBLE) for way in ways] for left in map(ruleset.to_go, self.rows)]
         )
         self.has_won: Flags = np.asarray((self.to_go == 0).any(axis=1))

@@ -20,7 +20,7 @@ class Positions:
     hands: Ints  # The integer code of each player's hand, indexed by [game, seat].
     pile: Ints  # The count of each kind of card in the draw pile, indexed by [game, card].
     discards: Ints  # The count of each kind of card in the discard pile, indexed by [game, card].
-    tells: Ints  # The Tell (hint about the hand) from each player's last turn, by [game, seat].
+    tells: Ints  # What each player's last turn hints about their hand, indexed by [game, seat].
     mid_turn: Flags  # For each game, whether the current player must move again before drawing.
 
     def __len__(self) -> int:

@@ -120,7 +120,7 @@ def end(user: User, pk: int) -> None:
 def _ask_by_link(user: User, owner: User, name: str | None) -> None:
     ACTIONS.hit(user.pk)
     friendships.ask(user=user, other=owner, by_link=True)
-    if name:  # Naming locks matches, so it comes last: users must be locked before matches.
+    if name:  # name_guest locks matches. To avoid deadlock, it runs after ask() has locked users.
         tables.name_guest(guest=user, name=name)
 
 

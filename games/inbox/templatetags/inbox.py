@@ -20,7 +20,10 @@ def unread_count(context: Context) -> int:
 
 @register.simple_tag(takes_context=True)
 def calls(context: Context) -> dict[str, Any]:
-    """Return the urgent notifications, except those that the page shows or that just link to it."""
+    """Return urgent notifications for the top of the page. The inbox page gets none.
+
+    One that links to the current page is left out, unless the user has to act on it.
+    """
     request = context["request"]
     address = (request.htmx.current_url or request.path).partition("?")[0].partition("#")[0]
     lines = [] if address.endswith(reverse("inbox")) else selectors.calls_for(visitor(request))

@@ -22,13 +22,14 @@ from khouki_site.common.refusals import Refused
 
 NEAR = 100  # The rating gap accepted at first. The gap doubles with each second of waiting.
 ANYONE_AFTER = 5  # Seconds of waiting after which any rating is accepted.
-UNRATED_DISTANCE = 400  # Added to the rating gap of an unrated pair, to prefer rated matches.
+# Added to two players' rating gap if their match would be unrated, so rated matches are preferred.
+UNRATED_DISTANCE = 400
 TIME_TO_READ = timedelta(seconds=5)  # Time to read the warning that a match would be unrated.
 MOST_TICKETS = 400
 
 
 class _TicketTaken(Exception):
-    """Another process has paired the ticket, or its owner has left the queue."""
+    """A queued player has left the queue, or another process has found them a match."""
 
 
 def pair_waiting() -> None:
@@ -44,9 +45,9 @@ def pair_waiting() -> None:
 def groups(
     tickets: list[Ticket], apart: dict[int, set[int]], now: datetime
 ) -> Iterator[list[Ticket]]:
-    """Yield groups of tickets to seat together, never two users whom `apart` (blocks) separates.
+    """Yield groups of queue entries to seat together. `apart` says who must not meet, by user id.
 
-    Tickets that ask for a table size pick first, then those that have waited longest.
+    Players who asked for a table size are matched first, then those who have waited longest.
     """
     free = list(tickets)
     for first in sorted(tickets, key=lambda ticket: ticket.size is None):
@@ -73,7 +74,10 @@ def _clash(one: Ticket, other: Ticket, apart: dict[int, set[int]]) -> bool:
 
 
 def _not_told(one: Ticket, other: Ticket, now: datetime) -> bool:
-    """Delay a pair who are at today's rated match limit, so both can see the warning and cancel."""
+    """Whether to delay this pairing so that both players can read a warning and cancel.
+
+    Two players get only a few rated matches together a day, and are warned if they have no more.
+    """
     searched = now - max(one.created_at, other.created_at)
     return other.user_id in one.met_enough and searched < TIME_TO_READ
 

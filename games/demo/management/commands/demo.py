@@ -59,7 +59,7 @@ class Command(BaseCommand):
         connection.close()
         for suffix in ("", "-wal", "-shm"):
             Path(f"{database}{suffix}").unlink(missing_ok=True)
-        shutil.rmtree(settings.DATA_DIR / "backups", ignore_errors=True)  # From the previous run.
+        shutil.rmtree(settings.DATA_DIR / "backups", ignore_errors=True)
         call_command("migrate", interactive=False, verbosity=0)
         sign_ins = scene.set_the_scene()
         scene.keep_bots_playing()
@@ -72,5 +72,5 @@ class Command(BaseCommand):
 def _keep_bots_playing() -> None:
     while True:
         time.sleep(LOOKS_EVERY)
-        with suppress(Refused, *DATABASE_AWAY):  # An administrator may have paused new matches.
+        with suppress(Refused, *DATABASE_AWAY):  # Refused is raised if new matches are paused.
             scene.keep_bots_playing()
