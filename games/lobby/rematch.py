@@ -92,7 +92,7 @@ def _last_played(match_id: int, user: User) -> int:
 
 
 def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
-    """Return the seats to invite. Players who blocked the host stay in, to keep that secret."""
+    """Return the seats to invite. Include players who blocked the host, or the host could tell."""
     blocked = blocks.blocked_by(host)
     able = [seat for seat in _able_to_play(seats) if seat.user_id not in blocked]
     coming = {seat.pk for seat in able}
@@ -100,7 +100,6 @@ def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
 
 
 def _able_to_play(seats: Sequence[Seat]) -> list[Seat]:
-    """Filter out the seats of deleted and banned users."""
     bans = Sanction.objects.bans_in_force()
     bans = bans.filter(user__in=[seat.user_id for seat in seats if seat.user_id])
     banned = set(bans.values_list("user", flat=True))
@@ -144,7 +143,7 @@ def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
         return []
     missing = Seat.objects.filter(match=previous, user__isnull=False).select_related("user")
     missing = missing.exclude(user__in=[seat.user_id for seat in table.people])
-    # Before the deal, a user with a MatchEvent was removed or handed over their seat: skip them.
+    # Skip users who were removed or gave their seat away: only they have events before the deal.
     missing = missing.exclude(user__in=table.match.events.exclude(user=None).values("user"))
     present = presence.attendance_at([previous])[previous].users
     # A player who is kept out by a block cannot join, so they are shown as offline.

@@ -86,6 +86,5 @@ def new_table(request: HttpRequest) -> HttpResponse:
 
 
 def _last_level(request: HttpRequest) -> Level:
-    """Return the bot level that this browser chose last, from its cookie."""
     level = request.COOKIES.get(BOT_COOKIE, "")
     return Level(level) if level in BOT_NAMES else Level.NORMAL

@@ -105,7 +105,8 @@ class Change(HasSeats):
         statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
         after = Snapshot(self.match, tuple(self.seats), self._game, self.moved_by)
         snapshots.cache_on_commit(after)
-        if self._before.match.is_slow:  # Test the old state, because dealing can remove the clock.
+        # Check the match as it was before: the deal removes the time limit if one user plays alone.
+        if self._before.match.is_slow:
             slow_match_changed.send(Match, snapshot=after)
         move = relayed_moves.describe(self._before, after, self._changed)
         message = {"type": "match.changed", "version": self.match.version, "move": move}

@@ -21,11 +21,14 @@ from khouki_site.common.refusals import Refused
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
 PULSE_EVERY = timedelta(seconds=1)
 OUTAGE = timedelta(seconds=3)  # A longer gap between heartbeats means no server was running.
-LONG_OUTAGE = timedelta(minutes=10)  # Shorter outages are applied to slow matches lazily.
+# A shorter outage extends a slow match's turn only when the turn expires, not straight away.
+LONG_OUTAGE = timedelta(minutes=10)
 CLOCK_SKEW = timedelta(seconds=10)  # A heartbeat further in the future came from a wrong clock.
-LARGE_JUMP = timedelta(days=1)  # After a longer heartbeat gap, clean-up jobs distrust the clock.
+# After a heartbeat gap this large the system time may be wrong, so clean-up jobs delay deleting.
+LARGE_JUMP = timedelta(days=1)
 TAKEN_OVER_AFTER = timedelta(seconds=1)  # Any worker may handle a deadline that is this overdue.
-RESTARTS_EVERY = timedelta(seconds=5)  # Minimum gap between restarts: half the shortest clock.
+# An overloaded server restarts turn clocks, at most this often: half the shortest time per move.
+RESTARTS_EVERY = timedelta(seconds=5)
 MOST_AT_ONCE = 2000
 
 
@@ -75,7 +78,7 @@ def beat_pulse() -> None:
     now = timezone.now()
     last = Pulse.objects.get_or_create(pk=1, defaults={"at": now})[0].at
     gap = now - last
-    # Compare-and-swap: if several timekeepers see the same gap, only one moves the deadlines.
+    # Compare-and-swap: if several processes see the same gap, only one moves the deadlines.
     if -CLOCK_SKEW <= gap <= timedelta() or not statements.move_pulse(last, now):
         return
     if timedelta() < gap <= OUTAGE:
@@ -93,7 +96,7 @@ def beat_pulse() -> None:
 
 
 def restartable(*, codes: Collection[str]) -> list[int]:
-    """Return the ids, in lock order, of timed non-slow matches whose turn began a while ago."""
+    """Return ids of the matches whose turn clock may be restarted to make up for server delays."""
     started = Q(turn_started_at__lt=timezone.now() - RESTARTS_EVERY)
     return (
         Match.objects.playing()
@@ -105,7 +108,6 @@ def restartable(*, codes: Collection[str]) -> list[int]:
 
 @transaction.atomic
 def restart(*, match_ids: Sequence[int]) -> None:
-    """Reset the clock of the player on turn in each of these matches."""
     for match_id in match_ids:
         with changing(match_id) as change:
             change.set(clock_shifts=change.match.clock_shifts + 1)

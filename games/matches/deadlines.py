@@ -10,7 +10,8 @@ from games.models import Match, Seat
 ABANDONED_AFTER = timedelta(days=7)
 IDLE_AFTER = timedelta(minutes=2)
 HURRIED_CLOCK = 10
-FAST_BOTS_PAUSE = 1 / 3  # Fraction of BOT_PAUSE, about as long as a card's animation.
+# With "fast bots" on, bots wait this fraction of BOT_PAUSE: about one card animation.
+FAST_BOTS_PAUSE = 1 / 3
 
 
 def seconds_to_move(match: Match, seat: Seat) -> int | None:
@@ -25,7 +26,7 @@ def next_deadline(match: Match, on_turn: Seat | None, now: datetime) -> datetime
     if on_turn is None or match.turn_started_at is None:
         return None
     if on_turn.played_by_bot:
-        # Before the first move, pages need a moment to load.
+        # A bot waits twice BOT_PAUSE before the match's first move, so that pages can load.
         pause = FAST_BOTS_PAUSE if match.fast_bots else 1
         pauses = pause if match.move_count > (match.practice_from or 0) else 2
         return match.turn_started_at + timedelta(seconds=pauses * settings.BOT_PAUSE)

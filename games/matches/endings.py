@@ -6,7 +6,6 @@ from games.models import Match, MatchEvent, Seat
 
 
 def end(change: Change, reason: Match.EndReason, *, winner: Seat | None = None) -> None:
-    """Finish the match. The seats are ranked only if there is a winner."""
     change.set(state=Match.State.FINISHED, end_reason=reason, ended_at=change.now)
     change.add_event(MatchEvent.Kind.ENDED, detail=reason)
     if winner is not None:

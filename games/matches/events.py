@@ -6,7 +6,7 @@ writes therefore commit with the change, and a receiver must not lock users or o
 
 from django.dispatch import Signal
 
-# Sent with `match`, `seats` and `pigs`. The seats have places only if the match has a winner.
+# Sent with `match`, `seats` and `pigs`. `Seat.place`, the final rank, is set only if someone won.
 match_ended = Signal()
 # Sent with `snapshot` after each change to a slow match. Other matches skip it to keep moves fast.
 slow_match_changed = Signal()

@@ -21,7 +21,7 @@ MOST_OPEN_REQUESTS = 5
 
 
 def claimable(table: Snapshot | Change) -> list[Seat]:
-    """Return the guest seats that may be requested. Approval needs a second user at the table."""
+    """Return the guests' seats that another browser may ask for, if someone can approve it."""
     match = table.match
     if not (match.policy.seat_requests and (match.is_waiting or match.is_playing)) or table.is_solo:
         return []
@@ -64,7 +64,8 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
     if asked := SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first():
         both = list(filter(None, [asked.user, asked.seat.user]))
         accounts.lock_users(*both)
-        Match.objects.of_any(*both).lock()  # The requester may be renamed in all their matches.
+        # Lock both users' matches: taking the guest's name redraws every match of the requester.
+        Match.objects.of_any(*both).lock()
     with changing(match_id) as change:
         request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
         if request is None or request.refused:
@@ -96,7 +97,7 @@ def _take_the_place_of(change: Change, seat: Seat, user: User) -> None:
     """Record the requester as the same person as the seat's guest, inheriting their sanctions."""
     assert seat.user is not None
     successions.record(earlier=seat.user, later=user, same_person=True)
-    # Copy only blocks on players at this table, so an impostor cannot learn of the others.
+    # The requester may be an impostor, so copy only the guest's blocks on players at this table.
     for block in seat.user.blocks.filter(blocked__seats__match=change.match.pk).exclude(
         blocked=user
     ):
@@ -111,7 +112,7 @@ def hand_over(change: Change, seat: Seat, user: User) -> None:
     if seat.user_id == change.match.host_id:
         change.set(host_id=user.pk)
     change.set_seat(seat, user=user)
-    # Reassign the LEFT events, because `come_back` looks them up by user to excuse them.
+    # Move the record of leaving to the new user, so that `come_back` can find and excuse it.
     change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=seat.user).update(user=user)
     for side, holder in (("from", seat.user), ("to", user)):
         change.add_event(

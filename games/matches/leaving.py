@@ -39,7 +39,7 @@ def come_back(*, match_id: int, user: User) -> None:
 
 
 def excuse_no_shows(*, match_id: int) -> list[int]:
-    """Let bots play for users who have neither moved nor opened the table, and return their ids."""
+    """Give bots the seats of users who are offline and never moved. Return those users' ids."""
     with changing(match_id) as change:
         present = hosting.connected(change)
         missing = [
@@ -54,7 +54,8 @@ def excuse_no_shows(*, match_id: int) -> list[int]:
 
 def leave_everything(*, user: User, by_choice: bool = False) -> None:
     """Remove a banned or (with `by_choice`) self-deleted user from all unfinished matches."""
-    Match.objects.unfinished().of(user).lock()  # Lock matches before ending one locks ratings.
+    # Lock all the matches first: ending a match locks ratings, which must be locked after matches.
+    Match.objects.unfinished().of(user).lock()
     for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
         with changing(match_id) as change:
             seat = change.seat_of(user)

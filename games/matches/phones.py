@@ -70,7 +70,6 @@ def last_names(user: User) -> list[str]:
 
 
 def given_names(user: User) -> list[str]:
-    """Return every player name that the user has typed in for a shared-phone match."""
     names = Seat.objects.on_phone_of(user).exclude(given_name="").order_by("given_name")
     return list(names.values_list("given_name", flat=True).distinct())
 

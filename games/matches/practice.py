@@ -28,7 +28,7 @@ class NothingLeftToPlay(Refused):
 
 @dataclass(frozen=True)
 class Start:
-    """The starting position of a practice match. In `record`, the unseen cards are redealt."""
+    """A practice match's starting position. Cards hidden from `seat` are reshuffled."""
 
     record: Record
     seat: int
@@ -50,7 +50,7 @@ class Start:
 def play_on(*, user: User, start: Start) -> Match:
     """Start a practice match. Bots keep their seats, and normal-level bots replace other people."""
     record, secret = start.record, creation.new_seed()
-    # Replay before the transaction, because on SQLite it blocks moves in every other match.
+    # Replay first: on SQLite, a long transaction would block moves in every other match.
     game = replace(record.replay(), shuffle=ListedShuffle(record.piles, FairShuffle(secret)))
     on_turn = [*(made.seat for made in record.moves), game.turn]
     with transaction.atomic():

@@ -47,7 +47,7 @@ def sign_on(*, worker: str) -> bool:
     known = Worker.objects.filter(name=worker).update(seen_at=now)
     if not known:
         Worker.objects.create(name=worker, seen_at=now)
-    # After an outage every worker looks dead, so skip locked rows: their workers are updating them.
+    # Skip locked Worker rows: those workers are alive and writing a heartbeat, as after an outage.
     silent = Worker.objects.exclude(
         seen_at__range=(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER)
     )
@@ -61,7 +61,7 @@ def sign_on(*, worker: str) -> bool:
 
 @transaction.atomic
 def report(*, worker: str, places: Mapping[Place, Attendance]) -> None:
-    """Replace this worker's Presence rows for the given pages (match ids, or None for the rest)."""
+    """Store who has each page open on this worker. Keys are match ids, or None for other pages."""
     these = Q(match__in=[place for place in places if place is not None])
     Presence.objects.filter(
         these | Q(match=None) if None in places else these, worker=worker

@@ -17,7 +17,7 @@ _TIMES = ("turn_started_at", "deadline")
 
 
 def describe(before: Snapshot, after: Snapshot, changed: Mapping[str, Any]) -> dict[str, Any]:
-    """Serialise the move for a group message. Return {} if anything else changed, bar its times."""
+    """Serialise a move for other processes, or return {} if the change was more than one move."""
     is_ordinary = (
         settings.REDIS_URL
         and changed.keys() == {"move_count", *_TIMES}

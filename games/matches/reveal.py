@@ -42,7 +42,7 @@ def reveal(match: Match) -> Record:
 
 
 def reveal_games(match: Match) -> tuple[Iterator[Game], tuple[str, ...]]:
-    """Return every game state from the deal on, and each move's `by` value. Raises NotOver."""
+    """Return each game state from the deal on, and each move's `StoredMove.by`. Raises NotOver."""
     if not match.is_finished:
         raise NotOver
     log = snapshots.moves_after(match.pk, 0)

@@ -22,7 +22,7 @@ def carry_matches(*, guest: User, user: User) -> None:
             seat = change.require_seat(guest)
             if _may_carry(change, seat, guest, user):
                 handovers.hand_over(change, seat, User.objects.get(pk=user.pk))
-            elif change.match.is_waiting:  # The guest is gone, so free the seat before the deal.
+            elif change.match.is_waiting:  # Free the seat: nobody can act as the guest any more.
                 seating.vacate(change, seat)
 
 
@@ -61,7 +61,8 @@ def _may_carry(change: Change, seat: Seat, guest: User, user: User) -> bool:
     if seat.departure == Seat.Departure.REMOVED or change.seat_of(user):
         return False
     others = {person.user_id for person in change.people} - {guest.pk}
-    if change.match.is_playing:  # Blocking an opponent must not cost the blocker their seat.
+    # Mid-match, ignore the account's own blocks: blocking an opponent must not forfeit the seat.
+    if change.match.is_playing:
         others -= blocks.blocked_by(user)
     try:
         ensure_may_chat(guest)

@@ -20,7 +20,7 @@ from games.rules.moves import cards_from_json
 from games.rules.shuffle import ListedShuffle, Shuffle
 
 KEPT = 2000  # Cache size. It exceeds the number of tables that one process can serve.
-KEPT_FINISHED = 200  # Finished matches are needed only while their result page is open.
+KEPT_FINISHED = 200  # Cache size for finished matches: only their result pages need them.
 
 
 class HasSeats:
@@ -38,7 +38,7 @@ class HasSeats:
         return seat
 
     def holder_of(self, seat: Seat) -> Seat:
-        """Return the phone owner's seat for a companion's seat, or else the seat itself."""
+        """Return the phone owner's seat if `seat` is played on their phone, or else `seat`."""
         return next((own for own in self.seats if own.pk == seat.companion_of_id), seat)
 
     def on_phone_with(self, seat: Seat) -> list[Seat]:
@@ -47,7 +47,7 @@ class HasSeats:
         return [other for other in self.seats if holder in (other.pk, other.companion_of_id)]
 
     def index_of_reader(self, user: User | None) -> int | None:
-        """Return the seat index to label "you", or None for a spectator or a shared phone."""
+        """Return the seat index to label "you", or None if the user watches or shares a phone."""
         own = self.seat_of(user)
         return own.index if own and len(self.on_phone_with(own)) == 1 else None
 
@@ -78,7 +78,7 @@ class Snapshot(HasSeats):
     seats: tuple[Seat, ...]
     # Holds the hidden cards, so only games.matches may read it. Other code calls view().
     _game: Game | None = field(repr=False)
-    moved_by: tuple[str, ...]  # Each move's `StoredMove.by`: "bot" or "clock" if automatic.
+    moved_by: tuple[str, ...]  # Per move: "bot" or "clock" if made for a person, else "".
 
     def view(self, seat: int | None) -> View:
         assert self._game is not None, "There is no game before the deal."
@@ -96,7 +96,8 @@ def load(match: Match) -> Snapshot:
     if known and known.match.version == match.version:
         return known
     snapshot = read(match)
-    while not statements.has_version(match.pk, snapshot.match.version):  # It changed meanwhile.
+    # If the match changed during the read, the snapshot may mix two versions, so read again.
+    while not statements.has_version(match.pk, snapshot.match.version):
         snapshot = read(Match.objects.get(pk=match.pk))
     cache_on_commit(snapshot)
     return snapshot
@@ -116,7 +117,6 @@ def read(match: Match) -> Snapshot:
 
 
 def moves_after(match_id: int, number: int) -> list[tuple[Move, str]]:
-    """Return the moves after move `number`, each with its `StoredMove.by` value."""
     log = StoredMove.objects.filter(match=match_id, number__gt=number)
     return [(_parsed(text), by) for text, by in log.values_list(Cast("move", TextField()), "by")]
 

@@ -12,7 +12,6 @@ from games.models import Match, StoredMove
 
 
 def raise_version(match_id: int, version: int) -> bool:
-    """Increment the match's version if it equals `version`."""
     sql = "UPDATE games_match SET version = version + 1 WHERE id = %s AND version = %s"
     with connection.cursor() as cursor:
         cursor.execute(sql, [match_id, version])
@@ -83,7 +82,6 @@ def move_pulse(last: datetime, now: datetime) -> bool:
 
 
 def _row(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
-    """Map quoted column names to values prepared for the database."""
     database = connections[DEFAULT_DB_ALIAS]
     fields: list[Any] = [model._meta.get_field(name) for name in values]
     return {

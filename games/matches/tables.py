@@ -125,7 +125,6 @@ def ensure_name_is_free(match: Match, name: str) -> None:
 
 
 def _has_guest_named(seats: QuerySet[Seat], name: str) -> bool:
-    """Whether a guest or a shared-phone player in these seats has this name."""
     names = seats.values_list("given_name", "user__guest_name")
     return any(name_key(given or own or "") == name_key(name) for given, own in names)
 
@@ -177,7 +176,7 @@ def removed_from(match: Match) -> QuerySet[User]:
 
 
 def readmit(*, match_id: int, user: User, removed_id: int) -> None:
-    """Undo a removal, so that the player can sit down again."""
+    """Let a player whom the host removed from the table sit down again."""
     with changing(match_id) as change:
         change.ensure_waiting(host=user)
         change.match.events.filter(kind=MatchEvent.Kind.REMOVED, user=removed_id).delete()
@@ -203,7 +202,7 @@ def set_ruleset(*, match_id: int, user: User, ruleset: Ruleset) -> None:
 
 
 def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
-    """Deal, dropping empty seats. Refuse if fewer seats are filled than the user last saw."""
+    """Deal to the filled seats. Refuse if there are fewer than `seats_seen`, as someone left."""
     with changing(match_id) as change:
         stands_in = hosting.stands_in(change, user, hosting.connected(change))
         change.ensure_waiting(host=None if stands_in else user)

@@ -54,7 +54,8 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
         by=by,
         at=change.now,
     )
-    if change.game.over and all(one.has_left for one in change.seats):  # All were no-shows.
+    # If every player has left, bots finished the game for them, so nobody is credited with a win.
+    if change.game.over and all(one.has_left for one in change.seats):
         endings.end(change, Match.EndReason.ABANDONED)
     elif change.game.winner is not None:
         endings.end(change, Match.EndReason.WON, winner=change.seats[change.game.winner])

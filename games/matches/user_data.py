@@ -20,7 +20,7 @@ class MatchData(UserData):
     keeps_guests = ("seats",)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Export links to game records, as replaying thousands here would delay live matches."""
+        """Export the user's matches with links to their moves: replaying them all is too slow."""
         finished = user.seats.filter(match__state=Match.State.FINISHED).order_by("pk")
         rows = finished.values(
             "place",

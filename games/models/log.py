@@ -31,7 +31,7 @@ class StoredMove(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveSmallIntegerField()  # The first move is number 1.
     seat = models.PositiveSmallIntegerField()
-    move = models.JSONField()  # Serialised by `move_to_json`.
+    move = models.JSONField()
     by = models.CharField(max_length=5, choices=By, blank=True)
     at = models.DateTimeField()
 
@@ -45,8 +45,6 @@ class StoredMove(models.Model):
 
 
 class MatchEvent(models.Model):
-    """A logged event other than a move, such as a player leaving or the match ending."""
-
     class Kind(models.TextChoices):
         LEFT = "left"
         RETURNED = "returned"
@@ -58,9 +56,10 @@ class MatchEvent(models.Model):
     kind = models.CharField(max_length=12, choices=Kind)
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     seat = models.PositiveSmallIntegerField(null=True, blank=True)  # The seat's index.
-    # Depending on `kind`: a Seat.Departure, a Match.EndReason, or "from" or "to" for a handover.
+    # By `kind`: a Seat.Departure, a Match.EndReason, or "from"/"to" for a seat's old/new user.
     detail = models.CharField(max_length=10, blank=True)
-    excused = models.BooleanField(default=False)  # An excused departure causes no cooldown.
+    # If True, this departure does not count towards the wait imposed on frequent leavers.
+    excused = models.BooleanField(default=False)
     after_move = models.PositiveSmallIntegerField()
     at = models.DateTimeField(db_index=True)
 

@@ -22,7 +22,7 @@ def new_code() -> str:
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def unfinished(self) -> Self:
-        """Uses exclude() so SQLite starts from a player's seats, not the large index on `state`."""
+        """Filter with exclude(), so that SQLite does not scan the large index on `state`."""
         return self.exclude(state__in=(Match.State.FINISHED, Match.State.CLOSED))
 
     def playing(self) -> Self:
@@ -96,15 +96,18 @@ class Match(models.Model):
     public = models.BooleanField(_("public"), default=False)
     rated = models.BooleanField(_("rated"), default=False)
     clock = models.PositiveIntegerField(_("seconds a move"), null=True, blank=True)
-    shared_phone = models.BooleanField(default=False, db_default=False)  # Excluded from stats.
-    fast_bots = models.BooleanField(null=True, blank=True)  # None unless one user plays bots.
+    # Several people play on one phone. Such a match is left out of players' statistics.
+    shared_phone = models.BooleanField(default=False, db_default=False)
+    # Whether bots pause less before moving. None unless a single user plays against bots.
+    fast_bots = models.BooleanField(null=True, blank=True)
     host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     previous = models.OneToOneField(
         "self", models.SET_NULL, null=True, blank=True, related_name="rematch"
     )
 
     first = models.PositiveSmallIntegerField(null=True, blank=True)
-    seed_hash = models.CharField(max_length=64, blank=True)  # Empty for practice matches.
+    # The shuffle seed's SHA-256, to prove later that the deal was fair. Empty in practice matches.
+    seed_hash = models.CharField(max_length=64, blank=True)
     # In a practice match, the number of moves copied from the original match.
     practice_from = models.PositiveSmallIntegerField(null=True, blank=True)
     move_count = models.PositiveIntegerField(_("moves"), default=0)
@@ -118,7 +121,7 @@ class Match(models.Model):
     turn_started_at = models.DateTimeField(null=True, blank=True)
     # When the server must next act: a bot's move, a reminder, a timeout, or closing an idle table.
     deadline = models.DateTimeField(null=True, blank=True)
-    # Slow matches only: the value of `Pulse.short_outages` when this turn's clock was last set.
+    # Slow matches: `Pulse.short_outages` when the turn began or was extended, to add later outages.
     short_outages_seen = models.DurationField(null=True, blank=True)
 
     version = models.PositiveIntegerField(default=0)
@@ -182,7 +185,7 @@ class Match(models.Model):
 
     @property
     def turn_ends_at(self) -> datetime | None:
-        """When the current turn times out, ignoring the shorter clock after repeated timeouts."""
+        """When the turn times out, ignoring the reduced time for players who keep timing out."""
         if self.is_playing and self.clock and self.turn_started_at:
             return self.turn_started_at + timedelta(seconds=self.clock)
         return None
@@ -193,7 +196,7 @@ class Match(models.Model):
 
     @property
     def may_change_rules(self) -> bool:
-        """Whether the host may switch ruleset: not in a rematch, nor if only one fits the size."""
+        """Whether the host may switch ruleset: only at a table they opened, if several fit it."""
         choices = sum(self.size in ruleset.seat_counts for ruleset in RULESETS.values())
         return self.origin == Origin.TABLE and choices > 1
 

@@ -21,10 +21,10 @@ class Origin(models.TextChoices):
 class Policy:
     """The features and rules that a match has. The defaults suit a match between friends."""
 
-    rated: bool = False  # Rating also requires `ratings.may_be_rated` to pass.
+    rated: bool = False  # If True, the match is rated provided `ratings.may_be_rated` agrees.
     coming_back: bool = True  # A player who left can take their seat again.
-    seat_requests: bool = True  # A guest in another browser can ask for their seat.
-    hints: bool = True  # Hints are offered only to a person whose opponents are all bots.
+    seat_requests: bool = True  # A guest who switches browser can ask for their seat back.
+    hints: bool = True  # Allows move hints, though only while one person plays against bots.
     coach: bool = False
     rematch: bool = True
     deals_when_full: bool = False  # If False, the host starts the match.

@@ -22,7 +22,7 @@ class Worker(models.Model):
 
 
 class Presence(models.Model):
-    """A user with a match or the lobby open. Anonymous visitors share one row, with a count."""
+    """A user's open match or lobby page. A row with no user counts the anonymous visitors."""
 
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="+")
     # No foreign key constraints: a page can outlive its match or user, and inserts must not fail.
@@ -45,7 +45,7 @@ class Pulse(models.Model):
     """A single-row heartbeat of the job that handles deadlines, used to detect site downtime."""
 
     at = models.DateTimeField()
-    # Total downtime from short outages. A slow match is credited its part when its deadline comes.
+    # Running total of brief outages. A slow match's turn is extended by the growth during it.
     short_outages = models.DurationField(default=timedelta)
     # The start and end of the last large heartbeat gap, caused by a wrong clock or a long outage.
     jumped_from = models.DateTimeField(null=True, blank=True)

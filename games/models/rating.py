@@ -24,7 +24,7 @@ class RatingEntry(models.Model):
     match = models.ForeignKey(Match, models.PROTECT, related_name="rating_entries")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.RESULT)
     pool = models.CharField(max_length=20, default=POOL)
-    places = models.JSONField()  # [user id, place] for each seat.
+    places = models.JSONField()  # [user id, finishing position] for each seat.
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -68,8 +68,6 @@ class Rating(models.Model):
 
 
 class RatingChange(models.Model):
-    """The effect of one ledger entry on one player's rating."""
-
     entry = models.ForeignKey(RatingEntry, models.CASCADE, related_name="changes")
     user = models.ForeignKey(User, models.CASCADE, related_name="rating_changes")
     mu_gain = models.FloatField()

@@ -34,7 +34,7 @@ class Seat(models.Model):
     index = models.PositiveSmallIntegerField()
     user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="seats")
     bot = models.CharField(max_length=10, blank=True, choices=BOT_NAMES)
-    bot_number = models.PositiveSmallIntegerField(default=1)  # Tells bots of one level apart.
+    bot_number = models.PositiveSmallIntegerField(default=1)  # Picks the bot's name and avatar.
     companion_of = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="companions"
     )
@@ -42,11 +42,13 @@ class Seat(models.Model):
     given_name = models.CharField(max_length=20, blank=True, default="", db_default="")
     avatar = models.CharField(max_length=10, blank=True, default="", db_default="")
     youngest = models.BooleanField(default=False)
-    earlier_wins = models.PositiveIntegerField(default=0)  # Wins in earlier rematches.
+    # This player's wins in the earlier matches of this series of rematches.
+    earlier_wins = models.PositiveIntegerField(default=0)
 
     timeouts = models.PositiveSmallIntegerField(default=0)
     timeouts_in_a_row = models.PositiveSmallIntegerField(default=0)
-    hurried_moves = models.PositiveSmallIntegerField(default=0)  # Moves left on the short clock.
+    # How many more moves have a reduced time limit, as a penalty for repeated timeouts.
+    hurried_moves = models.PositiveSmallIntegerField(default=0)
     left_at = models.DateTimeField(null=True, blank=True)
     departure = models.CharField(max_length=10, choices=Departure, blank=True)
     place = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -81,7 +83,6 @@ class Seat(models.Model):
 
     @property
     def chosen_name(self) -> str:
-        """Return the name that the player chose, or "" for a bot or an unnamed player."""
         return self.given_name or (self.user.own_name if self.user else "")
 
     @property

@@ -10,7 +10,7 @@ class Ticket(models.Model):
     user = models.OneToOneField(User, models.CASCADE, related_name="ticket")
     size = models.PositiveSmallIntegerField(null=True, blank=True)  # None accepts any size.
     points = models.IntegerField()
-    # Opponents at today's rated match limit with this user, cached as pairing runs every second.
+    # Ids of users whom this user has played the daily maximum of rated matches against (a cache).
     met_enough = models.JSONField(default=list, db_default=[], blank=True)
     created_at = models.DateTimeField()
     seen_at = models.DateTimeField(null=True, blank=True)

@@ -34,7 +34,7 @@ class SanctionGiven(Kind):
 
     @staticmethod
     def subject(sanction: Sanction) -> str:
-        """The notification's key. Copies share it, so a guest who signs in is notified once."""
+        """Return a key shared by a sanction and its copies, so the player is notified once."""
         return f"sanction:{sanction.original_id or sanction.pk}"
 
     def text(self, line: Notification) -> str:

@@ -17,7 +17,7 @@ from khouki_site.common.middleware import Handler
 
 COOKIE = "sanctions"
 MOST_CARRIED = 10
-# These views redirect a user who must choose a new name. A match in progress can still be played.
+# Views that redirect a user whom a moderator ordered to change name. Moves are still allowed.
 NEED_A_NAME = {
     "home",
     "new_table",

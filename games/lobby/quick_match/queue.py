@@ -11,7 +11,7 @@ from games.matches import searches, seating
 from games.models import Match, Origin, Ticket
 from khouki_site.common.limits import RateLimit
 
-# An open page renews its ticket every second.
+# A ticket not renewed for this long is left out of pairing. An open page renews it every second.
 FRESH_FOR = timedelta(seconds=3)
 KEPT_FOR = timedelta(minutes=2)
 BOT_OFFERED_AFTER = timedelta(seconds=15)
@@ -30,7 +30,7 @@ def search(*, user: User, size: int | None = None) -> Match | None:
         return match
     seating.ensure_may_sit(user, public=True)
     if ticket:
-        # A double tap or new size continues the search. Only an expired ticket counts as given up.
+        # Count the old search as given up only if it expired, not on a double tap or size change.
         if (ticket.seen_at or ticket.created_at) < timezone.now() - FRESH_FOR:
             searches.give_up(Ticket.objects.filter(pk=ticket.pk))
         ticket.delete()
@@ -66,7 +66,7 @@ def drop_ticket(*, user: User) -> None:
 
 
 def waiting() -> QuerySet[Ticket]:
-    now = timezone.now()  # A `seen_at` in the future means the system clock was set back.
+    now = timezone.now()  # Tickets dated well ahead are stale too: the system clock was set back.
     return Ticket.objects.filter(
         match=None, seen_at__gt=now - FRESH_FOR, seen_at__lt=now + FRESH_FOR
     )

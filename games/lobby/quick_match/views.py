@@ -56,7 +56,7 @@ def suspend(request: HttpRequest) -> HttpResponse:
 @repeatable
 @require_POST
 def status_bar(request: HtmxRequest) -> HttpResponse:
-    """Renew the search. Once paired, redirect pages that were opened before the pairing."""
+    """Keep the search alive, and redirect to its match if paired since this page was loaded."""
     since: datetime = posted(SinceForm, request)["since"]
     if user := visitor(request):
         queue.renew(user=user)
@@ -94,7 +94,7 @@ def _possible_opponents(ticket: Ticket) -> int:
 
 
 def _met_enough(ticket: Ticket) -> QuerySet[User]:
-    """Return opponents at today's rated match limit, as a lazy queryset that a poll may skip."""
+    """Return the users whom the searcher has played too often today for another rated match."""
     if not ticket.met_enough:
         return User.objects.none()
     others = User.objects.filter(pk__in=ticket.met_enough)

@@ -58,7 +58,7 @@ class Command(BaseCommand):
             made = [maker.week() for _ in tqdm(range(weeks + pool_weeks), "weeks")]
         except TooFewCandidates:
             raise CommandError("these games hold too few puzzles: raise --games") from None
-        # Rare themes run out as the weeks are filled. Shuffling spreads them over the years.
+        # Rare puzzle themes are used up by the first weeks made, so shuffle to spread them out.
         rng.shuffle(made)
         puzzles = [puzzle for week in made for puzzle in week]
         files.save(output, daily=puzzles[: 7 * weeks], pool=puzzles[7 * weeks :])

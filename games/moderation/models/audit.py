@@ -54,7 +54,7 @@ class Action(models.TextChoices):
 
 class AuditQuerySet(models.QuerySet["AuditEntry"]):
     def visible_to(self, staff: User) -> Self:
-        """Hide entries on cases about this moderator: even a time could identify the reporter."""
+        """Hide entries on cases about this moderator: even a timestamp could reveal a reporter."""
         on_notes = [Action.NOTE, Action.REMOVE_NOTE]
         return self.exclude(case__subject=staff).exclude(action__in=on_notes, player=staff)
 
@@ -73,7 +73,7 @@ class AuditEntry(models.Model):
     actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     actor_name = models.CharField(max_length=64, blank=True)
     player = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    player_name = models.TextField(blank=True)  # For an action on a match, all players' names.
+    player_name = models.TextField(blank=True)  # Several names if the action affects several.
     reason = models.TextField(blank=True)
     case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="entries")
     sanction = models.ForeignKey(Sanction, models.PROTECT, null=True, related_name="entries")

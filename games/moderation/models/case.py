@@ -45,7 +45,6 @@ class CaseQuerySet(models.QuerySet["Case"]):
         return self.annotate(is_part_of=models.Exists(involving))
 
     def for_lists(self, staff: User) -> Self:
-        """The cases that this moderator may see, most urgent first, with related rows loaded."""
         cases = self.visible_to(staff).with_part_of(staff).by_urgency()
         return cases.select_related("subject", "match", "sanction", "taken_by")
 
@@ -92,7 +91,7 @@ class Case(models.Model):
         APPEAL = "appeal", _("Appeal")
 
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
-    # The key by which reports are grouped into a case.
+    # Reports with the same key, such as "<kind>:<player id>:<topic>", join one open case.
     matter = models.CharField(max_length=100, db_index=True)
     subject = models.ForeignKey(User, models.SET_NULL, null=True, related_name="cases")
     subject_name = models.CharField(max_length=64)

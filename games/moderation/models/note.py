@@ -18,8 +18,6 @@ class NoteQuerySet(models.QuerySet["Note"]):
 
 
 class Note(models.Model):
-    """An internal staff note on a case or a player."""
-
     case = models.ForeignKey(Case, models.CASCADE, null=True, blank=True, related_name="notes")
     player = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -23,8 +23,6 @@ LONGEST_SEARCH = 100
 
 
 class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
-    """A read-only admin list, without add, change or delete forms."""
-
     folder: ClassVar[str]  # The URL prefix, and the name of the detail template.
     dated_by: ClassVar[str]  # The date field that a search for a date filters on.
     match_code: ClassVar[str]  # The ORM lookup from this model to its match's code.

@@ -20,8 +20,6 @@ from khouki_site.common.persian import HALF_SPACE, fold, fold_loosely, fold_word
 
 
 def choice_of(name: str, label: Any, options: Mapping[str, tuple[Any, Q]]) -> type[Any]:
-    """Build an admin list filter from a mapping of {URL value: (label, condition)}."""
-
     class Choice(admin.SimpleListFilter):
         parameter_name, title = name, label
 

@@ -170,7 +170,7 @@ class Sanctions(DetailListing):
 
 
 def dealt_matches() -> QuerySet[Match]:
-    """Exclude matches not yet started: staff could use the code to join one and read its chat."""
+    """Exclude unstarted matches: seeing one's URL would let staff join it and read its chat."""
     return Match.objects.exclude(first=None).with_seats()
 
 

@@ -18,12 +18,11 @@ from games.moderation.services import controls, rights
 from khouki_site.common.fields import BoundedField
 from khouki_site.common.typed_text import as_typed
 
-LONGEST_TEXT = 1500  # Six Persian texts of this length fit within the request size limit.
+# In characters. The form's six text fields, all full of Persian, must fit the request size limit.
+LONGEST_TEXT = 1500
 
 
 class ParagraphsField(BoundedField, forms.CharField):
-    """A multi-line text field that drops blank lines."""
-
     def to_python(self, value: Any) -> str:
         return "\n".join(filter(None, map(as_typed, str(value or "").splitlines())))
 

@@ -50,7 +50,6 @@ def front(request: HttpRequest) -> HttpResponse:
 
 
 def matches_a_day() -> dict[date, int]:
-    """Count the matches that ended on each of the last DAYS_SHOWN days, today first."""
     days = [timezone.localdate() - timedelta(days=ago) for ago in range(DAYS_SHOWN)]
     ended = Match.objects.ended_since(site_midnight(days[-1]))
     counts = dict(ended.values_list(TruncDate("ended_at")).annotate(Count("pk")))

@@ -15,16 +15,17 @@ from games.review import worker
 from khouki_site.common.dates import show_wait
 
 MOST_SHOWN = 30
-FEW_ROUNDS = 5  # Leaving within this many rounds is suspicious: few matches are lost so early.
+# A player who resigns within this many rounds may be losing on purpose: few lose so early.
+FEW_ROUNDS = 5
 
 
 @dataclass(frozen=True)
 class Part:
-    """One player's result in one of the pair's matches."""
+    """One player's result in a match between the two players being investigated."""
 
     seat: Seat
     gain: int  # Rating points gained, net of any annulment.
-    skill: float | None  # None if the match has no review, or the player made too few moves.
+    skill: float | None  # The play's quality. None if not analysed, or with too few moves.
 
     @property
     def won(self) -> bool:
@@ -103,7 +104,7 @@ class History:
 
 
 def pair_facts(case: Case | None) -> dict[str, Any]:
-    """Context for a case of losing on purpose: the top opponents, and the first one's history."""
+    """For a player accused of losing on purpose, list the opponents who won most against them."""
     if case is None or case.kind != Case.Kind.THROWING or case.subject is None:
         return {}
     pairs = partners_of(case.subject, at=case.match)
