@@ -66,7 +66,7 @@ def rebuild() -> int:
     calculator, count = _RatingCalculator(), 0
     for count, entry in enumerate(RatingEntry.objects.order_by("pk").iterator(), start=1):
         if entry.kind == RatingEntry.Kind.ANNULMENT or count % _BATCH == 0:
-            calculator.store_changes()  # An annulment reads its result's changes from the database.
+            calculator.store_changes()  # Annulling a match needs its rating changes to be saved.
         calculator.apply(entry, _results_of([entry])[entry.match_id])
     calculator.store_changes()
     Rating.objects.bulk_create(calculator.ratings.values(), batch_size=_BATCH)
@@ -83,7 +83,7 @@ def met_enough(user_id: int) -> set[int]:
     """Return the ids of opponents with whom the user has reached today's rated match limit."""
     today = site_midnight(timezone.localdate())
     own = Seat.objects.filter(user=user_id, match__rated=True, match__started_at__gte=today)
-    own = own.exclude(match__state=Match.State.FINISHED, place=None)  # Skip matches with no result.
+    own = own.exclude(match__state=Match.State.FINISHED, place=None)
     others = Seat.objects.filter(match__in=own.values("match")).exclude(user=user_id)
     counted = others.values("user").annotate(meetings=Count("pk"))
     return {row["user"] for row in counted.filter(meetings__gte=MEETINGS_A_DAY)}
@@ -128,7 +128,7 @@ def _locked_ratings(entries: Iterable[RatingEntry]) -> list[Rating]:
 
 
 def _results_of(entries: Sequence[RatingEntry]) -> dict[int, RatingEntry]:
-    """Map each entry's match id to its result entry: itself, or the entry that it annuls."""
+    """Map each entry's match id to the ledger entry that recorded that match's result."""
     results = {entry.match_id: entry for entry in entries if not entry.is_annulment}
     if annulled := [entry.match_id for entry in entries if entry.is_annulment]:
         stored = RatingEntry.objects.filter(match__in=annulled, kind=RatingEntry.Kind.RESULT)

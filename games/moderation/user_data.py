@@ -17,11 +17,13 @@ from games.moderation.services import erasure, held_names, second_factor
 class ModerationData(UserData):
     """Cases and the audit log are kept, anonymised, for a while after an account is deleted."""
 
-    # The admin's LogEntry has a foreign key to User, but the panel never writes one.
+    # Django admin's LogEntry is never written. It is listed because it has a foreign key to User.
     models = (AuditEntry, Case, Clearance, LogEntry, Note, Report, TOTPDevice)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Export what the user wrote. Omit evidence and notes on them, which name others."""
+        """Export what the user wrote. Evidence and staff notes about the user name others, so
+        they are omitted.
+        """
         reports = user.reports.exclude(case__match__state__in=Match.UNFINISHED).order_by("pk")
         notes = Note.objects.filter(author=user).order_by("pk")
         return {
@@ -35,7 +37,7 @@ class ModerationData(UserData):
         erasure.erase_copies(now=timezone.now(), only=user)
 
     def carry_over(self, guest: User, user: User) -> None:
-        """Move the guest's reports and staff notes to the account, which then gets the outcomes."""
+        """Move the reports filed by a guest, and staff notes about the guest, to their account."""
         own = guest.reports.exclude(case__subject__in=[guest, user])
         own.exclude(case__reports__reporter=user).update(reporter=user)
         Note.objects.filter(player=guest).update(player=user)
@@ -44,7 +46,7 @@ class ModerationData(UserData):
         return held_names.is_held(name)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
-        """The order matters: a row with a PROTECT foreign key comes before its target."""
+        """Old rows in deletion order: one with a PROTECT foreign key precedes its target."""
         cutoff = now - RECORDS_KEPT
         never_decided = erasure.accuses_someone_gone() & Q(decided_at=None, opened_at__lt=cutoff)
         cases = Case.objects.filter(Q(decided_at__lt=cutoff) | never_decided)
@@ -64,6 +66,6 @@ class ModerationData(UserData):
         ]
 
     def erase_leftovers(self, now: datetime) -> None:
-        """Erase what deleting an account missed: cases decided later, and older releases' rows."""
+        """Erase deleted users' remaining names and text, as in cases decided after deletion."""
         erasure.erase_copies(now=now)
         erasure.erase_removed_names(now=now)

@@ -135,6 +135,6 @@ def mark_as_read(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Invalid
     reports.mark_as_read(user=user, sanction_id=form.cleaned_data["sanction"])
-    if "next" in request.POST:  # Posted from the moderators' panel, which has no status bar.
+    if "next" in request.POST:  # Posted from the admin site, which has no status bar to re-render.
         return redirect(next_url(request))
     return render(request, "includes/status_bar.html", {"search": search_context(user)})

@@ -1,4 +1,4 @@
-"""Forms for a table's buttons. Some also post the state shown, so a repeated tap is harmless."""
+"""Forms for a table's buttons. Some post what the page showed, so a stale tap can be detected."""
 
 from django import forms
 

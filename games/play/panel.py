@@ -1,4 +1,4 @@
-"""Template context for the per-user parts of a match page: the panel, the menu and the result."""
+"""Template context for the parts of a match page that differ by user: controls, menu and result."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Tips for the rules page. Each one describes the positions where its effect was measured."""
+"""Strategy tips for the rules page, each with win rates measured in the situation it describes."""
 
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -1,5 +1,3 @@
-"""Data for the SVG graph of a player's rating history."""
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime

@@ -15,7 +15,7 @@ from games.models.rating import PROVISIONAL_MATCHES
 from khouki_site.common.persian import alphabetical, fold_loosely, folded_loosely
 
 SHOWN = 50
-FEW = 10  # With fewer established ratings than this, provisional ones are listed too.
+FEW = 10  # If fewer players have played enough to be ranked, the leaderboard lists newcomers too.
 MOST_FOUND = 30
 
 
@@ -35,7 +35,7 @@ class Standings:
 
     @property
     def gap(self) -> int:
-        """The points that the viewer needs to pass the last player on a full board."""
+        """The points that the viewer needs to get onto the leaderboard, or 0 if it has room."""
         if self.own is None or len(self.lines) < SHOWN:
             return 0
         return max(self.lines[-1].score - self.own.score + 1, 0)
@@ -75,7 +75,7 @@ def newest_players() -> list[User]:
 
 
 def find_players(text: str) -> list[User]:
-    """Players whose name contains the text in any spelling: exact, then prefix matches first."""
+    """Players whose name contains the text, in any spelling variant. The closest come first."""
     if not (key := name_key(text)):
         return []
     # A player who must pick a new name is unlisted, but can be found by their placeholder name.

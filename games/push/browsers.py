@@ -39,7 +39,7 @@ def remember(response: HttpResponse, *, token: str, user: User) -> None:
 
 
 def follow_browser(get_response: Handler) -> Handler:
-    """Middleware that updates a subscription only if its user, password or time zone changes."""
+    """Middleware that keeps a push subscription in step with the browser's user and time zone."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         token = token_of(request)

@@ -64,5 +64,5 @@ def _private_key(secret: str) -> ec.EllipticCurvePrivateKey:
 
 @lru_cache(maxsize=64)
 def _signed(key: ec.EllipticCurvePrivateKey, *, audience: str, contact: str, expiry: int) -> str:
-    signer = Vapid(key, conf={"no-strict": True})  # Strict mode rejects a host with no dot.
+    signer = Vapid(key, conf={"no-strict": True})  # Strict mode rejects hosts like localhost.
     return str(signer.sign({"aud": audience, "sub": contact, "exp": expiry})["Authorization"])

@@ -49,7 +49,7 @@ def compose(
 
 
 def _allowed(user: User, lines: Sequence[Notification]) -> Sequence[Notification]:
-    """Drop notifications from blocked or banned senders. A banned user gets only moderators'."""
+    """Drop notifications from blocked or banned senders. A banned user gets only site notices."""
     if not lines:
         return lines
     people = {user.pk} | {line.sender_id for line in lines if line.sender_id}

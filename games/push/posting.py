@@ -51,7 +51,7 @@ def post(subscription: Subscription, message: Message) -> Answer:
 
 
 async def _request(endpoint: str, body: bytes, headers: dict[str, str]) -> Answer:
-    """Async allows a total timeout, whereas a blocking client's restarts with each byte received.
+    """Async so that TIMEOUT covers the whole request: a blocking client only times each read.
 
     Redirects are not followed, because they could make the server request any URL.
     """
@@ -74,7 +74,6 @@ def _outcome(status: int) -> Outcome:
 
 
 def _retry_after(response: httpx.Response) -> timedelta:
-    """Parse the Retry-After header, which holds either a number of seconds or an HTTP date."""
     value = response.headers.get("Retry-After", "").strip()
     seconds = (
         float(value) if value.isdecimal() else (parse_http_date_safe(value) or 0) - time.time()

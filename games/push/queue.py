@@ -77,7 +77,7 @@ def claim(deliveries: Iterable[Delivery]) -> list[Delivery]:
 
 
 def settle(delivery: Delivery, answer: Answer | None) -> None:
-    """Update the subscription from the push service's response, which is None if none was sent."""
+    """Update the subscription after a push. `answer` is None if no request was made."""
     subscription, row, now = delivery.subscription, _row(delivery), timezone.now()
     if not subscription.is_signed_in or (answer and answer.outcome == Outcome.GONE):
         row.delete()

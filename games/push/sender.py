@@ -35,7 +35,7 @@ class Sender:
         self._next_look: datetime | None = None
 
     def note(self, *, lines: Iterable[Notification], **signal: Any) -> None:
-        """Handle `lines_posted` in memory only, as the calling thread may be handling a move."""
+        """Signal receiver: note who has new notifications. It runs no query, so no move waits."""
         if endpoints.push_is_offered():
             self._noted.extend((line.user_id, line.kind.urgent) for line in lines)
 
@@ -60,7 +60,7 @@ class Sender:
         notes = [self._noted.popleft() for _ in range(min(len(self._noted), NOTES_A_ROUND))]
         if not notes:
             return
-        urgency = dict(sorted(notes))  # True sorts last, so a user's urgent notification wins.
+        urgency = dict(sorted(notes))  # Maps each user to True if any notification is urgent.
         if users := await lanes.BACKGROUND.run(partial(queue.subscribed_among, urgency)):
             wanted = {user: urgency[user] for user in users}
             await lanes.write_in_background(partial(queue.mark_due, wanted))
@@ -71,7 +71,7 @@ async def _serve(service: str) -> None:
     while due := await lanes.BACKGROUND.run(partial(queue.due, service, most=AT_ONCE)):
         claimed = await lanes.write_in_background(partial(queue.claim, due))
         answers = await asyncio.gather(*map(_send, claimed))
-        # Save the results one at a time, so that a player's move waits for at most one write.
+        # One transaction per result, so that a player's move never waits long for the database.
         for delivery, answer in zip(claimed, answers, strict=True):
             await lanes.write_in_background(partial(queue.settle, delivery, answer))
 

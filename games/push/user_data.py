@@ -34,7 +34,7 @@ class PushData(UserData):
         """Return the subscriptions of browsers signed out remotely, as by a password change."""
         current = Subscription.objects.filter(site_key=keys.public_key()).select_related("user")
         signed_out = [one.pk for one in current if not one.is_signed_in]
-        # Subscriptions under an old SECRET_KEY last as long as sessions, in case it is restored.
+        # Keep subscriptions made under another SECRET_KEY for a while: the key may be changed back.
         of_old_keys = Subscription.objects.exclude(site_key=keys.public_key())
         return [
             Subscription.objects.filter(pk__in=signed_out[:BATCH]),

@@ -27,7 +27,7 @@ def turn_on(request: HttpRequest) -> HttpResponse:
         user=user, zone=str(zones.of_reader()), **form.cleaned_data
     )
     if browsers.token_of(request) != subscription.token:
-        browsers.unsubscribe_browser(request=request)  # Delete the browser's previous subscription.
+        browsers.unsubscribe_browser(request=request)
     response = HttpResponse(status=204)
     browsers.remember(response, token=subscription.token, user=user)
     return response

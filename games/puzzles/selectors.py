@@ -49,7 +49,6 @@ def results_in_time(user: User) -> dict[date, bool]:
 
 
 def calendar(user: User | None, dates: Sequence[date]) -> list[Day]:
-    """These days' puzzles, and how the user did in each."""
     answers = user.puzzle_answers.filter(day__in=dates) if user else Answer.objects.none()
     results = dict(answers.values_list("day", "right"))
     return [Day(Question.of_day(day), results.get(day)) for day in dates]

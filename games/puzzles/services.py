@@ -41,7 +41,6 @@ def answer(*, user: User, question: Question, move: Move) -> Answered:
 
 
 def give_badges(user: User) -> list[Badge]:
-    """Award the puzzle badges that the user has earned, and return the new ones."""
     solved = selectors.totals_of(user).solved
     earned = {
         Badge.FIRST_PUZZLE: solved > 0,

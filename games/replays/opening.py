@@ -44,7 +44,6 @@ def pack(record: Record) -> str:
 
 
 def unpack(packed: str) -> dict[str, Any]:
-    """The JSON of a record that `pack` made."""
     try:
         return dict(signing.Signer(salt=_SALT).unsign_object(packed))
     except signing.BadSignature:
@@ -85,7 +84,7 @@ def _credible_ending(record: Record) -> Ending | None:
     if not (places and len(places) == len(seats) and all(at - 1 in seats for at in places)):
         places = None
     if game.winner is not None:
-        # If a bot wins for someone who left, those who stayed share first place.
+        # Trust the file's ranking only if a bot moved last: it may have won for a player who left.
         if not (places and record.moves[-1].by == StoredMove.By.BOT):
             places = tuple(1 if seat == game.winner else 2 for seat in seats)
         return Ending(Match.EndReason.WON, places)

@@ -56,7 +56,7 @@ def position_html(
         open_hands=others if viewpoint.open_hands else None,
         advice=advice,
     )
-    # No data-version: pages ignore a table with a lower version, and a replay can step back.
+    # Omit `data-version`: the page's script ignores older versions, so stepping back would fail.
     facts = {
         "state": Match.State.FINISHED if moves == replay.last else Match.State.PLAYING,
         "move": moves,

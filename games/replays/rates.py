@@ -6,11 +6,11 @@ from games.rules import MOVE_LIMIT
 from khouki_site.common.addresses import client_address
 from khouki_site.common.limits import RateLimit
 
-MOVES_A_USE = 200  # A request costs one extra use per this many moves. Most matches are shorter.
+MOVES_A_USE = 200  # Each time a match has this many moves, a request counts as one more hit.
 
 VIEWINGS = RateLimit("replay-viewings", 1200, 60)  # Watching one replay takes about five requests.
 RECORDS = RateLimit("records", 600, 60)
-PRACTICE = RateLimit("practice", 120, 60)  # The user's limit on new tables applies as well.
+PRACTICE = RateLimit("practice", 120, 60)
 FILES = RateLimit("opened-files", 60, 60)
 BATCHES = RateLimit("opened-positions", 300, 60)
 

@@ -59,7 +59,7 @@ class Replay(HasSeats):
 
 
 def load(match: Match) -> Replay:
-    """The match's replay, from the cache if possible. Raises NotOver."""
+    """The match's replay, from the cache if possible. Raises NotOver if it is unfinished."""
     return _build_replay(match, match.code, match.version)
 
 

@@ -31,7 +31,7 @@ class Commentary:
 
     replay: Replay
     review: Review
-    you: int | None = None  # The reader's seat.
+    you: int | None = None  # The seat of the user viewing the review, if they played.
 
     @classmethod
     def of(cls, replay: Replay, review: Review, reader: User | None = None) -> Self:

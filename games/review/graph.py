@@ -17,7 +17,7 @@ def evenly_spaced(last: int, *, most: int) -> list[int]:
 
 
 def bands(chances: Chances) -> list[str]:
-    """SVG polygon points for each seat. Each extends to the bottom, and the next overlaps it."""
+    """One SVG polygon per seat. Each is filled to the graph's bottom, and later ones cover it."""
     rows = chances if len(chances) > 1 else [*chances, *chances]  # A polygon needs two x values.
     last = len(rows) - 1
     drawn = evenly_spaced(last, most=MOST_POINTS)
@@ -37,6 +37,6 @@ def across(chances: Chances, moves: int) -> str:
 
 
 def down(chances: Chances, moves: int, seat: int) -> str:
-    """The y position of the middle of a seat's band, clamped so that a marker fits on the graph."""
+    """The y of the middle of a seat's area, kept off the edges so that an icon there is not cut."""
     row = chances[moves]
     return f"{min(max(sum(row[:seat]) + row[seat] / 2, 0.12), 0.88):.2%}"

@@ -21,16 +21,17 @@ def fitted(review: Review, replay: Replay) -> Review:
     points = []
     for point in review.turning_points:
         if point.number <= (replay.match.practice_from or 0):
-            continue  # The move predates this practice match, and its hands were made up.
+            continue  # Nobody made this move here: the practice match copied it from a replay.
         swing = chances[point.number][point.seat] - chances[point.number - 1][point.seat]
-        # Keep a turning point only if most of its swing remains and nobody left at that move.
+        # A turning point is a move that sharply changed a seat's winning chance. Drop it if the
+        # adjustment for leavers removed half of that change, or if somebody left at that move.
         if swing / point.swing > 0.5 and point.number not in left_after.values():
             points.append(replace(point, swing=swing))
     return replace(review, chances=chances, turning_points=tuple(points))
 
 
 def leavings(replay: Replay) -> dict[int, int]:
-    """Map each leaver's seat to the move count when they last left. Empty if there is no result."""
+    """Map each seat whose player left for good to the moves made by then. Empty if nobody won."""
     left_after = {}
     for seat in replay.seats:
         if seat.has_left and seat.place:

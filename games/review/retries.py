@@ -16,7 +16,7 @@ from games.table.board import Player
 from games.table.exercises import Exercise, RatedMove
 from games.table.reasons import why
 
-AS_GOOD = 0.01  # A move is also right if its winning chance is this close to the better move's.
+AS_GOOD = 0.01  # A retried move passes if its winning chance is this near the suggested move's.
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Retry:
         return self.mistake.better
 
     def is_right(self, move: Move) -> bool:
-        """Whether the move is as good as the better one. May run the expert bot's network once."""
+        """Whether the move is as good as the review's suggestion. May run a neural network."""
         if self._alike(move, self.better):
             return True
         if winning_move(self.exercise.view):
@@ -66,7 +66,7 @@ class Retry:
         }
 
     def verdict_on(self, move: Move) -> dict[str, Any]:
-        """Context for the verdict on a move. The better move stays hidden, to allow another try."""
+        """Context that says if a retried move is right. It hides the solution, for another try."""
         right = self.is_right(move)
         return self.exercise.verdict_context(made=RatedMove(move), best=None, right=right) | {
             "reason": self._reason(move) if right else None,
@@ -74,7 +74,6 @@ class Retry:
         }
 
     def solution(self) -> dict[str, Any]:
-        """Context that shows the better move beside the move that was made in the match."""
         made, best = RatedMove(self.mistake.move), RatedMove(self.better)
         verdict = self.exercise.verdict_context(made=made, best=best, right=False)
         return verdict | {"reason": self._reason(self.better)}

@@ -25,7 +25,7 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.resending import repeatable
 
-TRIES = RateLimit("exercises", 300, 60)  # Attempts at "try again", per IP address.
+TRIES = RateLimit("exercises", 300, 60)  # Retries of a review's mistakes, per IP address.
 
 
 @require_safe
@@ -96,7 +96,7 @@ def try_again(request: HtmxRequest, code: str, number: int) -> HttpResponse:
 @polled
 @require_safe
 def verdict(request: HttpRequest, code: str) -> HttpResponse:
-    """Describe the reader's luck and skill. Spectators and shared phones get the winner's."""
+    """Describe the user's luck and skill in a match, or the winner's if no one seat is theirs."""
     match = get_object_or_404(Match, code=code)
     stored = queue.ask_if_quiet(match=match)
     context: dict[str, object] = {"match": match}

@@ -95,8 +95,8 @@ def percents(chances: Sequence[float]) -> list[str]:
 def cost(lost: float, before: float, after: float) -> str:
     """A sentence on how much winning chance a mistake lost.
 
-    `lost` is estimated from the player's view, but `before` and `after` (the graph's values) from
-    all hands. The number is omitted if it is too large to be consistent with the graph.
+    `lost` is estimated from the cards that the player saw; the graph's chances `before` and `after`
+    the move use every hand. The sentence omits `lost` if it would contradict the graph.
     """
     if (whole := round(lost * 100)) == 0:
         return gettext("It cost only a little of the chance to win.")
@@ -117,7 +117,7 @@ class Narrator:
     """Builds sentences about a match, using "you" for the reader's own seat."""
 
     names: Sequence[str]
-    you: int | None = None  # The reader's seat.
+    you: int | None = None
 
     def score(self, seat: int, score: SeatScore) -> SafeString:
         skill, luck = (_YOUR_SKILL, _YOUR_LUCK) if seat == self.you else (_SKILL, _LUCK)

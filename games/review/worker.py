@@ -46,7 +46,11 @@ def work_through_queue() -> None:
 
 
 def record_to_review(match: Match) -> Record:
-    """The match's record. A practice match's copied moves are marked as a bot's, to go unjudged."""
+    """The match's record, for analysis.
+
+    A practice match starts with moves copied from a replay. Marking them as a bot's stops the
+    analysis from counting them as the player's mistakes.
+    """
     record = reveal(match)
     taken_over = record.practice_from or 0
     earlier = (replace(made, by=StoredMove.By.BOT) for made in record.moves[:taken_over])

@@ -35,7 +35,7 @@ def outcome(pigs: Pigs, seat: int, move: Move, ruleset: Ruleset) -> tuple[Pigs, 
 
 
 def hand_after(hand: Cards, move: Move, ruleset: Ruleset) -> tuple[Cards, Cards]:
-    """Return the cards left in the hand, and any extra cards discarded. Raises IllegalMove."""
+    """Return the cards kept, and any that the move forces the player to discard as well."""
     kept = without(hand, move.cards)
     if len(move.cards) > ruleset.most_to_exchange(hand):
         raise IllegalMove(Fault.ONE_AT_A_TIME)

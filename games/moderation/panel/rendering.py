@@ -16,7 +16,7 @@ def panel_page(request: HttpRequest, name: str, /, **context: Any) -> HttpRespon
 
 
 def address_of(thing: Model | Pair) -> str:
-    """Return the URL of the object's detail page in the panel."""
+    """Return the URL of the object's detail page in the moderators' admin site."""
     if isinstance(thing, Pair):
         return thing.get_absolute_url()
     route = f"admin:{thing._meta.app_label}_{thing._meta.model_name}_change"

@@ -33,7 +33,7 @@ VERIFIED_AT = "second_factor_at"  # The session key for the time of the last acc
 
 
 def redirect_if_unverified(request: HttpRequest) -> HttpResponse | None:
-    """A redirect to enter or set up the second factor, or None if the panel may open."""
+    """A redirect to enter or set up a two-factor code, or None if the user may enter the admin."""
     if _is_verified(request, TIME_TO_SEND_A_FORM if request.method == "POST" else timedelta()):
         return None
     if django_otp.user_has_device(request.user):
@@ -78,7 +78,7 @@ def manage(request: HttpRequest) -> HttpResponse:
 
 
 def _turn_off(request: HttpRequest) -> HttpResponse:
-    if "code" in request.POST:  # A stale page submitted the form that turns two-factor on.
+    if "code" in request.POST:  # An old tab posted the set-up form, but two-factor is already on.
         return redirect("admin:index")
     form = ConfirmPasswordForm(request)
     form.fields["password"].label = forms.YOUR_PASSWORD

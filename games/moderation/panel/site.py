@@ -1,5 +1,3 @@
-"""The admin site: access control and URLs."""
-
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -51,7 +49,7 @@ class Panel(admin.AdminSite):
         ]
 
     def case_work_urls(self) -> list[URLPattern]:
-        """The verb precedes the id, so a stray GET redirects to a list, not to a missing row."""
+        """Ids come last, so a GET of a POST-only URL, redirected up the path, reaches a list."""
         view, note = self.admin_view, self.admin_view(teamwork.write_note)
         pair = "<int:one>/<int:other>"
         return [

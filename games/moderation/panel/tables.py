@@ -1,4 +1,4 @@
-"""Template context for a match in the panel. Staff see only the cards that a spectator sees."""
+"""Template context for a match in the admin site. Staff see only the cards a spectator sees."""
 
 from typing import Any
 

@@ -44,7 +44,7 @@ class Tournaments(DetailListing):
         return holds_every_word("search_key", text) | named(text, through="organiser__")
 
     def of_match(self, code: str) -> Q:
-        return super().of_match(code) | Q(code=code)  # Also match the tournament's own code.
+        return super().of_match(code) | Q(code=code)
 
     def facts(self, request: HttpRequest, obj: Tournament) -> dict[str, Any]:
         cases = self.admin_site.get_model_admin(Case).get_queryset(request)

@@ -23,7 +23,7 @@ from khouki_site.common.searches import LONGEST_PASTE
 from khouki_site.common.typed_text import as_typed
 
 LONGEST_WORD = 50
-LONGEST_LIST = 8000  # This many Persian characters fit within the request size limit.
+LONGEST_LIST = 8000  # Characters in a pasted word list. Even in Persian, it fits in one request.
 THE_LIST = "admin:accounts_blockedword_changelist"
 
 

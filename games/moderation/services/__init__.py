@@ -1,1 +1,1 @@
-"""The only code that writes cases, sanctions, the word list, the controls and the audit log."""
+"""The only code that writes cases, sanctions, blocked words, SiteControls and the audit log."""

@@ -1,5 +1,3 @@
-"""Notifies staff of urgent cases."""
-
 from accounts.models import User
 from games.inbox import services as inbox
 from games.moderation.inbox_kinds import GraveCase, PassedUp

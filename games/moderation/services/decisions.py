@@ -53,7 +53,7 @@ def decide(
 
     A mute or ban with no `length` is permanent. `name` is the new name for a renamed tournament.
     """
-    # Run corrective actions first, or a ban would forfeit a match that should end with no result.
+    # Repairs go first, or a ban would make the player forfeit a match that a repair is to cancel.
     steps = list(dict.fromkeys([*repairs, action]))
     if Action.ANNUL_PAIR in steps and Action.ANNUL in steps:
         steps.remove(Action.ANNUL)  # ANNUL_PAIR already annuls this match.
@@ -94,7 +94,7 @@ def _repeats_a_sanction(
     staff: User, subject: ReportSubject, action: Action, reason: str, length: timedelta | None
 ) -> bool:
     if subject.case or not subject.player or action not in SANCTIONS:
-        return False  # Only sanctions given outside a case can repeat: a case is decided once.
+        return False  # A case needs no check for double submission: it can be decided only once.
     return sanctioning.was_just_imposed(
         staff=staff, player=subject.player, kind=SANCTIONS[action], reason=reason, length=length
     )
@@ -114,7 +114,7 @@ def _sanction(
     )
     if subject.case:
         Case.objects.filter(pk=subject.case.pk).update(sanction=given)
-        # The account is deleted, so only the case still has the name to reserve.
+        # Stop anyone registering a banned, deleted user's name, which only the case still stores.
         if action == Action.BAN and subject.player.is_deleted:
             held_names.hold(ban=given, name=subject.case.subject_name)
     return given
@@ -151,7 +151,8 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str,
             alerts.withdraw_from(subject.player)
         case Action.FACTOR_OFF if subject.player:
             second_factor.forget_devices(subject.player)
-            accounts.sign_out_everywhere(user=subject.player)  # End the lost phone's session too.
+            # Staff reset two-factor when a phone is lost, and that phone may still be signed in.
+            accounts.sign_out_everywhere(user=subject.player)
 
 
 def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:

@@ -33,7 +33,7 @@ def erase_copies(*, now: datetime, only: User | None = None) -> None:
 
 
 def erase_removed_names(*, now: datetime) -> None:
-    """Erase a deleted user's forbidden name once their later accounts may use it again."""
+    """Erase names that moderators took from deleted users, REMEMBERED_FOR after the deletion."""
     lapsed = User.objects.filter(kind=User.Kind.DELETED, access_changed_at__lt=now - REMEMBERED_FOR)
     renames = Sanction.objects.filter(kind=Sanction.Kind.RENAME, user__in=lapsed)
     renames.exclude(former_name=_deleted_name()).update(former_name=_deleted_name())
@@ -46,7 +46,7 @@ def _is_gone(field: str, only: User | None = None) -> Q:
 
 
 def accuses_someone_gone(only: User | None = None) -> Q:
-    """Match cases against deleted users, but not public tournaments' cases, which accuse nobody."""
+    """A filter for cases against deleted users. Tournament cases that accuse nobody are omitted."""
     return _is_gone("subject", only) & ~Q(kind=Case.Kind.TOURNAMENT, subject=None)
 
 
@@ -57,13 +57,13 @@ def _erase_in_cases(only: User | None) -> None:
         case.subject_name = name
         case.search_key = f"{fold(name)} {fold(case.tournament.name if case.tournament else '')}"
         if case.kind == Case.Kind.NAME:
-            case.matter = case.matter.rpartition(":")[0]  # Strip the reported name from the key.
+            case.matter = case.matter.rpartition(":")[0]  # `matter` ends in the reported name.
         case.save(update_fields=["subject_name", "search_key", "matter"])
 
 
 def _erase_in_reports(only: User | None, *, cutoff: datetime) -> None:
     reports = Report.objects.select_related("case", "reporter").order_by("pk")
-    if only:  # Searching the JSON as text may match extra reports, but never misses one.
+    if only:  # Find reports by or quoting this user. Extra hits from the text search are harmless.
         quoted = Q(conversation__icontains=f'"speaker": {only.pk}')
         reports = reports.filter(Q(reporter=only) | quoted)
     name = _deleted_name()
@@ -86,7 +86,7 @@ def _erase_in_reports(only: User | None, *, cutoff: datetime) -> None:
 def _lines_to_keep(
     report: Report, gone: set[int], cutoff: datetime, name: str
 ) -> list[dict[str, Any]]:
-    """Keep the accused's messages. Drop a bystander's if they are deleted or the report is old."""
+    """Drop a bystander's copied messages once their account is deleted or the report is old."""
     kept = []
     for line in report.conversation:
         if line["speaker"] == report.case.subject_id or line["number"] == report.message_number:

@@ -11,7 +11,7 @@ from games.models import Match, RatingEntry, Seat
 from games.models.match import MatchQuerySet
 from games.moderation.models import Case, Clearance
 
-MOST_ANNULLED = 300  # The limit per action, because on SQLite its transaction blocks all moves.
+MOST_ANNULLED = 300  # Matches annulled at once. On SQLite, the transaction blocks all moves.
 MOST_PARTNERS = 3
 
 
@@ -48,7 +48,10 @@ def annulled(match: str) -> Exists:
 
 
 def partners_of(player: User, *, at: Match | None = None) -> list[Pair]:
-    """Pair the player with the rated opponents who won most. `at` limits them to one match's."""
+    """Pair the player with each opponent who won the most of their rated matches together.
+
+    If `at` is given, only the opponents who played in that match are considered.
+    """
     own = player.seats.filter(match__rated=True, place__isnull=False)
     seats = Seat.objects.filter(match__in=own.values("match")).exclude(user=player)
     if at:

@@ -14,7 +14,7 @@ from khouki_site.common.persian import fold
 from khouki_site.common.refusals import Invalid, Refused
 
 REPORTS = RateLimit("reports", 10, 3600)
-# Counted per original sanction rather than per user, because new guests are easy to create.
+# Counted per sanction, not per user: a player could appeal again from each new guest account.
 APPEALS = RateLimit("appeals", 3, 86400)
 
 
@@ -59,7 +59,7 @@ def report_tournament(*, reporter: User, tournament: Tournament, note: str = "")
 def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = None) -> Case:
     match, number = draft.match, message.pk if message else 0
     earlier = reporter.reports.filter(case__matter=draft.matter, message_number=number)
-    # A report about a match is made once. Others can be repeated after the case is decided.
+    # A user may repeat a report once its case is decided, unless the report concerns a match.
     if (earlier if match else earlier.filter(case__decided_at=None)).exists():
         raise AlreadyReported
     REPORTS.hit(reporter.pk)

@@ -64,7 +64,7 @@ def ensure_impartial(staff: User, subject: ReportSubject) -> None:
 
 
 def ensure_may_decide(staff: User, subject: ReportSubject) -> None:
-    """Refuse a conflict of interest. Escalated cases need an administrator, if one is eligible."""
+    """Raise if `staff` has a conflict of interest, or the case is reserved for administrators."""
     ensure_impartial(staff, subject)
     case = subject.case
     if subject.sanction and not case:  # Lifting a sanction also closes its open appeal.
@@ -100,11 +100,11 @@ def _is_part_of(staff: User, subject: ReportSubject) -> bool:
         return True
     if subject.pair and staff.seats.filter(match__in=subject.pair.meetings()).exists():
         return True
-    if subject.sanction:  # Check the case that led to the sanction.
+    if subject.sanction:  # Staff involved in the case behind a sanction may not act on it.
         related = Q(sanction=subject.sanction.original_id or subject.sanction.pk)
     elif subject.case:
         related = Q(pk=subject.case.pk)
-    elif subject.player:  # Acting from the player's page must not bypass an open case.
+    elif subject.player:  # Staff involved in an open case against the player may not act on them.
         related = Q(subject=subject.player, decided_at=None)
     elif subject.pair:
         related = Q(subject__in=subject.pair.users, kind=Case.Kind.THROWING, decided_at=None)

@@ -34,7 +34,7 @@ def impose(
     length: timedelta | None,
     reported_at: datetime | None = None,
 ) -> Sanction:
-    """Create a sanction. A mute or ban is copied to identities that the player switched to."""
+    """Create a sanction. A mute or ban is copied to any account that the player switched to."""
     now = timezone.now()
     successors = _successors(player, reported_at or now) if kind in Sanction.RESTRICTING else []
     accounts.lock_users(player, *successors)
@@ -55,7 +55,7 @@ def impose(
 
 
 def impose_again(sanction: Sanction) -> None:
-    """Save a sanction that restoring a backup would lose, and enforce it if still in force."""
+    """After a restore, re-create a sanction that the backup lacks, and enforce it if unexpired."""
     sanction.save()
     if sanction.is_in_force:
         _enforce(sanction)
@@ -76,7 +76,7 @@ def was_just_imposed(
 
 @transaction.atomic
 def lift(*, sanction: Sanction) -> None:
-    """Lift the sanction and all its copies."""
+    """Lift the sanction, and the copies of it that the player's other accounts inherited."""
     family = Sanction.objects.filter(Q(pk=sanction.pk) | Q(original=sanction), lifted_at=None)
     accounts.lock_users(*User.objects.filter(pk__in=family.values("user")))
     for member in family.order_by("user_id"):
@@ -89,7 +89,7 @@ def lift(*, sanction: Sanction) -> None:
 
 @transaction.atomic
 def copy_to_new_user(*, user: User, sanction_ids: Collection[int]) -> None:
-    """Copy a browser's sanctions to a user created after them, to stop evasion.
+    """Stop evasion: a new user inherits the sanctions of earlier users of the same browser.
 
     Older accounts are spared, because a family may share the browser.
     """
@@ -100,7 +100,7 @@ def copy_to_new_user(*, user: User, sanction_ids: Collection[int]) -> None:
 
 
 def copy_to_successor(*, succession: Succession, **signal: Any) -> None:
-    """On `succeeded`, copy mutes and bans to the new identity, even if the cookie lacks them."""
+    """Signal receiver: copy the mutes and bans of a player who switches to another account."""
     running = succession.earlier.sanctions.in_force().filter(kind__in=Sanction.RESTRICTING)
     ids = [sanction.original_id or sanction.pk for sanction in running]
     if succession.same_person:
@@ -122,7 +122,7 @@ def _copy(originals: QuerySet[Sanction], user: User) -> None:
 
 
 def _successors(player: User, since: datetime) -> list[User]:
-    """The identities that the player switched to. Older accounts on a shared browser are exempt."""
+    """The accounts that the player switched to, except older ones that may be someone else's."""
     following = player.successors.passing_on(since)
     following = following.filter(Q(same_person=True) | Q(later__date_joined__gte=since))
     return [succession.later for succession in following.select_related("later").order_by("later")]

@@ -81,7 +81,9 @@ class ReportSubject:
         player = self.player
         if player is None or (player.is_deleted and self.case is None):
             return {}
-        if player.is_deleted:  # A mute or ban still applies to new accounts in their browser.
+        if (
+            player.is_deleted
+        ):  # Still worth a mute or ban: new accounts in their browser inherit it.
             return dict.fromkeys([*WITH_A_LENGTH, Action.HIDE_RECENT], True)
         renaming = Sanction.objects.in_force().filter(user=player, kind=Sanction.Kind.RENAME)
         fitting = dict.fromkeys([*SANCTIONS, Action.HIDE_RECENT], True)

@@ -13,7 +13,7 @@ from games.moderation.models import Clearance
 from games.moderation.services.pairs import Pair, annulled
 
 LOOKS_BACK = timedelta(days=30)
-FEWEST_GIFTS = 3  # A "gift" is a match that one player won and the other resigned or timed out of.
+FEWEST_GIFTS = 3  # A pair is suspect after this many forfeits ("gifts") by resigning or timeout.
 FEWEST_WINS = 8  # Between equal players, an 8-0 record happens by chance only once in 128.
 MOST_LISTED = 10
 GIVING_UP = (Seat.Departure.RESIGNED, Seat.Departure.CLOCK)

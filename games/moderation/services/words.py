@@ -22,7 +22,6 @@ def starter_list() -> list[BlockedWord]:
 
 
 def not_listed(words: Iterable[BlockedWord]) -> list[BlockedWord]:
-    """Return the words that are not yet blocked in any spelling, without duplicates."""
     known, new = {word.key for word in BlockedWord.objects.all()}, []
     for word in words:
         if (key := word.key) not in known:
@@ -56,7 +55,7 @@ def remove(*, staff: User, word_id: int) -> None:
 def start_new_site(
     *, using: str, plan: Sequence[tuple[Migration, bool]] = (), **signal: Any
 ) -> None:
-    """On `post_migrate`, add the starter words. A data migration would also affect old sites."""
+    """On `post_migrate`, add the default blocked words, but only to a newly created database."""
     applied = {(step.app_label, step.name) for step, backwards in plan if not backwards}
     if ("accounts", "0001_initial") in applied:
         BlockedWord.objects.using(using).bulk_create(starter_list(), ignore_conflicts=True)

@@ -29,7 +29,7 @@ def notices(context: Context) -> dict[str, Any]:
     appeal = Case.objects.appeals().filter(sanction=OuterRef("pk"))
     shown: list[Sanction] = []
     for one in unread.annotate(appealed=Exists(appeal)).longest_first():
-        # Show only the longest mute and the longest ban, which say when the restriction ends.
+        # Of several mutes (or bans), show only the last to end, as that is when the user is free.
         if not (one.restricts and any(other.kind == one.kind for other in shown)):
             shown.append(one)
     shown.sort(key=lambda one: GRAVEST_FIRST.index(Sanction.Kind(one.kind)))

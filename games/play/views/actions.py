@@ -60,8 +60,8 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
     return view
 
 
-@Route(lanes.MOVES, Priority.TABLE)  # Queued behind WebSocket moves, which are much quicker.
-@repeatable  # The move's number makes it safe to send twice.
+@Route(lanes.MOVES, Priority.TABLE)  # Lower priority than the quicker moves by WebSocket.
+@repeatable  # Safe to resend: a move carries its sequence number, so it is played only once.
 @action
 def move(request: HttpRequest, match: Match) -> None:
     number, chosen = protocol.numbered_move(protocol.json_object(request.POST.get("message")))
@@ -73,7 +73,7 @@ def join(request: HttpRequest, match: Match) -> None:
     known = visitor(request)
     needs_name = not (known and known.own_name) or "name" in request.POST
     name = posted(GuestNameForm, request)["name"] if needs_name else None
-    if name and not known:  # Check before creating the guest, which makes the page reload.
+    if name and not known:  # Check first: creating a guest reloads the page, losing any error.
         tables.ensure_name_is_free(match, name)
     user = user_or_new_guest(request)
     with transaction.atomic():

@@ -21,7 +21,6 @@ def progress(request: HttpRequest) -> HttpResponse:
 
 
 def climbing_context(player: User | None, viewer: User | None) -> dict[str, Any]:
-    """Context for players/climbing.html. `player` is None for an anonymous visitor."""
     career = careers.career_of(player) if player else careers.Career({})
     earned = selectors.badges_of(player, career) if player else set()
     return {

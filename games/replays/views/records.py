@@ -43,7 +43,7 @@ def own_records(request: HttpRequest) -> StreamingHttpResponse:
         content_type="application/jsonl; charset=utf-8",
         headers={
             "Content-Disposition": content_disposition_header(True, "khouki-records.jsonl"),
-            # GZipMiddleware would compress each line separately, and browsers read only the first.
+            # Disables GZipMiddleware: it gzips each line apart, and browsers unzip only the first.
             "Content-Encoding": "identity",
         },
     )

@@ -21,8 +21,6 @@ from khouki_site.common.persian import ascii_digits, plain
 
 
 class ReplayRequest(NamedTuple):
-    """The match, move number and viewpoint that a replay URL asks for."""
-
     replay: Replay
     moves: int
     viewpoint: Viewpoint
