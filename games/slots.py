@@ -1,7 +1,7 @@
 """Slots let a feature add to another feature's page, without that page's template naming it.
 
 A page offers `{% slot "home.bottom" %}`. The templates listed here for that name are rendered in
-its place, in order, with the page's context. listeners.py does the same for signals.
+its place, in order, with the page's context.
 """
 
 from django import template

@@ -58,7 +58,7 @@ class Pretty(Classic):
 
     def to_go(self, row: Row) -> dict[Look, int]:
         ways = {Look.DIRTY: sum(pig.pretty + (not pig.dirty) for pig in row)}
-        # A door blocks beauty cards. With a rod, lightning cannot remove the door either.
+        # A pig behind a barn door cannot be made pretty, and a lightning rod makes that permanent.
         if not any(pig.door and pig.rod for pig in row):
             ways[Look.PRETTY] = sum(pig.door + (not pig.pretty) for pig in row)
         return ways

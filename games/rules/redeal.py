@@ -16,15 +16,15 @@ Place = tuple[int, int]
 def redealt(record: Record, *, moves: int, seat: int, rng: Random) -> Record:
     """Cut the record to `moves` moves, and shuffle the other hands together with the draw pile.
 
-    The deck and reshuffles are rewritten to match, so the result is valid but has no seed. A
-    reshuffle must contain exactly the discards, so cards swap only within the same shuffle.
+    The record's deck and reshuffles are rewritten to match, so it replays but has no seed. Cards
+    swap only with cards from the same shuffle, as a reshuffle must hold exactly the discards.
     """
     kept = replace(record, moves=record.moves[:moves], seed=None)
     piles = [list(pile) for pile in kept.piles]
     hands, draw_pile = _places(kept)
     others = [hand for holder, hand in enumerate(hands) if holder != seat]
     unseen = [*(place for hand in others for place in hand), *draw_pile]
-    # A short hand means a bird card was just played. That discards all birds, so deal it none.
+    # A hand is short only after a bird card, which discards its other birds, so it must get none.
     birdless = {place for hand in others if len(hand) < HAND_SIZE for place in hand}
     for number, pile in enumerate(piles):
         indexes = [index for shuffle, index in unseen if shuffle == number]
@@ -48,7 +48,7 @@ def redealt(record: Record, *, moves: int, seat: int, rng: Random) -> Record:
 
 
 def _places(record: Record) -> tuple[list[list[Place]], deque[Place]]:
-    """Replay an unwon game, and return the Place of each card in the hands and the draw pile."""
+    """Replay a game that has no winner yet. Return the hands and the draw pile as `Place`s."""
     piles, shuffles = record.piles, 0
     draw_pile = deque((0, index) for index in range(len(record.deck)))
     hands = [[draw_pile.popleft() for _ in range(HAND_SIZE)] for _ in record.players]

@@ -20,7 +20,6 @@ class Ruleset(ABC):
 
     @cached_property
     def cards(self) -> Cards:
-        """The kinds of card that this ruleset uses, without duplicates."""
         return in_order(self.card_counts)
 
     @cached_property
@@ -44,7 +43,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def can_take(self, pig: Pig, card: Card, *, own: bool) -> bool:
-        """Whether the card may be played on this pig, by its owner or by another seat."""
+        """Whether the card may be played on this pig. `own` is true if the pig is the player's."""
 
     @abstractmethod
     def apply_targeted(self, pig: Pig, card: Card) -> tuple[Pig, Cards]:
@@ -60,7 +59,7 @@ class Ruleset(ABC):
         return HAND_SIZE
 
     def discarded_along(self, move: Move, kept: Cards) -> Cards:
-        """Return the extra cards, out of `kept`, that must be discarded along with this move."""
+        """Return the cards that this move also discards from `kept`, the rest of the hand."""
         return ()
 
     def moves_again(self, hand: Cards, move: Move, kept: Cards) -> bool:
@@ -69,7 +68,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def to_go(self, row: Row) -> dict[Look, int]:
-        """Map each way that this row of pigs can still win to the fewest cards needed for it."""
+        """Map each goal still open to one seat's pigs (all dirty, all pretty) to cards needed."""
 
     def winner(self, pigs: Pigs) -> int | None:
         for seat, row in enumerate(pigs):
@@ -78,6 +77,6 @@ class Ruleset(ABC):
         return None
 
 
-@lru_cache(maxsize=4096)  # Caching pays because a move leaves most rows of pigs unchanged.
+@lru_cache(maxsize=4096)  # A move leaves most seats' pigs unchanged, so most calls hit the cache.
 def _has_won(ruleset: Ruleset, row: Row) -> bool:
     return 0 in ruleset.to_go(row).values()

@@ -20,7 +20,7 @@ class View:
     draw_pile: int
     discard_pile: Cards
     history: tuple[Turn, ...]
-    turn: int | None  # None once the game is over.
+    turn: int | None  # The seat to move, or None once the game is over.
     winner: int | None = None
     ruleset: Ruleset = field(kw_only=True)
     # The size of the current player's hand. It is below HAND_SIZE only after playing a bird card.

@@ -10,7 +10,7 @@ from games.table import updates
 from games.table.board import Board, Player
 from games.table.parts import data_attributes, part, whole_table
 
-MOST_MOVES = 18  # Three rounds at six seats. A player who misses more has left the match.
+MOST_MOVES = 18  # The most moves to replay: 6 seats times the 3 turns that a player may miss.
 
 
 def missed_tables(snapshot: Snapshot, seat: Seat) -> list[SafeString]:

@@ -64,7 +64,7 @@ def _match(line: Notification) -> Match:
 
 
 def _sides(line: Notification) -> tuple[list[Seat], list[Seat]]:
-    """Split the match's seats into those on the recipient's phone and all the others."""
+    """Return the seats that the recipient plays or shares a phone with, and then the rest."""
     seats = _match(line).seats.all()
     held = {seat.pk for seat in seats if seat.user_id == line.user_id}
     own = [seat for seat in seats if held & {seat.pk, seat.companion_of_id}]

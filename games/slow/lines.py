@@ -47,7 +47,7 @@ def post_result(*, match: Match, seats: Sequence[Seat], **signal: Any) -> None:
 
 
 def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
-    """On `block_added`, delete the pair's rematch offers, as if the rematch had been closed."""
+    """When one user blocks another, delete their notifications of each other's rematch offers."""
     pair = [user.pk, other.pk]
     inbox.remove(
         Notification.objects.filter(kind_name=RematchOffered.name, user__in=pair, sender__in=pair)
@@ -56,7 +56,8 @@ def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
 
 def _lines_due(snapshot: Snapshot) -> dict[int, Due]:
     """Return the notification that each player should currently have, keyed by user id."""
-    if not snapshot.match.is_slow:  # The deal removes the clock if everyone shares one phone.
+    # A slow match loses its time limit at the deal if all its players share one phone.
+    if not snapshot.match.is_slow:
         return {}
     if snapshot.match.is_playing:
         return _during_play(snapshot)
@@ -74,7 +75,7 @@ def _during_play(snapshot: Snapshot) -> dict[int, Due]:
 
 
 def _missed(snapshot: Snapshot, seat: Seat) -> int:
-    """Count missed turns, capped at 1 while another player on the phone keeps it in the match."""
+    """Count missed turns. Cap at 1 (no last warning) while someone on the same phone plays on."""
     others = (other for other in snapshot.on_phone_with(seat) if other != seat)
     if any(other.timeouts_in_a_row < TIMEOUTS_TO_LEAVE for other in others):
         return min(seat.timeouts_in_a_row, 1)

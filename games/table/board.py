@@ -41,17 +41,17 @@ class Player(NamedTuple):
 
 
 class Advice(NamedTuple):
-    """A review's suggestion for the next move, to be marked on the table."""
+    """From a post-match review: the move that was made, and a better one to show beside it."""
 
     better: Move
     made: Move
 
 
-Marked = tuple[Move | None, Move | None]  # An Advice, or only one of its moves.
+Marked = tuple[Move | None, Move | None]  # The (better, made) moves to highlight, if any.
 
 
 class _Marks(NamedTuple):
-    """Which of one seat's pigs the last move, and the two moves of an Advice, are aimed at."""
+    """Indexes of one seat's pigs to highlight: the targets of the last, better and made moves."""
 
     last: int | None
     better: int | None

@@ -88,7 +88,7 @@ class Exercise:
     def verdict_context(
         self, *, made: RatedMove, best: RatedMove | None, right: bool
     ) -> dict[str, Any]:
-        """Context that marks the made and best moves on the table. `best=None` hides the best."""
+        """Template context that highlights the player's move and, if it was wrong, the best one."""
         best = None if right else best
         marked = (made.move, None) if right else (best.move if best else None, made.move)
         return {
@@ -105,7 +105,7 @@ class Exercise:
 
     @property
     def _with_next_marked(self) -> list[Player]:
-        """The players, with the next to play flagged, since one position shows no turn order."""
+        """The players, with the one who moves next flagged, so the solver knows the turn order."""
         players = list(self.players)
         if len(players) > 2:
             after = (self.seat + 1) % len(players)

@@ -1,4 +1,4 @@
-"""The choices that make a table: its size, its ruleset and its bots."""
+"""Form fields and forms for a new table's number of seats, ruleset and bot level."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ class RulesetField(forms.ChoiceField):
 
 
 class RulesetForm(forms.Form):
-    """A ruleset, which must have room for the form's `size`, if it has one."""
+    """Chooses a ruleset. If a subclass adds `size`, the ruleset must allow that many players."""
 
     ruleset = RulesetField()
 

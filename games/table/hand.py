@@ -1,4 +1,4 @@
-"""Renders the viewer's cards, each with all that the browser needs to know of the rules."""
+"""Renders the viewer's cards with their legal targets, so the browser needs no game rules."""
 
 from functools import lru_cache
 
@@ -22,7 +22,6 @@ def hand_html(view: View) -> SafeString:
 
 
 def actions_html(view: View) -> SafeString:
-    """Render the buttons for the player whose turn it is."""
     most = view.ruleset.most_to_exchange(view.hand)
     return part("actions", get_language(), waits=False, one_at_a_time=most < HAND_SIZE)
 
@@ -34,7 +33,7 @@ def _are_alike(view: View, plays: Plays) -> bool:
 
 
 def _warnings(view: View, plays: Plays) -> str:
-    """The targets that need confirming, each with the key of its question in table/words.html."""
+    """List the pigs where a play needs an "Are you sure?", as "seat-pig:key of the question"."""
     return " ".join(f"{_place(play)}:{why}" for play in plays if (why := _warning(view, play)))
 
 

@@ -29,7 +29,7 @@ def data_attributes(facts: Mapping[str, object]) -> SafeString:
 def whole_table(
     facts: SafeString, me: int | None, board: SafeString, dock: SafeString
 ) -> SafeString:
-    """Wrap the parts in the table's element. It changes at every move, so it is not a template."""
+    """Wrap the parts in the #table element. This runs at every move, so it avoids a template."""
     return SafeString(
         f'<div id="table" class="table" data-table {facts} data-me="{"" if me is None else me}">'
         f'<div class="seats">{board}</div>{dock}</div>'

@@ -221,7 +221,7 @@ _ABOUT_A_PLAYER = {
 
 
 def why(reason: Reason, names: Sequence[str], *, you: bool) -> SafeString:
-    """The reason as a sentence. `names` is by seat; `you` is whether the reader is the mover."""
+    """Explain a move in a sentence. `names` is indexed by seat. `you` means the reader moved."""
     sentence = _SENTENCES[reason.kind]
     if not you:
         sentence = _ABOUT_A_PLAYER.get(reason.kind, sentence)

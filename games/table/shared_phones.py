@@ -8,7 +8,7 @@ from games.models import Seat
 
 
 class SharedPhone(NamedTuple):
-    number: int  # Tells a table's shared phones apart, from 1. It is 0 if there is only one.
+    number: int  # Numbers a table's shared phones from 1, or is 0 if the table has only one.
 
 
 def shared_phones(seats: Sequence[Seat]) -> list[SharedPhone | None]:
@@ -21,7 +21,7 @@ def shared_phones(seats: Sequence[Seat]) -> list[SharedPhone | None]:
 
 
 def last_to_hold(snapshot: Snapshot, phone: list[Seat]) -> int:
-    """Return the phone's seat that moved last, which stays at the bottom until the next reveal."""
+    """Of the seats that share one phone, return the last to move. It is drawn at the bottom."""
     indexes = [seat.index for seat in phone]
     movers = (turn.seat for turn in reversed(snapshot.view(None).history))
     return next((index for index in movers if index in indexes), indexes[0])

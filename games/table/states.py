@@ -17,7 +17,7 @@ _COUNTERS = ("pk", "version", "chat_version", "presence_version")
 
 
 class Versions(NamedTuple):
-    """A match's three counters. Each has a group message, such as "chat.changed"."""
+    """Counters that rise when a match, its chat or the set of people at its table changes."""
 
     match: int
     chat: int
@@ -27,7 +27,7 @@ class Versions(NamedTuple):
         return ".".join(map(str, self))
 
     def newer_than(self, other: "Versions") -> list[tuple[str, int]]:
-        """The names and values of the counters that are higher here."""
+        """Return (name, value) for each counter that is higher in `self` than in `other`."""
         counters = zip(self._fields, self, other, strict=True)
         return [(name, ours) for name, ours, theirs in counters if ours > theirs]
 
@@ -53,7 +53,7 @@ def load_by_code(code: str) -> TableState:
 
 
 def load_many(match_ids: Collection[int]) -> dict[int, TableState]:
-    """A match that cannot be read is logged and left out."""
+    """Return each match's state by id. A match that cannot be read is logged and left out."""
     matches = list(Match.objects.filter(pk__in=match_ids))
     attendance, found = presence.attendance_at(match_ids), {}
     for match in matches:
@@ -65,7 +65,7 @@ def load_many(match_ids: Collection[int]) -> dict[int, TableState]:
 def versions(
     *, shown_by: str, changed_since: datetime, also: Collection[int]
 ) -> dict[int, Versions]:
-    """The versions of the changed matches that this worker has visitors at, and of `also`."""
+    """Return counters by id for `also`, and for changed matches open on worker `shown_by`."""
     visited = Exists(Presence.objects.filter(match=OuterRef("pk"), worker=shown_by))
     rows = list(
         Match.objects.filter(visited, changed_at__gte=changed_since).values_list(*_COUNTERS)

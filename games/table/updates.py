@@ -1,4 +1,4 @@
-"""Renders a table for one viewer, as HTML fragments that replace the elements with their ids."""
+"""Renders a table for one viewer, as HTML fragments. Each replaces the element with its id."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -33,7 +33,7 @@ def fragments(state: TableState, user: User | None, language: str) -> tuple[Safe
 
 
 def version_markers(user: User | None, chat_version: int = 0) -> SafeString:
-    """Each `data-stamp-*` is a version marker: when it changes, htmx fetches a part of the page."""
+    """Render `data-stamp-*` attributes. When one changes, htmx refetches a part of the page."""
     account = account_marker(user)
     return SafeString(
         f'<i id="stamps" data-stamp-account="{account}" data-stamp-chat="{chat_version}"></i>'
@@ -41,7 +41,7 @@ def version_markers(user: User | None, chat_version: int = 0) -> SafeString:
 
 
 def account_marker(user: User | None) -> str:
-    """Return "user@release.version". A page reloads if the user or release is not its own."""
+    """Return "user id@release.access_version". A page reloads if the user or release changes."""
     return f"{user.pk}@{release()}.{user.access_version}" if user else f"@{release()}"
 
 
@@ -119,10 +119,10 @@ def _facts(snapshot: Snapshot) -> dict[str, object]:
 
 
 def table_markers(snapshot: Snapshot) -> dict[str, object]:
-    """Return the version markers that tell a page to fetch its panel or its deadline again."""
+    """Return values whose change makes a page refetch its controls (the panel) or its deadline."""
     match = snapshot.match
-    # Every write to the match can change the panel, except a move or a shift of the clock.
-    # A third timeout is a move and a departure in one write, so departures count too.
+    # Count the writes that can change the panel: all but moves and adjustments to the turn clock.
+    # A third timeout saves a move and removes the player in one write, so count leavers too.
     writes = match.version - match.move_count - match.clock_shifts
     others = f"{writes}.{sum(seat.has_left for seat in snapshot.seats)}"
     found: dict[str, object] = {"stamp-panel": f"{match.state}.{others}"}

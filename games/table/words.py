@@ -80,7 +80,7 @@ def card_list(cards: Cards) -> str:
 
 @lru_cache(maxsize=1024)
 def _card_list(cards: Cards, language: str) -> str:
-    """`language` is only a cache key."""
+    """Join the cards' names. `language` is unused, but keeps each language's cache apart."""
     return gettext(", ").join(str(CARD_NAMES[card]) for card in cards)
 
 

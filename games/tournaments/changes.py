@@ -48,7 +48,7 @@ def set_status(entry: Entry, status: Entry.Status) -> None:
 
 
 def redraw_tournaments_of(*, user: User, **signal: Any) -> None:
-    """Handle `appearance_changed` after the commit: tournaments can't be locked after matches."""
+    """Refresh a user's tournaments after a new name or avatar, on commit to keep lock order."""
 
     @transaction.atomic
     def redraw() -> None:

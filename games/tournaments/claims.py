@@ -75,12 +75,13 @@ def _claimable(tournament: Tournament, entry_id: int, user: User) -> Entry:
 
 
 def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
-    """Give the guest's entry and seat to the claimant, who is recorded as the same person."""
+    """Give a guest's entry and seat to `user`: the same person, now in another browser."""
     guest = entry.user
     assert guest is not None
-    Match.objects.of_any(guest, user).lock()  # The claimant may be renamed in all their matches.
+    # Lock both users' matches, because `user` may take the guest's name in all of theirs.
+    Match.objects.of_any(guest, user).lock()
     match = entering.match_being_played(tournament, guest)
-    tournament.entries.filter(user=user).delete()  # Drop any entry the claimant made by mistake.
+    tournament.entries.filter(user=user).delete()  # `user` may have joined afresh before claiming.
     entry.claims.all().delete()
     entry.user = user
     entry.save(update_fields=["user"])
@@ -94,6 +95,6 @@ def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
         if change.match.is_playing and seat.departure != Seat.Departure.SENT_OFF:
             leaving.come_back(match_id=match.pk, user=user)
     successions.record(earlier=guest, later=user, same_person=True)
-    # Copy only blocks of this tournament's players, so an impostor cannot learn the guest's others.
+    # `user` could be an impostor, so copy only the guest's blocks of players in this tournament.
     for block in guest.blocks.filter(blocked__entries__tournament=tournament).exclude(blocked=user):
         Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)

@@ -55,7 +55,7 @@ def take_step(tournament_id: int) -> bool:
             try:
                 with transaction.atomic():
                     _act(tournament, now)
-            except Refused:  # Too few players, or new matches are paused.
+            except Refused:  # The round cannot start: too few players, or matches are paused.
                 _wait_or_give_up(tournament, now)
         else:
             raise _NotDue
@@ -72,7 +72,7 @@ def _act(tournament: Tournament, now: datetime) -> None:
         case Stage.DEALING:
             rounds.deal_next_table(tournament)
         case Stage.ARRIVING if tournament.due_at and now - tournament.due_at > LATE:
-            # After an outage, let players reconnect.
+            # The server was down or overloaded, so let players reconnect before bots replace them.
             tournament.due_at = now + rounds.ROLL_CALL_AFTER
         case Stage.ARRIVING:
             rounds.call_the_roll(tournament)

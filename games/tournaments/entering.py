@@ -21,7 +21,7 @@ JOINS = RateLimit("tournament-joins", 60, 3600)
 
 
 class NotWelcome(NotAllowed):
-    """Blocked and removed users get the same error, so that it does not reveal a block."""
+    """One error for "removed" and "blocked by the organiser", so that a block stays secret."""
 
     reason = _("You cannot join this tournament.")
 

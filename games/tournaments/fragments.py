@@ -84,7 +84,7 @@ def _shared(overview: Overview, language: str) -> tuple[SafeString, ...]:
 
 
 def _rounds_shown(overview: Overview) -> list[RoundShown]:
-    """List the latest round, or all once finished. Long lists drop finished tables first."""
+    """List the latest round's tables (every round's at the end), cutting finished ones first."""
     tournament, shown = overview.tournament, []
     numbers = [n for n in overview.rounds if tournament.is_finished or n == tournament.round]
     for number in numbers:
@@ -96,7 +96,7 @@ def _rounds_shown(overview: Overview) -> list[RoundShown]:
 
 
 def _own_line(overview: Overview, user: User | None) -> SafeString:
-    """Render the viewer's standing, with their panel's version marker and their table's URL."""
+    """Render the viewer's rank, with data attributes to refresh their buttons and join a table."""
     panel, entry = Panel.of(overview, user), overview.entry_of(user)
     standing, words = overview.standing_of(entry) if entry else None, ""
     if standing and standing.rounds:

@@ -28,12 +28,12 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 
 
 class Tournament(models.Model):
-    """Rounds of matches among the same players. Modify a tournament through `changes.changing`."""
+    """Rounds of matches among the same players. Write to one only inside `changing()`, its lock."""
 
     class Stage(models.TextChoices):
         OPEN = "open", _("Not started")
         DEALING = "dealing", _("Dealing")  # Seats are assigned; matches are being created.
-        ARRIVING = "arriving", _("Taking seats")  # Lasts until bots replace absent players.
+        ARRIVING = "arriving", _("Taking seats")  # Waiting for players to connect.
         PLAYING = "playing", _("In progress")
         BREAK = "break", _("Between rounds")
         FINISHED = "finished", _("Finished")
@@ -200,8 +200,9 @@ class Placing(models.Model):
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="placings")
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="placings", db_index=False)
-    round = models.PositiveSmallIntegerField()  # Copies `table.round` for the unique constraint.
-    index = models.PositiveSmallIntegerField()  # The seat's index in the match.
+    # A copy of `table.round`, so that a unique constraint can allow one seat per entry and round.
+    round = models.PositiveSmallIntegerField()
+    index = models.PositiveSmallIntegerField()
 
     place = models.PositiveSmallIntegerField(null=True)
     departure = models.CharField(max_length=10, blank=True)

@@ -1,4 +1,4 @@
-"""An organiser's actions. Each names the state it wants, so a repeated request is harmless."""
+"""An organiser's actions. None is a toggle or an increment, so a repeated request is harmless."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -79,7 +79,7 @@ def call_time(*, tournament_id: int, user: User, number: int | None = None) -> N
 
 
 def add_round(*, tournament_id: int, user: User, number: int | None = None) -> None:
-    """Add a round. Do nothing if `number` is not the resulting total, as from a stale page."""
+    """Add a round. `number` is the expected new total: a mismatch (stale page) does nothing."""
     with as_organiser(tournament_id, user, or_over=True) as tournament:
         if number not in (None, tournament.rounds_with_one_more):
             return

@@ -43,13 +43,12 @@ class Overview:
     entries: list[Entry]
     standings: list[Row]
     rounds: dict[int, list[TableLine]]  # The tables that have been dealt, by round.
-    gone: frozenset[int]  # Ids of the entries that will be marked as away when this round ends.
+    gone: frozenset[int]  # Ids of entries whose players missed their match, so will sit out.
     claims: list[Claim]
     spoken_code: str  # The code for joining, or empty if the tournament takes no more players.
 
     @property
     def tables(self) -> list[TableLine]:
-        """The tables of the latest round."""
         return self.rounds.get(self.tournament.round, [])
 
     @cached_property
@@ -89,7 +88,7 @@ class Overview:
 
 def overview_at(code: str) -> Overview:
     """Return the overview, in one query if it is cached. May raise Tournament.DoesNotExist."""
-    # Ending a match must not lock the tournament, so the cache key also counts finished tables.
+    # A match's end does not raise the tournament's `version`, so also key on finished tables.
     tournaments = Tournament.objects.annotate(over=Count("tables", filter=Q(tables__is_over=True)))
     version, over = tournaments.values_list("version", "over").get(code=code)
     return _load(code, f"{version}.{over}")
@@ -98,7 +97,7 @@ def overview_at(code: str) -> Overview:
 @lru_cache(maxsize=32)
 def _load(code: str, version: str) -> Overview:
     tournament = Tournament.objects.select_related("organiser").get(code=code)
-    # Read tables before entries, so that a concurrent join cannot leave a seat without its entry.
+    # Read tables before entries, so that every seat's entry is loaded even if someone joins now.
     dealt = tournament.tables.exclude(match=None).annotate(code=F("match__code"))
     tables = list(dealt.values_list("pk", "round", "number", "match", "code", "is_over"))
     by_table = results.finishes_by_table(Placing.objects.filter(table__tournament=tournament))

@@ -11,7 +11,7 @@ from games.tournaments.overview import Overview
 
 @dataclass(frozen=True)
 class Panel:
-    """The state of one viewer's panel. The page reloads the panel only when a field changes."""
+    """The data behind one viewer's status and buttons, which reload when a field changes."""
 
     status: str  # The viewer's `Entry.Status`, or empty if they have not joined.
     may_join: bool
@@ -19,9 +19,9 @@ class Panel:
     has_rounds_to_come: bool
     is_late: bool  # True if a round is under way and the viewer has no seat in it.
     table_code: str  # The code of the match that the viewer is playing, if any.
-    claim: str  # "waiting" or "refused" if the viewer has asked to take over a guest's entry.
+    claim: str  # "waiting" or "refused" if the viewer asked to resume as a guest who lost access.
     may_claim: bool
-    controls: tuple[object, ...]  # Every value that the organiser's controls depend on.
+    controls: tuple[object, ...]  # All that the organiser's buttons show, so a change reloads them.
 
     @classmethod
     def of(cls, overview: Overview, user: User | None) -> Self:

@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-# Points are summed as whole 60ths, which is faster than Fraction and exact for up to six winners.
+# A point is 60 parts, so up to six winners split it exactly, in integers (faster than Fraction).
 PARTS = 60
 
 
 class Finish(NamedTuple):
     """How one seat ended its match."""
 
-    place: int | None  # None if the match had no winner.
+    place: int | None  # The finishing position (1 is a win), or None if nobody won.
     has_left: bool
     muddy: int
     pigs: int
@@ -30,7 +30,7 @@ class Standing(NamedTuple):
 
 
 def table_points(finishes: Sequence[Finish]) -> list[Fraction]:
-    """Share one point per seat among the winners or, if none, the muddiest players who stayed."""
+    """Split a pot of one point per seat among the winners, or else the muddiest who stayed."""
     return [_as_points(parts) for parts in _table_parts(finishes)]
 
 
@@ -51,7 +51,7 @@ def _table_parts(finishes: Sequence[Finish]) -> list[int]:
 
 
 def standings(players: Iterable[int], tables: Sequence[Mapping[int, Finish]]) -> list[Standing]:
-    """Rank `players`, best first. Anyone else in `tables` counts only as an opponent."""
+    """Rank `players`, best first. Others in `tables` are unranked, but count in tie-breaks."""
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     ranked = list(players)
     for table in tables:
@@ -82,7 +82,7 @@ class _Tally:
 
     def add(self, finish: Finish, won: int) -> None:
         self.points += won
-        # A bot played on for a player who left.
+        # A player who left gets no credit for muddy pigs, because a bot finished their match.
         self.muddy += 0 if finish.has_left else finish.muddy
         self.pigs += finish.pigs
         self.rounds += 1

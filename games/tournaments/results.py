@@ -27,13 +27,12 @@ def enter_result(*, match: Match, seats: Sequence[Seat], pigs: Pigs, **signal: A
 
 
 def finished_tables(tournament: Tournament) -> list[dict[int, Finish]]:
-    """Return a mapping of entry id to result for each finished table."""
     over = Placing.objects.filter(table__tournament=tournament, table__is_over=True)
     return list(finishes_by_table(over).values())
 
 
 def finishes_by_table(placings: QuerySet[Placing]) -> dict[int, dict[int, Finish]]:
-    """Group results by table id, then entry id. Reads tuples, as there can be 1,800 placings."""
+    """Group results by table id, then entry id. Reads tuples for speed: there can be 1,800."""
     tables: dict[int, dict[int, Finish]] = defaultdict(dict)
     rows = placings.values_list("table", "entry", "place", "departure", "muddy", "pigs")
     for table_id, entry_id, place, departure, muddy, pigs in rows:

@@ -30,10 +30,10 @@ from khouki_site.common.refusals import Refused
 
 Stage = Tournament.Stage
 
-ROLL_CALL_AFTER = timedelta(seconds=12)  # Time for browsers to open their new table.
+ROLL_CALL_AFTER = timedelta(seconds=12)  # Players get this long before a bot takes their seat.
 LONGEST_PUBLIC_ROUND = timedelta(minutes=20)  # Public rounds have no organiser to end them.
 DEAL_PUT_OFF = timedelta(seconds=0.5)
-TABLES_A_STEP = 8  # The most matches changed per transaction, which blocks moves on SQLite.
+TABLES_A_STEP = 8  # Matches changed per transaction. Kept low, as SQLite blocks moves meanwhile.
 FEWEST_PUBLIC_TABLES = 2
 FILLING_BOTS = [
     (level, number)
@@ -47,7 +47,6 @@ class TooFewPlayers(Refused):
 
 
 def plan(tournament: Tournament) -> None:
-    """Store the next round's tables and seats."""
     SiteControls.current().ensure_matches_may_start()
     if tournament.is_public:
         _fill_with_bots(tournament)
@@ -110,7 +109,7 @@ def _departure_since_the_plan(entry: Entry, banned: set[int]) -> Seat.Departure 
         return Seat.Departure.SENT_OFF
     if entry.user and (entry.user.is_deleted or entry.user.pk in banned):
         return Seat.Departure.REMOVED
-    # An away entry is a player sitting out, or a guest whose account could not take the entry over.
+    # Since seats were assigned, the player may have chosen to sit out, or have been withdrawn.
     return Seat.Departure.NO_SHOW if entry.is_away else None
 
 
@@ -186,7 +185,7 @@ def _mark_absent_players_away(tournament: Tournament) -> None:
 
 
 def _matches_with_absentees(tournament: Tournament) -> list[int]:
-    """Find the matches with an absent player. A write to the others would reload their panels."""
+    """Return the ids of this round's running matches in which a player is not connected."""
     is_there = Presence.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
     seats = Seat.objects.filter(match__in=_matches_being_played(tournament), left_at=None)
     seats = seats.exclude(user=None)

@@ -41,7 +41,7 @@ def remind_or_start(tournament: Tournament, now: datetime) -> None:
 
 
 def repeat(tournament: Tournament) -> None:
-    """Create next week's tournament and move the `weekly` flag to it, so it alone repeats."""
+    """Create next week's copy of a weekly tournament. Only the copy keeps the `weekly` flag."""
     if tournament.weekly and tournament.starts_at:
         # Add the week in local time, so that daylight saving does not change the starting hour.
         starts_at = timezone.localtime(tournament.starts_at) + WEEK

@@ -19,7 +19,8 @@ from games.tournaments.overview import Overview, Row, TableLine
 T = TypeVar("T")
 
 TURNS_EVERY = 8  # Seconds for which each page of a long list is shown.
-NAMED_FACES, NAMED_IN_A_CROWD = 24, 16  # How many of the newest players are shown by name.
+# Before the start, the screen names up to 24 players. With more, it names only the newest 16.
+NAMED_FACES, NAMED_IN_A_CROWD = 24, 16
 LEADERS, OTHERS_BESIDE_TABLES, ROWS_IN_A_BREAK = 5, 4, 30
 STEPS, ON_A_STEP, RUNNERS_UP = 3, 4, 6
 
@@ -32,13 +33,13 @@ class Step(NamedTuple):
 
 class SmallSeat(NamedTuple):
     seat: Seat
-    pigs: list[str]  # One string of CSS classes for each pig.
+    pigs: list[str]
     is_on_turn: bool
     has_scored: bool
 
 
 def render(overview: Overview, language: str) -> tuple[str, SafeString]:
-    """Return the big screen's version marker and its HTML."""
+    """Return a value that changes when the projector page does, and that page's HTML."""
     tournament, turn = overview.tournament, int(time.time() / TURNS_EVERY)
     live: tuple[Snapshot, ...] = ()
     if tournament.is_in_a_round:
@@ -57,7 +58,7 @@ def podium(standings: Sequence[Row]) -> list[Step]:
 
 
 def _step(rank: int, rows: list[Row]) -> Step:
-    named = len(rows) if len(rows) <= ON_A_STEP else ON_A_STEP - 1  # "N more" takes one line.
+    named = len(rows) if len(rows) <= ON_A_STEP else ON_A_STEP - 1
     return Step(rank, rows[:named], len(rows) - named)
 
 

@@ -7,7 +7,7 @@ from random import Random
 
 from games.rules import SEAT_COUNTS
 
-BLOCK = 1000  # The cost of seating a blocked pair together. It outweighs all repeat meetings.
+BLOCK = 1000  # The penalty for seating two users together when one has blocked the other.
 
 
 def table_sizes(players: int, size: int, allowed: Collection[int] = SEAT_COUNTS) -> list[int]:
@@ -36,8 +36,8 @@ def seat_round(
 ) -> list[list[int]]:
     """Return the round's tables, leaders first. `ranks` maps each player to their current rank.
 
-    Players fill the tables by rank, with ties in random order. A player who would meet an earlier
-    opponent, or someone in `apart`, then swaps with the nearest player who lowers that cost.
+    Players fill the tables by rank, with ties in random order. Meeting an earlier opponent, or
+    someone in `apart`, has a penalty (cost), which swaps with players of similar rank then reduce.
     """
     by_rank = iter(sorted(random.sample(sorted(ranks), len(ranks)), key=ranks.__getitem__))
     tables = [list(islice(by_rank, seats)) for seats in table_sizes(len(ranks), size, allowed)]
@@ -66,7 +66,7 @@ def _costs_of_meeting(
 
 
 def _swap_away(at: int, tables: Sequence[list[int]], costs: Costs) -> bool:
-    """Make one swap that lowers the cost of table `at`, and return whether there was one."""
+    """Swap a player out of table `at` to avoid a repeat or blocked pairing. Return True if so."""
 
     def cost(player: int, table: list[int], without: int) -> int:
         return sum(costs[player][other] for other in table if other != without)

@@ -11,7 +11,7 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
 DIGITS = 8
-# The per-browser limit is low, so one child cannot use up the limit of a classroom's IP address.
+# Limits on wrong codes. A browser's is low, so one child cannot use up a classroom's IP limit.
 WRONG_IN_A_BROWSER = RateLimit("codes-browser", 10, 120)
 WRONG_AT_AN_ADDRESS = (RateLimit("codes", 150, 600), RateLimit("codes-day", 600, 86400))
 

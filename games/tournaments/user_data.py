@@ -54,7 +54,7 @@ class TournamentData(UserData):
                     rounds.finish(tournament)
 
     def carry_over(self, guest: User, user: User) -> None:
-        """Move the guest's entries to the account, and withdraw any that it cannot take over."""
+        """On sign-in, move a guest's entries to their account, withdrawing any that cannot move."""
         Claim.objects.filter(user=guest).delete()
         avoided = blocks.avoided_by(user)
         for pk in sorted(guest.entries.values_list("tournament", flat=True)):
@@ -83,7 +83,7 @@ class TournamentData(UserData):
 
 
 def _gives_way(own: Entry, guests: Entry) -> bool:
-    """Whether the guest's entry replaces the account's, because only the guest's has played."""
+    """Whether to drop the account's entry for the guest's: true if only the guest has played."""
     if own.is_removed or guests.is_removed:
         return False
     return guests.placings.exists() and not own.placings.exists()

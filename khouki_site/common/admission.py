@@ -89,6 +89,6 @@ async def unless_client_leaves(work: Awaitable[T], receive: Callable[[], Awaitab
     try:
         return await working
     finally:
-        # Raise even if the work finished, because the disconnect message is delivered only once.
+        # If the client left, raise even if the work finished: no later receive() would report it.
         if not leaving.cancel():
             raise ClientGone from None

@@ -75,7 +75,7 @@ class RedisRelayChannelLayer(LocalChannelLayer):
     """
 
     def __init__(self, **redis_config: Any) -> None:
-        from channels_redis.pubsub import RedisPubSubChannelLayer  # An optional dependency.
+        from channels_redis.pubsub import RedisPubSubChannelLayer
 
         super().__init__()
         self._redis = RedisPubSubChannelLayer(**redis_config)
@@ -107,7 +107,7 @@ class RedisRelayChannelLayer(LocalChannelLayer):
             self._listener = asyncio.create_task(self._listen())
 
     async def _listen(self) -> None:
-        """Subscribe this process, as one Redis channel, to every group that has a member here."""
+        """Receive other processes' messages from Redis, for groups with a member in this one."""
         while True:
             self._changed_groups = set(self._groups)
             try:

@@ -22,7 +22,7 @@ def show_date(when: date) -> str:
 
 
 def show_weekday(day: date) -> str:
-    """Return the weekday's name. Django's Persian for Tuesday lacks a zero-width non-joiner."""
+    """Return the weekday's name. Persian bypasses Django, which misspells Tuesday."""
     if get_language() != "fa":
         return formats.date_format(day, "l")
     return str(JalaliDate(day, locale="fa").strftime("%A"))

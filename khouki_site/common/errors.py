@@ -59,7 +59,8 @@ def not_found(request: HtmxRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HtmxRequest) -> HttpResponse:
-    if outage_behind(sys.exception()):  # process_exception() misses outages raised in middleware.
+    # A database outage inside middleware skips process_exception(), so it is handled here.
+    if outage_behind(sys.exception()):
         return refused(request, TryAgain())
     return error_response(request, _("Something broke on our side. Please try again."), 500)
 

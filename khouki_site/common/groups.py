@@ -16,7 +16,7 @@ from khouki_site.common.channel_layers import THIS_PROCESS_ONLY, Message
 LOBBY = "lobby"
 
 _server_loop: asyncio.AbstractEventLoop | None = None
-_sending: set[asyncio.Task[None]] = set()  # The event loop keeps only weak references to tasks.
+_sending: set[asyncio.Task[None]] = set()  # Stops running tasks being garbage-collected.
 
 
 def of_match(match_id: int) -> str:

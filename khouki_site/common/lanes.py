@@ -26,7 +26,7 @@ T = TypeVar("T")
 ON_SQLITE = "sqlite" in settings.DATABASES["default"]["ENGINE"]
 QUEUE_LENGTH = 1000  # The most jobs that may wait at each priority of each lane.
 LONG_WAIT = 1  # A job that takes more seconds than this, queueing included, counts as delayed.
-BEHIND_AFTER = 0.05  # A lane is behind once a job has been in its executor for this many seconds.
+BEHIND_AFTER = 0.05  # A lane counts as overloaded once a submitted job is this many seconds old.
 
 
 class Priority(IntEnum):
@@ -59,7 +59,7 @@ class Lane:
     ) -> None:
         """A job starts only while fewer than `slots[priority]` jobs are running in the lane.
 
-        While the lane given as `yields_to` is behind, this lane runs only one job at a time.
+        While the lane `yields_to` is overloaded (`is_behind`), this lane runs one job at a time.
         """
         self.name, self.threads, self.max_wait = name, threads, max_wait
         self._slots = dict.fromkeys(Priority, threads) | dict(slots or {})
@@ -96,7 +96,7 @@ class Lane:
                 self._delayed.add(path)
 
     def delayed_paths(self) -> set[str]:
-        """Return the URL paths whose jobs were refused or slow since the last call, or are slow."""
+        """Return URL paths whose jobs are slow now, or were slow or refused since the last call."""
         paths, self._delayed = self._delayed, set()
         cutoff = time.monotonic() - LONG_WAIT
         jobs = chain(self._running, *self._queues.values())
@@ -109,7 +109,7 @@ class Lane:
         return oldest is not None and time.monotonic() - oldest > BEHIND_AFTER
 
     def _start_jobs(self) -> None:
-        # The event loop starts each job. Threads pulling their own jobs would starve it of the GIL.
+        # Jobs start from the event loop: threads that fetched their own would hog the GIL.
         yielding = self._yields_to is not None and self._yields_to.is_behind
         for priority, queue in self._queues.items():
             while queue:
@@ -168,7 +168,7 @@ MOVES = Lane("moves", threads=1 if ON_SQLITE else 3, max_wait=3, slots={Priority
 # Opening a socket takes a few short queries. A second thread would only compete for the GIL.
 SOCKETS = Lane("sockets", threads=1, max_wait=6, slots=dict.fromkeys(Priority, 8), yields_to=MOVES)
 UPDATES = Lane("updates", threads=2, max_wait=10)
-# Browsers abandon a WebSocket handshake or a poll after 8 seconds, so `max_wait` is shorter.
+# `max_wait` is under 8 seconds, after which our pages abandon a WebSocket handshake or a poll.
 REQUESTS = Lane(
     "requests",
     threads=4,

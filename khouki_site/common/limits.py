@@ -26,7 +26,7 @@ class RateLimit:
             wait = ends - time.time() if ends else self.seconds
             if wait < 2 * self.seconds:
                 raise TooFast(wait)
-            self.forget(who)  # The window is stale, because the server's clock was set back.
+            self.forget(who)  # So long a wait means the server's clock went back: start afresh.
 
     def increment(self, who: object, uses: int = 1) -> int:
         """Add `uses` to the counter for `who` and return the total, without enforcing the limit."""

@@ -29,7 +29,7 @@ RESULT_FILES = {
 }
 
 
-@leads_to_a_table  # Players reach their tables through this page, so it gets a table's priority.
+@leads_to_a_table  # High priority under load, as players reach their matches through this page.
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
     return players_page(request, code)
@@ -71,7 +71,6 @@ def poll(request: HttpRequest, code: str, is_screen: bool) -> HttpResponse:
 
 @require_safe
 def players(request: HttpRequest, code: str) -> HttpResponse:
-    """Show the page on which the organiser renames and removes players."""
     overview = _overview(code)
     if overview.tournament.is_finished or not overview.is_organised_by(visitor(request)):
         return redirect(overview.tournament)
@@ -112,7 +111,7 @@ def _panel_context(overview: Overview, user: User | None) -> dict[str, Any]:
 
 
 def _ban_of(user: User) -> str:
-    """Return the user's ban message, if any. A banned player keeps their entry but gets no seat."""
+    """Return the message that tells a banned user why they get no seat, or "" if not banned."""
     try:
         ensure_may_play(user)
     except Sanctioned as ban:
