@@ -50,7 +50,6 @@ def text(name: str, default: str = "") -> str:
 
 
 def number(name: str, default: Number, *, least: int, most: int) -> Number:
-    """Read a number from an environment variable. It must be an integer if `default` is one."""
     is_whole = isinstance(default, int)
     field = (forms.IntegerField if is_whole else forms.FloatField)(min_value=least, max_value=most)
     with suppress(ValidationError):
@@ -156,12 +155,12 @@ def data_dir() -> Path:
 def _make_private(path: Path) -> None:
     with suppress(OSError):  # The file may be missing, or belong to another user.
         mode = path.stat().st_mode
-        if mode & 0o077 and not mode & stat.S_ISVTX:  # A sticky folder, such as /tmp, is shared.
+        # Leave a folder with the sticky bit, such as /tmp, alone: other users need it.
+        if mode & 0o077 and not mode & stat.S_ISVTX:
             path.chmod(stat.S_IMODE(mode) & ~0o077)
 
 
 def secret_key(path: Path) -> str:
-    """Read the secret key from this file, creating the file on first start."""
     try:
         if not path.exists():
             # os.link() is atomic and never overwrites, so concurrent first starts get one key.

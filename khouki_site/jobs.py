@@ -48,7 +48,6 @@ def start() -> None:
     if _loops:
         return
     groups.send_on_running_loop()
-    # Each job, with the seconds to pause between its runs.
     jobs: list[tuple[Callable[[], Awaitable[None]], float]] = [
         (Timekeeper(TABLE_PATHS).keep_time, 0),
         (send_heartbeats, 1),
@@ -76,7 +75,7 @@ async def _repeat(job: Callable[[], Awaitable[None]], pause: float) -> None:
     while True:
         try:
             await job()
-        except Busy:  # The lane has already recorded this refusal in the metrics.
+        except Busy:  # The lane is full. It counts that in the metrics, so there is nothing to log.
             await asyncio.sleep(1)
         except DATABASE_AWAY:
             counters.JOB_FAILURES.inc()
@@ -103,7 +102,8 @@ async def _clear_old_rows() -> None:
 
 
 async def _count_days() -> None:
-    if await lanes.BACKGROUND.run(clock_jumps.was_set_back):  # Counting would delete later days.
+    # Pause the daily statistics if the clock went back: they would delete days dated after today.
+    if await lanes.BACKGROUND.run(clock_jumps.was_set_back):
         return
     while await lanes.BACKGROUND.run(counting.count_next_day):
         await asyncio.sleep(1)
@@ -132,6 +132,6 @@ async def _measure_lag() -> None:
 
 
 def _drop_dead_connections() -> None:
-    """Remove broken connections from the pool, or each would fail a request after a restart."""
+    """Drop pooled connections broken by a database restart, or each would fail one request."""
     if pool := getattr(connection, "pool", None):
         pool.check()

@@ -11,5 +11,5 @@ websocket_urlpatterns = [
     path("ws/m/<slug:code>/", MatchConsumer.as_asgi()),
     path("ws/t/<slug:code>/", TournamentConsumer.as_asgi(), {"is_screen": False}),
     path("ws/t/<slug:code>/screen/", TournamentConsumer.as_asgi(), {"is_screen": True}),
-    re_path("", WebsocketDenier.as_asgi()),  # URLRouter would log an error for an unknown path.
+    re_path("", WebsocketDenier.as_asgi()),  # Refuse other paths without logging an error.
 ]

@@ -14,7 +14,6 @@ from accounts import preferences
 from games.play.guide import GUIDE_CARDS
 from khouki_site.common.admission import polled
 
-# The service worker imports these scripts, each of which registers its own event listeners.
 SCRIPTS = ["js/worker/offline.js", "js/worker/notifications.js"]
 # Files that the offline page loads through CSS or JS, which a scan of its HTML would not find.
 INDIRECT_FILES = [

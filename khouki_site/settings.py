@@ -35,7 +35,7 @@ ALLOWED_HOSTS = (
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 PROXIES = env.number("KHOUKI_PROXIES", int(_https), least=0, most=5)
 STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP", _https)
-OTP_TOTP_ISSUER = "Khouki"  # The site's name in authenticator apps.
+OTP_TOTP_ISSUER = "Khouki"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
 # auth.E003 misses the partial unique index that makes usernames unique. See `User.Meta`.
 SILENCED_SYSTEM_CHECKS = ["auth.E003"]
@@ -43,7 +43,8 @@ if _https:
     env.ensure(not DEBUG, "KHOUKI_DEBUG must be off on a public site: its pages show hidden cards.")
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(PUBLIC_URL).netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Monitors bypass the HTTPS proxy.
+    # Monitoring tools fetch these two paths over plain HTTP, without going through the proxy.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     # HSTS subdomains and preload stay off: they affect the operator's other sites, irreversibly.
     SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
@@ -101,7 +102,7 @@ ROOT_URLCONF = "khouki_site.urls"
 ASGI_APPLICATION = "khouki_site.asgi.application"
 CSRF_FAILURE_VIEW = "khouki_site.common.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 40  # Each part of a multipart form can take 2 ms to parse.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 40  # Low, because each multipart field can take 2 ms to parse.
 DATA_UPLOAD_MAX_NUMBER_FILES = 1  # Only for a view marked `takes_upload`; others refuse any file.
 
 TEMPLATES = [
@@ -138,7 +139,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 POOL_SIZE = 16  # At least one connection for each thread of common/lanes.py.
 SQLITE_WAL_BYTES = 4 * 1024 * 1024
 if "sqlite" in DATABASES["default"]["ENGINE"]:
-    DATABASES["default"]["CONN_MAX_AGE"] = None  # Threads are few and long-lived.
+    DATABASES["default"]["CONN_MAX_AGE"] = None  # Keep connections: the threads are few and reused.
     DATABASES["default"]["OPTIONS"] = {
         # With synchronous=FULL, a move that players have seen survives a power cut.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
@@ -157,7 +158,8 @@ else:
         "tcp_user_timeout": 15_000,
         **DATABASES["default"].get("OPTIONS", {}),
         "application_name": f"khouki {os.getpid()}",  # Lets `restore` detect a running server.
-        # A short reconnect_timeout ends the pool's growing backoff, so the next query retries.
+        # After an outage the pool retries ever more slowly. A short reconnect_timeout makes it give
+        # up instead, so that the next query tries to connect at once.
         "pool": {"min_size": 2, "max_size": POOL_SIZE, "timeout": 3, "reconnect_timeout": 2},
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -187,7 +189,7 @@ if REDIS_URL:
     }
 
 AUTH_USER_MODEL = "accounts.User"
-# Each class handles one feature's data in exports, account deletion, guest sign-in and clean-up.
+# One class per feature. Each exports, deletes or expires a user's data, or moves it from a guest.
 USER_DATA = [
     "accounts.account_data.AccountData",
     "games.tournaments.user_data.TournamentData",

@@ -18,7 +18,7 @@ ZERO_COPY = "http.response.zerocopysend"
 
 
 class StaticFiles(StaticFilesConfig):
-    # Skip django-htmx's unused files. Comments in its extensions would be mistaken for JS imports.
+    # Skip django-htmx's unused files: collectstatic would take comments in them for JS imports.
     ignore_patterns = [".*", "*~", "ext", "htmax-*", "htmx-4*"]
 
 

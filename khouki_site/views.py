@@ -18,7 +18,7 @@ def _health_report(parts: dict[str, bool]) -> HttpResponse:
     well = all(parts.values())
     report = {part: "ok" if up else "down" for part, up in {"status": well, **parts}.items()}
     if not well and parts["database"] and parts["timekeeper"]:
-        report["status"] = "degraded"  # Only Redis is down: matches continue, a second slower.
+        report["status"] = "degraded"  # Only Redis is down: matches work, but updates lag.
     return JsonResponse(report, status=200 if well else 503, headers={"Cache-Control": "no-store"})
 
 

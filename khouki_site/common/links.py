@@ -20,11 +20,11 @@ from khouki_site.common.persian import fold, tidy
 from khouki_site.common.refusals import Invalid
 
 LONGEST_PATH, LONGEST_QUERY = 500, 2000  # Longer URLs cannot be ours, so they are not cleaned.
-SEARCH_BOXES = ("q", "player")  # These query parameters are free text, which their forms clean.
+SEARCH_BOXES = ("q", "player")  # Search text is left alone here: the search forms clean it.
 
 _CLEAN_QUERY = re.compile(r"[a-z0-9=&]*")
 _OPENING = re.compile(r"""[(\[{<«“‘"']""")
-# These patterns match a query value (a number or keyword) with trailing sentence text attached.
+# Match a query value with the rest of a sentence stuck to it, such as the "2)," in "?page=2),".
 _VALUE_THEN_WORDS = (
     re.compile(r"(\d+)(?:[/_-]+|[.,;:!?)،؛؟»]\D*)"),
     re.compile(r"([a-z0-9]+)(?:\s|[^\x00-\x7f\d])\D*"),
@@ -70,7 +70,6 @@ def _redirect(path: str, query: str = "") -> HttpResponse:
 
 
 def _page_above(path: str) -> str:
-    """Return the nearest valid parent path, such as /m/<code>/ for /m/<code>/join/."""
     while path != "/":
         path = path.rstrip("/").rpartition("/")[0] + "/"
         if is_valid_path(path):
@@ -118,7 +117,6 @@ def _query_in(path: str) -> QueryDict:
 
 
 def _clean_query(request: HtmxRequest) -> str | None:
-    """The cleaned query string, or None if it is clean already."""
     query = request.META.get("QUERY_STRING", "")
     if len(query) > LONGEST_QUERY or _CLEAN_QUERY.fullmatch(query):
         return None
@@ -139,7 +137,8 @@ def _clean_parameter(key: str, value: str) -> tuple[str, str]:
         if found := form.fullmatch(unquote(value)):
             return key, found[1]
     trimmed = value.rstrip("".join(_non_alphanumerics(value, keep=_MAY_END_A_VALUE)))
-    # Free-text values keep their trailing spaces, and closing brackets or quotes that they opened.
+    # Leave the value untrimmed if it looks like typed text that would lose only spaces, or if it
+    # has an opening bracket or quote, whose closing one belongs to it.
     is_typed = not _KEYWORD.fullmatch(trimmed) and tidy(value) == tidy(trimmed)
     return key, value if not trimmed or is_typed or _OPENING.search(trimmed) else trimmed
 

@@ -45,7 +45,6 @@ def timed(get_response: Handler) -> Handler:
 
 
 def chosen_language(get_response: Handler) -> Handler:
-    """Middleware that activates the language and the time zone given in the request's cookies."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         language = language_of(request.COOKIES)
@@ -71,7 +70,7 @@ def utf8_only(get_response: Handler) -> Handler:
 def protective_headers(get_response: Handler) -> Handler:
     def middleware(request: HtmxRequest) -> HttpResponse:
         response = get_response(request)
-        # Safari 15 does not count same-origin WebSockets as 'self'. Error responses skip this,
+        # Safari 15's CSP 'self' excludes WebSockets, so name their origin. Not on error responses,
         # because get_host() raises on a bad Host header.
         sockets = ""
         if response.status_code < 400:
@@ -116,7 +115,7 @@ class RefusalMiddleware:
         self, request: HtmxRequest, view: object, args: object, kwargs: Mapping[str, object]
     ) -> HttpResponse | None:
         if any(isinstance(value, int) and value > LARGEST_ID for value in kwargs.values()):
-            raise Http404  # <int:…> has no bound, and SQLite's driver raises OverflowError.
+            raise Http404  # An id this large would make SQLite's driver raise OverflowError.
         if request.method == "POST" and request.FILES and not largest_upload(view):
             return errors.refused(request, Invalid())
         return None

@@ -13,7 +13,7 @@ def is_outage(error: BaseException) -> bool:
 
 
 def outage_behind(error: BaseException | None) -> BaseException | None:
-    """Return the database outage in the exception's chain, if any. Session code may wrap one."""
+    """Return the database outage among the exception and its causes, or None if there is none."""
     while error is not None and not is_outage(error):
         error = error.__cause__ or error.__context__
     return error

@@ -38,7 +38,7 @@ def local_digits(value: object) -> str:
 
 
 def tidy(text: str) -> str:
-    """Normalise to one line of standard letters, without invisible characters. `fold` uses this."""
+    """Return the text as one line, with standard Persian letters and no invisible characters."""
     text = _SPACES.sub(" ", unicodedata.normalize("NFKC", text)).translate(_PERSIAN_LETTERS)
     text = _HALF_SPACES.sub(HALF_SPACE, "".join(filter(_is_shown, text)))
     words = [word.strip(HALF_SPACE + JOINER) for word in text.split(" ")]
@@ -59,7 +59,7 @@ def fold_words(text: str) -> list[str]:
 
 
 def fold(text: str) -> str:
-    """Return a key shared by all spellings of a text. Keys are stored, so keep this stable."""
+    """Return one key for all spellings of a text. Changing this invalidates the stored keys."""
     return "".join(fold_words(text))
 
 
@@ -68,7 +68,7 @@ def in_persian_letters(text: str) -> str:
 
 
 def fold_loosely(text: str) -> str:
-    """Return a search key. It merges more spellings than `fold`, the key for name uniqueness."""
+    """Like `fold`, but treat even more spellings as equal. For searching, not name uniqueness."""
     key = fold(text)
     for full, short in _SHORT_SPELLINGS.items():
         key = key.replace(full, short)
@@ -76,7 +76,7 @@ def fold_loosely(text: str) -> str:
 
 
 def folded_loosely(key_field: str, sought: str) -> F | Replace:
-    """Apply `fold_loosely` in SQL to a column of `fold` keys, for a search for `sought`."""
+    """Return SQL that normalises a column as `fold_loosely` would, to compare with `sought`."""
     key: F | Replace = F(key_field)
     wanted = fold_loosely(sought)
     for full, short in _SHORT_SPELLINGS.items():

@@ -25,8 +25,9 @@ from khouki_site.common.shared_cache import cached
 
 View = TypeVar("View", bound=Callable[..., Any])
 
-FORM_ID, CSRF_TOKEN = "form_id", "csrfmiddlewaretoken"  # js/page.js adds the form_id field.
-# Seconds to cache a response. Without a form id it is brief, because a repeat may be deliberate.
+# js/page.js adds a random form_id to forms, to tell a resent POST from a new one with equal fields.
+FORM_ID, CSRF_TOKEN = "form_id", "csrfmiddlewaretoken"
+# Seconds to keep a response for replay. Brief if the form has no id: a repeat may be deliberate.
 KEPT, KEPT_WITHOUT_ID = 600, 5
 LOCK_LASTS = 30  # The lock expires after this many seconds, in case its process dies.
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1, 1, 1.5, 0)  # Seconds between retries of a duplicate POST.
@@ -48,14 +49,14 @@ def repeatable(view: View) -> View:
 def replay_on_resubmit(response: HttpResponse) -> HttpResponse:
     """Mark a response to be cached for duplicate POSTs, because the view cannot produce it again.
 
-    Redirects and htmx successes are cached anyway. Other responses count as rejected forms.
+    Unmarked, only redirects and htmx successes are cached: the rest are taken to be form errors.
     """
     response.must_be_replayed = True  # type: ignore[attr-defined]
     return response
 
 
 def once_only(get_response: Handler) -> Handler:
-    """Deduplicate POSTs. List it before the session and CSRF middleware, to cache their cookies."""
+    """Deduplicate POSTs. Must precede session and CSRF middleware, to replay their cookies too."""
 
     def middleware(request: HtmxRequest) -> HttpResponse:
         if request.method != "POST" or _is_repeatable(request):
@@ -81,7 +82,7 @@ class Submission:
     def __init__(self, request: HtmxRequest) -> None:
         self.request, posted = request, request.POST
         self.browser = _browser(request.COOKIES)
-        # Django masks the CSRF token differently on each page load, so it can replace the form id.
+        # Identifies the page load. The CSRF token is the fallback, as it differs on every load.
         self.page = posted.get(FORM_ID) or posted.get(CSRF_TOKEN, "")
         fields = sorted(item for item in posted.lists() if item[0] not in (FORM_ID, CSRF_TOKEN))
         self.content = (request.get_full_path(), bool(request.htmx), fields)
@@ -89,9 +90,9 @@ class Submission:
 
     @property
     def is_from_a_form(self) -> bool:
-        """False for buttons and scripts, which send the CSRF token in a header.
+        """Whether to deduplicate this POST: true if its body has a form id or a CSRF token.
 
-        Password forms sent by a script are included, as their response may hold a recovery code.
+        Also true for password forms sent by script, whose response may hold a recovery code.
         """
         has_token = bool(self.page) or (
             "X-CSRFToken" in self.request.headers
@@ -123,7 +124,8 @@ class Submission:
         afterwards = _browser(self.request.COOKIES | new_cookies)
         self._store(response, afterwards, self.page, seconds)
         if afterwards != self.browser and must_replay:
-            # A POST with the old cookies means this response was lost, so replay it for any page.
+            # A browser that resends with its old cookies never got this response. Replay it even if
+            # the form was reloaded in between (page=None).
             self._store(response, self.browser, None, KEPT)
         elif afterwards != self.browser:
             self._store(response, self.browser, self.page, seconds)

@@ -22,7 +22,7 @@ _FORMS = [
     for form in (
         rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}",
         rf"^{_YEAR}(?P<month>\d\d)(?P<day>\d\d)$",
-        # Day-first order needs a Jalali year, because a Gregorian 01/02/2026 is ambiguous.
+        # Day/month/year only with a Jalali (Iranian) year: the Gregorian 01/02/2026 is ambiguous.
         rf"{_DAY}{_GAP}{_MONTH}{_GAP}(?P<year>1[34]\d\d)",
         rf"{_DAY}(?:{_GAP})?{_MONTH_NAME}(?:{_GAP})?{_YEAR}",
         rf"\b(?P<month>[a-z]+)\.? {_DAY},? {_YEAR}",
@@ -38,7 +38,7 @@ def parse_date(text: str) -> date:
     folded = _ORDINAL_ENDING.sub("", " ".join(fold_words(text))).replace("امرداد", "مرداد")
     if folded in ("امروز", "today"):
         return timezone.localdate(timezone=zones.of_reader())
-    with suppress(ValueError, OverflowError):  # The site's exported files use ISO times in UTC.
+    with suppress(ValueError, OverflowError):  # Accept an ISO time pasted from a data export.
         moment = datetime.fromisoformat(tidy(text).strip('",'))
         if moment.tzinfo and _FIRST_GREGORIAN_YEAR <= moment.year < 2200:
             return timezone.localdate(moment, zones.of_reader())
@@ -61,7 +61,6 @@ def _day(year: str, month: str, day: str) -> date:
 
 @cache
 def _months(gregorian: bool) -> dict[str, int]:
-    """Map normalised month names to month numbers, for the Gregorian or the Jalali calendar."""
     numbers: dict[str, int] = {}
     for month in range(1, 13):
         if gregorian:

@@ -14,7 +14,7 @@ _NEVER_SHOWN = re.compile("[\u2065\ufdd0-\ufdef\ufff0-\ufff8\ufffe\uffff\U000e00
 
 
 def longest_input(most: int) -> int:
-    """Return the raw input limit for a field of `most` characters. Cleaning may shorten text."""
+    """Return how long input may be before cleaning, if `most` characters are allowed after it."""
     return 3 * most
 
 

@@ -23,7 +23,6 @@ _known_zones = cache(available_timezones)
 
 @contextmanager
 def override(name: str) -> Iterator[None]:
-    """Display times in the named zone. An empty or unknown name selects the site's time zone."""
     token = _reported.set(name)
     try:
         yield

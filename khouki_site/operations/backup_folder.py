@@ -46,7 +46,6 @@ def folder() -> Path:
 
 
 def of_any_site() -> list[Backup]:
-    """Return all backups in the folder, newest first, skipping unreadable or misnamed files."""
     found = []
     for path in folder().glob("*.zip"):
         with suppress(OSError, *DAMAGED):
@@ -81,7 +80,7 @@ def rotate() -> None:
 
 
 def remove_drafts(parent: Path) -> None:
-    """Delete the temporary folders that a killed backup or restore has left here."""
+    """Delete the temporary folders left behind by a backup or restore that was killed."""
     for draft in parent.glob(f"{TEMP_PREFIX}*"):
         with suppress(FileNotFoundError):
             if time.time() - draft.stat().st_mtime > DRAFTS_KEPT.total_seconds():

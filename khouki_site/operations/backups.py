@@ -35,7 +35,6 @@ class BackupFailed(Exception):
 
 
 def latest() -> datetime | None:
-    """Return when this site's newest backup was made, ignoring any dated in the future."""
     own = backup_folder.of_this_site()
     return max((backup.made_at for backup in own if not backup.is_in_the_future), default=None)
 
@@ -54,7 +53,7 @@ def make_daily() -> None:
 
 
 def make(path: Path | None = None) -> Path:
-    """Back up the running site to `path`, or by default to the rotated backups folder."""
+    """Back up the running site to `path`, or by default to the automatic backups' folder."""
     try:
         _ensure_there_is_data()
         if path is None:
@@ -139,7 +138,7 @@ def _copy_sqlite(contents: Path) -> None:
     ):
         live.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
-        # Check the copy, so that a corrupt backup cannot rotate the good ones out.
+        # Check the copy, because each new backup causes older, good ones to be deleted.
         if (verdict := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
             raise BackupFailed(f"The database is damaged: {verdict}")
 
@@ -147,7 +146,8 @@ def _copy_sqlite(contents: Path) -> None:
 def _copy_postgresql(contents: Path) -> None:
     _ensure_room(contents, postgresql.size())
     transfer.export_to(contents / DATABASE)
-    if schema.is_from_a_newer_release(connection):  # The export omits a newer release's additions.
+    # The SQLite copy lacks tables and columns that this release does not know, so add CSV files.
+    if schema.is_from_a_newer_release(connection):
         postgresql.save_tables_as_csv(contents)
 
 

@@ -16,7 +16,7 @@ from games.live.connection import Close
 from khouki_site.common.admission import largest_body
 from khouki_site.common.refusals import Busy
 
-MOST_UNSENT = 1024 * 1024  # Unsent bytes allowed per WebSocket: a few hundred table updates.
+MOST_UNSENT = 1024 * 1024  # Bytes that may queue for a slow WebSocket client before it is cut off.
 MOST_UNREAD = 200  # The most incoming messages to queue while a WebSocket's consumer is busy.
 MOST_FRAMES, FRAME_SECONDS = 3000, 30  # WebSocket frame rate limit, including pings and fragments.
 HTTP_BUFFER = 64 * 1024  # Bytes buffered in either direction before backpressure applies.
@@ -54,7 +54,8 @@ class BoundedChannel(HTTPChannel):
 
     def allHeadersReceived(self) -> None:
         self._body_size = 0
-        self.requests[-1]._parsePOSTFormSubmission = False  # Django parses the form.
+        # Stop Twisted from parsing the form, since Django parses it anyway.
+        self.requests[-1]._parsePOSTFormSubmission = False
         is_too_large = self._is_too_large(self.length or 0)
         if is_too_large:
             self.length = 0  # Skip the body. The application rejects the request by its headers.
@@ -68,7 +69,8 @@ class BoundedChannel(HTTPChannel):
 
     def rawDataReceived(self, data: bytes) -> None:
         self._body_size += len(data)
-        # A chunked body has no Content-Length. Halving allows for chunk headers and pipelining.
+        # A chunked body has no Content-Length, so count the bytes received. Halve the count, as it
+        # includes chunk headers and perhaps the start of the next request.
         if self.length is None and self._is_too_large(self._body_size // 2):
             self._respondToBadRequestAndDisconnect()  # type: ignore[no-untyped-call]
         else:
@@ -141,12 +143,11 @@ class BoundedServer(Server):  # type: ignore[misc]
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         if message["type"].startswith("http."):
             await _wait_for_reader(protocol)
-        with suppress(Disconnected):  # Sending on a socket that is closing is not an error.
+        with suppress(Disconnected):
             await super().handle_reply(protocol, message)
 
 
 async def _wait_for_reader(request: Any) -> None:
-    """Apply backpressure: wait until the client has read most of the buffered response data."""
     give_up = time.monotonic() + READS_WITHIN
     while request.channel and _unsent(request.transport) > HTTP_BUFFER:
         if time.monotonic() > give_up:

@@ -12,7 +12,7 @@ from khouki_site.operations.replaced_data import ReplacedData, Unreadable
 
 
 def catch_up(*, has_replaced_data: bool, is_a_move: bool, old_site_stopped: bool) -> list[str]:
-    """Update the restored backup (the default database), and return the report's lines."""
+    """Apply later changes to the restored backup. Return report lines for the site's operator."""
     with transaction.atomic():
         replaced = _read() if has_replaced_data else None
         # End matches first, so that a reapplied ban or deletion does not count as a player's loss.
@@ -37,7 +37,8 @@ def catch_up(*, has_replaced_data: bool, is_a_move: bool, old_site_stopped: bool
 def _read() -> ReplacedData | None:
     with suppress(Unreadable):
         replaced = ReplacedData()
-        if replaced.is_of_this_site:  # Keep the site's id, so that its backups are still rotated.
+        # Keep the site's id (`created_at`). Old backups are deleted only if they carry this id.
+        if replaced.is_of_this_site:
             schema.set_created_at(connection, replaced.created_at)
         return replaced
     return None
@@ -45,7 +46,9 @@ def _read() -> ReplacedData | None:
 
 def _reapply(replaced: ReplacedData) -> list[str]:
     if replaced.was_served_since:
-        clocks.beat_pulse()  # Update the heartbeat, so a later restore sees this data as recent.
+        # Set the restored data's "last served" time to now. Otherwise a later restore would judge
+        # it older than a newer backup, and ignore the bans and deletions reapplied here.
+        clocks.beat_pulse()
     done, unreadable = [], []
     for name, step in reapplying.STEPS.items():
         try:

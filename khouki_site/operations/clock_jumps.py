@@ -1,4 +1,4 @@
-"""Stops a wrong system clock from expiring data: after a large jump, it is distrusted for a day."""
+"""Distrusts the system clock for a day after it jumps, so that no data is deleted too early."""
 
 from datetime import datetime, timedelta
 
@@ -15,7 +15,8 @@ def time_before_jump() -> datetime | None:
     now = timezone.now()
     if (pulse := Pulse.objects.first()) is None:
         return None
-    if abs(now - pulse.at) > LARGE_JUMP:  # The timekeeper has not recorded the jump yet.
+    # `pulse.at` is updated every second, so a large gap is a jump that is not yet recorded.
+    if abs(now - pulse.at) > LARGE_JUMP:
         return pulse.at
     return pulse.jumped_from if pulse.jumped_to and now - pulse.jumped_to < DOUBTED_FOR else None
 

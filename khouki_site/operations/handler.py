@@ -94,7 +94,7 @@ async def _read_request(scope: Any, receive: Any) -> tuple[ASGIRequest, bytes]:
     try:
         request = ASGIRequest(scope, BytesIO(body))
         declared = int(request.META.get("CONTENT_LENGTH", 0))
-    except Exception:  # Django parses headers here, outside all its error handling.
+    except Exception:  # A malformed header can make ASGIRequest() raise anything.
         raise Invalid from None
     if max(declared, len(body)) > largest:
         raise FileTooLarge(largest - usual) if largest > usual else Invalid

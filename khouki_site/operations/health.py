@@ -17,13 +17,12 @@ _redis_worked = True  # True at first, because `serve` checks Redis before start
 
 
 def parts() -> dict[str, bool]:
-    """Return whether the database, the timekeeper and Redis (if configured) are each working."""
     global _redis_worked
     if settings.REDIS_URL:  # Check Redis first, because the database check may hang.
         _redis_worked = shared_cache.works()
     working = parts_without_the_database()
     with suppress(DatabaseError):
-        # The timekeeper updates the Pulse row every second, so this also detects a full disk.
+        # The match clock job writes Pulse.at every second, unless it has died or the disk is full.
         now = timezone.now()
         fresh = Pulse.objects.filter(at__range=(now - PULSE_LOST_AFTER, now + CLOCK_SKEW))
         working |= {"database": True, "timekeeper": fresh.exists()}
@@ -31,6 +30,6 @@ def parts() -> dict[str, bool]:
 
 
 def parts_without_the_database() -> dict[str, bool]:
-    """Report the database as down and Redis as last seen. It does no I/O, so it cannot block."""
+    """Report the database as down, and Redis as at its last check. No I/O, so it cannot block."""
     redis = {"redis": _redis_worked} if settings.REDIS_URL else {}
     return {"database": False, "timekeeper": False, **redis}

@@ -13,7 +13,7 @@ _SECRETS = [
     # Redact query strings, which can hold an access code, a search or a whole `next` URL.
     (re.compile(r"\?[\w%]+=\S*"), "?[query]"),
     (re.compile(r"(://)[^/\s]*@"), r"\1[credentials]@"),
-    # PostgreSQL errors quote the failing row or statement, which may hold a seed or a session key.
+    # PostgreSQL errors quote the failing row or SQL, which may hold a shuffle seed or session key.
     (re.compile(r"^(DETAIL|CONTEXT|LINE \d+):.*", re.MULTILINE), r"\1: [withheld]"),
 ]
 

@@ -47,7 +47,7 @@ class Site(Collector):
 
 
 def _from_the_database() -> Iterator[Metric]:
-    latest = backups.latest()  # This needs the database, to identify this site's backups.
+    latest = backups.latest()
     yield GaugeMetricFamily(
         "khouki_backup_timestamp_seconds",
         "When the newest backup was made, or 0.",

@@ -79,7 +79,7 @@ def _rollback_steps(backup: Path) -> str:
 
 
 def _command(*arguments: str) -> str:
-    """Format a command line. A checkout needs manage.py, as `khouki` uses another data folder."""
+    """Format a command for the operator, using manage.py if this process was started that way."""
     in_checkout = Path(sys.argv[0]).name == "manage.py"
     python = sys.executable.removeprefix(f"{Path.cwd()}{os.sep}")
     return shlex.join([python, sys.argv[0], *arguments] if in_checkout else ["khouki", *arguments])

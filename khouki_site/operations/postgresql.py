@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MIGRATION_LOCK = int.from_bytes(b"khouki")
 TIMEOUTS_LOCK = MIGRATION_LOCK + 1
-# These timeouts stop a hung server from blocking the others or keeping rows locked.
+# With these timeouts, one hung Khouki process cannot keep rows locked and block the other ones.
 TIMEOUTS = {"lock_timeout": "10s", "idle_in_transaction_session_timeout": "60s"}
 _ROLE_DEFAULTS = """
     SELECT split_part(unnest(setconfig), '=', 1) FROM pg_db_role_setting
@@ -33,7 +33,6 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def own_transaction() -> Iterator["Connection[Any]"]:
-    """A transaction on a new connection, outside the pool."""
     import psycopg
 
     with (
@@ -53,7 +52,7 @@ def set_timeouts() -> None:
             for name in TIMEOUTS.keys() - {name for (name,) in own.execute(_ROLE_DEFAULTS)}:
                 setting = f"SET {name} = '{TIMEOUTS[name]}'"
                 own.execute(f"ALTER ROLE SESSION_USER IN DATABASE {database} {setting}")
-                # Role defaults apply only to new connections, and PgBouncer reuses this one.
+                # ALTER ROLE affects only new connections. Set this one too, as PgBouncer reuses it.
                 own.execute(setting)
     except DatabaseError as error:
         logger.warning("Cannot set the role's %s: %s", " and ".join(TIMEOUTS), error)
@@ -61,7 +60,7 @@ def set_timeouts() -> None:
 
 @contextmanager
 def migration_lock() -> Iterator[None]:
-    """Hold an advisory lock in an open transaction, which pins one PgBouncer server connection."""
+    """Hold an advisory lock. Its transaction stays open so that PgBouncer keeps the connection."""
     with own_transaction() as own:
         for name in TIMEOUTS:
             own.execute(f"SET LOCAL {name} = 0")

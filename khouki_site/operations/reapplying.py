@@ -29,10 +29,10 @@ ACTION_OF = {kind.value: action for action, kind in SANCTIONS.items()}
 
 
 def sanctions(replaced: ReplacedData) -> int:
-    """Impose the sanctions that were given after the backup, and end those that ended since."""
+    """Impose the sanctions (such as bans) given after the backup, and end those ended since."""
     fields = ["user_id", "created_at", "kind", "reason", "former_name"]
     fields += ["expires_at", "lifted_at", "read"]
-    # An older schema has no `reference` field, and its cookies hold the primary key instead.
+    # Cookies name a sanction by its random `reference`, or by its id in schemas without that field.
     reference = "reference" if replaced.has_field(Sanction, "reference") else "pk"
     query = Sanction.objects.order_by("pk").values(
         *fields, "pk", "original_id", "issued_by_id", in_cookies=F(reference)
@@ -109,7 +109,8 @@ def sign_outs(replaced: ReplacedData) -> int:
         if new["session_epoch"] > user.session_epoch:
             count += User.objects.filter(pk=user.pk).update(**new)
     remaining = set(replaced.rows(Session.objects.values_list("pk", flat=True)))
-    # Keep a missing session unless its user's access changed, as a guest cannot sign in again.
+    # A session in the backup but not in the replaced database is deleted only if its user has since
+    # had an access change, such as a sign-out. A guest without a session cannot sign in again.
     for session in [one for one in Session.objects.iterator() if one.pk not in remaining]:
         if int(session.get_decoded().get(SESSION_KEY, 0)) in replaced.changed_user_ids:
             count += session.delete()[0]
@@ -145,7 +146,7 @@ def ended_friendships(replaced: ReplacedData) -> int:
 
 
 def friend_settings(replaced: ReplacedData) -> int:
-    """Reapply friend privacy settings, including `link_version`, so revoked links stay revoked."""
+    """Reapply privacy settings, so that a friend invitation link revoked since stays revoked."""
     query = Privacy.objects.values("user_id", "requests_from", "shows_presence", "link_version")
     rows = _of_known_users(replaced, replaced.rows(query))
     changed = [row for row in rows if not Privacy.objects.filter(**row).exists()]
@@ -209,7 +210,6 @@ def sign_staff_out() -> None:
 
 
 def _changed(replaced: ReplacedData, *fields: str) -> Iterator[tuple[User, dict[str, Any]]]:
-    """Yield (user, new values) for each user whose `fields` differ in the replaced database."""
     query = User.objects.values_list("pk", *fields)
     differing = set(replaced.rows(query)) - set(query)
     for pk, *values in sorted(differing, key=lambda row: row[0]):
@@ -241,7 +241,7 @@ def _impose(sanction: Sanction) -> bool:
 
 
 def _end_like(own: Sanction, later: Sanction) -> bool:
-    """Lift the restored sanction `own` if its `later` copy has ended. Return whether it had."""
+    """Lift `own` (from the backup) and return True if `later`, its newer copy, has ended."""
     if has_ended := own.is_in_force and not later.is_in_force:
         sanctioning.lift(sanction=own)
         ending = {"lifted_at": later.lifted_at, "expires_at": later.expires_at}

@@ -27,7 +27,7 @@ class Unreadable(Exception):
 
 
 class ReplacedData:
-    """Reads the database being replaced (ALIAS). Create it before changing the restored one."""
+    """Reads the database that a restore replaces. Instantiate it before altering the backup."""
 
     def __init__(self) -> None:
         try:
@@ -67,5 +67,5 @@ class ReplacedData:
 
 
 def _is_later(moment: datetime | None, other: datetime | None) -> bool:
-    """Whether `moment` is after `other`. A future time comes from a wrong clock, so gives False."""
+    """Whether `moment` is after `other`. False if it is in the future, as its clock was wrong."""
     return moment is not None and moment <= timezone.now() and (other is None or moment > other)

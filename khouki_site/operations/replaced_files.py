@@ -1,4 +1,4 @@
-"""Keeps data replaced by a restore or a move to PostgreSQL as `replaced-…`, for BACKUP_DAYS."""
+"""Keeps the old database as `replaced-<time>` after a restore or a move to PostgreSQL."""
 
 import shutil
 from collections.abc import Iterator
@@ -71,7 +71,8 @@ def set_leftover_aside() -> Path | None:
     path = sqlite_file_of(connection) if connection.vendor == "postgresql" else None
     if path is None or sqlite_files.is_in_use(path) or not _adds_nothing(path):
         return None
-    with transfer.opened(path) as file:  # Adopt the file's site id, so its backups still rotate.
+    # Take over the file's site id. Old backups are deleted only if they carry this site's id.
+    with transfer.opened(path) as file:
         schema.set_created_at(connection, schema.created_at(file))
     return set_file_aside(path)
 
@@ -82,7 +83,7 @@ def describe(aside: Path) -> str:
 
 
 def remove_old() -> None:
-    """Delete replaced data older than BACKUP_DAYS, but only if the site has a later backup."""
+    """Delete `replaced-*` copies older than BACKUP_DAYS, if the site has been backed up since."""
     backup_folder.remove_drafts(Path(settings.DATA_DIR))
     if connection.vendor == "sqlite":
         backup_folder.remove_drafts(sqlite_files.database().parent)
@@ -92,7 +93,8 @@ def remove_old() -> None:
     for path, replaced_at in _replaced():
         with suppress(FileNotFoundError):  # Another worker may have removed the path already.
             if replaced_at > timezone.now() and not clock_jumps.time_before_jump():
-                path.rename(_new_name().with_suffix(path.suffix))  # Correct its future date.
+                # A wrong clock put a future date in the name. Use today's, so that it expires.
+                path.rename(_new_name().with_suffix(path.suffix))
             elif replaced_at < min(expired, backed_up):
                 _remove(path)
 
@@ -111,15 +113,16 @@ def _replaced() -> Iterator[tuple[Path, datetime]]:
 
 
 def _is_one_site(one: BaseDatabaseWrapper, other: BaseDatabaseWrapper) -> bool:
-    """Compare `created_at`, then users: release 1.1.0 reset it when moving to PostgreSQL."""
+    """Whether two databases are copies of one site: same creation time, or a user in common."""
     if schema.created_at(one) == schema.created_at(other):
         return True
+    # Release 1.1.0 reset the creation time when moving a site to PostgreSQL, so compare users too.
     users = User.objects.values_list("pk", "date_joined")
     return not set(users.using(one.alias)).isdisjoint(users.using(other.alias))
 
 
 def _adds_nothing(path: Path) -> bool:
-    """Whether the site has all of this file's accounts and finished matches."""
+    """Whether every account and finished match in this SQLite file is in the site's database."""
     accounts = User.objects.exclude(kind=User.Kind.GUEST).values_list("pk", "date_joined")
     matches = Match.objects.finished().values_list("pk", "code")
     with suppress(DatabaseError), transfer.opened(path) as file:

@@ -14,7 +14,8 @@ from games.models import Match
 from games.tournaments.models import Placing
 from khouki_site.operations.replaced_data import ReplacedData, Unreadable
 
-VERSION_GAP = 1_000_000  # Added to a match's version, to exceed any that an open page has seen.
+# Open pages ignore older states of a match, so this lifts its version above any they have seen.
+VERSION_GAP = 1_000_000
 
 
 def end_exposed(replaced: ReplacedData | None, *, old_site_stopped: bool) -> int:
@@ -26,18 +27,20 @@ def end_exposed(replaced: ReplacedData | None, *, old_site_stopped: bool) -> int
         Match.objects.filter(pk=match_id).update(version=F("version") + VERSION_GAP)
         with changing(match_id) as change:
             endings.end(change, Match.EndReason.RESTORED)
-        # Without this, a tournament would give the table's points to the muddiest pigs.
+        # Zero the pig counts, or a tournament would score the player with most muddy pigs a win.
         Placing.objects.filter(table__match=match_id).update(muddy=0, pigs=0)
     return len(exposed)
 
 
 def _verdicts(replaced: ReplacedData) -> dict[str, bool]:
-    """Map each live match's code to whether the replaced database has it at the same move.
+    """Map `Match.code` to True if the match is unchanged since the backup, and False if not.
 
     Matches that are missing or unreadable in the replaced database are left out.
     """
     positions = Match.objects.values_list("state", "seed_hash", "move_count")
-    if not replaced.was_served_since:  # Matches ended by an earlier restore were never shown.
+    # If no server has run since the backup, no player saw the seed of a match that an earlier
+    # restore ended. Such an ending is no sign that cards were revealed, so ignore it.
+    if not replaced.was_served_since:
         positions = positions.exclude(end_reason=Match.EndReason.RESTORED)
     verdicts = {}
     for code in Match.objects.playing().values_list("code", flat=True):

@@ -90,13 +90,14 @@ def _is_in_use() -> bool:
     if connection.vendor == "sqlite":
         connection.close()
         return sqlite_files.is_in_use(sqlite_files.database())
-    if postgresql.is_behind_a_pooler():  # Pooled connections stay open after a server stops.
+    # PgBouncer keeps connections open after Khouki stops, so they do not prove that it runs.
+    if postgresql.is_behind_a_pooler():
         return _pulse_beats()
     return postgresql.has_other_khouki_clients()
 
 
 def _pulse_beats() -> bool:
-    """Detect a running server by waiting until its heartbeat row changes or becomes stale."""
+    """Whether a server is running, judged by the timestamp that it writes every second."""
     if (last := schema.last_served_at(connection)) is None:
         return False
     lost_at = min(last, timezone.now()) + health.PULSE_LOST_AFTER
@@ -127,7 +128,7 @@ def _file_being_moved(draft: Path) -> Path | None:
 def _prepare(
     draft: Path, occupied: bool, moved_file: Path | None, *, old_site_stopped: bool
 ) -> list[str]:
-    """Migrate and update the unpacked backup, making it the default database so services use it."""
+    """Migrate and update the unpacked backup, which stands in as Django's default database."""
     with ExitStack() as databases:
         if moved_file:
             databases.enter_context(transfer.opened(moved_file, REPLACED))
@@ -143,7 +144,7 @@ def _prepare(
 
 
 def _put_in_place(draft: Path, key: str) -> None:
-    # Write the secret key to a draft first, so that a full disk fails before anything is replaced.
+    # Write the key to a temporary file first, so that a full disk is found before data is replaced.
     with tempfile.TemporaryDirectory(prefix=TEMP_PREFIX, dir=settings.DATA_DIR) as temp_dir:
         (key_draft := Path(temp_dir, SECRET_KEY)).write_text(key)
         os.sync()

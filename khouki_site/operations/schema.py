@@ -37,7 +37,6 @@ def set_created_at(database: BaseDatabaseWrapper, moment: datetime) -> None:
 
 
 def last_served_at(database: BaseDatabaseWrapper) -> datetime | None:
-    """When a server last ran on this database, if one ever did."""
     if Pulse._meta.db_table not in database.introspection.table_names():
         return None
     return Pulse.objects.using(database.alias).values_list("at", flat=True).first()

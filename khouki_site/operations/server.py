@@ -14,7 +14,7 @@ LIMITS = {
     # Pings detect clients that vanished without closing their connection.
     "ping_interval": 15,
     "ping_timeout": 6,
-    "websocket_handshake_timeout": 15,  # This exceeds the time a handshake can queue for a thread.
+    "websocket_handshake_timeout": 15,  # Longer than a handshake may wait for a lane's thread.
     "application_close_timeout": 20,
     "websocket_max_message_size": MAX_SOCKET_MESSAGE,
     "websocket_max_frame_size": MAX_SOCKET_MESSAGE,
@@ -22,8 +22,8 @@ LIMITS = {
 
 
 def run(listener: socket.socket) -> None:
-    """Serve on this socket until a signal ends the process."""
-    from khouki_site.asgi import application  # Importing it scans the collected static files.
+    # Imported late, because the import reads the static files, which must be collected first.
+    from khouki_site.asgi import application
 
     raise_file_limit()
     _tune_interpreter()
@@ -32,7 +32,6 @@ def run(listener: socket.socket) -> None:
 
 
 def daphne(**options: Any) -> Any:
-    """A Daphne server with the site's limits, which starts the background jobs once it is ready."""
     # Imported late, because importing Daphne installs Twisted's reactor.
     from khouki_site import jobs
     from khouki_site.operations.bounded_daphne import BoundedServer
@@ -47,12 +46,12 @@ def raise_file_limit() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
     if 0 <= soft < wanted:
-        with suppress(OSError, ValueError):  # macOS has a lower ceiling than it reports.
+        with suppress(OSError, ValueError):  # macOS may reject a value below its own hard limit.
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _tune_interpreter() -> None:
-    # Garbage collection pauses every match. Freezing lets it skip the objects loaded at startup.
+    # Garbage collection pauses the whole process. gc.freeze() makes it skip objects from startup.
     gc.collect()
     gc.freeze()
     gc.set_threshold(3000, 3, 20)  # Collect less often than by default, but in small steps.
@@ -61,7 +60,7 @@ def _tune_interpreter() -> None:
 
 
 def network_address() -> str:
-    """This machine's IP address on the local network."""
+    """Return this machine's IP address on the local network, or failing that its host name."""
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         try:
             # Connecting a datagram socket sends nothing: it only picks the route.

@@ -48,7 +48,7 @@ def serving_alone() -> Iterator[None]:
 def ensure_database_answers() -> None:
     """Check that PostgreSQL responds, and set its timeouts. Call this before any other query."""
     if connection.vendor == "postgresql":
-        try:  # Bypass the pool, which would time out and hide the reason.
+        try:  # Connect directly: the pool would report only a timeout, not why connecting failed.
             with postgresql.own_transaction() as own:
                 own.execute("SELECT 1")  # PgBouncer may connect even if PostgreSQL is down.
         except DatabaseError as error:

@@ -25,7 +25,6 @@ def opened(path: Path, alias: str = "file") -> AbstractContextManager[BaseDataba
 
 
 def site_opened_as(alias: str) -> AbstractContextManager[BaseDatabaseWrapper]:
-    """Open a second connection to the site's database under this alias, bypassing the pool."""
     options = connection.settings_dict["OPTIONS"].copy()
     options.pop("pool", None)
     return _connected(alias, {**connection.settings_dict, "OPTIONS": options})
@@ -41,7 +40,7 @@ def _connected(alias: str, config: dict[str, Any]) -> Iterator[BaseDatabaseWrapp
     finally:
         database.close()
         del connections[alias]
-        connections[DEFAULT_DB_ALIAS] = default  # Restore the default, in case `alias` replaced it.
+        connections[DEFAULT_DB_ALIAS] = default  # Needed if `alias` was "default".
 
 
 def export_to(path: Path) -> None:
@@ -78,7 +77,8 @@ def _copy_rows(
     tables = [model._meta.db_table for model in models]
     # Foreign keys are checked at the commit, so the order of the tables does not matter.
     with transaction.atomic(using=target.alias), target.cursor() as cursor:
-        for statement in target.ops.sql_flush(no_style(), tables):  # Migrations may insert rows.
+        # Empty the tables first, because migrations may have inserted rows.
+        for statement in target.ops.sql_flush(no_style(), tables):
             cursor.execute(statement)
         for model in models:
             _copy_table(model, source, target)

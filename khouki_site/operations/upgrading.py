@@ -16,7 +16,6 @@ UNFINISHED = "unfinished-upgrade"
 
 
 def upgrade(tell: Callable[[str], object]) -> Path:
-    """Back up the database, apply the migrations, and return the backup's path."""
     note = Path(settings.DATA_DIR, UNFINISHED)
     backup = _backup_of_an_earlier_try(note) or _back_up(note, tell)
     tell("Migrating the database. On a large site this can take minutes…")
@@ -30,7 +29,7 @@ def upgrade(tell: Callable[[str], object]) -> Path:
 
 
 def _backup_of_an_earlier_try(note: Path) -> Path | None:
-    """Reuse a failed upgrade's backup, as the data is half migrated, unless the site ran since."""
+    """Return the backup from before a failed migration, unless the site has run since then."""
     with suppress(FileNotFoundError):
         name, _, state = note.read_text().partition("\n")
         if state == _state() and (backup := backup_folder.folder() / name).is_file():

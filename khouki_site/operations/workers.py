@@ -24,7 +24,6 @@ logger = logging.getLogger(__name__)
 
 
 def supervise(listener: socket.socket, count: int) -> None:
-    """Keep `count` workers running until SIGTERM or Ctrl+C."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The metrics files are memory-mapped, so a full disk would crash a worker. Prefer RAM.
     memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None

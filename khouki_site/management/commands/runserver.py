@@ -31,11 +31,11 @@ class Command(runserver.Command):  # type: ignore[misc]
 
 
 def _watch_static_files(sender: autoreload.BaseReloader, **signal: Any) -> None:
-    if not settings.DEBUG:  # With DEBUG on, static files are served from source, with no restart.
+    if not settings.DEBUG:  # With DEBUG on, edited static files are served without a restart.
         for folder in settings.STATICFILES_DIRS:
             sender.watch_dir(Path(folder), "**/*")
 
 
 def _restart(file_path: Path, **signal: Any) -> None:
-    """Restart on any change. Django only resets its template cache, but we also cache HTML."""
+    """Restart even for a template edit, since the site caches rendered HTML in memory."""
     autoreload.trigger_reload(str(file_path))
