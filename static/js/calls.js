@@ -5,7 +5,8 @@ const strip = document.getElementById("strip");
 const calls = () => [...document.querySelectorAll("[data-call]")].map((call) => call.dataset.call);
 const heard = new Set(calls());
 
-// Listen on the status bar, not the document, so that this runs before taps.js measures the new buttons.
+// Pins the status bar while it has an urgent notification. This must happen before taps.js measures where the
+// buttons are, so the listener is on the bar, which gets the event before the document does.
 const keepInView = () => strip.parentElement.classList.toggle("calling", Boolean(strip.querySelector(".call")));
 strip.addEventListener("fragment:after", keepInView);
 keepInView();
@@ -17,7 +18,7 @@ document.addEventListener("fragment:after", () => {
   ring();
   // When a tournament round begins, send the player to it, unless they are playing at another table.
   const isPlaying = document.querySelector("#table[data-state=playing] [data-card]");
-  // A player who reached their tournament table just after the no-show check is retaking the seat, so stays too.
+  // Also stay if seated at a tournament table with no cards shown, as when a latecomer is reclaiming their seat.
   const isAtOwnTable =
     document.getElementById("to-tournament") && document.querySelector("#table[data-state=playing]:not([data-me=''])");
   if (!isPlaying && !isAtOwnTable) strip.querySelector("[data-goes-by-itself]")?.click();

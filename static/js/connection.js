@@ -6,13 +6,14 @@ import { apply, isPageOutdated, parse } from "./fragments.js";
 import { reloadUnlessLeaving } from "./page.js";
 import { followNotice } from "./status-bar.js";
 
-// Durations in milliseconds. The server sends a message at least every 6 s, or every 31 s to a `quiet` page.
+// In milliseconds. The server sends something at least every 6 s, or every 31 s to a page in low-traffic (quiet) mode.
 const LONGEST_SILENCE = 9000;
 const LONGEST_SILENCE_WHEN_QUIET = 45000;
 const REPLY_TIMEOUT = 4000;
 const REPLY_TIMEOUT_ON_WAKING = 1500;
 const OPEN_TIMEOUT = 8000;
-const ACKNOWLEDGE_EVERY = 100; // In messages. The server disconnects a page with 400 unacknowledged.
+// Acknowledge after this many messages. The server closes a socket that has 400 unacknowledged messages.
+const ACKNOWLEDGE_EVERY = 100;
 const POLL_EVERY = 1500;
 const POLL_EVERY_WHEN_QUIET = 4000;
 const SIGNED_OUT = 4001;
@@ -79,7 +80,7 @@ export class Connection extends EventTarget {
       return this.#drop();
     }
     this.#socket.onmessage = ({ data }) => this.#receive(data);
-    // After a sign-in elsewhere, the new cookie needs a moment to arrive.
+    // If the session ended, wait before reconnecting: another tab may be signing in and about to get a new cookie.
     this.#socket.onclose = ({ code }) => this.#drop(code === SIGNED_OUT ? 1500 : 0);
     this.#later("reply", OPEN_TIMEOUT, () => this.#drop());
   }
@@ -89,7 +90,8 @@ export class Connection extends EventTarget {
     const fragment = !status && parse(/^[+=]/.test(data) ? this.#decode(data) : data);
     if (fragment && isPageOutdated(fragment)) return this.#drop();
     this.#received += 1;
-    if (fragment || status.now) this.#cancel("reply"); // A heartbeat does not count as a reply.
+    // Stop the reply timeout on HTML or a ping's answer. A heartbeat does not prove that the server is receiving.
+    if (fragment || status.now) this.#cancel("reply");
     this.#later("silence", this.#isQuiet ? LONGEST_SILENCE_WHEN_QUIET : LONGEST_SILENCE, () => this.#drop());
     if (fragment) apply(fragment);
     else this.#syncClockAndNotice(status, this.#pingedAt);

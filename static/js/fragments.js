@@ -4,12 +4,12 @@ import { backoff, busyFor, noteRetryAfter } from "./backoff.js";
 import { toast } from "./toast.js";
 
 const PRESERVE_USER_INPUT = {
-  // Enabled only for form fields, because Idiomorph would also keep the old label of a focused card or button.
+  // Stops Idiomorph (DOM morphing) overwriting the focused element. Fields only: a button's label must still update.
   get ignoreActiveValue() {
     return Boolean(document.activeElement?.matches("input, textarea, select"));
   },
   callbacks: {
-    // A placeholder fetches its own content, which an update of its parent must not wipe.
+    // A [data-placeholder] element loads its own content, so do not reset it when its parent is updated.
     beforeNodeMorphed: (shown, fresh) => !(fresh.matches?.("[data-placeholder]") && shown.id === fresh.id),
     beforeAttributeUpdated: (name, node) =>
       !(name === "open" || (name === "value" && node.matches("input[type=text], textarea"))),
@@ -52,7 +52,7 @@ export function isPageOutdated(fragment) {
 }
 
 // During a deploy, servers may run different releases, so a reload may return the old page again.
-// To avoid a reload loop, read the release for which the previous page in this tab reloaded.
+// This is the release that last made this tab reload. Reloading only once per release avoids an endless loop.
 const reloadedFor = withStorage(() => sessionStorage.getItem("reloaded-for"));
 
 function hasReloadedFor(release) {

@@ -6,7 +6,7 @@ const REFRESH_EVERY = 30000;
 
 setTimeout(() => {
   const connection = new Connection(document.getElementById("listening"), { quiet: true });
-  // These pages work without a connection, so hide the offline warning.
+  // A page that uses its socket only for notifications still works without it, so hide the offline warning.
   connection.addEventListener("lost", () => (document.getElementById("offline").hidden = true));
 }, PASSING_THROUGH);
 

@@ -10,8 +10,8 @@ history.replaceState(null, "", document.querySelector("main[data-address]")?.dat
 addEventListener("pagehide", ({ persisted }) => (document.documentElement.hidden = persisted));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-// Track navigation: a sign-in form can trigger a reload before its response arrives, which would cancel the response.
-const LONGEST_NAVIGATION = 15000; // In milliseconds. Browsers fire no event when a navigation is cancelled.
+// Record when the user starts to leave the page, so that an automatic reload does not cancel a submitted form.
+const LONGEST_NAVIGATION = 15000; // Milliseconds until a navigation is assumed cancelled, as no event says so.
 let leftAt = -Infinity;
 const noteLeaving = ({ defaultPrevented }) => {
   if (!defaultPrevented) leftAt = performance.now();
@@ -42,7 +42,7 @@ addEventListener(
   true,
 );
 
-// Scroll an opened confirmation into view. Below the edge of the screen, the tap would seem to have done nothing.
+// Scroll an "Are you sure?" section into view when it opens, or it could open unnoticed below the screen's edge.
 addEventListener(
   "toggle",
   ({ target }) => target.matches("[data-asks][open]") && target.scrollIntoView({ block: "nearest" }),

@@ -47,7 +47,8 @@ async function turnOn() {
   const subscription = await inTime(pushManager.subscribe(options));
   const { endpoint, keys } = subscription.toJSON();
   if (await tellServer(box.dataset.on, { endpoint, ...keys })) return "on";
-  await subscription.unsubscribe(); // The server may have saved the subscription even though the request failed.
+  // Reporting the subscription failed, but the server may have saved it anyway. Cancel it, so that "off" is true.
+  await subscription.unsubscribe();
   return "off";
 }
 
@@ -62,7 +63,7 @@ async function isKnownToServer({ endpoint }) {
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === box.dataset.token;
 }
 
-/** A subscription that was made under an earlier secret key of the site gets no messages. */
+/** Whether the subscription was made with a server key that has since changed, and so can receive no messages. */
 function hasAnotherKey({ options }) {
   if (!options?.applicationServerKey) return false;
   const bytes = String.fromCharCode(...new Uint8Array(options.applicationServerKey));
@@ -71,7 +72,8 @@ function hasAnotherKey({ options }) {
 
 async function firstState() {
   if (!("serviceWorker" in navigator && "PushManager" in window && "Notification" in window)) {
-    return navigator.standalone === false ? "needs-home-screen" : "unsupported"; // Only iOS has `standalone`.
+    // Only iOS has `standalone`. There, push works only once the site has been added to the home screen.
+    return navigator.standalone === false ? "needs-home-screen" : "unsupported";
   }
   if (Notification.permission === "denied") return "denied";
   const subscription = await currentSubscription();

@@ -24,7 +24,7 @@ htmx.defineExtension("live", {
 
 document.addEventListener("DOMContentLoaded", () => document.body.removeAttribute("data-loading"));
 
-// htmx ignores a response if its element has since been removed. That response may still have signed in a new guest.
+// htmx ignores a response whose element has been removed. Check it anyway, and reload if it signed in a new guest.
 document.addEventListener("htmx:beforeSend", ({ detail: { xhr }, target }) => {
   xhr.addEventListener("load", () => {
     if (!target.isConnected && isPageOutdated(parse(xhr.responseText))) reloadUnlessLeaving();
@@ -46,7 +46,7 @@ addEventListener("submit", (event) => {
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
-  // htmx leaves `successful` unset when the response redirects to another page.
+  // Show an error for a failed request. Status 200 is checked because htmx leaves `successful` unset on a redirect.
   if (detail.successful || detail.xhr.status === 200 || target.matches("[data-follows], [data-quiet]")) return;
   const answer = detail.xhr.responseText;
   if (answer.startsWith('<p id="refusal">')) apply(answer);

@@ -18,14 +18,14 @@ export function followNotice(stamp) {
   }, Math.random() * NOTICE_JITTER);
 }
 
-// A page without a socket refreshes the status bar when another tab starts a quick match search, or when shown.
+// Tabs tell each other when a search for opponents starts, so that even a tab with no socket shows the search.
 const otherTabs = window.BroadcastChannel && new BroadcastChannel("search");
 otherTabs?.addEventListener("message", refresh);
 if (isSearching()) otherTabs?.postMessage("begun");
 // Skip the refresh on a page restored by the Back button: page.js has hidden it and is about to reload it.
 document.addEventListener("visibilitychange", () => document.hidden || document.documentElement.hidden || refresh());
 
-// Suspend the search when the tab closes, so that an absent player is not matched.
+// Suspend the search for opponents when the tab closes, so that an absent player is not put in a match.
 addEventListener("pagehide", () => {
   const form = new URLSearchParams({ csrfmiddlewaretoken: csrfToken() });
   if (isSearching()) navigator.sendBeacon?.(holder.dataset.suspend, form);

@@ -1,6 +1,6 @@
 // Prevents accidental taps. An invisible element (a "shield") briefly covers the spot just tapped, and any
 // control that an update has just added, moved or changed. The keyboard is not affected.
-// A shield is an element, not a filter on clicks, so that browser automation waits for it to go.
+// Using an element, rather than ignoring clicks, makes browser tests wait until the control can be tapped.
 
 const MOMENT = 500;
 const FINGER = 56;
@@ -24,19 +24,19 @@ addEventListener("click", ({ target, detail, clientX, clientY }) => {
   try {
     sessionStorage.tap = JSON.stringify([spot, Date.now() + MOMENT]);
   } catch {
-    // Storage is blocked, so the next page cannot restore the tap shield.
+    // Storage is blocked, so a double tap's second half may hit a control on the next page.
   }
 });
 
-// Restore the previous page's tap shield, in case the first half of a double tap opened this page.
+// Keep blocking the spot tapped on the previous page, in case the first half of a double tap opened this page.
 try {
   const [spot, until] = JSON.parse(sessionStorage.tap);
   if (until > Date.now()) shield(spot, Math.min(until - Date.now(), MOMENT));
 } catch {
-  // No tap was stored.
+  // The previous page saved no tap position, so there is no spot to cover.
 }
 
-// Cards and pigs get no tap shield, so that play is never delayed. A move already needs two taps or a drag.
+// Cards and pigs are exempt from accidental-tap blocking, which would delay play. A move needs two taps or a drag.
 const controls = () => [...document.querySelectorAll(CONTROLS)].filter((control) => !control.closest(".table"));
 const measure = (control) => ({
   box: control.getBoundingClientRect(),

@@ -9,7 +9,7 @@ export function toast(message) {
   timer = setTimeout(() => (element.hidden = true), 2500 + element.textContent.length * 50);
 }
 
-// Keep the toast across a reload. A rejected request can both show an error and create a guest, which reloads the page.
+// Keep the toast across a reload: a request that shows an error may also sign in a new guest, which forces a reload.
 addEventListener("pagehide", () => {
   try {
     sessionStorage.toast = element.hidden ? "" : element.textContent;
@@ -21,5 +21,5 @@ try {
   if (performance.getEntriesByType("navigation")[0].type === "reload" && sessionStorage.toast)
     toast(sessionStorage.toast);
 } catch {
-  // No message was stored.
+  // Storage or navigation timing is unavailable, so a toast from before the reload cannot be shown again.
 }

@@ -14,7 +14,7 @@ function dueLessons() {
     "goal",
     "turn",
     isMyTurn() && !one("[data-targets]") && "stuck",
-    one(".pig.dirty") && "rain", // Taught early, because the rain card may never appear in a match.
+    one(".pig.dirty") && "rain", // Teach the rain card once any pig is muddy: nobody may ever draw that card.
     ...played.reverse(),
     one(".seat:not(:first-child) .flag") && "danger",
     one(".seat:first-child .flag") && "nearly",
@@ -51,9 +51,10 @@ document.addEventListener("click", ({ target }) => {
 onUpdate((before) => {
   coach.hidden = table().dataset.state !== "playing";
   if (coach.hidden || before.move === facts().move) return;
-  if (!isMyTurn() && shown !== "stuck") return; // The "stuck" lesson ends even during the bot's turn.
+  // During the bot's turn, keep the current lesson on screen, unless it is "stuck" (how to exchange unplayable cards).
+  if (!isMyTurn() && shown !== "stuck") return;
   finishLesson();
-  taught.add("turn"); // The learner has already taken a turn.
+  taught.add("turn"); // The learner has made a move, so skip the lesson on how to take a turn.
   show(isMyTurn() ? dueLessons()[0] : "rest");
 }, facts);
 

@@ -21,7 +21,6 @@ export function listenToKeys(actions) {
   });
 }
 
-/** A swipe to the left shows the next move. */
 export function listenToSwipes(element, actions) {
   let start = null;
   element.addEventListener("touchstart", ({ touches }) => (start = touches.length === 1 ? touches[0] : null), {

@@ -30,7 +30,7 @@ export function markAddress() {
   try {
     history.replaceState(null, "", search);
   } catch {
-    setTimeout(markAddress, 5000); // Safari rate-limits replaceState.
+    setTimeout(markAddress, 5000); // Safari throws if replaceState is called too often, so retry later.
   }
 }
 

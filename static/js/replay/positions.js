@@ -28,7 +28,6 @@ export class Positions {
     return this.#batches.get(start);
   }
 
-  /** Load the current batch, its neighbours, and then the last and first positions. */
   async prefetch(move) {
     try {
       for (const near of [move, move + this.batch, move - this.batch, this.last, 0]) {

@@ -18,7 +18,6 @@ const EFFECTS = {
 };
 let launched = null;
 
-/** Registers the visual effects for another ruleset's cards. */
 export const addEffects = (effects) => Object.assign(EFFECTS, effects);
 
 /** Starts animating the player's own card immediately, without waiting for the server. */

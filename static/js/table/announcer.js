@@ -20,7 +20,7 @@ function nudge(delay) {
 export function announceUpdates() {
   const showTurn = () => (document.title = isAwaited() ? `${words.yourTurn} · ${title}` : title);
   showTurn();
-  // A quick match can open on the player's turn. The audio needs a moment to start.
+  // If the page opens on the player's turn, alert them, after a delay that lets the browser's audio start.
   if (isMyTurn()) setTimeout(() => isMyTurn() && nudge(), 400);
   onUpdate((before) => {
     showTurn();

@@ -4,7 +4,7 @@ import { parse } from "../fragments.js";
 import { closeSheet } from "../sheets.js";
 import { all, onUpdate, table } from "./dom.js";
 
-const wide = matchMedia("(min-width: 64em) and (min-height: 34.01em)"); // As in css/company.css.
+const wide = matchMedia("(min-width: 64em) and (min-height: 34.01em)"); // Must match the query in css/company.css.
 const list = document.getElementById("moves-beside");
 let fetching = false;
 
@@ -20,7 +20,7 @@ function append(moves) {
   }
 }
 
-/** Extends the move list. Updates include the last five moves, so only a longer gap needs a request. */
+/** Adds new moves to the sidebar's list. A table update has only the last five, so any others missing are fetched. */
 async function listMoves() {
   if (!wide.matches) return;
   append(all(".log li"));

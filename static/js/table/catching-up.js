@@ -53,7 +53,7 @@ function finish() {
   apply(outerHTML);
 }
 
-/** Defers a live update during the replay: saves it, then overwrites it with the displayed table so nothing changes. */
+/** While missed moves are replayed, saves an incoming table for later, and makes that update change nothing now. */
 function holdBack({ target, detail: fresh }) {
   if (!present || target !== table() || !fresh.dataset.version) return;
   if (!(Number(fresh.dataset.version) < Number(present.dataset.version))) present = fresh.cloneNode(true);
@@ -70,7 +70,7 @@ function skip(event) {
 
 async function comeBack() {
   const since = seen;
-  let isPlaying = false; // Set if the player taps the table during the fetch, which cancels the replay.
+  let isPlaying = false; // Whether the user has started playing (tapped the table). If so, skip the replay.
   table().addEventListener("click", () => (isPlaying = true), { once: true });
   const answer = await fetch(source.dataset.url);
   const html = answer.ok ? await answer.text() : "";

@@ -1,15 +1,16 @@
-// When players share a phone, a "cover" hides the hand between turns. Live updates never include their hands.
+// When players share a phone, a "cover" hides the hand between turns, and live updates include no player's cards.
 // The reveal button fetches the table with the current player's hand, which is cached here until the turn ends.
 import { apply } from "../fragments.js";
 import { facts, isCovered, isMidTurn, one, onUpdate, table } from "./dom.js";
 
-const LOCKED_FOR = 700; // Milliseconds for which the reveal button is disabled, so a double tap shows no hand.
+// Milliseconds for which the button that shows a hand is disabled, so a double tap cannot expose the next hand.
+const LOCKED_FOR = 700;
 const ANSWER_TIMEOUT = 4000;
 
 const live = document.getElementById("live");
 let covered; // The latest table from the server in which the hand is hidden.
 let revealed = null;
-let wanted = null; // The move number at which a hand was asked for.
+let wanted = null; // The move number at which the player asked to see their cards, or null.
 let unlocksAt = 0;
 let unanswered;
 
@@ -43,12 +44,12 @@ function beforeUpdate(fresh) {
   if (fresh.querySelector("[data-action=reveal]")) {
     covered = fresh.cloneNode(true);
     if (revealed?.dataset.move !== move) return;
-    // The same turn was sent again, as after a chat message on a page that polls.
+    // An update (after a chat message, say) would hide the cards that the player is looking at, so keep them shown.
     showInstead(fresh, revealed);
     if (version !== revealed.dataset.version) fetchHand();
   } else if (covered && fresh.querySelector(".hand")) {
     if (wanted === move && table().dataset.move === move) revealed = fresh.cloneNode(true);
-    else showInstead(fresh, covered); // The response came too late, so keep the hand hidden.
+    else showInstead(fresh, covered); // The cards arrived after the phone may have changed hands, so hide them.
   } else {
     revealed = null;
   }

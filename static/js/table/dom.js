@@ -11,7 +11,7 @@ export const isMyTurn = () => table().dataset.turn === table().dataset.me && Boo
 export const isMidTurn = () => Boolean(one(".moves-left"));
 export const isCovered = () => Boolean(one("[data-action=reveal]"));
 
-/** Calls `before(newTable)` just before each table update, and `after` with its result just after the update. */
+/** Runs `before(newTable)` just before each table update, then passes what it returned to `after` once updated. */
 export function onUpdate(after, before = () => {}) {
   let kept;
   document.addEventListener("fragment:before", ({ target, detail }) => {

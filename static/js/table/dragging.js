@@ -9,7 +9,7 @@ const REACH = 16; // Pixels by which a drop may miss a pig.
 const distance = ({ left, right, top, bottom }, { x, y }) =>
   Math.hypot(Math.max(left - x, 0, x - right), Math.max(top - y, 0, y - bottom));
 
-/** The target under the pointer. A card that has no targets can be dropped on any seat. */
+/** The pig on which the dragged card would land. For a card that needs no pig, the seat under the pointer. */
 function landing({ card, at }) {
   if (!card.dataset.targets) return all(".seat").find((seat) => distance(boxOf(seat), at) === 0);
   const [nearest] = all("[data-pig]").sort((a, b) => distance(boxOf(a), at) - distance(boxOf(b), at));

@@ -8,7 +8,6 @@ export const boxOf = (element) => element.getBoundingClientRect();
 export const centreOf = (box) => [box.left + box.width / 2, box.top + box.height / 2];
 export const at = ([x, y], more = "") => `translate(${x}px, ${y}px) translate(-50%, -50%) ${more}`;
 
-/** Show an element with these classes for as long as its animation runs. */
 export function show(className, size, frames, timing) {
   const element = Object.assign(document.createElement("i"), { className });
   if (size) Object.assign(element.style, { width: `${size[0]}px`, height: `${size[1]}px` });

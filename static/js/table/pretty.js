@@ -28,7 +28,8 @@ addEffects({
 
   dash(pig, delay) {
     const [x, y] = headOf(pig);
-    const drift = pig.width * (x < innerWidth / 2 ? 1 : -1); // The hat drifts inwards to stay on screen.
+    // The pig's hat flies off towards the middle of the screen, so that it stays visible.
+    const drift = pig.width * (x < innerWidth / 2 ? 1 : -1);
     const frames = [
       { transform: at([x, y], "rotate(0deg)"), easing: "ease-out" },
       { transform: at([x + drift * 0.8, y - pig.height * 0.6], "rotate(160deg)"), easing: "ease-in" },

@@ -9,4 +9,4 @@ function showRatings() {
 }
 
 showRatings();
-onUpdate(showRatings); // Each table update removes the ratings from the seats.
+onUpdate(showRatings); // The server's table HTML has no ratings, so add them again after each update.

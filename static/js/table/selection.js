@@ -59,7 +59,7 @@ export class Selection {
     return new Map(this.#cardToPlay?.dataset.warnings?.split(" ").map((warning) => warning.split(":")));
   }
 
-  /** Whether a second tap plays the selected card. It does not if preselected: that tap may be meant to deselect. */
+  /** Whether tapping the selected card again plays it. Not if it was picked before the turn: the tap may mean undo. */
   get #playsOnSecondTap() {
     const { early, targetToConfirm } = this.#state;
     if (!this.#cardToPlay || early || targetToConfirm) return false;

@@ -76,7 +76,6 @@ button?.addEventListener("click", () => {
   sound("turn");
 });
 
-/** Registers the sounds for another ruleset's cards. */
 export const addSounds = (sounds) => Object.assign(SOUNDS, sounds);
 
 export function sound(name, delay = 0) {

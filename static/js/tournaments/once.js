@@ -5,6 +5,6 @@ export function isFirstTime(step) {
     sessionStorage.setItem(step, "");
     return isNew;
   } catch {
-    return true; // Storage is turned off.
+    return true; // Storage is blocked, so nothing is remembered and every call counts as the first.
   }
 }

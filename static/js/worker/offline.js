@@ -5,7 +5,7 @@
   const { page, files, version } = self.OFFLINE;
   const PREFIX = "offline-";
   const cacheName = PREFIX + version;
-  // Milliseconds before the offline page is shown. A dead connection can hang for minutes; a busy server is faster.
+  // Milliseconds to wait for a page before showing the offline page. Without a limit, a request can hang for minutes.
   const LONGEST_WAIT = 15000;
 
   const store = async () => {
@@ -31,7 +31,7 @@
   addEventListener("install", (event) => event.waitUntil(store()));
   addEventListener("activate", (event) => event.waitUntil(dropOtherVersions()));
 
-  // Forms, downloads, polls and all other files go straight to the network.
+  // Handle only page loads and the offline page's own files. Every other request goes straight to the network.
   addEventListener("fetch", (event) => {
     const { request } = event;
     const { pathname } = new URL(request.url);
