@@ -85,7 +85,9 @@ def serve(transactional_db, tmp_path, forks_servers):
 
     def start(*arguments, **environment):
         started.append(Server(tmp_path / f"server-{len(started)}.log", *arguments, **environment))
-        started[-1].is_forked = forks_servers and not arguments
+        started[-1].is_forked = (
+            forks_servers and not arguments and "DATABASE_URL" not in environment
+        )
         return started[-1].start()
 
     yield start

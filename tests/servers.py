@@ -80,7 +80,7 @@ class Server:
     def start(self):
         arguments = ["serve", "--port", str(self.port), *self.arguments]
         with self.log_file.open("a") as log:
-            if self.is_forked:
+            if self.is_forked and self.folder == ROOT:
                 self.process = Forked(arguments, self.environment, self.log_file)
             else:
                 command, options = [*self.program, *arguments], {"stdout": log, "stderr": log}

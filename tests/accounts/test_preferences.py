@@ -1,7 +1,6 @@
 import pytest
 from django.test import Client
 
-from accounts import preferences
 from tests.matches import PASSWORD, person
 
 pytestmark = pytest.mark.django_db
@@ -27,11 +26,8 @@ def phone():
     return sign_in(Client())
 
 
-@pytest.mark.parametrize("signed_in_under_1_0", [False, True])
-def test_signing_in_again_brings_what_was_saved_meanwhile(phone, signed_in_under_1_0):
+def test_signing_in_again_brings_what_was_saved_meanwhile(phone):
     phone.post("/accounts/logout/")
-    if signed_in_under_1_0:
-        del phone.cookies[preferences.LAST_SEEN_COOKIE]
     switch(sign_in(Client()), language="en", theme="dark")
     assert looks(sign_in(phone)) == ("en", "dark")
 

@@ -6,6 +6,8 @@ from tests.matches import PASSWORD
 from tests.servers import eventually
 
 PREFERENCE = ["bird", "beauty", "mud", "door", "barn", "wash", "rod", "lightning", "rain", "dash"]
+SETBACKS = {"wash", "lightning", "rain", "dash"}
+FULL_TURNS = 12  # After so many, people who play each other avoid those cards, to finish sooner.
 
 
 def table(page):
@@ -32,14 +34,14 @@ def tap(element):
     element.tap()
 
 
-def make_move(page, press=tap):
+def make_move(page, press=tap, without=()):
     """Play the best card that fits, or exchange the whole hand."""
     page.wait_for_load_state()  # The hand shows before the scripts that work it have come.
     before = moves_made(page)
     playable = page.eval_on_selector_all(
         "[data-card][data-playable]", "cards => cards.map(card => card.dataset.card)"
     )
-    if playable:
+    if playable := [card for card in playable if card not in without]:
         press(page.locator(f"[data-card={min(playable, key=PREFERENCE.index)}]").first)
         if (pigs := page.locator("[data-pig][data-playable]")).count():
             press(pigs.first)
@@ -62,7 +64,7 @@ def play(*pages, press=tap, turns=None):
             for page in pages:
                 expect(table(page)).to_have_attribute("data-state", "finished")
             return
-        make_move(page, press)
+        make_move(page, press, without=SETBACKS if len(pages) > 1 and taken >= FULL_TURNS else ())
         taken += 1
 
 

@@ -6,6 +6,8 @@ import re
 import pytest
 from django.utils import timezone
 
+from games.live import pages
+from games.live.pages import OpenPage
 from games.lobby import broadcast
 from games.lobby.quick_match import pairing, queue
 from games.matches import presence, snapshots
@@ -45,6 +47,7 @@ def test_settings_saved_unchanged_rewrite_no_match():
     sara, nima = people(2)
     match, client = dealt(sara, nima), as_user(sara)
     saved = {"avatar": sara.avatar, "language": "fa", "theme": "dark", "chat": "safe"}
+    saved["text_size"] = sara.text_size
     assert client.post("/accounts/settings/", saved).status_code == 302
     assert now_at(match).match.version == match.version
     client.post("/accounts/settings/", saved | {"avatar": "cow" if sara.avatar == "hen" else "hen"})
@@ -55,7 +58,7 @@ def test_home_pages_and_polls_share_one_rendering_of_the_lobby(client, monkeypat
     lobby = broadcast.Lobby()
     monkeypatch.setattr("games.lobby.views.lobby", lobby)
     monkeypatch.setattr(broadcast, "STALE_AFTER", 3600)
-    lobby.rendering()
+    monkeypatch.setattr(pages, "open_pages", {OpenPage(None, lobby.rendering())})
     asyncio.run(lobby.refresh())
     monkeypatch.setattr(broadcast, "render_lobby", None)
     for path in ("/", "/lobby/"):

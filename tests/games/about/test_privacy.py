@@ -65,7 +65,9 @@ def test_backups_and_notifications_follow_the_settings(settings):
 
 def test_no_count_by_address_lasts_over_a_day(client):
     client.get("/")  # Loads every view, and so every limit.
+    gc.unfreeze()  # get_objects() leaves frozen objects out.
     windows = [thing.seconds for thing in gc.get_objects() if type(thing) is RateLimit]
+    gc.freeze()
     assert max(windows) <= timedelta(days=1).total_seconds()
 
 

@@ -8,7 +8,7 @@ from django.utils import translation
 from games.bots.measures.mistakes import decisions_of_a_game
 from games.bots.reasons import Kind, Reason, reason_for
 from games.bots.sight import on_first_like_pig
-from games.rules import SEAT_COUNTS, Card, Exchange, Play
+from games.rules import CLASSIC, SEAT_COUNTS, Card, Exchange, Play
 from games.table.reasons import why
 from tests.games.bots.claims import CLASSIC_KINDS, Case, is_true
 from tests.games.bots.scenes import duel, on_turn, open_games
@@ -90,7 +90,7 @@ def test_four_in_five_flagged_mistakes_get_a_specific_reason():
     reasons = [
         reason_for(seen, decision.better, decision.move)
         for seats in SEAT_COUNTS * 3
-        for seen, decision in decisions_of_a_game(seats, rng)
+        for seen, decision in decisions_of_a_game(seats, rng, CLASSIC)
         if decision.better
     ]
     assert len(reasons) > 30

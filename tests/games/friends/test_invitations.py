@@ -92,14 +92,14 @@ def test_a_kept_seat_is_not_shown_as_empty_in_the_waiting_room_or_the_lobby(sara
     room = page(sara, match.get_absolute_url())
     assert "Seats kept for invited players: 1" in room
     assert "Empty seats: 1" in room
-    assert "2 of 3" in render_lobby().seen_by(None, "en")
+    assert "2 of 3" in render_lobby().seen_by(None, "en")[-1]
 
     invite(sara, befriend(sara), match)
     room = page(sara, match.get_absolute_url())
     assert "Waiting for players" in room
     assert "Empty seats" not in room
     assert "Add a bot" not in room
-    assert match.code not in render_lobby().seen_by(None, "en")
+    assert match.code not in render_lobby().seen_by(None, "en")[-1]
 
 
 @pytest.mark.parametrize("ending", ["declined", "blocked", "expired"])

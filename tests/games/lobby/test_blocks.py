@@ -106,7 +106,7 @@ def test_the_lobby_shows_neither_the_others_tables(block, django_assert_num_quer
     lobby = render_lobby()
 
     with django_assert_num_queries(0):
-        pages = [lobby.seen_by(user, "en") for user in (sara, nima, kian, None)]
+        pages = [lobby.seen_by(user, "en")[-1] for user in (sara, nima, kian, None)]
 
     assert [table.code in page for page in pages] == [True, False, True, True]
     assert [match.code in page for page in pages] == [True, False, True, True]
@@ -124,7 +124,7 @@ def test_neither_is_counted_as_waiting_for_the_other_nor_paired(block):
 
     assert not Match.objects.exists()
     assert "1 waiting: only you so far" in browser_of(sara).get("/rules/").text
-    pages = [render_lobby().seen_by(user, "en") for user in (sara, nima, kian)]
+    pages = [render_lobby().seen_by(user, "en")[-1] for user in (sara, nima, kian)]
     assert [re.search(r"right now: (\d)", page)[1] for page in pages] == ["1", "1", "2"]
 
 

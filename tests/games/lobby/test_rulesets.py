@@ -104,12 +104,12 @@ def test_only_the_host_of_a_small_waiting_table_may_change_its_game():
 def test_the_lobby_and_the_home_page_name_only_the_other_game():
     match = waiting(host := person(), public=True)
     be_present(host, match)
-    assert TAG not in render_lobby().seen_by(None, "en")
+    assert TAG not in render_lobby().seen_by(None, "en")[-1]
     assert "data-ruleset-tag" not in in_english(host).get("/").text
 
     tables.set_ruleset(match_id=match.pk, user=host, ruleset=PRETTY)
 
-    assert TAG in render_lobby().seen_by(None, "en")
+    assert TAG in render_lobby().seen_by(None, "en")[-1]
     assert "data-ruleset-tag" in in_english(host).get("/").text
 
 

@@ -39,7 +39,7 @@ def test_only_the_host_arranges_the_table():
         (tables.start, {}),
         (tables.add_bot, {"level": Level.EASY}),
         (tables.remove, seat),
-        (tables.mark_youngest, seat),
+        (tables.mark_youngest, seat | {"marked": True}),
     ]:
         with pytest.raises(NotHost):
             act(match_id=match.pk, user=friend, **more)
@@ -76,7 +76,7 @@ def test_the_youngest_goes_first_and_empty_seats_are_taken_away():
     match = waiting(*users, size=6)
     for index in (1, 2):
         tables.mark_youngest(
-            match_id=match.pk, user=users[0], seat_id=now_at(match).seats[index].pk
+            match_id=match.pk, user=users[0], seat_id=now_at(match).seats[index].pk, marked=True
         )
     tables.start(match_id=match.pk, user=users[0])
     view = now_at(match).view(None)
@@ -114,7 +114,7 @@ def test_the_lobby_lists_a_public_table_only_while_one_of_its_players_is_there()
     for there, listed in [(host, True), (passer_by, False)]:
         rooms = {match.pk: Attendance(frozenset([there.pk])) for match in (public, private)}
         presence.report(worker="w", places=rooms)
-        lobby = render_lobby().seen_by(None, "fa")
+        lobby = render_lobby().seen_by(None, "fa")[-1]
         assert (public.code in lobby, private.code in lobby) == (listed, False)
 
 
@@ -123,12 +123,12 @@ def test_the_lobby_leaves_out_a_full_table():
     match = waiting(host, bots=1, public=True)
     presence.sign_on(worker="w")
     presence.report(worker="w", places={match.pk: Attendance(frozenset([host.pk]))})
-    assert match.code not in render_lobby().seen_by(None, "fa")
+    assert match.code not in render_lobby().seen_by(None, "fa")[-1]
 
 
 def test_the_lobby_lists_public_matches_in_progress():
     public, private = dealt(*people(2), public=True), dealt(*people(2))
-    lobby = render_lobby().seen_by(None, "fa")
+    lobby = render_lobby().seen_by(None, "fa")[-1]
     assert (public.code in lobby, private.code in lobby) == (True, False)
 
 

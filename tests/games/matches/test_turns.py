@@ -71,7 +71,10 @@ def test_the_log_alone_gives_the_position_back():
 
 def test_a_move_whose_transaction_fails_is_never_shown():
     match = dealt(*people(2))
-    with patch("games.matches.changes.announce", side_effect=OSError), pytest.raises(OSError):  # noqa: PT011
+    with (
+        patch("games.matches.changes.groups.send_on_commit", side_effect=OSError),
+        pytest.raises(OSError),  # noqa: PT011
+    ):
         step(match)
     assert snapshots.cached(match.pk).view(None).history == ()
     assert not StoredMove.objects.exists()

@@ -50,17 +50,6 @@ def test_a_waiting_room_checks_a_companions_name():
     assert (answer.status_code, table.seats.count()) == (400, 1)
 
 
-def test_only_a_page_from_before_covers_is_reloaded_for_a_companion():
-    table = waiting(sara := person(), size=3)
-    address, htmx = f"{table.get_absolute_url()}companions/", {"HX-Request": "true"}
-
-    old = as_user(sara).post(address, {"name": "Nilu"}, headers=htmx)
-    new = as_user(sara).post(address, {"name": "Dara", "form_id": "0.5"}, headers=htmx)
-
-    assert ["HX-Redirect" in answer for answer in (old, new)] == [True, False]
-    assert table.seats.count() == 3
-
-
 def test_a_hand_goes_only_to_its_phone_and_only_on_its_turn():
     sara, nima = people(2)
     match = dealt(sara, nima, companions=["Nilu"])

@@ -17,7 +17,7 @@ from games.rules.reader import read_record
 from tests.matches import PASSWORD, as_user, dealt, now_at, people, person, play_out, quick, waiting
 
 pytestmark = pytest.mark.django_db
-SETTINGS = {"avatar": "owl", "language": "en", "theme": "dark", "chat": "off"}
+SETTINGS = {"avatar": "owl", "language": "en", "theme": "dark", "text_size": "large", "chat": "off"}
 SURE = {"password": PASSWORD, "sure": "on"}
 
 

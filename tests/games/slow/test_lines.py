@@ -143,7 +143,9 @@ def test_after_a_block_the_lines_go_on_and_only_the_blockers_lose_the_name():
     sara, nima = person("sara"), person("nima")
     match = waiting(sara, nima, size=3, clock=DAY)
     phones.add_companion(match_id=match.pk, user=nima, name="Kian")
-    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get(index=0).pk)
+    tables.mark_youngest(
+        match_id=match.pk, user=sara, seat_id=match.seats.get(index=0).pk, marked=True
+    )
     tables.start(match_id=match.pk, user=sara)
     assert told(sara).startswith("It is your turn against nima, Kian. ")
     set_blocked(user=sara, other=nima, blocked=True)
@@ -157,7 +159,9 @@ def test_the_offer_of_a_rematch_goes_when_its_host_deals_to_bots_alone():
     sara, nima = people(2)
     new = rematch.rematch(match_id=play_out(dealt(sara, nima, bots=1, clock=DAY)).pk, user=sara)
     assert Notification.objects.filter(match=new).exists()
-    tables.mark_youngest(match_id=new.pk, user=sara, seat_id=new.seats.get(user=sara).pk)
+    tables.mark_youngest(
+        match_id=new.pk, user=sara, seat_id=new.seats.get(user=sara).pk, marked=True
+    )
     tables.start(match_id=new.pk, user=sara)
     assert not Notification.objects.filter(match=new).exists()
 
@@ -184,7 +188,9 @@ def test_a_shared_phone_is_warned_of_leaving_only_when_nobody_on_it_plays(wait):
     sara, nima = people(2)
     match = waiting(sara, nima, size=3, clock=DAY)
     phones.add_companion(match_id=match.pk, user=nima, name="Kian")
-    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get(index=1).pk)
+    tables.mark_youngest(
+        match_id=match.pk, user=sara, seat_id=match.seats.get(index=1).pk, marked=True
+    )
     tables.start(match_id=match.pk, user=sara)
     for _ in range(2):
         wait(DAY)
@@ -199,7 +205,9 @@ def test_the_turn_of_someone_who_shares_a_phone_is_told_to_its_owner():
     sara, nima = people(2)
     match = waiting(sara, nima, size=3, clock=DAY)
     phones.add_companion(match_id=match.pk, user=nima, name="Kian")
-    tables.mark_youngest(match_id=match.pk, user=sara, seat_id=match.seats.get(index=2).pk)
+    tables.mark_youngest(
+        match_id=match.pk, user=sara, seat_id=match.seats.get(index=2).pk, marked=True
+    )
     tables.start(match_id=match.pk, user=sara)
     assert kinds(sara, nima) == ["", "your_turn"]
     assert told(nima).startswith(f"It is your turn against {sara.name}. ")
