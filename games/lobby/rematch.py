@@ -143,7 +143,7 @@ def awaited(table: Snapshot) -> list[tuple[Seat, bool]]:
         return []
     missing = Seat.objects.filter(match=previous, user__isnull=False).select_related("user")
     missing = missing.exclude(user__in=[seat.user_id for seat in table.people])
-    # Skip users who were removed or gave their seat away: only they have events before the deal.
+    # A MatchEvent on the undealt rematch means that its user was removed or gave their seat away.
     missing = missing.exclude(user__in=table.match.events.exclude(user=None).values("user"))
     present = presence.attendance_at([previous])[previous].users
     # A player who is kept out by a block cannot join, so they are shown as offline.

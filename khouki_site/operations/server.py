@@ -46,7 +46,7 @@ def raise_file_limit() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
     if 0 <= soft < wanted:
-        with suppress(OSError, ValueError):  # macOS may reject a value below its own hard limit.
+        with suppress(OSError, ValueError):  # macOS allows fewer open files than it reports.
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 

@@ -42,7 +42,7 @@ def connected(page, url):
 def test_a_page_of_another_release_reloads_once_and_plays_on(phone):
     match = dealt(sara := person(), person())
     # Every load gets the old release again, as when only some of a site's machines are upgraded.
-    always_old = """sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
+    always_old = """if (location.host) sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
       addEventListener("DOMContentLoaded", () => (document.body.dataset.release = "old"));"""
     page = phone(None, sara, script=always_old, rough=True)
     page.goto(match.get_absolute_url(), wait_until="commit")

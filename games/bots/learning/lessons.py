@@ -22,7 +22,7 @@ class Lesson(NamedTuple):
 
 
 def expert_lesson(steps: list[Step]) -> Lesson:
-    """Build the expert network's training data: each turn learns from that player's next turn."""
+    """Build the expert bot's training data. A turn's target is the win chance at the next turn."""
     seats = steps[0].before.seats
     # Future win chances, indexed by [seat, game, winner]. Unfinished games count as even odds.
     ahead = np.full((seats, len(steps[0].games), seats), 1 / seats, np.float32)

@@ -30,7 +30,7 @@ async function listMoves() {
     const response = await fetch(list.dataset.url);
     if (response.ok) append([...parse(await response.text()).querySelectorAll("li"), ...all(".log li")]);
   } catch {
-    // The next table update retries the request.
+    // Ignore a failed fetch of the move list: the next table update tries again.
   }
   fetching = false;
 }
