@@ -1,7 +1,7 @@
 """WebSocket consumers, which update a browser's page when a channel layer message arrives."""
 
 import logging
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
@@ -40,10 +40,12 @@ class PageConsumer(PageConnection):
     scope: Any
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        # Clean-up is not in disconnect(), because Channels skips that after an exception.
-        async with AsyncExitStack() as self.cleanup:
-            self.cleanup.enter_context(counters.SOCKETS.track_inprogress())
+        self.page = OpenPage(scope["user"], AccountOnly())
+        self.joined: list[str] = []
+        try:
             await super().__call__(scope, receive, send)
+        finally:  # Not in disconnect(), which Channels skips after an exception.
+            await self.leave()
 
     async def dispatch(self, message: Message) -> None:
         """Call the message's handler, skipping Channels' step of closing old database connections.
@@ -59,10 +61,8 @@ class PageConsumer(PageConnection):
 
     async def connect(self) -> None:
         self.language = language_of(self.scope["cookies"])
-        self.page = OpenPage(self.scope["user"], AccountOnly())
         # Listen for account changes before load(), so that a sign-out during it is not missed.
         open_pages.add(self.page)
-        self.cleanup.callback(open_pages.discard, self.page)
         if self.page.user:
             await self.join(groups.of_user(self.page.user.pk))
         try:
@@ -77,13 +77,22 @@ class PageConsumer(PageConnection):
             await self.join(self.page.content.group)
         await self.accept()
         connection.accepted.add(self)
-        self.cleanup.callback(connection.accepted.discard, self)
-        self.cleanup.enter_context(visits.track_presence(self.page))
+        counters.SOCKETS.inc()
+        self.end_presence = visits.track_presence(self.page)
         await self.update(self.page.content)
 
     async def join(self, group: str) -> None:
         await self.channel_layer.group_add(group, self.channel_name)
-        self.cleanup.push_async_callback(self.channel_layer.group_discard, group, self.channel_name)
+        self.joined.append(group)
+
+    async def leave(self) -> None:
+        open_pages.discard(self.page)
+        if self in connection.accepted:
+            connection.accepted.remove(self)
+            counters.SOCKETS.dec()
+            self.end_presence()
+        for group in self.joined:
+            await self.channel_layer.group_discard(group, self.channel_name)
 
     async def update(self, content: Content) -> None:
         self.page.content = content

@@ -55,7 +55,7 @@ class LaneAuthMiddleware:
 
         job = lanes.SOCKETS.run(partial(_admit, scope), path=scope["path"])
         try:
-            user = await unless_client_leaves(job, receive)
+            scope["user"] = await unless_client_leaves(job, receive)
         except ClientGone:
             pass
         except (Busy, *DATABASE_AWAY):
@@ -63,7 +63,7 @@ class LaneAuthMiddleware:
         except TooFast:
             await send({"type": "websocket.close"})
         else:
-            await self.inner(scope | {"user": user}, receive_from_start, send)
+            await self.inner(scope, receive_from_start, send)
 
 
 def session_user(cookies: dict[str, str]) -> User | None:

@@ -6,7 +6,7 @@ a change. In between, `UnchangedPolls` answers on the event loop, with no thread
 
 import asyncio
 import time
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -40,15 +40,14 @@ class Poller:
     def __init__(self, page: OpenPage, digest: str) -> None:
         self.page, self.digest = page, digest
         self.polled_at = time.monotonic()
-        self._presence = ExitStack()
 
     def start(self) -> None:
-        self._presence.enter_context(visits.track_presence(self.page))
+        self._end_presence = visits.track_presence(self.page)
         self._change = asyncio.create_task(self._wait_for_a_message())
 
     def stop(self) -> None:
         self._change.cancel()
-        self._presence.close()
+        self._end_presence()
 
     @property
     def is_current(self) -> bool:

@@ -6,8 +6,7 @@ Use it from the event loop only.
 import secrets
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 
 from django.conf import settings
@@ -29,15 +28,12 @@ class Visits:
         self._unreported: dict[Place, Attendance | None] = {}
         self._heartbeat_at = float("-inf")
 
-    @contextmanager
-    def track_presence(self, page: OpenPage) -> Iterator[None]:
+    def track_presence(self, page: OpenPage) -> Callable[[], None]:
+        """Count the page's user as present, until the returned function is called."""
         place = page.content.match_id if isinstance(page.content, LiveTable) else None
         user_id = page.user.pk if page.user else None
         self._count(place, user_id, 1)
-        try:
-            yield
-        finally:
-            self._count(place, user_id, -1)
+        return partial(self._count, place, user_id, -1)
 
     async def report(self) -> None:
         """Save changes in who has a page open to the database, where other processes read them."""

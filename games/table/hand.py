@@ -14,6 +14,8 @@ Plays = tuple[Play, ...]
 
 def hand_html(view: View) -> SafeString:
     language, legal = get_language(), [move for move in view.legal if isinstance(move, Play)]
+    if not legal:  # Most hands are waiting for their turn, and need none of the work below.
+        return SafeString("".join(_card(language, card, (), False, "") for card in view.hand))
     cards = []
     for card in view.hand:
         plays = tuple(play for play in legal if play.card is card)

@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
+from html import escape
 
 from django.template.loader import render_to_string
 from django.utils import translation
-from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 
@@ -22,7 +22,7 @@ def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
 
 
 def data_attributes(facts: Mapping[str, object]) -> SafeString:
-    attributes = (f'data-{name}="{escape(value)}"' for name, value in facts.items())
+    attributes = (f'data-{name}="{escape(str(value))}"' for name, value in facts.items())
     return SafeString(" ".join(attributes))
 
 

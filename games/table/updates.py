@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -20,6 +21,11 @@ from games.table.parts import data_attributes, part, whole_table
 from games.table.shared_phones import last_to_hold
 from games.table.states import TableState
 from khouki_site.common.releases import release
+
+
+class Company(NamedTuple):
+    players: list[Player]
+    names: tuple[str, ...]  # As they are written in sentences.
 
 
 def fragments(state: TableState, user: User | None, language: str) -> tuple[SafeString, ...]:
@@ -80,7 +86,7 @@ def _covered(snapshot: Snapshot, phone: list[Seat], language: str) -> SafeString
     if snapshot.match.is_playing and turn is not None and not phone[0].has_left:
         if (on_turn := snapshot.seats[turn]) in phone:
             dock += part(
-                "cover", language, name=_names(snapshot, language)[turn], face=on_turn.face
+                "cover", language, name=_company(snapshot, language).names[turn], face=on_turn.face
             )
         else:
             dock += part("face_down", language) + _while_waiting(snapshot, language)
@@ -102,7 +108,7 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
             facts |= {"clock": seconds, "deadline": milliseconds(match.deadline)}
         elif not snapshot.is_solo and not on_turn.played_by_bot:
             facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
-    players = _players(snapshot, language)
+    players = _company(snapshot, language).players
     return Board.of(view, players, snapshot.moved_by), data_attributes(facts)
 
 
@@ -137,7 +143,7 @@ def _dock(snapshot: Snapshot, seat: int | None, language: str, *, by_name: bool 
         return part("prompt", language, over=True)
     holds_cards = seat is not None and not snapshot.seats[seat].has_left
     waits = not holds_cards or seat != view.turn
-    name = _names(snapshot, language)[view.turn] if waits or by_name else ""
+    name = _company(snapshot, language).names[view.turn] if waits or by_name else ""
     html: str = part("prompt", language, waits_for=name, mid_turn=view.in_mid_turn)
     if holds_cards:
         label = part("hand_label", language)
@@ -151,14 +157,15 @@ def _while_waiting(snapshot: Snapshot, language: str) -> SafeString:
     return part("actions", language, waits=True, offers_speed=offers_speed)
 
 
-@lru_cache(maxsize=128)
-def _players(snapshot: Snapshot, language: str) -> list[Player]:
-    return Player.all_at(snapshot.seats)
+def _company(snapshot: Snapshot, language: str) -> Company:
+    # A move reuses the Seat objects, and any other change copies them, so their ids are the key.
+    return _company_at(snapshot.seats, language, *map(id, snapshot.seats))
 
 
-@lru_cache(maxsize=128)
-def _names(snapshot: Snapshot, language: str) -> tuple[str, ...]:
-    return words.in_sentences(player.name for player in _players(snapshot, language))
+@lru_cache(maxsize=1024)
+def _company_at(seats: tuple[Seat, ...], *cache_key: object) -> Company:
+    players = Player.all_at(seats)
+    return Company(players, words.in_sentences(player.name for player in players))
 
 
 def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:

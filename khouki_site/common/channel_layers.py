@@ -21,6 +21,29 @@ THIS_PROCESS_ONLY = "this_process_only"  # Messages with this key are not sent t
 logger = logging.getLogger(__name__)
 
 
+class _Channel:
+    """A bounded queue with one reader. An asyncio.Queue would take 3 kB more for every socket."""
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._messages: list[Message] = []
+        self._reader: asyncio.Future[None] | None = None
+
+    def put(self, message: Message) -> bool:
+        """Return False, and drop the message, if the channel is full."""
+        if has_room := len(self._messages) < self._capacity:
+            self._messages.append(message)
+        if self._reader and not self._reader.done():
+            self._reader.set_result(None)
+        return has_room
+
+    async def get(self) -> Message:
+        if not self._messages:
+            self._reader = asyncio.get_running_loop().create_future()
+            await self._reader
+        return self._messages.pop(0)
+
+
 class LocalChannelLayer(BaseChannelLayer):
     """Replaces InMemoryChannelLayer, which scans all its channels and groups for every message.
 
@@ -31,18 +54,16 @@ class LocalChannelLayer(BaseChannelLayer):
 
     def __init__(self, capacity: int = 100) -> None:
         super().__init__(capacity=capacity)
-        self._groups: dict[str, dict[str, asyncio.Queue[Message]]] = {}
+        self._groups: dict[str, dict[str, _Channel]] = {}
         # Weak references free a channel once it is in no group and nobody is waiting on it.
-        self._queues: WeakValueDictionary[str, asyncio.Queue[Message]] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[str, _Channel] = WeakValueDictionary()
 
     async def new_channel(self) -> str:
         return f"page.{secrets.token_hex(8)}"
 
     async def send(self, channel: str, message: Message) -> None:
-        try:
-            self._queue_of(channel).put_nowait(message)
-        except asyncio.QueueFull:
-            raise ChannelFull(channel) from None
+        if not self._queue_of(channel).put(message):
+            raise ChannelFull(channel)
 
     async def receive(self, channel: str) -> Message:
         return await self._queue_of(channel).get()
@@ -59,12 +80,11 @@ class LocalChannelLayer(BaseChannelLayer):
     async def group_send(self, group: str, message: Message) -> None:
         counters.GROUP_MESSAGES.inc()
         for queue in self._groups.get(group, {}).values():
-            if not queue.full():  # The layer spec says to skip a full channel silently.
-                queue.put_nowait(message)
+            queue.put(message)  # The layer specification says to skip a full channel silently.
 
-    def _queue_of(self, channel: str) -> asyncio.Queue[Message]:
+    def _queue_of(self, channel: str) -> _Channel:
         if (queue := self._queues.get(channel)) is None:
-            queue = self._queues[channel] = asyncio.Queue(self.capacity)
+            queue = self._queues[channel] = _Channel(self.capacity)
         return queue
 
 

@@ -36,8 +36,8 @@ class Trial(NamedTuple):
         return self.driver_load > FULL or self.driver_late_ms > SHOWN_WITHIN / 2
 
     def next_size(self):
-        """Half-way to where the server's CPU would be full."""
-        growth = max((1 + 1 / self.server_load) / 2, LEAST_GROWTH)
+        """A quarter of the way to where the server's CPU would be full."""
+        growth = max((3 + 1 / self.server_load) / 4, LEAST_GROWTH)
         return min(round(self.tables * growth), MOST)
 
 

@@ -16,8 +16,7 @@ from tests.matches import person, waiting
 def test_an_arrival_that_could_not_be_stored_is_in_the_next_report():
     user, visits = person(), Visits()
     match = waiting(user)
-    visit = visits.track_presence(OpenPage(user, LiveTable(states.load(match))))
-    visit.__enter__()
+    visits.track_presence(OpenPage(user, LiveTable(states.load(match))))
     away = patch.object(presence, "report", side_effect=OperationalError)
     with away, pytest.raises(OperationalError):
         asyncio.run(visits.report())

@@ -1,5 +1,6 @@
 """The shipped nginx file, with HTTPS, in front of two workers."""
 
+import asyncio
 import re
 import signal
 import ssl
@@ -10,8 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 from twisted.web.http import _REQUEST_TIMEOUT
+from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from accounts.visitors import NEW_GUESTS
 from games.models import Worker
@@ -138,8 +139,12 @@ def test_cookies_origins_addresses_and_sizes_are_right_behind_the_proxy(nginx):
     assert "max-age=31536000" in signed_in.headers["Strict-Transport-Security"]
 
     lobby = f"wss://localhost:{nginx.port}/ws/lobby/"
+
+    async def open_from_another_site():
+        await connect(lobby, origin="https://other.example", ssl=nginx.trust, proxy=None)
+
     with pytest.raises(InvalidStatus, match="403"):
-        connect(lobby, origin="https://other.example", ssl=nginx.trust, proxy=None).__enter__()
+        asyncio.run(open_from_another_site())
 
     for _ in range(NEW_GUESTS.count):
         NEW_GUESTS.hit("127.0.0.2")
