@@ -132,7 +132,7 @@ class MatchConsumer(PageConsumer):
         if settings.REDIS_URL or (table := _open_tables.get(code)) is None:
             load = partial(states.load_by_code, code)
             table = LiveTable(
-                await lanes.SOCKETS.run(load, Priority.TABLE, path=self.scope["path"])
+                await lanes.REQUESTS.run(load, Priority.TABLE, path=self.scope["path"])
             )
         return table.with_cached_moves()  # Add any moves made since the table was loaded.
 

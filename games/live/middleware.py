@@ -13,6 +13,7 @@ from games.live.connection import Close
 from khouki_site.common import lanes
 from khouki_site.common.addresses import address_behind
 from khouki_site.common.admission import ClientGone, unless_client_leaves
+from khouki_site.common.lanes import Priority
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy, TooFast
@@ -53,7 +54,7 @@ class LaneAuthMiddleware:
         async def receive_from_start() -> Any:
             return unread.pop() if unread else await receive()
 
-        job = lanes.SOCKETS.run(partial(_admit, scope), path=scope["path"])
+        job = lanes.REQUESTS.run(partial(_admit, scope), Priority.HANDSHAKE, path=scope["path"])
         try:
             scope["user"] = await unless_client_leaves(job, receive)
         except ClientGone:

@@ -32,9 +32,10 @@ BEHIND_AFTER = 0.05  # A lane counts as overloaded once a submitted job is this 
 class Priority(IntEnum):
     MOVE = 0
     TABLE = 1  # Requests that a player needs in order to return to their match.
-    PAGE = 2
-    POLL = 3
-    DOWNLOAD = 4
+    HANDSHAKE = 2
+    PAGE = 3
+    POLL = 4
+    DOWNLOAD = 5
 
 
 @dataclass(eq=False, slots=True)
@@ -165,8 +166,6 @@ def _then_release(work: Callable[[], T]) -> T:
 # SQLite has one write lock, and threads sleep while waiting for it, so moves share one thread.
 # Up to 32 moves are submitted at once, so that a busy event loop does not leave that thread idle.
 MOVES = Lane("moves", threads=1 if ON_SQLITE else 3, max_wait=3, slots={Priority.MOVE: 32})
-# Opening a socket takes a few short queries. A second thread would only compete for the GIL.
-SOCKETS = Lane("sockets", threads=1, max_wait=6, slots=dict.fromkeys(Priority, 8), yields_to=MOVES)
 UPDATES = Lane("updates", threads=2, max_wait=10)
 # `max_wait` is under 8 seconds, after which our pages abandon a WebSocket handshake or a poll.
 REQUESTS = Lane(
@@ -181,7 +180,7 @@ PASSWORDS = Lane("passwords", threads=2, max_wait=50)
 # Two threads, so that /metrics need not queue behind a health check stuck for 3 s in an outage.
 HEALTH = Lane("health", threads=2, max_wait=3)
 BACKGROUND = Lane("background", threads=1, max_wait=60)
-ALL = (MOVES, SOCKETS, UPDATES, REQUESTS, PASSWORDS, HEALTH, BACKGROUND)
+ALL = (MOVES, UPDATES, REQUESTS, PASSWORDS, HEALTH, BACKGROUND)
 
 
 async def write_in_background(work: Callable[[], T]) -> T:
