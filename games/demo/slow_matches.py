@@ -41,7 +41,7 @@ class Draft(NamedTuple):
 
 
 def add_slow_matches(users: Sequence[User], how_many: int, rng: Random) -> None:
-    """Spread the matches evenly over the users. Each turn has at least half of its time left."""
+    """Add slow matches, shared evenly among the users, with no deadline close to running out."""
     drafts = list(_drafts([user.pk for user in users], how_many, rng))
     stored = list(zip(_insert_matches(drafts), drafts, strict=True))
     insert_like(

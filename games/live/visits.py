@@ -23,8 +23,8 @@ class Visits:
         self.worker = secrets.token_hex(8)
         self.shard = Shard()
         self._pages: defaultdict[Place, Counter[int | None]] = defaultdict(Counter)
-        # Maps each match id (None for other pages) whose visitors have changed since the last
-        # report to the visitors that the database has for it, or to None if those are unknown.
+        # The keys are match ids (None for other pages) whose visitors changed since report() ran.
+        # Each value is the attendance that the database still has, or None if that is unknown.
         self._unreported: dict[Place, Attendance | None] = {}
         self._heartbeat_at = float("-inf")
 
