@@ -8,6 +8,8 @@ VIOLATIONS = "axe.run({ resultTypes: ['violations'] }).then(results => results.v
 
 
 def violations(page):
+    # Buttons are disabled and dimmed until the page's scripts have loaded.
+    page.wait_for_selector("body:not([data-loading])", state="attached")
     if not page.evaluate("'axe' in window"):
         page.evaluate(f"() => {{ {SCRIPT}\n}}")
     return page.evaluate(VIOLATIONS)
