@@ -6,8 +6,9 @@ successors (see `Succession`). Nothing may tell a user that they are blocked.
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from typing import Any
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from accounts.models import Block, Succession, User
 
@@ -36,23 +37,46 @@ def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:
 
 
 def blocked_by(user: User) -> set[int]:
-    """Ids whose chat the user must not see: users they blocked, and those users' new identities."""
+    """Ids of the users whom this user has blocked, and of those users' new identities."""
     return {blocked for blocker, blocked in _blocks_involving([user.pk]) if blocker == user.pk}
+
+
+def without_blocked(users: QuerySet[User], *, by: User) -> QuerySet[User]:
+    """Leave out the users in `blocked_by`, without a query of its own."""
+    heirs = _inherited().filter(blocker=by.pk).values("later")
+    return users.exclude(pk__in=by.blocks.values("blocked")).exclude(pk__in=heirs)
+
+
+def passed_on(user: User, *, to: User) -> QuerySet[Block]:
+    """The user's blocks on other users which `to` has inherited."""
+    successions = to.predecessors.filter(earlier=OuterRef("blocked"))
+    return user.blocks.filter(Exists(successions.passing_on(OuterRef("created_at"))))
+
+
+def listed_for(user: User) -> QuerySet[Block]:
+    """The user's blocks, without that of a guest whose account is listed, newest first.
+
+    New identities are not listed, or a bully could block someone to learn their next name.
+    """
+    accounts = Succession.objects.current().filter(later__blocked_by__blocker=user)
+    signed_in = accounts.filter(earlier__kind=User.Kind.GUEST).values("earlier")
+    return user.blocks.exclude(blocked__in=signed_in).select_related("blocked").order_by("-pk")
 
 
 def _blocks_involving(user_ids: Collection[int]) -> list[tuple[int, int]]:
     """Return (blocker, blocked) id pairs. Uses UNION, as an OR across joins would use no index."""
     direct = Block.objects.values_list("blocker", "blocked")
-    inherited = (
-        Succession.objects.annotate(
-            blocker=F("earlier__blocked_by__blocker"), since=F("earlier__blocked_by__created_at")
-        )
-        .passing_on(F("since"))
-        .values_list("blocker", "later")
-    )
+    inherited = _inherited().values_list("blocker", "later")
     pairs = direct.filter(blocker__in=user_ids).union(
         direct.filter(blocked__in=user_ids),
         inherited.filter(blocker__in=user_ids),
         inherited.filter(later__in=user_ids, blocker__isnull=False),
     )
     return [(blocker, blocked) for blocker, blocked in pairs if blocker != blocked]
+
+
+def _inherited() -> QuerySet[Any]:
+    """The successions that pass on a block, each annotated with its `blocker`."""
+    return Succession.objects.annotate(
+        blocker=F("earlier__blocked_by__blocker"), since=F("earlier__blocked_by__created_at")
+    ).passing_on(F("since"))

@@ -5,16 +5,16 @@ from typing import Any
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, Min
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 
-from accounts import user_data
+from accounts import blocks, user_data
 from accounts.models import Block, User
 from accounts.names import name_key
 from accounts.sanctions import ensure_name_was_not_removed
-from accounts.signals import appearance_changed, block_added, recovery_code_issued
+from accounts.signals import appearance_changed, block_added, block_lifted, recovery_code_issued
 from khouki_site.common import groups
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
@@ -144,7 +144,20 @@ def set_blocked(*, user: User, other: User, blocked: bool) -> None:
         Block.objects.get_or_create(blocker=user, blocked=other)
         block_added.send(Block, user=user, other=other)
     else:
-        user.blocks.filter(blocked=other).delete()
+        _unblock(user, other)
+
+
+def _unblock(user: User, other: User) -> None:
+    """Lift every block of the user's that covers `other`, also an inherited one."""
+    rows = user.blocks.filter(blocked=other) | blocks.passed_on(user, to=other)
+    since, before = rows.aggregate(at=Min("created_at"))["at"], blocks.blocked_by(user)
+    # An account that shared a phone with `other` may be someone else, and so stays blocked. With
+    # today's date, that block no longer passes on.
+    sharers = other.predecessors.filter(same_person=False, earlier__kind=User.Kind.REGISTERED)
+    rows.filter(blocked__in=sharers.values("earlier")).update(created_at=timezone.now())
+    rows.exclude(blocked__in=sharers.values("earlier")).delete()
+    for freed in User.objects.filter(pk__in=before - blocks.blocked_by(user)):
+        block_lifted.send(Block, user=user, other=freed, since=since)
 
 
 def refresh_pages(*users: User) -> None:

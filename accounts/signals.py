@@ -6,6 +6,10 @@ appearance_changed = Signal()
 # Sent with `user` and `other`, inside the transaction, when the user has blocked the other.
 block_added = Signal()
 
+# Sent with `user`, `other` and `since` (when the block began), inside the transaction, when the
+# user no longer blocks the other.
+block_lifted = Signal()
+
 # Sent with `user` when they are about to be shown a new recovery code.
 recovery_code_issued = Signal()
 

@@ -4,7 +4,13 @@ from django.apps import apps
 from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.db.models.signals import post_migrate
 
-from accounts.signals import appearance_changed, block_added, recovery_code_issued, succeeded
+from accounts.signals import (
+    appearance_changed,
+    block_added,
+    block_lifted,
+    recovery_code_issued,
+    succeeded,
+)
 from games import ratings
 from games.figures.searches import count_given_up, count_paired
 from games.friends import friendships, invitations, kept_seats
@@ -15,14 +21,16 @@ from games.matches.events import (
     match_ended,
     searches_given_up,
     searches_paired,
+    seat_lost,
+    seat_taken,
     slow_match_changed,
     waiting_room_changed,
 )
-from games.matches.tables import part_after_block
+from games.matches.tables import part_after_block, readmit_after_block
 from games.moderation.middleware import copy_browser_sanctions
 from games.moderation.services.sanctioning import copy_to_successor
 from games.moderation.services.words import start_new_site
-from games.play.inbox_kinds import tell_of_restore
+from games.play.inbox_kinds import forget_lost_seat, tell_of_lost_seat, tell_of_restore
 from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
 from games.slow.lines import post_result, update_lines, withdraw_offers
@@ -39,6 +47,8 @@ def connect() -> None:
     slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)
     waiting_room_changed.connect(kept_seats.follow_waiting_room)
+    seat_lost.connect(tell_of_lost_seat)
+    seat_taken.connect(forget_lost_seat)
     searches_paired.connect(count_paired)
     searches_given_up.connect(count_given_up)
     appearance_changed.connect(redraw_matches_of)
@@ -47,6 +57,9 @@ def connect() -> None:
     block_added.connect(friendships.part_after_block)
     block_added.connect(invitations.part_after_block)
     block_added.connect(withdraw_offers)
+    block_lifted.connect(readmit_after_block)
+    block_lifted.connect(friendships.deliver_after_block)
+    block_lifted.connect(invitations.deliver_after_block)
     post_migrate.connect(start_new_site, sender=apps.get_app_config("accounts"))
     succeeded.connect(copy_to_successor)
     recovery_code_issued.connect(suspend_search)

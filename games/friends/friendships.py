@@ -1,6 +1,6 @@
 """Friend requests and friendships. Each change to a pair locks both users, to prevent races."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -83,6 +83,15 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
     _end(user, other)
 
 
+def deliver_after_block(*, user: User, other: User, since: datetime, **signal: Any) -> None:
+    """Handle `block_lifted`: deliver the request that the block declined, if it still stands."""
+    hidden = other.requests_sent.filter(recipient=user, expires_at__gte=since + REQUEST_LASTS)
+    hidden.filter(withdrawn=True).delete()
+    if request := hidden.current().first():
+        hidden.update(declined=False)
+        announce(request)
+
+
 def renew_link(*, user: User) -> None:
     Privacy.objects.get_or_create(user=user)
     Privacy.objects.filter(user=user).update(link_version=F("link_version") + 1)
@@ -102,7 +111,7 @@ def ensure_may_approach(user: User, other: User) -> None:
     if user == other:
         raise Invalid(_("That is you!"))
     ensure_may_play(user)
-    if user.blocks.filter(blocked=other).exists():
+    if other.pk in blocks.blocked_by(user):
         raise NotAllowed(_("You have blocked this player."))
 
 

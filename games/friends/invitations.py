@@ -17,7 +17,7 @@ from games.friends.models import Invitation
 from games.inbox import services as inbox
 from games.matches import seating, tables
 from games.matches.changes import Change, changing
-from games.models import Match, MatchEvent
+from games.models import Match, MatchEvent, Seat
 from games.rules import CLASSIC
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
@@ -100,6 +100,14 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
     inbox.remove(user.inbox.filter(sender=other, kind_name__in=kinds))
 
 
+def deliver_after_block(*, user: User, other: User, **signal: Any) -> None:
+    """Handle `block_lifted`: deliver the invitations to either user that the block held back."""
+    for one, another in ((user, other), (other, user)):
+        kept = one.invitations_received.keeping_a_seat().filter(match__seats__user=another)
+        for invitation in kept.select_related("match", "sender", "recipient"):
+            _announce(invitation)
+
+
 def _ensure_may_invite(host: User, player: User) -> None:
     friendships.ensure_may_approach(host, player)
     if not selectors.are_friends(host, player):
@@ -132,19 +140,25 @@ def _close_unanswered_tables(host: User) -> None:
 
 
 def _keep_seat(change: Change, host: User, player: User, *, opened_table: bool = False) -> None:
-    """Reserve a seat. A banned or blocked player is not notified, and appears not to answer."""
     INVITATIONS_TO_ONE.hit((host.pk, player.pk))
     INVITATIONS.hit(host.pk)
     match = change.match
     until = change.now + kept_seats.wait_at(match)
     renewed = {"sender": host, "answer": "", "sent_at": change.now, "expires_at": until}
-    Invitation.objects.update_or_create(
-        match_id=match.pk,
+    invitation, _is_new = Invitation.objects.update_or_create(
+        match=match,
         recipient=player,
         defaults=renewed,
         create_defaults=renewed | {"opened_table": opened_table},
     )
     match.events.filter(kind=MatchEvent.Kind.REMOVED, user=player).delete()
-    is_banned = player.sanctions.bans_in_force().exists()
-    if not is_banned and blocks.may_meet(player, [seat.user_id for seat in change.people]):
-        inbox.post(Invited, to=[player.pk], about=match, sender=host, until=until)
+    _announce(invitation)
+
+
+def _announce(invitation: Invitation) -> None:
+    """A banned or blocked player is not notified, and appears not to answer."""
+    match, player = invitation.match, invitation.recipient
+    seated = Seat.objects.filter(match=match.pk).values_list("user", flat=True)
+    if not player.sanctions.bans_in_force().exists() and blocks.may_meet(player, seated):
+        until = invitation.expires_at
+        inbox.post(Invited, to=[player.pk], about=match, sender=invitation.sender, until=until)

@@ -50,7 +50,7 @@ def friends_of(user: User) -> list[Friend]:
 def recent_opponents(user: User, most: int) -> list[User]:
     """Someone who has blocked the user stays listed, because their absence would reveal that."""
     players = User.objects.filter(seats__in=opponents.latest(user))
-    players = players.exclude(pk__in=user.blocks.values("blocked"))
+    players = blocks.without_blocked(players, by=user)
     return list(players.alias(last=Max("seats")).order_by("-last")[:most])
 
 
@@ -65,8 +65,7 @@ def ties(user: User, players: Iterable[User]) -> list[Tie]:
     others = [player for player in players if player != user and player.is_active]
     if not others:
         return []
-    blocked = set(user.blocks.values_list("blocked", flat=True))
-    ids = {player.pk for player in others} - blocked
+    ids = {player.pk for player in others} - blocks.blocked_by(user)
     requests = FriendRequest.objects
     friends = set(user.friendships.filter(friend__in=ids).values_list("friend", flat=True))
     asking = set(requests.to_answer().filter(recipient=user).values_list("sender", flat=True))

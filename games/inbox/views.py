@@ -5,6 +5,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.visitors import signed_in, visitor
 from games.inbox import selectors, services
+from games.live.leaving_the_page import ensure_sure_to_go
 from games.live.pages import AccountOnly
 from games.live.polling import poll_response
 from khouki_site.common.admission import polled
@@ -24,6 +25,8 @@ def inbox(request: HtmxRequest) -> HttpResponse:
 def dismiss(request: HtmxRequest, pk: int) -> HttpResponse:
     user = signed_in(request)
     line = user.inbox.current().filter(pk=pk).first()
+    if line and "open" in request.POST:
+        ensure_sure_to_go(request, to=line.match)
     services.dismiss(user=user, line_id=pk)
     if not request.htmx:
         return redirect("inbox")

@@ -2,13 +2,14 @@
 
 import zlib
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
 from django.template.loader import render_to_string
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 
 from accounts import blocks
@@ -36,6 +37,7 @@ class Row(NamedTuple):
 
 @dataclass
 class Rendering:
+    day: date  # When it changes, open pages fetch what they say about today.
     tables: list[Row]
     live: list[Row]
     online: int
@@ -50,25 +52,30 @@ class Rendering:
             language: self._without(set(), language) for language, _ in settings.LANGUAGES
         }
         hidden = sorted((viewer, sorted(others)) for viewer, others in self.apart.items())
-        facts = (
-            self._whole[settings.LANGUAGE_CODE],
-            hidden,
-            sorted(self.searchers & self.apart.keys()),
-        )
+        facts = self._whole[settings.LANGUAGE_CODE], hidden, sorted(self.searchers)
         self.version = f"{zlib.crc32(repr(facts).encode()):x}"
 
     def seen_by(self, user: User | None, language: str) -> tuple[SafeString, SafeString]:
-        avoided = self.apart.get(user.pk) if user else None
-        listing = self._without(avoided, language) if avoided else self._whole[language]
+        if user and (user.pk in self.apart or user.pk in self.searchers):
+            listing = self._without(self.apart.get(user.pk, set()), language, viewer=user.pk)
+        else:
+            listing = self._whole[language]
         return updates.version_markers(user), listing
 
-    def _without(self, avoided: set[int], language: str) -> SafeString:
+    def _without(self, avoided: set[int], language: str, viewer: int = 0) -> SafeString:
         tables, live = (
             "".join(row.html[language] for row in rows if row.people.isdisjoint(avoided))
             for rows in (self.tables, self.live)
         )
-        searching = self.searching - len(self.searchers & avoided)
-        top, middle, bottom = _frame(language, self.online, searching, bool(tables), bool(live))
+        searching = self.searching - len(self.searchers & (avoided | {viewer}))
+        top, middle, bottom = _frame(
+            language,
+            day=self.day,
+            online=self.online,
+            searching=searching,
+            tables=bool(tables),
+            live=bool(live),
+        )
         return SafeString(top + tables + middle + live + bottom)
 
 
@@ -88,6 +95,7 @@ def render_lobby() -> Rendering:
     tickets = queue.waiting().order_by("created_at")
     searchers = frozenset(tickets.values_list("user", flat=True)[:MOST_TICKETS])
     return Rendering(
+        day=timezone.localdate(),
         tables=tables,
         live=live,
         online=presence.people_online(),
@@ -107,8 +115,7 @@ def _row(match: Match, partial: str, *cache_key: object) -> Row:
 
 
 @lru_cache(maxsize=64)
-def _frame(language: str, online: int, searching: int, tables: bool, live: bool) -> list[str]:
+def _frame(language: str, **context: object) -> list[str]:
     """Render the lobby's HTML before, between and after the open tables and the live matches."""
-    context = {"online": online, "searching": searching, "tables": tables, "live": live}
     with translation.override(language):
         return render_to_string("lobby/listing.html", context).strip().split(ROWS)

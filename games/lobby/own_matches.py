@@ -11,6 +11,7 @@ MOST_SHOWN = 30  # Enough for all the slow (correspondence) matches that one pla
 class OwnMatch(NamedTuple):
     match: Match
     is_my_turn: bool
+    have_left: bool = False
 
 
 def own_matches(user: User) -> list[OwnMatch]:
@@ -24,12 +25,20 @@ def own_matches(user: User) -> list[OwnMatch]:
     on_turn = sorted((match for match in found if match.user_id_on_turn == user.pk), key=_urgency)
     return [
         *(OwnMatch(match, True) for match in on_turn),
-        *(OwnMatch(match, False) for match in found if match not in on_turn),
+        *(
+            OwnMatch(match, False, _has_left(user, match))
+            for match in found
+            if match not in on_turn
+        ),
     ]
 
 
 def slow_turns(matches: list[OwnMatch]) -> list[Match]:
     return [own.match for own in matches if own.is_my_turn and own.match.is_slow]
+
+
+def _has_left(user: User, match: Match) -> bool:
+    return any(seat.user_id == user.pk and seat.has_left for seat in match.seats.all())
 
 
 def _changed(match: Match) -> datetime:

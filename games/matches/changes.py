@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.matches import deadlines, relayed_moves, slow, snapshots, statements
-from games.matches.events import slow_match_changed, waiting_room_changed
+from games.matches.events import Loss, seat_lost, slow_match_changed, waiting_room_changed
 from games.matches.refusals import NotHost, NotPlaying, NotWaiting
 from games.matches.snapshots import HasSeats, Snapshot
 from games.models import Match, MatchEvent, Seat
@@ -96,6 +96,11 @@ class Change(HasSeats):
             at=self.now,
             **facts,
         )
+
+    def note_loss(self, user_id: int | None, how: Loss) -> None:
+        """Tell the listeners that a seat was taken from this user. A bot's seat has None."""
+        if user_id:
+            seat_lost.send(Match, match=self.match, user_id=user_id, how=how)
 
     def store(self) -> None:
         on_turn = self.on_turn if self.match.is_playing else None

@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.matches import deadlines, endings, leaving, seating, slow, statements, turns
 from games.matches.changes import Change, changing
+from games.matches.events import Loss
 from games.matches.presence import Shard
 from games.matches.refusals import HasLeft, StaleMove
 from games.models import Match, Pulse, Seat, StoredMove
@@ -130,6 +131,8 @@ def _serve(change: Change) -> None:
     if change.match.deadline is None or change.match.deadline > change.now:
         raise NotDue
     if change.match.is_waiting:
+        for seat in change.people:
+            change.note_loss(seat.user_id, Loss.TABLE_CLOSED)
         seating.close(change)
     elif change.on_turn.played_by_bot:
         turns.add_bot_move(change, by="" if change.on_turn.bot else StoredMove.By.BOT)

@@ -4,7 +4,21 @@ A signal is sent inside the transaction that changes the match, with its row loc
 writes therefore commit with the change, and a receiver must not lock users or other matches.
 """
 
+from enum import StrEnum
+
 from django.dispatch import Signal
+
+
+class Loss(StrEnum):
+    """The ways to lose a seat without choosing to. Notifications store these values."""
+
+    CLOCK = "clock"
+    BAN = "ban"
+    HOST = "host"
+    TABLE_CLOSED = "table_closed"
+    OTHER_BROWSER = "other_browser"
+    SIGNING_IN = "signing_in"
+
 
 # Sent with `match`, `seats` and `pigs`. `Seat.place`, the final rank, is set only if someone won.
 match_ended = Signal()
@@ -14,6 +28,11 @@ slow_match_changed = Signal()
 # Sent with `change` whenever a waiting table changes, including its deal or closing but not its
 # creation. A receiver may add to the change, or raise an exception to refuse it.
 waiting_room_changed = Signal()
+
+# Sent with `match`, `user_id` and `how`, a `Loss`.
+seat_lost = Signal()
+# Sent with `match` and `user_id` when a user sits down, comes back, or takes over a seat.
+seat_taken = Signal()
 
 # Sent when a quick match starts, with `waits`: how long each player was in the queue.
 searches_paired = Signal()

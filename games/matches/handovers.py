@@ -11,6 +11,7 @@ from accounts.models import Block, User
 from accounts.sanctions import ensure_may_play
 from games.matches import cooldowns, hosting, seating, slow
 from games.matches.changes import Change, changing
+from games.matches.events import Loss, seat_taken
 from games.matches.snapshots import Snapshot
 from games.models import Match, MatchEvent, Seat, SeatRequest
 from khouki_site.common.limits import RateLimit
@@ -76,6 +77,7 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
             ensure_may_play(request.user)
             seat = _ensure_claimable(change, request.seat_id, request.user)
             hand_over(change, seat, request.user)
+            change.note_loss(seat.user_id, Loss.OTHER_BROWSER)
             _take_the_place_of(change, seat, request.user)
         else:
             request.refused = True
@@ -119,4 +121,6 @@ def hand_over(change: Change, seat: Seat, user: User) -> None:
             MatchEvent.Kind.SEAT_HANDED_OVER, user=holder, seat=seat.index, detail=side
         )
     seat.requests.all().delete()
+    if not seat.has_left:
+        seat_taken.send(Match, match=change.match, user_id=user.pk)
     accounts.refresh_pages(user)

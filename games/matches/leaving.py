@@ -6,6 +6,7 @@ from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.matches import cooldowns, endings, hosting, seating, slow
 from games.matches.changes import Change, changing
+from games.matches.events import Loss, seat_taken
 from games.matches.refusals import HasLeft
 from games.matches.snapshots import Snapshot
 from games.models import Match, MatchEvent, Seat
@@ -36,6 +37,7 @@ def come_back(*, match_id: int, user: User) -> None:
                 change.set_seat(back, left_at=None, departure="", timeouts_in_a_row=0)
             change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)
             change.add_event(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
+            seat_taken.send(Match, match=change.match, user_id=user.pk)
 
 
 def excuse_no_shows(*, match_id: int) -> list[int]:
@@ -59,9 +61,13 @@ def leave_everything(*, user: User, by_choice: bool = False) -> None:
     for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
         with changing(match_id) as change:
             seat = change.seat_of(user)
-            if seat and change.match.is_waiting:
+            if not seat or seat.has_left or change.match.state not in Match.UNFINISHED:
+                continue
+            if not by_choice:
+                change.note_loss(user.pk, Loss.BAN)
+            if change.match.is_waiting:
                 seating.vacate(change, seat)
-            elif seat and change.match.is_playing and not seat.has_left:
+            else:
                 depart(change, seat, Seat.Departure.REMOVED, excused=not by_choice)
 
 
@@ -93,5 +99,7 @@ def mark_as_left(change: Change, seat: Seat, how: Seat.Departure, *, excused: bo
     event = change.add_event(
         MatchEvent.Kind.LEFT, user=seat.user, seat=seat.index, detail=how, excused=excused
     )
-    if how == Seat.Departure.CLOCK and change.match.public:
-        cooldowns.excuse_outage(event)
+    if how == Seat.Departure.CLOCK:
+        change.note_loss(change.holder_of(seat).user_id, Loss.CLOCK)
+        if change.match.public:
+            cooldowns.excuse_outage(event)

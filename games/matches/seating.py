@@ -37,7 +37,7 @@ def was_removed(match: Match, user: User) -> bool:
 def ensure_welcome(match: Match, user: User) -> None:
     """Refuse blocked and removed users with the same message, so that a block is not revealed."""
     seated = list(Seat.objects.filter(match=match.pk).values_list("user", flat=True))
-    if user.blocks.filter(blocked__in=seated).exists():
+    if not blocks.blocked_by(user).isdisjoint(seated):
         raise NotAllowed(_("You have blocked someone at this table."))
     if was_removed(match, user) or not blocks.may_meet(user, seated):
         raise NotAllowed(_("You cannot sit at this table."))

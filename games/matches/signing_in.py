@@ -9,6 +9,7 @@ from accounts.models import User
 from accounts.sanctions import Sanctioned, ensure_may_chat, ensure_may_play
 from games.matches import cooldowns, handovers, seating, slow
 from games.matches.changes import Change, changing
+from games.matches.events import Loss
 from games.models import Match, MatchEvent, Seat, SeatRequest
 from khouki_site.common.refusals import Refused
 
@@ -22,7 +23,10 @@ def carry_matches(*, guest: User, user: User) -> None:
             seat = change.require_seat(guest)
             if _may_carry(change, seat, guest, user):
                 handovers.hand_over(change, seat, User.objects.get(pk=user.pk))
-            elif change.match.is_waiting:  # Free the seat: nobody can act as the guest any more.
+                continue
+            if not seat.has_left and not change.seat_of(user):
+                change.note_loss(user.pk, Loss.SIGNING_IN)
+            if change.match.is_waiting:  # Free the seat: nobody can act as the guest any more.
                 seating.vacate(change, seat)
 
 

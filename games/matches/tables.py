@@ -1,6 +1,7 @@
 """Opening a table, and the actions available in its waiting room."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
@@ -15,6 +16,7 @@ from games.bots import Level
 from games.matches import hosting, phones, seating
 from games.matches.changes import Change, changing
 from games.matches.creation import creating, deal
+from games.matches.events import Loss, seat_taken
 from games.models import Match, MatchEvent, Origin, Seat, TimeControl
 from games.models.match import IS_SLOW
 from games.rules import Ruleset
@@ -104,6 +106,7 @@ def admit(change: Change, user: User) -> None:
         phones.bring_companions(change, change.seats[-1], before=before)
     else:
         seating.seat_person(change, user)
+    seat_taken.send(Match, match=match, user_id=user.pk)
     if match.policy.deals_when_full and len(change.seats) == match.size:
         deal(change)
     else:
@@ -151,8 +154,15 @@ def remove(*, match_id: int, user: User, seat_id: int) -> None:
         change.ensure_waiting(host=None if shares_phone else user)
         seat = _seat(change, seat_id)
         if seat.user and seat.user != user:
-            change.add_event(MatchEvent.Kind.REMOVED, user=seat.user)
-        seating.vacate(change, seat)
+            _put_out(change, seat)
+        else:
+            seating.vacate(change, seat)
+
+
+def _put_out(change: Change, seat: Seat) -> None:
+    change.add_event(MatchEvent.Kind.REMOVED, user=seat.user)
+    change.note_loss(seat.user_id, Loss.HOST)
+    seating.vacate(change, seat)
 
 
 def part_after_block(*, user: User, other: User, **signal: Any) -> None:
@@ -164,10 +174,15 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
             if not (own and theirs and change.match.is_waiting):
                 continue
             if change.match.host_id == user.pk:
-                change.add_event(MatchEvent.Kind.REMOVED, user=other)
-                seating.vacate(change, theirs)
+                _put_out(change, theirs)
             else:
                 seating.vacate(change, own)
+
+
+def readmit_after_block(*, user: User, other: User, since: datetime, **signal: Any) -> None:
+    """On `block_lifted`, reopen the user's waiting rooms from which the block removed the other."""
+    removals = MatchEvent.objects.filter(kind=MatchEvent.Kind.REMOVED, user=other, at__gte=since)
+    removals.filter(match__host=user, match__state=Match.State.WAITING).delete()
 
 
 def removed_from(match: Match) -> QuerySet[User]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from accounts import blocks
 from accounts.models import User
 from games import ratings
 from games.climbing import awards
@@ -22,7 +23,8 @@ def panel_context(state: TableState, user: User | None) -> dict[str, Any]:
         "host": next((other for other in snapshot.people if other.user_id == match.host_id), None),
         "has_room": len(snapshot.seats) < match.size,
         "present": state.attendance.users,
-        "blocked": set(user.blocks.values_list("blocked", flat=True)) if user else (),
+        "blocked": blocks.blocked_by(user) if user else (),
+        "friend_ids": user.friendships.values_list("friend", flat=True) if user else (),
         **_seat_requests(state, user),
     }
     if match.is_waiting and user:
@@ -70,7 +72,7 @@ def _before_the_deal(state: TableState, user: User) -> dict[str, Any]:
         return {"removed": seating.was_removed(match, user)}
     context: dict[str, Any] = {"awaited": rematch.awaited(snapshot)}
     if user.pk == match.host_id:
-        context["readmittable"] = tables.removed_from(match).exclude(blocked_by__blocker=user)
+        context["readmittable"] = blocks.without_blocked(tables.removed_from(match), by=user)
     else:
         context["is_invited"] = True
         context["stands_in"] = hosting.stands_in(snapshot, user, state.attendance.users)

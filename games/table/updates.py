@@ -106,6 +106,8 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
             pass  # A slow match's deadline is fetched separately, in the reader's time zone.
         elif seconds := deadlines.seconds_to_move(match, on_turn):
             facts |= {"clock": seconds, "deadline": milliseconds(match.deadline)}
+            if on_turn.hurried_moves:
+                facts["hurried"] = on_turn.hurried_moves
         elif not snapshot.is_solo and not on_turn.played_by_bot:
             facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
     players = _company(snapshot, language).players

@@ -86,7 +86,7 @@ def ensure_welcome(tournament: Tournament, user: User) -> None:
     removed = tournament.entries.filter(status=Entry.Status.REMOVED)
     if removed.filter(successions.own_or_inherited(user, time_field="status_since")).exists():
         raise NotWelcome
-    if user.blocks.filter(blocked=tournament.organiser_id).exists():
+    if tournament.organiser_id in blocks.blocked_by(user):
         raise NotAllowed(_("You have blocked the organiser of this tournament."))
     if not blocks.may_meet(user, [tournament.organiser_id]):
         raise NotWelcome

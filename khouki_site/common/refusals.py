@@ -37,6 +37,12 @@ class Invalid(Refused):
     reason = _("We could not understand that. Reload the page and try again.")
 
 
+class AreYouSure(Refused):
+    """The reason is a question. If the user agrees, the page repeats its request with `sure`."""
+
+    status = 428
+
+
 class FileTooLarge(Refused):
     status = 413
 

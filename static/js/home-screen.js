@@ -21,7 +21,7 @@ async function share(control, url, options) {
   } catch ({ name }) {
     // iOS opens the share sheet only just after a tap. After a slow download, keep the file for the next tap.
     if (name === "NotAllowedError") return toast("ready");
-    if (name !== "AbortError") toast("unreachable");
+    if (name !== "AbortError") toast("unanswered");
   }
   unshared.delete(control);
 }

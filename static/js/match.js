@@ -7,7 +7,7 @@ import { runClock } from "./table/clock.js";
 import { putHandAway, watchCover } from "./table/cover.js";
 import { onUpdate, table, words } from "./table/dom.js";
 import { Selection } from "./table/selection.js";
-import { toast } from "./toast.js";
+import { toast, withdrawToast } from "./toast.js";
 
 const live = document.getElementById("live");
 const connection = new Connection(live);
@@ -36,12 +36,20 @@ live.addEventListener("click", ({ target }) => {
   if (target.closest("[data-action=idle]")) post(live.dataset.idleUrl, { number: table().dataset.move });
   else if (target.closest(".discard")) document.querySelector("[data-opens=moves-sheet]").click();
 });
+// While the player's clock runs, every link asks first.
+document.addEventListener("click", (event) => {
+  const question = document.getElementById("before-going")?.textContent;
+  if (question && event.target.closest("a[href]") && !confirm(question)) event.preventDefault();
+});
 document.addEventListener("fragment:refused", () => selection.release());
 connection.addEventListener("lost", () => selection.release());
 
 // Reload if the host changes the ruleset before the deal, because each ruleset has its own images and scripts.
 const { ruleset } = table().dataset;
 onUpdate(() => table().dataset.ruleset === ruleset || location.reload());
+
+// If the table moves on, the move whose answer was lost has arrived, or no longer matters.
+onUpdate(() => withdrawToast("unanswered"));
 
 watchCover();
 animateUpdates();

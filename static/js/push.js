@@ -29,9 +29,9 @@ async function tellServer(url, fields) {
     if (response.ok) return true;
     const answer = await response.text();
     if (answer.startsWith('<p id="refusal">')) apply(answer);
-    else toast("unreachable");
+    else toast("unanswered");
   } catch {
-    toast("unreachable");
+    toast("unanswered");
   }
   return false;
 }

@@ -59,7 +59,7 @@ function revertControls() {
   setPlaying(false);
   markMove(wanted, last, viewpoint());
   markAddress();
-  toast("unreachable");
+  toast("unanswered");
 }
 
 function announceMove() {

@@ -45,12 +45,17 @@ addEventListener("submit", (event) => {
   else sentAt.set(event.target, event.timeStamp);
 });
 
+const ARE_YOU_SURE = 428; // The status of a refusal that asks a question.
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
   // Show an error for a failed request. Status 200 is checked because htmx leaves `successful` unset on a redirect.
   if (detail.successful || detail.xhr.status === 200 || target.matches("[data-follows], [data-quiet]")) return;
   const answer = detail.xhr.responseText;
-  if (answer.startsWith('<p id="refusal">')) apply(answer);
-  else toast("unreachable");
+  if (!answer.startsWith('<p id="refusal">')) toast("unanswered");
+  else if (detail.xhr.status !== ARE_YOU_SURE) apply(answer);
+  else if (confirm(parse(answer).textContent)) {
+    const { path, parameters } = detail.requestConfig;
+    htmx.ajax("POST", path, { swap: "none", values: { ...parameters, sure: "yes" } });
+  }
 });
 
 document.addEventListener("click", ({ target }) => {

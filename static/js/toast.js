@@ -9,6 +9,10 @@ export function toast(message) {
   timer = setTimeout(() => (element.hidden = true), 2500 + element.textContent.length * 50);
 }
 
+export function withdrawToast(key) {
+  if (element.textContent === element.dataset[key]) element.hidden = true;
+}
+
 // Keep the toast across a reload: a request that shows an error may also sign in a new guest, which forces a reload.
 addEventListener("pagehide", () => {
   try {

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -10,6 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from accounts.models import User
 from accounts.visitors import signed_in
+from games.live.leaving_the_page import ensure_sure_to_go
 from games.models import Match
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
@@ -26,7 +28,9 @@ def action(act: Callable[..., Match | None]) -> Callable[..., HttpResponse]:
     def view(request: HtmxRequest, **arguments: Any) -> HttpResponse:
         user = signed_in(request)
         ACTIONS.hit(user.pk)
-        table = act(user, **arguments)
+        with transaction.atomic():  # A question undoes the action.
+            if table := act(user, **arguments):
+                ensure_sure_to_go(request, to=table)
         if not request.htmx:
             return redirect(table or "friends")
         if table:

@@ -97,8 +97,8 @@ def _met_enough(ticket: Ticket) -> QuerySet[User]:
     """Return the users whom the searcher has played too often today for another rated match."""
     if not ticket.met_enough:
         return User.objects.none()
-    others = User.objects.filter(pk__in=ticket.met_enough)
-    return others.exclude(blocked_by__blocker=ticket.user_id).order_by("pk")
+    others = User.objects.filter(pk__in=ticket.met_enough).order_by("pk")
+    return blocks.without_blocked(others, by=User(pk=ticket.user_id))
 
 
 def _digest(user: User | None, ticket: Ticket | None, context: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import override
 from django.views.decorators.http import require_POST
 
-from accounts import preferences, services, user_data
+from accounts import blocks, preferences, services, user_data
 from accounts.forms import ConfirmPasswordForm, RequestForm
 from accounts.models import AVATARS, User
 from accounts.models.succession import REMEMBERED_FOR
@@ -63,8 +63,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         response = redirect("account")
         preferences.remember(response, chosen)
         return response
-    blocks = user.blocks.select_related("blocked").order_by("-pk")
-    return render(request, "players/settings.html", {"form": form, "blocks": blocks})
+    context = {"form": form, "blocks": blocks.listed_for(user), "days": REMEMBERED_FOR.days}
+    return render(request, "players/settings.html", context)
 
 
 @require_POST

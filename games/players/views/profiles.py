@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from accounts import blocks
 from accounts.lookup import account_named
 from accounts.visitors import visitor
 from games.matches import history
@@ -80,5 +81,5 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     }
     if viewer and viewer != player:
         context["versus"] = careers.head_to_head(viewer=viewer, player=player)
-        context["blocked"] = viewer.blocks.filter(blocked=player).exists()
+        context["blocked"] = player.pk in blocks.blocked_by(viewer)
     return render(request, "players/profile.html", context)

@@ -125,7 +125,7 @@ def test_neither_is_counted_as_waiting_for_the_other_nor_paired(block):
     assert not Match.objects.exists()
     assert "1 waiting: only you so far" in browser_of(sara).get("/rules/").text
     pages = [render_lobby().seen_by(user, "en")[-1] for user in (sara, nima, kian)]
-    assert [re.search(r"right now: (\d)", page)[1] for page in pages] == ["1", "1", "2"]
+    assert [re.findall(r"right now: (\d)", page) for page in pages] == [[], [], ["2"]]
 
 
 @pytest.mark.parametrize("path", ["/accounts/logout/", "/accounts/logout-everywhere/"])

@@ -237,11 +237,11 @@ def test_someone_who_resigned_and_deleted_their_account_gets_no_result():
     assert {line.user for line in Notification.objects.all()} == {sara, nima}
 
 
-def test_a_ban_ends_the_match_and_only_the_opponent_is_told():
+def test_a_ban_ends_the_match_and_only_the_opponent_gets_a_result():
     sara, nima = people(2)
     dealt(sara, nima, clock=DAY)
     leaving.leave_everything(user=sara)
-    assert kinds(sara, nima) == ["", "slow_result"]
+    assert kinds(sara, nima) == ["seat_lost", "slow_result"]
 
 
 def test_a_deleted_account_leaves_no_line_and_no_name():
