@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import combinations, islice
 from random import Random
 
 from games.rules import SEAT_COUNTS
 
 BLOCK = 1000  # The penalty for seating two users together when one has blocked the other.
+# A retry's work grows with the square of the players, and a crowd seldom needs one. So there are
+# RETRY_BUDGET / players² of them: 39 for 16 players, and none above 100.
+RETRY_BUDGET, MOST_RETRIES = 10_000, 50
 
 
 def table_sizes(players: int, size: int, allowed: Collection[int] = SEAT_COUNTS) -> list[int]:
@@ -42,9 +45,7 @@ def seat_round(
     by_rank = iter(sorted(random.sample(sorted(ranks), len(ranks)), key=ranks.__getitem__))
     tables = [list(islice(by_rank, seats)) for seats in table_sizes(len(ranks), size, allowed)]
     costs = _costs_of_meeting(ranks, earlier_tables, apart)
-    # Each swap lowers the total cost, so the loop terminates.
-    while sum(_swap_away(at, tables, costs) for at in range(len(tables))):
-        pass
+    tables = _cheapest_from(tables, costs, random)
     for table in tables:
         random.shuffle(table)
     return tables
@@ -63,6 +64,39 @@ def _costs_of_meeting(
         for player in costs.keys() & table:
             costs[player].update(other for other in table if other != player)
     return costs
+
+
+def _cheapest_from(tables: list[list[int]], costs: Costs, random: Random) -> list[list[int]]:
+    """Swap while that helps. If a cost remains, force a random swap and try again from there.
+
+    A seating with no repeats can be several swaps away, of which the first makes things worse.
+    """
+    best, lowest = tables, _settle(tables, costs)
+    retries = min(RETRY_BUDGET // len(costs) ** 2, MOST_RETRIES) if len(tables) > 1 else 0
+    for _ in range(retries):
+        if not lowest:
+            break
+        trial = [list(table) for table in tables]
+        here = random.choice([table for table in trial if _cost_at(table, costs)])
+        there = random.choice([table for table in trial if table is not here])
+        one, other = random.randrange(len(here)), random.randrange(len(there))
+        here[one], there[other] = there[other], here[one]
+        if (cost := _settle(trial, costs)) < lowest:
+            best, lowest = trial, cost
+        if cost == lowest:  # Go on from an equally good seating too, to leave a dead end.
+            tables = trial
+    return best
+
+
+def _settle(tables: Sequence[list[int]], costs: Costs) -> int:
+    """Swap players until no swap lowers the total cost, and return that cost."""
+    while sum(_swap_away(at, tables, costs) for at in range(len(tables))):
+        pass
+    return sum(_cost_at(table, costs) for table in tables)
+
+
+def _cost_at(table: list[int], costs: Costs) -> int:
+    return sum(costs[one][other] for one, other in combinations(table, 2))
 
 
 def _swap_away(at: int, tables: Sequence[list[int]], costs: Costs) -> bool:

@@ -78,6 +78,18 @@ def test_avoiding_a_repeat_moves_nobody_far_from_their_neighbours():
     assert max(max(table) - min(table) for table in second) <= 32
 
 
+@pytest.mark.parametrize(("players", "size"), [(16, 4), (20, 4), (25, 5)])
+def test_nobody_meets_again_in_three_rounds_even_where_there_is_only_just_room(players, size):
+    for seed in range(100):
+        random, earlier = Random(seed), []
+        for _ in range(3):
+            ranks = {player: random.randrange(3) for player in range(players)}
+            tables = seat_round(ranks, size=size, earlier_tables=earlier, apart={}, random=random)
+
+            assert not pairs_at(tables) & pairs_at(earlier), seed
+            earlier += tables
+
+
 def test_in_the_first_round_every_table_and_seat_is_as_likely():
     random, ranks = Random(1), dict.fromkeys(range(8), 1)
     rounds = [seat_round(ranks, size=4, apart={}, random=random) for _ in range(1600)]
