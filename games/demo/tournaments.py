@@ -27,6 +27,10 @@ def hold(player: User, others: Sequence[User]) -> None:
     _at_a_cafe(organiser=others[1], reporter=others[2])
     _on_a_break(organiser=others[2])
 
+    called_off = organising.open_tournament(organiser=others[3], name="جام سیزده‌به‌در")
+    _enter(called_off, others[4:6])
+    organising.finish(tournament_id=called_off.pk, user=others[3])
+
 
 def _public_ones(player: User, others: Sequence[User]) -> None:
     finished = schedule.schedule(name="جام عصرانه", starts_at=timezone.now(), rounds=2)
@@ -51,9 +55,15 @@ def _at_a_cafe(organiser: User, reporter: User) -> None:
     )
     _enter(cafe, _guests("بهار", "کاوه", "شیرین", "بهرام"))
     _start_a_round(cafe)
-    first, second, *_ = cafe.entries.all()
+    first, second, third, fourth = cafe.entries.all()
     organising.remove(tournament_id=cafe.pk, user=organiser, entry_id=first.pk)
     _skip_the_wait(cafe)
+    for action in (organising.remove, organising.readmit):
+        action(tournament_id=cafe.pk, user=organiser, entry_id=third.pk)
+    claims.ask(tournament_id=cafe.pk, user=create_guest(), entry_id=fourth.pk)
+    claims.decide(
+        tournament_id=cafe.pk, user=organiser, claim_id=fourth.claims.get().pk, approve=True
+    )
     claims.ask(tournament_id=cafe.pk, user=create_guest(), entry_id=second.pk)
     reports.report_tournament(reporter=reporter, tournament=cafe, note="این کافه مال ماست!")
 

@@ -32,10 +32,14 @@ def come_back(*, match_id: int, user: User) -> None:
             raise NotAllowed(_("The organiser has removed you from this match."))
         if seat.has_left:
             slow.ensure_room_for(change.match, user)
-            for back in change.on_phone_with(seat):
-                change.set_seat(back, left_at=None, departure="", timeouts_in_a_row=0)
-            change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=user).update(excused=True)
-            change.add_event(MatchEvent.Kind.RETURNED, user=user, seat=seat.index)
+            mark_as_back(change, seat)
+
+
+def mark_as_back(change: Change, seat: Seat) -> None:
+    for back in change.on_phone_with(seat):
+        change.set_seat(back, left_at=None, departure="", timeouts_in_a_row=0)
+    change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=seat.user).update(excused=True)
+    change.add_event(MatchEvent.Kind.RETURNED, user=seat.user, seat=seat.index)
 
 
 def excuse_no_shows(*, match_id: int) -> list[int]:

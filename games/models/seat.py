@@ -38,7 +38,7 @@ class Seat(models.Model):
     companion_of = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="companions"
     )
-    # A name typed for this match on a shared phone. It is shown instead of the user's name.
+    # A name typed on a shared phone, or by a tournament's organiser. It is shown, not the user's.
     given_name = models.CharField(max_length=20, blank=True, default="", db_default="")
     avatar = models.CharField(max_length=10, blank=True, default="", db_default="")
     youngest = models.BooleanField(default=False)
@@ -73,6 +73,8 @@ class Seat(models.Model):
 
     @property
     def name(self) -> str:
+        if self.departure == self.Departure.SENT_OFF:  # Perhaps for a rude name.
+            return gettext("Removed player")
         if self.given_name:
             return self.given_name
         if self.user:

@@ -55,5 +55,7 @@ def redraw_tournaments_of(*, user: User, **signal: Any) -> None:
         entered = Tournament.objects.filter(pk__in=user.entries.values("tournament"))
         lock(entered)
         entered.update(version=F("version") + 1)
+        if not user.own_name:  # A moderator took the name away, and an organiser may have given it.
+            user.entries.exclude(given_name="").update(given_name="")
 
     transaction.on_commit(redraw, robust=True)

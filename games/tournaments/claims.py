@@ -9,10 +9,10 @@ from accounts import successions
 from accounts.models import Block, User
 from games.matches import changes as matches
 from games.matches import handovers, leaving
-from games.models import Match, Seat
+from games.models import Match
 from games.tournaments import entering
 from games.tournaments.changes import changing, set_status
-from games.tournaments.inbox_kinds import PlaceClaimed
+from games.tournaments.inbox_kinds import PlaceClaimed, PlaceMoved
 from games.tournaments.models import Claim, Entry, Tournament
 from games.tournaments.organising import as_organiser
 from khouki_site.common.limits import RateLimit
@@ -86,13 +86,14 @@ def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
     entry.user = user
     entry.save(update_fields=["user"])
     set_status(entry, Entry.Status.IN)
+    PlaceMoved.post(tournament, to=[guest.pk])
+    PlaceMoved.withdraw(tournament, to=[user.pk])
     if user.is_guest:
         accounts.set_preferences(user=user, guest_name=guest.guest_name, avatar=guest.avatar)
     if match:
         with matches.changing(match.pk) as change:
-            seat = change.require_seat(guest)
-            handovers.hand_over(change, seat, user)
-        if change.match.is_playing and seat.departure != Seat.Departure.SENT_OFF:
+            handovers.hand_over(change, change.require_seat(guest), user)
+        if change.match.is_playing:
             leaving.come_back(match_id=match.pk, user=user)
     successions.record(earlier=guest, later=user, same_person=True)
     # `user` could be an impostor, so copy only the guest's blocks of players in this tournament.

@@ -9,10 +9,11 @@ from accounts.models import User
 from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from accounts.services import lock_acting_user
+from games.inbox import services as inbox
 from games.matches import cooldowns, leaving, tables
 from games.models import Match
 from games.tournaments.changes import IsOver, changing, set_status
-from games.tournaments.inbox_kinds import SeatWaiting, StartsSoon
+from games.tournaments.inbox_kinds import LetBack, PlaceMoved, SeatWaiting, StartsSoon
 from games.tournaments.models import MOST_PLAYERS, Claim, Entry, Table, Tournament
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
@@ -50,14 +51,18 @@ def join(*, tournament_id: int, user: User, name: str = "") -> None:
             tables.name_guest(guest=user, name=name)
         Entry.objects.create(tournament=tournament, user=user)
         Claim.objects.filter(entry__tournament=tournament, user=user).delete()
+        PlaceMoved.withdraw(tournament, to=[user.pk])
 
 
 def sit_out(*, tournament_id: int, user: User) -> None:
-    """Leave the user out of future rounds. Their entry is deleted if they never had a seat."""
+    """Leave the user out of future rounds. They can come back, even if joining has closed."""
     with changing(tournament_id) as tournament:
         if entry := tournament.entries.filter(user=user, status=Entry.Status.IN).first():
-            withdraw(entry)
-            StartsSoon.withdraw(tournament, to=[user.pk])
+            if tournament.joining_closed or entry.given_name:
+                set_status(entry, Entry.Status.AWAY)
+            else:
+                withdraw(entry)
+            inbox.withdraw(StartsSoon, LetBack, about=tournament, to=[user.pk])
 
 
 def withdraw(entry: Entry) -> None:
@@ -107,4 +112,5 @@ def ensure_not_full(tournament: Tournament) -> None:
 
 def has_guest_named(entries: QuerySet[Entry], name: str) -> bool:
     guests = entries.exclude(status=Entry.Status.REMOVED).filter(user__kind=User.Kind.GUEST)
-    return name_key(name) in map(name_key, guests.values_list("user__guest_name", flat=True))
+    names = guests.values_list("given_name", "user__guest_name")
+    return any(name_key(given or own) == name_key(name) for given, own in names)

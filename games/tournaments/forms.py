@@ -1,3 +1,4 @@
+import re
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -19,10 +20,13 @@ from khouki_site.common.fields import (
     NumberField,
     TimeOfDayField,
 )
-from khouki_site.common.persian import fold, local_digits
+from khouki_site.common.persian import fold_words, local_digits
+from khouki_site.common.searches import LONGEST_PASTE, linked
 
 DEFAULTS = {"size": DEFAULT_SIZE, "rounds": DEFAULT_ROUNDS, "clock": DEFAULT_CLOCK}
 FURTHEST_AHEAD = timedelta(days=366)
+# A code as the site shows it, in two fours. The lookahead also finds candidates that overlap.
+SHOWN_CODE = re.compile(r"(?<!\d)(?=([1-9]\d{3})[ -]*(\d{4})(?!\d))")
 
 
 class TournamentNameField(LineField):
@@ -96,16 +100,26 @@ class ClaimForm(forms.Form):
 
 
 class SpokenCodeForm(forms.Form):
-    code = forms.CharField(
-        label=_("The code"),
-        max_length=60,
+    code = LineField(
+        label=_("The code or the link"),
+        max_length=LONGEST_PASTE,
         widget=forms.TextInput(
             {"inputmode": "numeric", "autocomplete": "off", "dir": "ltr", "autofocus": True}
         ),
     )
 
     def clean_code(self) -> str:
-        digits = "".join(filter(str.isdecimal, fold(self.cleaned_data["code"])))
-        if len(digits) != DIGITS:
+        """Return the code in a pasted link, or else the eight digits, from among other words."""
+        text = " ".join(fold_words(self.cleaned_data["code"]))
+        if code := linked(text).get("code"):
+            return code
+        if len(digits := "".join(filter(str.isdecimal, text))) == DIGITS:
+            return digits
+        found = set(map("".join, SHOWN_CODE.findall(text)))
+        if len(found) > 1:
+            raise forms.ValidationError(
+                _("Which of these numbers is the code? Leave only that one.")
+            )
+        if not found:
             raise forms.ValidationError(_("A code has eight digits."), code="length")
-        return digits
+        return found.pop()

@@ -16,7 +16,7 @@ from games.table.parts import render_compact
 from games.tournaments import screen
 from games.tournaments.overview import Overview, TableLine, overview_at
 from games.tournaments.panel import Panel
-from games.tournaments.words import show_points
+from games.tournaments.words import count_points
 from khouki_site.common import groups
 from khouki_site.common.persian import local_digits
 
@@ -67,12 +67,12 @@ def render(page: Page) -> Rendering:
 @lru_cache(maxsize=32)
 def _shared(overview: Overview, language: str) -> tuple[SafeString, ...]:
     tournament = overview.tournament
-    listed = overview.players if tournament.is_open else overview.standings
+    listed = overview.ready if tournament.is_open else overview.standings
     context = {
         "tournament": tournament,
         "overview": overview,
         "standings": overview.standings[:PLAYERS_SHOWN],
-        "arrivals": overview.players[::-1][:PLAYERS_SHOWN],
+        "arrivals": overview.ready[:PLAYERS_SHOWN],
         "not_shown": max(len(listed) - PLAYERS_SHOWN, 0),
         "rounds": _rounds_shown(overview),
         "podium": screen.podium(overview.standings) if tournament.is_finished else [],
@@ -100,10 +100,10 @@ def _own_line(overview: Overview, user: User | None) -> SafeString:
     panel, entry = Panel.of(overview, user), overview.entry_of(user)
     standing, words = overview.standing_of(entry) if entry else None, ""
     if standing and standing.rounds:
-        words = _("Your place: %(rank)s of %(count)s. Your points: %(points)s") % {
+        words = _("You are number %(rank)s of %(count)s, with %(points)s") % {
             "rank": local_digits(standing.rank),
             "count": local_digits(len(overview.standings)),
-            "points": show_points(standing.points),
+            "points": count_points(standing.points),
         }
     return format_html(
         '<p id="own" class="own" data-stamp-own="{}" data-own-entry="{}" '

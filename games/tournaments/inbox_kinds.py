@@ -13,15 +13,14 @@ from games.inbox.models import Notification
 from games.tournaments.models import Tournament
 from khouki_site.common.dates import show_time
 
-LASTS = timedelta(hours=1)
-
 
 class TournamentKind(Kind):
     icon, urgent = "trophy", True
+    lasts = timedelta(hours=1)
 
     @classmethod
     def post(cls, tournament: Tournament, *, to: Iterable[int]) -> None:
-        facts, until = {"code": tournament.code}, timezone.now() + LASTS
+        facts, until = {"code": tournament.code}, timezone.now() + cls.lasts
         inbox.post(cls, to=to, about=tournament, facts=facts, until=until)
 
     @classmethod
@@ -60,3 +59,43 @@ class PlaceClaimed(TournamentKind):
 
     def text(self, line: Notification) -> str:
         return _("Someone asks for their place back in “%(name)s”.") % self.details(line)
+
+
+@register
+class LetBack(TournamentKind):
+    name = "tournament_let_back"
+
+    def text(self, line: Notification) -> str:
+        return _("The organiser has let you back into “%(name)s”.") % self.details(line)
+
+
+class PlaceLost(TournamentKind):
+    """Tells a player that someone else's act has cost them their place."""
+
+    urgent = False
+    lasts = timedelta(days=3)  # Less than `UNPLAYED_KEPT`, as the text needs the tournament's row.
+
+
+@register
+class Removed(PlaceLost):
+    name = "tournament_removed"
+
+    def text(self, line: Notification) -> str:
+        return _("The organiser has removed you from “%(name)s”.") % self.details(line)
+
+
+@register
+class PlaceMoved(PlaceLost):
+    name = "tournament_moved"
+
+    def text(self, line: Notification) -> str:
+        words = _("The organiser has moved your place in “%(name)s” to another phone.")
+        return words % self.details(line)
+
+
+@register
+class EndedWithoutYou(PlaceLost):
+    name = "tournament_unplayed"
+
+    def text(self, line: Notification) -> str:
+        return _("“%(name)s” ended before you could play in it.") % self.details(line)

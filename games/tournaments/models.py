@@ -4,12 +4,14 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.models import DEFAULT_CLOCK, Match, RulesetName, Seat, TimeControl
 from games.models.match import new_code
 from games.rules import Ruleset
+from khouki_site.common.marked_names import MarkedName
 
 LONGEST_NAME = 40
 DEFAULT_SIZE, DEFAULT_ROUNDS, MOST_ROUNDS = 4, 3, 9
@@ -122,6 +124,12 @@ class Tournament(models.Model):
         return self.stage_since + BREAK
 
     @property
+    def is_delayed(self) -> bool:
+        """Whether the next round's time has come, and the `director` job has had to put it off."""
+        planned = self.break_ends_at if self.is_on_a_break else self.starts_at
+        return bool(planned and self.due_at and self.due_at > planned)
+
+    @property
     def rules(self) -> Ruleset:
         return RulesetName(self.ruleset).rules
 
@@ -142,6 +150,8 @@ class Entry(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="entries")
     bot = models.CharField(max_length=10, blank=True)
     bot_number = models.PositiveSmallIntegerField(default=1)
+    # The name that the organiser gave a guest. It holds here, whatever they call themselves later.
+    given_name = models.CharField(max_length=20, blank=True, default="", db_default="")
     status = models.CharField(max_length=10, choices=Status, default=Status.IN)
     status_since = models.DateTimeField(default=timezone.now)
     final_rank = models.PositiveSmallIntegerField(null=True)  # Cached for profiles and lists.
@@ -156,7 +166,17 @@ class Entry(models.Model):
 
     @property
     def name(self) -> str:
-        return self.user.name if self.user else self._bot_seat.name
+        """The name that everyone sees. A removed player's is hidden, as it may be rude."""
+        return gettext("Removed player") if self.is_removed else self.known_as
+
+    @property
+    def known_as(self) -> str:
+        """The name that the organiser and moderators see."""
+        if self.user is None:
+            return self._bot_seat.name
+        if self.given_name and self.user.is_guest:
+            return MarkedName(self.given_name, gettext("(guest)"))
+        return self.given_name or self.user.name
 
     @property
     def face(self) -> str:

@@ -9,14 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.sanctions import ensure_may_play
-from games.inbox import services as inbox
 from games.matches import changes as matches
 from games.matches import leaving
 from games.models import Seat
 from games.tournaments import entering, rounds
 from games.tournaments.changes import IsOver, changing, set_stage, set_status
+from games.tournaments.inbox_kinds import EndedWithoutYou, LetBack, Removed
 from games.tournaments.models import Entry, Tournament
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.models import SiteControls
@@ -85,6 +85,7 @@ def add_round(*, tournament_id: int, user: User, number: int | None = None) -> N
             return
         if not tournament.may_get_a_round:
             raise Refused(_("No more rounds can be added."))
+        EndedWithoutYou.withdraw(tournament)
         if tournament.is_finished and not tournament.round:  # Reopen a tournament never played.
             set_stage(tournament, Tournament.Stage.OPEN, due_in=WAITS_FOR_THE_START)
             return
@@ -115,11 +116,13 @@ def set_manual(*, tournament_id: int, user: User, manual: bool) -> None:
 def remove(*, tournament_id: int, user: User, entry_id: int) -> None:
     """Take a player out of the standings and of their match. They cannot join again."""
     with as_organiser(tournament_id, user) as tournament:
-        entry = _entry(tournament, entry_id)
+        if (entry := _entry(tournament, entry_id)).is_removed:
+            return
         set_status(entry, Entry.Status.REMOVED)
         entry.claims.all().delete()
         assert entry.user is not None
-        inbox.withdraw(about=tournament, to=[entry.user.pk])
+        if not entry.user.is_deleted:
+            Removed.post(tournament, to=[entry.user.pk])
         if match := entering.match_being_played(tournament, entry.user):
             with matches.changing(match.pk) as change:
                 seat = change.require_seat(entry.user)
@@ -128,23 +131,46 @@ def remove(*, tournament_id: int, user: User, entry_id: int) -> None:
 
 
 def readmit(*, tournament_id: int, user: User, entry_id: int) -> None:
+    """Undo a removal. The player gets their seat back too, if their match is still going on."""
     with as_organiser(tournament_id, user) as tournament:
-        if (entry := _entry(tournament, entry_id)).is_removed:
-            entering.ensure_not_full(tournament)
-            is_deleted = entry.user is not None and entry.user.is_deleted
-            set_status(entry, Entry.Status.AWAY if is_deleted else Entry.Status.IN)
+        if not (entry := _entry(tournament, entry_id)).is_removed:
+            return
+        entering.ensure_not_full(tournament)
+        assert entry.user is not None
+        set_status(entry, Entry.Status.AWAY if entry.user.is_deleted else Entry.Status.IN)
+        if not entry.user.is_deleted:
+            LetBack.post(tournament, to=[entry.user.pk])
+        if match := entering.match_being_played(tournament, entry.user):
+            _give_back_the_seat(match.pk, entry.user)
+
+
+def _give_back_the_seat(match_id: int, player: User) -> None:
+    with matches.changing(match_id) as change:
+        seat = change.require_seat(player)
+        if not change.match.is_playing:
+            return
+        if player.is_deleted or Sanction.objects.bans_in_force().filter(user=player).exists():
+            change.set_seat(seat, departure=Seat.Departure.REMOVED)
+        else:
+            leaving.mark_as_back(change, seat)
 
 
 @transaction.atomic
 def rename_guest(*, tournament_id: int, user: User, entry_id: int, name: str) -> None:
+    """Rename a guest. The name holds in this tournament, even if they change it elsewhere."""
     accounts.lock_users(*User.objects.filter(entries=entry_id))
     with as_organiser(tournament_id, user) as tournament:
         entry = _entry(tournament, entry_id)
-        if entry.is_removed or not (entry.user and entry.user.is_guest):
+        if not (entry.user and entry.user.is_guest):
             raise NotAllowed(_("Only a guest can be renamed."))
         if entering.has_guest_named(tournament.entries.exclude(pk=entry.pk), name):
             raise Refused(_("Another guest here has this name. Please pick another."))
         accounts.name_guest(guest=entry.user, name=name)
+        entry.given_name = name
+        entry.save(update_fields=["given_name"])
+        # `name_guest` has locked and redrawn all of the guest's matches.
+        seats = entry.user.seats.filter(match__in=tournament.tables.values("match"))
+        seats.update(given_name=name)
         accounts.refresh_pages(entry.user)
 
 

@@ -45,7 +45,7 @@ class Overview:
     rounds: dict[int, list[TableLine]]  # The tables that have been dealt, by round.
     gone: frozenset[int]  # Ids of entries whose players missed their match, so will sit out.
     claims: list[Claim]
-    spoken_code: str  # The code for joining, or empty if the tournament takes no more players.
+    spoken_code: str  # The code for joining or coming back, or empty once it has finished.
 
     @property
     def tables(self) -> list[TableLine]:
@@ -55,10 +55,14 @@ class Overview:
     def players(self) -> list[Entry]:
         return [entry for entry in self.entries if not entry.is_removed]
 
+    @cached_property
+    def ready(self) -> list[Entry]:
+        """The people who want to play the next round, newest first."""
+        return [entry for entry in reversed(self.players) if not (entry.is_away or entry.bot)]
+
     @property
     def lacks_players(self) -> bool:
-        ready = sum(not entry.is_away for entry in self.players)
-        return ready < FEWEST_PLAYERS
+        return len(self.ready) < (1 if self.tournament.is_public else FEWEST_PLAYERS)
 
     def entry_of(self, user: User | None) -> Entry | None:
         return self._entries_by_user.get(user.pk) if user else None
@@ -127,5 +131,5 @@ def _load(code: str, version: str) -> Overview:
             .select_related("entry__user", "user")
             .order_by("pk")
         ),
-        spoken_code=str(spoken_codes.code_of(tournament)) if tournament.takes_players else "",
+        spoken_code="" if tournament.is_finished else str(spoken_codes.code_of(tournament)),
     )

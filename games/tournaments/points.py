@@ -18,6 +18,7 @@ class Finish(NamedTuple):
     has_left: bool
     muddy: int
     pigs: int
+    came: bool = True  # False if the player left the whole match to a bot.
 
 
 class Standing(NamedTuple):

@@ -19,7 +19,7 @@ def enter_result(*, match: Match, seats: Sequence[Seat], pigs: Pigs, **signal: A
     for seat, row in zip(seats, pigs, strict=True):
         table.placings.filter(index=seat.index).update(
             place=seat.place,
-            departure=seat.departure,
+            departure=_departure(match, seat),
             muddy=_towards_a_win(row),
             pigs=len(row),
         )
@@ -36,7 +36,8 @@ def finishes_by_table(placings: QuerySet[Placing]) -> dict[int, dict[int, Finish
     tables: dict[int, dict[int, Finish]] = defaultdict(dict)
     rows = placings.values_list("table", "entry", "place", "departure", "muddy", "pigs")
     for table_id, entry_id, place, departure, muddy, pigs in rows:
-        tables[table_id][entry_id] = Finish(place, bool(departure), muddy, pigs)
+        came = departure != Seat.Departure.NO_SHOW
+        tables[table_id][entry_id] = Finish(place, bool(departure), muddy, pigs, came)
     return tables
 
 
@@ -55,13 +56,21 @@ def standings_of(
     tournament: Tournament, entries: Iterable[Entry], tables: Sequence[dict[int, Finish]]
 ) -> list[Standing]:
     """Rank the entries, omitting removed players and, once finished, those who never played."""
-    seated = {entry_id for table in tables for entry_id in table}
+    played = {entry_id for table in tables for entry_id, finish in table.items() if finish.came}
     ranked = [
         entry.pk
         for entry in entries
-        if not entry.is_removed and (entry.pk in seated or not tournament.is_finished)
+        if not entry.is_removed and (entry.pk in played or not tournament.is_finished)
     ]
     return points.standings(ranked, tables)
+
+
+def _departure(match: Match, seat: Seat) -> str:
+    """Count a player who timed out with no move of their own as one who did not come."""
+    own_moves = match.moves.filter(seat=seat.index, by="")
+    if seat.departure == Seat.Departure.CLOCK and not own_moves.exists():
+        return Seat.Departure.NO_SHOW
+    return seat.departure
 
 
 def _towards_a_win(row: Row) -> int:

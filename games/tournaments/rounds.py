@@ -23,7 +23,13 @@ from games.models import Origin, Presence, Seat
 from games.models.bot_characters import CHARACTERS
 from games.tournaments import points, results, seating
 from games.tournaments.changes import set_stage
-from games.tournaments.inbox_kinds import SeatWaiting
+from games.tournaments.inbox_kinds import (
+    EndedWithoutYou,
+    LetBack,
+    PlaceClaimed,
+    SeatWaiting,
+    StartsSoon,
+)
 from games.tournaments.models import BREAK, FEWEST_PLAYERS, Claim, Entry, Placing, Table, Tournament
 from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import Refused
@@ -96,7 +102,13 @@ def deal_next_table(tournament: Tournament) -> None:
         ruleset=tournament.rules,
     ) as change:
         for entry in entries:
-            add_seat(change, user=entry.user, bot=entry.bot, bot_number=entry.bot_number)
+            add_seat(
+                change,
+                user=entry.user,
+                given_name=entry.given_name,
+                bot=entry.bot,
+                bot_number=entry.bot_number,
+            )
         deal(change)
         for seat, entry in zip(list(change.seats), entries, strict=True):
             if departure := _departure_since_the_plan(entry, banned):
@@ -133,7 +145,12 @@ def call_time(tournament: Tournament) -> None:
     tournament.tables.filter(match=None).delete()
     playing = _matches_being_played(tournament)
     for match_id in playing[:TABLES_A_STEP]:
+        # Before the roll call, the absent still hold their seats, and would share the points.
+        absent = leaving.excuse_no_shows(match_id=match_id)
         endings.call_time(match_id=match_id)
+        # They may have had no time to come, so do not let `close` mark them as away.
+        unwarned = tournament.entries.filter(user__in=absent, status=Entry.Status.IN)
+        unwarned.update(status_since=timezone.now())
     if len(playing) > TABLES_A_STEP:
         set_stage(tournament, Stage.PLAYING, due_in=timedelta())
     else:
@@ -176,7 +193,9 @@ def _rank_and_finish(tournament: Tournament) -> None:
         entries, update_conflicts=True, unique_fields=["id"], update_fields=["final_rank"]
     )
     Claim.objects.filter(entry__tournament=tournament).delete()
-    inbox.withdraw(about=tournament)
+    inbox.withdraw(StartsSoon, SeatWaiting, PlaceClaimed, LetBack, about=tournament)
+    unseated = tournament.entries.filter(status=Entry.Status.IN, placings=None).exclude(user=None)
+    EndedWithoutYou.post(tournament, to=unseated.values_list("user", flat=True))
 
 
 def _mark_absent_players_away(tournament: Tournament) -> None:

@@ -75,7 +75,7 @@ def _render(
 def _scene(overview: Overview, live: tuple[Snapshot, ...], turn: int) -> dict[str, Any]:
     tournament, standings = overview.tournament, overview.standings
     if tournament.is_open:
-        newest = overview.players[::-1]
+        newest = overview.ready
         named = NAMED_FACES if len(newest) <= NAMED_FACES else NAMED_IN_A_CROWD
         return {"named": newest[:named], "unnamed": newest[named:]}
     if tournament.is_finished:

@@ -5,6 +5,8 @@ import secrets
 from django.db import IntegrityError
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
+from games.matches import handovers, snapshots
 from games.models import Match
 from games.tournaments.models import SpokenCode, Tournament
 from khouki_site.common.limits import RateLimit
@@ -33,17 +35,29 @@ def code_of(place: Match | Tournament) -> SpokenCode:
                 raise
 
 
-def find(digits: str, *, address: str, browser: str) -> Match | Tournament:
-    """Look up a code, or raise NoSuchCode. After too many misses, any code raises TooFast."""
+def find(code: str, *, user: User | None, address: str, browser: str) -> Match | Tournament:
+    """Look up a spoken code or a link's, or raise NoSuchCode. Many misses raise TooFast."""
     limits = [(WRONG_IN_A_BROWSER, browser), *((limit, address) for limit in WRONG_AT_AN_ADDRESS)]
     for limit, who in limits:
         if limit.reached(who):
             limit.hit(who)
-    code = SpokenCode.objects.select_related("match", "tournament").filter(digits=digits).first()
-    if code and code.match and code.match.is_waiting:
-        return code.match
-    if code and code.tournament and code.tournament.takes_players:
-        return code.tournament
+    if place := _spoken(code, user) if len(code) == DIGITS else _linked(code):
+        return place
     for limit, who in limits:
         limit.increment(who)
     raise NoSuchCode
+
+
+def _linked(code: str) -> Match | Tournament | None:
+    return Match.objects.filter(code=code).first() or Tournament.objects.filter(code=code).first()
+
+
+def _spoken(digits: str, user: User | None) -> Match | Tournament | None:
+    code = SpokenCode.objects.select_related("match", "tournament").filter(digits=digits).first()
+    if code is None:
+        return None
+    if code.match is None or code.match.is_waiting:
+        return code.match or code.tournament
+    # After the deal, the code is for the table's players. A guest on another phone could be anyone.
+    table = snapshots.load(code.match)
+    return code.match if (user and table.seat_of(user)) or handovers.claimable(table) else None

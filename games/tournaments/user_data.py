@@ -32,6 +32,7 @@ class TournamentData(UserData):
                     "organised": tournament.organiser_id == user.pk,
                     "status": entry.status if (entry := entries.get(tournament.pk)) else None,
                     "rank": entry and entry.final_rank,
+                    "name_from_organiser": entry and entry.given_name,
                 }
                 for tournament in tournaments.order_by("pk")
             ]
@@ -43,6 +44,7 @@ class TournamentData(UserData):
 
     def delete(self, user: User) -> None:
         Claim.objects.filter(user=user).delete()
+        user.entries.update(given_name="")
         for pk in _unfinished_of(user):
             with changing(pk) as tournament:
                 for entry in tournament.entries.filter(user=user).exclude(
@@ -74,9 +76,7 @@ class TournamentData(UserData):
             stage=Tournament.Stage.FINISHED, stage_since__lt=now - UNPLAYED_KEPT
         )
         return [
-            SpokenCode.objects.filter(match__isnull=False).exclude(
-                match__state=Match.State.WAITING
-            ),
+            SpokenCode.objects.filter(match__state__in=(Match.State.FINISHED, Match.State.CLOSED)),
             SpokenCode.objects.filter(tournament__in=finished),
             finished.filter(round=0),
         ]

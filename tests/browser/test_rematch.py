@@ -62,7 +62,7 @@ def test_the_running_score_is_on_the_table(phone):
     rematch(match_id=match.pk, user=nima)
     page = phone(match.get_absolute_url(), sara, language="en")
     action(page, "rematch").tap()
-    expect(table(page).locator(".seat", has_text="wins: 1")).to_contain_text(sara.name)
+    expect(table(page).locator(".seat", has_text="1 win")).to_contain_text(sara.name)
 
 
 def test_the_results_buttons_fit_a_phone_either_way_up(phone):

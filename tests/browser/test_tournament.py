@@ -206,10 +206,11 @@ def test_the_big_screen_has_room_for_a_few_large_tables(phone):
     assert max(box["y"] + box["height"] for box in boxes) <= room["y"] + room["height"]
 
 
-def test_a_round_fetches_a_player_from_another_page(phone):
+@pytest.mark.parametrize("path", ["/", "/rules/"])
+def test_a_round_fetches_a_player_from_another_page(phone, path):
     wanderer, other = person(), person()
     tournament = opened(wanderer, other, clock=60)
-    page = phone("/", wanderer)
+    page = phone(path, wanderer)
     [match] = matches_of(started(tournament))
     hold_the_roll_call()
     sit_down(phone, match, other)
@@ -221,11 +222,14 @@ def test_a_round_fetches_a_player_from_another_page(phone):
 
 def test_a_guest_whose_phone_died_gets_their_seat_back_on_another(phone):
     sara, nima = guests(2)
-    tournament = started(opened(sara, nima, clock=60))
+    tournament = started(opened(sara, nima, clock=60, rounds=1))
     organiser = phone(tournament.get_absolute_url(), tournament.organiser)
     other = phone(matches_of(tournament)[0].get_absolute_url(), nima)
-    borrowed = phone(tournament.get_absolute_url())
+    screen = phone(f"{tournament.get_absolute_url()}screen/", **TELEVISION)
+    borrowed = phone("/join/")
 
+    borrowed.fill("[name=code]", screen.inner_text("[data-spoken-code]"))
+    borrowed.press("[name=code]", "Enter")
     borrowed.locator("#reclaim summary").tap()
     borrowed.select_option("#claimed", label=sara.guest_name)
     borrowed.locator("#reclaim button").tap()

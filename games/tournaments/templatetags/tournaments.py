@@ -11,7 +11,7 @@ from games.models import Match
 from games.table import updates
 from games.tournaments import selectors, spoken_codes
 from games.tournaments.models import Entry, Table, Tournament
-from games.tournaments.words import show_points
+from games.tournaments.words import count_points, show_points
 from khouki_site.common.addresses import absolute_url
 from khouki_site.common.persian import local_digits
 
@@ -20,6 +20,7 @@ register = template.Library()
 ON_THE_HOME_PAGE, ON_A_PROFILE = 2, 5
 
 register.filter("points", show_points)
+register.filter(count_points)
 
 
 @register.filter
@@ -46,6 +47,13 @@ def spoken_code(match: Match) -> str:
 @register.simple_tag(takes_context=True)
 def coming_tournaments(context: Context) -> list[Tournament]:
     return list(selectors.coming(visitor(context["request"]))[:ON_THE_HOME_PAGE])
+
+
+@register.simple_tag(takes_context=True)
+def may_be_called(context: Context) -> bool:
+    """Whether the visitor is in an unfinished tournament, whose rounds must reach any page."""
+    user = visitor(context["request"])
+    return user is not None and Tournament.objects.unfinished().of(user).exists()
 
 
 @register.simple_tag(takes_context=True)

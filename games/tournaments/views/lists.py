@@ -38,8 +38,8 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
         address = client_address(request)
         browser = request.COOKIES.get(settings.CSRF_COOKIE_NAME, address)
         try:
-            digits = form.cleaned_data["code"]
-            return redirect(spoken_codes.find(digits, address=address, browser=browser))
+            code, user = form.cleaned_data["code"], visitor(request)
+            return redirect(spoken_codes.find(code, user=user, address=address, browser=browser))
         except spoken_codes.NoSuchCode as refusal:
             form.add_error("code", str(refusal))
         except Refused as refusal:

@@ -9,9 +9,11 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from accounts.sanctions import Sanctioned, ensure_may_play
 from accounts.visitors import visitor
+from games.inbox.services import subject_key
 from games.live.polling import poll_response
 from games.table import updates
 from games.tournaments import fragments
+from games.tournaments.inbox_kinds import PlaceMoved
 from games.tournaments.models import Tournament
 from games.tournaments.overview import Overview, overview_at
 from games.tournaments.panel import Panel
@@ -74,7 +76,7 @@ def players(request: HttpRequest, code: str) -> HttpResponse:
     overview = _overview(code)
     if overview.tournament.is_finished or not overview.is_organised_by(visitor(request)):
         return redirect(overview.tournament)
-    entries = sorted(overview.entries, key=lambda one: (one.is_removed, alphabetical(one.name)))
+    entries = sorted(overview.entries, key=lambda one: (one.is_removed, alphabetical(one.known_as)))
     context = {"tournament": overview.tournament, "entries": entries}
     return render(request, "tournaments/players.html", context)
 
@@ -107,7 +109,12 @@ def _panel_context(overview: Overview, user: User | None) -> dict[str, Any]:
         "panel": own,
         "claimable": sorted(guests, key=lambda entry: alphabetical(entry.name)),
         "ban": _ban_of(user) if user and own.status and own.has_rounds_to_come else "",
+        "place_moved": user and not own.status and _has_lost_their_place(user, overview.tournament),
     }
+
+
+def _has_lost_their_place(user: User, tournament: Tournament) -> bool:
+    return user.inbox.filter(kind_name=PlaceMoved.name, subject=subject_key(tournament)).exists()
 
 
 def _ban_of(user: User) -> str:

@@ -90,14 +90,14 @@ def test_a_kept_seat_is_not_shown_as_empty_in_the_waiting_room_or_the_lobby(sara
 
     invite(sara, nima, match)
     room = page(sara, match.get_absolute_url())
-    assert "Seats kept for invited players: 1" in room
-    assert "Empty seats: 1" in room
+    assert "1 seat is kept for an invited player" in room
+    assert "1 empty seat" in room
     assert "2 of 3" in render_lobby().seen_by(None, "en")[-1]
 
     invite(sara, befriend(sara), match)
     room = page(sara, match.get_absolute_url())
     assert "Waiting for players" in room
-    assert "Empty seats" not in room
+    assert "empty seat" not in room
     assert "Add a bot" not in room
     assert match.code not in render_lobby().seen_by(None, "en")[-1]
 
@@ -106,7 +106,7 @@ def test_a_kept_seat_is_not_shown_as_empty_in_the_waiting_room_or_the_lobby(sara
 def test_a_seat_is_shown_as_empty_again_when_its_invitation_ends(sara, nima, ending, time_machine):
     match = invite(sara, nima)
     kept_seats.release_expired()
-    assert "Empty seats" not in page(sara, match.get_absolute_url())
+    assert "empty seat" not in page(sara, match.get_absolute_url())
 
     if ending == "declined":
         invitations.decline(match_id=match.pk, user=nima)
@@ -115,7 +115,7 @@ def test_a_seat_is_shown_as_empty_again_when_its_invitation_ends(sara, nima, end
     else:
         later(time_machine, minutes=16)
         kept_seats.release_expired()
-    assert "Empty seats: 1" in page(sara, match.get_absolute_url())
+    assert "1 empty seat" in page(sara, match.get_absolute_url())
 
 
 def test_sitting_down_by_the_link_is_accepting(sara, nima):

@@ -6,10 +6,11 @@ from django.test import Client
 
 from accounts import services as accounts
 from accounts.models import Block, BlockedWord, User
+from accounts.user_data import clear_old_rows
 from games.matches import tables
 from games.moderation.models import Action
 from games.tournaments import claims, entering, organising
-from games.tournaments.models import MOST_PLAYERS, Claim, Entry, Tournament
+from games.tournaments.models import MOST_PLAYERS, Claim, Entry, SpokenCode, Tournament
 from games.tournaments.spoken_codes import code_of
 from khouki_site.common.refusals import NotAllowed, Refused
 from tests.games.moderation.scenes import sanctioned
@@ -166,7 +167,7 @@ class TestSpokenCodes:
         for typed in (shown, code.translate(self.ARABIC), code.replace(" ", "-"), f"\u200f{code} "):
             assert self.say(typed).url == tournament.get_absolute_url()
 
-    def test_a_waiting_table_has_one_until_it_is_dealt(self):
+    def test_a_table_has_one_for_everyone_until_it_is_dealt(self):
         match = waiting(host := person(), size=3, bots=1)
         page = in_english(host).get(match.get_absolute_url()).text
         code = re.search(r"data-spoken-code>([^<]+)", page)[1]
@@ -175,13 +176,77 @@ class TestSpokenCodes:
         tables.start(match_id=match.pk, user=host)
         assert "Nothing is open with this code" in self.say(code).text
 
-    def test_it_works_only_while_joining_is_open(self):
-        code = code_of(tournament := opened()).digits
-        organise(organising.set_joining, tournament, closed=True)
-        assert self.say(code).status_code == 200
+    def test_after_the_deal_a_tables_code_is_for_its_own_players(self):
+        match = waiting(host := person(), other := person())
+        code = code_of(match).digits
+        tables.start(match_id=match.pk, user=host)
+        clear_old_rows()
 
-        organise(organising.set_joining, tournament, closed=False)
-        assert self.say(code).status_code == 302
+        assert self.say(code, as_user(other)).url == match.get_absolute_url()
+        assert "Nothing is open with this code" in self.say(code, in_english(person())).text
+
+    def test_a_tables_guest_can_ask_for_their_seat_with_it_on_another_phone(self):
+        match = waiting(host := person(), *guests(1))
+        code = code_of(match).digits
+        tables.start(match_id=match.pk, user=host)
+
+        assert 'id="reclaim"' in Client().post("/join/", {"code": code}, follow=True).text
+
+    @pytest.mark.parametrize("closed", [False, True], ids=["last round", "joining closed"])
+    def test_a_dead_phone_finds_the_way_back_when_nobody_new_can_join(self, closed):
+        tournament = started(opened(*guests(2), rounds=3 if closed else 1))
+        organise(organising.set_joining, tournament, closed=closed)
+        screen = in_english().get(f"/t/{tournament.code}/screen/").text
+        code = re.search(r"data-spoken-code>([^<]+)", screen)[1]
+
+        page = in_english().post("/join/", {"code": code}, follow=True).text
+
+        assert "qr.svg" in screen
+        assert "Late? Join at" not in screen
+        assert 'id="join"' not in page
+        assert 'id="reclaim"' in page
+        assert f"/accounts/login/?next=/t/{tournament.code}/" in page
+
+    @pytest.mark.parametrize(
+        "typed",
+        [
+            "کد کلاس ۵: ۴۲۱۹ ۳۷۳۶",
+            "کلاس 5 4219-3736",
+            "سال ۱۴۰۵: ۴۲۱۹۳۷۳۶، ساعت ۱۰:۳۰",
+            "1405/10/04 code 4219 3736. Call 0912 3456 789",
+            "Type it at https://khouki.example:8000/join/ 4219\u200f 3736",
+            "42 19 37 36",
+        ],
+    )
+    def test_it_is_found_among_other_words_and_numbers(self, typed):
+        SpokenCode.objects.create(digits="42193736", tournament=(tournament := opened()))
+
+        assert self.say(typed).url == tournament.get_absolute_url()
+
+    @pytest.mark.parametrize(
+        ("typed", "error"),
+        [
+            ("1405 4219 3736", "Which of these numbers"),
+            ("4219 37365", "eight digits."),
+            ("https://khouki.example/t/abcdefghijkm/", "Nothing is open"),
+        ],
+    )
+    def test_what_is_unclear_is_explained_and_kept(self, typed, error):
+        SpokenCode.objects.create(digits="42193736", tournament=opened())
+
+        page = self.say(typed).text
+
+        assert error in page
+        assert f'value="{typed}"' in page
+
+    @pytest.mark.parametrize(
+        "pasted", ["{}", "Come and play Khouki with me! {}", "کلاس ۱۴۰۵ ۱۴۰۶: «{}»", "{}screen/"]
+    )
+    def test_a_link_does_as_well(self, pasted):
+        for place in (opened(), waiting(person())):
+            link = f"https://a-rather-long-name.khouki.example:8443{place.get_absolute_url()}"
+            for typed in (pasted.format(link), pasted.format(link.upper())):
+                assert self.say(typed).url == place.get_absolute_url()
 
     def test_guessing_stops_one_browser_long_before_its_classroom(self):
         code = code_of(opened()).digits
@@ -219,7 +284,20 @@ class TestADeadPhone:
         assert entry_of(tournament, self.asker).name == self.entry.name
         assert set(points_of(played(tournament))) == {self.asker, self.other}
 
-    def test_a_guest_who_was_removed_and_let_back_gets_it_for_the_next_round(self):
+    def test_the_first_phone_is_told_until_it_joins_again(self, tournament):
+        organise(claims.decide, tournament, claim_id=Claim.objects.get().pk, approve=True)
+
+        browser = in_english(self.guest)
+        for path in ("/inbox/", tournament.get_absolute_url()):
+            assert "The organiser has moved your place" in browser.get(path).text
+        join_as("Pip", tournament, browser)
+        assert "moved your place" not in browser.get("/inbox/").text
+
+    def test_a_phone_with_a_place_of_its_own_is_warned_that_it_would_lose_it(self, tournament):
+        assert "would give it up" not in in_english().get(tournament.get_absolute_url()).text
+        assert "would give it up" in join_as("Lender", tournament).text
+
+    def test_a_guest_who_was_removed_and_let_back_gets_it_too(self):
         guest, asker = guests(2)
         tournament = started(opened(guest, *people(2)))
         entry_id = entry_of(tournament, guest).pk
@@ -271,3 +349,24 @@ def test_sitting_out_before_the_start_leaves_no_trace():
     entering.sit_out(tournament_id=tournament.pk, user=player)
 
     assert not tournament.entries.exists()
+
+
+def test_whoever_sits_out_after_joining_has_closed_can_come_back():
+    tournament = organise(organising.set_joining, opened(player := person()), closed=True)
+
+    entering.sit_out(tournament_id=tournament.pk, user=player)
+    assert "0 players" in in_english().get(tournament.get_absolute_url()).text
+
+    joined(tournament, player)
+    assert "1 player<" in in_english().get(tournament.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("path", ["/rules/", "/puzzle/", "/tournaments/", "/t/{code}/standings/"])
+def test_any_page_listens_for_the_call_while_its_reader_is_in_a_tournament(path):
+    tournament, [guest] = opened(), guests(1)
+    browser, path = as_user(guest), path.format(code=tournament.code)
+    assert 'id="listening"' not in browser.get(path, follow=True).text
+
+    joined(tournament, guest)
+
+    assert 'id="listening"' in browser.get(path, follow=True).text

@@ -11,13 +11,14 @@ from games.tournaments.models import Tournament
 from tests.games.moderation.scenes import administrator
 from tests.games.tournaments.evenings import (
     hurried,
+    joined,
     matches_of,
     played,
     scheduled,
     seated,
     settle,
 )
-from tests.matches import as_user, person
+from tests.matches import as_user, in_english, person
 
 pytestmark = pytest.mark.django_db
 
@@ -51,6 +52,39 @@ def test_it_reminds_starts_fills_with_bots_and_finishes_by_itself(clock):
 
     assert played(hurried(played(tournament))).is_finished
     assert tournament.entries.count() == 8
+
+
+@pytest.mark.parametrize("minutes", [55, 65])
+def test_no_reminder_is_promised_once_its_time_has_passed(clock, minutes):
+    tournament = scheduled()
+    clock.shift(timedelta(minutes=minutes))
+    joined(settle(tournament), sara := person())
+
+    page = in_english(sara).get(tournament.get_absolute_url()).text
+
+    assert "You are in!" in page
+    assert "remind" not in page
+
+
+@pytest.mark.parametrize("path", ["", "screen/"])
+def test_with_nobody_there_it_says_what_it_waits_for(clock, path):
+    tournament = scheduled()
+    clock.shift(timedelta(minutes=55))
+    assert "data-countdown" in in_english().get(f"/t/{settle(tournament).code}/{path}").text
+    clock.shift(timedelta(minutes=5))
+
+    page = in_english().get(f"/t/{settle(tournament).code}/{path}").text
+
+    assert "data-countdown" not in page
+    assert "It starts as soon as someone joins." in page
+
+
+def test_its_bots_do_not_count_as_players_who_are_back(clock):
+    tournament = scheduled(person())
+    clock.shift(timedelta(hours=1))
+    played(hurried(settle(tournament)))
+
+    assert "when enough players are back" in in_english().get(tournament.get_absolute_url()).text
 
 
 def test_a_slow_round_ends_by_itself(clock):

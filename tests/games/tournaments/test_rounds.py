@@ -33,7 +33,19 @@ from tests.games.tournaments.evenings import (
     settle,
     started,
 )
-from tests.matches import advance, be_present, in_english, now_at, people, person, play_out, race
+from tests.matches import (
+    advance,
+    be_present,
+    in_english,
+    now_at,
+    on_turn,
+    people,
+    person,
+    play_out,
+    race,
+    run_out,
+    step,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -142,6 +154,62 @@ def test_calling_time_ends_only_the_slow_tables_and_their_muddiest_share():
     for seat, muddy in zip(table.seats, mud, strict=True):
         share = 4 / mud.count(max(mud)) if muddy == max(mud) else 0
         assert float(points_of(tournament)[seat.user]) == pytest.approx(share)
+
+
+@pytest.mark.parametrize("action", [organising.call_time, organising.finish])
+def test_calling_time_before_the_roll_call_gives_the_absent_nothing(action):
+    absent, *present = people(3)
+    tournament = started(opened(absent, *present))
+    for user in present:
+        be_present(user, matches_of(tournament)[0])
+
+    organise(action, tournament)
+
+    assert {user: won for user, won in points_of(tournament).items() if won} == dict.fromkeys(
+        present, 1.5
+    )
+    assert not entry_of(tournament, absent).is_away
+
+
+@pytest.mark.parametrize("has_the_page_open", [False, True])
+def test_whoever_never_played_is_not_on_the_podium(has_the_page_open):
+    idle, *others = people(3)
+    tournament = started(opened(idle, *others, rounds=1))
+    [match] = matches_of(tournament)
+    for user in [*others, idle] if has_the_page_open else others:
+        be_present(user, match)
+    hurried(tournament)
+    while not now_at(match).seat_of(idle).has_left:
+        (run_out if on_turn(match).user == idle else step)(match)
+
+    played(tournament)
+
+    for path in ("", "screen/"):
+        page = in_english().get(f"/t/{tournament.code}/{path}").text
+        podium = page.partition('id="podium"')[2].partition("</ol>")[0]
+        assert [user for user in (idle, *others) if f">{user.name}<" in podium] == others
+    assert entry_of(tournament, idle).final_rank is None
+
+
+def test_one_in_which_nobody_played_has_no_podium():
+    tournament = organise(organising.finish, started(opened(*people(2))))
+
+    page = in_english().get(f"/t/{tournament.code}/screen/").text
+
+    assert 'id="podium"' not in page
+    assert "It ended before anyone had played." in page
+
+
+def test_a_round_that_is_put_off_shows_no_countdown(clock):
+    tournament = played(started(opened(*people(2))))
+    assert "data-countdown" in in_english().get(tournament.get_absolute_url()).text
+    SiteControls.objects.update_or_create(pk=1, defaults={"matches_paused": True})
+    clock.shift(timedelta(seconds=21))
+
+    page = in_english().get(settle(tournament).get_absolute_url()).text
+
+    assert "data-countdown" not in page
+    assert "The next is delayed." in page
 
 
 def test_a_button_of_an_earlier_round_changes_nothing():
