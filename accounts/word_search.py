@@ -15,6 +15,8 @@ _LETTERS = re.compile(r"[^\W\d_]+|\d+")
 # Words are never joined across the end of a clause, or across a contraction such as "it's".
 _BREAK = re.compile(r"(?<=\w\w)(?:[.,:;!?،؛؟]+ (?=\w\w)|['’](?:s|d|ll|re|ve)\b)")
 _SPELLED_OUT = re.compile(r"\b(?:\w ){2,}\w+|\bبی \w+")
+# Anything but letters, digits, and the marks that only separate them.
+_SYMBOL = re.compile(r"[^\w .'’-]")
 _END_OF_CLAUSE = "\n"
 
 
@@ -22,9 +24,10 @@ class SearchedText:
     """A text that is normalised once, and can then be searched for any number of words."""
 
     def __init__(self, text: str) -> None:
+        self._folded = _folded(text)
         words = [
             word
-            for clause in _clauses(text)
+            for clause in _clauses(self._folded)
             for reading in (_LETTERS.findall(clause), _rejoined(clause))
             for word in (*reading, _END_OF_CLAUSE)
         ]
@@ -38,6 +41,8 @@ class SearchedText:
         A split match may not have a suffix, or «می‌مونی» (you stay) would match «میمون» (monkey).
         """
         spaced = folded_phrase(phrase)
+        if _SYMBOL.search(spaced):
+            return self._holds_exactly(spaced, inside_words=inside_words)
         joined = spaced.replace(" ", "")
         if not joined or joined not in self._joined:
             return False
@@ -46,6 +51,11 @@ class SearchedText:
         endings = ENDINGS if len(joined) >= SHORTEST_STEM else ()
         return self._spells(joined) or any(
             f" {stem}{ending} " in self._spaced for stem in (joined, spaced) for ending in endings
+        )
+
+    def _holds_exactly(self, phrase: str, *, inside_words: bool) -> bool:
+        return phrase in self._folded and (
+            inside_words or bool(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", self._folded))
         )
 
     def _spells(self, letters: str) -> bool:
@@ -58,7 +68,13 @@ class SearchedText:
 
 @lru_cache(maxsize=8192)  # Room to cache every blocked word, plus a batch that is being added.
 def folded_phrase(phrase: str) -> str:
-    return " ".join(_LETTERS.findall(_folded(phrase)))
+    folded = _folded(phrase)
+    return folded if _SYMBOL.search(folded) else " ".join(_LETTERS.findall(folded))
+
+
+def has_symbols(phrase: str) -> bool:
+    """Whether the phrase is only found with its symbols: without them, "$hit" would be "hit"."""
+    return bool(_SYMBOL.search(folded_phrase(phrase)))
 
 
 def phrase_key(phrase: str) -> str:
@@ -70,9 +86,8 @@ def _folded(text: str) -> str:
     return in_persian_letters(" ".join(fold_words(text)))
 
 
-def _clauses(text: str) -> set[str]:
+def _clauses(folded: str) -> set[str]:
     """The normalised clauses, plus variants with each repeated letter ("aaa") cut to one or two."""
-    folded = _folded(text)
     readings = {folded, *(re.sub(r"(\D)\1{2,}", cut, folded) for cut in (r"\1", r"\1\1"))}
     return {clause for reading in readings for clause in _BREAK.split(reading)}
 

@@ -318,10 +318,11 @@ def most_blocked_words(site):
     short = [f"ژ{one}{other}" for one in LETTERS for other in LETTERS if "ژ" != one != other]
     paste = ",".join(short).ljust(8000, ",")
     site.post(staff, "/admin/words/add/", word=paste)
+    site.post(staff, "/admin/words/add/", word=paste.replace(",", "\r\n"), step="confirm")
     while (room := 2000 - BlockedWord.objects.count()) > 0:
         phrases = "\n".join(persian(50) for _ in range(min(room, 156)))
-        site.post(staff, "/admin/words/add/", word=phrases, spaces="join", anywhere="on")
-    site.refuses(staff, "/admin/words/add/", word=persian(50), spaces="join")
+        site.post(staff, "/admin/words/add/", word=phrases, step="confirm", anywhere="on")
+    site.refuses(staff, "/admin/words/add/", word=persian(50), step="confirm")
 
     blocked = BlockedWord.objects.order_by("pk").last().word
     chat = f"{dealt(player, someone()).get_absolute_url()}chat/"

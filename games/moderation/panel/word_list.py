@@ -1,3 +1,5 @@
+import re
+import unicodedata
 from typing import Any
 
 from django import forms
@@ -12,61 +14,78 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import BlockedWord
 from accounts.visitors import signed_in
-from accounts.word_search import phrase_key
+from accounts.word_search import has_symbols, phrase_key
 from games.moderation.panel import pasted_lists
 from games.moderation.panel.base import Listing
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import words
-from khouki_site.common.persian import local_digits
+from khouki_site.common.persian import HALF_SPACE, local_digits, tidy
 from khouki_site.common.refusals import Refused
 from khouki_site.common.searches import LONGEST_PASTE
 from khouki_site.common.typed_text import as_typed
 
 LONGEST_WORD = 50
 LONGEST_LIST = 8000  # Characters in a pasted word list. Even in Persian, it fits in one request.
+MOST_ERRORS = 5
 THE_LIST = "admin:accounts_blockedword_changelist"
+
+_PLAIN_WORD = re.compile(rf"[\w{HALF_SPACE}]+")
 
 
 class WordsForm(forms.Form):
+    """Blocked words, one on each line."""
+
     # No `max_length` here, because browsers would silently truncate a long paste.
     word = forms.CharField(
         label=_("Words or phrases to block"),
-        help_text=_("One on each line, or with commas between them. Numbers and bullets can stay."),
+        help_text=_("One on each line."),
         error_messages={"required": _("Please fill this in.")},
-        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
+        widget=forms.Textarea({"dir": "auto"}),
     )
     anywhere = forms.BooleanField(
         label=_("also inside other words"),
         help_text=_("Leave this off for short words, which innocent words often contain."),
         required=False,
     )
-    spaces = forms.ChoiceField(choices=[("part", "part"), ("join", "join")], required=False)
+
+    def __init__(self, data: dict[str, Any] | None = None, *, rows: int = 10) -> None:
+        super().__init__(data, label_suffix="")
+        self.with_symbols: list[str] = []
+        self.fields["word"].widget.attrs["rows"] = rows
 
     def clean_word(self) -> list[str]:
-        text, spaces = self.cleaned_data["word"], self.data.get("spaces")
-        if len(text) > LONGEST_LIST:
+        if len(text := self.cleaned_data["word"]) > LONGEST_LIST:
             raise forms.ValidationError(_("Please paste at most 8,000 characters at a time."))
-        if not (listed := pasted_lists.entries(text)):
-            raise forms.ValidationError(_("A blocked word needs at least two letters or digits."))
-        if spaces == "part":
-            listed = pasted_lists.entries(",".join(" ".join(listed).split()))
-        elif not spaces and pasted_lists.may_be_spaced_apart(listed):
-            question = _("Are these separate words, or do the words on a line make one phrase?")
-            raise forms.ValidationError(question, code="spaces")
-        for entry in listed:
-            if len(entry) > LONGEST_WORD or len(phrase_key(entry)) < 2:
-                raise forms.ValidationError(
-                    _("“%(word)s” cannot be added: a blocked word has 2 to 50 letters or digits."),
-                    params={"word": Truncator(entry).chars(LONGEST_WORD)},
-                )
-        return listed
-
-    def asks_about_spaces(self) -> bool:
-        return self.has_error("word", "spaces")
+        lines = [line for line in map(tidy, text.splitlines()) if line]
+        if not lines:
+            raise forms.ValidationError(_("Please fill this in."))
+        self.with_symbols = [line for line in lines if has_symbols(line) and _can_be_blocked(line)]
+        if unfit := [line for line in lines if not _can_be_blocked(line)]:
+            message = _("“%(word)s” cannot be added: a blocked word has 2 to 50 letters or digits.")
+            shown = (Truncator(line).chars(LONGEST_WORD) for line in unfit[:MOST_ERRORS])
+            raise forms.ValidationError([message % {"word": line} for line in shown])
+        if not words.not_listed(BlockedWord(word=line) for line in lines):
+            raise forms.ValidationError(
+                _("This is on the list already, perhaps spelled another way.")
+            )
+        return lines
 
     def words(self) -> list[BlockedWord]:
         anywhere = self.cleaned_data["anywhere"]
         return [BlockedWord(word=word, anywhere=anywhere) for word in self.cleaned_data["word"]]
+
+
+def _can_be_blocked(line: str) -> bool:
+    key = phrase_key(line)
+    only_punctuation = all(unicodedata.category(char)[0] == "P" for char in key)
+    return len(line) <= LONGEST_WORD and len(key) >= 2 and not only_punctuation
+
+
+def _draft(typed: str, step: str | None) -> str:
+    """The text to check: as typed once it is confirmed, and otherwise split into lines."""
+    if step == "confirm" or len(typed) > LONGEST_LIST:
+        return typed
+    return "\n".join(typed.split() if step == "split" else pasted_lists.entries(typed))
 
 
 class Words(Listing):
@@ -83,7 +102,7 @@ class Words(Listing):
         staff_only = self.admin_site.admin_view
         return [
             *super().get_urls(),
-            path("add/", staff_only(require_POST(self.add)), name="add_word"),
+            path("add/", staff_only(self.add), name="add_word"),
             path("starter/", staff_only(require_POST(self.add_starter)), name="add_starter_words"),
             path("<int:pk>/remove/", staff_only(require_POST(self.remove)), name="remove_word"),
         ]
@@ -91,22 +110,23 @@ class Words(Listing):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         tried = as_typed(request.GET.get("q", "")[:LONGEST_PASTE])
         context = {
-            "form": WordsForm(label_suffix=""),
+            "form": WordsForm(rows=3),
             "blocked": BlockedWord.objects.found_in(tried),
             "starters_lacking": len(words.not_listed(words.starter_list())),
         }
         return super().changelist_view(request, context)
 
     def add(self, request: HttpRequest) -> HttpResponse:
-        form = WordsForm(request.POST, label_suffix="")
-        if form.is_valid():
+        """Show what would be stored, and store it once confirmed. One plain word needs no check."""
+        if request.method != "POST":  # Back has returned here, and js/drafts.js fills the form in.
+            return panel_page(request, "add_word", form=WordsForm())
+        typed, step = request.POST.get("word", "").replace("\r\n", "\n"), request.POST.get("step")
+        form = WordsForm({"word": _draft(typed, step), "anywhere": request.POST.get("anywhere")})
+        if form.is_valid() and (step == "confirm" or _PLAIN_WORD.fullmatch(typed.strip())):
             pasted = form.words()
             try:
-                if added := words.add(staff=signed_in(request), words=pasted):
-                    return _show_the_list(request, added, of=pasted)
-                form.add_error(
-                    "word", _("This is on the list already, perhaps spelled another way.")
-                )
+                added = words.add(staff=signed_in(request), words=pasted)
+                return _show_the_list(request, added, of=pasted)
             except Refused as refusal:
                 form.add_error("word", str(refusal))
         return panel_page(request, "add_word", form=form)

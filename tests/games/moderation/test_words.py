@@ -1,3 +1,5 @@
+import html
+import re
 import sqlite3
 from contextlib import closing
 
@@ -19,11 +21,9 @@ PASTED = {
     "a row of a sheet": "شلغم\tکله پوک\tturnip",
     "numbered rows of a sheet": "1\tشلغم\n2\tکله پوک\n3\tturnip",
     "numbered": "۱. شلغم\n۲- کله پوک\n3) turnip",
-    "numbered on one line": "۱-شلغم ۲-کله پوک ۳-turnip",
+    "numbered with only a space": "۱ شلغم\n۲ کله پوک\n3 turnip",
     "bullets": "• شلغم\n\u200f- کله پوک\n* turnip",
-    "dashes and slashes": "شلغم - کله پوک / turnip",
-    "full stops": "شلغم. کله پوک. turnip.",
-    "quoted": "«شلغم» «کله پوک» “turnip”",
+    "quoted": "«شلغم»، «کله پوک»، “turnip”",
     "JSON": '["شلغم", "کله پوک", "turnip"]',
     "with repeats": "شلغم | کله پوک | turnip | کله‌پوک | TURNIP",
 }
@@ -31,6 +31,14 @@ PASTED = {
 
 def paste(text, **more):
     return browser_of(moderator()).post("/admin/words/add/", {"word": text, **more}, follow=True)
+
+
+def confirm(text):
+    return paste(text, step="confirm")
+
+
+def draft_in(page):
+    return html.unescape(re.search(r"<textarea[^>]*>\n(.*?)</textarea>", page.text, re.S)[1])
 
 
 def listed():
@@ -73,7 +81,7 @@ def test_an_existing_site_gets_it_only_by_the_button_and_keeps_its_own_words():
     call_command("migrate", verbosity=0)
     browser = browser_of(moderator())
     assert 'id="starter-words"' in browser.get("/admin/").text
-    paste("turnip, IDIOT")
+    confirm("turnip\nIDIOT")
 
     page = browser.post("/admin/words/starter/", follow=True).text
 
@@ -83,40 +91,71 @@ def test_an_existing_site_gets_it_only_by_the_button_and_keeps_its_own_words():
 
 
 @pytest.mark.parametrize("way", PASTED)
-def test_a_list_is_read_however_it_was_typed(way):
-    page = paste(PASTED[way]).text
+def test_a_pasted_list_is_shown_a_line_each_and_stored_once_confirmed(way):
+    draft = draft_in(paste(PASTED[way]))
+    assert draft.splitlines()[:3] == ["شلغم", "کله پوک", "turnip"]
+    assert listed() == []
+
+    page = confirm(draft.replace("\n", "\r\n")).text
 
     assert listed() == ["شلغم", "کله پوک", "turnip"]
     assert "Added: 3." in page
     assert AuditEntry.objects.get().reason == "شلغم / کله پوک / turnip"
 
 
-@pytest.mark.parametrize(
-    ("answer", "added"), [("part", ["big", "old", "turnip"]), ("join", ["big old turnip"])]
-)
-def test_words_with_only_spaces_between_them_are_asked_about(answer, added):
-    assert f'name="spaces" value="{answer}"' in paste("big old turnip").text
+def test_confirmed_lines_are_stored_as_they_are():
+    confirm("2 faced\n1488\nbig old turnip")
+
+    assert listed() == ["2 faced", "1488", "big old turnip"]
+
+
+def test_one_plain_word_is_added_at_once():
+    paste("کله‌پوک\r\n")
+
+    assert listed() == ["کله‌پوک"]
+
+
+def test_a_row_of_words_under_a_heading_is_shown_and_can_be_split():
+    draft = draft_in(paste("Vegetables\nleek kale turnip"))
+    assert draft == "Vegetables\nleek kale turnip"
+
+    assert draft_in(paste("leek kale turnip", step="split")) == "leek\nkale\nturnip"
     assert listed() == []
 
-    paste("big old turnip", spaces=answer)
 
-    assert listed() == added
+def test_a_word_with_symbols_keeps_them_and_blocks_nothing_without_them():
+    page = paste("$hit, a$$, a$$hole, @$$, hit")
+    assert "<bdi>a$$</bdi>" in page.text
+    confirm(draft_in(page).removesuffix("hit"))
+    rude = ["oh $HIT!", "you a$$", "A$$hole", "kiss my @$$"]
+    innocent = ["nice hit", "a pig", "dig a hole", "it costs 5$$", "visa$$"]
+
+    assert listed() == ["$hit", "a$$", "a$$hole", "@$$"]
+    assert list(filter(BlockedWord.objects.found_in, rude + innocent)) == rude
+
+
+def test_every_line_that_cannot_be_added_is_named_in_the_draft():
+    page = paste("turnip, x, leek, !!!")
+
+    assert "“x” cannot be added" in page.text
+    assert "“!!!” cannot be added" in page.text
+    assert draft_in(page) == "turnip\nx\nleek\n!!!"
 
 
 @pytest.mark.parametrize(
     ("text", "error"),
     [
-        ("turnip, x, leek", "“x” cannot be added"),
-        ("turnip, " * 1001, "at most 8,000"),
-        ("turnip, leek, kale", "Room left: 2."),
+        ("turnip\nx\nleek", "“x” cannot be added"),
+        ("turnips\n" * 1001, "at most 8,000"),
+        ("turnip\nleek\nkale", "Room left: 2."),
     ],
     ids=["too short", "too long", "too many"],
 )
 def test_a_refused_list_adds_nothing_and_stays_in_the_form(text, error, monkeypatch):
     monkeypatch.setattr(words, "MOST_WORDS", 2)
 
-    page = paste(text).text
+    page = confirm(text)
 
-    assert error in page
-    assert text in page
+    assert error in page.text
+    assert draft_in(page) == text
     assert listed() == []
