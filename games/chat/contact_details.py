@@ -24,8 +24,19 @@ _NUMBER_WORDS = {
 _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d(?:[\W_]{0,5}\d)+")
 _YEAR, _DAY_AND_MONTH = r"(?:1[34]|19|20)\d\d", r"\d\d?[/.-]\d\d?"
-_DATE = re.compile(rf"\b(?:{_YEAR}[/.-]{_DAY_AND_MONTH}|{_DAY_AND_MONTH}[/.-]{_YEAR})\b")
-_RATINGS = re.compile(r"(?:1\d{3})+")
+_RATING, _HOUR = r"(?:1\d|20)\d\d", r"(?:[01]?\d|2[0-4])"
+# Numbers that are plainly something else, and signs that end a number.
+_NOT_DIALLED = re.compile(
+    rf"\b(?:{_YEAR}[/.-]{_DAY_AND_MONTH}|{_DAY_AND_MONTH}[/.-]{_YEAR})\b"
+    rf"|\b{_HOUR}:[0-5]\d\b|\b{_HOUR}[.٫][0-5]\d ?[-–] ?{_HOUR}[.٫][0-5]\d\b"
+    rf"|\b{_RATING}(?:\W{{1,5}}{_RATING})+\b"
+    r"|\b[1-9]\d{0,2}(?:[,٬]\d{3})*[,٬]000\b"  # A round sum.
+    r"|(?<![\d-])\d-\d(?![\d-])"  # A score.
+    r"|\([-+−]\d\d?\)"  # A rating's change.
+    r"|[%٪=<>←→]"
+)
+# An Iranian mobile number is refused even when it is dressed up as one of those.
+_MOBILE = re.compile(r"(?:0|98|0098)?9\d{9}")
 _COUNTING = "012345678910 109876543210"
 
 _MESSENGER = (
@@ -44,7 +55,14 @@ _HANDLE = re.compile(
 )
 _NAMES_A_MESSENGER = re.compile(_MESSENGER)
 _LIKE_A_HANDLE = re.compile(r"[a-z]{2}[_.#]?\d|[a-z]_|_[a-z]|[a-z]{2}\.[a-z]")
-_LATIN_AMONG_PERSIAN = re.compile(r"[آ-ی]\W+[a-z]{4}|[a-z]{4}\W+[آ-ی]")
+# A plain Latin word is taken for a handle only if a Persian sentence ties it to the messenger:
+# «آیدی من sarak» ("my ID is sarak"), but not «تلگرام ندارم sorry» ("I have no Telegram, sorry").
+_LINKS = r"(?:\W+(?:من|منم|م|ام|هم|اینه|هست|است|تو|توی|در|رو|با|بیا|بزن|بهم|پیام|بده|سرچ|کن)\b)*\W+"
+_LATIN_WORD = rf"\b(?!{_MESSENGER})[a-z]{{4,}}\b"
+_TIED_TO_A_MESSENGER = re.compile(
+    rf"{_MESSENGER}{_LINKS}{_LATIN_WORD}|{_LATIN_WORD}{_LINKS}{_MESSENGER}\W*$"
+)
+_PERSIAN_LETTER = re.compile("[آ-ی]")
 
 
 def found_in(text: str, *, players: Iterable[str] = ()) -> bool:
@@ -57,19 +75,22 @@ def found_in(text: str, *, players: Iterable[str] = ()) -> bool:
 
 def _has_phone_number(folded: str) -> bool:
     numbered = _WORD.sub(lambda word: _NUMBER_WORDS.get(word[0], word[0]), folded)
-    runs = _DIGITS.findall(_DATE.sub("date", numbered))
-    return any(_could_be_dialled(re.sub(r"\D", "", run)) for run in runs)
+    if any(map(_MOBILE.fullmatch, _numbers_in(numbered))):
+        return True
+    return any(map(_could_be_dialled, _numbers_in(_NOT_DIALLED.sub("x", numbered))))
+
+
+def _numbers_in(text: str) -> list[str]:
+    return [re.sub(r"\D", "", run) for run in _DIGITS.findall(text)]
 
 
 def _could_be_dialled(digits: str) -> bool:
-    if digits in _COUNTING or len(set(digits)) < 3 or _RATINGS.fullmatch(digits):
-        return False
-    return len(digits) >= 7
+    return len(digits) >= 7 and len(set(digits)) >= 3 and digits not in _COUNTING
 
 
 def _has_handle(folded: str) -> bool:
     if _HANDLE.search(folded):
         return True
     rest, messengers = _NAMES_A_MESSENGER.subn("", folded)
-    in_persian = _LATIN_AMONG_PERSIAN.search(folded) and re.search("[a-z]{4}", rest)
-    return bool(messengers and (_LIKE_A_HANDLE.search(rest) or in_persian))
+    tied = _PERSIAN_LETTER.search(folded) and _TIED_TO_A_MESSENGER.search(folded)
+    return bool(messengers and (_LIKE_A_HANDLE.search(rest) or tied))
