@@ -15,6 +15,7 @@ from accounts.visitors import signed_in, visitor
 from khouki_site.common.fields import BoundedField, LineField, SoughtNameField
 from khouki_site.common.persian import fold_password, local_digits, plain
 from khouki_site.common.refusals import Refused
+from khouki_site.common.searches import LONGEST_PASTE
 
 NAME_INPUT = {"autocomplete": "username", "autocapitalize": "none", "dir": "auto"}
 
@@ -134,7 +135,7 @@ class RecoverForm(NewPasswordForm):
     username = AccountNameField(label=_("Name"))
     code = LineField(
         label=_("Recovery code"),
-        max_length=60,
+        max_length=LONGEST_PASTE,
         widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off", "dir": "ltr"}),
     )
     field_order = ["username", "code"]

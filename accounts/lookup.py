@@ -6,7 +6,7 @@ from django.db.models.lookups import Exact
 
 from accounts.models import User
 from accounts.names import name_key
-from khouki_site.common.persian import fold, fold_loosely, folded_loosely
+from khouki_site.common.persian import any_spelling, fold
 
 
 def account_named(name: str) -> User | None:
@@ -28,9 +28,9 @@ def shown_under_placeholder(name: str) -> User | None:
 
 
 def _only_one_like(name: str) -> User | None:
-    # Compare lengths first, so that the database skips the REPLACE calls for most rows.
+    # Compare lengths first, so that the database skips the regex for most rows.
     as_long = Q(Exact(Length("name_key"), len(name_key(name))))
-    alike = Q(Exact(folded_loosely("name_key", name), fold_loosely(name)))
+    alike = Q(name_key__regex=f"^{any_spelling(name)}$")
     found = list(User.objects.filter(as_long & alike)[:2])
     return found[0] if len(found) == 1 else None
 

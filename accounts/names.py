@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 
 from django.core.exceptions import ValidationError
@@ -6,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from khouki_site.common.persian import (
     HALF_SPACE,
+    ascii_digits,
     fold,
     fold_loosely,
     fold_words,
@@ -28,8 +30,18 @@ _ALLOWED = re.compile(f"[{_LETTERS}0-9۰-۹٠-٩_ {HALF_SPACE}-]+")
 _RESERVED_WORDS = {
     *("deletedplayer", "بازیکنحذفشده"),
     *("mod", "staff", "support", "system", "bot", "guest", "khouki", "official"),
-    *("مدیر", "ناظر", "پشتیبان", "سیستم", "بات", "مهمان", "میهمان", "خوکی", "مدیرسایت", "مدیرکل"),
+    *("مدیر", "ناظر", "پشتیبان", "سیستم", "بات", "مهمان", "میهمان", "خوکی"),
 }
+# A reserved word also counts when it is glued to these, or to another one: "khoukiteam".
+_COMPANIONS = {
+    *("the", "real", "team", "game", "site", "chat", "head", "tech", "help", "s"),
+    *("تیم", "بازی", "سایت", "گروه", "چت", "میز", "مسابقه", "مسابقات", "کل", "اصلی", "ارشد"),
+    *("رسمی", "فنی", "اقا", "اقای", "خانم", "ان"),
+}
+_RESERVED = "|".join(sorted(_RESERVED_WORDS))
+_PARTS = "|".join(sorted(_RESERVED_WORDS | _COMPANIONS))
+_COMPOUND = re.compile(f"(?:{_PARTS})*?({_RESERVED})(?:{_PARTS})*")
+_DIGITS_AS_LETTERS = str.maketrans("0134578", "oieastb")
 _TITLES = ("admin", "moderator", "robot", "ادمین", "مدیریت", "پشتیبانی", "ربات", "روبات")
 # One of _TITLES after one or two other letters is usually innocent, so it is allowed: the name
 # «رادمین» (Radmin) ends in «ادمین» (admin). After these short words it is refused: "myadmin".
@@ -52,11 +64,24 @@ def validate_shape(typed: str) -> None:
 
 
 def validate_not_reserved(name: str) -> None:
-    # A half-space (zero-width non-joiner) can separate two words or hide inside one, so try both.
-    for spelling in (name, name.replace(HALF_SPACE, "")):
+    for spelling in _readings(name):
         if part := _reserved_part(spelling):
             message = _("“%(part)s” is reserved for the site. Please pick a name without it.")
             raise ValidationError(message, code="reserved", params={"part": part})
+
+
+def _readings(name: str) -> Iterator[str]:
+    """The ways in which a reader might take the name."""
+    # A half-space (zero-width non-joiner) can separate two words or hide inside one.
+    for spelling in (name, name.replace(HALF_SPACE, "")):
+        lettered = re.sub(  # "Adm1n". Digits at the end are only a number.
+            r"\d(?=[A-Za-z])",
+            lambda at: at[0].translate(_DIGITS_AS_LETTERS),
+            ascii_digits(spelling),
+        )
+        for reading in (spelling, lettered, lettered.replace("l", "i")):
+            yield reading
+            yield re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", reading)  # "SaraBot".
 
 
 def _reserved_part(name: str) -> str | None:
@@ -68,7 +93,7 @@ def _reserved_part(name: str) -> str | None:
             return title
     if "".join(words) in _RESERVED_WORDS:
         return " ".join(words)
-    return next((word for word in words if word in _RESERVED_WORDS), None)
+    return next((found[1] for word in words if (found := _COMPOUND.fullmatch(word))), None)
 
 
 def _is_glued(title: str, word: str) -> bool:

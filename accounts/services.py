@@ -105,9 +105,14 @@ def issue_recovery_code(*, user: User) -> str:
 
 
 def recovery_code_matches(*, user: User, code: str) -> bool:
-    """Also accept the four-digit groups in reverse order, as right-to-left text can flip them."""
-    parts = _in_fours("".join(filter(str.isdecimal, fold(code))))
-    hashes = (_recovery_hash("".join(order)) for order in (parts, reversed(parts)))
+    """Find the code among any other digits that were pasted with it, such as those of a name.
+
+    Also accept the four-digit groups in reverse order, as right-to-left text can flip them.
+    """
+    digits = "".join(filter(str.isdecimal, fold(code)))
+    starts = range(len(digits) - RECOVERY_DIGITS + 1)
+    codes = (_in_fours(digits[start : start + RECOVERY_DIGITS]) for start in starts)
+    hashes = (_recovery_hash("".join(order)) for parts in codes for order in (parts, parts[::-1]))
     return any(constant_time_compare(user.recovery_hash, one) for one in hashes)
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from itertools import pairwise
 
 from django.db.models import F, TextField, Value
@@ -22,7 +23,7 @@ _LOOK_ALIKES = str.maketrans("أإٱةۀھہەؤئı", "اااهههههویi")
 _KURDISH = dict(zip("ڕڵۆێڤ", "رلویف", strict=True))
 _NEIGHBOURS = str.maketrans(_KURDISH) | str.maketrans("ۊڑےۓٹڈںۂۃ", "ورییتدنهه")
 _NEIGHBOURS |= str.maketrans("ټډړږښګڼځڅۍېؽۇۉۋڭ", "تدرژشگنزسیییوووگ")
-_SHORT_SPELLINGS = {"آ": "ا", **_KURDISH, "گفتوگو": "گفتگو", "جستوجو": "جستجو"}
+_SHORT_SPELLINGS = {"آ": "ا", "ے": "ی", **_KURDISH, "گفتوگو": "گفتگو", "جستوجو": "جستجو"}
 _ASCII_DIGITS = str.maketrans("۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩", "0123456789" * 2)
 _PERSIAN_DIGITS = str.maketrans("0123456789", "۰۱۲۳۴۵۶۷۸۹")
 _NOT_IN_PASSWORDS = str.maketrans("", "", HALF_SPACE + _TATWEEL + _DIRECTION_MARKS)
@@ -86,6 +87,12 @@ def folded_loosely(key_field: str, sought: str) -> F | Replace:
     return key
 
 
+def any_spelling(text: str, *, between: str = "") -> str:
+    """Return a regex for the text in any case, and in the letters of any neighbouring language."""
+    letters = in_persian_letters(fold_loosely(text))
+    return between.join(f"[{re.escape(_spellings().get(char, char))}]" for char in letters)
+
+
 def fold_password(password: str) -> str:
     """Normalise a password across keyboards. Stored hashes depend on this: never change it."""
     password = unicodedata.normalize("NFKC", password).translate(_PERSIAN_LETTERS)
@@ -96,6 +103,16 @@ def fold_password(password: str) -> str:
 def alphabetical(text: str) -> list[tuple[int, str]]:
     """A sort key: digits and Latin letters, then the Persian alphabet in its own order."""
     return [(_ALPHABET.find(char), char) for char in in_persian_letters(fold(text))]
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """Map each normalised character to the Latin and Persian characters that normalise to it."""
+    found: dict[str, str] = {}
+    for char in map(chr, [*range(0x30, 0x180), *range(0x621, 0x6FA)]):
+        key = in_persian_letters(fold_loosely(char))
+        found[key] = found.get(key, "") + char
+    return found
 
 
 def _is_shown(char: str) -> bool:

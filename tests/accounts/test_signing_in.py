@@ -73,3 +73,18 @@ def test_an_old_code_works_as_it_was_issued_or_as_it_was_displayed(typed, works)
 def test_a_password_form_names_the_account_for_password_managers(page):
     text = as_user(person("سارا", is_staff=True)).get(reverse(page)).text
     assert re.findall(r'value="([^"]*)" autocomplete="username"', text) == ["سارا"]
+
+
+@pytest.mark.parametrize(
+    "pasted", ["Sara12 {}", "سارا۱۳۹۰\n{}", "{} Sara12", "Khouki, 2026-12-25. " * 3 + "Sara12: {}."]
+)
+def test_a_recovery_code_is_found_among_other_digits(pasted):
+    user = person("Sara12")
+    old, code = (services.issue_recovery_code(user=user) for _ in range(2))
+    assert not recover("Sara12", pasted.format(old)).is_authenticated
+    assert recover("Sara12", pasted.format(code)) == user
+
+
+def test_a_name_with_an_urdu_letter_signs_in_from_a_persian_keyboard():
+    user = person("علے")
+    assert sign_in("علی") == user

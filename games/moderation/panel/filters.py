@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -16,7 +15,14 @@ from django.utils.translation import gettext
 
 from accounts.lookup import shown_under_placeholder
 from accounts.models import User
-from khouki_site.common.persian import HALF_SPACE, fold, fold_loosely, fold_words, folded_loosely
+from khouki_site.common.persian import (
+    HALF_SPACE,
+    any_spelling,
+    fold,
+    fold_loosely,
+    fold_words,
+    folded_loosely,
+)
 
 
 def choice_of(name: str, label: Any, options: Mapping[str, tuple[Any, Q]]) -> type[Any]:
@@ -48,8 +54,7 @@ def holds_every_word(key_field: str, text: str) -> Q:
 
 def spelled_like(field: str, text: str) -> Q:
     """A regex search for any spelling of the text, in a field that is not normalised."""
-    letters = (f"[{re.escape(_spellings().get(char, char))}]" for char in fold_loosely(text))
-    return Q(**{f"{field}__regex": f"[ {HALF_SPACE}]*".join(letters)})
+    return Q(**{f"{field}__regex": any_spelling(text, between=f"[ {HALF_SPACE}]*")})
 
 
 def named(text: str, *, through: str = "") -> Q:
@@ -76,12 +81,3 @@ def _labelled(key: str, through: str) -> Q:
         nameless = {f"{through}kind": User.Kind.GUEST, f"{through}guest_name": ""}
         return Q(Exact(Mod(f"{through}pk", 1000), int(number[0])), **nameless)
     return Q()
-
-
-@cache
-def _spellings() -> dict[str, str]:
-    """Map each normalised character to the Latin and Persian characters that normalise to it."""
-    found: dict[str, str] = {}
-    for char in map(chr, [*range(0x30, 0x180), *range(0x621, 0x6FA)]):
-        found[fold_loosely(char)] = found.get(fold_loosely(char), "") + char
-    return found
