@@ -20,7 +20,7 @@ INDIRECT_FILES = [
     *(f"art/card-{card}.svg" for card in GUIDE_CARDS),
     *(f"art/{name}.svg" for name in ("pig-clean", "pig-dirty", "barn", "door", "rod")),
     *(f"fonts/Vazirmatn-{weight}.woff2" for weight in ("Regular", "Black")),
-    *(f"js/{name}.js" for name in ("backoff", "cookies", "page")),
+    *(f"js/{name}.js" for name in ("backoff", "cookies", "drafts", "page")),
 ]
 # Only files with a content hash in their name are cached offline, because those never go stale.
 HASHED_FILE = re.compile(r"/static/[\w/.-]+\.[0-9a-f]{12}\.\w+")

@@ -1,10 +1,11 @@
 // Form handling, the Back button and the time zone cookie, for every page including the moderators' panel.
 import { csrfToken } from "./cookies.js";
+import "./drafts.js";
 
 document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 
 // Replace the history entry, so that Back and reload after a POST send a GET instead of resubmitting the form.
-history.replaceState(null, "", document.querySelector("main[data-address]")?.dataset.address);
+history.replaceState(history.state, "", document.querySelector("main[data-address]")?.dataset.address);
 
 // Some browsers restore even a no-store page on Back. Hide and reload it: it may be stale, or a signed-out user's.
 addEventListener("pagehide", ({ persisted }) => (document.documentElement.hidden = persisted));
