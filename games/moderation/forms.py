@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.forms import NameField
 from games.moderation.models import Case
 from games.moderation.models.case import LONGEST_NOTE
-from khouki_site.common.fields import LineField, NumberField
+from khouki_site.common.fields import NumberField, ParagraphsField
 
 ON_A_PLAYER = [
     (kind, label)
@@ -25,7 +25,7 @@ class PlaceForm(forms.Form):
 
 
 class MessageReportForm(forms.Form):
-    note = LineField(
+    note = ParagraphsField(
         label=_("Anything to add? (optional)"),
         max_length=LONGEST_NOTE,
         required=False,
@@ -38,7 +38,7 @@ class ReportForm(MessageReportForm):
 
 
 class AppealForm(forms.Form):
-    words = LineField(
+    words = ParagraphsField(
         label=_("Why should this be lifted?"), max_length=LONGEST_NOTE, widget=text_box()
     )
 

@@ -1,5 +1,5 @@
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils import timezone
@@ -66,13 +66,18 @@ class TournamentForm(TermsForm):
 
 
 class ScheduleForm(TermsForm):
-    day = JalaliDateField(label=_("Day"), help_text=_("Such as 1405/10/04"))
+    day = JalaliDateField(label=_("Day"), ahead=True)
     time = TimeOfDayField(label=_("Time of day"), help_text=_("Such as 20:30"))
     weekly = forms.BooleanField(
         label=_("every week"),
         help_text=_("When one starts, next week's is put up. End that one to stop the series."),
         required=False,
     )
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        day = cast("JalaliDateField", self.fields["day"])
+        day.help_text = _("Such as %(example)s") % {"example": day.example}
 
     def clean(self) -> dict[str, Any]:
         chosen = super().clean()

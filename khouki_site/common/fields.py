@@ -1,13 +1,15 @@
 """Form fields that accept Persian keyboard input, and check its length before parsing it."""
 
 import re
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Any
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
+from khouki_site.common import zones
+from khouki_site.common.dates import show_date
 from khouki_site.common.persian import ascii_digits, local_digits, plain, tidy
 from khouki_site.common.searches import LONGEST_PASTE, sought_name
 from khouki_site.common.typed_dates import parse_date
@@ -37,6 +39,13 @@ class LineField(BoundedField, forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return as_typed(str(value or ""))
+
+
+class ParagraphsField(BoundedField, forms.CharField):
+    """Like `LineField`, but keeps the line breaks. Empty lines are dropped."""
+
+    def to_python(self, value: Any) -> str:
+        return "\n".join(filter(None, map(as_typed, str(value or "").splitlines())))
 
 
 class SoughtNameField(BoundedField, forms.CharField):
@@ -70,16 +79,35 @@ class NumberChoiceField(BoundedField, forms.TypedChoiceField):
 
 
 class JalaliDateField(BoundedField):
+    """A date in either calendar. With no year it is the last such day, or if `ahead` the next."""
+
     widget = forms.TextInput(attrs={"dir": "auto", "maxlength": LONGEST_PASTE})
-    default_error_messages = {"invalid": _("There is no such date. Write it like 1405/10/04.")}
+    default_error_messages = {"invalid": _("There is no such date. Write it like %(example)s.")}
+
+    def __init__(self, *, ahead: bool = False, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.ahead = ahead
+        self.earliest: date | None = None  # A form may set the first day that such a date can mean.
+
+    @property
+    def example(self) -> str:
+        return show_date(zones.today() + timedelta(days=1 if self.ahead else 0))
 
     def to_python(self, value: Any) -> date | None:
         if not (text := tidy(str(value or ""))):
             return None
         try:
-            return parse_date(text)
+            return parse_date(text, earliest=zones.today() if self.ahead else self.earliest)
         except ValueError:
-            raise forms.ValidationError(self.error_messages["invalid"], code="invalid") from None
+            params = {"example": self.example}
+            raise forms.ValidationError(self.error_messages["invalid"], "invalid", params) from None
+
+    def prepare_value(self, value: Any) -> Any:
+        """Show the date in full, so that the user sees how it was understood."""
+        try:
+            return show_date(day) if (day := self.clean(value)) else value
+        except forms.ValidationError:
+            return value
 
 
 class TimeOfDayField(BoundedField):

@@ -6,7 +6,7 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from khouki_site.common import addresses, dates, persian
+from khouki_site.common import addresses, bidi, dates, persian
 from khouki_site.common.marked_names import MarkedName, unmarked
 from khouki_site.common.models import SiteControls
 from khouki_site.common.releases import release
@@ -25,8 +25,13 @@ register.simple_tag(release)
 def bdi(text: object) -> SafeString:
     """Escape user text and wrap it in <bdi>, so that it cannot change the sentence's direction."""
     if isinstance(text, MarkedName):
-        return format_html("<bdi>{}</bdi> {}", text.chosen, text.mark)
-    return format_html("<bdi>{}</bdi>", text)
+        return format_html("{} {}", bidi.isolated(text.chosen), text.mark)
+    return bidi.isolated(str(text))
+
+
+@register.filter
+def paragraph(text: str) -> SafeString:
+    return bidi.isolated(text, tag="p")
 
 
 register.filter(unmarked)

@@ -1,9 +1,11 @@
 """Parses dates in the formats that people type and that the site displays."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cache
+from itertools import product
 
 from django.utils import timezone, translation
 from django.utils.dates import MONTHS
@@ -28,24 +30,44 @@ _FORMS = [
         rf"\b(?P<month>[a-z]+)\.? {_DAY},? {_YEAR}",
     )
 ]
+_END = r"\b(?!\W*\d+(?![\d:]))"  # A number after the date would be a mistyped year.
+_FORMS_WITH_NO_YEAR = [
+    re.compile(rf"(?<![\w:]){_DAY}(?:{_GAP})?{_MONTH_NAME}{_END}"),
+    re.compile(rf"\b(?P<month>[a-z]+)\.? {_DAY}{_END}"),
+]
+_DAYS_FROM_TODAY = {"دیروز": -1, "yesterday": -1, "امروز": 0, "today": 0, "فردا": 1, "tomorrow": 1}
 
 
-def parse_date(text: str) -> date:
+def parse_date(text: str, *, earliest: date | None = None) -> date:
     """Return the single date in the text, ignoring any weekday, time or other words.
 
-    The year decides between Jalali and Gregorian. Raises ValueError unless there is one valid date.
+    The year decides between Jalali and Gregorian. A day and a month's name alone mean the first
+    such day from `earliest` on, or by default the last one up to today.
+    Raises ValueError unless there is one valid date.
     """
     folded = _ORDINAL_ENDING.sub("", " ".join(fold_words(text))).replace("امرداد", "مرداد")
-    if folded in ("امروز", "today"):
-        return timezone.localdate(timezone=zones.of_reader())
+    if folded in _DAYS_FROM_TODAY:
+        return zones.today() + timedelta(days=_DAYS_FROM_TODAY[folded])
     with suppress(ValueError, OverflowError):  # Accept an ISO time pasted from a data export.
         moment = datetime.fromisoformat(tidy(text).strip('",'))
         if moment.tzinfo and _FIRST_GREGORIAN_YEAR <= moment.year < 2200:
             return timezone.localdate(moment, zones.of_reader())
     days = {_day(**found.groupdict()) for form in _FORMS for found in form.finditer(folded)}
+    days = days or set(_days_with_no_year(folded, earliest))
     if len(days) != 1:
         raise ValueError("This is not one date.")
     return days.pop()
+
+
+def _days_with_no_year(folded: str, earliest: date | None) -> Iterator[date]:
+    start, step = (earliest, 1) if earliest else (zones.today(), -1)
+    for form, gregorian in product(_FORMS_WITH_NO_YEAR, (False, True)):
+        for found in form.finditer(folded):
+            if fold_loosely(found["month"]) in _months(gregorian):
+                year = start.year if gregorian else JalaliDate(start).year
+                day = _day(str(year), **found.groupdict())
+                is_on_the_wrong_side = (day - start).days * step < 0
+                yield _day(str(year + step), **found.groupdict()) if is_on_the_wrong_side else day
 
 
 def _day(year: str, month: str, day: str) -> date:

@@ -7,7 +7,7 @@ site-wide day or week is the same for everyone.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import tzinfo
+from datetime import date, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -45,3 +45,8 @@ def labelled(time: str) -> str:
 
 def _is_known() -> bool:
     return bool(_reported.get()) and _reported.get() in _known_zones()
+
+
+def today() -> date:
+    """The date where the reader is."""
+    return timezone.localdate(timezone=of_reader())

@@ -13,7 +13,7 @@ from games.moderation.models.case import LONGEST_NOTE
 from games.moderation.services import second_factor
 from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH
 from games.tournaments.forms import TournamentNameField
-from khouki_site.common.fields import LineField, NumberField
+from khouki_site.common.fields import LineField, NumberField, ParagraphsField
 from khouki_site.common.persian import fold
 
 YOUR_PASSWORD = _("Your password, to be sure that it is you")
@@ -51,7 +51,9 @@ class DecisionForm(forms.Form):
 
 
 class NoteForm(forms.Form):
-    text = RequiredLine(max_length=LONGEST_NOTE)
+    text = ParagraphsField(
+        max_length=LONGEST_NOTE, error_messages=RequiredLine.default_error_messages
+    )
 
 
 class TakeForm(forms.Form):
@@ -64,7 +66,7 @@ class PauseForm(forms.Form):
 
 
 class ControlsForm(forms.Form):
-    notice = LineField(
+    notice = ParagraphsField(
         label=_("notice on every page"),
         help_text=_("Leave it empty for none. At a table, only its first line fits."),
         max_length=300,

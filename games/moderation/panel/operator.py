@@ -15,16 +15,10 @@ from games.moderation.models import Action
 from games.moderation.panel.forms import RequiredLine
 from games.moderation.panel.rendering import panel_page
 from games.moderation.services import controls, rights
-from khouki_site.common.fields import BoundedField
-from khouki_site.common.typed_text import as_typed
+from khouki_site.common.fields import ParagraphsField
 
 # In characters. The form's six text fields, all full of Persian, must fit the request size limit.
 LONGEST_TEXT = 1500
-
-
-class ParagraphsField(BoundedField, forms.CharField):
-    def to_python(self, value: Any) -> str:
-        return "\n".join(filter(None, map(as_typed, str(value or "").splitlines())))
 
 
 class OperatorForm(forms.Form):

@@ -1,5 +1,5 @@
-from datetime import date
-from typing import Any
+from datetime import date, timedelta
+from typing import Any, cast
 
 from django import forms
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -15,6 +15,8 @@ from games.matches import history
 from games.models import Match, RulesetName
 from games.players import standings
 from games.rules import SEAT_COUNTS
+from khouki_site.common import zones
+from khouki_site.common.dates import show_date
 from khouki_site.common.fields import JalaliDateField, NumberChoiceField, SoughtNameField
 from khouki_site.common.persian import local_digits
 
@@ -50,7 +52,7 @@ class HistoryForm(forms.Form):
     def __init__(self, asked: QueryDict) -> None:
         super().__init__(asked, label_suffix="")
         for name in ("since", "until"):
-            self.fields[name].widget.attrs["placeholder"] = local_digits("1405/10/04")
+            self.fields[name].widget.attrs["placeholder"] = show_date(zones.today())
 
     def clean_player(self) -> User | None:
         if not (name := self.cleaned_data["player"]):
@@ -64,6 +66,13 @@ class HistoryForm(forms.Form):
             advice = gettext("Guests and bots cannot be searched for.")
         message = gettext("No player has this name.")
         raise forms.ValidationError(f"{message} {advice}", code="unknown")
+
+    def clean_since(self) -> date | None:
+        """An end with no year follows the start. With no start, it is the nearest such day."""
+        since: date | None = self.cleaned_data["since"]
+        until = cast("JalaliDateField", self.fields["until"])
+        until.earliest = since or zones.today() - timedelta(days=182)
+        return since
 
     def clean_until(self) -> date | None:
         since = self.cleaned_data.get("since")

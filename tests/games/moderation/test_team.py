@@ -179,7 +179,7 @@ def test_a_players_page_and_their_cases_show_the_same_notes_as_text():
     for page in [*pages, quarrel(case.subject).get_absolute_url()]:
         shown = browser_of(moderator()).get(page).text
         assert "&lt;b&gt;first" in shown
-        assert "دومی خط" in shown
+        assert "دومی</bdi><br>\n<bdi>خط" in shown
     assert "&lt;b&gt;first" not in browser.get(quarrel().get_absolute_url()).text
 
 

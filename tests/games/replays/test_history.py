@@ -83,6 +83,28 @@ def test_a_day_is_a_jalali_day_in_tehran(client):
     assert listed(client, until="1405/10/04") == [day, eve]
 
 
+def test_a_day_needs_no_year_and_is_shown_as_it_was_understood(client, time_machine):
+    time_machine.move_to(MORNING + timedelta(days=6))  # 10 Dey
+    users = people(2)
+    old, new = finished(*users), finished(*users, at=MORNING + timedelta(days=6))
+
+    assert listed(client, since="۱۰ دی") == [new]
+    assert (
+        listed(client, since="۱ دی", until="۳۰ دی") == listed(client, until="۳۰ دی") == [new, old]
+    )
+    assert listed(client, since="۱ بهمن", until="۳۰ بهمن") == []
+    assert 'value="۱ بهمن ۱۴۰۴"' in client.get("/replays/", {"since": "۱ بهمن"}).text
+
+
+@pytest.mark.parametrize("language", ["fa", "en"])
+def test_the_example_of_a_date_is_accepted(client, language):
+    client.cookies["django_language"] = language
+    example = re.search(r'name="since"[^>]* placeholder="([^"]+)"', client.get("/replays/").text)[1]
+
+    assert "field-error" not in client.get("/replays/", {"since": example}).text
+    assert client.get("/replays/", {"since": "?"}).text.count(example) == 3
+
+
 @pytest.mark.parametrize(
     ("query", "field"),
     [
@@ -91,7 +113,7 @@ def test_a_day_is_a_jalali_day_in_tehran(client):
         ({"size": "7"}, "size"),
         ({"size": "two"}, "size"),
         ({"since": "1405/13/01"}, "since"),
-        ({"until": "yesterday\0"}, "until"),
+        ({"until": "someday\0"}, "until"),
         ({"since": "1405/10/04", "until": "1405/10/03"}, "until"),
     ],
 )

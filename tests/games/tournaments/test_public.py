@@ -1,3 +1,4 @@
+import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -103,6 +104,22 @@ def test_an_administrator_schedules_one_in_their_own_time(time):
     assert tournament.starts_at == datetime(2027, 1, 1, 20, 30, tzinfo=ZoneInfo("Europe/Berlin"))
     assert (tournament.weekly, tournament.size, tournament.rounds) == (True, 4, 3)
     assert AuditEntry.objects.get(action=Action.SCHEDULE).tournament_name == "Friday"
+
+
+def test_the_forms_own_examples_can_be_scheduled_years_from_now(clock):
+    clock.move_to("2031-03-20 23:00 +03:30", tick=False)
+    browser = as_user(administrator())
+    day, time = re.findall(r'_helptext">مثل ([^<]+)<', browser.get(SCHEDULE).text)
+
+    browser.post(SCHEDULE, {"name": "Friday", "day": day, "time": time})
+
+    assert timezone.localdate(Tournament.objects.get().starts_at).isoformat() == "2031-03-21"
+
+
+def test_a_day_with_no_year_is_the_coming_one():
+    as_user(administrator()).post(SCHEDULE, {"name": "Nowruz", "day": "۱ فروردین", "time": "20"})
+
+    assert timezone.localdate(Tournament.objects.get().starts_at).isoformat() == "2027-03-21"
 
 
 @pytest.mark.parametrize(("days", "time"), [(0, "11:00"), (400, "20"), (1, "25:00"), (1, "")])

@@ -33,6 +33,26 @@ def test_a_date_is_read_with_whatever_came_along(typed, time_machine):
     assert parse_date(typed) == date(2026, 12, 25)
 
 
+@pytest.mark.parametrize(
+    ("typed", "last", "coming"),
+    [
+        ("۱۰ دی", date(2025, 12, 31), date(2026, 12, 31)),
+        ("پنجشنبه ۱۰ام دی‌ماه، ۲۰:۳۰", date(2025, 12, 31), date(2026, 12, 31)),
+        ("۴دی", date(2026, 12, 25), date(2026, 12, 25)),
+        ("۱ فروردین", date(2026, 3, 21), date(2027, 3, 21)),
+        ("2 Jan", date(2026, 1, 2), date(2027, 1, 2)),
+        ("December 3rd", date(2026, 12, 3), date(2027, 12, 3)),
+        ("دیروز", date(2026, 12, 24), date(2026, 12, 24)),
+        ("Tomorrow", date(2026, 12, 26), date(2026, 12, 26)),
+    ],
+)
+def test_a_date_with_no_year_is_the_last_such_day_or_the_coming_one(
+    typed, last, coming, time_machine
+):
+    time_machine.move_to(NOON)
+    assert (parse_date(typed), parse_date(typed, earliest=NOON.date())) == (last, coming)
+
+
 def test_the_fifth_month_has_two_spellings():
     assert parse_date("۴ امرداد ۱۴۰۵") == parse_date("۴ مرداد ۱۴۰۵") == date(2026, 7, 26)
 
@@ -41,7 +61,7 @@ def test_the_fifth_month_has_two_spellings():
     "typed",
     [
         "01/02/2026",
-        "۴ دی",
+        *("۳۱ دی", "۴ دی ۰۵", "۴ دی تا ۵ دی", "10/4", "Azar12", "۴ دیگ"),
         "۱۳:۲۶",
         "۳۱ دی ۱۴۰۵",
         "1405/10/045",

@@ -1,0 +1,45 @@
+"""Shows typed text in the order in which it was meant, when it mixes both directions."""
+
+import re
+
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+_PERSIAN_WORD = re.compile(r"[\u0621-\u065f\u066e-\u06d5][\u0621-\u065f\u066e-\u06d5\u200c]*")
+_LATIN_WORD = re.compile(r"[A-Za-z][!-~]*")
+_ARABIC_SCRIPT = re.compile(r"[\u0600-\u06ff]")
+# Right-to-left text would reverse a long number's groups, and move a handle's @ to its other end.
+_HANDLE_OR_LINK = (
+    r"(?<![\w@#/.-])(?=[A-Za-z0-9.-]*(?:[@#_/]|:/))(?=[0-9@#_/.-]*[A-Za-z])[!-~]*[A-Za-z0-9_/]"
+)
+_LONG_NUMBER = (
+    r"(?<!\d)(?<!\d[:/])\+?(?:\(\+?\d+\) ?)?(?:\d(?:[ -]?\(\d+\))?[ -]?){6,}\d(?![:/]?\d)"
+)
+_LEFT_TO_RIGHT = re.compile(f"({_HANDLE_OR_LINK}|{_LONG_NUMBER})")
+
+
+def isolated(text: str, *, tag: str = "bdi") -> SafeString:
+    """Escape the text into an element with its own direction, or one element for each line."""
+    if "\n" in text:
+        return SafeString("<br>\n".join(isolated(line, tag=tag) for line in text.splitlines()))
+    if not _ARABIC_SCRIPT.search(text):
+        return _element(tag, "auto", text)
+    pieces = (
+        (format_html('<bdo dir="ltr">{}</bdo>', piece) if index % 2 else piece,)
+        for index, piece in enumerate(_LEFT_TO_RIGHT.split(text))
+    )
+    return _element(tag, _direction(text), format_html_join("", "{}", pieces))
+
+
+def _direction(text: str) -> str:
+    """Go by most of the words. A browser goes by the first, which is often a foreign name."""
+    persian, latin = len(_PERSIAN_WORD.findall(text)), len(_LATIN_WORD.findall(text))
+    if not persian or not latin or persian == latin:
+        return "auto"
+    return "rtl" if persian > latin else "ltr"
+
+
+def _element(tag: str, direction: str, content: str) -> SafeString:
+    if (tag, direction) == ("bdi", "auto"):
+        return format_html("<bdi>{}</bdi>", content)
+    return format_html('<{0} dir="{1}">{2}</{0}>', tag, direction, content)
