@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from games.bots.review import Cause, LuckBand, SeatScore, SkillBand, TurningPoint
@@ -15,14 +15,14 @@ from khouki_site.common.persian import local_digits
 from khouki_site.common.template_tags import bdi
 
 _SKILL = {
-    SkillBand.UNKNOWN: _("{name} made too few moves to tell."),
+    SkillBand.UNKNOWN: _("The game was too short to tell how {name} played."),
     SkillBand.LEARNING: _("{name} could have found better moves."),
     SkillBand.FAIR: _("{name} played all right."),
     SkillBand.GOOD: _("{name} played well."),
     SkillBand.EXCELLENT: _("{name} played brilliantly."),
 }
 _YOUR_SKILL = {
-    SkillBand.UNKNOWN: _("You made too few moves to tell."),
+    SkillBand.UNKNOWN: _("The game was too short to tell how you played."),
     SkillBand.LEARNING: _("You could have found better moves."),
     SkillBand.FAIR: _("You played all right."),
     SkillBand.GOOD: _("You played well."),
@@ -102,9 +102,11 @@ def cost(lost: float, before: float, after: float) -> str:
         return gettext("It cost only a little of the chance to win.")
     if lost > min(before, 1 - after):
         return gettext("From the cards in sight, another move had a better chance.")
-    return gettext("It gave {cost} less chance to win than the best move.").format(
-        cost=percent(whole)
-    )
+    return ngettext(
+        "The best move wins {count} more game in 100.",
+        "The best move wins {count} more games in 100.",
+        whole,
+    ).format(count=local_digits(whole))
 
 
 def luck_out_of_five(score: SeatScore) -> int:

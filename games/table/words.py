@@ -1,5 +1,6 @@
 """Text descriptions of cards, pigs and moves, for the move list and for screen readers."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from games.rules import Card, Cards, Exchange, Move, Pig, Turn, View
+from games.rules import HAND_SIZE, Card, Cards, Exchange, Move, Pig, Turn, View
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import local_digits
 from khouki_site.common.template_tags import bdi
@@ -38,9 +39,9 @@ _PLAYS = {
     Card.BIRD: _("{name} let a lucky bird fly."),
 }
 _CHOICES = {
-    Card.MUD: _("Roll a pig in the mud"),
+    Card.MUD: _("Put mud on a pig {shelter}"),
     Card.RAIN: _("Make it rain"),
-    Card.BARN: _("Build a barn"),
+    Card.BARN: _("Build a barn for {pig}"),
     Card.WASH: _("Wash {owner}'s pig"),
     Card.DOOR: _("Board up a barn"),
     Card.LIGHTNING: _("Burn down {owner}'s barn"),
@@ -65,6 +66,12 @@ _STATES = {
     (True, False): _("pretty, clean underneath, %(shelter)s"),
     (True, True): _("pretty, muddy underneath, %(shelter)s"),
 }
+_PIGS = {
+    (False, False): _("a clean pig"),
+    (False, True): _("a muddy pig"),
+    (True, False): _("a pretty pig that is clean underneath"),
+    (True, True): _("a pretty pig that is muddy underneath"),
+}
 _SHELTERS = {
     (False, False, False): _("in the open"),
     (True, False, False): _("in a barn"),
@@ -81,7 +88,13 @@ def card_list(cards: Cards) -> str:
 @lru_cache(maxsize=1024)
 def _card_list(cards: Cards, language: str) -> str:
     """Join the cards' names. `language` is unused, but keeps each language's cache apart."""
-    return gettext(", ").join(str(CARD_NAMES[card]) for card in cards)
+    several = gettext("{card} ×{count}")
+    return gettext(", ").join(
+        (several if count > 1 else "{card}").format(
+            card=CARD_NAMES[card], count=local_digits(count)
+        )
+        for card, count in Counter(cards).items()
+    )
 
 
 def pig_state(pig: Pig) -> str:
@@ -118,11 +131,20 @@ def sentence(turn: Turn, names: Sequence[str]) -> SafeString:
 def choice(move: Move, view: View, names: Sequence[str]) -> SafeString:
     """Describe a possible move, adding the target pig's state to show which pig is meant."""
     if isinstance(move, Exchange):
-        cards = card_list(move.cards)
-        return format_html(gettext("Exchange: {cards}"), cards=cards)
+        if len(move.cards) == HAND_SIZE:
+            return format_html("{}", gettext("Exchange all three cards"))
+        return format_html(gettext("Exchange: {cards}"), cards=card_list(move.cards))
     if move.target is None:
         return format_html("{}", _CHOICES[move.card])
     owner, index = move.target
     wordings = _OWN_CHOICES if owner == view.seat and move.card in _OWN_CHOICES else _CHOICES
-    what = format_html(str(wordings[move.card]), owner=bdi(names[owner]))
-    return format_html("{} <small>({})</small>", what, pig_state(view.pigs[owner][index]))
+    pig = view.pigs[owner][index]
+    what = format_html(
+        str(wordings[move.card]),
+        owner=bdi(names[owner]),
+        pig=_PIGS[pig.pretty, pig.dirty],
+        shelter=_SHELTERS[pig.barn, pig.door, pig.rod],
+    )
+    if move.card in (Card.MUD, Card.BARN):  # Their own words say which pig.
+        return what
+    return format_html("{} <small>({})</small>", what, pig_state(pig))

@@ -30,7 +30,9 @@ function isWorthKeeping(control) {
   // These forms show values from a POST, but Back asks for the empty form.
   if (control.form.matches("[data-unsaved]") || control.form.querySelector(".field-error, .note.error")) return true;
   if (control.options) return !control.selectedOptions[0]?.defaultSelected;
-  return property(control) === "checked" ? control.checked !== control.defaultChecked : control.value !== control.defaultValue;
+  return property(control) === "checked"
+    ? control.checked !== control.defaultChecked
+    : control.value !== control.defaultValue;
 }
 
 function save() {

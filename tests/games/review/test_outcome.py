@@ -82,7 +82,7 @@ def test_after_a_resignation_the_graph_ends_with_the_winner(page_of):
 def test_a_cost_is_given_only_where_the_graph_has_room_for_it(page_of, chances, told):
     store(match := ended_after(1, *people(2)), chances, cost=0.07)
     page = page_of(match)
-    assert ("It gave 7% less chance" in page) == told
+    assert ("The best move wins 7 more games in 100." in page) == told
     assert ("another move had a better chance" in page) != told
 
 

@@ -44,7 +44,7 @@ def test_the_page_answers_at_once_shows_progress_and_then_fills_in(english):
     assert "going through the match" in english.get(url(second), headers=BY_HTMX).text
     reviewed(second)
     assert english.get(url(second), headers=BY_HTMX)["HX-Refresh"] == "true"
-    assert "made too few moves to tell" in english.get(url(second)).text
+    assert "too short to tell how" in english.get(url(second)).text
 
 
 def test_a_review_that_failed_says_so_and_stops_asking(english):
@@ -64,7 +64,7 @@ def test_a_mistake_leads_to_the_better_move_on_the_table(english):
     table = english.get(url(match, "review_positions"), {"move": missed - 1, "seat": seat}).json()
     table = table[str(missed - 1)]
     assert re.findall(r'data-\w+="([^"]*)" data-better', table) == [f"{seat}-{pig}", "mud"]
-    assert re.search(r"Best move: [^<]* mud <small>\(clean, in [a-z ]+\)", table)
+    assert re.search(r"Best move: Put mud on a pig in [a-z ]+<", table)
     assert "last clean pig, so mud wins the game" in table
     assert "another move had a better chance" in table  # With all hands open, it still had 100%.
 
@@ -138,8 +138,8 @@ def test_the_readers_seat_comes_first():
 def test_on_a_shared_phone_nobody_is_you():
     reviewed(match := ended_after(0, sara := person("sara"), companions=["Nima"]))
     page = in_english(sara).get(url(match)).text
-    assert "<bdi>sara</bdi> made too few moves" in page
-    assert "You made too few moves" not in page
+    assert "too short to tell how <bdi>sara</bdi> played" in page
+    assert "too short to tell how you played" not in page
 
 
 def test_every_move_and_score_has_its_own_persian_words_for_each_reader():
