@@ -150,3 +150,16 @@ def test_the_fullest_table_and_its_verdict_fit_every_screen(phone, go_to, langua
         shown = "#table .pig, #verdict .button, #outcome, #reason, .compared li"
         assert out_of_sight(page, shown) == [], screen
         assert page.evaluate(SMALLEST_TEXT) >= 13, screen
+
+
+def test_a_home_page_left_open_past_midnight_offers_the_new_puzzle(phone, go_to, time_machine):
+    question, user = go_to(3, at="23:59"), person()
+    time_machine.move_to(datetime.combine(question.day, time(12), timezone.get_default_timezone()))
+    answer(user, question)
+    page = phone("/", user, language="en")
+    card = page.locator("#todays-puzzle")
+    expect(card).to_contain_text("Solved")
+
+    go_to(4, at="00:01")
+    page.request.get("/healthz")  # The site's clock moves at a request.
+    expect(card).not_to_contain_text("Solved")

@@ -61,7 +61,7 @@ def tap(user, path):
 
 
 def profile(viewer, player):
-    return in_english(viewer).get(f"/players/{player.username}/").text
+    return in_english(viewer).get(f"/players/{player.username}/").text.partition("<main>")[2]
 
 
 def buttons(page):

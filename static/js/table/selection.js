@@ -157,8 +157,8 @@ export class Selection {
     if (targetToConfirm) return words[this.#warnings.get(targetToConfirm)];
     if (this.#cardToPlay) return word("aim", this.#cardToPlay.dataset.card);
     if (isMidTurn()) return one("[data-targets]") ? words.pickNext : words.nextUnplayable;
-    if (!one("[data-targets]")) return words.nothingPlayable;
-    return table().dataset.hurried ? words.hurried : words.pickCard;
+    if (table().dataset.hurried) return words.hurried;
+    return one("[data-targets]") ? words.pickCard : words.nothingPlayable;
   }
 
   #paint() {

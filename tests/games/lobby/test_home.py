@@ -7,6 +7,7 @@ from tests.matches import (
     advance,
     as_user,
     dealt,
+    in_english,
     people,
     person,
     waiting,
@@ -56,3 +57,11 @@ def test_people_online_are_each_user_once_and_every_stranger():
         here = presence.Attendance(frozenset(users), strangers=3)
         presence.report(worker=worker, places={dealt(sara, nima).pk: here})
     assert presence.people_online() == 2 + 6
+
+
+def test_the_lobby_does_not_count_the_reader_among_those_waiting():
+    sara, nima = people(2)
+    queue.search(user=sara)
+    queue.renew(user=sara)
+    pages = [in_english(user).get("/").text for user in (sara, nima)]
+    assert ["for a quick match right now" in page for page in pages] == [False, True]
