@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from openskill.models import PlackettLuce
@@ -72,6 +72,12 @@ def rebuild() -> int:
     Rating.objects.bulk_create(calculator.ratings.values(), batch_size=_BATCH)
     WeeklyScore.objects.bulk_create(calculator.scores.values(), batch_size=_BATCH)
     return count
+
+
+def annulled(match: str) -> Exists:
+    """Whether a match was annulled. `match` names the outer query's field that holds its id."""
+    kind = RatingEntry.Kind.ANNULMENT
+    return Exists(RatingEntry.objects.filter(match=OuterRef(match), kind=kind))
 
 
 def points_of(user_id: int) -> int:

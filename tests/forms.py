@@ -82,8 +82,16 @@ class _FormReader(HTMLParser):
 
 
 def forms_at(browser, path):
+    return _read_forms(browser.get(path), path)
+
+
+def forms_in(page):
+    return _read_forms(page, page.request["PATH_INFO"])
+
+
+def _read_forms(page, path):
     reader = _FormReader(path)
-    reader.feed(browser.get(path).text)
+    reader.feed(page.text)
     return reader.forms
 
 

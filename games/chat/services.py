@@ -107,14 +107,13 @@ def _shows_text(match: Match, user: User) -> bool:
 
 
 @transaction.atomic
-def hide(*, messages: QuerySet[ChatMessage]) -> int:
-    """Hide the messages, make open pages reload their chat, and return the number hidden."""
+def hide(*, messages: QuerySet[ChatMessage], hidden: bool = True) -> None:
+    """Hide the messages or show them again, and make open pages reload their chat."""
     tables = set(messages.values_list("match_id", flat=True))
     Match.objects.filter(pk__in=tables).lock()  # To avoid deadlocks, lock matches first.
-    count = messages.update(hidden=True)
+    messages.update(hidden=hidden)
     for match_id in sorted(tables):
         _increment_chat_version(match_id)
-    return count
 
 
 def _count_message(user: User) -> None:

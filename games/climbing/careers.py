@@ -10,6 +10,7 @@ from accounts.models import User
 from games.bots import Level
 from games.models import Match, Seat
 from games.models.policy import UNCOUNTED_ORIGINS
+from games.ratings import annulled
 from games.rules import SEAT_COUNTS
 
 # Numbers the bot levels from weakest to strongest. PEOPLE, for human opponents, ranks above them.
@@ -62,14 +63,15 @@ class Career:
 
 def counts(match: Match) -> bool:
     """Whether the match counts in players' statistics. Must agree with `counted_seats`."""
-    return match.is_finished and not match.shared_phone and match.policy.counts_in_record
+    is_counted = match.is_finished and not match.shared_phone and match.policy.counts_in_record
+    return is_counted and not match.is_annulled
 
 
 def counted_seats(player: User) -> QuerySet[Seat]:
     """The player's seats in the finished matches that count in their statistics."""
     # exclude() keeps the query planner from starting at the index of all finished matches.
     over = player.seats.exclude(match__state__in=Match.UNFINISHED)
-    over = over.exclude(departure=Seat.Departure.NO_SHOW)
+    over = over.exclude(departure=Seat.Departure.NO_SHOW).exclude(annulled("match"))
     return over.exclude(match__shared_phone=True).exclude(match__origin__in=UNCOUNTED_ORIGINS)
 
 

@@ -16,7 +16,13 @@ from games.moderation.services.subjects import ReportSubject
 def part_ways(reporter: User, staff: User, colleague: User) -> None:
     bully, staller, leaver = map(User.objects.create_user, ("قلدر محله", "لاک‌پشت پیر", "مسافر"))
     match = dealt_table(bully, reporter)
-    case = reports.report(reporter=reporter, player=bully, kind=Case.Kind.ABUSE, match=match)
+    case = reports.report(
+        reporter=reporter,
+        player=bully,
+        kind=Case.Kind.ABUSE,
+        match=match,
+        note="مدام مسخره‌ام می‌کند.",
+    )
     _decide(staff, case, Action.END_MATCH, "بازی جای دعوا نیست.")
     decisions.decide(
         staff=staff,

@@ -99,17 +99,18 @@ def _dealt_by_kind(start: datetime, end: datetime) -> dict[str, int]:
 
 
 def _endings(start: datetime, end: datetime) -> dict[str, int]:
-    """Count matches by how they ended. One with a resignation and a timeout counts as resigned."""
+    """Count matches by how they ended. A resignation outweighs any other way of leaving."""
     ended = Match.objects.ended_since(start).filter(_has(_people()), ended_at__lt=end)
     ended = ended.exclude(end_reason=Match.EndReason.RESTORED)
     resigned = _has(Seat.objects.filter(departure=Seat.Departure.RESIGNED))
-    timed_out = _has(Seat.objects.filter(departure=Seat.Departure.CLOCK))
-    abandoned = Q(end_reason=Match.EndReason.ABANDONED)
+    deserted = _has(_people().exclude(departure="")) | Q(end_reason=Match.EndReason.ABANDONED)
+    # A moderator may end a match to ban one of its players, who then has no departure.
+    stopped = Q(end_reason=Match.EndReason.MODERATOR)
     others = ended.exclude(resigned)
     return {
         "resigned": ended.filter(resigned).count(),
-        "deserted": others.filter(timed_out | abandoned).count(),
-        "played_out": others.exclude(timed_out | abandoned).count(),
+        "deserted": others.filter(deserted).count(),
+        "played_out": others.exclude(deserted | stopped).count(),
     }
 
 

@@ -119,7 +119,10 @@ class Graphs:
         return BarGraph(
             "endings",
             _("Matches left"),
-            _("Matches on the day that they ended. A player who left and came back has not left."),
+            _(
+                "Matches on the day that they ended. A player who left and came back has not left. "
+                "One who was banned or removed, or deleted their account, has stopped playing."
+            ),
             _("Matches that someone left: %(share)s") % self._share(left, [*left, "played_out"]),
             self._starts,
             [

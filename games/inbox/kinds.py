@@ -18,6 +18,8 @@ class Kind:
     needs_action: ClassVar[bool] = False
     # If true, every open page shows the notification at the top and plays a sound.
     urgent: ClassVar[bool] = False
+    # If false, a guest's notification does not move to the account that they sign in to.
+    carries_over: ClassVar[bool] = True
     # The template for the notification's buttons. It receives the notification as `line`.
     buttons: ClassVar[str] = ""
 

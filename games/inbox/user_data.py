@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
 from games.inbox import selectors, services
+from games.inbox.kinds import KINDS
 from games.inbox.models import Notification
 
 
@@ -26,6 +27,7 @@ class InboxData(UserData):
     def carry_over(self, guest: User, user: User) -> None:
         """Move a guest's notifications to the account they signed in to, skipping duplicates."""
         lines = guest.inbox.exclude(subject__in=user.inbox.values("subject")).exclude(sender=user)
+        lines = lines.filter(kind_name__in=[name for name in KINDS if KINDS[name].carries_over])
         # Seats have moved to the account by now. Skip a match whose seat stayed with the guest.
         lines.exclude(match__seats__user=guest).update(user=user)
         guest.inbox.all().delete()

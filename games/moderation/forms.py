@@ -33,7 +33,10 @@ class MessageReportForm(forms.Form):
     )
 
 
-class ReportForm(MessageReportForm):
+class ReportForm(forms.Form):
+    note = LineField(
+        label=_("What happened?"), max_length=LONGEST_NOTE, required=False, widget=text_box()
+    )
     kind = forms.ChoiceField(label=_("What is wrong?"), choices=ON_A_PLAYER)
 
 

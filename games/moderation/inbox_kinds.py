@@ -20,6 +20,7 @@ class ReportHandled(Kind):
 @register
 class AppealAnswered(Kind):
     name, icon = "appeal_answered", "shield"
+    carries_over = False
 
     def text(self, line: Notification) -> str:
         return _("Your appeal has been answered.")
@@ -31,6 +32,7 @@ class AppealAnswered(Kind):
 @register
 class SanctionGiven(Kind):
     name, icon = "sanction", "shield"
+    carries_over = False  # An account that inherits the sanction gets a notification of its own.
 
     @staticmethod
     def subject(sanction: Sanction) -> str:

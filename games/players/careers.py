@@ -6,6 +6,7 @@ from django.db.models import Count, F, Q
 
 from accounts.models import User
 from games.models import POOL, RatingChange
+from games.ratings import annulled
 
 GRAPHED_CHANGES = 100
 
@@ -19,14 +20,15 @@ class HeadToHead(NamedTuple):
 
 
 def rating_history(player: User) -> list[RatingChange]:
-    """The player's latest rating changes, oldest first."""
+    """The player's latest rating changes from results that still stand, oldest first."""
     changes = player.rating_changes.filter(entry__pool=POOL).select_related("entry")
+    changes = changes.exclude(annulled("entry__match"))
     return list(changes.order_by("-pk")[:GRAPHED_CHANGES])[::-1]
 
 
 def head_to_head(*, viewer: User, player: User) -> HeadToHead:
     shared = viewer.seats.filter(place__isnull=False, match__seats__user=player)
-    shared = shared.exclude(match__shared_phone=True)
+    shared = shared.exclude(match__shared_phone=True).exclude(annulled("match"))
     theirs = F("match__seats__place")
     counts = shared.aggregate(
         ahead=Count("pk", filter=Q(place__lt=theirs)),

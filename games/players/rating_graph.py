@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import accumulate
 from typing import Self
 
 from games.models import RatingChange
@@ -19,8 +20,10 @@ class RatingGraph:
     until: datetime
 
     @classmethod
-    def of(cls, changes: Sequence[RatingChange]) -> Self:
-        points = [changes[0].points - changes[0].gain, *(change.points for change in changes)]
+    def of(cls, changes: Sequence[RatingChange], *, ending_at: int) -> Self:
+        # Add up the gains, because a change's own `points` may include results annulled since.
+        gains = [change.gain for change in changes]
+        points = list(accumulate(gains, initial=ending_at - sum(gains)))
         bottom, top = min(points) // STEP * STEP, (max(points) // STEP + 1) * STEP
         line = " ".join(
             f"{100 * at / len(changes):.1f},{100 * (top - value) / (top - bottom):.1f}"

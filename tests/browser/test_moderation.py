@@ -169,3 +169,24 @@ def test_a_double_tap_does_not_take_the_next_word_off_the_list(phone):
         page.touchscreen.tap(*spot)
     assert BlockedWord.objects.count() == 1
     assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).matches('.shield')", spot)
+
+
+def test_abuse_at_a_private_table_is_reported_in_words_while_the_match_goes_on(phone):
+    rude, sara = person("Rude"), person("Sara")
+    path = dealt(rude, sara).get_absolute_url()
+    rudes, saras = phone(path, rude), phone(path, sara)
+    saras.tap("[data-opens=menu-sheet]")
+    saras.tap("#menu .reporting > summary")
+    saras.tap("[data-report=abuse] summary")
+    saras.fill("#menu [name=note]", "He mocks me")
+    make_move(rudes)
+    expect(table(saras)).to_have_attribute("data-move", "1")
+    assert violations(saras) == []
+
+    saras.tap("[data-report=abuse] button")
+
+    expect(saras.locator("#menu .note.success")).to_be_visible()
+    omids = phone("/admin/", moderator())
+    omids.tap("#queue li a")
+    expect(omids.locator("#reports")).to_contain_text("He mocks me")
+    expect(omids.locator("#take")).to_have_text("رسیدگی می‌کنم")

@@ -3,6 +3,7 @@ from typing import Any, NoReturn, Self
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from accounts import reasons
 from accounts.models import Sanction, User
@@ -37,7 +38,7 @@ class Action(models.TextChoices):
     FACTOR_ON = "factor_on", _("Turn on the second factor")
     REPORT = "report", _("New report")
     APPEAL = "appeal", _("Appeal")
-    TAKE = "take", _("Take the case")
+    TAKE = "take", pgettext_lazy("audit log", "Take the case")
     GIVE_BACK = "give_back", _("Give it back to the team")
     PASS_UP = "pass_up", _("Pass to an administrator")
     NOTE = "note", _("New note")

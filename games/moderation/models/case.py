@@ -29,6 +29,10 @@ class CaseQuerySet(models.QuerySet["Case"]):
     def appeals(self) -> Self:
         return self.filter(kind=Case.Kind.APPEAL)
 
+    def against(self, sanction: Sanction) -> Self:
+        """Filter to the cases on this sanction or on a copy of it."""
+        return self.filter(models.Q(sanction=sanction) | models.Q(sanction__original=sanction))
+
     def visible_to(self, staff: User) -> Self:
         """Hide cases about this moderator, who must not learn who reported them."""
         return self.exclude(subject=staff)

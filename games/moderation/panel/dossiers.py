@@ -29,7 +29,8 @@ class Dossier:
         request = self.request
         if request.method != "POST":
             return self.show()
-        subject, form = ReportSubject.of(self.load()), DecisionForm(request.POST)
+        subject = ReportSubject.of(self.load())
+        form = DecisionForm(request.POST, subject)
         if not form.is_valid():
             return self.show(status=400, form=form)
         try:
@@ -48,7 +49,7 @@ class Dossier:
         context |= self.facts(thing) | {"address": address_of(thing)}
         try:
             rights.ensure_may_decide(staff, subject)
-            context["offers"] = offers(staff, subject, posted)
+            context |= {"seen": subject.marker(), "offers": offers(staff, subject, posted)}
         except Refused as refusal:
             context["stand_back"] = str(refusal)
         response = panel_page(self.request, f"details/{self.template}", **context)

@@ -2,6 +2,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import ConfirmPasswordForm, PasswordField, RequestForm
@@ -10,8 +11,9 @@ from accounts.visitors import signed_in
 from games.moderation.forms import text_box
 from games.moderation.models import Action
 from games.moderation.models.case import LONGEST_NOTE
+from games.moderation.panel.shared_forms import SharedForm
 from games.moderation.services import second_factor
-from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH
+from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH, ReportSubject
 from games.tournaments.forms import TournamentNameField
 from khouki_site.common.fields import LineField, NumberField
 from khouki_site.common.persian import fold
@@ -42,6 +44,13 @@ class DecisionForm(forms.Form):
     repairs = forms.TypedMultipleChoiceField(
         choices=[(repair, repair.label) for repair in REPAIRS], coerce=Action, required=False
     )
+    keep = forms.TypedMultipleChoiceField(coerce=int, required=False)
+    seen = forms.CharField(max_length=10, required=False)
+
+    def __init__(self, data: QueryDict, subject: ReportSubject) -> None:
+        super().__init__(data)
+        ids = subject.sanctions().values_list("pk", "pk")
+        self.fields["keep"].choices = ids  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
         chosen = self.cleaned_data
@@ -63,7 +72,7 @@ class PauseForm(forms.Form):
     reason = LineField(max_length=LONGEST_REASON, required=False)
 
 
-class ControlsForm(forms.Form):
+class ControlsForm(SharedForm):
     notice = LineField(
         label=_("notice on every page"),
         help_text=_("Leave it empty for none. At a table, only its first line fits."),

@@ -1,12 +1,12 @@
 """The action forms on a detail page, prefilled so that a routine decision needs no typing."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.reasons import StockReason
 from games.moderation.models import Action, Case
 from games.moderation.panel.forms import LENGTHS
@@ -32,7 +32,10 @@ EFFECTS = {
         "Its matches stop, and the standings are final. "
         "A weekly series ends with the one that is waiting."
     ),
-    Action.LIFT: _("It ends now, and so does every copy that followed its browser."),
+    Action.LIFT: _(
+        "It ends now, and so does every copy that followed its browser. "
+        "Messages that were hidden along with it come back."
+    ),
     Action.UPHOLD: _("The sanction stays, and cannot be appealed again."),
     Action.APPOINT: _("The player can enter this panel and decide cases."),
     Action.RELIEVE: _("The panel closes to them at once. Their account stays."),
@@ -62,6 +65,14 @@ REASONS_FOR_CASES = {
 }
 
 
+class Alike(NamedTuple):
+    """Another sanction in force, of the kind that an offer gives or lifts."""
+
+    sanction: Sanction
+    may_lift: bool = False
+    is_kept: bool = False
+
+
 @dataclass(frozen=True)
 class Offer:
     action: Action
@@ -70,17 +81,19 @@ class Offer:
     player_reads_it: bool
     lengths: list[tuple[str, Any, bool]]  # (value, label, is selected) for each duration option.
     repairs: list[tuple[Action, bool]]
+    alike: list[Alike]
+    dropped_name: str
     is_open: bool
 
 
 def offers(staff: User, subject: ReportSubject, posted: QueryDict) -> list[Offer]:
     """The actions that this moderator may take. A rejected form reopens with its input."""
     allowed = [action for action in subject.actions() if rights.may(staff, action, subject.player)]
-    return [_offer(action, allowed, subject, posted) for action in allowed]
+    return [_offer(staff, action, allowed, subject, posted) for action in allowed]
 
 
 def _offer(
-    action: Action, allowed: list[Action], subject: ReportSubject, posted: QueryDict
+    staff: User, action: Action, allowed: list[Action], subject: ReportSubject, posted: QueryDict
 ) -> Offer:
     usual = REASONS_FOR_CASES.get(Case.Kind(subject.case.kind), "") if subject.case else ""
     reason, length = REASONS_FOR_ACTIONS.get(action, usual), "day"
@@ -94,8 +107,30 @@ def _offer(
         action=action,
         effect=EFFECTS[action],
         reason=reason,
-        player_reads_it=action in SANCTIONS or action in (Action.LIFT, Action.UPHOLD),
+        player_reads_it=action in SANCTIONS or _is_appealed(subject.sanction),
         lengths=[(key, label, key == length) for key, (label, _length) in lengths.items()],
         repairs=[(repair, repair in ticked) for repair in repairs],
+        alike=[
+            _alike(staff, subject, other, posted.getlist("keep") if is_open else None)
+            for other in subject.alike(action).select_related("user")
+        ],
+        dropped_name=subject.dropped_name if action == Action.RENAME else "",
         is_open=is_open,
     )
+
+
+def _alike(staff: User, subject: ReportSubject, other: Sanction, kept: list[str] | None) -> Alike:
+    if (lifted := subject.sanction) is None:
+        return Alike(other)
+    is_kept = _have_separate_cases(lifted, other) if kept is None else str(other.pk) in kept
+    return Alike(other, rights.may_decide(staff, ReportSubject.of(other)), is_kept)
+
+
+def _is_appealed(sanction: Sanction | None) -> bool:
+    return sanction is not None and Case.objects.open().against(sanction).exists()
+
+
+def _have_separate_cases(one: Sanction, other: Sanction) -> bool:
+    """Whether each was given for a case of its own, and so probably for a separate offence."""
+    ids = [sanction.original_id or sanction.pk for sanction in (one, other)]
+    return Case.objects.filter(sanction__in=ids).exclude(kind=Case.Kind.APPEAL).count() == 2

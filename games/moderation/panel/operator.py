@@ -14,6 +14,7 @@ from games.about.models import Operator, Page
 from games.moderation.models import Action
 from games.moderation.panel.forms import RequiredLine
 from games.moderation.panel.rendering import panel_page
+from games.moderation.panel.shared_forms import SharedForm
 from games.moderation.services import controls, rights
 from khouki_site.common.fields import BoundedField
 from khouki_site.common.typed_text import as_typed
@@ -27,7 +28,7 @@ class ParagraphsField(BoundedField, forms.CharField):
         return "\n".join(filter(None, map(as_typed, str(value or "").splitlines())))
 
 
-class OperatorForm(forms.Form):
+class OperatorForm(SharedForm):
     name = RequiredLine(
         label=_("The name of the person or group"),
         max_length=100,

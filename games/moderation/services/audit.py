@@ -1,7 +1,9 @@
 """Writes the audit log, in the action's own transaction so that both commit or neither does."""
 
+from datetime import datetime
+
 from django.conf import settings
-from django.utils import translation
+from django.utils import timezone, translation
 
 from accounts.models import Sanction, User
 from games.models import Match
@@ -17,6 +19,7 @@ def record(
     action: Action,
     *,
     actor: User | None,
+    at: datetime | None = None,
     player: User | None = None,
     reason: str = "",
     case: Case | None = None,
@@ -25,12 +28,14 @@ def record(
     tournament: Tournament | None = None,
     pair: Pair | None = None,
 ) -> None:
-    player_name = case.subject_name if case else name_of(player)
+    is_deleted = player is not None and player.is_deleted
+    player_name = case.subject_name if case and not is_deleted else name_of(player)
     if pair:
         player_name = BETWEEN_NAMES.join(map(name_of, pair.users))
     elif match and not player_name:
         player_name = names_at(match)
     entry = AuditEntry(
+        at=at or timezone.now(),
         action=action,
         actor=actor,
         actor_name=name_of(actor),

@@ -1,27 +1,27 @@
 """Applies a moderator's decision: closes the case, acts and logs it, in one transaction."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
 from accounts.models import Sanction, User
 from games import ratings
-from games.chat import services as chat
 from games.inbox import services as inbox
 from games.matches import endings
 from games.matches.changes import changing
-from games.models import ChatMessage
 from games.moderation.inbox_kinds import AppealAnswered, ReportHandled
 from games.moderation.models import Action, Case, Report
 from games.moderation.services import (
     alerts,
     audit,
+    erasure,
     held_names,
+    hiding,
     pairs,
     rights,
     sanctioning,
@@ -31,11 +31,13 @@ from games.moderation.services.subjects import REPAIRS, SANCTIONS, WITH_A_LENGTH
 from games.tournaments import moderating
 from khouki_site.common.refusals import Invalid, Refused
 
-RECENT = timedelta(days=1)
-
 
 class AlreadyDecided(Refused):
     reason = _("This case has been decided already.")
+
+
+class Outdated(Refused):
+    reason = _("A name or a sanction has changed since you opened this page. Have another look.")
 
 
 @transaction.atomic
@@ -48,10 +50,14 @@ def decide(
     length: timedelta | None = None,
     repairs: Sequence[Action] = (),
     name: str = "",
+    keep: Collection[int] = (),
+    seen: str = "",
 ) -> None:
     """Apply the action and any `repairs` (corrective actions, such as hiding messages) atomically.
 
     A mute or ban with no `length` is permanent. `name` is the new name for a renamed tournament.
+    Lifting also ends the player's other sanctions of that kind, except the ids in `keep`.
+    `seen` is the subject's marker on the page that the moderator decided from.
     """
     # Repairs go first, or a ban would make the player forfeit a match that a repair is to cancel.
     steps = list(dict.fromkeys([*repairs, action]))
@@ -68,17 +74,22 @@ def decide(
         raise AlreadyDecided
     if _repeats_a_sanction(staff, subject, action, reason, length):
         steps.remove(action)
+    if steps and seen and seen != subject.marker():
+        raise Outdated
     if not set(steps) <= set(subject.actions()):
         raise Refused(_("That can no longer be done here. Have another look."))
 
+    now, given = timezone.now(), None
+    also_lifted = _lifted_along(staff, subject, keep) if action == Action.LIFT else []
     for step in steps:
-        given = None
         if step in SANCTIONS:
             given = _sanction(staff, subject, step, reason, length)
         else:
-            _carry_out(staff, subject, step, reason, name)
+            _carry_out(staff, subject, step, reason, name, now)
+    for step in steps:  # Logged afterwards, so that a repair's entry names its sanction.
         audit.record(
             step,
+            at=now,
             actor=staff,
             player=subject.player,
             reason=reason,
@@ -88,6 +99,16 @@ def decide(
             tournament=subject.tournament,
             pair=subject.pair if step in (Action.ANNUL_PAIR, Action.CLEAR_PAIR) else None,
         )
+    for other in also_lifted:
+        _lift(staff, other, reason)
+        audit.record(action, actor=staff, player=other.user, reason=reason, sanction=other)
+    if subject.case:
+        erasure.erase_after_decision(case=subject.case, now=now)
+
+
+def _lifted_along(staff: User, subject: ReportSubject, keep: Collection[int]) -> list[Sanction]:
+    others = subject.alike(Action.LIFT).exclude(pk__in=keep)
+    return [other for other in others if rights.may_decide(staff, ReportSubject.of(other))]
 
 
 def _repeats_a_sanction(
@@ -111,6 +132,7 @@ def _sanction(
         reason=reason,
         length=length if action in WITH_A_LENGTH else None,
         reported_at=subject.case.opened_at if subject.case else None,
+        dropped_name=subject.dropped_name if action == Action.RENAME else "",
     )
     if subject.case:
         Case.objects.filter(pk=subject.case.pk).update(sanction=given)
@@ -120,14 +142,13 @@ def _sanction(
     return given
 
 
-def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str, name: str) -> None:
+def _carry_out(
+    staff: User, subject: ReportSubject, action: Action, reason: str, name: str, now: datetime
+) -> None:
     """Carry out an action that is not a sanction. DISMISS and UPHOLD only close the case."""
     match action:
-        case Action.HIDE if subject.case:
-            reported = subject.case.reports.values("message_number")
-            chat.hide(messages=ChatMessage.objects.filter(pk__in=reported))
-        case Action.HIDE_RECENT if subject.player:
-            chat.hide(messages=subject.player.chat_messages.filter(at__gte=timezone.now() - RECENT))
+        case Action.HIDE | Action.HIDE_RECENT:
+            hiding.hide(player=subject.player, action=action, case=subject.case, at=now)
         case Action.END_MATCH if subject.match:
             endings.end_by_moderator(match_id=subject.match.pk)
         case Action.ANNUL if subject.match:
@@ -142,9 +163,7 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str,
         case Action.CALL_OFF if subject.tournament:
             moderating.end(tournament_id=subject.tournament.pk)
         case Action.LIFT if subject.sanction:
-            lifted = Q(sanction=subject.sanction) | Q(sanction__original=subject.sanction)
-            _close(Case.objects.appeals().filter(lifted), staff, reason)
-            sanctioning.lift(sanction=subject.sanction)
+            _lift(staff, subject.sanction, reason)
         case Action.APPOINT | Action.RELIEVE if subject.player:
             User.objects.filter(pk=subject.player.pk).update(is_staff=action == Action.APPOINT)
             accounts.refresh_pages(subject.player)
@@ -153,6 +172,11 @@ def _carry_out(staff: User, subject: ReportSubject, action: Action, reason: str,
             second_factor.forget_devices(subject.player)
             # Staff reset two-factor when a phone is lost, and that phone may still be signed in.
             accounts.sign_out_everywhere(user=subject.player)
+
+
+def _lift(staff: User, sanction: Sanction, reason: str) -> None:
+    _close(Case.objects.appeals().against(sanction), staff, reason)
+    sanctioning.lift(sanction=sanction)
 
 
 def _close(cases: QuerySet[Case], staff: User, reason: str) -> bool:

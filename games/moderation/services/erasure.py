@@ -32,6 +32,13 @@ def erase_copies(*, now: datetime, only: User | None = None) -> None:
     _erase_in_log(only)
 
 
+def erase_after_decision(*, case: Case, now: datetime) -> None:
+    """Erase what the open case kept of people who deleted their accounts while it waited."""
+    involved = Q(pk=case.subject_id) | Q(pk__in=case.reports.values("reporter"))
+    for user in User.objects.filter(involved, kind=User.Kind.DELETED).order_by("pk"):
+        erase_copies(now=now, only=user)
+
+
 def erase_removed_names(*, now: datetime) -> None:
     """Erase names that moderators took from deleted users, REMEMBERED_FOR after the deletion."""
     lapsed = User.objects.filter(kind=User.Kind.DELETED, access_changed_at__lt=now - REMEMBERED_FOR)
@@ -125,10 +132,10 @@ def _player_name_for(entry: AuditEntry) -> str:
         return audit.BETWEEN_NAMES.join(
             one if _belongs_to_an_account(one) else _deleted_name() for one in names
         )
-    if entry.case:
-        return entry.case.subject_name
     if entry.player:
         return _deleted_name() if entry.player.is_deleted else entry.player_name
+    if entry.case:
+        return entry.case.subject_name
     if entry.match:
         return audit.names_at(entry.match)
     return entry.player_name and _deleted_name()

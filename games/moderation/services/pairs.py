@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -38,13 +38,7 @@ class Pair:
         return Match.objects.filter(pk__in=results.values("match")).order_by("-ended_at", "-pk")
 
     def standing(self) -> MatchQuerySet:
-        return self.meetings().filter(~annulled("pk"))
-
-
-def annulled(match: str) -> Exists:
-    """Whether a match was annulled. `match` names the outer query's field that holds its id."""
-    kind = RatingEntry.Kind.ANNULMENT
-    return Exists(RatingEntry.objects.filter(match=OuterRef(match), kind=kind))
+        return self.meetings().filter(~ratings.annulled("pk"))
 
 
 def partners_of(player: User, *, at: Match | None = None) -> list[Pair]:

@@ -62,6 +62,9 @@ def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = 
     # A user may repeat a report once its case is decided, unless the report concerns a match.
     if (earlier if match else earlier.filter(case__decided_at=None)).exists():
         raise AlreadyReported
+    conversation = evidence.around(message) if message else evidence.latest_if_public(match)
+    if draft.kind == Case.Kind.ABUSE and not (note or conversation):
+        raise Invalid(_("Please write what happened, so that a moderator can judge it."))
     REPORTS.hit(reporter.pk)
 
     case = _lock_open_case(draft)
@@ -73,7 +76,7 @@ def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = 
             reporter_name=audit.name_of(reporter),
             note=note,
             message_number=number,
-            conversation=evidence.around(message) if message else evidence.latest_if_public(match),
+            conversation=conversation,
         )
     except IntegrityError:  # The same report was submitted twice at once.
         raise AlreadyReported from None

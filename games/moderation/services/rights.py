@@ -28,7 +28,7 @@ class OwnSanction(NotAllowed):
 
 
 class WithAdministrators(NotAllowed):
-    reason = _("This case has been passed to the administrators, so one of them decides it.")
+    reason = _("This matter has been passed to the administrators, so one of them decides it.")
 
 
 def active_staff() -> QuerySet[User]:
@@ -66,11 +66,16 @@ def ensure_impartial(staff: User, subject: ReportSubject) -> None:
 def ensure_may_decide(staff: User, subject: ReportSubject) -> None:
     """Raise if `staff` has a conflict of interest, or the case is reserved for administrators."""
     ensure_impartial(staff, subject)
-    case = subject.case
-    if subject.sanction and not case:  # Lifting a sanction also closes its open appeal.
-        case = subject.sanction.cases.open().first()
-    if case and case.passed_up and not staff.is_superuser and administrators_for(case):
+    if not staff.is_superuser and any(map(administrators_for, _passed_up_on(subject))):
         raise WithAdministrators
+
+
+def may_decide(staff: User, subject: ReportSubject) -> bool:
+    try:
+        ensure_may_decide(staff, subject)
+    except NotAllowed:
+        return False
+    return True
 
 
 def is_impartial(staff: User, subject: ReportSubject) -> bool:
@@ -89,6 +94,26 @@ def impartial_staff(case: Case) -> list[User]:
 def administrators_for(case: Case, *, but: User | None = None) -> list[User]:
     subject, administrators = ReportSubject.of(case), active_staff().filter(is_superuser=True)
     return [one for one in administrators if one != but and is_impartial(one, subject)]
+
+
+def _passed_up_on(subject: ReportSubject) -> QuerySet[Case]:
+    """The administrators' open cases that an action on this subject would decide for them."""
+    cases = Case.objects.open().filter(passed_up=True)
+    if subject.sanction:  # Lifting a sanction also closes the appeals against it and its copies.
+        return cases.against(subject.sanction)
+    thrown = Q(kind=Case.Kind.THROWING)  # Such a case is about all the accused's rated results.
+    if subject.pair:
+        related = thrown & Q(subject__in=subject.pair.users)
+    elif subject.case:
+        related = Q()
+    elif subject.match:
+        rated_players = subject.match.seats.filter(match__rated=True).values("user")
+        related = Q(match=subject.match) | thrown & Q(subject__in=rated_players)
+    elif subject.player:
+        related = Q(subject=subject.player) | thrown & Q(match__seats__user=subject.player)
+    else:
+        related = Q(tournament=subject.tournament)
+    return cases.filter(related | Q(pk=subject.case.pk) if subject.case else related)
 
 
 def _is_part_of(staff: User, subject: ReportSubject) -> bool:

@@ -17,7 +17,7 @@ from games.lobby.quick_match import queue
 from games.matches import leaving, phones, tables
 from games.moderation.inbox_kinds import SanctionGiven
 from games.moderation.models import Action
-from games.moderation.services import audit, held_names
+from games.moderation.services import audit, held_names, hiding
 from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Refused
 
@@ -33,21 +33,29 @@ def impose(
     reason: str,
     length: timedelta | None,
     reported_at: datetime | None = None,
+    dropped_name: str = "",
 ) -> Sanction:
-    """Create a sanction. A mute or ban is copied to any account that the player switched to."""
+    """Create a sanction. A mute or ban is copied to any account that the player switched to.
+
+    A rename for a `dropped_name`, which the player no longer uses, only bars that name.
+    """
     now = timezone.now()
     successors = _successors(player, reported_at or now) if kind in Sanction.RESTRICTING else []
     accounts.lock_users(player, *successors)
     length = WARNING_LASTS if kind == Sanction.Kind.WARNING else length
+    ends = now + length if length else None
+    removed_name = dropped_name or player.own_name
     sanction = Sanction.objects.create(
         user=player,
         kind=kind,
         reason=reason,
         issued_by=staff,
         created_at=now,
-        expires_at=now + length if length else None,
-        former_name=player.own_name if kind == Sanction.Kind.RENAME else "",
+        expires_at=now if dropped_name else ends,
+        former_name=removed_name if kind == Sanction.Kind.RENAME else "",
     )
+    if dropped_name:
+        return sanction
     _enforce(sanction)
     for successor in successors:
         _copy(Sanction.objects.filter(pk=sanction.pk), successor)
@@ -85,6 +93,7 @@ def lift(*, sanction: Sanction) -> None:
             _show_as(member.user, member.former_name)
         accounts.refresh_pages(member.user)
         inbox.withdraw(about=SanctionGiven.subject(member), to=[member.user_id])
+    hiding.undo(sanction=sanction)
 
 
 @transaction.atomic

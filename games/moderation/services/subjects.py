@@ -1,11 +1,15 @@
 """The target of a moderation action (case, player, match and so on), and the actions that apply."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Self
 
+from django.db.models import Q
 from django_otp import user_has_device
 
 from accounts.models import Sanction, User
+from accounts.models.sanction import SanctionQuerySet
+from accounts.names import name_key
 from games.models import Match, RatingEntry
 from games.moderation.models import Action, Case
 from games.moderation.services import pairs, traded_results
@@ -58,6 +62,40 @@ class ReportSubject:
             case Pair():
                 return cls(pair=obj)
 
+    def marker(self) -> str:
+        """A checksum of the names and sanctions that a decision rests on, to tell a stale form."""
+        facts: list[object] = [self.tournament and self.tournament.name]
+        if self.player:  # Query the name again, as it may have changed since the player was loaded.
+            facts += User.objects.filter(pk=self.player.pk).values_list("username", "guest_name")
+            facts += self.sanctions().values_list("pk", "lifted_at")
+        return str(zlib.crc32(str(facts).encode()))
+
+    def sanctions(self) -> SanctionQuerySet:
+        """The player's sanctions, with those of the same person's earlier and later accounts."""
+        if self.player is None:
+            return Sanction.objects.none()
+        earlier = self.player.predecessors.filter(same_person=True).values("earlier")
+        later = self.player.successors.filter(same_person=True).values("later")
+        whose = Q(user=self.player) | Q(user__in=earlier) | Q(user__in=later)
+        return Sanction.objects.filter(whose).order_by("pk")
+
+    def alike(self, action: Action) -> SanctionQuerySet:
+        """The player's other sanctions in force, of the kind that the action gives or lifts."""
+        running = self.sanctions().in_force()
+        if action == Action.LIFT and self.sanction:
+            family = Q(pk=self.sanction.pk) | Q(original=self.sanction)
+            return running.filter(kind=self.sanction.kind).exclude(family)
+        return running.filter(kind=SANCTIONS[action]) if action in SANCTIONS else running.none()
+
+    @property
+    def dropped_name(self) -> str:
+        """The name that the case is about, if the player has changed it since the report."""
+        if not (self.case and self.player and self.case.kind == Case.Kind.NAME):
+            return ""
+        name = self.case.subject_name.partition(" (")[0]  # Without the label of a guest.
+        was_chosen = self.case.matter.endswith(f":{name_key(name)}")
+        return name if was_chosen and name_key(name) != name_key(self.player.own_name) else ""
+
     def actions(self) -> list[Action]:
         """The actions that apply to this target. rights.py decides who may take them."""
         if self.case and self.case.decided_at:
@@ -87,7 +125,7 @@ class ReportSubject:
             return dict.fromkeys([*WITH_A_LENGTH, Action.HIDE_RECENT], True)
         renaming = Sanction.objects.in_force().filter(user=player, kind=Sanction.Kind.RENAME)
         fitting = dict.fromkeys([*SANCTIONS, Action.HIDE_RECENT], True)
-        fitting[Action.RENAME] = bool(player.own_name) and not renaming.exists()
+        fitting[Action.RENAME] = bool(player.own_name or self.dropped_name) and not renaming
         if self.case is None:
             fitting |= {
                 Action.APPOINT: player.is_registered and not player.is_staff,

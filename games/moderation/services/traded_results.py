@@ -10,7 +10,8 @@ from django.utils import timezone
 from accounts.models import User
 from games.models import Match, Seat
 from games.moderation.models import Clearance
-from games.moderation.services.pairs import Pair, annulled
+from games.moderation.services.pairs import Pair
+from games.ratings import annulled
 
 LOOKS_BACK = timedelta(days=30)
 FEWEST_GIFTS = 3  # A pair is suspect after this many forfeits ("gifts") by resigning or timeout.

@@ -71,10 +71,11 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     matches = history.finished_matches(viewer=viewer, player=player)
     # Sort only the ids in a subquery, which halves the work for a player with many matches.
     latest = Match.objects.filter(pk__in=matches.values("pk")[: LATEST_MATCHES + 1])
+    rating = player.ratings.filter(pool=POOL, matches__gt=0).first()
     context: dict[str, Any] = {
         "page": history.page_of(latest.order_by("-ended_at", "-pk"), size=LATEST_MATCHES),
-        "rating": player.ratings.filter(pool=POOL, matches__gt=0).first(),
-        "graph": RatingGraph.of(changes) if changes else None,
+        "rating": rating,
+        "graph": RatingGraph.of(changes, ending_at=rating.points) if rating and changes else None,
         "settled_after": PROVISIONAL_MATCHES,
         **climbing_context(player, viewer),
     }

@@ -16,8 +16,10 @@ from games.figures.models import Day
 from games.matches import leaving, tables
 from games.models import Match, Origin, Seat
 from games.models.time_controls import DAY as SLOW_CLOCK
+from games.moderation.models import Action
 from games.rules import CLASSIC
 from tests.games.figures.reading import numbers, page
+from tests.games.moderation.scenes import decide, moderator, quarrel, sanctioned
 from tests.matches import dealt, people, play_out, quick, run_out, step, waiting
 from tests.queries import steps_for
 from tests.servers import eventually
@@ -206,3 +208,16 @@ def test_counting_a_day_does_not_walk_the_sites_history(on):
 
     assert steps_for(counting.count_next_day) - before < 300
     assert Day.objects.get(date=day(0)).returning_players == 2
+
+
+def test_nobody_who_was_banned_or_deleted_during_a_match_has_stayed(on):
+    on(0)
+    sanctioned(dealt(*people(2)).seats.first().user, Action.BAN)
+    user_data.delete_account(user=dealt(*people(2)).seats.first().user)
+    goes_on = dealt(*people(3))
+    sanctioned(goes_on.seats.first().user, Action.BAN)
+    play_out(goes_on)
+    decide(moderator(), quarrel(), Action.BAN, repairs=[Action.END_MATCH])
+    on(1)
+
+    assert numbers(page()["endings"]) == {day(0): [3, 0, 0]}

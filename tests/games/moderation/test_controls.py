@@ -5,13 +5,18 @@ import time_machine
 from django.utils import timezone
 
 from accounts.models import BlockedWord
+from games.about.models import Operator
 from games.chat import services as chat
 from games.moderation.models import AuditEntry
+from khouki_site.common.models import SiteControls
 from khouki_site.common.refusals import NotAllowed
+from tests.forms import form_at, forms_in
 from tests.games.moderation.scenes import administrator, browser_of, moderator
 from tests.matches import PASSWORD, dealt, people, person
 
 pytestmark = pytest.mark.django_db
+
+CONTROLS, OPERATOR = "/admin/controls/", "/admin/controls/operator/"
 
 
 def test_a_blocked_word_stops_chat_and_names_until_it_is_removed():
@@ -76,3 +81,33 @@ def test_the_site_controls_hold_at_once_and_each_change_is_logged():
     assert player.post("/play/bot/").status_code == 302
     assert AuditEntry.objects.count() == 4
     assert AuditEntry.objects.latest("pk").reason == "new matches are paused: off"
+
+
+def test_an_older_controls_form_changes_only_what_was_changed_in_it():
+    first, second = browser_of(administrator()), browser_of(administrator())
+    older = form_at(first, CONTROLS)
+    second.post(CONTROLS, {"notice": "Back at noon", "registration_closed": "on"})
+
+    first.post(CONTROLS, older.fields | {"matches_paused": "on"})
+
+    now = SiteControls.current()
+    assert (now.notice, now.registration_closed, now.matches_paused) == ("Back at noon", True, True)
+    form_at(first, CONTROLS).filled(notice="").send(first)
+    assert SiteControls.current().notice == ""
+
+
+def test_a_colleagues_newer_text_is_shown_before_it_is_replaced():
+    first, second = browser_of(administrator()), browser_of(administrator())
+    older = form_at(first, OPERATOR).filled(name="Mina", contact="021 555")
+    theirs = {"name": "Omid", "contact": "021 555", "privacy_en": "No logs"}
+    form_at(second, OPERATOR).filled(**theirs).send(second)
+
+    page = older.send(first)
+
+    assert "A colleague has just changed this to “\u2068Omid\u2069”" in page.text
+    assert Operator.current().name == "Omid"
+    next(form for form in forms_in(page) if form.action == OPERATOR).send(first)
+    assert (Operator.current().name, Operator.current().texts["privacy"]["en"]) == (
+        "Mina",
+        "No logs",
+    )

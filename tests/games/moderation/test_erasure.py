@@ -162,9 +162,10 @@ def test_an_open_case_keeps_the_accuseds_name_and_the_complaint_until_it_is_deci
     page = browser_of(boss).get(case.get_absolute_url()).text
     assert all(text in page for text in ("Zarrude", "you turnip", "Zarword"))
     assert places_of("Zarhurt") == set()
+    notes.write(staff=boss, topic=fresh(case), text="Hm")
+    assert not any(place.startswith("AuditEntry") for place in places_of("Zarrude"))
 
     decide(boss, case, Action.BAN)
-    wait()
     assert places_of("Zarrude", "Zarword") == set()
     assert places_of("you turnip") == {"Report.conversation"}
     assert user_data.is_name_held("Zarrude")

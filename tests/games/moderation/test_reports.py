@@ -57,9 +57,21 @@ def test_a_report_on_conduct_copies_chat_only_from_a_public_table(public, lines)
     match = dealt(rude, hurt, public=public)
     chat.say_phrase(match=match, user=rude, phrase="your-turn")
 
-    case = reports.report(reporter=hurt, player=rude, kind=Case.Kind.ABUSE, match=match)
+    case = reports.report(reporter=hurt, player=rude, kind=Case.Kind.ABUSE, match=match, note="Hm")
 
     assert len(case.reports.get().conversation) == lines
+
+
+@pytest.mark.parametrize("at_a_table", [True, False])
+def test_a_report_of_abuse_that_copies_no_chat_needs_the_reporters_words(at_a_table):
+    rude, hurt = people(2)
+    path = f"/report/{rude.pk}/?match={dealt(rude, hurt).code if at_a_table else ''}"
+    browser = browser_of(hurt)
+
+    assert "Please write what happened" in browser.post(path, {"kind": "abuse", "note": " "}).text
+    assert not Case.objects.exists()
+    browser.post(path, {"kind": "abuse", "note": "He mocks me"})
+    assert "He mocks me" in browser_of(moderator()).get(Case.objects.get().get_absolute_url()).text
 
 
 def test_reports_on_one_players_messages_at_one_table_are_one_case():
@@ -167,7 +179,7 @@ def test_the_eleventh_report_in_an_hour_has_to_wait():
     browser = browser_of(person())
 
     answers = [
-        browser.post(f"/report/{player.pk}/", {"kind": "abuse"}, headers=HTMX)
+        browser.post(f"/report/{player.pk}/", {"kind": "abuse", "note": "Rude"}, headers=HTMX)
         for player in people(11)
     ]
 
