@@ -57,7 +57,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         DELETED = "deleted", _("Deleted")
 
     class Theme(models.TextChoices):
-        AUTO = "auto", _("Like my device")
+        AUTO = "auto", _("Auto")
         LIGHT = "light", _("Light")
         DARK = "dark", _("Dark")
 
