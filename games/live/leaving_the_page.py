@@ -16,5 +16,5 @@ class ClockIsRunning(AreYouSure):
 def ensure_sure_to_go(request: HttpRequest, *, to: Match | None = None) -> None:
     timed = Match.objects.unfinished().exclude(state=Match.State.WAITING).exclude(IS_SLOW)
     own = timed.filter(seats__user=signed_in(request), seats__left_at=None).exclude(clock=None)
-    if "sure" not in request.POST and own.exclude(pk=to.pk if to else None).exists():
+    if "sure" not in request.POST and any(match != to for match in own):
         raise ClockIsRunning
