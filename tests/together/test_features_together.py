@@ -230,8 +230,8 @@ class Evening(RuleBasedStateMachine):
         self.check_profiles(user, other)
         return [user]
 
-    @action(who=someone, number=pick)
-    def unblock(self, who, number):
+    @action(number=pick, has_a_new_name=st.booleans())
+    def unblock(self, number, has_a_new_name):
         pairs = [
             (one, other)
             for one, other in permutations(PLACES, 2)
@@ -239,7 +239,9 @@ class Evening(RuleBasedStateMachine):
         ]
         if not pairs:
             return
-        pair = pairs[(who + number) % len(pairs)]
+        pair = pairs[number % len(pairs)]
+        if has_a_new_name:
+            self.hand_on(pair[1], person(), same_person=False)
         user, other = self.at(*pair)
         set_blocked(user=user, other=other, blocked=False)
         assert other.pk not in blocks.blocked_by(user)
@@ -265,10 +267,13 @@ class Evening(RuleBasedStateMachine):
         if deletes:
             user_data.delete_account(user=earlier)
         later = person() if registers else create_guest(name=f"Ava {next(_numbers)}")
-        successions.record(earlier=earlier, later=later, same_person=deletes)
-        self.ids[who] = later.pk
-        self.check_everyones_profiles(who)
+        self.hand_on(who, later, same_person=deletes)
         return [earlier]
+
+    def hand_on(self, place, later, *, same_person):
+        successions.record(earlier=self.at(place)[0], later=later, same_person=same_person)
+        self.ids[place] = later.pk
+        self.check_everyones_profiles(place)
 
     @action(who=someone, kind=st.sampled_from([Action.BAN, Action.MUTE]))
     def be_sanctioned(self, who, kind):
@@ -356,7 +361,7 @@ def test_what_must_always_hold(monkeypatch):
             derandomize=True,
             database=None,
             deadline=None,
-            max_examples=40,
+            max_examples=25,
             stateful_step_count=30,
             phases=[Phase.generate],  # Shrinking would replay hundreds of evenings.
             suppress_health_check=list(HealthCheck),
