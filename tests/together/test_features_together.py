@@ -164,14 +164,18 @@ class Evening(RuleBasedStateMachine):
         if match := one_of(Match.objects.playing(), number):
             step(match)
 
-    @action(number=pick, who=someone)
-    def stay_away(self, number, who):
+    @action(number=pick, who=someone, returns=st.booleans())
+    def stay_away(self, number, who, returns):
         """Deadlines pass until the table closes or this player is out. The others play on."""
         [user] = self.at(who)
         if match := one_of(Match.objects.unfinished().of(user), number):
             while (user.pk, match.pk) in held_seats():
                 is_away = match.is_waiting or on_turn(match).user == user
                 (miss_the_deadline if is_away else step)(match)
+            if returns:
+                leaving.come_back(match_id=match.pk, user=user)
+                return [user]
+        return None
 
     @action(who=someone, number=pick)
     def resign_or_come_back(self, who, number):
@@ -230,16 +234,10 @@ class Evening(RuleBasedStateMachine):
         self.check_profiles(user, other)
         return [user]
 
-    @action(number=pick, has_a_new_name=st.booleans())
-    def unblock(self, number, has_a_new_name):
-        pairs = [
-            (one, other)
-            for one, other in permutations(PLACES, 2)
-            if self.ids[other] in blocks.blocked_by(self.at(one)[0])
-        ]
-        if not pairs:
-            return
-        pair = pairs[number % len(pairs)]
+    @action(pair=two, has_a_new_name=st.booleans())
+    def unblock(self, pair, has_a_new_name):
+        if self.ids[pair[1]] not in blocks.blocked_by(self.at(pair[0])[0]):
+            self.block(pair=pair, asks=True)
         if has_a_new_name:
             self.hand_on(pair[1], person(), same_person=False)
         user, other = self.at(*pair)
@@ -249,6 +247,7 @@ class Evening(RuleBasedStateMachine):
         if sent and pair[::-1] not in self.declined:
             assert user.inbox.filter(kind_name="friend_request", sender=other).exists()
         self.check_profiles(user, other)
+        return [user]
 
     # Accounts
 
@@ -361,7 +360,7 @@ def test_what_must_always_hold(monkeypatch):
             derandomize=True,
             database=None,
             deadline=None,
-            max_examples=25,
+            max_examples=30,
             stateful_step_count=30,
             phases=[Phase.generate],  # Shrinking would replay hundreds of evenings.
             suppress_health_check=list(HealthCheck),
