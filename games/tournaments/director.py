@@ -74,6 +74,10 @@ def _act(tournament: Tournament, now: datetime) -> None:
         case Stage.ARRIVING if tournament.due_at and now - tournament.due_at > LATE:
             # The server was down or overloaded, so let players reconnect before bots replace them.
             tournament.due_at = now + rounds.ROLL_CALL_AFTER
+        case Stage.ARRIVING if (
+            tournament.due_at == tournament.stage_since + rounds.FIRST_CALL_AFTER
+        ):
+            rounds.call_the_absent(tournament)
         case Stage.ARRIVING:
             rounds.call_the_roll(tournament)
         case Stage.PLAYING:

@@ -19,8 +19,8 @@ class TournamentKind(Kind):
     lasts = timedelta(hours=1)
 
     @classmethod
-    def post(cls, tournament: Tournament, *, to: Iterable[int]) -> None:
-        facts, until = {"code": tournament.code}, timezone.now() + cls.lasts
+    def post(cls, tournament: Tournament, *, to: Iterable[int], **more: str) -> None:
+        facts, until = {"code": tournament.code, **more}, timezone.now() + cls.lasts
         inbox.post(cls, to=to, about=tournament, facts=facts, until=until)
 
     @classmethod
@@ -49,8 +49,11 @@ class SeatWaiting(TournamentKind):
     name, buttons = "tournament_seat", "tournaments/parts.html#go_to_seat"
 
     def text(self, line: Notification) -> str:
-        words = _("Your round of “%(name)s” has begun. A bot plays for you until you come.")
-        return words % self.details(line)
+        return _("Your round of “%(name)s” has begun. Come to your table!") % self.details(line)
+
+    def url(self, line: Notification) -> str:
+        table = line.facts.get("table")
+        return reverse("match", args=[table]) if table else super().url(line)
 
 
 @register

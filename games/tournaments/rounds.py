@@ -4,7 +4,8 @@ The caller holds the tournament's lock. Each step is short, so that it does not 
 """
 
 from datetime import timedelta
-from itertools import chain, count, islice
+from itertools import chain, count, groupby, islice
+from operator import itemgetter
 from random import SystemRandom
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -36,6 +37,7 @@ from khouki_site.common.refusals import Refused
 
 Stage = Tournament.Stage
 
+FIRST_CALL_AFTER = timedelta(seconds=3)  # By then the tournament's page has sent most players on.
 ROLL_CALL_AFTER = timedelta(seconds=12)  # Players get this long before a bot takes their seat.
 LONGEST_PUBLIC_ROUND = timedelta(minutes=20)  # Public rounds have no organiser to end them.
 DEAL_PUT_OFF = timedelta(seconds=0.5)
@@ -84,7 +86,7 @@ def plan(tournament: Tournament) -> None:
 
 def deal_next_table(tournament: Tournament) -> None:
     if (table := tournament.tables.filter(match=None).first()) is None:
-        set_stage(tournament, Stage.ARRIVING, due_in=ROLL_CALL_AFTER)
+        set_stage(tournament, Stage.ARRIVING, due_in=FIRST_CALL_AFTER)
         return
     people = table.placings.exclude(entry__user=None).values_list("entry__user", flat=True)
     if not try_to_lock_users(list(people)):  # A ban or account deletion may hold a user's lock.
@@ -125,15 +127,24 @@ def _departure_since_the_plan(entry: Entry, banned: set[int]) -> Seat.Departure 
     return Seat.Departure.NO_SHOW if entry.is_away else None
 
 
+def call_the_absent(tournament: Tournament) -> None:
+    """Fetch the players who are on other pages, in time for the roll call."""
+    absent = _absent_seats(tournament).order_by("match").values_list("match__code", "user")
+    for code, seats in groupby(absent, key=itemgetter(0)):
+        SeatWaiting.post(tournament, to=[user_id for _code, user_id in seats], table=code)
+    tournament.due_at = timezone.now() + ROLL_CALL_AFTER - FIRST_CALL_AFTER
+
+
 def call_the_roll(tournament: Tournament) -> None:
     """Give each absent player's seat to a bot, and notify the player."""
-    absentees = _matches_with_absentees(tournament)
+    absentees = sorted(set(_absent_seats(tournament).values_list("match", flat=True)))
     excused = filter(None, (leaving.excuse_no_shows(match_id=pk) for pk in absentees))
     by_table = list(islice(excused, TABLES_A_STEP))
     SeatWaiting.post(tournament, to=chain.from_iterable(by_table))
     if len(by_table) == TABLES_A_STEP:
         tournament.due_at = timezone.now()
     else:
+        SeatWaiting.withdraw(tournament, to=_held_seats(tournament).values_list("user", flat=True))
         set_stage(tournament, Stage.PLAYING, LONGEST_PUBLIC_ROUND if tournament.is_public else None)
 
 
@@ -203,12 +214,14 @@ def _mark_absent_players_away(tournament: Tournament) -> None:
     gone.update(status=Entry.Status.AWAY, status_since=timezone.now())
 
 
-def _matches_with_absentees(tournament: Tournament) -> list[int]:
-    """Return the ids of this round's running matches in which a player is not connected."""
-    is_there = Presence.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
+def _held_seats(tournament: Tournament) -> QuerySet[Seat]:
     seats = Seat.objects.filter(match__in=_matches_being_played(tournament), left_at=None)
-    seats = seats.exclude(user=None)
-    return sorted(set(seats.exclude(Exists(is_there)).values_list("match", flat=True)))
+    return seats.exclude(user=None)
+
+
+def _absent_seats(tournament: Tournament) -> QuerySet[Seat]:
+    is_there = Presence.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
+    return _held_seats(tournament).exclude(Exists(is_there))
 
 
 def _matches_being_played(tournament: Tournament) -> list[int]:

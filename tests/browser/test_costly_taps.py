@@ -1,12 +1,17 @@
 """A tap that would cost more than it says asks first, and a page does not say what is not so."""
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from accounts.models import Block
+from accounts.services import create_guest
 from games.friends import invitations, selectors
 from games.matches import tables
+from games.moderation.models import Action
 from tests.browser.playing import action, make_move, table
 from tests.friends import befriend
+from tests.games.moderation.scenes import administrator, appealed, decide, sanctioned
+from tests.games.tournaments.evenings import guests, opened
 from tests.matches import dealt, idle_move, on_turn, people, person, quick, run_out, step, waiting
 from tests.servers import eventually
 
@@ -107,3 +112,19 @@ def test_the_home_page_follows_the_players_matches(phone):
     expect(page.locator("#own-matches")).to_be_visible()
     tables.remove(match_id=match.pk, user=nima, seat_id=match.seats.last().pk)
     expect(page.locator("#own-matches")).to_have_count(0)
+
+
+def test_an_open_appeal_page_shows_the_answer(phone):
+    case = appealed(sanctioned(sara := person()))
+    page = phone(reverse("sanctions"), sara, language="en")
+    expect(page.locator("main")).to_contain_text("waiting for a moderator")
+    decide(administrator(), case, Action.LIFT)
+    expect(page.locator("main")).to_contain_text("The answer to your appeal")
+
+
+def test_a_guest_who_types_their_own_name_on_a_new_phone_is_offered_their_place(phone):
+    page = phone(opened(*guests(2), create_guest(name="Ava")).get_absolute_url(), language="en", rough=True)
+    page.fill("#guest-name", "Ava")
+    action(page, "join").tap()
+    expect(page.get_by_role("button", name="Ask for my place back")).to_be_in_viewport()
+    expect(page.locator("#claimed option:checked")).to_have_text("Ava")

@@ -220,6 +220,20 @@ def test_a_round_fetches_a_player_from_another_page(phone, path):
     expect(page).to_have_url(AT_A_TABLE)
 
 
+def test_a_player_on_another_page_is_fetched_before_a_bot_takes_their_seat(phone):
+    wanderer = person()
+    tournament = opened(wanderer, person(), clock=60)
+    page = phone("/rules/", wanderer)
+    [match] = matches_of(started(tournament))
+    eventually(wanderer.inbox.exists)
+    hold_the_roll_call()
+
+    expect(page).to_have_url(AT_A_TABLE)
+    expect(page.locator(".hand")).to_be_visible()
+    expect(page.locator(".call")).to_have_count(0)
+    assert not match.events.filter(user=wanderer).exists()
+
+
 def test_a_guest_whose_phone_died_gets_their_seat_back_on_another(phone):
     sara, nima = guests(2)
     tournament = started(opened(sara, nima, clock=60, rounds=1))

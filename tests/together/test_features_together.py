@@ -350,6 +350,8 @@ class Evening(RuleBasedStateMachine):
 
 @pytest.mark.django_db
 def test_what_must_always_hold(monkeypatch):
+    for wait in ("FIRST_CALL_AFTER", "ROLL_CALL_AFTER"):  # Only an action moves a round on.
+        monkeypatch.setattr(rounds, wait, timedelta(hours=1))
     monkeypatch.setattr(creation, "new_seed", lambda: bytes(32))
     monkeypatch.setattr(creation, "secrets", SimpleNamespace(randbelow=lambda size: 0))
     for module in (turns, rounds):

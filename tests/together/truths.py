@@ -35,9 +35,8 @@ def _seats_in_the_tournament(line):
     return line.user.seats.filter(match__in=_tournament(line).tables.values("match"))
 
 
-def _awaits_a_latecomer(line):
-    seats = _seats_in_the_tournament(line).filter(match__state=Match.State.PLAYING)
-    return seats.exclude(left_at=None).exists()
+def _has_a_table(line):
+    return _seats_in_the_tournament(line).filter(match__state=Match.State.PLAYING).exists()
 
 
 TRUTHS = {
@@ -61,5 +60,5 @@ TRUTHS = {
     "tournament_unplayed": lambda line: (
         _tournament(line).is_finished and not _seats_in_the_tournament(line)
     ),
-    "tournament_seat": _awaits_a_latecomer,
+    "tournament_seat": _has_a_table,
 }

@@ -4,7 +4,7 @@ import re
 
 from khouki_site.common.persian import tidy
 
-_NUMBER_OR_BULLET = re.compile(r"^(?:\d{1,4}(?: ?[.)\-]| )|[-–*•] )")
+_NUMBER_OR_BULLET = re.compile(r"^(?:\(?\d{1,4}(?: ?[.)/\-–ـ]| )|[-–*•] )")
 _SEPARATOR = re.compile(r"[,،;؛|]")
 _AROUND_AN_ENTRY = " .\"'«»“”[]"
 

@@ -2,6 +2,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.translation import gettext_lazy as _
 
+from accounts import blocks
 from accounts.models import Sanction, User
 from accounts.sanctions import ensure_may_play
 from games.matches.refusals import NotSeated
@@ -57,7 +58,10 @@ def report_tournament(*, reporter: User, tournament: Tournament, note: str = "")
 
 
 def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = None) -> Case:
-    match, number = draft.match, message.pk if message else 0
+    match = draft.match
+    if match and draft.subject and draft.kind == Case.Kind.ABUSE:
+        message = _last_hidden_message(match, reporter, draft.subject)
+    number = message.pk if message else 0
     earlier = reporter.reports.filter(case__matter=draft.matter, message_number=number)
     # A user may repeat a report once its case is decided, unless the report concerns a match.
     if (earlier if match else earlier.filter(case__decided_at=None)).exists():
@@ -93,6 +97,13 @@ def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = 
         tournament=draft.tournament,
     )
     return case
+
+
+def _last_hidden_message(match: Match, reporter: User, player: User) -> ChatMessage | None:
+    """A block hides a player's messages, and with them the flags for reporting one."""
+    if player.pk in blocks.blocked_by(reporter) and match.seats.filter(user=reporter).exists():
+        return match.messages.filter(user=player).order_by("pk").last()
+    return None
 
 
 def was_appealed(sanction: Sanction) -> bool:

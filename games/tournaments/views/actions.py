@@ -49,6 +49,7 @@ def action(*, back_to: str = "tournament") -> Callable[[Act], Callable[..., Http
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """Join the tournament. On an error, show the page again with the typed name filled in."""
     tournament, known = get_object_or_404(Tournament, code=code), visitor(request)
+    name = ""
     try:
         needs_name = not known or (
             known.is_guest and ("name" in request.POST or not known.own_name)
@@ -58,7 +59,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
             entering.ensure_room(tournament, name)
         entering.join(tournament_id=tournament.pk, user=user_or_new_guest(request), name=name)
     except Refused as refusal:
-        return players_page(request, code, refusal=str(refusal), typed=request.POST.get("name"))
+        typed = request.POST.get("name")
+        return players_page(request, code, name=name, refusal=str(refusal), typed=typed)
     return redirect(tournament)
 
 

@@ -7,6 +7,7 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.names import name_key
 from accounts.sanctions import Sanctioned, ensure_may_play
 from accounts.visitors import visitor
 from games.inbox.services import subject_key
@@ -14,7 +15,7 @@ from games.live.polling import poll_response
 from games.table import updates
 from games.tournaments import fragments
 from games.tournaments.inbox_kinds import PlaceMoved
-from games.tournaments.models import Tournament
+from games.tournaments.models import Entry, Tournament
 from games.tournaments.overview import Overview, overview_at
 from games.tournaments.panel import Panel
 from games.tournaments.spreadsheet import results_csv, results_xlsx
@@ -37,13 +38,13 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     return players_page(request, code)
 
 
-def players_page(request: HttpRequest, code: str, **extra: Any) -> HttpResponse:
+def players_page(request: HttpRequest, code: str, *, name: str = "", **extra: Any) -> HttpResponse:
     rendering, user = _rendering(code, is_screen=False), visitor(request)
     markers, own, heading, board = rendering.seen_by(user, get_language())
     context = {
         "live": {"markers": markers, "own": own, "heading": heading, "board": board},
         "now": updates.milliseconds(timezone.now()),
-        **_panel_context(rendering.overview, user),
+        **_panel_context(rendering.overview, user, name),
     }
     return render(request, "tournaments/page.html", context | extra)
 
@@ -96,7 +97,8 @@ def results(request: HttpRequest, code: str, extension: str) -> HttpResponse:
     return HttpResponse(write(overview), content_type, headers=headers)
 
 
-def _panel_context(overview: Overview, user: User | None) -> dict[str, Any]:
+def _panel_context(overview: Overview, user: User | None, name: str = "") -> dict[str, Any]:
+    """`name` is one that the visitor tried to join with. Its guest may be them, on a dead phone."""
     own = Panel.of(overview, user)
     guests = [
         entry
@@ -108,9 +110,15 @@ def _panel_context(overview: Overview, user: User | None) -> dict[str, Any]:
         "overview": overview,
         "panel": own,
         "claimable": sorted(guests, key=lambda entry: alphabetical(entry.name)),
+        "namesake": name and next((entry for entry in guests if _is_called(entry, name)), None),
         "ban": _ban_of(user) if user and own.status and own.has_rounds_to_come else "",
         "place_moved": user and not own.status and _has_lost_their_place(user, overview.tournament),
     }
+
+
+def _is_called(entry: Entry, name: str) -> bool:
+    assert entry.user is not None
+    return name_key(entry.given_name or entry.user.guest_name) == name_key(name)
 
 
 def _has_lost_their_place(user: User, tournament: Tournament) -> bool:

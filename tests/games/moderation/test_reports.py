@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts import user_data
 from accounts.models import User
-from accounts.services import create_guest
+from accounts.services import create_guest, set_blocked
 from games.chat import services as chat
 from games.matches import tables
 from games.models import ChatMessage, Match
@@ -209,3 +209,16 @@ def test_reports_that_do_not_fit_the_table_are_refused():
         answer = browser_of(reporter).post(f"/report/{path}", {"kind": kind}, headers=HTMX)
         assert answer.status_code == status, path
     assert not Case.objects.exists()
+
+
+@pytest.mark.parametrize("blocks_first", [True, False])
+def test_an_abuse_report_carries_the_message_that_the_reporters_block_hides(blocks_first):
+    rude, hurt, watcher = people(3)
+    match = dealt(rude, hurt)
+    chat.say_text(match=match, user=rude, text=INSULT)
+    for reporter in (hurt, watcher):
+        set_blocked(user=reporter, other=rude, blocked=blocks_first)
+        reports.report(reporter=reporter, player=rude, kind=Case.Kind.ABUSE, match=match, note="Hi")
+
+    assert (INSULT in str(hurt.reports.get().conversation)) == blocks_first
+    assert watcher.reports.get().conversation == []

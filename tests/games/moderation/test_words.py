@@ -8,6 +8,7 @@ from django.core.management import call_command
 
 from accounts.models import BlockedWord
 from games.moderation.models import AuditEntry
+from games.moderation.panel import pasted_lists
 from games.moderation.services import words
 from tests.cases import listed_in
 from tests.games.moderation.scenes import browser_of, moderator
@@ -159,3 +160,7 @@ def test_a_refused_list_adds_nothing_and_stays_in_the_form(text, error, monkeypa
     assert error in page.text
     assert draft_in(page) == text
     assert listed() == []
+
+
+def test_the_draft_drops_the_ways_in_which_persian_lists_are_numbered():
+    assert pasted_lists.entries("۴ـ نفهم\n(۵) «چلمن»\n۹/ پخمه") == ["نفهم", "چلمن", "پخمه"]

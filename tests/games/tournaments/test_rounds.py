@@ -373,3 +373,21 @@ def test_a_round_after_an_early_finish_leaves_out_the_no_shows():
     organise(organising.finish, hurried(tournament))
 
     assert everyone_in(hurried(organise(organising.add_round, tournament))) == set(present)
+
+
+def test_the_absent_are_called_before_the_roll_call_and_the_call_ends_once_they_come(time_machine):
+    early, late = guests(2)
+    tournament = started(opened(early, late))
+    [match] = matches_of(tournament)
+    be_present(early, match)
+
+    time_machine.move_to(tournament.due_at)
+    tournament = settle(tournament)
+    assert [line.url for line in Notification.objects.all()] == [match.get_absolute_url()]
+    assert late.inbox.exists()
+
+    be_present(late, match)
+    time_machine.move_to(tournament.due_at)
+    assert settle(tournament).stage == Stage.PLAYING
+    assert not Notification.objects.exists()
+    assert not match.events.exists()
