@@ -135,7 +135,6 @@ def _seat(
 ) -> SafeString:
     to_go = ruleset.to_go(pigs)
     looks = "seat" + " turn" * on_turn + " won" * (0 in to_go.values())
-    header = part("seat_header", language, index=index, player=player)
     pen = "".join(
         _pig(language, index, at, pig, *(at == mark for mark in marks))
         for at, pig in enumerate(pigs)
@@ -143,13 +142,14 @@ def _seat(
     flags = "".join(part("about_to_win", language, way=way) for way in to_go if to_go[way] == 1)
     if moves_left:
         flags += part("moves_left", language, count=moves_left)
+    header = part("seat_header", language, index=index, player=player, flags=SafeString(flags))
     cards = "".join(
         part("open_card", language, card=card, name=words.CARD_NAMES[card]) for card in hand
     )
     open_hand = f'<p class="open-hand">{cards}</p>' if hand else ""
     return SafeString(
         f'<section class="{looks}" data-seat="{index}" aria-labelledby="n{index}">'
-        f'{header}<div class="pen">{pen}</div>{flags}{open_hand}</section>'
+        f'{header}<div class="pen">{pen}</div>{open_hand}</section>'
     )
 
 

@@ -25,7 +25,7 @@ function markAdvice() {
   if (target) pigAt(target).classList.add(...marks);
   if (then === "exchange") one("[data-action=exchange]").classList.add("advised");
   const reason = advice.querySelector(".reason");
-  if (reason && !one(".reason")) one(".centre").append(reason.cloneNode(true));
+  if (reason && !one(".reason")) one(".centre").prepend(reason.cloneNode(true));
 }
 
 document.addEventListener("fragment:after", ({ target }) => {

@@ -8,6 +8,21 @@ function showAddress() {
 }
 showAddress();
 document.addEventListener("fragment:after", showAddress);
+
+/** Makes the names in each list smaller, as far as it takes for the whole list to be seen. */
+function fitNames() {
+  for (const list of document.querySelectorAll(".crowd, .small-tables, .ranking")) {
+    for (let percent = 100; percent >= 50; percent -= 5) {
+      list.style.setProperty("--names", percent / 100);
+      if (list.scrollHeight <= list.clientHeight) break;
+    }
+  }
+}
+fitNames();
+document.addEventListener("fragment:after", fitNames);
+document.fonts.addEventListener("loadingdone", fitNames);
+addEventListener("resize", fitNames);
+
 runCountdowns(new Connection(document.getElementById("live")));
 
 // The wake lock needs HTTPS, and browsers release it whenever the page is hidden.

@@ -1,0 +1,121 @@
+"""On every page with a table, at every size, each pig, card and name can be seen whole."""
+
+import os
+import re
+from functools import cache
+from itertools import combinations, product
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect
+
+from games.friends import invitations
+from tests.browser.sight import SCREENS, out_of_sight, screens
+from tests.browser.table_pages import NAMES, PAGES, TABLES, Case
+from tests.friends import befriend
+from tests.servers import session_of
+
+PIECES = "#table :is(.pig, .card, .face, bdi, .flag, .reason, button):not(.backs *)"
+LISTED = "#result bdi, #verdict bdi, .viewpoints bdi, .legend bdi"
+SMALLEST_SCREENS = ((320, 568), (640, 300))  # Every case is tried on these, and on one group below.
+OTHER_SCREENS = (
+    ((360, 640), (1366, 768)),
+    ((412, 915), (1920, 1080)),
+    ((568, 320), (768, 1024), (1024, 768)),
+)
+NEW_CARDS_WERE_TAUGHT = "localStorage['taught:pretty'] = 'goal beauty dash bird'"
+
+
+def is_possible(case):
+    page = PAGES[case.page]
+    chosen = {name for name in ("hint", "coach", "result") if getattr(case, name)}
+    if case.table not in page.tables or not chosen <= page.offers:
+        return False
+    if case.result:
+        return chosen == {"result"}
+    # A guided match always has its coach. Any other has one only for the pretty pigs' cards.
+    return case.coach if case.page == "guided" else case.table[0] == "pretty" or not case.coach
+
+
+@cache
+def cases():
+    """Few cases that hold every possible pair of choices, the most crowded ones first.
+
+    allpairspy stops short of that when some choices rule out others.
+    """
+    choices = product(PAGES, TABLES[::-1], *[(True, False)] * 6, NAMES, OTHER_SCREENS)
+    possible = filter(is_possible, map(Case._make, choices))
+    pairs = {case: set(combinations(enumerate(case), 2)) for case in possible}
+    missing, chosen = set().union(*pairs.values()), []
+    while missing:
+        chosen.append(max(pairs, key=lambda case: len(pairs[case] & missing)))
+        missing -= pairs[chosen[-1]]
+    return chosen
+
+
+@pytest.fixture
+def scenes(transactional_db, name):
+    scenes = {case: PAGES[name].make(case) for case in cases() if case.page == name}
+    for case, scene in scenes.items():
+        if case.banner:
+            friend = befriend(scene.reader, case.account())
+            invitations.invite_to_new_table(host=friend, player=scene.reader)
+    return scenes
+
+
+@pytest.fixture
+def server(scenes, serve):
+    """Starts after the matches are set up, so that it moves for no bot meanwhile."""
+    return serve()
+
+
+def show(page, server, case, scene):
+    page.goto("/robots.txt")
+    page.evaluate("localStorage.clear()" if case.coach else NEW_CARDS_WERE_TAUGHT)
+    page.context.clear_cookies()
+    cookies = {
+        "sessionid": session_of(scene.reader),
+        "django_language": case.language,
+        "text_size": "large" if case.large_text else "normal",
+    }
+    page.context.add_cookies(
+        [{"name": name, "value": value, "url": server.url} for name, value in cookies.items()]
+    )
+    page.goto(scene.path)
+    scene.then(page)
+    expect(page.locator(".call")).to_have_count(int(case.banner))
+    expect(page.locator("#coach")).to_be_visible(visible=case.coach)
+    if scene.live:
+        expect(page.locator("#presence .icon")).to_be_attached()
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_nothing_covers_the_game(phone, server, scenes):
+    page, faults = phone(None, reduced_motion="no-preference"), []
+    for case, scene in scenes.items():
+        spectator = scene.live and server.socket(scene.live)
+        show(page, server, case, scene)
+        for screen in screens(page, SCREENS if os.environ.get("FULL") else [*SMALLEST_SCREENS, *case.screens]):
+            found = out_of_sight(page, PIECES, LISTED)
+            faults += [f"{case} at {screen}: {fault}" for fault in found]
+            if (d := os.environ.get("SHOTS")) and (found or screen in os.environ.get("ALL", "")):  # TEMP
+                page.screenshot(path=f"{d}/{case} {screen}.png".replace(" ", "-"))  # TEMP
+        if spectator:
+            spectator.close()
+    open(f"/tmp/layout-out/{case.page}.txt", "w").write("\n".join(faults) + "\n")  # TEMP
+    assert not faults, "\n".join(faults)
+
+
+def test_every_page_that_draws_a_table_is_checked():
+    folder = settings.TEMPLATES[0]["DIRS"][0]
+    sources = {
+        path.relative_to(folder).as_posix(): path.read_text("utf-8")
+        for path in folder.rglob("*.html")
+    }
+
+    def draws_a_table(name):
+        used = set(re.findall(r'{% (?:extends|include) "([^"#]+)"', sources.get(name, ""))) - {name}
+        return "table/assets.html" in used or any(map(draws_a_table, used))
+
+    listed = {page.template for page in PAGES.values()} | {"table/exercise.html"}  # A base only.
+    assert set(filter(draws_a_table, sources)) == listed, "List the page in table_pages.py"
