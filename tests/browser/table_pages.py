@@ -108,27 +108,28 @@ def near_the_end(match, reader, *, also=lambda view: True):
             return match
 
 
-def at_the_table(case, match, reader, *, player=None, then=lambda page: None):
+def at_the_table(case, match, reader, *, player=None):
     def has_a_reason(view):
         return reason_for(view, hints.hint(snapshot=now_at(match), user=reader))
 
-    def ask_for_a_hint(page):
-        page.locator("#hint").dispatch_event("click")
-        expect(page.locator("#table .reason")).to_be_visible()
+    def then(page):
+        page.keyboard.press("Escape")  # Skips the moves that a slow match shows again.
+        expect(page.locator(".catching-up")).to_have_count(0)
+        if case.result:
+            expect(page.locator("#verdict")).not_to_be_empty()
+        if case.hint:
+            page.locator("#hint").dispatch_event("click")
+            expect(page.locator("#table .reason")).to_be_visible()
 
     if case.result:
         reviewed(play_out(match))
-        return Scene(match.get_absolute_url(), reader, match, read_the_verdict)
-    near_the_end(match, player or reader, also=has_a_reason if case.hint else lambda view: True)
-    # However slow the machine, nobody's time runs out.
-    Match.objects.filter(pk=match.pk, deadline__isnull=False).update(
-        deadline=timezone.now() + timedelta(hours=1), version=F("version") + 1
-    )
-    return Scene(match.get_absolute_url(), reader, match, ask_for_a_hint if case.hint else then)
-
-
-def read_the_verdict(page):
-    expect(page.locator("#verdict")).not_to_be_empty()
+    else:
+        near_the_end(match, player or reader, also=has_a_reason if case.hint else lambda _: True)
+        # However slow the machine, nobody's time runs out.
+        Match.objects.filter(pk=match.pk, deadline__isnull=False).update(
+            deadline=timezone.now() + timedelta(hours=1), version=F("version") + 1
+        )
+    return Scene(match.get_absolute_url(), reader, match, then)
 
 
 def same_deal():
@@ -186,13 +187,8 @@ def after_leaving(case):
 
 @draws_a_table("play/slow_page.html", "coach", "result")
 def slow(case):
-    def skip_the_missed_moves(page):
-        page.keyboard.press("Escape")
-        expect(page.locator(".hand")).to_be_visible()
-
     users = case.people()
-    match = dealt(*users, clock=DAY, ruleset=case.rules)
-    return at_the_table(case, match, users[0], then=skip_the_missed_moves)
+    return at_the_table(case, dealt(*users, clock=DAY, ruleset=case.rules), users[0])
 
 
 def finished(case):
