@@ -34,8 +34,8 @@ async ({ pieces, listed }) => {
     );
 
   function paints(layer, [x, y]) {
-    const { backgroundColor, backgroundImage, opacity } = getComputedStyle(layer);
-    if (opacity === "0") return false;
+    const { backgroundColor, backgroundImage } = getComputedStyle(layer);
+    if (!layer.checkVisibility({ opacityProperty: true })) return false;
     if (backgroundColor !== "rgba(0, 0, 0, 0)" || backgroundImage !== "none" || layer.matches("img, svg")) return true;
     return lettersOf(layer).some((box) => box.left < x && x < box.right && box.top < y && y < box.bottom);
   }
@@ -43,8 +43,8 @@ async ({ pieces, listed }) => {
   function faultOf(element) {
     const box = element.getBoundingClientRect();
     const letters = lettersOf(element);
-    const isText = element.matches("bdi");
-    if (isText && !letters.length) return "is cut to nothing";
+    const isText = element.matches("bdi, .seat header > span");
+    if (element.matches("bdi") && !letters.length) return "is cut to nothing";
     if (element.matches(".pig") && element.offsetWidth < 16) return "is too small to make out";
     if (element.matches(".card") && letters.some(({ left, right }) => left < box.left + 2 || right > box.right - 2)) {
       return "is narrower than its name";

@@ -8,9 +8,11 @@ SCREENS = [
 
 
 def screens(page, sizes=SCREENS):
+    """Give the page each size in turn, and wait until it has fitted itself to it."""
     page.wait_for_load_state()
     for width, height in sizes:
         page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
         yield f"{width}x{height}"
 
 

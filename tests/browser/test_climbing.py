@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 from games.bots import Level
 from games.models import Match
 from tests.browser.playing import action
+from tests.browser.sight import out_of_sight, screens
 from tests.browser.test_accessibility import faults_on
-from tests.browser.test_screens import out_of_sight, screens
 from tests.climbing import beat_bot
 from tests.finished import reviewed
 from tests.matches import person
@@ -20,7 +20,7 @@ def test_a_second_win_shows_its_badges_and_leads_to_the_next_bot(phone, language
     page = phone(wins[-1].get_absolute_url(), sara, language=language)
     expect(page.locator("#new-badges")).to_be_visible()
     for screen in screens(page):
-        shown = "#table .pig, #result .button, #outcome, #result .places li"
+        shown = "#result .button, #outcome, #result .places li"
         assert out_of_sight(page, shown) == [], screen
 
     page.set_viewport_size({"width": 360, "height": 640})

@@ -2,9 +2,7 @@
 
 from playwright.sync_api import expect
 
-from accounts.services import create_guest
 from games.chat import services as chat
-from games.matches import leaving
 from games.models import Match
 from tests.browser.playing import action, make_move, play, register, table
 from tests.matches import PASSWORD, advance, dealt, people, person, waiting
@@ -162,31 +160,6 @@ def test_guests_meet_by_link_and_one_gets_their_seat_back_in_another_browser(pho
     expect(elsewhere.locator("[data-card]")).to_have_count(3)
     expect(friend.locator("[data-card]")).to_have_count(0)
     expect(friend.locator("#lost-seat")).to_be_visible()
-
-
-def test_a_long_name_does_not_push_a_guests_mark_out_of_sight(phone):
-    name = "امیرحسین محمدی‌نژاد"
-    match = dealt(person(name), create_guest(name=name), *people(4))
-    page = phone(match.get_absolute_url())
-    mark_is_inside = """label => {
-        const range = document.createRange();
-        range.selectNode(label.lastChild);
-        const [mark, room] = [range, label].map((one) => one.getBoundingClientRect());
-        const inside = mark.left >= room.left - 1 && mark.right <= room.right + 1;
-        return [range.toString().trim(), inside];
-    }"""
-    assert page.eval_on_selector("#n1", mark_is_inside) == ["(مهمان)", True]
-
-
-def test_nothing_covers_the_pigs_of_a_visitor_or_of_someone_who_has_left(phone):
-    users = [*people(5), create_guest(name="سارا")]
-    match = dealt(*users)
-    leaving.resign(match_id=match.pk, user=users[2])
-    for user, offer in [(None, "#reclaim"), (users[2], "[data-action=come-back]")]:
-        page = phone(match.get_absolute_url(), user)
-        expect(page.locator(offer)).to_be_in_viewport(ratio=0.999)
-        seat, panel = (page.locator(one).first.bounding_box() for one in (".seat", "#panel"))
-        assert seat["y"] + seat["height"] <= panel["y"]
 
 
 def test_a_player_who_is_not_signed_in_finds_the_way_back_to_their_hand(phone):

@@ -90,7 +90,7 @@ def test_an_invitation_reaches_a_page_with_no_socket_and_the_host_sees_it_declin
     expect(nimas.locator(".call")).to_have_count(0)
 
 
-def test_an_invitation_at_a_table_covers_no_card_and_takes_no_tap_at_first(phone):
+def test_an_invitation_at_a_table_takes_no_tap_at_first(phone):
     sara, nima = person(), person()
     page = phone(dealt(nima, person()).get_absolute_url(), nima)
     page.evaluate("""() => document.addEventListener("fragment:after", () => {
@@ -101,10 +101,6 @@ def test_an_invitation_at_a_table_covers_no_card_and_takes_no_tap_at_first(phone
 
     expect(page.locator(".call")).to_be_visible()
     assert page.evaluate("tapped") == "shield"
-    call = page.locator(".call").bounding_box()
-    for piece in page.locator("[data-card], [data-pig]").all():
-        expect(piece).to_be_in_viewport()
-        assert piece.bounding_box()["y"] >= call["y"] + call["height"]
     make_move(page)
 
 
@@ -127,14 +123,12 @@ def test_an_opponents_name_stays_on_one_line_in_large_text(phone):
     assert page.locator("#recent-opponents bdi").evaluate("e => e.getClientRects().length") == 1
 
 
-def test_an_invitation_leaves_a_slow_table_whole_on_a_phone_on_its_side(phone):
+def test_an_invitation_and_the_top_bar_both_take_taps_on_a_phone_on_its_side(phone):
     nima = person()
     match = dealt(nima, person(), clock=DAY)
     invitations.invite_to_new_table(host=befriend(nima), player=nima)
     page = phone(match.get_absolute_url(), nima, viewport={"width": 568, "height": 320})
 
-    for piece in page.locator("[data-card], [data-pig], [data-action=exchange]").all():
-        expect(piece).to_be_in_viewport(ratio=0.99)
     page.locator("[data-opens=rules-sheet]").tap(trial=True)
     page.locator(".call [data-action=decline]").tap()
     expect(page.locator(".call")).to_have_count(0)

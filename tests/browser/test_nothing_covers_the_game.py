@@ -15,7 +15,10 @@ from tests.browser.table_pages import NAMES, PAGES, TABLES, Case
 from tests.friends import befriend
 from tests.servers import session_of
 
-PIECES = "#table :is(.pig, .card, .face, bdi, .flag, .reason, button):not(.backs *)"
+PIECES = (
+    "#table :is(.pig, .card, .face, bdi, header > span, .flag, .reason, button):not(.backs *),"
+    ".call bdi, .under-table :is(summary, .row > button)"
+)
 LISTED = "#result bdi, #verdict bdi, .viewpoints bdi, .legend bdi"
 SMALLEST_SCREENS = ((320, 568), (640, 300))  # Every case is tried on these, and on one group below.
 OTHER_SCREENS = (
@@ -83,6 +86,7 @@ def show(page, server, case, scene):
     )
     page.goto(scene.path)
     scene.then(page)
+    page.locator("#offline").evaluate("toast => toast.hidden = false")
     expect(page.locator(".call")).to_have_count(int(case.banner))
     expect(page.locator("#coach")).to_be_visible(visible=case.coach)
     if scene.live:
@@ -95,10 +99,14 @@ def test_nothing_covers_the_game(phone, server, scenes):
     for case, scene in scenes.items():
         spectator = scene.live and server.socket(scene.live)
         show(page, server, case, scene)
-        for screen in screens(page, SCREENS if os.environ.get("FULL") else [*SMALLEST_SCREENS, *case.screens]):
+        for screen in screens(
+            page, SCREENS if os.environ.get("FULL") else [*SMALLEST_SCREENS, *case.screens]
+        ):
             found = out_of_sight(page, PIECES, LISTED)
             faults += [f"{case} at {screen}: {fault}" for fault in found]
-            if (d := os.environ.get("SHOTS")) and (found or screen in os.environ.get("ALL", "")):  # TEMP
+            if (d := os.environ.get("SHOTS")) and (
+                found or screen in os.environ.get("ALL", "")
+            ):  # TEMP
                 page.screenshot(path=f"{d}/{case} {screen}.png".replace(" ", "-"))  # TEMP
         if spectator:
             spectator.close()

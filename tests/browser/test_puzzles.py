@@ -10,8 +10,9 @@ from games.puzzles.models import Answer
 from games.puzzles.questions import Question
 from games.rules import Exchange
 from tests.browser.playing import action, register, tap
+from tests.browser.sight import out_of_sight, screens
 from tests.browser.test_accessibility import faults_on
-from tests.browser.test_screens import SMALLEST_TEXT, out_of_sight, screens
+from tests.browser.test_screens import SMALLEST_TEXT
 from tests.matches import PASSWORD, person
 from tests.puzzles import answer, move_in
 
@@ -137,16 +138,16 @@ def test_by_keyboard_it_is_solved_shared_and_followed_by_another(phone, go_to):
 
 
 @pytest.mark.parametrize("language", ["fa", "en"])
-def test_the_fullest_table_and_its_verdict_fit_every_screen(phone, go_to, language):
+def test_the_bar_and_the_verdict_of_the_fullest_puzzle_fit_every_screen(phone, go_to, language):
     question = max(map(go_to, range(14)), key=lambda one: len(one.puzzle.view.pigs))
     page = phone(question.get_absolute_url(), sara := person(), language=language)
     for screen in screens(page):
-        assert out_of_sight(page, "#table button, .bar > button") == [], screen
+        assert out_of_sight(page, ".bar > button") == [], screen
 
     answer(sara, question, right=False)
     page.reload()
     assert list(faults_on(page)) == []
     for screen in screens(page):
-        shown = "#table .pig, #verdict .button, #outcome, #reason, .compared li"
+        shown = "#verdict .button, #outcome, #reason, .compared li"
         assert out_of_sight(page, shown) == [], screen
         assert page.evaluate(SMALLEST_TEXT) >= 13, screen

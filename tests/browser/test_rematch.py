@@ -63,12 +63,3 @@ def test_the_running_score_is_on_the_table(phone):
     page = phone(match.get_absolute_url(), sara, language="en")
     action(page, "rematch").tap()
     expect(table(page).locator(".seat", has_text="wins: 1")).to_contain_text(sara.name)
-
-
-def test_the_results_buttons_fit_a_phone_either_way_up(phone):
-    users = people(6)
-    page = phone(finished(*users).get_absolute_url(), users[0])
-    for width, height in [(360, 640), (640, 360)]:
-        page.set_viewport_size({"width": width, "height": height})
-        for button in page.locator("#result .button").all():
-            expect(button).to_be_in_viewport(ratio=0.999)

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from games.models import Match
 from tests.browser.playing import action, make_move, table
+from tests.browser.sight import out_of_sight
 from tests.browser.test_replay import expect_move, serious_faults
-from tests.browser.test_screens import out_of_sight
 from tests.finished import reviewed, with_a_missed_win
 from tests.matches import dealt, people, play_out
 

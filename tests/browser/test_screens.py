@@ -7,45 +7,17 @@ from accounts.services import create_guest
 from games.chat import services as chat
 from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
+from tests.browser.sight import out_of_sight, screens
 from tests.finished import reviewed
 from tests.matches import advance, dealt, people, person, play_out, quick
 from tests.servers import eventually
 
-SCREENS = [(320, 568), (360, 640), (568, 320), (640, 300), (1024, 768), (1366, 768), (1920, 1080)]
 LAPTOP = {"viewport": {"width": 1366, "height": 768}, "is_mobile": False}
 
-# The elements that are partly off the screen, or under something else.
-OUT_OF_SIGHT = """elements => elements.filter((element) => {
-    const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
-    const onTop = (part) => document.elementsFromPoint(left + width / 2, top + height * part)
-        .find((layer) => !layer.matches(".shield, .flag"));
-    return left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1
-        || ![0.2, 0.5, 0.9].every((part) => element.contains(onTop(part)));
-}).map((element) => element.outerHTML)"""
 SMALLEST_TEXT = """() => Math.min(...[...document.body.querySelectorAll("*")]
     .filter((element) => element.checkVisibility() && !element.closest(".unseen"))
     .filter((element) => [...element.childNodes].some((node) => node.data?.trim()))
     .map((element) => parseFloat(getComputedStyle(element).fontSize)))"""
-
-
-def wait_until_loaded(page):
-    """A page that a tap has opened is visible before its styles, scripts and font have all come."""
-    page.wait_for_load_state()
-    page.evaluate("document.fonts.ready")
-
-
-def screens(page):
-    wait_until_loaded(page)
-    for width, height in SCREENS:
-        page.set_viewport_size({"width": width, "height": height})
-        yield f"{width}x{height}"
-
-
-def out_of_sight(page, selector):
-    wait_until_loaded(page)
-    elements = page.locator(selector).filter(visible=True)
-    assert elements.count()
-    return elements.evaluate_all(OUT_OF_SIGHT)
 
 
 def font_size(page, selector):
@@ -54,13 +26,15 @@ def font_size(page, selector):
 
 @pytest.mark.parametrize("language", ["fa", "en"])
 @pytest.mark.parametrize("size", [2, 6])
-def test_play_and_its_result_fit_every_screen_in_readable_text(phone, size, language):
+def test_play_and_its_result_have_readable_text_and_buttons_in_view(
+    phone, size, language
+):
     users = [create_guest(name="بابابزرگ مهربان"), *people(size - 1)]
     match = dealt(*users, clock=60)
     advance(match, 4 * size)
     page = phone(match.get_absolute_url(), users[0], language=language)
     for screen in screens(page):
-        assert out_of_sight(page, "#table button, .bar > button") == [], screen
+        assert out_of_sight(page, ".bar > button") == [], screen
         assert page.evaluate(SMALLEST_TEXT) >= 13, screen
 
     page.goto("about:blank")
@@ -68,16 +42,16 @@ def test_play_and_its_result_fit_every_screen_in_readable_text(phone, size, lang
     page.goto(match.get_absolute_url())
     expect(page.locator("#verdict")).not_to_be_empty()
     for screen in screens(page):
-        assert out_of_sight(page, "#table .pig, #result .button, #outcome") == [], screen
+        assert out_of_sight(page, "#result .button, #outcome") == [], screen
         assert page.evaluate(SMALLEST_TEXT) >= 13, screen
 
 
-def test_the_coach_leaves_room_for_the_table(phone):
+def test_the_coach_can_be_read_on_every_screen(phone):
     page = phone("/rules/")
     page.locator("form[action*=guided] button").first.tap()
     expect(page.locator("#coach")).to_be_visible()
     for screen in screens(page):
-        assert out_of_sight(page, "#table button, #coach p, #coach button") == [], screen
+        assert out_of_sight(page, "#coach p, #coach button") == [], screen
         assert page.evaluate(SMALLEST_TEXT) >= 13, screen
 
 
@@ -151,7 +125,7 @@ def test_a_guest_makes_text_and_cards_large_from_the_table(phone, size):
     assert large_text >= text * 1.15
     assert large_card["width"] >= card["width"] * 1.15
     for screen in screens(page):
-        assert out_of_sight(page, "#table button, .bar > button") == [], screen
+        assert out_of_sight(page, ".bar > button") == [], screen
 
 
 def test_the_browsers_own_text_size_is_followed(phone):
@@ -211,3 +185,16 @@ def test_the_result_links_shares_and_keeps_the_reviews_line(phone, server):
     expect(page.locator("#verdict")).to_contain_text("Your cards were")
     page.locator("#result").get_by_role("link", name="nima").tap()
     expect(page).to_have_url("/players/nima/")
+
+
+def test_forced_dark_mode_leaves_the_light_theme_as_it_is(phone, server):
+    users = people(2)
+    page = phone(None, users[0], color_scheme="dark")
+    page.context.add_cookies([{"name": "theme", "value": "light", "url": server.url}])
+    browser = page.context.new_cdp_session(page)
+    browser.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
+    page.goto(dealt(*users).get_absolute_url())
+
+    # Chromium repaints colours without changing their computed values, except for system colours.
+    page.locator("[data-card]").first.evaluate("card => card.style.backgroundColor = 'Canvas'")
+    expect(page.locator("[data-card]").first).to_have_css("background-color", "rgb(255, 255, 255)")

@@ -10,6 +10,7 @@ from games.chat import services as chat
 from games.matches import leaving, tables
 from games.rules import CLASSIC, Card, Exchange, FairShuffle, Play
 from tests.browser.playing import action, make_move, play, table
+from tests.browser.sight import screens
 from tests.matches import advance, dealt, idle_move, now_at, people, person, step
 
 LISTENING = """
@@ -49,9 +50,8 @@ def test_every_table_fits_every_screen_with_seats_clockwise_from_the_viewer(phon
         match = dealt(*users[:size], clock=60)
         advance(match, 3 * size + 1)
         page.goto(match.get_absolute_url())
-        for width, height in [(360, 640), (360, 560), (640, 360), (768, 1024), (1280, 720)]:
-            where = f"{size} seats at {width}x{height}"
-            page.set_viewport_size({"width": width, "height": height})
+        for screen in screens(page, [(360, 640), (360, 560), (640, 360), (768, 1024), (1280, 720)]):
+            where, (width, height) = f"{size} seats at {screen}", page.viewport_size.values()
             chat_is_open = ":not([data-opens=chat-sheet])" if width >= 1024 else ""
             for box in page.eval_on_selector_all(CONTROLS + chat_is_open, BOXES):
                 assert min(box["width"], box["height"]) >= 43.9, where
