@@ -1,15 +1,19 @@
 """Built-in tags and filters: templates use them without {% load %}."""
 
+import re
+
 from django import template
 from django.template import Context
 from django.templatetags.static import static
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from khouki_site.common import addresses, dates, persian
 from khouki_site.common.marked_names import MarkedName, unmarked
 from khouki_site.common.models import SiteControls
 from khouki_site.common.releases import release
+
+_ISOLATED = re.compile("\N{FIRST STRONG ISOLATE}(.*?)\N{POP DIRECTIONAL ISOLATE}")
 
 register = template.Library()
 
@@ -23,10 +27,20 @@ register.simple_tag(release)
 
 @register.filter
 def bdi(text: object) -> SafeString:
-    """Escape user text and wrap it in <bdi>, so that it cannot change the sentence's direction."""
+    """Escape user text and wrap it in <bdi>, so that it cannot change the sentence's direction.
+
+    A browser's translator is told to leave it alone: many names are also ordinary words.
+    """
     if isinstance(text, MarkedName):
-        return format_html("<bdi>{}</bdi> {}", text.chosen, text.mark)
-    return format_html("<bdi>{}</bdi>", text)
+        return format_html("{} {}", bdi(text.chosen), text.mark)
+    return format_html('<bdi translate="no">{}</bdi>', text)
+
+
+@register.filter
+def with_bdi(sentence: str) -> SafeString:
+    """Escape a plain sentence, and apply `bdi` to the user text that it holds between isolates."""
+    parts = _ISOLATED.split(str(sentence))
+    return format_html_join("", "{}", ([bdi(p) if at % 2 else p] for at, p in enumerate(parts)))
 
 
 register.filter(unmarked)

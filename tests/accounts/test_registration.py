@@ -53,7 +53,7 @@ def test_different_names_are_different_accounts(names):
 @pytest.mark.parametrize("name", [*PERSIAN["names_shown_as_typed"], "badminton", "نبات", "مدیری"])
 def test_a_name_is_shown_as_it_was_typed(client, name):
     register(name, client=client)
-    assert f"<bdi>{name}</bdi>" in client.get("/").text
+    assert f'<bdi translate="no">{name}</bdi>' in client.get("/").text
 
 
 @pytest.mark.parametrize(

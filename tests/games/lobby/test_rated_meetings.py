@@ -27,7 +27,7 @@ def pair():
 
 
 def is_told(page):
-    return bool(re.search(r"not rated with:\s+<bdi>Nima</bdi>", page.text))
+    return bool(re.search(r"not rated with:\s+<bdi translate=\"no\">Nima</bdi>", page.text))
 
 
 def meet(*users):

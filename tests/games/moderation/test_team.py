@@ -93,7 +93,7 @@ def test_a_taken_case_shows_its_holder_and_moves_down_the_others_desks(time_mach
     hand_overs.take(staff=omid, case=first)
 
     assert (desk_of(omid), desk_of(mina)) == ([first, second], [second, first])
-    assert "In the hands of <bdi>Omid</bdi>" in browser_of(mina).get("/admin/").text
+    assert 'In the hands of <bdi translate="no">Omid</bdi>' in browser_of(mina).get("/admin/").text
     assert alerts(mina) == [("grave_case", second.get_absolute_url())]
 
     time_machine.move_to(fresh(first).taken_at + DAY)

@@ -70,7 +70,7 @@ def test_blocked_players_are_listed_with_a_way_to_unblock():
     accounts.set_blocked(user=sara, other=guest, blocked=True)
     page = as_user(sara).get(reverse("account")).text
 
-    assert "<bdi>نیما</bdi> (مهمان)" in page
+    assert '<bdi translate="no">نیما</bdi> (مهمان)' in page
     assert reverse("accounts:unblock", args=[guest.pk]) in page
 
 

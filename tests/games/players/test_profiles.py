@@ -47,7 +47,7 @@ def test_an_empty_board_offers_its_three_steps_and_shows_who_is_new(client):
     page = client.get("/leaderboard/").text
 
     assert page.count("هنوز خالی است") == 3
-    assert "<bdi>سارا</bdi>" in page
+    assert '<bdi translate="no">سارا</bdi>' in page
 
 
 def test_one_rated_match_puts_both_players_on_a_small_board_as_provisional(client):

@@ -81,7 +81,7 @@ def test_nothing_is_stored_and_nobody_becomes_a_guest(client):
 def test_a_record_saved_again_on_windows_opens(client, encoding):
     page = send(client, TEXT.replace("\n", "\r\n").encode(encoding))
     assert opening.unpack(packed(page)) == opening.read(TEXT.encode()).to_json()
-    assert "<bdi>بازیکن 2</bdi>" in page.text
+    assert '<bdi translate="no">بازیکن 2</bdi>' in page.text
 
 
 @pytest.mark.types("{owner}")
@@ -94,8 +94,8 @@ def test_names_are_text(english):
     assert "<script>alert" not in shown
     assert '"><b>"' not in shown
     assert "&lt;script&gt;alert(&quot;x&quot;)&lt;/script&gt;{owner}" in shown
-    assert "<bdi>Player 2</bdi>" in shown
-    assert f"<bdi>{'ن' * opening.LONGEST_NAME}</bdi>" in shown
+    assert '<bdi translate="no">Player 2</bdi>' in shown
+    assert f'<bdi translate="no">{"ن" * opening.LONGEST_NAME}</bdi>' in shown
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_names_are_text(english):
         (None, "The record stops here."),
         ({"reason": "won", "places": [1, 2, 2]}, "The record stops here."),
         ({"reason": "<b>", "places": [1]}, "The record stops here."),
-        ({"reason": "left", "places": [2, 1, 3]}, "<bdi>بازیکن 1</bdi> won!"),
+        ({"reason": "left", "places": [2, 1, 3]}, '<bdi translate="no">بازیکن 1</bdi> won!'),
         ({"reason": "left", "places": [1]}, "without a winner"),
         ({"reason": "abandoned", "places": [1, 2, 2]}, "without a winner"),
     ],

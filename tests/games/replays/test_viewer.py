@@ -154,7 +154,7 @@ def test_resigned_and_abandoned_matches_have_replays(client):
     leaving.resign(match_id=resigned.pk, user=loser)
     leaving.resign(match_id=abandoned.pk, user=alone)
 
-    assert "<bdi>Nima</bdi> won!" in watch(client, resigned)
+    assert '<bdi translate="no">Nima</bdi> won!' in watch(client, resigned)
     page = watch(client, abandoned, move=1)
     assert hook(page, "state") == "finished"
     assert "The match ended without a winner." in page

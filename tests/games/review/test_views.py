@@ -121,10 +121,10 @@ def test_the_review_speaks_to_a_player_and_about_them_to_others():
     assert f'data-me="{winning.seat}"' in own
     for said in ("Your mistakes", "You exchanged:", "This is your last clean pig"):
         assert said in own
-    assert f"<bdi>{player.name}</bdi> exchanged" not in own
+    assert f'<bdi translate="no">{player.name}</bdi> exchanged' not in own
 
     others = in_english().get(url(match), {"move": missed - 1, "seat": winning.seat}).text
-    assert f"This is <bdi>{player.name}</bdi>'s last clean pig" in others
+    assert f'This is <bdi translate="no">{player.name}</bdi>\'s last clean pig' in others
     assert not re.search(r"You (exchanged|played|make)|Your (mistakes|cards|turn|hand)", others)
 
 
@@ -138,7 +138,7 @@ def test_the_readers_seat_comes_first():
 def test_on_a_shared_phone_nobody_is_you():
     reviewed(match := ended_after(0, sara := person("sara"), companions=["Nima"]))
     page = in_english(sara).get(url(match)).text
-    assert "<bdi>sara</bdi> made too few moves" in page
+    assert '<bdi translate="no">sara</bdi> made too few moves' in page
     assert "You made too few moves" not in page
 
 
@@ -162,12 +162,18 @@ def test_every_move_and_score_has_its_own_persian_words_for_each_reader():
 @pytest.mark.parametrize(
     ("turn", "said"),
     [
-        (Turn(0, Play(Card.WASH, 1, 0)), "You washed <bdi>Nima</bdi>'s pig."),
-        (Turn(1, Play(Card.WASH, 0, 0)), "<bdi>Nima</bdi> washed your pig."),
+        (Turn(0, Play(Card.WASH, 1, 0)), 'You washed <bdi translate="no">Nima</bdi>\'s pig.'),
+        (Turn(1, Play(Card.WASH, 0, 0)), '<bdi translate="no">Nima</bdi> washed your pig.'),
         (Turn(0, Play(Card.LIGHTNING, 0, 0)), "You burned down your own barn."),
-        (Turn(1, Play(Card.LIGHTNING, 0, 0)), "<bdi>Nima</bdi> burned down your barn."),
+        (
+            Turn(1, Play(Card.LIGHTNING, 0, 0)),
+            '<bdi translate="no">Nima</bdi> burned down your barn.',
+        ),
         (Turn(0, Play(Card.BEAUTY, 0, 0)), "You made your own pig pretty."),
-        (Turn(1, Play(Card.DASH, 0, 0)), "<bdi>Nima</bdi> took the beauty off your pig."),
+        (
+            Turn(1, Play(Card.DASH, 0, 0)),
+            '<bdi translate="no">Nima</bdi> took the beauty off your pig.',
+        ),
     ],
 )
 def test_an_attack_is_told_from_the_readers_side(turn, said):

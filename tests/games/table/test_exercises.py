@@ -67,7 +67,10 @@ def test_the_question_has_a_hand_to_play_and_no_marks():
 def test_among_several_rivals_the_next_to_play_is_marked(size, seat, after):
     view = replace(VIEW, seat=seat, turn=seat, pigs=((Pig(), Pig()),) * size)
     table = Exercise(view, [Player("Sara", "hen")] * size).page_context()["table"]
-    assert re.findall(r'id="n(\d)"><bdi>Sara</bdi></span><small data-next', table) == after
+    assert (
+        re.findall(r'id="n(\d)"><bdi translate="no">Sara</bdi></span><small data-next', table)
+        == after
+    )
 
 
 def test_a_wrong_move_is_shown_beside_the_best():

@@ -24,7 +24,7 @@ def test_the_mark_is_on_the_seat_and_in_no_sentence(client):
     replay = client.get(f"{play_out(match).get_absolute_url()}replay/").text
 
     for page in (live, replay):
-        assert f'<span id="n0"><bdi>Ali</bdi> {MARK}' in page
+        assert f'<span id="n0"><bdi translate="no">Ali</bdi> {MARK}' in page
         assert "Ali" in sentences(page)
         assert MARK not in sentences(page)
 
@@ -33,4 +33,6 @@ def test_a_guest_who_has_another_players_name_keeps_it(client):
     match = dealt(accounts.create_guest(name="Ali"), person("ali"))
     advance(match, 2)
 
-    assert f"<bdi>Ali</bdi> {MARK}" in sentences(client.get(match.get_absolute_url()).text)
+    assert f'<bdi translate="no">Ali</bdi> {MARK}' in sentences(
+        client.get(match.get_absolute_url()).text
+    )

@@ -82,8 +82,8 @@ def test_a_pretty_pigs_name_says_what_is_underneath():
 
 def test_a_sentence_says_whose_pig_was_made_pretty():
     own, other = (words.sentence(Turn(0, Play(Card.BEAUTY, seat, 0)), "AB") for seat in (0, 1))
-    assert own == "<bdi>A</bdi> made their own pig pretty."
-    assert other == "<bdi>A</bdi> made <bdi>B</bdi>'s pig pretty."
+    assert own == '<bdi translate="no">A</bdi> made their own pig pretty.'
+    assert other == '<bdi translate="no">A</bdi> made <bdi translate="no">B</bdi>\'s pig pretty.'
 
 
 def test_an_exercise_during_a_bird_follows_the_pretty_rules():
