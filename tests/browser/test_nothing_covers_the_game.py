@@ -86,7 +86,6 @@ def show(page, server, case, scene):
     )
     page.goto(scene.path)
     scene.then(page)
-    page.locator("#offline").evaluate("toast => toast.hidden = false")
     expect(page.locator(".call")).to_have_count(int(case.banner))
     expect(page.locator("#coach")).to_be_visible(visible=case.coach)
     if scene.live:

@@ -5,10 +5,12 @@ from playwright.sync_api import expect
 
 from accounts.services import create_guest
 from games.chat import services as chat
+from games.friends import invitations
 from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
 from tests.browser.sight import out_of_sight, screens
 from tests.finished import reviewed
+from tests.friends import befriend
 from tests.matches import advance, dealt, people, person, play_out, quick
 from tests.servers import eventually
 
@@ -198,3 +200,37 @@ def test_forced_dark_mode_leaves_the_light_theme_as_it_is(phone, server):
     # Chromium repaints colours without changing their computed values, except for system colours.
     page.locator("[data-card]").first.evaluate("card => card.style.backgroundColor = 'Canvas'")
     expect(page.locator("[data-card]").first).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_the_notice_of_a_lost_connection_covers_no_seat(phone):
+    users = people(6)
+    page = phone(dealt(*users).get_absolute_url(), users[0], rough=True)
+    page.context.set_offline(True)
+    expect(page.locator("#offline")).to_be_visible()
+    for screen in screens(page):
+        assert out_of_sight(page, ".seat :is(bdi, .face, .pig)") == [], screen
+
+
+def test_the_pigs_keep_their_size_through_a_turn_and_get_back_what_a_banner_took(phone):
+    sara, *others = people(6)
+    match = dealt(sara, *others)
+    advance(match, 6)
+    page = phone(match.get_absolute_url(), sara, viewport={"width": 768, "height": 900})
+    assert out_of_sight(page, "#table .pig") == []
+    pig = page.locator("[data-pig]").first
+    usual = pig.evaluate("pig => getComputedStyle(pig).width")
+
+    make_move(page)
+    expect(pig).to_have_css("width", usual)
+    invitations.invite_to_new_table(host=befriend(sara), player=sara)
+    expect(pig).not_to_have_css("width", usual)
+    assert out_of_sight(page, "#table :is(.pig, .card)") == []
+    action(page, "decline").tap()
+    expect(pig).to_have_css("width", usual)
+
+
+def test_a_laptop_shows_a_reviews_graph_with_its_table(phone):
+    match = play_out(dealt(*people(6)))
+    reviewed(match)
+    page = phone(f"/m/{match.code}/review/?move=12", **LAPTOP)
+    assert out_of_sight(page, "#table :is(.pig, .card), .legend bdi") == []

@@ -1,6 +1,7 @@
 // Shows the hint button and highlights the move that the server suggests. The server checks who may get hints.
 import { announce } from "../table/announcer.js";
 import { all, isMyTurn, one, onUpdate, pigAt, table } from "../table/dom.js";
+import { fit } from "../table/fit.js";
 
 const button = document.getElementById("hint");
 const advice = document.getElementById("advice");
@@ -26,6 +27,7 @@ function markAdvice() {
   if (then === "exchange") one("[data-action=exchange]").classList.add("advised");
   const reason = advice.querySelector(".reason");
   if (reason && !one(".reason")) one(".centre").prepend(reason.cloneNode(true));
+  fit();
 }
 
 document.addEventListener("fragment:after", ({ target }) => {

@@ -1,6 +1,6 @@
 // Fits the table into the height that the rest of the page leaves, whatever shares the window with it.
 // It measures, because Chrome 90 has no container queries, and names, notices and lessons have no fixed height.
-import { table } from "./dom.js";
+import { one, table } from "./dom.js";
 
 // The ways to save height, in the order that they are tried. css/fit.css says what each one gives up.
 // Each is taken if the pigs would otherwise be smaller than this share of the table's --comfortable size.
@@ -47,11 +47,12 @@ function fitAnew() {
 // While these stay the same, the pigs may shrink but never grow, so that they do not change size at every move.
 const conditions = () => [room(), main.offsetWidth, table().dataset.state, "hands" in table().dataset].join();
 let fittedTo;
+const isFitted = () => conditions() === fittedTo && table().offsetHeight <= room();
 
-function fit() {
-  const isDealt = table().querySelector(".seats");
+export function fit() {
+  if (isFitted()) return;
   document.body.classList.add("measuring");
-  if (isDealt && (conditions() !== fittedTo || table().offsetHeight > room())) fitAnew();
+  if (one(".seats") && !isFitted()) fitAnew(); // A waiting room has no pigs.
   fittedTo = conditions();
   document.body.style.setProperty("--main-top", `${mainTop()}px`);
   document.body.classList.remove("measuring");
