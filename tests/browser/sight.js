@@ -76,9 +76,8 @@ async ({ pieces, listed }) => {
 
   await document.fonts.ready;
   holdAnimations();
-  // The page learns of a new size in one frame, and has fitted itself to it by the next.
-  await frame();
-  await frame();
+  // The page learns of a new size in one frame, and fits itself to it during the next.
+  for (let frames = 0; frames < 3; frames++) await frame();
   holdAnimations();
 
   // A hit test skips whatever lets taps through, and the eye does not.

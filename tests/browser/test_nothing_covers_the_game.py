@@ -1,6 +1,5 @@
 """On every page with a table, at every size, each pig, card and name can be seen whole."""
 
-import os
 import re
 from functools import cache
 from itertools import combinations, product
@@ -10,7 +9,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from games.friends import invitations
-from tests.browser.sight import SCREENS, out_of_sight, screens
+from tests.browser.sight import out_of_sight, screens
 from tests.browser.table_pages import NAMES, PAGES, TABLES, Case
 from tests.friends import befriend
 from tests.servers import session_of
@@ -98,18 +97,11 @@ def test_nothing_covers_the_game(phone, server, scenes):
     for case, scene in scenes.items():
         spectator = scene.live and server.socket(scene.live)
         show(page, server, case, scene)
-        for screen in screens(
-            page, SCREENS if os.environ.get("FULL") else [*SMALLEST_SCREENS, *case.screens]
-        ):
+        for screen in screens(page, [*SMALLEST_SCREENS, *case.screens]):
             found = out_of_sight(page, PIECES, LISTED)
             faults += [f"{case} at {screen}: {fault}" for fault in found]
-            if (d := os.environ.get("SHOTS")) and (
-                found or screen in os.environ.get("ALL", "")
-            ):  # TEMP
-                page.screenshot(path=f"{d}/{case} {screen}.png".replace(" ", "-"))  # TEMP
         if spectator:
             spectator.close()
-    open(f"/tmp/layout-out/{case.page}.txt", "w").write("\n".join(faults) + "\n")  # TEMP
     assert not faults, "\n".join(faults)
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from games.rules import PRETTY, Card, Play
 from tests.browser.playing import action, make_move, moves_made, play, table
+from tests.browser.sight import out_of_sight
 from tests.browser.test_learning import OVERFLOWING, SCROLLS, lesson, read_lessons
 from tests.browser.test_opened_record import choose
 from tests.browser.test_replay import expect_move, serious_faults
@@ -163,6 +164,7 @@ def test_the_table_and_its_coach_fit_a_small_phone_with_large_text(phone):
         page.goto(dealt(sara, bots=size - 1, ruleset=PRETTY).get_absolute_url())
         expect(page.locator("#coach")).to_be_visible()
         page.evaluate("document.documentElement.classList.add('large')")
+        assert out_of_sight(page, "#coach p, #coach button") == []
         assert (size, page.evaluate(SCROLLS), page.evaluate(OVERFLOWING)) == (size, False, [])
 
 

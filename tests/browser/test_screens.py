@@ -28,9 +28,7 @@ def font_size(page, selector):
 
 @pytest.mark.parametrize("language", ["fa", "en"])
 @pytest.mark.parametrize("size", [2, 6])
-def test_play_and_its_result_have_readable_text_and_buttons_in_view(
-    phone, size, language
-):
+def test_play_and_its_result_have_readable_text_and_buttons_in_view(phone, size, language):
     users = [create_guest(name="بابابزرگ مهربان"), *people(size - 1)]
     match = dealt(*users, clock=60)
     advance(match, 4 * size)
