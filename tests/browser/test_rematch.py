@@ -62,4 +62,4 @@ def test_the_running_score_is_on_the_table(phone):
     rematch(match_id=match.pk, user=nima)
     page = phone(match.get_absolute_url(), sara, language="en")
     action(page, "rematch").tap()
-    expect(table(page).locator(".seat", has_text="wins: 1")).to_contain_text(sara.name)
+    expect(table(page).locator(".seat", has_text="1 win")).to_contain_text(sara.name)

@@ -2,6 +2,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import ConfirmPasswordForm, PasswordField, RequestForm
@@ -10,10 +11,11 @@ from accounts.visitors import signed_in
 from games.moderation.forms import text_box
 from games.moderation.models import Action
 from games.moderation.models.case import LONGEST_NOTE
+from games.moderation.panel.shared_forms import SharedForm
 from games.moderation.services import second_factor
-from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH
+from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH, ReportSubject
 from games.tournaments.forms import TournamentNameField
-from khouki_site.common.fields import LineField, NumberField
+from khouki_site.common.fields import LineField, NumberField, ParagraphsField
 from khouki_site.common.persian import fold
 
 YOUR_PASSWORD = _("Your password, to be sure that it is you")
@@ -42,6 +44,13 @@ class DecisionForm(forms.Form):
     repairs = forms.TypedMultipleChoiceField(
         choices=[(repair, repair.label) for repair in REPAIRS], coerce=Action, required=False
     )
+    keep = forms.TypedMultipleChoiceField(coerce=int, required=False)
+    seen = forms.CharField(max_length=10, required=False)
+
+    def __init__(self, data: QueryDict, subject: ReportSubject) -> None:
+        super().__init__(data)
+        ids = subject.sanctions().values_list("pk", "pk")
+        self.fields["keep"].choices = ids  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, Any]:
         chosen = self.cleaned_data
@@ -51,7 +60,9 @@ class DecisionForm(forms.Form):
 
 
 class NoteForm(forms.Form):
-    text = RequiredLine(max_length=LONGEST_NOTE)
+    text = ParagraphsField(
+        max_length=LONGEST_NOTE, error_messages=RequiredLine.default_error_messages
+    )
 
 
 class TakeForm(forms.Form):
@@ -63,8 +74,8 @@ class PauseForm(forms.Form):
     reason = LineField(max_length=LONGEST_REASON, required=False)
 
 
-class ControlsForm(forms.Form):
-    notice = LineField(
+class ControlsForm(SharedForm):
+    notice = ParagraphsField(
         label=_("notice on every page"),
         help_text=_("Leave it empty for none. At a table, only its first line fits."),
         max_length=300,

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from accounts import blocks
 from accounts.lookup import account_named
 from accounts.visitors import visitor
 from games.matches import history
@@ -71,14 +72,15 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     matches = history.finished_matches(viewer=viewer, player=player)
     # Sort only the ids in a subquery, which halves the work for a player with many matches.
     latest = Match.objects.filter(pk__in=matches.values("pk")[: LATEST_MATCHES + 1])
+    rating = player.ratings.filter(pool=POOL, matches__gt=0).first()
     context: dict[str, Any] = {
         "page": history.page_of(latest.order_by("-ended_at", "-pk"), size=LATEST_MATCHES),
-        "rating": player.ratings.filter(pool=POOL, matches__gt=0).first(),
-        "graph": RatingGraph.of(changes) if changes else None,
+        "rating": rating,
+        "graph": RatingGraph.of(changes, ending_at=rating.points) if rating and changes else None,
         "settled_after": PROVISIONAL_MATCHES,
         **climbing_context(player, viewer),
     }
     if viewer and viewer != player:
         context["versus"] = careers.head_to_head(viewer=viewer, player=player)
-        context["blocked"] = viewer.blocks.filter(blocked=player).exists()
+        context["blocked"] = player.pk in blocks.blocked_by(viewer)
     return render(request, "players/profile.html", context)

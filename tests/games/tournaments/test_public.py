@@ -1,3 +1,4 @@
+import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -11,13 +12,14 @@ from games.tournaments.models import Tournament
 from tests.games.moderation.scenes import administrator
 from tests.games.tournaments.evenings import (
     hurried,
+    joined,
     matches_of,
     played,
     scheduled,
     seated,
     settle,
 )
-from tests.matches import as_user, person
+from tests.matches import as_user, in_english, person
 
 pytestmark = pytest.mark.django_db
 
@@ -51,6 +53,39 @@ def test_it_reminds_starts_fills_with_bots_and_finishes_by_itself(clock):
 
     assert played(hurried(played(tournament))).is_finished
     assert tournament.entries.count() == 8
+
+
+@pytest.mark.parametrize("minutes", [55, 65])
+def test_no_reminder_is_promised_once_its_time_has_passed(clock, minutes):
+    tournament = scheduled()
+    clock.shift(timedelta(minutes=minutes))
+    joined(settle(tournament), sara := person())
+
+    page = in_english(sara).get(tournament.get_absolute_url()).text
+
+    assert "You are in!" in page
+    assert "remind" not in page
+
+
+@pytest.mark.parametrize("path", ["", "screen/"])
+def test_with_nobody_there_it_says_what_it_waits_for(clock, path):
+    tournament = scheduled()
+    clock.shift(timedelta(minutes=55))
+    assert "data-countdown" in in_english().get(f"/t/{settle(tournament).code}/{path}").text
+    clock.shift(timedelta(minutes=5))
+
+    page = in_english().get(f"/t/{settle(tournament).code}/{path}").text
+
+    assert "data-countdown" not in page
+    assert "It starts as soon as someone joins." in page
+
+
+def test_its_bots_do_not_count_as_players_who_are_back(clock):
+    tournament = scheduled(person())
+    clock.shift(timedelta(hours=1))
+    played(hurried(settle(tournament)))
+
+    assert "when enough players are back" in in_english().get(tournament.get_absolute_url()).text
 
 
 def test_a_slow_round_ends_by_itself(clock):
@@ -103,6 +138,22 @@ def test_an_administrator_schedules_one_in_their_own_time(time):
     assert tournament.starts_at == datetime(2027, 1, 1, 20, 30, tzinfo=ZoneInfo("Europe/Berlin"))
     assert (tournament.weekly, tournament.size, tournament.rounds) == (True, 4, 3)
     assert AuditEntry.objects.get(action=Action.SCHEDULE).tournament_name == "Friday"
+
+
+def test_the_forms_own_examples_can_be_scheduled_years_from_now(clock):
+    clock.move_to("2031-03-20 23:00 +03:30", tick=False)
+    browser = as_user(administrator())
+    day, time = re.findall(r'_helptext">مثل ([^<]+)<', browser.get(SCHEDULE).text)
+
+    browser.post(SCHEDULE, {"name": "Friday", "day": day, "time": time})
+
+    assert timezone.localdate(Tournament.objects.get().starts_at).isoformat() == "2031-03-21"
+
+
+def test_a_day_with_no_year_is_the_coming_one():
+    as_user(administrator()).post(SCHEDULE, {"name": "Nowruz", "day": "۱ فروردین", "time": "20"})
+
+    assert timezone.localdate(Tournament.objects.get().starts_at).isoformat() == "2027-03-21"
 
 
 @pytest.mark.parametrize(("days", "time"), [(0, "11:00"), (400, "20"), (1, "25:00"), (1, "")])
