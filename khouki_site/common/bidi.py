@@ -16,6 +16,7 @@ _LONG_NUMBER = (
     r"(?<!\d)(?<!\d[:/])\+?(?:\(\+?\d+\) ?)?(?:\d(?:[ -]?\(\d+\))?[ -]?){6,}\d(?![:/]?\d)"
 )
 _LEFT_TO_RIGHT = re.compile(f"({_HANDLE_OR_LINK}|{_LONG_NUMBER})")
+_BETWEEN_ISOLATES = re.compile("\N{FIRST STRONG ISOLATE}(.*?)\N{POP DIRECTIONAL ISOLATE}")
 
 
 def isolated(text: str, *, tag: str = "bdi") -> SafeString:
@@ -31,6 +32,12 @@ def isolated(text: str, *, tag: str = "bdi") -> SafeString:
     return _element(tag, _direction(text), format_html_join("", "{}", pieces))
 
 
+def with_bdi(sentence: str) -> SafeString:
+    """Escape a plain sentence, and put the text that it holds between isolates into <bdi>."""
+    pieces = enumerate(_BETWEEN_ISOLATES.split(str(sentence)))
+    return format_html_join("", "{}", ((isolated(one) if at % 2 else one,) for at, one in pieces))
+
+
 def _direction(text: str) -> str:
     """Go by most of the words. A browser goes by the first, which is often a foreign name."""
     persian, latin = len(_PERSIAN_WORD.findall(text)), len(_LATIN_WORD.findall(text))
@@ -40,6 +47,9 @@ def _direction(text: str) -> str:
 
 
 def _element(tag: str, direction: str, content: str) -> SafeString:
-    if (tag, direction) == ("bdi", "auto"):
-        return format_html("<bdi>{}</bdi>", content)
-    return format_html('<{0} dir="{1}">{2}</{0}>', tag, direction, content)
+    if tag != "bdi":
+        return format_html('<{0} dir="{1}">{2}</{0}>', tag, direction, content)
+    # A browser's translator must leave names alone, as many are also ordinary words.
+    if direction == "auto":
+        return format_html('<bdi translate="no">{}</bdi>', content)
+    return format_html('<bdi translate="no" dir="{}">{}</bdi>', direction, content)

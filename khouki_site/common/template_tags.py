@@ -35,6 +35,7 @@ def paragraph(text: str) -> SafeString:
 
 
 register.filter(unmarked)
+register.filter(bidi.with_bdi)
 
 
 @register.filter

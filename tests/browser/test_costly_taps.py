@@ -123,7 +123,9 @@ def test_an_open_appeal_page_shows_the_answer(phone):
 
 
 def test_a_guest_who_types_their_own_name_on_a_new_phone_is_offered_their_place(phone):
-    page = phone(opened(*guests(2), create_guest(name="Ava")).get_absolute_url(), language="en", rough=True)
+    page = phone(
+        opened(*guests(2), create_guest(name="Ava")).get_absolute_url(), language="en", rough=True
+    )
     page.fill("#guest-name", "Ava")
     action(page, "join").tap()
     expect(page.get_by_role("button", name="Ask for my place back")).to_be_in_viewport()

@@ -60,6 +60,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         entering.join(tournament_id=tournament.pk, user=user_or_new_guest(request), name=name)
     except Refused as refusal:
         typed = request.POST.get("name")
+        name = name if isinstance(refusal, entering.NameTaken) else ""
         return players_page(request, code, name=name, refusal=str(refusal), typed=typed)
     return redirect(tournament)
 

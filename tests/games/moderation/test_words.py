@@ -126,7 +126,7 @@ def test_a_row_of_words_under_a_heading_is_shown_and_can_be_split():
 
 def test_a_word_with_symbols_keeps_them_and_blocks_nothing_without_them():
     page = paste("$hit, a$$, a$$hole, @$$, hit")
-    assert "<bdi>a$$</bdi>" in page.text
+    assert '<bdi translate="no">a$$</bdi>' in page.text
     confirm(draft_in(page).removesuffix("hit"))
     rude = ["oh $HIT!", "you a$$", "A$$hole", "kiss my @$$"]
     innocent = ["nice hit", "a pig", "dig a hole", "it costs 5$$", "visa$$"]

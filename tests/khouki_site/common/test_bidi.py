@@ -17,7 +17,7 @@ from khouki_site.common.bidi import isolated
     ],
 )
 def test_text_that_a_browser_orders_rightly_is_only_isolated(text):
-    assert isolated(text) == f"<bdi>{text}</bdi>"
+    assert isolated(text) == f'<bdi translate="no">{text}</bdi>'
 
 
 def test_markup_stays_text_in_every_piece():
