@@ -104,7 +104,7 @@ def test_a_colleagues_newer_text_is_shown_before_it_is_replaced():
 
     page = older.send(first)
 
-    assert "A colleague has just changed this to “\u2068Omid\u2069”" in page.text
+    assert 'changed this to “<bdi translate="no">Omid</bdi>”' in page.text
     assert Operator.current().name == "Omid"
     next(form for form in forms_in(page) if form.action == OPERATOR).send(first)
     assert (Operator.current().name, Operator.current().texts["privacy"]["en"]) == (
