@@ -65,3 +65,13 @@ def test_the_lobby_does_not_count_the_reader_among_those_waiting():
     queue.renew(user=sara)
     pages = [in_english(user).get("/").text for user in (sara, nima)]
     assert ["for a quick match right now" in page for page in pages] == [False, True]
+
+
+def test_the_home_pages_choices_say_what_they_are():
+    persian, english = as_user(None).get("/").text, in_english().get("/").text
+    assert [words for words in ("بازی‌های دیگر", "چندنفره با یک گوشی") if words not in persian] == []
+    assert [
+        words for words in ("Play bots", "Find players", ">Auto<") if words not in english
+    ] == []
+    queue.search(user=(user := person()))
+    assert "تا حریف پیدا شود" in as_user(user).get("/").text
