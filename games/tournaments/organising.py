@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
-from accounts.models import Sanction, User
+from accounts.models import User
 from accounts.sanctions import ensure_may_play
 from games.matches import changes as matches
 from games.matches import leaving
@@ -149,7 +149,7 @@ def _give_back_the_seat(match_id: int, player: User) -> None:
         seat = change.require_seat(player)
         if not change.match.is_playing:
             return
-        if player.is_deleted or Sanction.objects.bans_in_force().filter(user=player).exists():
+        if player.is_deleted or player.sanctions.bans_in_force().exists():
             change.set_seat(seat, departure=Seat.Departure.REMOVED)
         else:
             leaving.mark_as_back(change, seat)

@@ -1,5 +1,7 @@
 """Staff permissions. Pages check them to offer actions, and services again before writing."""
 
+from collections.abc import Callable
+
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
@@ -71,19 +73,11 @@ def ensure_may_decide(staff: User, subject: ReportSubject) -> None:
 
 
 def may_decide(staff: User, subject: ReportSubject) -> bool:
-    try:
-        ensure_may_decide(staff, subject)
-    except NotAllowed:
-        return False
-    return True
+    return _passes(ensure_may_decide, staff, subject)
 
 
 def is_impartial(staff: User, subject: ReportSubject) -> bool:
-    try:
-        ensure_impartial(staff, subject)
-    except NotAllowed:
-        return False
-    return True
+    return _passes(ensure_impartial, staff, subject)
 
 
 def impartial_staff(case: Case) -> list[User]:
@@ -94,6 +88,16 @@ def impartial_staff(case: Case) -> list[User]:
 def administrators_for(case: Case, *, but: User | None = None) -> list[User]:
     subject, administrators = ReportSubject.of(case), active_staff().filter(is_superuser=True)
     return [one for one in administrators if one != but and is_impartial(one, subject)]
+
+
+def _passes(
+    check: Callable[[User, ReportSubject], None], staff: User, subject: ReportSubject
+) -> bool:
+    try:
+        check(staff, subject)
+    except NotAllowed:
+        return False
+    return True
 
 
 def _passed_up_on(subject: ReportSubject) -> QuerySet[Case]:

@@ -15,13 +15,14 @@ from games.live.polling import poll_response
 from games.table import updates
 from games.tournaments import fragments
 from games.tournaments.inbox_kinds import PlaceMoved
-from games.tournaments.models import Entry, Tournament
+from games.tournaments.models import Tournament
 from games.tournaments.overview import Overview, overview_at
 from games.tournaments.panel import Panel
 from games.tournaments.spreadsheet import results_csv, results_xlsx
 from khouki_site.common.addresses import client_address
 from khouki_site.common.admission import file_download, leads_to_a_table, polled
 from khouki_site.common.limits import RateLimit
+from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import alphabetical
 from khouki_site.common.qr import qr_response
 
@@ -105,20 +106,16 @@ def _panel_context(overview: Overview, user: User | None, name: str = "") -> dic
         for entry in (overview.players if own.may_claim else ())
         if entry.user and entry.user.is_guest and entry.user != user
     ]
+    namesakes = (entry for entry in guests if name_key(unmarked(entry.name)) == name_key(name))
     return {
         "tournament": overview.tournament,
         "overview": overview,
         "panel": own,
         "claimable": sorted(guests, key=lambda entry: alphabetical(entry.name)),
-        "namesake": name and next((entry for entry in guests if _is_called(entry, name)), None),
+        "namesake": name and next(namesakes, None),
         "ban": _ban_of(user) if user and own.status and own.has_rounds_to_come else "",
         "place_moved": user and not own.status and _has_lost_their_place(user, overview.tournament),
     }
-
-
-def _is_called(entry: Entry, name: str) -> bool:
-    assert entry.user is not None
-    return name_key(entry.given_name or entry.user.guest_name) == name_key(name)
 
 
 def _has_lost_their_place(user: User, tournament: Tournament) -> bool:
