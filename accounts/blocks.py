@@ -54,7 +54,7 @@ def passed_on(user: User, *, to: User) -> QuerySet[Block]:
 
 
 def listed_for(user: User) -> QuerySet[Block]:
-    """The user's blocks, without that of a guest whose account is listed, newest first.
+    """The blocks for the settings page. A guest who signed in is listed once, as their account.
 
     New identities are not listed, or a bully could block someone to learn their next name.
     """

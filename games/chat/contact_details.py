@@ -25,7 +25,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d(?:[\W_]{0,5}\d)+")
 _YEAR, _DAY_AND_MONTH = r"(?:1[34]|19|20)\d\d", r"\d\d?[/.-]\d\d?"
 _RATING, _HOUR = r"(?:1\d|20)\d\d", r"(?:[01]?\d|2[0-4])"
-# Numbers that are plainly something else, and signs that end a number.
+# Dates, times, ratings and other numbers that are not phone numbers, and signs that split one.
 _NOT_DIALLED = re.compile(
     rf"\b(?:{_YEAR}[/.-]{_DAY_AND_MONTH}|{_DAY_AND_MONTH}[/.-]{_YEAR})\b"
     rf"|\b{_HOUR}:[0-5]\d\b|\b{_HOUR}[.٫][0-5]\d ?[-–] ?{_HOUR}[.٫][0-5]\d\b"
@@ -35,7 +35,7 @@ _NOT_DIALLED = re.compile(
     r"|\([-+−]\d\d?\)"  # A rating's change.
     r"|[%٪=<>←→]"
 )
-# An Iranian mobile number is refused even when it is dressed up as one of those.
+# An Iranian mobile number is refused even when it is formatted like a date or a time.
 _MOBILE = re.compile(r"(?:0|98|0098)?9\d{9}")
 _COUNTING = "012345678910 109876543210"
 
@@ -55,7 +55,7 @@ _HANDLE = re.compile(
 )
 _NAMES_A_MESSENGER = re.compile(_MESSENGER)
 _LIKE_A_HANDLE = re.compile(r"[a-z]{2}[_.#]?\d|[a-z]_|_[a-z]|[a-z]{2}\.[a-z]")
-# A plain Latin word is taken for a handle only if a Persian sentence ties it to the messenger:
+# A Latin word counts as a username only if a Persian sentence links it to a messaging app:
 # «آیدی من sarak» ("my ID is sarak"), but not «تلگرام ندارم sorry» ("I have no Telegram, sorry").
 _LINKS = r"(?:\W+(?:من|منم|م|ام|هم|اینه|هست|است|تو|توی|در|رو|با|بیا|بزن|بهم|پیام|بده|سرچ|کن)\b)*\W+"
 _LATIN_WORD = rf"\b(?!{_MESSENGER})[a-z]{{4,}}\b"

@@ -1,4 +1,4 @@
-"""Asks before one tap sends a player away from a match in which their clock is running."""
+"""Asks for confirmation before redirecting a player who is in the middle of a timed match."""
 
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _

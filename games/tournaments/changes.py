@@ -55,7 +55,8 @@ def redraw_tournaments_of(*, user: User, **signal: Any) -> None:
         entered = Tournament.objects.filter(pk__in=user.entries.values("tournament"))
         lock(entered)
         entered.update(version=F("version") + 1)
-        if not user.own_name:  # A moderator took the name away, and an organiser may have given it.
+        # If a moderator removed the user's name, remove the copies that organisers set too.
+        if not user.own_name:
             user.entries.exclude(given_name="").update(given_name="")
 
     transaction.on_commit(redraw, robust=True)

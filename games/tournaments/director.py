@@ -77,6 +77,7 @@ def _act(tournament: Tournament, now: datetime) -> None:
         case Stage.ARRIVING if (
             tournament.due_at == tournament.stage_since + rounds.FIRST_CALL_AFTER
         ):
+            # This stage has two steps. Only the first is due at exactly this time.
             rounds.call_the_absent(tournament)
         case Stage.ARRIVING:
             rounds.call_the_roll(tournament)

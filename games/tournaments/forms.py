@@ -25,7 +25,7 @@ from khouki_site.common.searches import LONGEST_PASTE, linked
 
 DEFAULTS = {"size": DEFAULT_SIZE, "rounds": DEFAULT_ROUNDS, "clock": DEFAULT_CLOCK}
 FURTHEST_AHEAD = timedelta(days=366)
-# A code as the site shows it, in two fours. The lookahead also finds candidates that overlap.
+# Eight digits in two groups of four. The lookahead also finds candidates that overlap.
 SHOWN_CODE = re.compile(r"(?<!\d)(?=([1-9]\d{3})[ -]*(\d{4})(?!\d))")
 
 
@@ -114,7 +114,7 @@ class SpokenCodeForm(forms.Form):
     )
 
     def clean_code(self) -> str:
-        """Return the code in a pasted link, or else the eight digits, from among other words."""
+        """Extract the code from pasted text: from a link if it has one, or else eight digits."""
         text = " ".join(fold_words(self.cleaned_data["code"]))
         if code := linked(text).get("code"):
             return code

@@ -150,7 +150,7 @@ class Entry(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="entries")
     bot = models.CharField(max_length=10, blank=True)
     bot_number = models.PositiveSmallIntegerField(default=1)
-    # The name that the organiser gave a guest. It holds here, whatever they call themselves later.
+    # Set when the organiser renames a guest. This tournament shows it instead of their own name.
     given_name = models.CharField(max_length=20, blank=True, default="", db_default="")
     status = models.CharField(max_length=10, choices=Status, default=Status.IN)
     status_since = models.DateTimeField(default=timezone.now)

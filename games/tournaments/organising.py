@@ -157,7 +157,7 @@ def _give_back_the_seat(match_id: int, player: User) -> None:
 
 @transaction.atomic
 def rename_guest(*, tournament_id: int, user: User, entry_id: int, name: str) -> None:
-    """Rename a guest. The name holds in this tournament, even if they change it elsewhere."""
+    """Rename a guest. This tournament keeps the new name, even if they change it later."""
     accounts.lock_users(*User.objects.filter(entries=entry_id))
     with as_organiser(tournament_id, user) as tournament:
         entry = _entry(tournament, entry_id)

@@ -37,7 +37,7 @@ from khouki_site.common.refusals import Refused
 
 Stage = Tournament.Stage
 
-FIRST_CALL_AFTER = timedelta(seconds=3)  # By then the tournament's page has sent most players on.
+FIRST_CALL_AFTER = timedelta(seconds=3)  # Most players have reached their table by then.
 ROLL_CALL_AFTER = timedelta(seconds=12)  # Players get this long before a bot takes their seat.
 LONGEST_PUBLIC_ROUND = timedelta(minutes=20)  # Public rounds have no organiser to end them.
 DEAL_PUT_OFF = timedelta(seconds=0.5)
@@ -128,7 +128,7 @@ def _departure_since_the_plan(entry: Entry, banned: set[int]) -> Seat.Departure 
 
 
 def call_the_absent(tournament: Tournament) -> None:
-    """Fetch the players who are on other pages, in time for the roll call."""
+    """Notify players who are not at their table yet. Their open page then goes there."""
     absent = _absent_seats(tournament).order_by("match").values_list("match__code", "user")
     for code, seats in groupby(absent, key=itemgetter(0)):
         SeatWaiting.post(tournament, to=[user_id for _code, user_id in seats], table=code)

@@ -36,7 +36,10 @@ def code_of(place: Match | Tournament) -> SpokenCode:
 
 
 def find(code: str, *, user: User | None, address: str, browser: str) -> Match | Tournament:
-    """Look up a spoken code or a link's, or raise NoSuchCode. Many misses raise TooFast."""
+    """Find the table or tournament for eight digits, or for the code from its URL.
+
+    Raises NoSuchCode, or TooFast after many wrong guesses.
+    """
     limits = [(WRONG_IN_A_BROWSER, browser), *((limit, address) for limit in WRONG_AT_AN_ADDRESS)]
     for limit, who in limits:
         if limit.reached(who):

@@ -1,4 +1,4 @@
-"""Shows typed text in the order in which it was meant, when it mixes both directions."""
+"""Marks up user text that mixes Persian and Latin, so that browsers do not reorder it."""
 
 import re
 
@@ -33,13 +33,13 @@ def isolated(text: str, *, tag: str = "bdi") -> SafeString:
 
 
 def with_bdi(sentence: str) -> SafeString:
-    """Escape a plain sentence, and put the text that it holds between isolates into <bdi>."""
+    """Escape a sentence, and turn each part that `bidi_isolated` marked into a <bdi>."""
     pieces = enumerate(_BETWEEN_ISOLATES.split(str(sentence)))
     return format_html_join("", "{}", ((isolated(one) if at % 2 else one,) for at, one in pieces))
 
 
 def _direction(text: str) -> str:
-    """Go by most of the words. A browser goes by the first, which is often a foreign name."""
+    """The direction of most words. dir=auto uses only the first, often a foreign name."""
     persian, latin = len(_PERSIAN_WORD.findall(text)), len(_LATIN_WORD.findall(text))
     if not persian or not latin or persian == latin:
         return "auto"

@@ -79,7 +79,7 @@ class NumberChoiceField(BoundedField, forms.TypedChoiceField):
 
 
 class JalaliDateField(BoundedField):
-    """A date in either calendar. With no year it is the last such day, or if `ahead` the next."""
+    """A Jalali or Gregorian date. With no year it is in the past, or the future if `ahead`."""
 
     widget = forms.TextInput(attrs={"dir": "auto", "maxlength": LONGEST_PASTE})
     default_error_messages = {"invalid": _("There is no such date. Write it like %(example)s.")}

@@ -88,7 +88,7 @@ def folded_loosely(key_field: str, sought: str) -> F | Replace:
 
 
 def any_spelling(text: str, *, between: str = "") -> str:
-    """Return a regex for the text in any case, and in the letters of any neighbouring language."""
+    """Return a regex for the text that ignores case, and accepts Urdu or Kurdish letter forms."""
     letters = in_persian_letters(fold_loosely(text))
     return between.join(f"[{re.escape(_spellings().get(char, char))}]" for char in letters)
 

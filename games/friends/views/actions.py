@@ -28,7 +28,7 @@ def action(act: Callable[..., Match | None]) -> Callable[..., HttpResponse]:
     def view(request: HtmxRequest, **arguments: Any) -> HttpResponse:
         user = signed_in(request)
         ACTIONS.hit(user.pk)
-        with transaction.atomic():  # A question undoes the action.
+        with transaction.atomic():  # Roll the action back if the user must confirm first.
             if table := act(user, **arguments):
                 ensure_sure_to_go(request, to=table)
         if not request.htmx:

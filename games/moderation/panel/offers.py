@@ -66,7 +66,7 @@ REASONS_FOR_CASES = {
 
 
 class Alike(NamedTuple):
-    """Another sanction in force, of the kind that an offer gives or lifts."""
+    """Another active ban (or mute, and so on), listed on the form that gives or lifts one."""
 
     sanction: Sanction
     may_lift: bool = False

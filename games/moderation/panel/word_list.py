@@ -117,7 +117,7 @@ class Words(Listing):
         return super().changelist_view(request, context)
 
     def add(self, request: HttpRequest) -> HttpResponse:
-        """Show what would be stored, and store it once confirmed. One plain word needs no check."""
+        """Preview pasted words, and block them once confirmed. A single word skips the preview."""
         if request.method != "POST":  # Back has returned here, and js/drafts.js fills the form in.
             return panel_page(request, "add_word", form=WordsForm())
         typed, step = request.POST.get("word", "").replace("\r\n", "\n"), request.POST.get("step")

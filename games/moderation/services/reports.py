@@ -100,7 +100,7 @@ def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = 
 
 
 def _last_hidden_message(match: Match, reporter: User, player: User) -> ChatMessage | None:
-    """A block hides a player's messages, and with them the flags for reporting one."""
+    """The player's last message, if the reporter's block hides it and so its report button."""
     if player.pk in blocks.blocked_by(reporter) and match.seats.filter(user=reporter).exists():
         return match.messages.filter(user=player).order_by("pk").last()
     return None

@@ -63,7 +63,7 @@ class ReportSubject:
                 return cls(pair=obj)
 
     def marker(self) -> str:
-        """A checksum of the names and sanctions that a decision rests on, to tell a stale form."""
+        """A checksum of the subject's names and sanctions, to detect an outdated form."""
         facts: list[object] = [self.tournament and self.tournament.name]
         if self.player:  # Query the name again, as it may have changed since the player was loaded.
             facts += User.objects.filter(pk=self.player.pk).values_list("username", "guest_name")
@@ -80,7 +80,7 @@ class ReportSubject:
         return Sanction.objects.filter(whose).order_by("pk")
 
     def alike(self, action: Action) -> SanctionQuerySet:
-        """The player's other sanctions in force, of the kind that the action gives or lifts."""
+        """The player's other active sanctions of the same kind: for a ban, their other bans."""
         running = self.sanctions().in_force()
         if action == Action.LIFT and self.sanction:
             family = Q(pk=self.sanction.pk) | Q(original=self.sanction)

@@ -51,7 +51,7 @@ def coming_tournaments(context: Context) -> list[Tournament]:
 
 @register.simple_tag(takes_context=True)
 def may_be_called(context: Context) -> bool:
-    """Whether the visitor is in an unfinished tournament, whose rounds must reach any page."""
+    """Whether the visitor is in a tournament, so every page must listen for a round's start."""
     user = visitor(context["request"])
     return user is not None and Tournament.objects.unfinished().of(user).exists()
 

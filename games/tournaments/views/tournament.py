@@ -99,7 +99,7 @@ def results(request: HttpRequest, code: str, extension: str) -> HttpResponse:
 
 
 def _panel_context(overview: Overview, user: User | None, name: str = "") -> dict[str, Any]:
-    """`name` is one that the visitor tried to join with. Its guest may be them, on a dead phone."""
+    """`name` was refused as taken. Offer that guest's place: it may be the visitor's own."""
     own = Panel.of(overview, user)
     guests = [
         entry
