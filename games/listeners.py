@@ -33,6 +33,8 @@ from games.moderation.services.words import start_new_site
 from games.play.inbox_kinds import forget_lost_seat, tell_of_lost_seat, tell_of_restore
 from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
+from games.rooms import membership, scores
+from games.rooms.changes import redraw_rooms_of
 from games.slow.lines import post_result, update_lines, withdraw_offers
 from games.tournaments import results
 from games.tournaments.changes import redraw_tournaments_of
@@ -44,6 +46,7 @@ def connect() -> None:
     # Must follow `post_result`, to replace its notification if a backup restore ended the match.
     match_ended.connect(tell_of_restore)
     match_ended.connect(results.enter_result)
+    match_ended.connect(scores.enter_result)
     slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)
     waiting_room_changed.connect(kept_seats.follow_waiting_room)
@@ -53,10 +56,12 @@ def connect() -> None:
     searches_given_up.connect(count_given_up)
     appearance_changed.connect(redraw_matches_of)
     appearance_changed.connect(redraw_tournaments_of)
+    appearance_changed.connect(redraw_rooms_of)
     block_added.connect(part_after_block)
     block_added.connect(friendships.part_after_block)
     block_added.connect(invitations.part_after_block)
     block_added.connect(withdraw_offers)
+    block_added.connect(membership.part_after_block)
     block_lifted.connect(readmit_after_block)
     block_lifted.connect(friendships.deliver_after_block)
     block_lifted.connect(invitations.deliver_after_block)

@@ -3,6 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("games.lobby.urls")),
     path("", include("games.play.urls")),
+    path("", include("games.rooms.urls")),
     path("", include("games.slow.urls")),
     path("", include("games.chat.urls")),
     path("", include("games.inbox.urls")),

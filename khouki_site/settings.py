@@ -120,6 +120,7 @@ TEMPLATES = [
             ],
             "libraries": {
                 "quick_match": "games.lobby.quick_match.template_tags",
+                "rooms": "games.rooms.template_tags",
                 "rulesets": "games.table.template_tags",
             },
             "context_processors": [
@@ -194,6 +195,7 @@ USER_DATA = [
     "accounts.account_data.AccountData",
     "games.tournaments.user_data.TournamentData",
     "games.matches.user_data.MatchData",
+    "games.rooms.user_data.RoomData",
     "games.lobby.quick_match.user_data.SearchData",
     "games.chat.user_data.ChatData",
     "games.friends.user_data.FriendData",

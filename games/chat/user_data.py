@@ -2,11 +2,11 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
-from games.models import ChatMessage, Match
+from games.models import ChatMessage, Match, Member
 
 
 class ChatData(UserData):
@@ -22,7 +22,8 @@ class ChatData(UserData):
     def carry_over(self, guest: User, user: User) -> None:
         """Credit a guest's messages to the account they signed in to, so it can be reported."""
         moved = Match.objects.of(user).exclude(seats__user=guest)
-        guest.chat_messages.filter(match__in=moved).update(user=user)
+        rooms = Member.objects.of(user).exclude(room__members__user=guest).values("room")
+        guest.chat_messages.filter(Q(match__in=moved) | Q(room__in=rooms)).update(user=user)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
         return [ChatMessage.objects.filter(at__lt=now - timedelta(days=settings.CHAT_DAYS))]

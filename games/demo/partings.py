@@ -40,7 +40,7 @@ def part_ways(reporter: User, staff: User, colleague: User) -> None:
     _decide(staff, case, Action.RENAME, "این نام هم‌بازی‌ها را مسخره می‌کند.")
 
     match = dealt_table(leaver, reporter)
-    chat.say_text(match=match, user=leaver, text="من باید بروم. خداحافظ!")
+    chat.say_text(place=match, user=leaver, text="من باید بروم. خداحافظ!")
     user_data.delete_account(user=leaver)
     leaver.refresh_from_db()
     case = reports.report(reporter=reporter, player=leaver, kind=Case.Kind.LEAVING, match=match)

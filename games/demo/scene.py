@@ -152,4 +152,4 @@ def _practice(player: User) -> None:
 
 
 def _talk(match: Match, *lines: tuple[User, str]) -> list[ChatMessage]:
-    return [chat.say_text(match=match, user=user, text=text) for user, text in lines]
+    return [chat.say_text(place=match, user=user, text=text) for user, text in lines]

@@ -59,7 +59,11 @@ class Graphs:
     def _matches(self) -> BarGraph:
         kinds: list[tuple[str, str, list[str]]] = [
             (_("Quick match"), "blue", [Origin.QUICK]),
-            (_("Tables and rematches"), "yellow", [Origin.TABLE, Origin.REMATCH]),
+            (
+                _("Rooms, tables and rematches"),
+                "yellow",
+                [Origin.ROOM, Origin.TABLE, Origin.REMATCH],
+            ),
             (_("Bots and practice"), "green", [Origin.BOT, Origin.GUIDED, Origin.PRACTICE]),
             (_("Tournaments"), "red", [Origin.TOURNAMENT]),
             (_("On one phone"), "grey", [Origin.PHONE]),

@@ -1,6 +1,7 @@
 """WebSocket consumers, which update a browser's page when a channel layer message arrives."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -42,6 +43,7 @@ class PageConsumer(PageConnection):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.page = OpenPage(scope["user"], AccountOnly())
         self.joined: list[str] = []
+        self.end_presence: Callable[[], None] = lambda: None
         try:
             await super().__call__(scope, receive, send)
         finally:  # Not in disconnect(), which Channels skips after an exception.
@@ -73,13 +75,17 @@ class PageConsumer(PageConnection):
         except ObjectDoesNotExist:
             self.is_closing = True
             raise DenyConnection from None
-        if self.page.content.group:
-            await self.join(self.page.content.group)
+        for group in self.page.groups:
+            await self.join(group)
         await self.accept()
         connection.accepted.add(self)
         counters.SOCKETS.inc()
-        self.end_presence = visits.track_presence(self.page)
+        self.track_presence()
         await self.update(self.page.content)
+
+    def track_presence(self) -> None:
+        self.end_presence()
+        self.end_presence = visits.track_presence(self.page)
 
     async def join(self, group: str) -> None:
         await self.channel_layer.group_add(group, self.channel_name)
@@ -120,7 +126,49 @@ class PageConsumer(PageConnection):
         await self.update(self.page.content)
 
 
-class MatchConsumer(PageConsumer):
+class TableConsumer(PageConsumer):
+    """A page with a table on it. It shows the match's changes, and takes the player's moves."""
+
+    @property
+    def table(self) -> LiveTable:
+        raise NotImplementedError
+
+    async def update_table(self, table: LiveTable) -> None:
+        raise NotImplementedError
+
+    async def match_changed(self, event: Message) -> None:
+        if event.get("move"):
+            relayed_moves.apply(self.table.match_id, event["version"], event["move"])
+        table = self.table.with_cached_moves()
+        if table.version.match < event["version"]:
+            table = await table.reloaded()
+        await self.update_table(table)
+
+    async def chat_changed(self, event: Message) -> None:
+        if self.table.version.chat < event["version"]:
+            await self.update_table(await self.table.reloaded())
+
+    async def presence_changed(self, event: Message) -> None:
+        if self.table.version.presence < event["version"]:
+            await self.update_table(await self.table.reloaded())
+
+    async def receive_message(self, message: dict[str, Any]) -> None:
+        """The page has sent {"number": moves seen so far, "move": …}."""
+        number, move = protocol.numbered_move(message)
+        if (user := self.page.user) is None:
+            raise NotSeated
+        make_move = partial(
+            turns.make_move, match_id=self.table.match_id, user=user, number=number, move=move
+        )
+        try:
+            with counters.MOVES.time():
+                await lanes.MOVES.run(make_move, Priority.MOVE, path=self.table.path)
+        except DATABASE_AWAY:
+            logger.warning("A move failed", exc_info=True)
+            raise TryAgain from None
+
+
+class MatchConsumer(TableConsumer):
     @property
     def table(self) -> LiveTable:
         assert isinstance(self.page.content, LiveTable)
@@ -136,37 +184,9 @@ class MatchConsumer(PageConsumer):
             )
         return table.with_cached_moves()  # Add any moves made since the table was loaded.
 
+    async def update_table(self, table: LiveTable) -> None:
+        await self.update(table)
+
     async def update(self, content: Content) -> None:
         await super().update(content)
         _open_tables[self.table.state.snapshot.match.code] = self.table
-
-    async def match_changed(self, event: Message) -> None:
-        if event.get("move"):
-            relayed_moves.apply(self.table.match_id, event["version"], event["move"])
-        table = self.table.with_cached_moves()
-        if table.version.match < event["version"]:
-            table = await table.reloaded()
-        await self.update(table)
-
-    async def chat_changed(self, event: Message) -> None:
-        if self.table.version.chat < event["version"]:
-            await self.update(await self.table.reloaded())
-
-    async def presence_changed(self, event: Message) -> None:
-        if self.table.version.presence < event["version"]:
-            await self.update(await self.table.reloaded())
-
-    async def receive_message(self, message: dict[str, Any]) -> None:
-        """The page has sent {"number": moves seen so far, "move": …}."""
-        number, move = protocol.numbered_move(message)
-        if (user := self.page.user) is None:
-            raise NotSeated
-        make_move = partial(
-            turns.make_move, match_id=self.table.match_id, user=user, number=number, move=move
-        )
-        try:
-            with counters.MOVES.time():
-                await lanes.MOVES.run(make_move, Priority.MOVE, path=self.scope["path"])
-        except DATABASE_AWAY:
-            logger.warning("A move failed", exc_info=True)
-            raise TryAgain from None

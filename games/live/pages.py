@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from accounts.models import User
+from games.live.rooms import RoomPage
 from games.table import updates
 
 
 class Content(Protocol):
-    """What a live page shows, at one version: a table, the lobby or a tournament."""
+    """What a live page shows, at one version: a table, a room, the lobby or a tournament."""
 
     @property
     def group(self) -> str | None:
@@ -35,6 +36,16 @@ class AccountOnly:
 class OpenPage:
     user: User | None
     content: Content
+    is_hidden: bool = False  # Whether its tab is out of view. Only rooms' pages keep this current.
+
+    @property
+    def parts(self) -> Sequence[Content]:
+        """What the page shows, split into parts that each have one group."""
+        return self.content.parts if isinstance(self.content, RoomPage) else (self.content,)
+
+    @property
+    def groups(self) -> list[str]:
+        return [part.group for part in self.parts if part.group]
 
 
 C = TypeVar("C", bound=Content)
@@ -44,5 +55,5 @@ open_pages: set[OpenPage] = set()
 
 
 def shown(kind: type[C]) -> list[C]:
-    """Return the `content` of each open page, where it is an instance of `kind`."""
-    return [page.content for page in open_pages if isinstance(page.content, kind)]
+    """Return the parts of the open pages that are instances of `kind`."""
+    return [part for page in open_pages for part in page.parts if isinstance(part, kind)]

@@ -28,7 +28,8 @@ def poll_response(request: HttpRequest, content: Content) -> HttpResponse:
     """Answer a poll with what a socket would send, or with 204 if the page already has that."""
     user, language = visitor(request), get_language()
     digest = f"{content.version}-{language}-{updates.account_marker(user)}"
-    getattr(request, "scope", {})["poller"] = Poller(OpenPage(user, content), digest)
+    page = OpenPage(user, content, is_hidden="hidden" in request.GET)
+    getattr(request, "scope", {})["poller"] = Poller(page, digest)
     if request.GET.get("have") == digest:
         return HttpResponse(status=204, headers=_headers(digest))
     return HttpResponse("".join(content.seen_by(user, language)), headers=_headers(digest))
@@ -39,6 +40,7 @@ class Poller:
 
     def __init__(self, page: OpenPage, digest: str) -> None:
         self.page, self.digest = page, digest
+        self.next_query = f"have={digest}{'&hidden' if page.is_hidden else ''}".encode()
         self.polled_at = time.monotonic()
 
     def start(self) -> None:
@@ -60,7 +62,7 @@ class Poller:
         async with AsyncExitStack() as cleanup:
             open_pages.add(self.page)
             cleanup.callback(open_pages.discard, self.page)
-            for group in filter(None, [self.page.content.group, user_group]):
+            for group in filter(None, [*self.page.groups, user_group]):
                 await layer.group_add(group, channel)
                 cleanup.push_async_callback(layer.group_discard, group, channel)
             await layer.receive(channel)
@@ -79,7 +81,7 @@ class UnchangedPolls:
         key = scope["path"], dict(scope["headers"]).get(b"cookie", b"")
         if (poller := _pollers.get(key)) and scope["method"] == "GET":
             poller.polled_at = time.monotonic()
-            if poller.is_current and scope["query_string"] == f"have={poller.digest}".encode():
+            if poller.is_current and scope["query_string"] == poller.next_query:
                 await _send_unchanged(send, poller.digest)
                 return
         await self.application(scope, receive, send)

@@ -11,8 +11,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.live import pages
+from games.live.rooms import LiveRoom, RoomVersions
 from games.live.tables import LiveTable
 from games.live.visits import visits
+from games.models import Room
 from games.table import states
 from games.table.states import Versions
 from khouki_site.common import groups, lanes
@@ -36,6 +38,7 @@ class Sweep:
             read = partial(_read_versions, self._swept_at - OVERLAP, self._next_to_recheck())
             matches, accounts = await lanes.UPDATES.run(read)
             await _resend_match_changes(matches)
+            await _resend_room_changes()
             if await _resend_account_changes(accounts):
                 return  # Keep _swept_at, so the next sweep checks that these pages caught up.
         self._swept_at = now
@@ -66,6 +69,19 @@ async def _resend_match_changes(stored: dict[int, Versions]) -> None:
     }
     for group, part, version in missed:
         await groups.send_locally(group, {"type": f"{part}.changed", "version": version})
+
+
+async def _resend_room_changes() -> None:
+    if shown := {room.room_id for room in pages.shown(LiveRoom)}:
+        stored = await lanes.UPDATES.run(partial(_read_room_versions, shown))
+        rooms = (room for room in pages.shown(LiveRoom) if room.room_id in stored)
+        for group in {room.group for room in rooms if room.version < stored[room.room_id]}:
+            await groups.send_locally(group, {"type": "room.changed"})
+
+
+def _read_room_versions(room_ids: set[int]) -> dict[int, RoomVersions]:
+    rows = Room.objects.filter(pk__in=room_ids).values_list("pk", "version", "chat_version")
+    return {pk: RoomVersions(*counters) for pk, *counters in rows}
 
 
 async def _resend_account_changes(stored: dict[int, int]) -> bool:

@@ -21,6 +21,11 @@ class LiveTable:
         return self.state.snapshot.match.pk
 
     @property
+    def path(self) -> str:
+        """The match's own address. Built by hand, as `reverse` is too slow for every move."""
+        return f"/m/{self.state.snapshot.match.code}/"
+
+    @property
     def group(self) -> str:
         return groups.of_match(self.match_id)
 

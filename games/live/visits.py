@@ -12,9 +12,10 @@ from functools import partial
 from django.conf import settings
 
 from games.live.pages import OpenPage
+from games.live.rooms import LiveRoom
 from games.live.tables import LiveTable
 from games.matches import presence
-from games.matches.presence import Attendance, Place, Shard
+from games.matches.presence import Attendance, InRoom, Place, Shard
 from khouki_site.common import lanes
 
 
@@ -23,17 +24,21 @@ class Visits:
         self.worker = secrets.token_hex(8)
         self.shard = Shard()
         self._pages: defaultdict[Place, Counter[int | None]] = defaultdict(Counter)
-        # The keys are match ids (None for other pages) whose visitors changed since report() ran.
+        # The keys are the places whose visitors changed since report() ran.
         # Each value is the attendance that the database still has, or None if that is unknown.
         self._unreported: dict[Place, Attendance | None] = {}
         self._heartbeat_at = float("-inf")
 
     def track_presence(self, page: OpenPage) -> Callable[[], None]:
         """Count the page's user as present, until the returned function is called."""
-        place = page.content.match_id if isinstance(page.content, LiveTable) else None
-        user_id = page.user.pk if page.user else None
-        self._count(place, user_id, 1)
-        return partial(self._count, place, user_id, -1)
+        places, user_id = _places_of(page), page.user.pk if page.user else None
+
+        def count(step: int) -> None:
+            for place in places:
+                self._count(place, user_id, step)
+
+        count(1)
+        return partial(count, -1)
 
     async def report(self) -> None:
         """Save changes in who has a page open to the database, where other processes read them."""
@@ -70,6 +75,12 @@ class Visits:
     def _attendance(self, place: Place) -> Attendance:
         pages = self._pages.get(place, Counter())
         return Attendance(frozenset(filter(None, pages)), pages[None])
+
+
+def _places_of(page: OpenPage) -> list[Place]:
+    table = next((part.match_id for part in page.parts if isinstance(part, LiveTable)), None)
+    rooms = [InRoom(part.room_id) for part in page.parts if isinstance(part, LiveRoom)]
+    return [table, *rooms] if page.user and not page.is_hidden else [table]
 
 
 visits = Visits()

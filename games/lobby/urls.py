@@ -7,7 +7,6 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("lobby/", views.poll_lobby, name="poll_lobby"),
     path("play/bot/", views.play_bot, name="play_bot"),
-    path("play/friends/", views.new_table, name="new_table"),
     path("play/phone/", one_phone.page, name="one_phone"),
     path("play/quick/", quick_match.search, name="quick_match"),
     path("play/quick/cancel/", quick_match.cancel, name="cancel_search"),

@@ -66,6 +66,12 @@ def play_bot(request: HttpRequest) -> HttpResponse:
     return response
 
 
+def asks_for_a_table(request: HttpRequest) -> bool:
+    form = forms.TableForm(request.POST, host=None)
+    form.is_valid()
+    return form.cleaned_data["public"] or TimeControl(form.cleaned_data.get("clock")).is_slow
+
+
 def new_table(request: HttpRequest) -> HttpResponse:
     form = forms.TableForm(
         request.POST if request.method == "POST" else None, host=visitor(request)

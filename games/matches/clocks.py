@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
-from games.matches import deadlines, endings, leaving, seating, slow, statements, turns
+from games.matches import deadlines, endings, hosting, leaving, seating, slow, statements, turns
 from games.matches.changes import Change, changing
 from games.matches.events import Loss
 from games.matches.presence import Shard
@@ -70,6 +70,9 @@ def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
         is_own_turn = change.holder_of(change.on_turn) == seat
         if match.clock or not idle or is_own_turn or change.on_turn.played_by_bot:
             raise NotDue
+        idler = change.holder_of(change.on_turn)
+        if match.policy.part_of_an_evening and idler.user_id not in hosting.connected(change):
+            leaving.mark_as_left(change, idler, Seat.Departure.NO_SHOW, excused=True)
         turns.add_bot_move(change, by=StoredMove.By.BOT)
 
 

@@ -6,6 +6,7 @@ from django.conf import settings
 
 from games.matches import slow
 from games.models import Match, Seat
+from games.models.room import LONG_PAUSE
 
 ABANDONED_AFTER = timedelta(days=7)
 IDLE_AFTER = timedelta(minutes=2)
@@ -33,4 +34,5 @@ def next_deadline(match: Match, on_turn: Seat | None, now: datetime) -> datetime
     if match.is_slow:
         return slow.next_deadline(match, now)
     seconds = seconds_to_move(match, on_turn)
-    return match.turn_started_at + (timedelta(seconds=seconds) if seconds else ABANDONED_AFTER)
+    longest = LONG_PAUSE if match.policy.part_of_an_evening else ABANDONED_AFTER
+    return match.turn_started_at + (timedelta(seconds=seconds) if seconds else longest)

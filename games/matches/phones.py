@@ -5,7 +5,7 @@ with a name and no user. Companions are handed over, and leave, together with th
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -36,7 +36,7 @@ def add_companion(*, match_id: int, user: User, name: str) -> None:
 
 
 def seat_companion(change: Change, own: Seat, name: str, **fields: Any) -> None:
-    avatar = _avatar_for(name, change.seats)
+    avatar = avatar_for(name, taken={seat.face for seat in change.seats})
     seating.add_seat(change, companion_of_id=own.pk, given_name=name, avatar=avatar, **fields)
 
 
@@ -80,8 +80,8 @@ def erase_names(user: User) -> None:
     Seat.objects.on_phone_of(user).exclude(given_name="").update(given_name="")
 
 
-def _avatar_for(name: str, seats: Sequence[Seat]) -> str:
-    """Pick an avatar unused at this table. A name gets the same avatar each time if it is free."""
-    faces, taken = list(AVATARS), {seat.face for seat in seats}
+def avatar_for(name: str, *, taken: Collection[str]) -> str:
+    """Pick a free avatar, if there is one. A name gets the same one each time if it can."""
+    faces = list(AVATARS)
     start = zlib.crc32(name_key(name).encode()) % len(faces)
-    return next(face for face in faces[start:] + faces[:start] if face not in taken)
+    return next((face for face in faces[start:] + faces[:start] if face not in taken), faces[start])

@@ -1,6 +1,7 @@
 """Tracks who has which page open, across all server processes."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -9,13 +10,19 @@ from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
 from games.matches import statements
-from games.models import Match, Presence, Worker
+from games.models import Match, Member, Presence, Room, Worker
 from khouki_site.common import groups
 
 WORKER_SIGNS_EVERY = timedelta(seconds=3)
 WORKER_LOST_AFTER = timedelta(seconds=12)
 
-Place = int | None  # A match's id, or None for any page that is not a table.
+
+@dataclass(frozen=True)
+class InRoom:
+    room_id: int
+
+
+Place = int | InRoom | None  # A match's id, a room, or None for any page that is not a table.
 
 
 class Attendance(NamedTuple):
@@ -52,27 +59,30 @@ def sign_on(*, worker: str) -> bool:
         seen_at__range=(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER)
     )
     if lost := list(silent.select_for_update(skip_locked=True)):
-        _raise_versions(
-            set(Presence.objects.filter(worker__in=lost).values_list("match", flat=True))
-        )
+        places = Presence.objects.filter(worker__in=lost).values_list("match", "room")
+        _raise_versions({InRoom(room) if room else match for match, room in places})
         Worker.objects.filter(pk__in=[worker.pk for worker in lost]).delete()
     return not known
 
 
 @transaction.atomic
 def report(*, worker: str, places: Mapping[Place, Attendance]) -> None:
-    """Store who has each page open on this worker. Keys are match ids, or None for other pages."""
-    these = Q(match__in=[place for place in places if place is not None])
+    """Store who has each page open on this worker."""
+    these = Q(match__in=_match_ids(places)) | Q(room__in=_room_ids(places))
     Presence.objects.filter(
-        these | Q(match=None) if None in places else these, worker=worker
+        these | Q(match=None, room=None) if None in places else these, worker=worker
     ).delete()
     Presence.objects.bulk_create(
-        Presence(worker_id=worker, match_id=place, user_id=user, count=count)
+        Presence(worker_id=worker, user_id=user, count=count, **_columns(place))
         for place, (users, strangers) in places.items()
         for user, count in [*((user, 1) for user in users), (None, strangers)]
         if count
     )
     _raise_versions(places)
+    for place, (users, _strangers) in places.items():
+        if isinstance(place, InRoom):  # From now on, their open pages say whether they are there.
+            arrived = Member.objects.filter(room=place.room_id, user__in=users)
+            arrived.exclude(arriving_until=None).update(arriving_until=None)
 
 
 def attendance_at(match_ids: Collection[int]) -> dict[int, Attendance]:
@@ -91,8 +101,22 @@ def people_online() -> int:
 
 
 def _raise_versions(places: Collection[Place]) -> None:
-    rows = Match.objects.filter(pk__in=[place for place in places if place is not None])
+    rows = Match.objects.filter(pk__in=_match_ids(places))
     rows.lock()
     rows.update(presence_version=F("presence_version") + 1, changed_at=timezone.now())
     for pk, version in rows.values_list("pk", "presence_version"):
         groups.send_on_commit(groups.of_match(pk), {"type": "presence.changed", "version": version})
+    if rooms := _room_ids(places):
+        Room.objects.filter(pk__in=rooms).increment_versions()
+
+
+def _match_ids(places: Collection[Place]) -> list[int]:
+    return [place for place in places if isinstance(place, int)]
+
+
+def _room_ids(places: Collection[Place]) -> list[int]:
+    return [place.room_id for place in places if isinstance(place, InRoom)]
+
+
+def _columns(place: Place) -> dict[str, int | None]:
+    return {"room_id": place.room_id} if isinstance(place, InRoom) else {"match_id": place}

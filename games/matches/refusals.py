@@ -8,6 +8,10 @@ class NotSeated(NotAllowed):
     reason = _("You have no seat at this table.")
 
 
+class NotAMember(NotAllowed):
+    reason = _("You are not in this room.")
+
+
 class NotHost(NotAllowed):
     reason = _("Only the host can do that.")
 

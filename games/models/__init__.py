@@ -5,6 +5,7 @@ from games.models.policy import Origin
 from games.models.presence import Presence, Pulse, Worker
 from games.models.rating import POOL, Rating, RatingChange, RatingEntry, WeeklyScore
 from games.models.review import StoredReview
+from games.models.room import Member, PlaceRequest, Room
 from games.models.rulesets import RulesetName
 from games.models.seat import Seat, SeatRequest
 from games.models.ticket import Ticket
@@ -18,12 +19,15 @@ __all__ = [
     "ChatMessage",
     "Match",
     "MatchEvent",
+    "Member",
     "Origin",
+    "PlaceRequest",
     "Presence",
     "Pulse",
     "Rating",
     "RatingChange",
     "RatingEntry",
+    "Room",
     "RulesetName",
     "Seat",
     "SeatRequest",

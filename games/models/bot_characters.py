@@ -28,3 +28,17 @@ CHARACTERS = {
         _("Bot Champion"),
     ),
 }
+
+
+def bot_name(level: str, number: int) -> str:
+    return str(CHARACTERS[level][_character(level, number)])
+
+
+def bot_face(level: str, number: int) -> str:
+    """Return the CSS classes of the bot's avatar."""
+    character = _character(level, number)
+    return f"{level} bot-{character + 1}" if character else level
+
+
+def _character(level: str, number: int) -> int:
+    return (number - 1) % len(CHARACTERS[level])

@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.models.match import Match
+from games.models.room import Room
 
 # Messages store a phrase's key, so each reader sees it in their own language. Never reuse a key.
 PHRASES = {
@@ -27,13 +28,18 @@ REACTIONS = {
     "love": _("Delighted"),
     "think": _("Thinking"),
 }
+# The site says this for a room's newcomer. Nobody can send it as a phrase.
+ARRIVAL = "came"
+ANNOUNCEMENTS = {ARRIVAL: _("has come into the room")}
 LONGEST_MESSAGE = 200
 
 
 class ChatMessage(models.Model):
     """A chat message holds either the key of a preset phrase or reaction, or typed text."""
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="messages")
+    # A message is said either at a table or in a room.
+    match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="messages")
+    room = models.ForeignKey(Room, models.CASCADE, null=True, blank=True, related_name="messages")
     user = models.ForeignKey(User, models.CASCADE, related_name="chat_messages")
     phrase = models.CharField(max_length=12, blank=True)
     text = models.CharField(_("text"), max_length=LONGEST_MESSAGE, blank=True)
@@ -46,8 +52,12 @@ class ChatMessage(models.Model):
         verbose_name_plural = _("messages")
 
     def __str__(self) -> str:
-        return self.text or str({**PHRASES, **REACTIONS}.get(self.phrase, ""))
+        return self.text or str({**PHRASES, **REACTIONS, **ANNOUNCEMENTS}.get(self.phrase, ""))
 
     @property
     def is_reaction(self) -> bool:
         return self.phrase in REACTIONS
+
+    @property
+    def is_announcement(self) -> bool:
+        return self.phrase in ANNOUNCEMENTS

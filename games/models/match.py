@@ -104,6 +104,9 @@ class Match(models.Model):
     previous = models.OneToOneField(
         "self", models.SET_NULL, null=True, blank=True, related_name="rematch"
     )
+    room = models.ForeignKey(
+        "Room", models.SET_NULL, null=True, blank=True, related_name="matches", db_index=False
+    )
 
     first = models.PositiveSmallIntegerField(null=True, blank=True)
     # The shuffle seed's SHA-256, to prove later that the deal was fair. Empty in practice matches.
@@ -140,6 +143,9 @@ class Match(models.Model):
         indexes = [
             models.Index(
                 fields=["deadline"], name="match_due", condition=models.Q(deadline__isnull=False)
+            ),
+            models.Index(
+                fields=["room", "-id"], name="match_in_room", condition=models.Q(room__isnull=False)
             ),
             models.Index(fields=["state", "public", "-ended_at", "-id"], name="match_lists"),
             models.Index(

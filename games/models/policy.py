@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 class Origin(models.TextChoices):
     TABLE = "table", _("Table")
+    ROOM = "room", _("In a room")
     BOT = "bot", _("Against a bot")
     GUIDED = "guided", _("Guided match")
     PHONE = "phone", _("On one phone")
@@ -32,12 +33,16 @@ class Policy:
     # Other tournament tables wait for this match, so the clock runs even with one human player,
     # and timing out before one's first move hands the seat to a bot.
     part_of_a_round: bool = False
+    # The room's next game waits for this one, so a bot takes an absent player's seat when asked,
+    # and the match is abandoned when the evening ends. Its chat is the room's.
+    part_of_an_evening: bool = False
     leaving_counts: bool = True  # Leaving a public match counts towards a cooldown.
     counts_in_record: bool = True  # The match counts towards a player's wins, badges and skill.
 
 
 POLICIES = {
     Origin.TABLE: Policy(),
+    Origin.ROOM: Policy(part_of_an_evening=True, seat_requests=False, rematch=False),
     Origin.BOT: Policy(leaving_counts=False),
     Origin.GUIDED: Policy(coach=True, leaving_counts=False),
     Origin.PHONE: Policy(hints=False, leaving_counts=False),

@@ -6,6 +6,7 @@ from django.db import models
 
 from accounts.models import User
 from games.models.match import Match
+from games.models.room import Room
 
 
 class Worker(models.Model):
@@ -22,12 +23,18 @@ class Worker(models.Model):
 
 
 class Presence(models.Model):
-    """A user's open match or lobby page. A row with no user counts the anonymous visitors."""
+    """A user's open match or lobby page. A row with no user counts the anonymous visitors.
+
+    A room's page has a second row, with `room` set, while it is in view.
+    """
 
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="+")
     # No foreign key constraints: a page can outlive its match or user, and inserts must not fail.
     match = models.ForeignKey(
         Match, models.DO_NOTHING, null=True, db_constraint=False, related_name="presences"
+    )
+    room = models.ForeignKey(
+        Room, models.DO_NOTHING, null=True, db_constraint=False, related_name="+"
     )
     user = models.ForeignKey(
         User, models.DO_NOTHING, null=True, db_constraint=False, related_name="+"

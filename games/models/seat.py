@@ -6,8 +6,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.models.bot_characters import CHARACTERS
+from games.models.bot_characters import CHARACTERS, bot_face, bot_name
 from games.models.match import Match
+from games.models.room import Member
+from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import local_digits
 
 BOT_NAMES = {level: names[0] for level, names in CHARACTERS.items()}
@@ -42,7 +44,10 @@ class Seat(models.Model):
     given_name = models.CharField(max_length=20, blank=True, default="", db_default="")
     avatar = models.CharField(max_length=10, blank=True, default="", db_default="")
     youngest = models.BooleanField(default=False)
-    # This player's wins in the earlier matches of this series of rematches.
+    # In a room's game, who the result is scored to.
+    member = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
+    hides_guest_mark = models.BooleanField(default=False, db_default=False)
+    # This player's wins in the earlier matches of this evening, or of this series of rematches.
     earlier_wins = models.PositiveIntegerField(default=0)
 
     timeouts = models.PositiveSmallIntegerField(default=0)
@@ -78,9 +83,9 @@ class Seat(models.Model):
         if self.given_name:
             return self.given_name
         if self.user:
-            return self.user.name
+            return unmarked(self.user.name) if self.hides_guest_mark else self.user.name
         if self.bot:
-            return str(CHARACTERS[self.bot][self._character])
+            return bot_name(self.bot, self.bot_number)
         return gettext("Player %(number)s") % {"number": local_digits(self.index + 1)}
 
     @property
@@ -91,7 +96,7 @@ class Seat(models.Model):
     def face(self) -> str:
         """Return the CSS classes of the seat's avatar."""
         if self.bot:
-            return f"{self.bot} bot-{self._character + 1}" if self._character else self.bot
+            return bot_face(self.bot, self.bot_number)
         return self.user.avatar if self.user else self.avatar
 
     @property
@@ -105,10 +110,6 @@ class Seat(models.Model):
     @property
     def series_wins(self) -> int:
         return self.earlier_wins + (self.place == 1)
-
-    @property
-    def _character(self) -> int:
-        return (self.bot_number - 1) % len(CHARACTERS[self.bot])
 
 
 class SeatRequest(models.Model):

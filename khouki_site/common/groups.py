@@ -23,6 +23,10 @@ def of_match(match_id: int) -> str:
     return f"match.{match_id}"
 
 
+def of_room(room_id: int) -> str:
+    return f"room.{room_id}"
+
+
 def of_user(user_id: int) -> str:
     return f"user.{user_id}"
 

@@ -6,8 +6,8 @@ from khouki_site.common.outages import outage_behind
 
 REPEAT_AFTER = 30
 _SECRETS = [
-    # Redact URL codes and tokens, which give access to private tables, tournaments or friend links.
-    (re.compile(r"(\b(?:m|t|friends/link)/+)[^/\s]+", re.IGNORECASE), r"\1[code]"),
+    # Redact URL codes and tokens, which give access to tables, rooms, tournaments or friend links.
+    (re.compile(r"(\b(?:m|r|t|friends/link)/+)[^/\s]+", re.IGNORECASE), r"\1[code]"),
     # Redact usernames in profile URLs. The lookbehind skips file paths such as games/players/.
     (re.compile(r"(?<![\w\]])(/players/)[^/\n]+"), r"\1[name]"),
     # Redact query strings, which can hold an access code, a search or a whole `next` URL.

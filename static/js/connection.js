@@ -2,7 +2,7 @@
 // Messages are never queued, so a move made offline cannot be applied to a later position.
 import { backoff, noteRetryAfter } from "./backoff.js";
 import { deltaDecoder } from "./deltas.js";
-import { apply, isPageOutdated, parse } from "./fragments.js";
+import { apply, isAnotherScene, isPageOutdated, parse } from "./fragments.js";
 import { reloadUnlessLeaving } from "./page.js";
 import { followNotice } from "./status-bar.js";
 
@@ -12,6 +12,7 @@ const LONGEST_SILENCE_WHEN_QUIET = 45000;
 const REPLY_TIMEOUT = 4000;
 const REPLY_TIMEOUT_ON_WAKING = 1500;
 const OPEN_TIMEOUT = 8000;
+const RELOAD_TIMEOUT = 8000;
 // Acknowledge after this many messages. The server closes a socket that has 400 unacknowledged messages.
 const ACKNOWLEDGE_EVERY = 100;
 const POLL_EVERY = 1500;
@@ -88,6 +89,10 @@ export class Connection extends EventTarget {
   #receive(data) {
     const status = data.startsWith("{") && JSON.parse(data);
     const fragment = !status && parse(/^[+=]/.test(data) ? this.#decode(data) : data);
+    if (fragment && isAnotherScene(fragment)) {
+      reloadUnlessLeaving();
+      return this.#drop(RELOAD_TIMEOUT);
+    }
     if (fragment && isPageOutdated(fragment)) return this.#drop();
     this.#received += 1;
     // Stop the reply timeout on HTML or a ping's answer. A heartbeat does not prove that the server is receiving.
@@ -134,7 +139,8 @@ export class Connection extends EventTarget {
     const askedAt = performance.now();
     this.#later("slow poll", OPEN_TIMEOUT, () => abort.abort());
     try {
-      const answer = await fetch(`${this.urls.poll}?have=${this.#digest}`, { signal: abort.signal, cache: "no-store" });
+      const query = `have=${this.#digest}${document.hidden ? "&hidden" : ""}`;
+      const answer = await fetch(`${this.urls.poll}?${query}`, { signal: abort.signal, cache: "no-store" });
       noteRetryAfter(answer.headers.get("Retry-After"));
       // A Wi-Fi login page (captive portal) also responds, but without the X-Digest header.
       if (!answer.headers.has("X-Digest")) throw new Error("The site did not answer.");

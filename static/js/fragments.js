@@ -42,8 +42,15 @@ export function apply(html) {
   refreshFollowers();
 }
 
-/** Whether the page must reload: someone has signed in or out, or the site has a new release. */
+/** Whether a room has moved on to another game, or the viewer has come into it or left it. */
+export function isAnotherScene(fragment) {
+  const [fresh, shown] = [fragment, document].map((root) => root.querySelector("[data-scene]")?.dataset.scene);
+  return fresh !== undefined && fresh !== shown;
+}
+
+/** Whether the page must reload: for another scene, a sign-in or sign-out, or a new release of the site. */
 export function isPageOutdated(fragment) {
+  if (isAnotherScene(fragment)) return true;
   const marker = fragment.querySelector("#stamps")?.dataset.stampAccount;
   if (marker === undefined) return false;
   const [user, release] = marker.split(/[@.]/);

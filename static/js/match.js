@@ -36,6 +36,10 @@ live.addEventListener("click", ({ target }) => {
   if (target.closest("[data-action=idle]")) post(live.dataset.idleUrl, { number: table().dataset.move });
   else if (target.closest(".discard")) document.querySelector("[data-opens=moves-sheet]").click();
 });
+// A relative URL in the table belongs to the match, even when the page is a room's.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (!detail.path.startsWith("/")) detail.path = live.dataset.matchUrl + detail.path;
+});
 // While the player's clock runs, every link asks first.
 document.addEventListener("click", (event) => {
   const question = document.getElementById("before-going")?.textContent;

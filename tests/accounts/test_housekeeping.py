@@ -30,7 +30,7 @@ def test_sign_ins_chat_and_closed_tables_go_when_they_are_old(settings):
     def leave_traces():
         table = waiting(ann)
         tables.leave(match_id=table.pk, user=ann)
-        return session_of(ann), chat.say_phrase(match=match, user=ann, phrase="hello"), table
+        return session_of(ann), chat.say_phrase(place=match, user=ann, phrase="hello"), table
 
     with days_ago(400):
         leave_traces()

@@ -67,7 +67,7 @@ def hand_over(match, index, approver):
 def test_a_blocked_players_messages_stay_hidden_when_they_delete_the_account():
     sara, nima = people(2)
     match = dealt(sara, nima)
-    chat.say_text(match=match, user=nima, text="you smell")
+    chat.say_text(place=match, user=nima, text="you smell")
     set_blocked(user=sara, other=nima, blocked=True)
     delete(browser_of(nima))
     assert "you smell" not in browser_of(sara).get(match.get_absolute_url()).text
@@ -216,5 +216,5 @@ def test_a_mute_and_blocks_follow_a_seat_to_another_browser():
     again = hand_over(match, 1, host)
 
     with pytest.raises(Sanctioned):
-        chat.say_phrase(match=match, user=again, phrase="hello")
+        chat.say_phrase(place=match, user=again, phrase="hello")
     assert blocks.avoided_by(again) == {annoyed.pk, annoying.pk}

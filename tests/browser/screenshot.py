@@ -17,7 +17,7 @@ def test_take_the_screenshot(phone, chromium, server):
     four, two = dealt(*users, seed=21), dealt(users[0], users[3], seed=15)
     advance(four, 24)
     advance(two, 22)
-    chat.say_phrase(match=four, user=users[2], phrase="luck")
+    chat.say_phrase(place=four, user=users[2], phrase="luck")
     for match in (four, two):
         for seat in match.seats.all()[1:]:
             server.socket(match, seat.user)

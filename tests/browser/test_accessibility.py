@@ -53,7 +53,7 @@ def test_no_state_of_a_table_has_a_serious_fault(phone, language):
     sara, guest = person("سارا"), create_guest(name="نیما")
     open_table, match = waiting(sara, guest, size=4), dealt(sara, guest, person())
     advance(match, 15)
-    chat.say_phrase(match=match, user=guest, phrase="laugh")
+    chat.say_phrase(place=match, user=guest, phrase="laugh")
     faults = []
     for user in (None, sara):
         page = phone(None, user, language=language)

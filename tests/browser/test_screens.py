@@ -59,7 +59,7 @@ def test_the_sheets_have_no_small_text_and_the_seal_is_behind_a_question(phone):
     users = people(2)
     match = dealt(*users)
     advance(match, 4)
-    chat.say_phrase(match=match, user=users[1], phrase="hello")
+    chat.say_phrase(place=match, user=users[1], phrase="hello")
     page = phone(match.get_absolute_url(), users[0], language="en")
     for sheet in ("rules", "moves", "chat", "menu"):
         page.keyboard.press("Escape")

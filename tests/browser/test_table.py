@@ -234,7 +234,7 @@ def test_an_update_steals_neither_focus_nor_a_selection_nor_half_typed_text(phon
     page.fill("#message", "سلام به")
     for number, focused in enumerate(["#message", "#composer button"], start=1):
         page.focus(focused)
-        chat.say_phrase(match=match, user=users[1], phrase=["hello", "luck"][number - 1])
+        chat.say_phrase(place=match, user=users[1], phrase=["hello", "luck"][number - 1])
         expect(page.locator("#chat li")).to_have_count(number)
         expect(page.locator(focused)).to_be_focused()
         expect(page.locator("#message")).to_have_value("سلام به")

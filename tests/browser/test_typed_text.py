@@ -63,7 +63,7 @@ def test_a_notice_keeps_its_lines_each_in_its_own_direction(phone):
 
 def test_a_number_in_chat_reads_from_left_to_right(phone):
     match = dealt(*(users := people(2)))
-    chat.say_text(match=match, user=users[1], text="کدش ۴۲۱۹ ۳۷۳۶ بود")
+    chat.say_text(place=match, user=users[1], text="کدش ۴۲۱۹ ۳۷۳۶ بود")
     page = phone(match.get_absolute_url(), users[0], **WIDE)
     if not page.locator(".said").is_visible():
         page.tap("[data-opens=chat-sheet]")

@@ -8,7 +8,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.models import BlockedWord, User
 from accounts.services import create_guest
-from games.chat.services import MATCHES_BEFORE_PUBLIC_TEXT
+from games.chat.audiences import MATCHES_BEFORE_PUBLIC_TEXT
 from games.friends import links
 from games.friends.models import Privacy
 from games.matches import leaving

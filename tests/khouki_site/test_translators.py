@@ -52,7 +52,7 @@ def test_no_page_offers_a_name_for_translation():
     ]
     advance(matches[0], 9)
     advance(matches[1], 2)
-    chat.say_phrase(match=matches[0], user=friend, phrase="hello")
+    chat.say_phrase(place=matches[0], user=friend, phrase="hello")
     reviewed(matches[2])
     invitations.invite_to_new_table(host=befriend(reader, friend), player=reader)
     entrants = create_guest(name=f"{NAME} چهار"), person(f"{NAME} پنج")

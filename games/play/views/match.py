@@ -1,7 +1,7 @@
 from collections import Counter
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
@@ -11,7 +11,7 @@ from games.chat.views import chat_context
 from games.live.polling import poll_response
 from games.live.tables import LiveTable
 from games.matches import snapshots
-from games.models import Match
+from games.models import Match, Member
 from games.play.panel import panel_context
 from games.rules import in_order
 from games.slow.views import slow_context
@@ -27,6 +27,9 @@ from khouki_site.common.qr import qr_response
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
     state, user = _state(code), visitor(request)
+    room_id = state.snapshot.match.room_id
+    if room_id and (member := Member.objects.of(user).filter(room=room_id).first()):
+        return redirect(member.room)
     context = {
         "live": updates.fragments(state, user, get_language()),
         "now": updates.milliseconds(timezone.now()),

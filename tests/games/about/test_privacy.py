@@ -42,7 +42,7 @@ def test_it_tells_of_every_feature_that_keeps_rows_about_a_user(settings):
 
 def test_chat_and_idle_guests_go_when_it_says(settings, time_machine):
     settings.CHAT_DAYS, began, sara = 11, timezone.now(), person()
-    chat.say_text(match=dealt(sara, person()), user=sara, text="hello")
+    chat.say_text(place=dealt(sara, person()), user=sara, text="hello")
     idle = User.objects.filter(pk=create_guest().pk)
 
     for subject, rows in (("Your name", idle), ("Your chat", ChatMessage.objects.all())):

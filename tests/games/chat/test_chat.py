@@ -17,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 
 def seen_by(user, match):
-    return [str(message) for message in chat.readable(match=match, user=user)]
+    return [str(message) for message in chat.readable(place=match, user=user)]
 
 
 def finish_matches(user, how_many):
@@ -28,7 +28,7 @@ def finish_matches(user, how_many):
 def test_a_phrase_is_shown_in_each_readers_language():
     guest, other = accounts.create_guest(name="سارا"), person()
     match = dealt(guest, other)
-    chat.say_phrase(match=match, user=guest, phrase="hello")
+    chat.say_phrase(place=match, user=guest, phrase="hello")
     assert seen_by(other, match) == ["سلام!"]
     with translation.override("en"):
         assert seen_by(other, match) == ["Hello!"]
@@ -38,10 +38,10 @@ def test_typing_takes_an_account():
     guest, other = accounts.create_guest(name="سارا"), person()
     match = dealt(guest, other)
     with pytest.raises(NotAllowed):
-        chat.say_text(match=match, user=guest, text="سلام")
+        chat.say_text(place=match, user=guest, text="سلام")
     with pytest.raises(Invalid):
-        chat.say_phrase(match=match, user=guest, phrase="anything")
-    chat.say_text(match=match, user=other, text="خوش آمدی")
+        chat.say_phrase(place=match, user=guest, phrase="anything")
+    chat.say_text(place=match, user=other, text="خوش آمدی")
     assert seen_by(guest, match) == ["خوش آمدی"]
 
 
@@ -69,9 +69,9 @@ def test_in_public_typing_takes_five_finished_matches_and_is_seen_by_choice():
     match = dealt(writer, child, adult, public=True)
     finish_matches(writer, 4)
     with pytest.raises(NotAllowed):
-        chat.say_text(match=match, user=writer, text="چه خبر")
+        chat.say_text(place=match, user=writer, text="چه خبر")
     finish_matches(writer, 1)
-    chat.say_text(match=match, user=writer, text="چه خبر")
+    chat.say_text(place=match, user=writer, text="چه خبر")
     assert [seen_by(user, match) for user in (writer, child, adult)] == [["چه خبر"], [], ["چه خبر"]]
 
 
@@ -79,7 +79,7 @@ def test_spectators_blockers_and_those_who_turned_it_off_see_nothing():
     talker, blocker, quiet, spectator = person(), person(), person(chat="off"), person()
     match = dealt(talker, blocker, quiet)
     accounts.set_blocked(user=blocker, other=talker, blocked=True)
-    chat.say_phrase(match=match, user=talker, phrase="laugh")
+    chat.say_phrase(place=match, user=talker, phrase="laugh")
     assert [len(seen_by(user, match)) for user in (talker, blocker, quiet, spectator)] == [
         1,
         0,
@@ -87,14 +87,14 @@ def test_spectators_blockers_and_those_who_turned_it_off_see_nothing():
         0,
     ]
     with pytest.raises(NotSeated):
-        chat.say_phrase(match=match, user=spectator, phrase="hello")
+        chat.say_phrase(place=match, user=spectator, phrase="hello")
 
 
 @pytest.mark.parametrize("text", ["", "\u200c\u200f ", "س" * 201])
 def test_a_message_has_one_to_two_hundred_characters(text):
     users = people(2)
     with pytest.raises(Invalid):
-        chat.say_text(match=dealt(*users), user=users[0], text=text)
+        chat.say_text(place=dealt(*users), user=users[0], text=text)
 
 
 def test_the_word_list_sees_through_spelling_and_endings_but_spares_other_words():
@@ -111,10 +111,10 @@ def test_a_double_tap_says_a_phrase_once(time_machine):
     sara, nima = people(2)
     match = dealt(sara, nima)
     for user in (sara, sara, nima):
-        chat.say_phrase(match=match, user=user, phrase="hello")
+        chat.say_phrase(place=match, user=user, phrase="hello")
     assert ChatMessage.objects.count() == 2
     time_machine.shift(2)
-    chat.say_phrase(match=match, user=sara, phrase="hello")
+    chat.say_phrase(place=match, user=sara, phrase="hello")
     assert ChatMessage.objects.count() == 3
 
 
@@ -123,16 +123,16 @@ def test_messages_are_rate_limited(time_machine):
     users = people(2)
     match = dealt(*users)
     for phrase in ("hello", "luck", "hello", "luck", "hello"):
-        chat.say_phrase(match=match, user=users[0], phrase=phrase)
+        chat.say_phrase(place=match, user=users[0], phrase=phrase)
     with pytest.raises(TooFast):
-        chat.say_text(match=match, user=users[0], text="سلام")
+        chat.say_text(place=match, user=users[0], text="سلام")
     assert ChatMessage.objects.count() == 5
 
 
 def test_chat_is_kept_for_the_stated_time(time_machine):
     guest = accounts.create_guest(name="سارا")
     match = waiting(guest)
-    chat.say_phrase(match=match, user=guest, phrase="hello")
+    chat.say_phrase(place=match, user=guest, phrase="hello")
     tables.leave(match_id=match.pk, user=guest)
     for days, kept in [(29, True), (2, False)]:
         time_machine.move_to(timezone.now() + timedelta(days=days))
@@ -143,7 +143,7 @@ def test_chat_is_kept_for_the_stated_time(time_machine):
 def test_whoever_has_turned_chat_off_cannot_speak():
     silent = person(chat=User.Chat.OFF)
     with pytest.raises(NotAllowed):
-        chat.say_phrase(match=dealt(silent, person()), user=silent, phrase="hello")
+        chat.say_phrase(place=dealt(silent, person()), user=silent, phrase="hello")
 
 
 def test_a_tables_chat_closes_an_hour_after_the_end(time_machine):
@@ -152,7 +152,7 @@ def test_a_tables_chat_closes_an_hour_after_the_end(time_machine):
     leaving.resign(match_id=match.pk, user=nima)
     match.refresh_from_db()
     time_machine.move_to(match.ended_at + timedelta(minutes=59))
-    chat.say_phrase(match=match, user=sara, phrase="hello")
+    chat.say_phrase(place=match, user=sara, phrase="hello")
     time_machine.shift(timedelta(minutes=2))
     with pytest.raises(NotAllowed):
-        chat.say_phrase(match=match, user=sara, phrase="hello")
+        chat.say_phrase(place=match, user=sara, phrase="hello")

@@ -2,6 +2,7 @@ import pytest
 
 from games.chat import contact_details
 from games.chat import services as chat
+from games.chat.audiences import MATCHES_BEFORE_PUBLIC_TEXT
 from games.matches import leaving
 from khouki_site.common.refusals import NotAllowed
 from tests.cases import listed_in
@@ -79,14 +80,14 @@ def test_everyday_talk_holds_none():
 @pytest.mark.django_db
 def test_only_public_tables_refuse_them_and_a_player_there_can_be_called_by_name():
     writer, other = person(), person("Sara_K")
-    for rival in people(chat.MATCHES_BEFORE_PUBLIC_TEXT):
+    for rival in people(MATCHES_BEFORE_PUBLIC_TEXT):
         leaving.resign(match_id=dealt(writer, rival).pk, user=rival)
     public, private = dealt(writer, other, public=True), dealt(writer, other)
 
     for text in ("۰۹۱۲۳۴۵۶۷۸۹", "@sara_kk"):
         with pytest.raises(NotAllowed):
-            chat.say_text(match=public, user=writer, text=text)
-    chat.say_text(match=private, user=writer, text="۰۹۱۲۳۴۵۶۷۸۹")
-    chat.say_text(match=public, user=writer, text="@sara_k your turn")
+            chat.say_text(place=public, user=writer, text=text)
+    chat.say_text(place=private, user=writer, text="۰۹۱۲۳۴۵۶۷۸۹")
+    chat.say_text(place=public, user=writer, text="@sara_k your turn")
 
     assert (public.messages.count(), private.messages.count()) == (1, 1)

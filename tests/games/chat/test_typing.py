@@ -9,5 +9,5 @@ pytestmark = pytest.mark.django_db
 @pytest.mark.parametrize("text", ["🩷", "‼️", "1️⃣ 🇮🇷 👨\u200d👩\u200d👧", "صبر کن… ½"])
 def test_a_harmless_message_arrives_as_it_was_typed(text):
     writer, reader = people(2)
-    chat.say_text(match=(match := dealt(writer, reader)), user=writer, text=text)
-    assert [message.text for message in chat.readable(match=match, user=reader)] == [text]
+    chat.say_text(place=(match := dealt(writer, reader)), user=writer, text=text)
+    assert [message.text for message in chat.readable(place=match, user=reader)] == [text]

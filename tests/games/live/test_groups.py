@@ -87,7 +87,7 @@ def test_a_chat_line_reaches_the_players(live):
     sara, nima = people(2)
     match = dealt(sara, nima)
     page = live.open(match, sara)
-    chat.say_phrase(match=match, user=nima, phrase="hello")
+    chat.say_phrase(place=match, user=nima, phrase="hello")
     live.settle()
     assert page.saw("data-stamp-chat") == ["0", "1"]
 

@@ -44,7 +44,7 @@ def test_an_unchanged_poll_reaches_no_view_and_misses_no_change(server):
     page.until('data-away="1"')
     for change, shown in [
         (lambda: step(match), 'data-move="1"'),
-        (lambda: chat.say_phrase(match=match, user=nima, phrase="hello"), 'stamp-chat="1"'),
+        (lambda: chat.say_phrase(place=match, user=nima, phrase="hello"), 'stamp-chat="1"'),
         (lambda: accounts.refresh_pages(sara), f'stamp-account="{sara.pk}@{release()}.1"'),
         (lambda: accounts.sign_out_everywhere(user=sara), 'stamp-account="@'),
     ]:

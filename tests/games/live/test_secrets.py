@@ -68,7 +68,7 @@ def everything_sent(live, match, viewers):
     with losing_messages():
         step(match, Play(Card.MUD, 1, 0))
     live.run(Sweep().run())
-    chat.say_phrase(match=match, user=viewers[0], phrase="hello")
+    chat.say_phrase(place=match, user=viewers[0], phrase="hello")
     ChatMessage.objects.update(id=1)
     be_present(viewers[0], match)
     live.run(lobby.refresh())

@@ -27,7 +27,7 @@ def test_it_shows_a_move_and_a_chat_line(live, monkeypatch):
     page = live.open(match, sara)
     with losing_messages():
         step(match)
-        chat.say_phrase(match=match, user=nima, phrase="hello")
+        chat.say_phrase(place=match, user=nima, phrase="hello")
     live.settle()
     assert len(page.heard) == 1
     live.sweep()

@@ -36,7 +36,7 @@ def test_finished_matches_and_their_messages_go_along(way_in):
     guest, (account, other) = create_guest(name="Sara"), people(2)
     against_other, against_self = finished(guest, other), finished(guest, account)
     said = [
-        chat.say_phrase(match=one, user=guest, phrase="bye")
+        chat.say_phrase(place=one, user=guest, phrase="bye")
         for one in (against_other, against_self)
     ]
 
@@ -94,7 +94,7 @@ def test_a_cooldown_goes_along():
 
 def test_a_search_and_a_report_go_along_and_a_seat_request_is_dropped():
     guest, (account, rude) = create_guest(name="Sara"), people(2)
-    case = report_message(guest, chat.say_text(match=dealt(rude, guest), user=rude, text="boo"))
+    case = report_message(guest, chat.say_text(place=dealt(rude, guest), user=rude, text="boo"))
     elsewhere = dealt(person(), create_guest(name="Nima"))
     handovers.ask_for_seat(match_id=elsewhere.pk, user=guest, seat_id=now_at(elsewhere).seats[1].pk)
     queue.search(user=guest, size=3)

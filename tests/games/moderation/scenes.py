@@ -47,7 +47,7 @@ def report_message(reporter, message, note=""):
 def quarrel(rude=None, hurt=None, *, text=INSULT):
     """An open case on a message at a live private table."""
     rude, hurt = rude or person(), hurt or person()
-    return report_message(hurt, chat.say_text(match=dealt(rude, hurt), user=rude, text=text))
+    return report_message(hurt, chat.say_text(place=dealt(rude, hurt), user=rude, text=text))
 
 
 def thrown(winner, loser):

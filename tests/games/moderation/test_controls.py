@@ -27,11 +27,11 @@ def test_a_blocked_word_stops_chat_and_names_until_it_is_removed():
     staff.post("/admin/words/add/", {"word": "كله‌پوك"})
 
     with pytest.raises(NotAllowed):
-        chat.say_text(match=match, user=one, text="ای کـله.پوک!")
+        chat.say_text(place=match, user=one, text="ای کـله.پوک!")
     assert "friendlier name" in browser_of().post("/accounts/register/", account).text
     assert "کله‌پوک" in staff.get("/admin/words/", {"q": "ای کله پوک عزیز"}).text
     staff.post(f"/admin/words/{BlockedWord.objects.get().pk}/remove/")
-    chat.say_text(match=match, user=one, text="ای کله پوک!")
+    chat.say_text(place=match, user=one, text="ای کله پوک!")
     assert [entry.reason for entry in AuditEntry.objects.all()] == ["کله‌پوک"] * 2
 
 
@@ -52,8 +52,8 @@ def test_the_flood_pause_stops_public_text_and_registration_for_an_hour():
     browser_of(moderator()).post("/admin/pause/", {"paused": "on", "reason": "Spam"})
 
     with pytest.raises(NotAllowed, match="مدتی بسته"):
-        chat.say_text(match=public, user=one, text="hello")
-    chat.say_text(match=private, user=one, text="hello")
+        chat.say_text(place=public, user=one, text="hello")
+    chat.say_text(place=private, user=one, text="hello")
     assert browser_of().get("/accounts/register/").status_code == 403
     with time_machine.travel(timezone.now() + timedelta(hours=1)):
         assert browser_of().get("/accounts/register/").status_code == 200

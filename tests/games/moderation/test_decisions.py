@@ -97,12 +97,12 @@ def test_a_refused_decision_comes_back_as_it_was_typed():
 def test_hiding_takes_the_reported_messages_or_all_of_the_last_day(action, left):
     case = quarrel()
     for text in ("old", "other"):
-        chat.say_text(match=case.match, user=case.subject, text=text)
+        chat.say_text(place=case.match, user=case.subject, text=text)
     ChatMessage.objects.filter(text="old").update(at=timezone.now() - timedelta(days=2))
 
     decide(moderator(), case, action)
 
-    assert [line.text for line in chat.readable(match=case.match, user=case.subject)] == left
+    assert [line.text for line in chat.readable(place=case.match, user=case.subject)] == left
 
 
 def test_a_ban_along_with_ending_the_match_leaves_it_without_a_winner():

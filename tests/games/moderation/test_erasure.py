@@ -72,8 +72,8 @@ def wait(time_machine):
 def quarrel_beside(bystander, words):
     rude, hurt = people(2)
     match = dealt(rude, hurt, bystander)
-    chat.say_text(match=match, user=bystander, text=words)
-    return report_message(hurt, chat.say_text(match=match, user=rude, text="you turnip"))
+    chat.say_text(place=match, user=bystander, text=words)
+    return report_message(hurt, chat.say_text(place=match, user=rude, text="you turnip"))
 
 
 def use_every_feature(boss):
@@ -90,7 +90,7 @@ def use_every_feature(boss):
     accounts.set_blocked(user=user, other=person(), blocked=True)
     played(started(opened(user, person(), organiser=user, size=2, rounds=1)))
 
-    said = chat.say_text(match=dealt(other := person(), user), user=other, text="hmm")
+    said = chat.say_text(place=dealt(other := person(), user), user=other, text="hmm")
     decide(boss, report_message(user, said, note="Zarword in a report"), Action.DISMISS)
     decide(boss, said.match, Action.END_MATCH)
     thrown(user, other)
@@ -153,7 +153,7 @@ def test_other_peoples_names_stay_and_a_second_run_writes_nothing(wait):
 
 def test_an_open_case_keeps_the_accuseds_name_and_the_complaint_until_it_is_decided(wait):
     rude, hurt = person("Zarrude"), person("Zarhurt")
-    said = chat.say_text(match=dealt(rude, hurt), user=rude, text="you turnip")
+    said = chat.say_text(place=dealt(rude, hurt), user=rude, text="you turnip")
     case, boss = report_message(hurt, said, note="Zarword"), administrator()
     for user in (rude, hurt):
         user_data.delete_account(user=user)

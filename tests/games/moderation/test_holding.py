@@ -43,7 +43,7 @@ def lift_from_the_page(case):
 
 
 def chat_of(case):
-    return [line.text for line in chat.readable(match=case.match, user=case.reports.get().reporter)]
+    return [line.text for line in chat.readable(place=case.match, user=case.reports.get().reporter)]
 
 
 @pytest.mark.parametrize("action", ["warn", "mute", "rename", "ban"])

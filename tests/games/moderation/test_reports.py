@@ -30,7 +30,7 @@ HTMX = {"HX-Request": "true"}
 
 def says(match, user, text):
     cache.clear()  # Nobody types as fast as a test.
-    return chat.say_text(match=match, user=user, text=text)
+    return chat.say_text(place=match, user=user, text=text)
 
 
 def test_a_report_keeps_five_lines_on_each_side_and_staff_see_no_more_of_a_private_table():
@@ -55,7 +55,7 @@ def test_a_report_keeps_five_lines_on_each_side_and_staff_see_no_more_of_a_priva
 def test_a_report_on_conduct_copies_chat_only_from_a_public_table(public, lines):
     rude, hurt = people(2)
     match = dealt(rude, hurt, public=public)
-    chat.say_phrase(match=match, user=rude, phrase="your-turn")
+    chat.say_phrase(place=match, user=rude, phrase="your-turn")
 
     case = reports.report(reporter=hurt, player=rude, kind=Case.Kind.ABUSE, match=match, note="Hm")
 
@@ -113,7 +113,7 @@ def test_reports_that_arrive_at_once_share_one_case():
 def test_evidence_outlives_the_chat_the_table_and_guests_who_never_played():
     rude, hurt = create_guest(name="Turnip"), create_guest(name="Sara")
     match = waiting(rude, hurt)
-    case = report_message(hurt, chat.say_phrase(match=match, user=rude, phrase="bye"))
+    case = report_message(hurt, chat.say_phrase(place=match, user=rude, phrase="bye"))
     for guest in (rude, hurt):
         tables.leave(match_id=match.pk, user=guest)
 
@@ -215,7 +215,7 @@ def test_reports_that_do_not_fit_the_table_are_refused():
 def test_an_abuse_report_carries_the_message_that_the_reporters_block_hides(blocks_first):
     rude, hurt, watcher = people(3)
     match = dealt(rude, hurt)
-    chat.say_text(match=match, user=rude, text=INSULT)
+    chat.say_text(place=match, user=rude, text=INSULT)
     for reporter in (hurt, watcher):
         set_blocked(user=reporter, other=rude, blocked=blocks_first)
         reports.report(reporter=reporter, player=rude, kind=Case.Kind.ABUSE, match=match, note="Hi")

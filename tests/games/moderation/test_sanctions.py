@@ -52,9 +52,9 @@ def test_a_mute_says_what_why_and_until_when_and_runs_out_by_itself():
     assert f"محرومیت از گفت‌وگو تا {show_moment(sanction.expires_at)}" in page
     assert "Not kind" in page
     with pytest.raises(Sanctioned):
-        chat.say_phrase(match=match, user=muted, phrase="hello")
+        chat.say_phrase(place=match, user=muted, phrase="hello")
     with time_machine.travel(timezone.now() + DAY):
-        chat.say_phrase(match=match, user=muted, phrase="hello")
+        chat.say_phrase(place=match, user=muted, phrase="hello")
         assert "Not kind" not in browser.get("/rules/").text
 
 

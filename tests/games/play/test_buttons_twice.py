@@ -55,7 +55,7 @@ def waiting_room(sara):
 
 def seat_request(sara):
     match = dealt(sara, guest := create_guest(name="Nima"), other := person())
-    chat.say_text(match=match, user=other, text="Hello")
+    chat.say_text(place=match, user=other, text="Hello")
     seat = match.seats.get(user=guest)
     handovers.ask_for_seat(match_id=match.pk, user=create_guest(), seat_id=seat.pk)
     return match

@@ -212,7 +212,7 @@ def test_whoever_the_host_removes_is_told_and_not_invited_again():
 def test_only_new_chat_lines_pop_up():
     users = people(2)
     match = dealt(*users)
-    old, _ = (chat.say_phrase(match=match, user=user, phrase="hello") for user in users)
+    old, _ = (chat.say_phrase(place=match, user=user, phrase="hello") for user in users)
     ChatMessage.objects.filter(pk=old.pk).update(at=old.at - timedelta(minutes=1))
     lines = re.findall(r'<li id="line-[^>]*>', as_user(users[0]).get(f"/m/{match.code}/chat/").text)
     assert ["data-fresh" in line for line in lines] == [False, True]

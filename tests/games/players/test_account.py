@@ -103,11 +103,11 @@ def test_a_guest_cannot_sign_out_everywhere_and_so_lose_all():
 def test_the_download_holds_the_past_and_nothing_of_a_match_in_progress():
     sara, nima = person("سارا"), person()
     over = quick(sara, nima)
-    chat.say_phrase(match=over, user=sara, phrase="hello")
-    chat.say_phrase(match=over, user=nima, phrase="luck")
+    chat.say_phrase(place=over, user=sara, phrase="hello")
+    chat.say_phrase(place=over, user=nima, phrase="luck")
     leaving.resign(match_id=over.pk, user=nima)
     live = dealt(sara, nima)
-    chat.say_text(match=live, user=sara, text="two barns")
+    chat.say_text(place=live, user=sara, text="two barns")
     reports.report(reporter=sara, player=nima, kind=Case.Kind.NAME, note="a rude name")
     reports.report(reporter=sara, player=nima, kind=Case.Kind.ABUSE, match=live, note="just now")
     reports.report(reporter=nima, player=sara, kind=Case.Kind.NAME, note="his complaint")
@@ -218,7 +218,7 @@ def test_the_ledger_and_sanctions_outlast_the_account():
 def test_an_open_report_keeps_the_name_and_the_words_of_a_deleted_player():
     sara, nima = person("سارا"), person()
     match = dealt(sara, nima)
-    said = chat.say_text(match=match, user=sara, text="you smell")
+    said = chat.say_text(place=match, user=sara, text="you smell")
     reports.report(reporter=nima, player=sara, kind=Case.Kind.MESSAGE, match=match, message=said)
 
     delete(sara)

@@ -86,7 +86,7 @@ def test_the_big_screen_depends_on_no_hand_and_no_chat():
 
     before = shown()
     Seed.objects.filter(match=match).update(secret=bytes(32))
-    chat.say_text(match=match, user=nima, text="Hello")
+    chat.say_text(place=match, user=nima, text="Hello")
 
     assert shown() == before
     assert before.count('class="pig') == 10

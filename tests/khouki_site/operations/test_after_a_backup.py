@@ -164,7 +164,7 @@ def test_nothing_else_that_was_withdrawn_comes_back(restore):
         Subscription.objects.create(user=user, token=user.username)
     friend, stranger = befriend(ann), person()
     old_link = links.path_of(Privacy.of(ann))
-    message = chat.say_text(match=dealt(cy, stranger), user=stranger, text="turnip")
+    message = chat.say_text(place=dealt(cy, stranger), user=stranger, text="turnip")
     result, evening = thrown(*people(2)), evenings.opened(name="Turnip cup")
     backup = backups.make()
 

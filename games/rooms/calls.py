@@ -1,0 +1,29 @@
+from datetime import timedelta
+
+from accounts import blocks
+from accounts.models import User
+from accounts.sanctions import ensure_may_chat
+from games.inbox import services as inbox
+from games.models import Member
+from games.rooms import membership
+from games.rooms.changes import changing
+from games.rooms.inbox_kinds import Called
+from khouki_site.common.limits import RateLimit
+
+CALL_LASTS = timedelta(hours=2)
+CALLS = RateLimit("room-calls", 6, 3600)  # For each member of each room.
+
+
+def call_the_others(*, room_id: int, user: User) -> None:
+    """Sit down, and notify the members who are not there. A standing call is not repeated."""
+    ensure_may_chat(user)
+    with changing(room_id) as roster:
+        room, own = roster.room, roster.require_member(user)
+        if not roster.has_come(own):
+            membership.set_wish(roster, own, Member.Wish.PLAY)
+        called = set(Called.sent_by(user.pk, room).current().values_list("user", flat=True))
+        absent = {one.user_id for one in roster.users if one.user_id and not roster.is_there(one)}
+        if readers := absent - called - blocks.avoided_by(user) - {user.pk}:
+            CALLS.hit((room.pk, user.pk))
+            facts, until = {"room": room.reference}, roster.now + CALL_LASTS
+            inbox.post(Called, to=readers, about=room, sender=user, facts=facts, until=until)

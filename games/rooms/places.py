@@ -1,0 +1,144 @@
+"""Moving a guest's place in a room, and their score, to the same person under another user."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts import blocks, successions
+from accounts import services as accounts
+from accounts.models import Block, User
+from accounts.sanctions import ensure_may_chat, ensure_may_play
+from games.inbox import services as inbox
+from games.matches import handovers
+from games.matches.changes import changing as changing_match
+from games.models import Match, Member, PlaceRequest, Room, Seat
+from games.rooms import membership
+from games.rooms.changes import changing, changing_with_match, rooms_of
+from games.rooms.inbox_kinds import Called, PlaceMoved
+from games.rooms.roster import Roster
+from khouki_site.common.refusals import NotAllowed, Refused
+
+REQUEST_LASTS = timedelta(hours=1)
+TOTALS = ("games", "wins", "evening_games", "evening_wins")
+
+
+def claimable(roster: Roster) -> list[Member]:
+    return [member for member in roster.users if member.user and member.user.guest_name]
+
+
+def requests_in(room: Room) -> QuerySet[PlaceRequest]:
+    asked = PlaceRequest.objects.filter(created_at__gt=timezone.now() - REQUEST_LASTS)
+    return asked.filter(member__room=room).select_related("member__user", "user").order_by("pk")
+
+
+def may_decide(roster: Roster, own: Member, request: PlaceRequest) -> bool:
+    """The place's owner answers, and the host does if the owner does not have the room in view."""
+    if own == request.member:
+        return True
+    return request.member.user_id not in roster.connected and roster.may_host(own)
+
+
+def ask(*, room_id: int, user: User, member_id: int) -> None:
+    handovers.REQUESTS.hit(user.pk)
+    with changing(room_id) as roster:
+        member = _ensure_claimable(roster, member_id, user)
+        PlaceRequest.objects.filter(member__room=room_id, user=user).delete()
+        if requests_in(roster.room).filter(refused=False).count() >= handovers.MOST_OPEN_REQUESTS:
+            raise Refused(_("Several people are waiting for an answer. Try again in a while."))
+        PlaceRequest.objects.create(member=member, user=user)
+
+
+@transaction.atomic
+def decide(*, room_id: int, user: User, request_id: int, approve: bool) -> None:
+    asked = PlaceRequest.objects.filter(pk=request_id, member__room=room_id, refused=False)
+    if (request := asked.first()) and request.member.user:
+        accounts.lock_users(request.user, request.member.user)
+        # Taking the guest's name redraws every match of the requester.
+        Match.objects.of_any(request.user, request.member.user).lock()
+    with changing_with_match(room_id) as roster:
+        if (request := asked.first()) is None:
+            raise Refused(_("That request has been answered already."))
+        if not may_decide(roster, roster.require_member(user), request):
+            raise NotAllowed
+        if approve:
+            _hand_over(
+                roster, _ensure_claimable(roster, request.member_id, request.user), request.user
+            )
+        else:
+            asked.update(refused=True)
+
+
+def carry_over(*, guest: User, user: User) -> None:
+    """Move a guest's places to the account that they sign in to, where that account is welcome."""
+    PlaceRequest.objects.filter(user=guest).delete()
+    for room in rooms_of(guest):
+        with changing(room.pk, even_if_closed=True) as roster:
+            member = room.members.get(user=guest)
+            if member.is_inside and not _is_welcome(roster, guest, user):
+                membership.take_out(roster, member)
+            elif member.status != Member.Status.REMOVED:  # A removal passes on as a succession.
+                _move(roster, member, user)
+
+
+def _is_welcome(roster: Roster, guest: User, user: User) -> bool:
+    try:
+        ensure_may_chat(guest)
+    except Refused:
+        return False
+    others = set(roster.user_ids) - {guest.pk}
+    return blocks.may_meet(user, others) and not membership.was_removed(roster.room, user)
+
+
+def _ensure_claimable(roster: Roster, member_id: int, user: User) -> Member:
+    ensure_may_play(user)
+    member = next((one for one in claimable(roster) if one.pk == member_id), None)
+    if member is None or roster.member_of(user):
+        raise NotAllowed(_("That seat cannot be asked for."))
+    if refusal := membership.obstacle(roster, user):
+        raise refusal
+    return member
+
+
+def _hand_over(roster: Roster, member: Member, user: User) -> None:
+    room, guest = roster.room, member.user
+    assert guest is not None
+    if user.is_guest:
+        accounts.set_preferences(user=user, guest_name=guest.guest_name, avatar=guest.avatar)
+    if room.match_id and room.match_on_show:
+        with changing_match(room.match_id) as change:
+            seat = change.seat_of(guest)
+            if seat and seat.departure != Seat.Departure.REMOVED and not change.seat_of(user):
+                handovers.hand_over(change, seat, user)
+    # The requester may be an impostor, so they get no earlier chat, and only the blocks that keep
+    # someone out of this room. They do inherit the guest's sanctions.
+    member.reads_from, member.arriving_until = roster.now, roster.now + membership.TIME_TO_CONNECT
+    for block in guest.blocks.filter(blocked__memberships__room=room).exclude(blocked=user):
+        Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)
+    successions.record(earlier=guest, later=user, same_person=True)
+    _move(roster, member, user)
+    inbox.post(PlaceMoved, to=[guest.pk], about=room)
+
+
+def _move(roster: Roster, member: Member, user: User) -> None:
+    """Give the member's row to the user. If the user has one too, the two scores are added up."""
+    room = roster.room
+    if member.user_id:
+        inbox.remove(Called.sent_by(member.user_id, room))
+    if member.user_id == room.owner_id:
+        room.owner = user
+    member.requests.all().delete()
+    if other := room.members.filter(user=user).first():
+        # Keep the row that the game under way scores to, or else the one that is in the room.
+        kept, merged = sorted([member, other], key=lambda one: one.last_game, reverse=True)
+        for total in TOTALS:
+            setattr(kept, total, getattr(kept, total) + getattr(merged, total))
+        if merged.status != Member.Status.OUTSIDE:
+            kept.status = merged.status
+        merged.companions.update(companion_of=kept)
+        merged.delete()
+        member = kept
+    member.user = user
+    member.save()
