@@ -5,8 +5,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
 CLUSTER_TESTS := tests/accounts tests/khouki_site tests/games/test_ratings.py
-CLUSTER_TESTS += $(addprefix tests/games/,about chat climbing demo figures friends inbox live lobby matches moderation push puzzles review slow tournaments)
+CLUSTER_TESTS += $(addprefix tests/games/,about chat climbing demo figures friends inbox live lobby matches moderation push puzzles review rooms slow tournaments)
 CLUSTER_TESTS += tests/browser/test_friends.py::test_the_same_with_each_player_on_another_worker
+CLUSTER_TESTS += tests/browser/test_room.py::test_an_evening_from_one_link
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db.models import F
 
 from accounts import services as accounts
+from accounts.models import Sanction
 from games.matches import leaving
 from games.models import Member, Presence, Room
 from games.rooms import dealing, membership
@@ -69,6 +70,10 @@ def played(room, host):
 def lose(room, user):
     """The user resigns the room's game. At a table of two, the other has won."""
     leaving.resign(match_id=fresh(room).match_id, user=user)
+
+
+def ban(user):
+    Sanction.objects.create(user=user, kind=Sanction.Kind.BAN, reason="Not kind")
 
 
 def grow_older(room, **delta):

@@ -17,7 +17,7 @@ from games.matches import hosting, phones, seating
 from games.matches.changes import Change, changing
 from games.matches.creation import creating, deal
 from games.matches.events import Loss, seat_taken
-from games.models import Match, MatchEvent, Origin, Seat, TimeControl
+from games.models import Match, MatchEvent, Member, Origin, Seat, TimeControl
 from games.models.match import IS_SLOW
 from games.rules import Ruleset
 from khouki_site.common.limits import RateLimit
@@ -114,11 +114,18 @@ def admit(change: Change, user: User) -> None:
 
 
 def name_guest(*, guest: User, name: str) -> None:
-    """Set a guest's name, unless another guest at one of their tables has it."""
+    """Set a guest's name, unless a guest at their tables, or anyone in their rooms, has it."""
     ensure_may_play(guest)
     beside = Seat.objects.filter(match__in=Match.objects.unfinished().of(guest))
     if _has_guest_named(beside.exclude(user=guest), name):
         raise seating.NameAtTable(_("A guest at one of your tables has this name. Pick another."))
+    rooms = Member.objects.of(guest).values("room")
+    others = Member.objects.inside().filter(room__in=rooms).exclude(user=guest)
+    names = others.values_list("given_name", "user__guest_name", "user__username")
+    if any(
+        name_key(given or own or account or "") == name_key(name) for given, own, account in names
+    ):
+        raise seating.NameAtTable(_("Someone in one of your rooms has this name. Pick another."))
     accounts.name_guest(guest=guest, name=name)
 
 

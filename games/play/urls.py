@@ -11,6 +11,7 @@ at_a_table = [
     path("", match.page, name="match"),
     path("poll/", match.poll, name="poll"),
     path("panel/", match.panel, name="panel"),
+    path("badges/", match.badges, name="badges"),
     path("moves/", match.moves, name="moves"),
     path("qr.svg", match.qr_code, name="qr_code"),
     path("hint/", learning.hint, name="hint"),

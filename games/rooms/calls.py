@@ -4,7 +4,7 @@ from accounts import blocks
 from accounts.models import User
 from accounts.sanctions import ensure_may_chat
 from games.inbox import services as inbox
-from games.models import Member
+from games.models import Member, Room
 from games.rooms import membership
 from games.rooms.changes import changing
 from games.rooms.inbox_kinds import Called
@@ -21,9 +21,13 @@ def call_the_others(*, room_id: int, user: User) -> None:
         room, own = roster.room, roster.require_member(user)
         if not roster.has_come(own):
             membership.set_wish(roster, own, Member.Wish.PLAY)
-        called = set(Called.sent_by(user.pk, room).current().values_list("user", flat=True))
         absent = {one.user_id for one in roster.users if one.user_id and not roster.is_there(one)}
-        if readers := absent - called - blocks.avoided_by(user) - {user.pk}:
+        if readers := absent - called_to(room) - blocks.avoided_by(user) - {user.pk}:
             CALLS.hit((room.pk, user.pk))
             facts, until = {"room": room.reference}, roster.now + CALL_LASTS
             inbox.post(Called, to=readers, about=room, sender=user, facts=facts, until=until)
+
+
+def called_to(room: Room) -> set[int]:
+    """The ids of the users who have been called, and have not answered."""
+    return set(Called.about(room).current().values_list("user", flat=True))

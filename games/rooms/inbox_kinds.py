@@ -20,9 +20,12 @@ class Called(Kind):
         return reverse("to_room", args=[line.facts["room"]])
 
     @classmethod
+    def about(cls, room: Room) -> NotificationQuerySet:
+        return Notification.objects.filter(kind_name=cls.name, subject=subject_key(room))
+
+    @classmethod
     def sent_by(cls, user_id: int, room: Room) -> NotificationQuerySet:
-        lines = Notification.objects.filter(kind_name=cls.name, subject=subject_key(room))
-        return lines.filter(sender=user_id)
+        return cls.about(room).filter(sender=user_id)
 
 
 @register

@@ -72,8 +72,6 @@ def enter(*, room_id: int, user: User, name: str = "") -> None:
     if name and user.is_guest and name != user.guest_name:
         tables.name_guest(guest=user, name=name)
     with changing(room_id) as roster:
-        if user.is_guest:
-            ensure_name_is_free(roster, user.guest_name, user=user)
         member = roster.member_of(user) or _admit(roster, user)
         set_wish(roster, member, Member.Wish.PLAY)
         inbox.withdraw(Called, PutOut, about=roster.room, to=[user.pk])
@@ -117,10 +115,11 @@ def was_removed(room: Room, user: User) -> bool:
     return removed.filter(successions.own_or_inherited(user, time_field="joined_at")).exists()
 
 
-def ensure_name_is_free(roster: Roster, name: str, *, user: User | None = None) -> None:
+def ensure_name_is_free(roster: Roster, name: str) -> None:
     """Guests and companions have no unique names, so two in one room must not share one."""
-    others = (member for member in roster.members if not user or member.user_id != user.pk)
-    taken = {name_key(one.user.guest_name if one.user else one.given_name) for one in others}
+    taken = {
+        name_key(one.user.guest_name if one.user else one.given_name) for one in roster.members
+    }
     if name_key(name) in taken - {""}:
         raise NameInRoom
 
@@ -199,6 +198,7 @@ def yields_to_a_block(roster: Roster, member: Member, *, by: Member) -> bool:
 def _admit(roster: Roster, user: User) -> Member:
     if refusal := obstacle(roster, user):
         raise refusal
+    ensure_name_is_free(roster, user.guest_name)
     ENTRIES.hit(user.pk)
     ensure_space_for_a_member(roster)
     _ensure_space_for_a_room(user)

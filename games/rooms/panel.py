@@ -8,8 +8,8 @@ from games.live.rooms import RoomPage
 from games.models import CLOCKS, Member, TimeControl
 from games.models.room import TARGETS
 from games.models.seat import BOT_NAMES
-from games.play.panel import panel_context
-from games.rooms import dealing, hosting, membership, places, scores, set_up
+from games.play.panel import table_context
+from games.rooms import calls, dealing, hosting, membership, places, scores, set_up
 from games.rooms.roster import Roster
 from khouki_site.common.htmx import seconds_to_refresh
 
@@ -19,7 +19,7 @@ MOST_REMOVED_SHOWN = 20
 class Person(NamedTuple):
     member: Member
     name: str
-    state: str  # One of "playing", "ready", "in_line", "deciding", "watching", "away", "invited".
+    state: str  # templates/rooms/parts.html has the words for each.
     is_host: bool
     is_removable: bool
     yields_to_a_block: bool  # If the viewer blocks them, they leave the room, and the viewer stays.
@@ -27,10 +27,11 @@ class Person(NamedTuple):
 
 def room_context(roster: Roster, page: RoomPage, user: User | None) -> dict[str, Any]:
     own, evening = roster.member_of(user), scores.of_the_evening(roster)
-    people = [_person(roster, member, own) for member in roster.members + roster.invited]
+    called = calls.called_to(roster.room)
+    people = [_person(roster, member, own, called) for member in roster.members + roster.invited]
     states = {person.member.pk: person.state for person in people}
     context: dict[str, Any] = {
-        **(panel_context(page.table.state, user) if page.table else {}),
+        **(table_context(page.table.state, user) if page.table else {}),
         "room": roster.room,
         "own": own,
         "people": people,
@@ -38,6 +39,7 @@ def room_context(roster: Roster, page: RoomPage, user: User | None) -> dict[str,
         "gathered": [one for one in people if one.state != "away" or roster.has_come(one.member)],
         "room_host": next((person for person in people if person.is_host), None),
         "evening": [(row, states.get(row.member.pk)) for row in evening],
+        "standing": [(row, states.get(row.member.pk)) for row in scores.with_newcomers(roster)],
         "needs_name": not (user and user.own_name),
     }
     if scores.has_podium(roster):
@@ -96,14 +98,20 @@ def _own_request(roster: Roster, user: User | None) -> dict[str, Any] | None:
     request = places.requests_in(roster.room).filter(user=user).last() if user else None
     if request is None:
         return None
-    return {"refused": request.refused, "is_open": request.member.user_id in roster.connected}
+    there = [member for member in roster.users if member.user_id in roster.connected]
+    return {
+        "refused": request.refused,
+        "is_open": request.member in there,
+        "can_be_answered": any(places.may_decide(roster, member, request) for member in there),
+    }
 
 
-def _person(roster: Roster, member: Member, own: Member | None) -> Person:
+def _person(roster: Roster, member: Member, own: Member | None, called: set[int]) -> Person:
+    state = _state(roster, member)
     return Person(
         member=member,
         name=roster.name_of(member),
-        state=_state(roster, member),
+        state="called" if state == "away" and member.user_id in called else state,
         is_host=member == roster.host,
         is_removable=bool(own and member.is_inside and hosting.may_remove(roster, own, member)),
         yields_to_a_block=bool(own and membership.yields_to_a_block(roster, member, by=own)),

@@ -38,7 +38,12 @@ def may_decide(roster: Roster, own: Member, request: PlaceRequest) -> bool:
     """The place's owner answers, and the host does if the owner does not have the room in view."""
     if own == request.member:
         return True
-    return request.member.user_id not in roster.connected and roster.may_host(own)
+    if request.member.user_id in roster.connected or not roster.may_host(own):
+        return False
+    # A stranger who stands in for the host must not be able to give themselves an older place.
+    have_just_played = own.last_game == request.member.last_game > 0
+    is_senior = own.user_id == roster.room.owner_id or own.joined_at < request.member.joined_at
+    return is_senior or have_just_played or not own.is_new
 
 
 def ask(*, room_id: int, user: User, member_id: int) -> None:

@@ -91,7 +91,8 @@ class Roster:
     def wish_of(self, member: Member) -> str:
         if member.bot:
             return Member.Wish.PLAY
-        return self.holder_of(member).wish if self.has_come(member) else ""
+        own = self.holder_of(member)
+        return own.wish if self.has_come(own) and own.user_id not in self._banned else ""
 
     @cached_property
     def connected(self) -> set[int]:

@@ -14,7 +14,7 @@ from games.models import Match, Member, Room, Seat
 from games.rooms.roster import Roster
 from khouki_site.common.marked_names import unmarked
 
-MOST_ROWS = 30
+MOST_ROWS, MOST_BELOW_THE_TABLE = 30, 12
 PODIUM_STEPS = 3
 
 
@@ -52,7 +52,17 @@ def of_the_evening(roster: Roster) -> list[Row]:
     if room.match_on_show is None:
         return []
     players = (one for one in roster.everyone if one.evening_games or one.last_game == room.games)
-    return _ranked(roster, [(one, one.evening_wins, one.evening_games) for one in players])
+    kept = (one for one in players if one.status != Member.Status.REMOVED)
+    return _ranked(roster, [(one, one.evening_wins, one.evening_games) for one in kept])
+
+
+def with_newcomers(roster: Roster) -> list[Row]:
+    """The evening's score, and then those who wait for their first game of it."""
+    rows = of_the_evening(roster)
+    scored = {row.member for row in rows}
+    waiting = (one for one in roster.members if roster.wish_of(one) == Member.Wish.PLAY)
+    rows += [Row(0, one, roster.name_of(one), 0, 0) for one in waiting if one not in scored]
+    return rows[:MOST_BELOW_THE_TABLE]
 
 
 def of_all_time(roster: Roster) -> list[Row]:

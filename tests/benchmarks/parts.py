@@ -17,9 +17,20 @@ LIVE = {
     **dict.fromkeys(("moves", "sockets", "latency", "spectators"), "live"),
     **{part: part for part in ("peer", "polls", "slow", "rounds", "storm", "capacity", "workers")},
 }
-SINGLE = ("memory", "weight", "replay", "pages", "figures", "requests")  # With a `measure()`.
+# Each is a module with a `measure()`.
+SINGLE = ("memory", "weight", "replay", "pages", "rooms", "figures", "requests")
 # The others share a data folder, so that tables are dealt once. Their servers run on copies of it.
-ON_AN_EMPTY_SITE = ("slow", "rounds", "storm", "workers", "replay", "pages", "figures", "requests")
+ON_AN_EMPTY_SITE = (
+    "slow",
+    "rounds",
+    "storm",
+    "workers",
+    "replay",
+    "pages",
+    "rooms",
+    "figures",
+    "requests",
+)
 
 
 def measure(part, runs, shared_data):

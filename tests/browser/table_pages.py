@@ -26,6 +26,7 @@ from games.rules import CLASSIC, PRETTY
 from tests.finished import reviewed, with_a_missed_win
 from tests.matches import advance, as_user, dealt, now_at, on_turn, person, play_out, quick
 from tests.puzzles import answer
+from tests.rooms import deal, gathered
 
 RULESETS = {"classic": CLASSIC, "pretty": PRETTY}
 TABLES = [(name, seats) for name, rules in RULESETS.items() for seats in rules.seat_counts]
@@ -189,6 +190,33 @@ def after_leaving(case):
 def slow(case):
     users = case.people()
     return at_the_table(case, dealt(*users, clock=DAY, ruleset=case.rules), users[0])
+
+
+def in_a_room(case):
+    users = case.people()
+    room = gathered(*users, ruleset=case.rules)
+    with same_deal():
+        return room, users, deal(room, users[0])
+
+
+def at_the_rooms_table(case, room, match, reader, *, player):
+    """A room's result has no verdict."""
+    scene = at_the_table(case._replace(result=False), match, reader, player=player)
+    if case.result:
+        play_out(match)
+    return Scene(room.get_absolute_url(), reader, match, scene.then)
+
+
+@draws_a_table("rooms/game.html", "coach", "result")
+def playing_in_a_room(case):
+    room, users, match = in_a_room(case)
+    return at_the_rooms_table(case, room, match, users[0], player=users[0])
+
+
+@draws_a_table("rooms/game.html", "result")
+def late_to_a_room(case):
+    room, users, match = in_a_room(case)
+    return at_the_rooms_table(case, room, match, create_guest(), player=users[0])
 
 
 def finished(case):

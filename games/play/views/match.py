@@ -12,7 +12,7 @@ from games.live.polling import poll_response
 from games.live.tables import LiveTable
 from games.matches import snapshots
 from games.models import Match, Member
-from games.play.panel import panel_context
+from games.play.panel import panel_context, progress_context
 from games.rules import in_order
 from games.slow.views import slow_context
 from games.table import states, updates
@@ -50,6 +50,11 @@ def poll(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 def panel(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "play/personal.html", panel_context(_state(code), visitor(request)))
+
+
+@require_safe
+def badges(request: HttpRequest, code: str) -> HttpResponse:
+    return render(request, "play/badges.html", progress_context(_state(code), visitor(request)))
 
 
 @fetched_by_script

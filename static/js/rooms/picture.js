@@ -13,6 +13,7 @@ const text = (element) => element.textContent.trim();
 
 export async function drawResult() {
   const score = document.getElementById("score");
+  const outcome = document.querySelector("#outcome > span");
   const rows = await Promise.all([...score.querySelectorAll("li")].map(readRow));
   const onPodium = document.getElementById("podium") ? rows.filter((row) => row.rank <= 3).slice(0, 4) : [];
   const listed = rows.slice(onPodium.length, 12);
@@ -26,7 +27,7 @@ export async function drawResult() {
   fill(pen, CREAM, 0, 0, WIDTH, height);
   pen.drawImage(farm, MARGIN, 40, WIDTH - 2 * MARGIN, ((WIDTH - 2 * MARGIN) * 170) / 360);
   write(pen, score.dataset.title, WIDTH / 2, 545, { size: 46, colour: MUTED });
-  write(pen, text(document.getElementById("outcome")), WIDTH / 2, 630, { size: 72 });
+  write(pen, outcome.dataset.forOthers ?? text(outcome), WIDTH / 2, 630, { size: 72 });
   drawPodium(pen, onPodium);
   for (const [index, row] of listed.entries()) drawRow(pen, row, listTop + index * ROW);
   write(pen, `${score.dataset.site} · ${location.host}`, WIDTH / 2, height - FOOT / 2, { size: 38, colour: MUTED });
