@@ -163,6 +163,22 @@ def test_a_host_who_is_away_pasting_the_link_is_not_dealt_in(visit):
     expect(host.locator("#next-game")).to_be_visible()
 
 
+def test_the_next_game_is_dealt_when_the_last_one_awaited_closes_the_page(visit):
+    users = people(3)
+    room = gathered(*users, present=False)
+    *staying, going = (visit(room.get_absolute_url(), user) for user in users)
+    eventually(lambda: len(roster(room).connected) == 3)
+    finish(deal(room, users[0]), *staying, going)
+    eventually(lambda: len(roster(room).connected) == 3)
+    for page in staying:
+        action(page, "rematch").tap()
+    expect(staying[0].locator("#waiting-for")).to_have_text(f"Waiting for {users[2].name}…")
+
+    going.goto("about:blank")
+
+    assert see_game(2, *staying).size == 2
+
+
 def test_a_lost_answer_costs_a_new_guest_nothing(visit):
     room = gathered(person())
     page = visit(room.get_absolute_url())
