@@ -15,7 +15,7 @@ from accounts.names import name_key
 from accounts.sanctions import ensure_may_play
 from games.chat import services as chat
 from games.inbox import services as inbox
-from games.matches import leaving, tables
+from games.matches import leaving, phones, tables
 from games.matches.changes import changing as changing_match
 from games.models import Member, Room, Seat
 from games.rooms.changes import changing, changing_with_match, rooms_of
@@ -69,6 +69,8 @@ def enter(*, room_id: int, user: User, name: str = "") -> None:
     """Sit down, or ask for the next game if one is being played. Entering twice is harmless."""
     accounts.lock_acting_user(user)
     ensure_may_play(user)
+    if name and not user.own_name:
+        _give_a_free_face(user, room_id, name)
     if name and user.is_guest and name != user.guest_name:
         tables.name_guest(guest=user, name=name)
     with changing(room_id) as roster:
@@ -193,6 +195,14 @@ def yields_to_a_block(roster: Roster, member: Member, *, by: Member) -> bool:
     is_stranger = not member.games and member.joined_at > by.joined_at
     owner_id = roster.room.owner_id
     return by.user_id == owner_id or (is_stranger and member.user_id != owner_id)
+
+
+def _give_a_free_face(guest: User, room_id: int, name: str) -> None:
+    """A new guest's face is random, and the score tells players apart by their faces."""
+    others = Member.objects.inside().filter(room=room_id).exclude(user=guest)
+    taken = {member.face for member in others.select_related("user")}
+    if guest.avatar in taken:
+        accounts.set_preferences(user=guest, avatar=phones.avatar_for(name, taken=taken))
 
 
 def _admit(roster: Roster, user: User) -> Member:

@@ -16,6 +16,7 @@ from tests.servers import session_of
 
 PIECES = (
     "#table :is(.pig, .card, .face, bdi, header > span, .flag, .reason, button):not(.backs *),"
+    "#tally, .under-table .join > :not([type=hidden]),"
     ".call bdi, .under-table :is(summary, .row > button)"
 )
 LISTED = "#result bdi, #verdict bdi, .viewpoints bdi, .legend bdi"

@@ -67,6 +67,14 @@ def test_a_visitor_sees_who_is_there_and_one_field_and_becomes_nobody(client):
     assert User.objects.count() == 2
 
 
+def test_twelve_new_guests_get_twelve_faces():
+    room = gathered(person())
+    for number in range(11):
+        post(Client(), room, "join", name=f"Cousin {number}")
+
+    assert len({user.avatar for user in inside(room)}) == 12
+
+
 @pytest.mark.parametrize("name", ["nima", " NIMA "])
 def test_a_taken_name_points_to_the_list_and_makes_no_guest(name):
     room = gathered(person(), guest("Nima"))
