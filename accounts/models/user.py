@@ -27,10 +27,12 @@ AVATARS = {
     "owl": _("Owl"),
     "fox": _("Fox"),
 }
+# In Persian it is an insult to call someone any of the others, so those are only ever chosen.
+GIVEN_AVATARS = ("hen", "duck", "cat", "rabbit", "frog", "owl", "fox")
 
 
 def any_avatar() -> str:
-    return secrets.choice(list(AVATARS))
+    return secrets.choice(GIVEN_AVATARS)
 
 
 class UserManager(BaseUserManager["User"]):

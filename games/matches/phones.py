@@ -11,7 +11,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.models.user import AVATARS
+from accounts.models.user import GIVEN_AVATARS
 from accounts.names import name_key
 from accounts.sanctions import ensure_name_was_not_removed
 from games.matches import seating
@@ -82,6 +82,6 @@ def erase_names(user: User) -> None:
 
 def avatar_for(name: str, *, taken: Collection[str]) -> str:
     """Pick a free avatar, if there is one. A name gets the same one each time if it can."""
-    faces = list(AVATARS)
+    faces = GIVEN_AVATARS
     start = zlib.crc32(name_key(name).encode()) % len(faces)
     return next((face for face in faces[start:] + faces[:start] if face not in taken), faces[start])

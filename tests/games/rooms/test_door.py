@@ -67,12 +67,14 @@ def test_a_visitor_sees_who_is_there_and_one_field_and_becomes_nobody(client):
     assert User.objects.count() == 2
 
 
-def test_twelve_new_guests_get_twelve_faces():
+def test_new_guests_get_faces_of_their_own_while_there_are_any_and_never_an_insulting_one():
     room = gathered(person())
     for number in range(11):
         post(Client(), room, "join", name=f"Cousin {number}")
 
-    assert len({user.avatar for user in inside(room)}) == 12
+    faces = [user.avatar for user in inside(room)]
+    assert len(set(faces[:7])) == 7
+    assert set(faces).isdisjoint({"donkey", "goat", "dog", "cow", "sheep"})
 
 
 @pytest.mark.parametrize("name", ["nima", " NIMA "])
