@@ -20,7 +20,7 @@ OPEN_AFTER_THE_END = timedelta(hours=1)
 Place = Match | Room
 
 
-class AtTable:
+class TableAudience:
     def __init__(self, match: Match) -> None:
         self.match, self.is_public = match, match.public
         self.fields = {"match_id": match.pk}
@@ -73,7 +73,7 @@ class AtTable:
         return Seat.objects.filter(match=self.match.pk, user=user).exists()
 
 
-class InRoom:
+class RoomAudience:
     is_public = False
 
     def __init__(self, room: Room) -> None:
@@ -112,8 +112,8 @@ class InRoom:
         Room.objects.filter(pk=self.room.pk).increment_versions("chat_version")
 
 
-def audience_at(place: Place) -> AtTable | InRoom:
-    return InRoom(place) if isinstance(place, Room) else AtTable(place)
+def audience_at(place: Place) -> TableAudience | RoomAudience:
+    return RoomAudience(place) if isinstance(place, Room) else TableAudience(place)
 
 
 def _has_contact_details(text: str, users: QuerySet[User]) -> bool:

@@ -1,5 +1,6 @@
 """What a room's open page shows: version markers for the room, and the table of its game."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -8,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.html import format_html
 
+from accounts import blocks
 from accounts.models import User
 from games.live.tables import LiveTable
 from games.models import Member, Room
@@ -28,20 +30,26 @@ class LiveRoom:
     version: RoomVersions
     game: str  # The code of the match on show, or "" while people gather.
     members: frozenset[int]  # User ids.
-    invited: frozenset[int]
+    expected: frozenset[int]  # The invited and the owner, whom the lock does not stop.
+    barred: frozenset[int]  # Those removed, or kept out by a block.
     is_current: bool  # False once the link is renewed or the room is closed.
     is_locked: bool
 
     @classmethod
     def of(cls, room: Room, code: str) -> Self:
-        listed = Q(status=Member.Status.INSIDE) | Q(kept_until__gt=timezone.now())
-        rows = list(room.members.filter(listed).exclude(user=None).values_list("user", "status"))
+        listed = ~Q(status=Member.Status.OUTSIDE) | Q(kept_until__gt=timezone.now())
+        by_status: defaultdict[str, set[int]] = defaultdict(set)
+        for user_id, status in room.members.filter(listed).values_list("user", "status"):
+            by_status[status] |= {user_id} if user_id else set()
+        members = by_status[Member.Status.INSIDE]
+        barred = by_status[Member.Status.REMOVED] | blocks.avoided_by_any(members)
         return cls(
             room_id=room.pk,
             version=RoomVersions(room.version, room.chat_version),
             game=match.code if (match := room.match_on_show) else "",
-            members=frozenset(pk for pk, status in rows if status == Member.Status.INSIDE),
-            invited=frozenset(pk for pk, status in rows if status != Member.Status.INSIDE),
+            members=frozenset(members),
+            expected=frozenset(filter(None, [room.owner_id, *by_status[Member.Status.OUTSIDE]])),
+            barred=frozenset(barred - members),
             is_current=room.code == code and not room.closed_at,
             is_locked=room.locked,
         )
@@ -51,8 +59,9 @@ class LiveRoom:
         return groups.of_room(self.room_id)
 
     def admits(self, user: User | None) -> bool:
-        is_expected = user is not None and user.pk in self.members | self.invited
-        return self.is_current and (is_expected or not self.is_locked)
+        user_id = user.pk if user else None
+        is_open = not self.is_locked or user_id in self.members | self.expected
+        return self.is_current and is_open and user_id not in self.barred
 
     def scene(self, user: User | None) -> str:
         """Which page the viewer should have. When this changes, their page reloads."""

@@ -10,12 +10,12 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.sanctions import ensure_may_play
-from games.matches import deadlines, endings, hosting, leaving, seating, slow, statements, turns
+from games.matches import deadlines, endings, leaving, seating, slow, statements, turns
 from games.matches.changes import Change, changing
 from games.matches.events import Loss
 from games.matches.presence import Shard
 from games.matches.refusals import HasLeft, StaleMove
-from games.models import Match, Pulse, Seat, StoredMove
+from games.models import Match, Presence, Pulse, Seat, StoredMove
 from games.models.match import IS_SLOW, MatchQuerySet
 from khouki_site.common.refusals import Refused
 
@@ -71,7 +71,8 @@ def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
         if match.clock or not idle or is_own_turn or change.on_turn.played_by_bot:
             raise NotDue
         idler = change.holder_of(change.on_turn)
-        if match.policy.part_of_an_evening and idler.user_id not in hosting.connected(change):
+        in_view = Presence.objects.filter(room=match.room_id, user=idler.user_id)
+        if match.policy.part_of_an_evening and not in_view.exists():
             leaving.mark_as_left(change, idler, Seat.Departure.NO_SHOW, excused=True)
         turns.add_bot_move(change, by=StoredMove.By.BOT)
 

@@ -9,7 +9,7 @@ from games.matches.changes import Change, changing
 from games.matches.events import Loss, seat_taken
 from games.matches.refusals import HasLeft
 from games.matches.snapshots import Snapshot
-from games.models import Match, MatchEvent, Seat
+from games.models import Match, MatchEvent, Room, Seat
 from khouki_site.common.refusals import NotAllowed
 
 
@@ -62,6 +62,7 @@ def leave_everything(*, user: User, by_choice: bool = False) -> None:
     """Remove a banned or (with `by_choice`) self-deleted user from all unfinished matches."""
     # Lock all the matches first: ending a match locks ratings, which must be locked after matches.
     Match.objects.unfinished().of(user).lock()
+    Room.objects.filter(pk__in=Match.objects.unfinished().of(user).values("room")).lock()
     for match_id in Match.objects.unfinished().of(user).ids_in_lock_order():
         with changing(match_id) as change:
             seat = change.seat_of(user)

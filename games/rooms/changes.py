@@ -37,7 +37,7 @@ def changing(room_id: int, *, even_if_closed: bool = False) -> Iterator[Roster]:
         before = {field.attname: getattr(room, field.attname) for field in Room._meta.fields}
         yield Roster.of(room)
         room.used_at = timezone.now()
-        # Save only what changed, as a message or a match's end may write the row meanwhile.
+        # Save only what changed, as the caller may have posted chat or ended a match.
         room.save(update_fields=[name for name in before if getattr(room, name) != before[name]])
         groups.send_on_commit(groups.of_room(room_id), {"type": "room.changed"})
 

@@ -23,6 +23,8 @@ from khouki_site.common.refusals import Refused, TryAgain
 DEALS = RateLimit("room-deals", 120, 3600)
 # This long after a game, any player may deal the next, so that an idle host holds nobody up.
 PATIENCE = timedelta(seconds=45)
+# The same for an evening's first game, since the last arrival. The host may be expecting more.
+PATIENCE_AT_FIRST = timedelta(minutes=5)
 
 
 def answer(*, room_id: int, user: User, wish: Member.Wish, games_seen: int | None = None) -> None:
@@ -93,14 +95,18 @@ def may_deal(roster: Roster, member: Member) -> bool:
 
 
 def patience_ends(roster: Roster) -> datetime | None:
-    """When the room stops waiting: for the host after a game, or for its players during one."""
-    match = roster.room.match_on_show
-    since = match and (match.ended_at or match.turn_started_at)
-    return since + PATIENCE if since else None
+    """When the room stops waiting for its host to deal, or for its players to come back."""
+    if match := roster.room.match_on_show:
+        since = match.ended_at or match.turn_started_at
+        return since + PATIENCE if since else None
+    if roster.host and not roster.has_come(roster.host):
+        return roster.now
+    sat_down = [member.wished_at for member in roster.line_up if member.wished_at]
+    return max(sat_down) + PATIENCE_AT_FIRST if sat_down else None
 
 
 def is_deserted(roster: Roster) -> bool:
-    """Whether the game under way has stood still for a while, with none of its players at it."""
+    """Whether the game under way has stood still for a while, and no player has it in view."""
     match, ends = roster.room.match, patience_ends(roster)
     return bool(match and ends and ends <= roster.now and has_no_players(roster))
 
@@ -108,8 +114,8 @@ def is_deserted(roster: Roster) -> bool:
 def has_no_players(roster: Roster) -> bool:
     if not (match := roster.room.match) or not match.is_playing:
         return False
-    players = match.seats.filter(user__isnull=False, left_at=None).values("user")
-    return not match.presences.filter(user__in=players).exists()
+    players = match.seats.filter(left_at=None).values_list("user", flat=True)
+    return roster.connected.isdisjoint(players)
 
 
 def _is_late(roster: Roster, games_seen: int | None) -> bool:

@@ -1,5 +1,7 @@
 """What a room's host can do about its name, its door and the people in it."""
 
+from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -8,6 +10,7 @@ from games.inbox import services as inbox
 from games.matches.refusals import NotHost
 from games.models import Member, PlaceRequest, Room, Seat
 from games.models.match import new_code
+from games.models.room import NEW_FOR
 from games.rooms import membership
 from games.rooms.changes import changing, changing_with_match
 from games.rooms.events import link_revoked
@@ -16,6 +19,7 @@ from games.rooms.roster import Roster
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
+MOST_LEAVERS_SHOWN = 10
 RENAMES, RENEWALS = RateLimit("room-names", 20, 3600), RateLimit("room-links", 10, 3600)
 
 
@@ -49,7 +53,8 @@ def remove(*, room_id: int, user: User, member_id: int) -> None:
     """Remove a person, who cannot come back until they are readmitted, or a bot or a companion."""
     with changing_with_match(room_id) as roster:
         own = roster.require_member(user)
-        member = next((one for one in roster.members if one.pk == member_id), None)
+        present_or_past = [*roster.members, *recent_leavers(roster.room)]
+        member = next((one for one in present_or_past if one.pk == member_id), None)
         if member is None:
             raise Refused(_("That player is no longer at the table."))
         if not may_remove(roster, own, member):
@@ -60,6 +65,13 @@ def remove(*, room_id: int, user: User, member_id: int) -> None:
         membership.take_out_of_the_game(roster, member, Seat.Departure.SENT_OFF)
         membership.take_out(roster, member, Member.Status.REMOVED)
         inbox.post(PutOut, to=[member.user_id], about=roster.room)
+
+
+def recent_leavers(room: Room) -> QuerySet[Member]:
+    """Those who came in lately and left again. Leaving must not be a way to dodge removal."""
+    left = room.members.filter(status=Member.Status.OUTSIDE, kept_until=None, user__is_active=True)
+    lately = left.filter(joined_at__gt=timezone.now() - NEW_FOR)
+    return lately.select_related("user").order_by("-joined_at")[:MOST_LEAVERS_SHOWN]
 
 
 def may_remove(roster: Roster, own: Member, member: Member) -> bool:

@@ -108,8 +108,8 @@ def obstacle(roster: Roster, user: User | None) -> Refused | None:
         return NotAllowed(_("You have blocked someone in this room."))
     if user and (was_removed(roster.room, user) or not blocks.may_meet(user, roster.user_ids)):
         return NotWelcome()
-    is_invited = user and any(member.user_id == user.pk for member in roster.invited)
-    return Locked() if roster.room.locked and not is_invited else None
+    expected = {roster.room.owner_id, *(member.user_id for member in roster.invited)}
+    return Locked() if roster.room.locked and not (user and user.pk in expected) else None
 
 
 def was_removed(room: Room, user: User) -> bool:
@@ -148,7 +148,7 @@ def leave(*, room_id: int, user: User) -> None:
 
 
 def take_out(roster: Roster, member: Member, status: Member.Status = Member.Status.OUTSIDE) -> None:
-    """End a membership, with its companions'. Rows that hold a score or a removal are kept."""
+    """End a membership, with its companions'. A user's row stays, so they can be kept out."""
     room, leavers = roster.room, roster.on_phone_of(member)
     member.requests.all().delete()
     if member.user_id:
@@ -156,12 +156,11 @@ def take_out(roster: Roster, member: Member, status: Member.Status = Member.Stat
         inbox.remove(Called.sent_by(member.user_id, room))
         member_left.send(Room, roster=roster, member=member)
     if member.user_id and member.user_id == room.owner_id:
-        heirs = sorted(set(roster.users) - {member}, key=lambda one: (one.is_new, one.joined_at))
-        room.owner = heirs[0].user if heirs else None
+        room.owner = _heir([one for one in roster.users if one != member])
     rows = room.members.filter(pk__in=[one.pk for one in leavers])
     rows.update(status=Member.Status.OUTSIDE, wish="", wished_at=None, youngest=False)
     rows.filter(pk=member.pk).update(status=status, kept_until=None, arriving_until=None)
-    rows.filter(status=Member.Status.OUTSIDE, last_game=0).delete()
+    rows.filter(user=None, last_game=0).delete()
 
 
 def take_out_of_the_game(roster: Roster, member: Member, how: Seat.Departure) -> None:
@@ -191,10 +190,15 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
 
 
 def yields_to_a_block(roster: Roster, member: Member, *, by: Member) -> bool:
-    """The blocker goes, unless they own the room, or the other came later and has never played."""
-    is_stranger = not member.games and member.joined_at > by.joined_at
+    """The blocker goes, unless they own the room, or are a regular and the other is new."""
+    is_stranger = member.is_new and not by.is_new
     owner_id = roster.room.owner_id
     return by.user_id == owner_id or (is_stranger and member.user_id != owner_id)
+
+
+def _heir(members: list[Member]) -> User | None:
+    heir = min(members, key=lambda one: (one.is_new, one.joined_at), default=None)
+    return heir.user if heir else None
 
 
 def _give_a_free_face(guest: User, room_id: int, name: str) -> None:
@@ -222,7 +226,7 @@ def _admit(roster: Roster, user: User) -> Member:
             "reads_from": timezone.now(),
         },
     )
-    room.owner = room.owner or user
+    room.owner = room.owner or _heir(roster.users) or user
     chat.announce_arrival(room=room, user=user)
     return member
 

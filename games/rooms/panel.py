@@ -86,6 +86,8 @@ def _for_a_member(roster: Roster, own: Member) -> dict[str, Any]:
         "targets": TARGETS,
     }
     if context["may_host"]:
+        leavers = hosting.recent_leavers(room)
+        context["leavers"] = [one for one in leavers if hosting.may_remove(roster, own, one)]
         removed = room.members.filter(status=Member.Status.REMOVED, user__is_active=True)
         context["removed_members"] = removed.select_related("user").reverse()[:MOST_REMOVED_SHOWN]
     ends, is_waiting = dealing.patience_ends(roster), not roster.is_playing

@@ -11,6 +11,7 @@ from accounts import blocks, successions
 from accounts import services as accounts
 from accounts.models import Block, User
 from accounts.sanctions import ensure_may_chat, ensure_may_play
+from games.chat import services as chat
 from games.inbox import services as inbox
 from games.matches import handovers
 from games.matches.changes import changing as changing_match
@@ -23,6 +24,7 @@ from khouki_site.common.refusals import NotAllowed, Refused
 
 REQUEST_LASTS = timedelta(hours=1)
 TOTALS = ("games", "wins", "evening_games", "evening_wins")
+STANDING = ("status", "joined_at", "reads_from", "wish", "wished_at")
 
 
 def claimable(roster: Roster) -> list[Member]:
@@ -40,10 +42,14 @@ def may_decide(roster: Roster, own: Member, request: PlaceRequest) -> bool:
         return True
     if request.member.user_id in roster.connected or not roster.may_host(own):
         return False
-    # A stranger who stands in for the host must not be able to give themselves an older place.
     have_just_played = own.last_game == request.member.last_game > 0
-    is_senior = own.user_id == roster.room.owner_id or own.joined_at < request.member.joined_at
-    return is_senior or have_just_played or not own.is_new
+    return have_just_played or _can_vouch(roster, own, request.member)
+
+
+def _can_vouch(roster: Roster, own: Member, member: Member) -> bool:
+    """False for a newcomer who stands in for the host, and might be asking for an older place."""
+    is_senior = own.user_id == roster.room.owner_id or own.joined_at <= member.joined_at
+    return is_senior or not own.is_new
 
 
 def ask(*, room_id: int, user: User, member_id: int) -> None:
@@ -66,14 +72,19 @@ def decide(*, room_id: int, user: User, request_id: int, approve: bool) -> None:
     with changing_with_match(room_id) as roster:
         if (request := asked.first()) is None:
             raise Refused(_("That request has been answered already."))
-        if not may_decide(roster, roster.require_member(user), request):
+        if not may_decide(roster, own := roster.require_member(user), request):
             raise NotAllowed
-        if approve:
-            _hand_over(
-                roster, _ensure_claimable(roster, request.member_id, request.user), request.user
-            )
-        else:
+        if not approve:
             asked.update(refused=True)
+            return
+        member, owner = (
+            _ensure_claimable(roster, request.member_id, request.user),
+            roster.room.owner,
+        )
+        is_vouched_for = _can_vouch(roster, own, member)
+        _hand_over(roster, member, request.user)
+        if not is_vouched_for:  # If this was an impostor, the old browser can still put them out.
+            roster.room.owner = owner
 
 
 def carry_over(*, guest: User, user: User) -> None:
@@ -124,6 +135,7 @@ def _hand_over(roster: Roster, member: Member, user: User) -> None:
         Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)
     successions.record(earlier=guest, later=user, same_person=True)
     _move(roster, member, user)
+    chat.announce_arrival(room=room, user=user)
     inbox.post(PlaceMoved, to=[guest.pk], about=room)
 
 
@@ -136,12 +148,13 @@ def _move(roster: Roster, member: Member, user: User) -> None:
         room.owner = user
     member.requests.all().delete()
     if other := room.members.filter(user=user).first():
-        # Keep the row that the game under way scores to, or else the one that is in the room.
+        # Keep the row that the game under way scores to, with the standing of the one that is in.
         kept, merged = sorted([member, other], key=lambda one: one.last_game, reverse=True)
         for total in TOTALS:
             setattr(kept, total, getattr(kept, total) + getattr(merged, total))
-        if merged.status != Member.Status.OUTSIDE:
-            kept.status = merged.status
+        if merged.status != Member.Status.OUTSIDE and kept.status != Member.Status.REMOVED:
+            for field in STANDING:
+                setattr(kept, field, getattr(merged, field))
         merged.companions.update(companion_of=kept)
         merged.delete()
         member = kept

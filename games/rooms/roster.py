@@ -141,7 +141,8 @@ class Roster:
                 companions = self.on_phone_of(member)[1:]
                 chosen += [member, *sorted(companions, key=lambda one: one.last_game)]
         seated = (chosen + self.bots)[:seats] if chosen else []
-        return sorted(seated, key=lambda member: member.pk)
+        # Each companion follows the member whose phone they share.
+        return sorted(seated, key=lambda one: (one.companion_of_id or one.pk, not one.user_id))
 
     @property
     def has_enough_players(self) -> bool:

@@ -62,12 +62,10 @@ def add_companion(*, room_id: int, user: User, name: str) -> None:
         membership.ensure_space(roster, 1)
         membership.ensure_space_for_a_member(roster)
         avatar = phones.avatar_for(name, taken={member.face for member in roster.members})
-        Member.objects.update_or_create(
-            room=roster.room,
-            companion_of=own,
-            given_name=name,
-            defaults={"status": Member.Status.INSIDE, "avatar": avatar},
-        )
+        earlier = own.companions.filter(given_name=name).first()  # They keep their score.
+        companion = earlier or Member(room=roster.room, companion_of=own, given_name=name)
+        companion.status, companion.avatar = Member.Status.INSIDE, avatar
+        companion.save()
 
 
 def mark_youngest(*, room_id: int, user: User, member_id: int, marked: bool) -> None:

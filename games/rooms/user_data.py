@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from accounts.user_data import AbsoluteUrl, UserData
 from games.models import Member, PlaceRequest, Room
+from games.models.room import NEW_FOR
 from games.rooms import membership, places
 from games.rooms.changes import changing, rooms_of
 
@@ -52,15 +53,16 @@ class RoomData(UserData):
         named = Room.objects.filter(named_by=user)
         named.increment_versions()
         named.update(name="", named_by=None)
+        Room.objects.filter(owner=user).update(owner=None)
 
     def carry_over(self, guest: User, user: User) -> None:
         places.carry_over(guest=guest, user=user)
         Room.objects.filter(named_by=guest).update(named_by=user)
 
     def expired(self, now: datetime) -> list[QuerySet[Any]]:
-        never_came = Member.objects.filter(status=Member.Status.OUTSIDE, last_game=0)
+        never_played = Member.objects.filter(status=Member.Status.OUTSIDE, last_game=0)
         return [
             PlaceRequest.objects.filter(created_at__lt=now - places.REQUEST_LASTS),
-            never_came.exclude(kept_until__gt=now),
+            never_played.filter(joined_at__lt=now - NEW_FOR).exclude(kept_until__gt=now),
             Room.objects.filter(used_at__lt=now - UNUSED_ROOMS_KEPT),
         ]

@@ -10,7 +10,7 @@ from games.models import Match, Room, Worker
 from games.rooms import hosting, set_up
 from tests.browser.axe import violations
 from tests.browser.playing import action, play, table
-from tests.matches import as_user, now_at, on_turn, people, person, step
+from tests.matches import as_user, now_at, on_turn, people, person, play_out, race
 from tests.rooms import deal, fresh, gathered, guest, lose, roster
 from tests.servers import eventually
 
@@ -59,8 +59,10 @@ def see_game(number, *pages):
 
 def finish(match, *pages):
     """The moves are made here and not on the pages, which must follow."""
-    while now_at(match).match.is_playing:
-        step(match)
+    (outcome,) = race(
+        lambda: play_out(match)
+    )  # Its own thread has no event loop, so can use Redis.
+    assert outcome.is_finished
     for page in pages:
         expect(page.locator("#result")).to_be_visible()
 

@@ -28,11 +28,11 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
     @require_POST
     @wraps(act)
     def view(request: HtmxRequest, code: str, **arguments: Any) -> HttpResponse:
-        if before := visitor(request):
-            ACTIONS.hit(before.pk)
+        if known := visitor(request):
+            ACTIONS.hit(known.pk)
         room = roster_at(request, code).room
         destination = act(request, room, **arguments)
-        if not before:  # This answer signs a new guest in, and must reach them even if resent.
+        if not known:  # This answer signs a new guest in, and must reach them even if resent.
             return replay_on_resubmit(_go(request, room.get_absolute_url()))
         if destination or not request.htmx:
             return _go(request, destination or room.get_absolute_url())

@@ -29,7 +29,8 @@ def play_with_friends(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def listed(request: HttpRequest) -> HttpResponse:
-    return render(request, "rooms/list.html", {"rooms": selectors.own_rooms(visitor(request))})
+    user = visitor(request)
+    return render(request, "rooms/list.html", {"rooms": selectors.own_rooms(user) if user else ()})
 
 
 @require_safe

@@ -118,6 +118,6 @@ def _obstacle(roster: Roster, user: User | None, code: str) -> Refused | None:
         return RoomClosed()
     if roster.member_of(user):
         return None
-    if code != roster.room.code:
+    if code != roster.room.code and not (user and user.pk == roster.room.owner_id):
         return LinkRenewed()
     return membership.obstacle(roster, user)

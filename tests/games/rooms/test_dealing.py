@@ -80,6 +80,18 @@ def test_only_the_host_deals_the_first_game():
         deal(room, other)
 
 
+def test_an_idle_host_does_not_hold_up_the_first_game_for_ever():
+    host, *others = people(3)
+    waiting, next_week = gathered(host, *others), gathered(host)
+    grow_older(waiting, minutes=6)
+    grow_older(next_week, days=7)
+    for user in others:
+        membership.enter(room_id=next_week.pk, user=user)
+
+    assert seated(deal(waiting, others[0])) == [host, *others]
+    assert seated(deal(next_week, others[0])) == others
+
+
 def test_one_person_is_not_enough():
     room = gathered(host := person())
 
@@ -203,7 +215,8 @@ def test_a_bot_keeps_the_seat_of_an_absent_player_when_asked_once():
     match = deal(room := gathered(*users), users[0])
     absent = on_turn(match)
     asker = next(user for user in users if user != absent.user)
-    be_present(asker, match)
+    be_present(absent.user, match)  # A tab out of view.
+    go(room, absent.user)
     grow_older(room, minutes=3)
 
     clocks.move_for_idle_player(match_id=match.pk, user=asker, number=0)
@@ -217,12 +230,12 @@ def test_a_game_that_everyone_has_left_can_be_ended_by_whoever_comes():
     membership.enter(room_id=room.pk, user=late)
     come(room, late)
     go(room, *players)
-    at_the_table = be_present(players[0], match)
-    grow_older(room, minutes=1)
-
-    with pytest.raises(Refused):
+    come(room, late)
+    be_present(players[0], match)  # A tab out of view.
+    with pytest.raises(Refused, match="هنوز"):
         dealing.end_deserted_game(room_id=room.pk, user=late)
-    at_the_table.delete()
+
+    grow_older(room, minutes=1)
     dealing.end_deserted_game(room_id=room.pk, user=late)
 
     assert now_at(match).match.end_reason == Match.EndReason.ABANDONED

@@ -256,11 +256,33 @@ def test_the_blocked_and_the_removed_are_told_the_same():
 def test_after_a_block_one_of_the_two_leaves(blocker, blocked, goes):
     users = dict(zip(("owner", "child", "stranger"), people(3), strict=True))
     played(room := gathered(users["owner"], users["child"]), users["owner"])
+    grow_older(room, days=2)
     membership.enter(room_id=room.pk, user=users["stranger"])
 
     accounts.set_blocked(user=users[blocker], other=users[blocked], blocked=True)
 
     assert set(users.values()) - set(inside(room)) == {users[goes]}
+
+
+def test_a_newcomer_cannot_put_a_later_one_out_by_blocking_them():
+    host, stranger, cousin = people(3)
+    played(room := gathered(host, stranger), host)
+    membership.enter(room_id=room.pk, user=cousin)
+
+    accounts.set_blocked(user=stranger, other=cousin, blocked=True)
+
+    assert inside(room) == [host, cousin]
+
+
+def test_leaving_does_not_dodge_removal():
+    host, pest = people(2)
+    room = gathered(host, pest)
+    post(as_user(pest), room, "leave")
+
+    remove = re.search(r'hx-post="(\S+/remove/)"', page(as_user(host), room).text)[1]
+    as_user(host).post(remove)
+
+    assert post(as_user(pest), room, "join").status_code == 403
 
 
 def test_a_block_does_not_cost_the_game_under_way():

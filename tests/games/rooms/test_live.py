@@ -1,12 +1,13 @@
 """A room's socket and poll."""
 
+from accounts.models import Block
 from games.chat import services as chat
 from games.live.visits import visits
 from games.rooms import hosting, membership
 from games.rules import move_to_json
 from tests.live import losing_messages
 from tests.matches import as_user, now_at, on_turn, people, person, sensible_move, step
-from tests.rooms import deal, fresh, gathered, roster
+from tests.rooms import deal, fresh, gathered, member, roster
 
 
 def test_a_page_hears_of_arrivals_chat_and_the_deal(live):
@@ -69,6 +70,21 @@ def test_locking_the_room_shuts_an_open_page_out_of_the_game(live):
     assert visitor.saw("data-scene")[-1] == "door"
     assert visitor.saw("data-move") == ["0"]
     assert match.code not in "".join(live.open(room).heard)
+
+
+def test_the_removed_and_the_blocked_are_sent_nothing_of_the_game(live):
+    host, other, removed, blocked = people(4)
+    room = gathered(host, other, removed)
+    hosting.remove(room_id=room.pk, user=host, member_id=member(room, removed).pk)
+    Block.objects.create(blocker=other, blocked=blocked)
+    match = deal(room, host)
+
+    for user in (removed, blocked):
+        polled = as_user(user).get(f"{room.get_absolute_url()}poll/").text
+        for sent in (polled, "".join(live.open(room, user).heard)):
+            assert 'data-scene="door"' in sent
+            assert match.code not in sent
+            assert "data-table" not in sent
 
 
 def test_a_page_is_there_only_while_it_is_in_view(live):

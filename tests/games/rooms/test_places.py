@@ -43,7 +43,7 @@ def test_a_guest_gets_their_place_score_and_seat_back_but_no_earlier_chat():
 
     assert now_at(match).seats[1].user == asker
     assert (member(room, asker).wins, User.objects.get(pk=asker.pk).guest_name) == (1, "Nima")
-    assert chat.readable(place=room, user=asker) == []
+    assert [line.phrase for line in chat.readable(place=room, user=asker)] == ["came"]
     assert nima.inbox.get().kind_name == "room_place_moved"
     assert "data-card" not in as_user(nima).get(room.get_absolute_url()).text
     lose(room, host)
@@ -82,15 +82,50 @@ def test_a_stranger_who_stands_in_cannot_give_themselves_the_owners_place():
     assert fresh(room).owner == asker
 
 
-def test_a_fellow_player_answers_for_an_owner_who_changes_browser():
+def test_a_fellow_player_answers_for_the_owner_who_can_still_put_an_impostor_out():
     owner, other = guest("Sara"), guest("Nima")
     deal(room := gathered(owner, other), owner)
     go(room, owner)
     asker = ask(room, owner)
-
     decide(room, other)
+    assert roster(room).host.user == now_at(fresh(room).match).seats[0].user == asker
+    hosting.set_locked(room_id=room.pk, user=asker, locked=True)
+    for _time in range(2):
+        hosting.renew_link(room_id=room.pk, user=asker, code_seen=fresh(room).code)
 
-    assert fresh(room).owner == asker
+    browser, link = as_user(owner), fresh(room).get_absolute_url()
+    assert link in browser.get("/").text
+    browser.post(f"{link}join/", {"name": "Real Sara"})
+    browser.post(f"{link}members/{member(room, asker).pk}/remove/")
+
+    assert set(roster(room).user_ids) == {owner.pk, other.pk}
+
+
+def test_an_account_with_a_companion_is_dealt_in_after_taking_over_a_guests_place():
+    host, account, nima = *people(2), guest("Nima")
+    room = gathered(host, account)
+    set_up.add_companion(room_id=room.pk, user=account, name="Nilu")
+    go(room, account)
+    membership.enter(room_id=room.pk, user=nima)
+    deal(room, host)
+    lose(room, host)
+
+    user_data.carry_over(guest=nima, user=account)
+
+    assert now_at(ready(room, account, host)).seats[2].name == "Nilu"
+
+
+def test_coming_back_as_a_guest_and_signing_in_shows_no_chat_from_the_time_away():
+    host, account, nima = *people(2), guest("Nima")
+    deal(room := gathered(host, account), host)
+    membership.leave(room_id=room.pk, user=account)
+    chat.say_text(place=room, user=host, text="our address")
+    membership.enter(room_id=room.pk, user=nima)
+
+    user_data.carry_over(guest=nima, user=account)
+
+    assert [line.phrase for line in chat.readable(place=room, user=account)] == ["came"]
+    assert member(room, account).wish == "play"
 
 
 def test_an_accounts_place_cannot_be_asked_for_nor_any_by_someone_removed():
