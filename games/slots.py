@@ -25,6 +25,7 @@ SLOTS = {
     "table.sheets": ["friends/result_sheet.html"],
     "menu.button": ["moderation/slots.html#case_count"],
     "menu.player": ["moderation/slots.html#report_at_table"],
+    "menu.top": ["rooms/slots.html#in_menu"],
     "menu.notes": ["replays/slots.html#practice_note"],
     "menu.seal": ["replays/slots.html#check_the_seal"],
     "menu.bottom": ["moderation/slots.html#panel_button"],

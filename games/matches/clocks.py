@@ -66,13 +66,14 @@ def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
         if number != match.move_count:
             raise StaleMove
         assert match.turn_started_at is not None
-        idle = change.now - match.turn_started_at >= deadlines.IDLE_AFTER
-        is_own_turn = change.holder_of(change.on_turn) == seat
-        if match.clock or not idle or is_own_turn or change.on_turn.played_by_bot:
-            raise NotDue
         idler = change.holder_of(change.on_turn)
         in_view = Presence.objects.filter(room=match.room_id, user=idler.user_id)
-        if match.policy.part_of_an_evening and not in_view.exists():
+        is_away = match.policy.part_of_an_evening and not in_view.exists()
+        wait = deadlines.AWAY_AFTER if is_away else deadlines.IDLE_AFTER
+        is_idle = change.now - match.turn_started_at >= wait
+        if match.clock or not is_idle or idler == seat or change.on_turn.played_by_bot:
+            raise NotDue
+        if is_away:
             leaving.mark_as_left(change, idler, Seat.Departure.NO_SHOW, excused=True)
         turns.add_bot_move(change, by=StoredMove.By.BOT)
 

@@ -33,6 +33,7 @@ NEED_A_NAME = {
     "room_answer",
     "room_start",
     "room_ask",
+    "room_knock",
     "call_the_others",
     "new_tournament",
     "join_tournament",

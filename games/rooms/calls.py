@@ -8,9 +8,11 @@ from games.models import Member, Room
 from games.rooms import membership
 from games.rooms.changes import changing
 from games.rooms.inbox_kinds import Called
+from games.rooms.roster import Roster
 from khouki_site.common.limits import RateLimit
 
 CALL_LASTS = timedelta(hours=2)
+WAITED_FOR = timedelta(minutes=10)  # So long after a call, no game starts by itself without them.
 CALLS = RateLimit("room-calls", 6, 3600)  # For each member of each room.
 
 
@@ -19,7 +21,7 @@ def call_the_others(*, room_id: int, user: User) -> None:
     ensure_may_chat(user)
     with changing(room_id) as roster:
         room, own = roster.room, roster.require_member(user)
-        if not roster.has_come(own):
+        if not (roster.wish_of(own) or roster.is_playing):
             membership.set_wish(roster, own, Member.Wish.PLAY)
         absent = {one.user_id for one in roster.users if one.user_id and not roster.is_there(one)}
         if readers := absent - called_to(room) - blocks.avoided_by(user) - {user.pk}:
@@ -31,3 +33,9 @@ def call_the_others(*, room_id: int, user: User) -> None:
 def called_to(room: Room) -> set[int]:
     """The ids of the users who have been called, and have not answered."""
     return set(Called.about(room).current().values_list("user", flat=True))
+
+
+def on_their_way(roster: Roster) -> list[Member]:
+    recent = Called.about(roster.room).filter(posted_at__gt=roster.now - WAITED_FOR)
+    called = set(recent.values_list("user", flat=True))
+    return [member for member in roster.users if member.user_id in called]

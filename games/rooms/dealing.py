@@ -13,7 +13,7 @@ from games.matches.changes import changing as changing_match
 from games.matches.creation import creating, deal
 from games.matches.refusals import NotHost, NotPlaying
 from games.models import Match, Member, Origin
-from games.rooms import membership, scores
+from games.rooms import calls, membership, scores
 from games.rooms.changes import changing, changing_with_match
 from games.rooms.roster import Roster
 from khouki_site.common.limits import RateLimit
@@ -86,7 +86,14 @@ def end_deserted_game(*, room_id: int, user: User) -> None:
 def is_all_set(roster: Roster) -> bool:
     """Whether the next game needs no more taps. An evening's first game is dealt by the host."""
     is_between_games = roster.room.match_on_show is not None and not roster.is_playing
-    return is_between_games and not roster.awaited and roster.has_enough_players
+    return is_between_games and roster.has_enough_players and not awaited(roster)
+
+
+def awaited(roster: Roster) -> list[Member]:
+    """Those whose answer the next game waits for: the undecided, and anyone who was just called."""
+    there = (one for one in roster.users if roster.is_there(one) and roster.has_come(one))
+    undecided = [member for member in there if not member.wish]
+    return undecided + [one for one in calls.on_their_way(roster) if one not in undecided]
 
 
 def may_deal(roster: Roster, member: Member) -> bool:

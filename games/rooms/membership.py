@@ -76,7 +76,7 @@ def enter(*, room_id: int, user: User, name: str = "") -> None:
     with changing(room_id) as roster:
         member = roster.member_of(user) or _admit(roster, user)
         set_wish(roster, member, Member.Wish.PLAY)
-        inbox.withdraw(Called, PutOut, about=roster.room, to=[user.pk])
+        inbox.withdraw(PutOut, about=roster.room, to=[user.pk])
         member_entered.send(Room, roster=roster, member=member)
 
 
@@ -89,6 +89,7 @@ def set_wish(roster: Roster, member: Member, wish: Member.Wish) -> None:
     if member.user_id not in roster.connected:
         member.arriving_until = roster.now + TIME_TO_CONNECT
     member.save(update_fields=["wish", "wished_at", "arriving_until"])
+    inbox.remove(Called.about(roster.room).filter(user=member.user_id))
 
 
 def keep_seat(roster: Roster, user: User, *, wait: timedelta) -> None:

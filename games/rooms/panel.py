@@ -67,7 +67,9 @@ def _for_a_member(roster: Roster, own: Member) -> dict[str, Any]:
         "own_state": _state(roster, own),
         "line_up": roster.line_up,
         "has_enough_players": roster.has_enough_players,
-        "waiting_for": [roster.name_of(member) for member in roster.awaited if member != own],
+        "waiting_for": [
+            roster.name_of(member) for member in dealing.awaited(roster) if member != own
+        ],
         "is_all_set": dealing.is_all_set(roster),
         "may_deal": dealing.may_deal(roster, own),
         "may_host": roster.may_host(own),

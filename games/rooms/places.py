@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import blocks, successions
 from accounts import services as accounts
 from accounts.models import Block, User
+from accounts.names import name_key
 from accounts.sanctions import ensure_may_chat, ensure_may_play
 from games.chat import services as chat
 from games.inbox import services as inbox
@@ -20,6 +21,7 @@ from games.rooms import membership
 from games.rooms.changes import changing, changing_with_match, rooms_of
 from games.rooms.inbox_kinds import Called, PlaceMoved
 from games.rooms.roster import Roster
+from khouki_site.common.marked_names import unmarked
 from khouki_site.common.refusals import NotAllowed, Refused
 
 REQUEST_LASTS = timedelta(hours=1)
@@ -60,6 +62,14 @@ def ask(*, room_id: int, user: User, member_id: int) -> None:
         if requests_in(roster.room).filter(refused=False).count() >= handovers.MOST_OPEN_REQUESTS:
             raise Refused(_("Several people are waiting for an answer. Try again in a while."))
         PlaceRequest.objects.create(member=member, user=user)
+
+
+def ask_by_name(*, room_id: int, user: User, name: str) -> None:
+    """Ask from outside a locked room, which shows no names. A wrong name gets the same answer."""
+    for member in claimable(Roster.of(Room.objects.get(pk=room_id))):
+        if name_key(unmarked(member.name)) == name_key(name):
+            return ask(room_id=room_id, user=user, member_id=member.pk)
+    return handovers.REQUESTS.hit(user.pk)
 
 
 @transaction.atomic
@@ -113,7 +123,8 @@ def _ensure_claimable(roster: Roster, member_id: int, user: User) -> Member:
     member = next((one for one in claimable(roster) if one.pk == member_id), None)
     if member is None or roster.member_of(user):
         raise NotAllowed(_("That seat cannot be asked for."))
-    if refusal := membership.obstacle(roster, user):
+    refusal = membership.obstacle(roster, user)
+    if refusal and not isinstance(refusal, membership.Locked):  # A lock stops only newcomers.
         raise refusal
     return member
 

@@ -120,12 +120,6 @@ class Roster:
         return self.may_host(member) or (self.host is None and member.user_id not in self._banned)
 
     @cached_property
-    def awaited(self) -> list[Member]:
-        """Those who are there, have played this evening, and have not said if they play again."""
-        there = (one for one in self.users if self.is_there(one) and self.has_come(one))
-        return [member for member in there if not member.wish]
-
-    @cached_property
     def line_up(self) -> list[Member]:
         """Who the next game would seat. Those who have waited longest come first, and bots last."""
         seats = max(self.room.rules.seat_counts)

@@ -10,6 +10,7 @@ in_a_room = [
     path("qr.svg", room.qr_code, name="room_qr_code"),
     path("games/", room.record, name="room_record"),
     path("join/", actions.join, name="room_join"),
+    path("knock/", actions.knock, name="room_knock"),
     path("ready/", actions.answer, name="room_answer"),
     path("go-on/", actions.go_on, name="room_go_on"),
     path("start/", actions.start, name="room_start"),

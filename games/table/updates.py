@@ -110,6 +110,8 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
                 facts["hurried"] = on_turn.hurried_moves
         elif not snapshot.is_solo and not on_turn.played_by_bot:
             facts["idle-from"] = milliseconds(match.turn_started_at + deadlines.IDLE_AFTER)
+            if match.policy.part_of_an_evening:
+                facts["away-from"] = milliseconds(match.turn_started_at + deadlines.AWAY_AFTER)
     players = _company(snapshot, language).players
     return Board.of(view, players, snapshot.moved_by), data_attributes(facts)
 

@@ -6,8 +6,9 @@ let opener = null;
 let backButton = null;
 
 export function openSheet(id, from = document.activeElement) {
+  const returnTo = sheet?.contains(from) ? opener : from; // One sheet may lead to another.
   closeSheet();
-  [sheet, opener] = [document.getElementById(id), from];
+  [sheet, opener] = [document.getElementById(id), returnTo];
   sheet.hidden = false;
   sheet.firstElementChild.focus();
   // Where CloseWatcher is supported, Android's Back button closes the dialog instead of leaving the page.

@@ -11,7 +11,7 @@ from games.rooms import hosting, set_up
 from tests.browser.axe import violations
 from tests.browser.playing import action, play, table
 from tests.matches import as_user, now_at, on_turn, people, person, play_out, race
-from tests.rooms import deal, fresh, gathered, guest, lose, roster
+from tests.rooms import deal, fresh, gathered, grow_older, guest, lose, roster
 from tests.servers import eventually
 
 HIDE = """hidden => {
@@ -179,6 +179,19 @@ def test_the_next_game_is_dealt_when_the_last_one_awaited_closes_the_page(visit)
     going.goto("about:blank")
 
     assert see_game(2, *staying).size == 2
+
+
+def test_a_player_who_has_gone_is_replaced_by_a_bot_after_half_a_minute(visit):
+    users = people(3)
+    room = gathered(*users, present=False)
+    gone = on_turn(match := deal(room, users[0]))
+    grow_older(room, seconds=31)
+    page = visit(room.get_absolute_url(), next(user for user in users if user != gone.user))
+
+    action(page, "idle").tap()
+
+    expect(page.locator(f"[data-seat='{gone.index}'] header")).to_contain_text("left")
+    assert now_at(match).match.is_playing
 
 
 def test_a_lost_answer_costs_a_new_guest_nothing(visit):

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -140,6 +140,14 @@ def readmit(request: HttpRequest, room: Room, member_id: int) -> None:
 @action
 def ask_for_place(request: HttpRequest, room: Room, member_id: int) -> None:
     places.ask(room_id=room.pk, user=user_or_new_guest(request), member_id=member_id)
+
+
+@require_POST
+def knock(request: HttpRequest, code: str) -> HttpResponse:
+    """Ask for one's place at a locked door. That page then reloads until it is let in."""
+    room, name = get_object_or_404(Room, code=code), posted(GuestNameForm, request)["name"]
+    places.ask_by_name(room_id=room.pk, user=user_or_new_guest(request), name=name)
+    return redirect(f"{room.get_absolute_url()}?knocked")
 
 
 @action

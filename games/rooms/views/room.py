@@ -26,6 +26,7 @@ from khouki_site.common.qr import qr_response
 from khouki_site.common.refusals import NotAllowed, Refused
 
 REPLAYS_ON_A_PAGE = 20
+DOOR_RELOADS_EVERY = 5  # Seconds.
 
 
 class LinkRenewed(NotAllowed):
@@ -42,8 +43,8 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         playing = room.matches.filter(ended_at=None)
         if user and (own := playing.filter(seats__user=user, seats__left_at=None).first()):
             return redirect(own)  # A block or a closed room does not cost them the game under way.
-        return render(request, "rooms/door.html", {"reason": refusal}, status=refusal.status)
-    if code != room.code:
+        return _door(request, code, refusal)
+    if code != room.code or "knocked" in request.GET:
         return redirect(room)
     shown = RoomPage.of(room, code)
     context = {
@@ -111,6 +112,16 @@ def personal_parts(request: HttpRequest, code: str) -> HttpResponse:
     context: dict[str, Any] = room_context(roster, shown, user)
     context["scene"] = shown.room.scene(user)
     return render(request, "rooms/personal.html", context)
+
+
+def _door(request: HttpRequest, code: str, refusal: Refused) -> HttpResponse:
+    is_locked = isinstance(refusal, membership.Locked)
+    has_knocked = is_locked and "knocked" in request.GET
+    context = {"reason": refusal, "code": code, "is_locked": is_locked, "has_knocked": has_knocked}
+    response = render(request, "rooms/door.html", context, status=refusal.status)
+    if has_knocked:
+        response["Refresh"] = DOOR_RELOADS_EVERY
+    return response
 
 
 def _obstacle(roster: Roster, user: User | None, code: str) -> Refused | None:

@@ -22,5 +22,6 @@ async function share(file) {
   if (navigator.canShare?.({ files: [file] })) return navigator.share({ files: [file] });
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
   link.click();
+  toast(document.getElementById("share-picture").dataset.saved);
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }

@@ -8,9 +8,10 @@ const unit = new Intl.NumberFormat(document.documentElement.lang, { style: "unit
 
 export function runClock(connection) {
   function paint() {
-    const { deadline, clock, idleFrom } = table().dataset;
+    const { deadline, clock, idleFrom, awayFrom, turn } = table().dataset;
     const idle = one("[data-action=idle]");
-    if (idle) idle.hidden = !(connection.now >= Number(idleFrom));
+    const isAway = awayFrom && document.getElementById("presence").dataset.away.split(" ").includes(turn);
+    if (idle) idle.hidden = !(connection.now >= Number(isAway ? awayFrom : idleFrom));
     table().classList.toggle("stalled", Boolean(idle && !idle.hidden));
     if (!deadline) return;
     const left = Math.min(Math.max((deadline - connection.now) / 1000, 0), clock);

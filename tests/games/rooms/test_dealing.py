@@ -9,7 +9,7 @@ from games.bots import Level
 from games.matches import clocks
 from games.matches.refusals import NotHost
 from games.models import Match, Member, Room, Seat
-from games.rooms import dealing, membership, set_up
+from games.rooms import calls, dealing, membership, set_up
 from games.rules import PRETTY
 from khouki_site.common.refusals import Refused
 from tests.matches import (
@@ -149,6 +149,16 @@ def test_an_idle_host_holds_the_others_up_only_for_a_while():
     assert seated(deal(room, others[0])) == others
 
 
+def test_the_next_game_waits_for_those_who_were_just_called():
+    caller, *called = people(3)
+    first = played(room := gathered(caller, *called), caller)
+    go(room, *called)
+    calls.call_the_others(room_id=room.pk, user=caller)
+
+    assert ready(room, called[0]) == first
+    assert seated(ready(room, called[1])) == [caller, *called]
+
+
 def test_a_second_tap_on_ready_does_not_answer_for_the_game_after():
     users = people(2)
     played(room := gathered(*users), users[0])
@@ -217,7 +227,7 @@ def test_a_bot_keeps_the_seat_of_an_absent_player_when_asked_once():
     asker = next(user for user in users if user != absent.user)
     be_present(absent.user, match)  # A tab out of view.
     go(room, absent.user)
-    grow_older(room, minutes=3)
+    grow_older(room, seconds=31)
 
     clocks.move_for_idle_player(match_id=match.pk, user=asker, number=0)
 

@@ -128,6 +128,21 @@ def test_coming_back_as_a_guest_and_signing_in_shows_no_chat_from_the_time_away(
     assert member(room, account).wish == "play"
 
 
+def test_a_locked_room_can_be_asked_by_name_and_does_not_say_which_names_it_has(client):
+    host, nima = person(), guest("Nima")
+    room = gathered(host, nima)
+    hosting.set_locked(room_id=room.pk, user=host, locked=True)
+    go(room, nima)
+
+    wrong, right = (client.post(f"/r/{room.code}/knock/", {"name": n}) for n in ("Dara", "nima"))
+
+    assert wrong.url == right.url
+    assert "Refresh" in client.get(right.url).headers
+    decide(room, host)
+    assert client.get(right.url).url == room.get_absolute_url()
+    assert 'id="you-are-in"' in client.get(room.get_absolute_url()).text
+
+
 def test_an_accounts_place_cannot_be_asked_for_nor_any_by_someone_removed():
     host, nima, removed = person(), guest("Nima"), guest("Dara")
     room = gathered(host, nima, removed)
