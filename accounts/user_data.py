@@ -77,7 +77,7 @@ def download(*, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
 
 @transaction.atomic
 def delete_account(*, user: User) -> None:
-    _lock(user)
+    lock(user)
     for feature in features():
         feature.delete(user)
     # Send this after erasing, so that cached matches are rebuilt without the user's name.
@@ -86,12 +86,13 @@ def delete_account(*, user: User) -> None:
 
 @transaction.atomic
 def carry_over(*, guest: User, user: User) -> None:
-    _lock(guest, user)
+    lock(guest, user)
     for feature in features():
         feature.carry_over(guest, user)
 
 
-def _lock(*users: User) -> None:
+def lock(*users: User) -> None:
+    """Lock the users' tournaments, matches and rooms, in the order that avoids deadlocks."""
     for feature in features():
         feature.lock(*users)
 

@@ -35,8 +35,9 @@ from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
 from games.rooms import membership, scores
 from games.rooms.changes import redraw_rooms_of
+from games.rooms.events import link_revoked
 from games.slow.lines import post_result, update_lines, withdraw_offers
-from games.tournaments import results
+from games.tournaments import results, spoken_codes
 from games.tournaments.changes import redraw_tournaments_of
 
 
@@ -65,6 +66,7 @@ def connect() -> None:
     block_lifted.connect(readmit_after_block)
     block_lifted.connect(friendships.deliver_after_block)
     block_lifted.connect(invitations.deliver_after_block)
+    link_revoked.connect(spoken_codes.revoke)
     post_migrate.connect(start_new_site, sender=apps.get_app_config("accounts"))
     succeeded.connect(copy_to_successor)
     recovery_code_issued.connect(suspend_search)

@@ -7,10 +7,10 @@ from django.db.models import F
 from accounts import services as accounts
 from games.matches import leaving
 from games.models import Member, Presence, Room
-from games.rooms import dealing, membership
+from games.rooms import dealing, hosting, membership, moderating
 from games.rooms.roster import Roster
 from games.rules import CLASSIC
-from tests.matches import be_present, play_out
+from tests.matches import be_present, person, play_out
 
 
 def guest(name):
@@ -24,6 +24,17 @@ def gathered(host, *others, ruleset=CLASSIC, present=True):
         membership.enter(room_id=room.pk, user=user)
     if present:
         come(room, host, *others)
+    return fresh(room)
+
+
+def named(host, *others, name="Losers only"):
+    room = gathered(host, *others)
+    hosting.rename(room_id=room.pk, user=host, name=name)
+    return fresh(room)
+
+
+def closed():
+    moderating.close(room_id=(room := gathered(person())).pk)
     return fresh(room)
 
 

@@ -12,6 +12,7 @@ from games.friends.friendships import REQUEST_LASTS
 from games.friends.user_data import INVITATIONS_KEPT
 from games.inbox.services import KEPT as LINES_KEPT
 from games.lobby.quick_match.queue import KEPT_FOR as TICKETS_KEPT
+from games.rooms.user_data import UNUSED_ROOMS_KEPT
 from khouki_site.common.dates import show_wait
 
 RECORDS_KEPT = timedelta(days=180)  # How long moderation records are kept.
@@ -70,6 +71,15 @@ def _about_playing() -> list[Kept]:
 
 def _about_company() -> list[Kept]:
     kept = [
+        Kept(
+            _("Your rooms: who is in them, their names and their scores"),
+            _(
+                "Until nobody has used the room for %(time)s. Its matches stay. Deleting your "
+                "account takes your name off its scores, and erases the names that you typed there."
+            )
+            % _time(UNUSED_ROOMS_KEPT),
+            ("RoomData",),
+        ),
         Kept(
             _("Your chat messages"),
             _("For %(time)s, even if you delete your account. A report keeps its copy longer.")

@@ -16,6 +16,7 @@ from games.demo import (
     partings,
     puzzles,
     rare_matches,
+    rooms,
     teamwork,
     tournaments,
     visitors,
@@ -65,6 +66,7 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     tables.play_bot(user=player, size=3, ruleset=PRETTY)
     friends.introduce(player, others[5:11])
     tournaments.hold(player, others[5:])
+    rooms.gather(player, others[5:], moderator)
     rare_matches.play(others[-3:])
     partings.part_ways(reporter=others[-4], staff=administrator, colleague=moderator)
     partings.annul_a_result(administrator, not_of=player)

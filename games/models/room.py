@@ -120,6 +120,10 @@ class MemberQuerySet(models.QuerySet["Member"]):
         """Filter to the rooms that the user is a member of now."""
         return self.inside().filter(user=user) if user else self.none()
 
+    def past_and_present(self) -> Self:
+        """Exclude those who were only invited."""
+        return self.exclude(status=Member.Status.OUTSIDE, last_game=0)
+
 
 class Member(models.Model):
     """A user, a bot or a companion on a user's phone, with their score in one room."""

@@ -3,13 +3,13 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import NameField
 from games.moderation.models import Case
-from games.moderation.models.case import LONGEST_NOTE
+from games.moderation.models.case import LONGEST_NOTE, ON_A_TITLE
 from khouki_site.common.fields import NumberField, ParagraphsField
 
 ON_A_PLAYER = [
     (kind, label)
     for kind, label in Case.Kind.choices
-    if kind not in (Case.Kind.MESSAGE, Case.Kind.TOURNAMENT, Case.Kind.APPEAL)
+    if kind not in (Case.Kind.MESSAGE, Case.Kind.APPEAL, *ON_A_TITLE)
 ]
 
 
@@ -18,9 +18,10 @@ def text_box() -> forms.Textarea:
 
 
 class PlaceForm(forms.Form):
-    """The match and message that a report is about, from the query string."""
+    """The match or room, and the message, that a report is about, from the query string."""
 
     match = forms.SlugField(max_length=12, required=False)
+    room = NumberField(min_value=1, required=False)  # Its reference.
     message = NumberField(min_value=1, required=False)
 
 

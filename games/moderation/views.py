@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from functools import partial
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,10 +11,11 @@ from accounts.models import User
 from accounts.views import next_url
 from accounts.visitors import signed_in, user_or_new_guest, visitor
 from games.lobby.quick_match.views import search_context
-from games.models import Match
+from games.models import Match, Member, Room
 from games.moderation import forms
 from games.moderation.models import Case
 from games.moderation.services import reports, sanctioning
+from games.rooms.views.room import roster_at
 from games.tournaments.models import Tournament
 from khouki_site.common.addresses import client_address
 from khouki_site.common.htmx import HtmxRequest
@@ -27,16 +31,19 @@ page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 @page_with_a_form
 def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
-    """Report a player: a full page from a profile, or an htmx request from a match page."""
+    """Report a player: a full page from a profile, or an htmx request from a table or a room."""
     place = forms.PlaceForm(request.GET)
     if not place.is_valid():
         raise Invalid
     code, number = place.cleaned_data["match"], place.cleaned_data["message"]
     player = get_object_or_404(User, pk=user_id)
     match = get_object_or_404(Match, code=code) if code else None
-    message = get_object_or_404(player.chat_messages, pk=number, match=match) if number else None
-    # Guests have no public profile, so they can be reported only from one of their matches.
-    if not (player.is_registered or message or (match and match.seats.filter(user=player))):
+    room = _own_room(request, reference) if (reference := place.cleaned_data["room"]) else None
+    said = player.chat_messages.filter(match=match, room=room)
+    message = get_object_or_404(said, pk=number) if number else None
+    # Guests have no public profile, so they can be reported only from their matches and rooms.
+    was_met = (match and match.seats.filter(user=player)) or (room and _has_come(player, room))
+    if not (player.is_registered or message or was_met):
         raise Http404
     form_class = forms.MessageReportForm if message else forms.ReportForm
     form = form_class(request.POST if request.method == "POST" else None, label_suffix="")
@@ -48,6 +55,7 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
                 player=player,
                 kind=Case.Kind(form.cleaned_data.get("kind", Case.Kind.MESSAGE)),
                 match=match,
+                room=room,
                 message=message,
                 note=form.cleaned_data["note"],
             )
@@ -56,7 +64,7 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
             if request.htmx:
                 raise
         else:
-            context = {"player": player, "number": number or 0, "match": match}
+            context = {"player": player, "number": number or ("room" if room else 0)}
             part = "#thanks" if request.htmx else ""
             return replay_on_resubmit(render(request, f"moderation/reported.html{part}", context))
     if request.htmx:
@@ -64,23 +72,44 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
     return render(request, "moderation/report.html", {"form": form, "player": player})
 
 
+def _own_room(request: HttpRequest, reference: int) -> Room:
+    own = Member.objects.of(visitor(request)).select_related("room")
+    return get_object_or_404(own, room__reference=reference).room
+
+
+def _has_come(player: User, room: Room) -> bool:
+    """Someone who left before their first game has no member's row, but was announced in chat."""
+    return room.members.filter(user=player).exists() or room.messages.filter(user=player).exists()
+
+
 @page_with_a_form
 def report_tournament(request: HttpRequest, code: str) -> HttpResponse:
     tournament = get_object_or_404(Tournament, code=code)
+    send = partial(reports.report_tournament, tournament=tournament)
+    return _report_a_title(request, send, tournament=tournament)
+
+
+@page_with_a_form
+def report_room(request: HttpRequest, code: str) -> HttpResponse:
+    """For anyone who is shown the room's name, member or not."""
+    room = roster_at(request, code).room
+    return _report_a_title(request, partial(reports.report_room, room=room), room=room)
+
+
+def _report_a_title(
+    request: HttpRequest, send: Callable[..., Case], **context: Room | Tournament
+) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     form = forms.MessageReportForm(posted, label_suffix="")
     if form.is_valid():
         try:
             REPORTS_FROM_AN_ADDRESS.hit(client_address(request))
-            reporter, note = user_or_new_guest(request), form.cleaned_data["note"]
-            reports.report_tournament(reporter=reporter, tournament=tournament, note=note)
+            send(reporter=user_or_new_guest(request), note=form.cleaned_data["note"])
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            return replay_on_resubmit(
-                render(request, "moderation/reported.html", {"tournament": tournament})
-            )
-    return render(request, "moderation/report.html", {"form": form, "tournament": tournament})
+            return replay_on_resubmit(render(request, "moderation/reported.html", context))
+    return render(request, "moderation/report.html", {"form": form, **context})
 
 
 @require_safe

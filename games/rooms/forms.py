@@ -53,13 +53,18 @@ class SwitchForm(forms.Form):
     on = forms.BooleanField(required=False)
 
 
-class RoomNameForm(forms.Form):
-    title = LineField(max_length=LONGEST_NAME, required=False)
+class RoomNameField(LineField):
+    def __init__(self) -> None:
+        super().__init__(max_length=LONGEST_NAME, required=False)
 
-    def clean_title(self) -> str:
+    def clean(self, value: Any) -> str:
         """Anyone with the link reads the name, so it gets the checks of public text."""
-        title: str = self.cleaned_data["title"]
-        ensure_friendly(title)
-        if contact_details.found_in(title, players=[]):
+        name: str = super().clean(value)
+        ensure_friendly(name)
+        if contact_details.found_in(name, players=[]):
             raise forms.ValidationError(_("A room's name cannot hold a phone number or an ID."))
-        return title
+        return name
+
+
+class RoomNameForm(forms.Form):
+    title = RoomNameField()

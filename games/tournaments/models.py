@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.models import DEFAULT_CLOCK, Match, RulesetName, Seat, TimeControl
+from games.models import DEFAULT_CLOCK, Match, Room, RulesetName, Seat, TimeControl
 from games.models.match import new_code
 from games.rules import Ruleset
 from khouki_site.common.marked_names import MarkedName
@@ -254,14 +254,20 @@ class Claim(models.Model):
 
 
 class SpokenCode(models.Model):
-    """An eight-digit code that players can type instead of a table's or tournament's URL."""
+    """An eight-digit code that players can type instead of a link."""
 
     digits = models.CharField(max_length=8, unique=True)
     match = models.OneToOneField(Match, models.CASCADE, null=True, related_name="+")
     tournament = models.OneToOneField(Tournament, models.CASCADE, null=True, related_name="+")
+    room = models.OneToOneField(Room, models.CASCADE, null=True, related_name="+")
+    expires_at = models.DateTimeField(null=True)  # Only a room's: the others end with their place.
 
     class Meta:
         default_permissions = ()
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
     def __str__(self) -> str:
         return f"{self.digits[:4]} {self.digits[4:]}"

@@ -1,42 +1,59 @@
 """Numeric join codes that can be read aloud. They are short, so wrong guesses are rate limited."""
 
 import secrets
+from datetime import timedelta
+from typing import Any
 
 from django.db import IntegrityError
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.matches import handovers, snapshots
-from games.models import Match
+from games.models import Match, Room
 from games.tournaments.models import SpokenCode, Tournament
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
 DIGITS = 8
+ROOM_CODE_LASTS = timedelta(hours=1)  # A room lasts for years, in which a code could be guessed.
 # Limits on wrong codes. A browser's is low, so one child cannot use up a classroom's IP limit.
 WRONG_IN_A_BROWSER = RateLimit("codes-browser", 10, 120)
 WRONG_AT_AN_ADDRESS = (RateLimit("codes", 150, 600), RateLimit("codes-day", 600, 86400))
+
+Place = Match | Room | Tournament
 
 
 class NoSuchCode(Refused):
     reason = _("Nothing is open with this code. Check the digits, or ask for the code again.")
 
 
-def code_of(place: Match | Tournament) -> SpokenCode:
-    """Return the join code of a match or tournament, creating the code on first use."""
-    owner = {"match_id" if isinstance(place, Match) else "tournament_id": place.pk}
+def code_of(place: Place) -> SpokenCode:
+    """Return the place's join code, creating one on first use and when the last has expired."""
+    owner = {f"{place._meta.model_name}_id": place.pk}
+    expires_at = timezone.now() + ROOM_CODE_LASTS if isinstance(place, Room) else None
     while True:
         lowest = 10 ** (DIGITS - 1)  # Codes never start with 0, because people leave it out.
         digits = str(lowest + secrets.randbelow(9 * lowest))
+        defaults = {"digits": digits, "expires_at": expires_at}
         try:
-            return SpokenCode.objects.get_or_create(**owner, defaults={"digits": digits})[0]
+            code, _is_new = SpokenCode.objects.get_or_create(**owner, defaults=defaults)
         except IntegrityError:
             if not SpokenCode.objects.filter(digits=digits).exists():
                 raise
+        else:
+            if not code.has_expired:
+                return code
+            code.delete()
 
 
-def find(code: str, *, user: User | None, address: str, browser: str) -> Match | Tournament:
-    """Find the table or tournament for eight digits, or for the code from its URL.
+def revoke(*, room: Room, **signal: Any) -> None:
+    """Handle `link_revoked`."""
+    SpokenCode.objects.filter(room=room).delete()
+
+
+def find(code: str, *, user: User | None, address: str, browser: str) -> Place:
+    """Find the table, room or tournament for eight digits, or for the code from its URL.
 
     Raises NoSuchCode, or TooFast after many wrong guesses.
     """
@@ -51,16 +68,22 @@ def find(code: str, *, user: User | None, address: str, browser: str) -> Match |
     raise NoSuchCode
 
 
-def _linked(code: str) -> Match | Tournament | None:
-    return Match.objects.filter(code=code).first() or Tournament.objects.filter(code=code).first()
+def _linked(code: str) -> Place | None:
+    """A room's former code must not match, since the answer gives away its present one."""
+    return (
+        Room.objects.filter(code=code, closed_at=None).first()
+        or Match.objects.filter(code=code).first()
+        or Tournament.objects.filter(code=code).first()
+    )
 
 
-def _spoken(digits: str, user: User | None) -> Match | Tournament | None:
-    code = SpokenCode.objects.select_related("match", "tournament").filter(digits=digits).first()
-    if code is None:
+def _spoken(digits: str, user: User | None) -> Place | None:
+    codes = SpokenCode.objects.select_related("match", "room", "tournament")
+    code = codes.filter(digits=digits, room__closed_at=None).first()
+    if code is None or code.has_expired:
         return None
     if code.match is None or code.match.is_waiting:
-        return code.match or code.tournament
+        return code.match or code.room or code.tournament
     # After the deal, the code is for the table's players. A guest on another phone could be anyone.
     table = snapshots.load(code.match)
     return code.match if (user and table.seat_of(user)) or handovers.claimable(table) else None

@@ -78,6 +78,7 @@ class TournamentData(UserData):
         return [
             SpokenCode.objects.filter(match__state__in=(Match.State.FINISHED, Match.State.CLOSED)),
             SpokenCode.objects.filter(tournament__in=finished),
+            SpokenCode.objects.filter(expires_at__lt=now),
             finished.filter(round=0),
         ]
 

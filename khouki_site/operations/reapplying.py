@@ -23,6 +23,7 @@ from games.moderation.services.subjects import SANCTIONS
 from games.push.models import Subscription
 from games.tournaments import moderating
 from games.tournaments.models import Tournament
+from khouki_site.operations import restored_rooms
 from khouki_site.operations.replaced_data import ReplacedData
 
 ACTION_OF = {kind.value: action for action, kind in SANCTIONS.items()}
@@ -194,6 +195,9 @@ STEPS: dict[str, Callable[[ReplacedData], int]] = {
     "second factors": second_factors,
     "sign-outs": sign_outs,
     "push subscriptions": push_subscriptions,
+    "rooms' links, locks, names and closings": restored_rooms.doors_and_names,
+    "removals from rooms": restored_rooms.removals,
+    "departures from rooms": restored_rooms.departures,
     "blocks": blocks,
     "ended friendships": ended_friendships,
     "settings for friends": friend_settings,

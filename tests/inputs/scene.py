@@ -15,6 +15,8 @@ from games.matches import leaving
 from games.models import ChatMessage
 from games.moderation.models import Action
 from games.moderation.services import words
+from games.rooms import places
+from tests import rooms
 from tests.finished import reviewed, with_a_missed_win
 from tests.games.moderation.scenes import administrator, moderator, quarrel, sanctioned, traded
 from tests.games.tournaments.evenings import opened
@@ -40,11 +42,19 @@ class Scene:
         sanction = sanctioned(renamed, Action.RENAME, length=None)
         TOTPDevice.objects.create(user=(with_a_code := moderator()), confirmed=True)
         BlockedWord.objects.bulk_create(words.starter_list(), ignore_conflicts=True)
-        rows = (case, nima, sanction, finished, tournament)
+        room = rooms.named(sara, nima, kian := create_guest(name="Kian"))
+        rooms.played(room, sara)
+        rooms.go(room, kian)
+        place = rooms.member(room, kian)
+        places.ask(room_id=room.pk, user=create_guest(), member_id=place.pk)
+        rows = (case, nima, sanction, finished, tournament, room)
         return cls(
             users=[None, guest, renamed, with_a_code, sara],
             arguments={
-                "code": [*(match.code for match in matches), tournament.code],
+                "code": [*(match.code for match in matches), tournament.code, room.code],
+                "reference": [room.reference],
+                "member_id": [place.pk],
+                "request_id": [place.requests.get().pk],
                 "pk": sorted({row.pk for row in rows}),
                 "name": ["nima"],
                 "number": [mistake],
@@ -68,5 +78,5 @@ class Scene:
             for values in self.values_for(route):
                 yield route, values, path_of(route, **values)
         # A report on a message has a form of its own.
-        said = ChatMessage.objects.values("user", "pk", code=F("match__code")).get()
+        said = ChatMessage.objects.values("user", "pk", code=F("match__code")).get(room=None)
         yield "a message's report", {}, "/report/{user}/?match={code}&message={pk}".format(**said)

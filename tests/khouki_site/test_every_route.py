@@ -8,7 +8,9 @@ from django.test import Client
 from django.urls import is_valid_path
 
 from games.matches import leaving
+from games.models import Room
 from games.tournaments.models import Tournament
+from tests import rooms
 from tests.games.moderation.scenes import administrator, quarrel, sanctioned
 from tests.games.tournaments.evenings import fresh, opened, played, started
 from tests.matches import PASSWORD, as_user, dealt, person, quick, waiting
@@ -47,11 +49,18 @@ def paths(sara):
         if players:
             (played if match is finished else fresh)(started(tournament))
         Tournament.objects.filter(pk=tournament.pk).update(code=match.code)
+    # So does a room: at a result, during a game, and before its first.
+    for match, play in zip(matches, (rooms.played, rooms.deal, None), strict=True):
+        room = rooms.named(sara, nima)
+        if play:
+            play(room, sara)
+        Room.objects.filter(pk=room.pk).update(code=match.code)
+    values = {"name": "sara", "user_id": nima.pk, "reference": room.reference}
     found = {
         path
         for match in matches
-        for row in rows
-        for path in every_path(skip=(), code=match.code, name="sara", user_id=nima.pk, pk=row.pk)
+        for row in (*rows, room)
+        for path in every_path(skip=(), code=match.code, pk=row.pk, **values)
     }
     assert [path for path in found if not is_valid_path(path)] == [], "Give its argument a value"
     return sorted(found)

@@ -7,7 +7,10 @@ import pytest
 from accounts.services import create_guest
 from games.chat import services as chat
 from games.friends import invitations
+from games.models import Room
 from games.models.time_controls import DAY
+from games.rooms import hosting, places, set_up
+from tests import rooms
 from tests.finished import reviewed
 from tests.friends import befriend
 from tests.games.tournaments.evenings import opened, started
@@ -40,6 +43,23 @@ class Translatable(HTMLParser):
             self.texts.append(data)
 
 
+def _rooms(host, friend, guest):
+    """Before the first game, during one, and at a podium. Each shows every kind of person."""
+    for play in (None, rooms.deal, rooms.played):
+        room = rooms.named(
+            host, friend, guest, removed := create_guest(name=f"{NAME} شش"), name=NAME
+        )
+        hosting.remove(room_id=room.pk, user=host, member_id=rooms.member(room, removed).pk)
+        set_up.add_companion(room_id=room.pk, user=host, name=f"{NAME} هفت")
+        asker = create_guest(name=f"{NAME} هشت")
+        if play:
+            play(room, host)
+        Room.objects.filter(pk=room.pk).update(target=1)
+        rooms.go(room, guest)
+        places.ask(room_id=room.pk, user=asker, member_id=rooms.member(room, guest).pk)
+        yield room
+
+
 @pytest.mark.django_db
 def test_no_page_offers_a_name_for_translation():
     reader, friend = person(NAME, is_staff=True, is_superuser=True), person(f"{NAME} دو")
@@ -58,8 +78,10 @@ def test_no_page_offers_a_name_for_translation():
     entrants = create_guest(name=f"{NAME} چهار"), person(f"{NAME} پنج")
     tournament = started(opened(*entrants, organiser=reader))
     codes = {"/m/": [match.code for match in matches], "/t/": [tournament.code]}
+    codes["/r/"] = [room.code for room in _rooms(reader, friend, guest)]
 
     paths = [f"/players/{friend.username}/", f"/replays/?player={NAME[:-1]}"]
+    paths += [f"/admin/rooms/{room.pk}/" for room in Room.objects.all()]
     for route in every_route(skip=("/healthz",)):
         if arguments_of(route) == ["code"]:
             paths += [path_of(route, code=code) for code in codes.get(route[:3], ())]

@@ -12,7 +12,7 @@ from accounts.models import BlockedWord, User
 from games.friends import friendships
 from games.friends.models import FriendRequest
 from games.inbox import services as inbox
-from games.models import Match, Origin, RatingEntry, Seat
+from games.models import Match, Origin, PlaceRequest, RatingEntry, Seat
 from games.models.time_controls import DAY
 from games.moderation.models import Action, Case, Note
 from games.moderation.services.pairs import Pair
@@ -20,7 +20,7 @@ from games.rules import MOVE_LIMIT, move_to_json
 from games.slow.inbox_kinds import Result
 from games.tournaments import claims, schedule
 from games.tournaments.models import Claim, Tournament
-from tests import puzzles
+from tests import puzzles, rooms
 from tests.games.moderation.scenes import sanctioned
 from tests.games.tournaments.evenings import hurried, settle
 from tests.largest.builders import (
@@ -34,7 +34,7 @@ from tests.largest.builders import (
     persian,
     someone,
 )
-from tests.matches import PASSWORD, be_present, dealt, idle_move, on_turn
+from tests.matches import PASSWORD, be_present, dealt, idle_move, on_turn, play_out
 from tests.push_service import Device
 
 SCENES = {}  # Each scene, with the docs' words for the maxima that it meets, by the table's row.
@@ -150,6 +150,74 @@ def longest_match_at_the_largest_table(site):
     site.post(player, f"{here}play-on/", move=MOVE_LIMIT - 1, seat=0)
     site.post(player, f"{here}rematch/")
     site.get(someone(is_staff=True, is_superuser=True), f"/admin/matches/{match.pk}/")
+
+
+@meets(
+    {
+        "Rooms": [
+            "12 people in an evening",
+            "30 members",
+            "5 bots",
+            "6 people on one phone",
+            "30 characters a name",
+            "5 waiting requests",
+        ]
+    }
+)
+def fullest_room(site):
+    host, *others = people = crowd(25, guests=True)
+    room = rooms.gathered(host, *others[:11])
+    here = room.get_absolute_url()
+    site.refuses(others[11], f"{here}join/")
+    for group in (others[11:19], others[19:]):  # They come on other evenings.
+        rooms.grow_older(room, days=7)
+        for user in (host, *group):
+            site.post(user, f"{here}join/")
+    for _ in range(5):
+        site.post(host, f"{here}companions/", name=persian(20))
+        site.post(host, f"{here}bots/", level="easy")
+    site.refuses(host, f"{here}companions/", name=persian(20))
+    site.refuses(host, f"{here}bots/", level="easy")
+    site.refuses(someone(), f"{here}join/")
+    site.refuses(host, f"{here}name/", title=persian(31))
+    site.post(host, f"{here}name/", title=persian(30))
+    places = [f"{here}members/{rooms.member(room, user).pk}/ask/" for user in others[1:7]]
+    for place in places[:5]:
+        site.post(someone(guests=True), place)
+    site.refuses(someone(guests=True), places[5])
+
+    def look():
+        for user in (host, others[-1], someone()):
+            site.everywhere(user, under="/r/", code=room.code)
+
+    look()
+    site.post(host, f"{here}start/")
+    look()
+    play_out(rooms.fresh(room).match)
+    look()
+    page = site.get(host, here)
+    assert all(user.guest_name in page for user in people)
+    site.post(host, f"/rooms/{room.reference}/call/")
+    site.post(host, f"{here}requests/{PlaceRequest.objects.first().pk}/", approve="yes")
+    site.get(staff := someone(is_staff=True), f"/admin/rooms/{room.pk}/")
+    site.post(host, "/accounts/delete/", sure="on")
+    site.post(staff, f"/admin/rooms/{room.pk}/", action=Action.CLOSE_ROOM, reason=persian(500))
+
+
+@meets({"Rooms": ["30 rooms for one user"]})
+def most_rooms(site):
+    guest, user = someone(guests=True), someone()
+    own = [rooms.named(host, guest, name=persian(30)) for host in crowd(30)]
+    site.refuses(guest, "/play/friends/")
+    site.refuses(guest, f"{rooms.gathered(someone()).get_absolute_url()}join/")
+
+    page = site.get(guest, "/rooms/")
+    assert all(room.name in page for room in own)
+    site.everywhere(guest)
+    site.post(guest, "/accounts/login/", username=user.username, password=PASSWORD)
+    assert user.memberships.inside().count() == 30
+    site.post(user, "/accounts/download/")
+    site.post(user, "/accounts/delete/", password=PASSWORD, sure="on")
 
 
 def _busiest(site, user):

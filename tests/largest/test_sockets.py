@@ -9,6 +9,7 @@ from games.lobby.listing import LIVE_MATCHES, OPEN_TABLES
 from games.rules import MOVE_LIMIT, move_to_json
 from games.tournaments import organising
 from games.tournaments.models import Tournament
+from tests import rooms
 from tests.daemons import eventually
 from tests.games.tournaments.evenings import fresh
 from tests.largest.builders import crowd, full_tournament, longest_match
@@ -61,6 +62,18 @@ def test_the_last_of_2000_moves_reaches_all_six_seats(open_page):
 
     for page in (*pages.values(), open_page(here)):
         assert 'data-state="finished"' in page.until(f'data-move="{MOVE_LIMIT}"')
+
+
+def test_a_move_in_a_full_room_reaches_all_twelve(open_page):
+    room = rooms.gathered(*(users := crowd(12)))
+    match = rooms.deal(room, users[0])
+    pages = {user: open_page(room.get_absolute_url(), user) for user in users}
+
+    move = {"number": 0, "move": move_to_json(idle_move(match))}
+    pages[on_turn(match).user].send(json.dumps(move))
+
+    for page in pages.values():
+        page.until('data-move="1"')
 
 
 def test_the_fullest_lobby_reaches_the_home_page(open_page):

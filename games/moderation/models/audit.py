@@ -7,7 +7,8 @@ from django.utils.translation import pgettext_lazy
 
 from accounts import reasons
 from accounts.models import Sanction, User
-from games.models import Match
+from games.models import Match, Room
+from games.models.room import LONGEST_NAME
 from games.moderation.models.case import Case
 
 UNCHANGING = "The audit log is append-only."
@@ -29,6 +30,9 @@ class Action(models.TextChoices):
     CLEAR_PAIR = "clear_pair", _("Find the results honest")
     RETITLE = "retitle", _("Rename the tournament")
     CALL_OFF = "call_off", _("End the tournament")
+    RENAME_ROOM = "rename_room", _("Rename the room")
+    CLOSE_ROOM = "close_room", _("Close the room")
+    REOPEN_ROOM = "reopen_room", _("Reopen the room")
     LIFT = "lift", _("Lift the sanction")
     UPHOLD = "uphold", _("Turn down the appeal")
     APPOINT = "appoint", _("Appoint as moderator")
@@ -80,6 +84,8 @@ class AuditEntry(models.Model):
     sanction = models.ForeignKey(Sanction, models.PROTECT, null=True, related_name="entries")
     match = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
     tournament_name = models.CharField(max_length=64, blank=True)
+    room = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="+")
+    room_name = models.CharField(max_length=LONGEST_NAME, blank=True)  # Typed by `player`.
     search_key = models.TextField()
 
     objects = AuditQuerySet.as_manager()

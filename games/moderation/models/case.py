@@ -14,7 +14,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import reasons
 from accounts.models import Sanction, User
-from games.models import Match
+from games.models import Match, Room
+from games.models.room import LONGEST_NAME
 from games.models.time_controls import DAY
 from games.tournaments.models import Tournament
 
@@ -42,6 +43,7 @@ class CaseQuerySet(models.QuerySet["Case"]):
             models.Q(subject=user)
             | models.Q(pk__in=Report.objects.filter(reporter=user).values("case"))
             | models.Q(match__in=user.seats.values("match"))
+            | models.Q(room__in=user.memberships.past_and_present().values("room"))
         )
 
     def with_part_of(self, staff: User) -> Self:
@@ -92,6 +94,7 @@ class Case(models.Model):
         LEAVING = "leaving", _("Leaving the match")
         THROWING = "throwing", _("Losing on purpose")
         TOURNAMENT = "tournament", _("A tournament's name")
+        ROOM = "room", _("A room's name")
         APPEAL = "appeal", _("Appeal")
 
     kind = models.CharField(_("kind"), max_length=10, choices=Kind)
@@ -104,6 +107,8 @@ class Case(models.Model):
     tournament = models.ForeignKey(
         Tournament, models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="+")
+    room_name = models.CharField(max_length=LONGEST_NAME, blank=True)  # If the name was reported.
     # The sanction under appeal, or the one that the decision imposed.
     sanction = models.ForeignKey(
         Sanction, models.PROTECT, null=True, blank=True, related_name="cases"
@@ -149,6 +154,15 @@ class Case(models.Model):
         return self.kind == self.Kind.APPEAL
 
     @property
+    def is_on_a_title(self) -> bool:
+        return self.kind in ON_A_TITLE
+
+    @property
+    def title(self) -> str:
+        """The reported name of a tournament or a room."""
+        return self.tournament.name if self.tournament else self.room_name
+
+    @property
     def is_grave(self) -> bool:
         return self.kind in GRAVE_KINDS or self.reporters >= GRAVE_REPORTERS
 
@@ -165,10 +179,13 @@ WEIGHTS = {
     Case.Kind.APPEAL: 40,
     Case.Kind.NAME: 35,
     Case.Kind.TOURNAMENT: 35,
+    Case.Kind.ROOM: 35,
     Case.Kind.THROWING: 20,
     Case.Kind.STALLING: 15,
     Case.Kind.LEAVING: 10,
 }
+# These kinds are about a name that staff may have given, so they may accuse nobody.
+ON_A_TITLE = (Case.Kind.TOURNAMENT, Case.Kind.ROOM)
 LIVE_TABLE, EACH_REPORTER, MOST_COUNTED = 20, 10, 5
 GRAVE_KINDS, GRAVE_REPORTERS = {Case.Kind.MESSAGE, Case.Kind.ABUSE}, 3
 

@@ -14,6 +14,7 @@ from games.moderation.models.case import LONGEST_NOTE
 from games.moderation.panel.shared_forms import SharedForm
 from games.moderation.services import second_factor
 from games.moderation.services.subjects import REPAIRS, WITH_A_LENGTH, ReportSubject
+from games.rooms.forms import RoomNameField
 from games.tournaments.forms import TournamentNameField
 from khouki_site.common.fields import LineField, NumberField, ParagraphsField
 from khouki_site.common.persian import fold
@@ -51,6 +52,8 @@ class DecisionForm(forms.Form):
         super().__init__(data)
         ids = subject.sanctions().values_list("pk", "pk")
         self.fields["keep"].choices = ids  # type: ignore[attr-defined]
+        if subject.room:
+            self.fields["name"] = RoomNameField()
 
     def clean(self) -> dict[str, Any]:
         chosen = self.cleaned_data

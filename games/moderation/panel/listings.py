@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import BlockedWord, Sanction, User
 from accounts.visitors import signed_in
-from games.models import Match, MatchEvent, Seat
+from games.models import Match, MatchEvent, Room, Seat
 from games.moderation.models import Action, AuditEntry, Case
 from games.moderation.panel.base import DetailListing, Listing
 from games.moderation.panel.filters import (
@@ -21,6 +21,7 @@ from games.moderation.panel.filters import (
     spelled_like,
 )
 from games.moderation.panel.pair_history import pair_facts
+from games.moderation.panel.rooms import Rooms
 from games.moderation.panel.tables import table_facts
 from games.moderation.panel.teamwork import hand_over_facts, note_facts
 from games.moderation.panel.tournaments import Tournaments
@@ -223,6 +224,7 @@ LISTINGS: dict[type[Model], type[Listing]] = {
     User: Players,
     Sanction: Sanctions,
     Match: Matches,
+    Room: Rooms,
     Tournament: Tournaments,
     BlockedWord: Words,
     AuditEntry: AuditLog,

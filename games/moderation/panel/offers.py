@@ -32,6 +32,12 @@ EFFECTS = {
         "Its matches stop, and the standings are final. "
         "A weekly series ends with the one that is waiting."
     ),
+    Action.RENAME_ROOM: _("The new name shows at once. If you give none, it gets a plain one."),
+    Action.CLOSE_ROOM: _(
+        "Nobody can enter it, and its members lose its chat and scores. "
+        "A game under way is played out. You can reopen it."
+    ),
+    Action.REOPEN_ROOM: _("Its members get it back as it was, with the same link."),
     Action.LIFT: _(
         "It ends now, and so does every copy that followed its browser. "
         "Messages that were hidden along with it come back."
@@ -50,6 +56,7 @@ REASONS_FOR_ACTIONS = {
     Action.ANNUL_PAIR: StockReason.THROWING.label,
     Action.RENAME: StockReason.NAME.label,
     Action.RETITLE: StockReason.NAME.label,
+    Action.RENAME_ROOM: StockReason.NAME.label,
     Action.END_MATCH: StockReason.STUCK.label,
     Action.LIFT: StockReason.LIFTED.label,
     Action.UPHOLD: StockReason.UPHELD.label,
@@ -58,6 +65,7 @@ REASONS_FOR_CASES = {
     Case.Kind.MESSAGE: StockReason.MESSAGES.label,
     Case.Kind.NAME: StockReason.NAME.label,
     Case.Kind.TOURNAMENT: StockReason.NAME.label,
+    Case.Kind.ROOM: StockReason.NAME.label,
     Case.Kind.ABUSE: StockReason.ABUSE.label,
     Case.Kind.STALLING: StockReason.STALLING.label,
     Case.Kind.LEAVING: StockReason.LEAVING.label,
@@ -97,7 +105,7 @@ def _offer(
 ) -> Offer:
     usual = REASONS_FOR_CASES.get(Case.Kind(subject.case.kind), "") if subject.case else ""
     reason, length = REASONS_FOR_ACTIONS.get(action, usual), "day"
-    ticked = [Action.HIDE.value, Action.RETITLE.value]
+    ticked = [Action.HIDE.value, Action.RETITLE.value, Action.RENAME_ROOM.value]
     if is_open := posted.get("action") == action:
         reason, length = posted.get("reason", ""), posted.get("length", "")
         ticked = posted.getlist("repairs")

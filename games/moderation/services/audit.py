@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import timezone, translation
 
 from accounts.models import Sanction, User
-from games.models import Match
+from games.models import Match, Room
 from games.moderation.models import Action, AuditEntry, Case
 from games.moderation.services.pairs import Pair
 from games.tournaments.models import Tournament
@@ -26,8 +26,13 @@ def record(
     sanction: Sanction | None = None,
     match: Match | None = None,
     tournament: Tournament | None = None,
+    room: Room | None = None,
     pair: Pair | None = None,
 ) -> None:
+    # A room's name is logged beside whoever typed it, so that it is erased with their account.
+    room_name = case.room_name if case else ""
+    if room and room.named_by and not case:
+        player, room_name = room.named_by, room.name
     is_deleted = player is not None and player.is_deleted
     player_name = case.subject_name if case and not is_deleted else name_of(player)
     if pair:
@@ -46,6 +51,8 @@ def record(
         sanction=sanction,
         match=match,
         tournament_name=tournament.name if tournament else "",
+        room=room,
+        room_name=room_name,
     )
     entry.search_key = search_key_of(entry)
     entry.save()
@@ -53,7 +60,7 @@ def record(
 
 def search_key_of(entry: AuditEntry) -> str:
     words = [entry.actor_name, entry.player_name, name_of(entry.player), entry.reason]
-    words += [entry.match.code if entry.match else "", entry.tournament_name]
+    words += [entry.match.code if entry.match else "", entry.tournament_name, entry.room_name]
     for language, _ in settings.LANGUAGES:
         with translation.override(language):
             words.append(str(Action(entry.action).label))

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
+from accounts import user_data
 from accounts.models import Sanction, User
 from games import ratings
 from games.inbox import services as inbox
@@ -28,7 +29,8 @@ from games.moderation.services import (
     second_factor,
 )
 from games.moderation.services.subjects import REPAIRS, SANCTIONS, WITH_A_LENGTH, ReportSubject
-from games.tournaments import moderating
+from games.rooms import moderating as rooms
+from games.tournaments import moderating as tournaments
 from khouki_site.common.refusals import Invalid, Refused
 
 
@@ -55,7 +57,7 @@ def decide(
 ) -> None:
     """Apply the action and any `repairs` (corrective actions, such as hiding messages) atomically.
 
-    A mute or ban with no `length` is permanent. `name` is the new name for a renamed tournament.
+    A mute or ban with no `length` is permanent. `name` is for a renamed tournament or room.
     Lifting also ends the player's other sanctions of that kind, except the ids in `keep`.
     `seen` is the subject's marker on the page that the moderator decided from.
     """
@@ -79,6 +81,8 @@ def decide(
     if not set(steps) <= set(subject.actions()):
         raise Refused(_("That can no longer be done here. Have another look."))
 
+    if subject.player and repairs:
+        user_data.lock(subject.player)  # Or a repair could lock a room before a ban locks its game.
     now, given = timezone.now(), None
     also_lifted = _lifted_along(staff, subject, keep) if action == Action.LIFT else []
     for step in steps:
@@ -97,6 +101,7 @@ def decide(
             sanction=given or subject.sanction,
             match=subject.match,
             tournament=subject.tournament,
+            room=subject.room,
             pair=subject.pair if step in (Action.ANNUL_PAIR, Action.CLEAR_PAIR) else None,
         )
     for other in also_lifted:
@@ -159,9 +164,15 @@ def _carry_out(
         case Action.CLEAR_PAIR if subject.pair:
             pairs.clear(pair=subject.pair)
         case Action.RETITLE if subject.tournament:
-            moderating.rename(tournament_id=subject.tournament.pk, name=name)
+            tournaments.rename(tournament_id=subject.tournament.pk, name=name)
         case Action.CALL_OFF if subject.tournament:
-            moderating.end(tournament_id=subject.tournament.pk)
+            tournaments.end(tournament_id=subject.tournament.pk)
+        case Action.RENAME_ROOM if subject.room:
+            rooms.rename(room_id=subject.room.pk, name=name)
+        case Action.CLOSE_ROOM if subject.room:
+            rooms.close(room_id=subject.room.pk)
+        case Action.REOPEN_ROOM if subject.room:
+            rooms.reopen(room_id=subject.room.pk)
         case Action.LIFT if subject.sanction:
             _lift(staff, subject.sanction, reason)
         case Action.APPOINT | Action.RELIEVE if subject.player:

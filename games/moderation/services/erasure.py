@@ -14,6 +14,7 @@ from accounts.models.succession import REMEMBERED_FOR
 from accounts.user_data import BATCH
 from games.about.retention import RECORDS_KEPT
 from games.moderation.models import Action, AuditEntry, Case, Report
+from games.moderation.models.case import ON_A_TITLE
 from games.moderation.services import audit
 from khouki_site.common.persian import fold
 
@@ -53,19 +54,21 @@ def _is_gone(field: str, only: User | None = None) -> Q:
 
 
 def accuses_someone_gone(only: User | None = None) -> Q:
-    """A filter for cases against deleted users. Tournament cases that accuse nobody are omitted."""
-    return _is_gone("subject", only) & ~Q(kind=Case.Kind.TOURNAMENT, subject=None)
+    """A filter for cases against deleted users. Cases that never accused anyone are omitted."""
+    return _is_gone("subject", only) & ~Q(kind__in=ON_A_TITLE, subject=None)
 
 
 def _erase_in_cases(only: User | None) -> None:
     name = _deleted_name()
     cases = Case.objects.filter(accuses_someone_gone(only)).exclude(decided_at=None)
-    for case in cases.exclude(subject_name=name).select_related("tournament").order_by("pk"):
-        case.subject_name = name
-        case.search_key = f"{fold(name)} {fold(case.tournament.name if case.tournament else '')}"
+    for case in (
+        cases.exclude(subject_name=name, room_name="").select_related("tournament").order_by("pk")
+    ):
+        case.subject_name, case.room_name = name, ""
+        case.search_key = f"{fold(name)} {fold(case.title)}"
         if case.kind == Case.Kind.NAME:
             case.matter = case.matter.rpartition(":")[0]  # `matter` ends in the reported name.
-        case.save(update_fields=["subject_name", "search_key", "matter"])
+        case.save(update_fields=["subject_name", "room_name", "search_key", "matter"])
 
 
 def _erase_in_reports(only: User | None, *, cutoff: datetime) -> None:
@@ -108,6 +111,7 @@ def _erase_in_log(only: User | None) -> None:
     name = _deleted_name()
     as_actor = _is_gone("actor", only) & ~Q(actor_name__in=["", name])
     as_player = _is_gone("player", only) & ~Q(player_name__in=["", name])
+    as_player |= _is_gone("player", only) & ~Q(room_name="")
     at_a_match = Q(player=None, match__in=only.seats.values("match")) if only else Q()
     entries = AuditEntry.objects.filter(as_actor | as_player | at_a_match | Q(action__in=ON_A_PAIR))
     for entry in entries.select_related("actor", "player", "case", "match").order_by("pk"):
@@ -117,13 +121,16 @@ def _erase_in_log(only: User | None) -> None:
         entry.player_name = _player_name_for(entry)
         if entry.action in IN_THE_PLAYERS_WORDS and entry.player_name == name:
             entry.reason = ""
+        if entry.player_name == name:
+            entry.room_name = ""
         if _copies_in(entry) != before:
             row = AuditEntry.erasable.filter(pk=entry.pk)
             row.update(**_copies_in(entry), search_key=audit.search_key_of(entry))
 
 
 def _copies_in(entry: AuditEntry) -> dict[str, str]:
-    return {field: getattr(entry, field) for field in ("actor_name", "player_name", "reason")}
+    copied = ("actor_name", "player_name", "reason", "room_name")
+    return {field: getattr(entry, field) for field in copied}
 
 
 def _player_name_for(entry: AuditEntry) -> str:

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import translation
 
 from games.models import ChatMessage, Match
@@ -23,8 +24,9 @@ class QuotedMessage(NamedTuple):
     reported: bool
 
 
-def around(message: ChatMessage) -> list[dict[str, Any]]:
-    talk = ChatMessage.objects.filter(match=message.match_id).select_related("user")
+def around(message: ChatMessage, heard: QuerySet[ChatMessage]) -> list[dict[str, Any]]:
+    """The message and its neighbours among those that the reporter has `heard`."""
+    talk = heard.select_related("user")
     before = talk.filter(pk__lt=message.pk).order_by("-pk")[:AROUND]
     after = talk.filter(pk__gt=message.pk).order_by("pk")[:AROUND]
     return _copies([*before, message, *after])

@@ -1,13 +1,18 @@
+import zlib
+
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts import blocks
 from accounts.models import Sanction, User
 from accounts.sanctions import ensure_may_play
-from games.matches.refusals import NotSeated
-from games.models import ChatMessage, Match
+from games.chat.audiences import audience_at
+from games.matches.refusals import NotAMember, NotSeated
+from games.models import ChatMessage, Match, Member, Room
+from games.models.chat import ARRIVAL
 from games.moderation.models import Action, Case, Report
+from games.moderation.models.case import ON_A_TITLE
 from games.moderation.services import alerts, audit, evidence
 from games.tournaments.models import Tournament
 from khouki_site.common.limits import RateLimit
@@ -30,14 +35,17 @@ def report(
     player: User,
     kind: Case.Kind,
     match: Match | None = None,
+    room: Room | None = None,
     message: ChatMessage | None = None,
     note: str = "",
 ) -> Case:
     """Add the report to the open case about the same incident, or open a case."""
     ensure_may_play(reporter)
-    _validate_report(reporter, player, kind, match, message)
-    about = fold(player.own_name) if kind == Case.Kind.NAME else match and match.pk
-    draft = Case(kind=kind, matter=f"{kind}:{player.pk}:{about or ''}", subject=player, match=match)
+    draft = Case(kind=kind, subject=player, match=match, room=match.room if match else room)
+    _validate_report(draft, reporter, message)
+    place = match.pk if match else room and f"room{room.pk}"
+    about = fold(player.own_name) if kind == Case.Kind.NAME else place
+    draft.matter = f"{kind}:{player.pk}:{about or ''}"
     return _file(draft, reporter, note, message)
 
 
@@ -57,16 +65,36 @@ def report_tournament(*, reporter: User, tournament: Tournament, note: str = "")
     return _file(draft, reporter, note)
 
 
+@transaction.atomic
+def report_room(*, reporter: User, room: Room, note: str = "") -> Case:
+    """Report a room's name. The case is against whoever typed it, and keeps a copy of it."""
+    ensure_may_play(reporter)
+    if not room.name:
+        raise Refused(_("This room no longer has a name."))
+    if reporter == room.named_by:
+        raise Invalid(_("You cannot report yourself."))
+    kind = Case.Kind.ROOM
+    draft = Case(
+        kind=kind,
+        matter=f"{kind}:{room.pk}:{room.named_by_id}:{zlib.crc32(room.name.encode())}",
+        subject=room.named_by,
+        room=room,
+        room_name=room.name,
+    )
+    return _file(draft, reporter, note)
+
+
 def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = None) -> Case:
-    match = draft.match
-    if match and draft.subject and draft.kind == Case.Kind.ABUSE:
-        message = _last_hidden_message(match, reporter, draft.subject)
+    match, heard = draft.match, _heard_by(reporter, draft)
+    if draft.kind == Case.Kind.ABUSE and draft.subject_id in blocks.blocked_by(reporter):
+        # The reporter's block hides the player's messages, and so their report buttons.
+        message = heard.filter(user=draft.subject).exclude(phrase=ARRIVAL).order_by("pk").last()
     number = message.pk if message else 0
     earlier = reporter.reports.filter(case__matter=draft.matter, message_number=number)
-    # A user may repeat a report once its case is decided, unless the report concerns a match.
-    if (earlier if match else earlier.filter(case__decided_at=None)).exists():
+    # A user may repeat a report once its case is decided, unless it is on a match or a message.
+    if (earlier if match or message else earlier.filter(case__decided_at=None)).exists():
         raise AlreadyReported
-    conversation = evidence.around(message) if message else evidence.latest_if_public(match)
+    conversation = evidence.around(message, heard) if message else evidence.latest_if_public(match)
     if draft.kind == Case.Kind.ABUSE and not (note or conversation):
         raise Invalid(_("Please write what happened, so that a moderator can judge it."))
     REPORTS.hit(reporter.pk)
@@ -95,15 +123,15 @@ def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = 
         case=case,
         match=match,
         tournament=draft.tournament,
+        room=draft.room,
     )
     return case
 
 
-def _last_hidden_message(match: Match, reporter: User, player: User) -> ChatMessage | None:
-    """The player's last message, if the reporter's block hides it and so its report button."""
-    if player.pk in blocks.blocked_by(reporter) and match.seats.filter(user=reporter).exists():
-        return match.messages.filter(user=player).order_by("pk").last()
-    return None
+def _heard_by(reporter: User, draft: Case) -> QuerySet[ChatMessage]:
+    """The only messages that this report may reveal to staff. A room's game has the room's chat."""
+    place = draft.room or draft.match
+    return audience_at(place).heard_by(reporter) if place else ChatMessage.objects.none()
 
 
 def was_appealed(sanction: Sanction) -> bool:
@@ -137,28 +165,31 @@ def mark_as_read(*, user: User, sanction_id: int | None) -> None:
     user.sanctions.filter(pk=sanction_id or 0).update(read=True)
 
 
-def _validate_report(
-    reporter: User, player: User, kind: Case.Kind, match: Match | None, message: ChatMessage | None
-) -> None:
+def _validate_report(draft: Case, reporter: User, message: ChatMessage | None) -> None:
+    player, match, room = draft.subject, draft.match, draft.room
     if reporter == player:
         raise Invalid(_("You cannot report yourself."))
-    is_on_a_player = kind not in (Case.Kind.APPEAL, Case.Kind.TOURNAMENT)
-    if not is_on_a_player or (kind == Case.Kind.MESSAGE) != (message is not None):
+    is_on_a_player = draft.kind not in (Case.Kind.APPEAL, *ON_A_TITLE)
+    if not is_on_a_player or (draft.kind == Case.Kind.MESSAGE) != (message is not None):
         raise Invalid
     if message:
-        if match is None or (message.match_id, message.user_id) != (match.pk, player.pk):
+        place = room or match
+        if (message.room or message.match, message.user) != (place, player):
             raise Invalid
-        # Only seated players may report a message, because a report reveals the chat to staff.
-        if not match.seats.filter(user=reporter).exists():
-            raise NotSeated
-    elif match and not match.seats.filter(user=player).exists():
-        raise Refused(_("That player is no longer at the table."))
+        if not _heard_by(reporter, draft).filter(pk=message.pk).exists():
+            raise NotAMember if room else NotSeated
+    elif match:
+        if not match.seats.filter(user=player).exists():
+            raise Refused(_("That player is no longer at the table."))
+    elif room and not Member.objects.of(reporter).filter(room=room).exists():
+        raise NotAMember
 
 
 def _lock_open_case(draft: Case) -> Case:
     """Get or create the open case, and lock it so that it is not decided meanwhile."""
-    name, title = audit.name_of(draft.subject), draft.tournament.name if draft.tournament else ""
-    facts = {field: getattr(draft, field) for field in ("kind", "subject", "match", "tournament")}
+    name, title = audit.name_of(draft.subject), draft.title
+    copied = ("kind", "subject", "match", "tournament", "room", "room_name")
+    facts = {field: getattr(draft, field) for field in copied}
     facts |= {"subject_name": name or title, "search_key": f"{fold(name)} {fold(title)}".strip()}
     while True:
         case, _new = Case.objects.get_or_create(

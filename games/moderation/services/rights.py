@@ -115,6 +115,8 @@ def _passed_up_on(subject: ReportSubject) -> QuerySet[Case]:
         related = Q(match=subject.match) | thrown & Q(subject__in=rated_players)
     elif subject.player:
         related = Q(subject=subject.player) | thrown & Q(match__seats__user=subject.player)
+    elif subject.room:
+        related = Q(room=subject.room)
     else:
         related = Q(tournament=subject.tournament)
     return cases.filter(related | Q(pk=subject.case.pk) if subject.case else related)
@@ -126,6 +128,8 @@ def _is_part_of(staff: User, subject: ReportSubject) -> bool:
     ):
         return True
     if subject.tournament and _has_a_stake(staff, subject.tournament):
+        return True
+    if subject.room and staff.memberships.past_and_present().filter(room=subject.room).exists():
         return True
     if subject.pair and staff.seats.filter(match__in=subject.pair.meetings()).exists():
         return True

@@ -18,6 +18,7 @@ from games.matches import leaving, phones, tables
 from games.moderation.inbox_kinds import SanctionGiven
 from games.moderation.models import Action
 from games.moderation.services import audit, held_names, hiding
+from games.rooms import moderating as rooms
 from khouki_site.common.persian import local_digits
 from khouki_site.common.refusals import Refused
 
@@ -187,6 +188,7 @@ def _enforce(sanction: Sanction) -> None:
         _show_as(
             sanction.user, _placeholder_name(sanction.user) if sanction.user.is_registered else ""
         )
+        rooms.erase_companions(sanction.user)
 
 
 def _placeholder_name(user: User) -> str:

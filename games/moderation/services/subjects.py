@@ -10,7 +10,7 @@ from django_otp import user_has_device
 from accounts.models import Sanction, User
 from accounts.models.sanction import SanctionQuerySet
 from accounts.names import name_key
-from games.models import Match, RatingEntry
+from games.models import Match, RatingEntry, Room
 from games.moderation.models import Action, Case
 from games.moderation.services import pairs, traded_results
 from games.moderation.services.pairs import Pair
@@ -32,6 +32,8 @@ REPAIRS = {
     Action.ANNUL_PAIR,
     Action.RETITLE,
     Action.CALL_OFF,
+    Action.RENAME_ROOM,
+    Action.CLOSE_ROOM,
 }
 
 
@@ -43,14 +45,15 @@ class ReportSubject:
     case: Case | None = None
     tournament: Tournament | None = None
     pair: Pair | None = None
+    room: Room | None = None
 
     @classmethod
-    def of(cls, obj: Case | Sanction | User | Match | Tournament | Pair) -> Self:
+    def of(cls, obj: Case | Sanction | User | Match | Tournament | Room | Pair) -> Self:
         match obj:
             case Case():
                 appealed = obj.sanction if obj.is_appeal else None
                 pair = pairs.accused_in(obj)
-                return cls(obj.subject, obj.match, appealed, obj, obj.tournament, pair)
+                return cls(obj.subject, obj.match, appealed, obj, obj.tournament, pair, obj.room)
             case Sanction():
                 return cls(player=obj.user, sanction=obj)
             case User():
@@ -59,12 +62,15 @@ class ReportSubject:
                 return cls(match=obj)
             case Tournament():
                 return cls(tournament=obj)
+            case Room():
+                return cls(room=obj)
             case Pair():
                 return cls(pair=obj)
 
     def marker(self) -> str:
         """A checksum of the subject's names and sanctions, to detect an outdated form."""
         facts: list[object] = [self.tournament and self.tournament.name]
+        facts += [self.room and self.room.name]
         if self.player:  # Query the name again, as it may have changed since the player was loaded.
             facts += User.objects.filter(pk=self.player.pk).values_list("username", "guest_name")
             facts += self.sanctions().values_list("pk", "lifted_at")
@@ -107,7 +113,7 @@ class ReportSubject:
             }
         else:
             fitting = self._on_the_case() | self._on_the_player() | self._on_the_match()
-            fitting |= self._on_the_tournament() | self._on_the_pair()
+            fitting |= self._on_the_tournament() | self._on_the_room() | self._on_the_pair()
         return [action for action in Action if fitting.get(action)]
 
     def _on_the_case(self) -> dict[Action, bool]:
@@ -148,6 +154,17 @@ class ReportSubject:
             return {}
         may_go_on = not self.tournament.is_finished or self.tournament.may_get_a_round
         return {Action.RETITLE: True, Action.CALL_OFF: may_go_on}
+
+    def _on_the_room(self) -> dict[Action, bool]:
+        if self.room is None:
+            return {}
+        # In a case, only the reported name can be replaced, and not one that was chosen since.
+        is_reported = self.case is None or self.room.name == self.case.room_name != ""
+        return {
+            Action.RENAME_ROOM: is_reported,
+            Action.CLOSE_ROOM: not self.room.closed_at,
+            Action.REOPEN_ROOM: bool(self.room.closed_at) and self.case is None,
+        }
 
     def _on_the_pair(self) -> dict[Action, bool]:
         if self.pair is None:

@@ -7,12 +7,13 @@ from django.template import Context
 
 from accounts.models import User
 from accounts.visitors import visitor
-from games.models import Match
+from games.models import Match, Room
 from games.table import updates
 from games.tournaments import selectors, spoken_codes
 from games.tournaments.models import Entry, Table, Tournament
 from games.tournaments.words import count_points, show_points
 from khouki_site.common.addresses import absolute_url
+from khouki_site.common.htmx import seconds_to_refresh
 from khouki_site.common.persian import local_digits
 
 register = template.Library()
@@ -40,8 +41,10 @@ def short_address(context: Context, path: str) -> str:
 
 
 @register.simple_tag
-def spoken_code(match: Match) -> str:
-    return str(spoken_codes.code_of(match))
+def spoken_code(place: Match | Room) -> dict[str, Any]:
+    code = spoken_codes.code_of(place)
+    lasts = code.expires_at and seconds_to_refresh(code.expires_at)
+    return {"digits": str(code), "pk": code.pk, "until": code.expires_at, "seconds_left": lasts}
 
 
 @register.simple_tag(takes_context=True)

@@ -12,11 +12,13 @@ from accounts.models import User
 from accounts.services import create_guest
 from games.about import cookies, retention
 from games.chat import services as chat
-from games.models import ChatMessage
-from games.moderation.models import Action
+from games.models import ChatMessage, Member, Room
+from games.moderation.models import Action, Case
+from games.moderation.services import reports
 from khouki_site.common.limits import RateLimit
 from tests.games.moderation.scenes import browser_of, sanctioned
 from tests.matches import PASSWORD, dealt, person
+from tests.rooms import gathered, played
 from tests.servers import ROOT
 
 pytestmark = pytest.mark.django_db
@@ -50,6 +52,20 @@ def test_chat_and_idle_guests_go_when_it_says(settings, time_machine):
             time_machine.move_to(began + timedelta(days=days_stated(subject), hours=hours))
             user_data.clear_old_rows()
             assert rows.exists() == is_kept, subject
+
+
+def test_an_unused_room_goes_when_it_says_and_leaves_its_replays(time_machine):
+    room = gathered(sara := person(), person())
+    match, began = played(room, sara), timezone.now()
+    reports.report(reporter=person(), player=sara, kind=Case.Kind.STALLING, match=match)
+
+    for hours, is_kept in ((-1, True), (1, False)):
+        time_machine.move_to(began + timedelta(days=days_stated("Your rooms"), hours=hours))
+        user_data.clear_old_rows()
+        assert Room.objects.exists() == Member.objects.exists() == is_kept
+
+    for page in ("", "replay/", "record.json"):
+        assert browser_of(sara).get(match.get_absolute_url() + page).status_code == 200
 
 
 def test_backups_and_notifications_follow_the_settings(settings):

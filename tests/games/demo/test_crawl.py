@@ -15,7 +15,7 @@ from accounts.models import BlockedWord, Sanction, User
 from games.demo import scene
 from games.inbox.kinds import KINDS
 from games.inbox.models import Notification
-from games.models import Match
+from games.models import Match, Room
 from games.moderation.models import Case
 from games.moderation.services import words
 from games.tournaments.models import Tournament
@@ -165,13 +165,17 @@ def test_no_kind_of_user_meets_a_500():
         entered = User.objects.filter(entries__tournament=tournament)
         for user in {None, tournament.organiser, entered.first(), entered.last()}:
             crawl(user, pages_under("/t/", [tournament]), follow=False)
+    for room in Room.objects.all():
+        for user in {None, *User.objects.filter(memberships__room=room, is_active=True)}:
+            crawl(user, pages_under("/r/", [room]), follow=False)
     lists = {"cases": Case, "players": User, "sanctions": Sanction, "matches": Match}
-    for folder, model in (lists | {"tournaments": Tournament}).items():
+    for folder, model in (lists | {"tournaments": Tournament, "rooms": Room}).items():
         rows = one_of_each_kind(model)
         crawl(administrator, [f"/admin/{folder}/{row.pk}/" for row in rows], follow=False)
 
     assert not crawl.failures, "\n".join(crawl.failures)
     assert {
         *("/t/<slug:code>/results.csv", "/m/<slug:code>/review/"),
+        *("/r/<slug:code>/games/", "/admin/rooms/<int:pk>/"),
         *("/admin/pairs/<int:one>/<int:other>/", "/admin/cases/<int:pk>/", "/players/<str:name>/"),
     } <= crawl.opened

@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager
 import pytest
 from django.contrib.auth import authenticate
 
-from games.demo import scene
+from games.demo import rooms, scene
 from games.matches import endings
-from games.models import Match, StoredReview
+from games.models import Match, Room, StoredReview
 from games.moderation.models import Case
 from games.moderation.panel.pair_history import history_of
 from games.moderation.services import traded_results
@@ -55,7 +55,9 @@ def test_the_scene_has_three_sign_ins_replays_and_open_cases():
     assert Match.objects.finished().of(users[0]).exists()
     assert Match.objects.playing().of(users[0]).filter(origin="practice").exists()
     kinds = Case.objects.open().values_list("kind", flat=True)
-    assert sorted(kinds) == ["appeal", "message", "name", "throwing", "throwing", "tournament"]
+    assert sorted(kinds) == [
+        *("appeal", "message", "message", "name", "room", "throwing", "throwing", "tournament")
+    ]
     assert {"grave_case", "sanction"} <= set(told(users[1]))
     assert "passed_up" in told(users[2])
     traded = traded_results.for_desk(users[1])[0].pair
@@ -66,6 +68,10 @@ def test_the_scene_has_three_sign_ins_replays_and_open_cases():
     assert Match.objects.playing().of(users[0]).filter(ruleset="pretty").exists()
     assert streaks_of(users[0]).current == 6
     assert Match.objects.of(users[0]).filter(pk__in=StoredReview.objects.values("pk")).count() > 1
+    family = Room.objects.get(name=rooms.FAMILY_ROOM)
+    assert 'id="podium"' in as_user(users[0]).get(family.get_absolute_url()).text
+    assert family.matches.dates("ended_at", "week").count() >= rooms.EVENINGS
+    assert users[0].memberships.filter(room__match__state=Match.State.PLAYING).exists()
     assert {"friend_request", "invitation"} <= set(told(users[0]))
 
 
@@ -93,6 +99,7 @@ def test_the_demo_keeps_to_its_own_folder_and_starts_afresh_each_time(tmp_path):
             of_bots = "SELECT count(*) FROM games_match WHERE host_id IS NULL AND origin = 'bot'"
             dealt = database.execute(of_bots).fetchone()
             eventually(lambda: database.execute(of_bots).fetchone() > dealt, 120)
+        assert re.search(r"family room .* /r/\w{12}/", log.read_text())
         assert start(tmp_path, tmp_path / "second", free_port()).wait() == 1
         assert "running already" in (tmp_path / "second").read_text()
     with running(tmp_path, log) as second:

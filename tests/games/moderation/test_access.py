@@ -29,6 +29,7 @@ from tests.games.moderation.scenes import (
 )
 from tests.games.tournaments.evenings import opened
 from tests.matches import PASSWORD, people, person, quick
+from tests.rooms import closed, named
 
 pytestmark = pytest.mark.django_db
 
@@ -61,6 +62,8 @@ PAGES = {
     "accounts_sanction_change": ("mute", STAFF, STAFF),
     "games_match_changelist": (None, STAFF, NOBODY),
     "games_match_change": ("live", STAFF, STAFF),
+    "games_room_changelist": (None, STAFF, NOBODY),
+    "games_room_change": ("room", STAFF, STAFF),
     "tournaments_tournament_changelist": (None, STAFF, NOBODY),
     "tournaments_tournament_change": ("tournament", STAFF, STAFF),
     "schedule_tournament": (None, ADMINISTRATOR, ADMINISTRATOR),
@@ -86,11 +89,13 @@ FORMS = {
     "accounts_sanction_change": {"action": "lift", "reason": "Why"},
     "tournaments_tournament_change": {"action": "call_off", "reason": "Why"},
     "schedule_tournament": {"name": "Friday", "day": localdate() + timedelta(2), "time": "20"},
+    "games_room_change": {"action": "close_room", "reason": "Why"},
     "games_match_change": {"action": "end_match", "reason": "Why"},
 }
 # The page's row: who may take each action there. Nobody may take any other.
 SANCTIONS = (Action.WARN, Action.MUTE, Action.RENAME, Action.BAN)
 ON_A_CASE = (Action.DISMISS, Action.HIDE, Action.HIDE_RECENT, Action.END_MATCH)
+ON_A_ROOM = (Action.RENAME_ROOM, Action.CLOSE_ROOM)
 ACTIONS = {
     "case": dict.fromkeys([*SANCTIONS, *ON_A_CASE], STAFF),
     "case_on_staff": dict.fromkeys(SANCTIONS, ADMINISTRATOR) | dict.fromkeys(ON_A_CASE, STAFF),
@@ -113,6 +118,11 @@ ACTIONS = {
         [*SANCTIONS, Action.DISMISS, Action.HIDE_RECENT, Action.ANNUL, Action.ANNUL_PAIR], STAFF
     ),
     "passed_up": dict.fromkeys([*SANCTIONS, *ON_A_CASE], ADMINISTRATOR),
+    "room": dict.fromkeys(ON_A_ROOM, STAFF),
+    "closed_room": {Action.RENAME_ROOM: STAFF, Action.REOPEN_ROOM: STAFF},
+    "case_on_room": dict.fromkeys(
+        [*SANCTIONS, *ON_A_ROOM, Action.DISMISS, Action.HIDE_RECENT], STAFF
+    ),
     "tournament": {Action.RETITLE: STAFF, Action.CALL_OFF: STAFF},
     "case_on_tournament": dict.fromkeys(
         [*SANCTIONS, Action.DISMISS, Action.HIDE_RECENT, Action.RETITLE, Action.CALL_OFF], STAFF
@@ -150,6 +160,9 @@ def rows():
         rated=rated,
         tournament=(tournament := opened()),
         case_on_tournament=reports.report_tournament(reporter=person(), tournament=tournament),
+        room=(room := named(person())),
+        closed_room=closed(),
+        case_on_room=reports.report_room(reporter=person(), room=room),
         word=BlockedWord.objects.create(word="cabbage"),
     )
 
@@ -217,7 +230,16 @@ def test_each_action_is_offered_to_and_taken_by_whom_the_table_says(role, rows):
 def test_the_panel_holds_no_moves_seeds_groups_or_devices():
     held = {model._meta.model_name for model in admin.site._registry}
 
-    assert held == {"case", "user", "sanction", "match", "tournament", "blockedword", "auditentry"}
+    assert held == {
+        "case",
+        "user",
+        "sanction",
+        "match",
+        "room",
+        "tournament",
+        "blockedword",
+        "auditentry",
+    }
 
 
 def test_a_live_matchs_pages_do_not_depend_on_its_hands_deck_or_seed(rows):

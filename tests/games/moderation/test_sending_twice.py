@@ -29,6 +29,7 @@ from tests.games.moderation.scenes import (
 )
 from tests.games.tournaments.evenings import opened
 from tests.matches import PASSWORD, people, person, quick
+from tests.rooms import closed, named
 from tests.routes import every_path
 
 pytestmark = pytest.mark.django_db
@@ -94,6 +95,7 @@ def test_every_form_does_its_work_once_and_answers_both_copies_alike():
     notes.write(staff=colleague, topic=case, text="Hello")
     pair, appeal = traded(), appealed(mute)
     rows = [colleague, rated, case, case.match, case.subject, mute, appeal, opened()]
+    rows += [named(person()), closed()]
     administrator()  # To pass a case to.
 
     forms = panel_forms(browser, rows, one=pair.one.pk, other=pair.other.pk)

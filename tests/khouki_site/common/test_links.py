@@ -2,6 +2,7 @@ import pytest
 
 from games.matches import leaving
 from tests.matches import advance, people, person, quick
+from tests.rooms import gathered
 
 pytestmark = pytest.mark.django_db
 
@@ -20,8 +21,10 @@ def arrival(client, link):
     return answer.redirect_chain[-1][0] if answer.redirect_chain else link
 
 
-def test_a_mangled_path_leads_to_the_page_that_was_meant(client, code):
-    clean = f"/m/{code}/"
+@pytest.mark.parametrize("kind", ["m", "r"])
+def test_a_mangled_path_leads_to_the_page_that_was_meant(client, code, kind):
+    code = gathered(person()).code if kind == "r" else code
+    clean = f"/{kind}/{code}/"
     persian = code.translate(str.maketrans("23456789", "۲۳۴۵۶۷۸۹"))
     endings = [
         "،",
@@ -41,16 +44,16 @@ def test_a_mangled_path_leads_to_the_page_that_was_meant(client, code):
     ]
     links = [
         *(clean + ending for ending in endings),
-        *(f"/m/{code}{ending}" for ending in endings),
+        *(f"/{kind}/{code}{ending}" for ending in endings),
         *(clean + words for words in ("بیا", "،بیا", "%20come%20and%20play", ",come")),
         *(clean + markup for markup in (".Come", "<br>", "&nbsp;", "%23top", "](here)")),
-        f"/m/{code}.Come",
+        f"/{kind}/{code}.Come",
         f"{clean}https://khouki.example{clean}",
         clean.upper(),
-        f"/m/{code}بیا",
-        f"/m/\u200e{persian}\u200e/",
-        f"/m/{code[:6]}%20{code[6:]}/",
-        f"/m//{code}/",
+        f"/{kind}/{code}بیا",
+        f"/{kind}/\u200e{persian}\u200e/",
+        f"/{kind}/{code[:6]}%20{code[6:]}/",
+        f"/{kind}//{code}/",
     ]
     assert {link: arrival(client, link) for link in links} == dict.fromkeys(links, clean)
 

@@ -28,9 +28,11 @@ from games.models import ChatMessage, RatingEntry
 from games.moderation.models import Action
 from games.moderation.services import sanctioning, second_factor
 from games.push.models import Subscription
+from games.rooms import hosting, membership, set_up
 from games.rules.reader import record_from_json
-from games.tournaments import moderating
+from games.tournaments import moderating, spoken_codes
 from khouki_site.operations import backups
+from tests import rooms
 from tests.friends import befriend, told
 from tests.games.moderation.scenes import (
     administrator,
@@ -296,3 +298,42 @@ def spoil(database):
             opened.execute("DELETE FROM django_migrations WHERE app = 'sessions'")
         else:
             opened.execute("UPDATE accounts_user SET language = 'too long'")
+
+
+def test_what_was_shut_renamed_or_erased_in_rooms_stays_so(restore):
+    host, removed, late, leaver, gone, rude, stays = people(7)
+    room = rooms.gathered(host, removed, leaver, gone, rude, stays)
+    for user, name in ((gone, "Kian"), (rude, "Turnip")):
+        set_up.add_companion(room_id=room.pk, user=user, name=name)
+    rooms.grow_older(room, minutes=1)
+    rooms.go(room, stays, leaver)
+    match, digits = rooms.played(room, host), spoken_codes.code_of(room).digits
+    closed, of_the_gone = rooms.gathered(rude), rooms.gathered(gone, stays)
+    hosting.rename(room_id=closed.pk, user=rude, name="Losers only")
+    hosting.rename(room_id=of_the_gone.pk, user=gone, name="The Smiths")
+    backup = backups.make()
+
+    membership.enter(room_id=room.pk, user=late)
+    for user in (removed, late):
+        hosting.remove(room_id=room.pk, user=host, member_id=rooms.member(room, user).pk)
+    membership.leave(room_id=room.pk, user=leaver)
+    renewed = hosting.renew_link(room_id=room.pk, user=host, code_seen=room.code)
+    hosting.set_locked(room_id=room.pk, user=host, locked=True)
+    decide(moderator(), closed, Action.CLOSE_ROOM, repairs=[Action.RENAME_ROOM])
+    sanctioned(rude, Action.RENAME)
+    sanctioning.choose_new_name(user=fresh(rude), name="Radish")
+    user_data.delete_account(user=gone)
+    report = restore(backup)
+
+    assert "removals from rooms (2)" in report
+    assert (fresh(room).code, fresh(room).locked) == (renewed.code, True)
+    assert (fresh(room).match, fresh(match).room) == (match, room)
+    assert browser_of(stays).get(room.get_absolute_url()).url == renewed.get_absolute_url()
+    assert browser_of(leaver).get(room.get_absolute_url()).status_code == 404
+    assert browser_of().post("/join/", {"code": digits}).status_code == 200
+    assert [membership.was_removed(room, user) for user in (removed, late)] == [True, True]
+    assert [member.user for member in rooms.roster(room).members] == [host, rude, stays]
+    assert not room.members.exclude(given_name="").exists()
+    assert fresh(closed).closed_at
+    assert (fresh(closed).name, fresh(of_the_gone).name) == ("", "")
+    assert fresh(of_the_gone).owner == stays

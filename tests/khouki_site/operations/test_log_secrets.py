@@ -18,13 +18,17 @@ from tests.routes import every_path
 
 CODE, NAME = "qzjxkwvbnmpf", "zqxjkv"  # All letters, like the words of a route.
 TOKEN = links.path_of(Privacy(user=User(pk=7))).split("/")[-2]
-NO_SECRET = {"day", "number", "pool_number", "pk", "one", "other"}  # Nor is any `…_id`.
+NO_SECRET = {"day", "number", "pool_number", "pk", "one", "other", "reference"}  # Nor any `…_id`.
 MISTYPED = [
     f"/T/{CODE.upper()}/",
     f"/t/{CODE}).",
     f"/\N{RIGHT-TO-LEFT MARK}t/{CODE}/",
     f"//t//{CODE}",
     f"/t/{CODE}/https://khouki.example/t/{CODE}/",
+    f"/R/{CODE.upper()}",
+    f"/\N{RIGHT-TO-LEFT MARK}r/{CODE}/،",
+    f"/accounts/login/?next=/r/{CODE}/",
+    f"/admin/rooms/?q={CODE}",
     f"/Friends/Link/{TOKEN}",
     f"/accounts/login/?next=%2Ft%2F{CODE}%2F",
     f"/report/7/?match={CODE}",
@@ -45,6 +49,7 @@ def paths():
     values = dict.fromkeys(secret, CODE) | {"name": NAME, "token": TOKEN}
     found = list(every_path(patterns, skip=(), **values))
     assert {f"/ws/t/{CODE}/screen/", f"/friends/link/{TOKEN}/", f"/players/{NAME}/"} <= set(found)
+    assert {f"/r/{CODE}/", f"/ws/r/{CODE}/"} <= set(found)
     return found
 
 
@@ -62,6 +67,7 @@ def test_the_sites_own_log(paths):
 
     assert leaks(log) == []
     assert "Error: /t/[code]/players/1/rename/\n" in log
+    assert "Error: /ws/r/[code]/\n" in log
 
 
 def test_a_traceback_keeps_its_file_names():
@@ -86,4 +92,6 @@ def test_nginxs_logs_while_the_site_is_down(paths):
 
     assert leaks(log + errors) == []
     assert '"/t/[code]/results.csv" 503' in log
+    assert '"/r/[code]/" 503' in log
+    assert '"/ws/r/[code]/" 503' in log
     assert "[withheld]" not in "".join(log.splitlines()[: len(paths)])

@@ -13,6 +13,7 @@ from accounts.models import Sanction, User
 from games.models import Match, RatingEntry
 from khouki_site.operations import backups
 from khouki_site.operations.starting import release_database
+from tests import rooms
 from tests.crowd import Crowd, Player, logged
 from tests.matches import dealt, people, person, play_out, quick, step
 from tests.servers import database_url, eventually, session_of
@@ -23,6 +24,7 @@ def fill():
     ann, bob = person("آنا", is_staff=True), person()
     play_out(quick(ann, bob))
     Sanction.objects.create(user=bob, kind=Sanction.Kind.WARNING, reason="بی‌ادبی")
+    rooms.played(rooms.gathered(ann, bob, present=False), ann)  # It and its match name each other.
     match = dealt(ann, bob)
     for _ in range(3):
         step(match)

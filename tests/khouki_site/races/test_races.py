@@ -10,8 +10,9 @@ import pytest
 from django.db.models import Q
 
 from accounts.models import Sanction, User
-from games.models import Match, Seat
+from games.models import Match, Member, Room, Seat
 from tests.interleaving import in_every_order
+from tests.khouki_site.races import room_actions  # noqa: F401 (It adds to ACTIONS.)
 from tests.khouki_site.races.actions import ACTIONS
 from tests.khouki_site.races.rivals import RIVALS
 from tests.matches import now_at, person
@@ -38,6 +39,7 @@ def test_an_action_on_a_user_races_every_writer_of_matches(action):
         try:
             in_every_order(partial(make_pair, rival))
             assert not seats_of_the_gone()
+            assert not left_in_rooms_by_the_deleted()
             assert not outdated_seats()
         except Exception as error:
             error.add_note(f"It raced {rival.__name__}.")
@@ -49,6 +51,15 @@ def seats_of_the_gone():
     banned = Sanction.objects.bans_in_force().values("user")
     gone = Q(user__kind=User.Kind.DELETED) | Q(user__in=banned)
     return list(Seat.objects.filter(gone, left_at=None, match__ended_at=None))
+
+
+def left_in_rooms_by_the_deleted():
+    deleted = User.objects.filter(kind=User.Kind.DELETED)
+    return [
+        *Member.objects.inside().filter(user__in=deleted),
+        *Member.objects.filter(companion_of__user__in=deleted).exclude(given_name=""),
+        *Room.objects.filter(Q(owner__in=deleted) | Q(named_by__in=deleted)),
+    ]
 
 
 def outdated_seats():

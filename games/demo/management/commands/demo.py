@@ -13,7 +13,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 
-from games.demo import scene
+from games.demo import rooms, scene
+from games.models import Room
 from games.review import worker
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Refused
@@ -66,7 +67,9 @@ class Command(BaseCommand):
         self.stdout.write(f"\n  {'Sign in as':15}{'Name':9}Password")
         for role, (name, password) in sign_ins.items():
             self.stdout.write(f"  {role:15}{name:9}{password}")
-        self.stdout.write("\nThe moderators' panel is at /admin/.")
+        room = Room.objects.get(name=rooms.FAMILY_ROOM).get_absolute_url()
+        self.stdout.write(f"\nThe player's family room is on her home page, and at {room}.")
+        self.stdout.write("The moderators' panel is at /admin/.")
 
 
 def _keep_bots_playing() -> None:

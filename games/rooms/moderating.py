@@ -1,0 +1,41 @@
+"""Moderators' actions on a room. The moderation panel checks permissions before calling."""
+
+from accounts.models import User
+from games.inbox import services as inbox
+from games.models import Member, PlaceRequest, Room
+from games.rooms import membership
+from games.rooms.changes import changing
+from games.rooms.events import link_revoked
+
+
+def rename(*, room_id: int, name: str) -> None:
+    """Replace the name. With an empty one, the room is called after its owner again."""
+    with changing(room_id, even_if_closed=True) as roster:
+        roster.room.name, roster.room.named_by = name, None
+
+
+def close(*, room_id: int) -> None:
+    """Shut everyone out. A game under way is finished at the match's own address."""
+    with changing(room_id, even_if_closed=True) as roster:
+        room = roster.room
+        room.closed_at = room.closed_at or roster.now
+        room.members.update(kept_until=None)
+        PlaceRequest.objects.filter(member__room=room).delete()
+        link_revoked.send(Room, room=room)
+        inbox.withdraw(about=room)
+
+
+def reopen(*, room_id: int) -> None:
+    with changing(room_id, even_if_closed=True) as roster:
+        roster.room.closed_at = None
+
+
+def erase_companions(user: User) -> None:
+    """Erase the names that the user typed for people on their phone, who can be added again."""
+    named = Member.objects.filter(companion_of__user=user).exclude(given_name="")
+    for room_id in sorted(set(named.values_list("room", flat=True))):
+        with changing(room_id, even_if_closed=True) as roster:
+            if own := roster.member_of(user):
+                for companion in roster.on_phone_of(own)[1:]:
+                    membership.take_out(roster, companion)
+            named.filter(room=room_id).update(given_name="")
