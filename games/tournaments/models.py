@@ -265,9 +265,9 @@ class SpokenCode(models.Model):
     class Meta:
         default_permissions = ()
 
+    def __str__(self) -> str:
+        return f"{self.digits[:4]} {self.digits[4:]}"
+
     @property
     def has_expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
-
-    def __str__(self) -> str:
-        return f"{self.digits[:4]} {self.digits[4:]}"

@@ -169,6 +169,7 @@ def fullest_room(site):
     room = rooms.gathered(host, *others[:11])
     here = room.get_absolute_url()
     site.refuses(others[11], f"{here}join/")
+    rooms.go(room, *others[:11])
     for group in (others[11:19], others[19:]):  # They come on other evenings.
         rooms.grow_older(room, days=7)
         for user in (host, *group):
