@@ -22,11 +22,6 @@ def _room_of(user):
     return Room.objects.filter(members__user=user).first() or rooms.gathered(person(), user)
 
 
-def _hosted_by(user):
-    Room.objects.filter(pk=(room := _room_of(user)).pk).update(owner=user)
-    return room
-
-
 @in_a_room
 def opening_a_room(user):
     return partial(membership.open_room, owner=user, ruleset=CLASSIC)
@@ -67,7 +62,8 @@ def being_blocked_by_the_host(user):
 
 @in_a_room
 def naming_a_room(user):
-    return partial(hosting.rename, room_id=_hosted_by(user).pk, user=user, name="Fridays")
+    rooms.go(room := _room_of(user), room.owner)  # So that the user stands in as host.
+    return partial(hosting.rename, room_id=room.pk, user=user, name="Fridays")
 
 
 @in_a_room
