@@ -57,6 +57,9 @@ def import_from(path: Path) -> None:
     with opened(path) as file, transaction.atomic():
         postgresql.drop_tables()
         models = _create_tables(like=file, target=connection)
+        with connection.cursor() as cursor:
+            # A migration that adds a foreign key makes it immediate until the transaction ends.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         _copy_rows(models, source=file, target=connection)
 
 

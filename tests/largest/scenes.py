@@ -198,7 +198,7 @@ def fullest_room(site):
     look()
     page = site.get(host, here)
     assert all(user.guest_name in page for user in people)
-    site.post(host, f"/rooms/{room.reference}/call/")
+    site.post(host, f"/rooms/call/{room.reference}/")
     site.post(host, f"{here}requests/{PlaceRequest.objects.first().pk}/", approve="yes")
     site.get(staff := someone(is_staff=True), f"/admin/rooms/{room.pk}/")
     site.post(host, "/accounts/delete/", sure="on")

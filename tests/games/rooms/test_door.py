@@ -286,7 +286,7 @@ def test_a_room_is_on_its_members_home_pages_and_one_tap_calls_the_absent():
     go(room, caller, absent)
     grow_older(room, days=7)
     browser = as_user(caller)
-    call = re.search(r'action="(/rooms/\d+/call/)"', browser.get("/").text)[1]
+    call = re.search(r'action="(/rooms/call/\d+/)"', browser.get("/").text)[1]
 
     assert browser.post(call).url == room.get_absolute_url()
     posted_at = absent.inbox.get().posted_at

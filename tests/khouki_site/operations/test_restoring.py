@@ -116,7 +116,7 @@ def test_a_site_moved_from_sqlite_to_postgresql_plays_on(serve, khouki, elsewher
         assert len(log) == sum(match.move_count for match in Match.objects.all())
         crowd.finish()
 
-    assert [match.end_reason for match in Match.objects.all()] == ["won", "won"]
+    assert [match.end_reason for match in Match.objects.all()] == ["won"] * 3
     play_out(quick(person(), User.objects.get(username="آنا")))  # New rows get new ids.
     assert RatingEntry.objects.count() == 2
 
