@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.utils.translation import gettext_lazy as _
 
 from accounts import services as accounts
-from accounts.models import User
+from accounts.models import Sanction, User
 from accounts.sanctions import ensure_may_play
 from games.matches import endings, seating
 from games.matches.changes import Change
@@ -117,8 +117,10 @@ def _is_late(roster: Roster, games_seen: int | None) -> bool:
 
 
 def _lock_players(roster: Roster) -> bool:
-    """Fails if a player is being banned or deleted at this moment."""
-    return accounts.try_to_lock_users([one.user_id for one in roster.line_up if one.user_id])
+    """Fails if a player is being banned or deleted at this moment, or was just banned."""
+    players = [one.user_id for one in roster.line_up if one.user_id]
+    bans = Sanction.objects.bans_in_force().filter(user__in=players)
+    return accounts.try_to_lock_users(players) and not bans.exists()
 
 
 def _deal_if_all_set(roster: Roster) -> None:
