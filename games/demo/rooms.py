@@ -25,7 +25,7 @@ EVENINGS, WEEK = 3, timedelta(weeks=1)
 def gather(player: User, others: list[User], staff: User) -> None:
     _family(player)
     _cousins(player, *others[:2])
-    _rudely_named(*others[2:4], staff)
+    _rudely_named(others[2], others[3], staff)
 
 
 def _family(player: User) -> None:
