@@ -121,7 +121,7 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.inside().filter(user=user) if user else self.none()
 
     def past_and_present(self) -> Self:
-        """Exclude those who were only invited."""
+        """Exclude those who were only invited, or left without playing."""
         return self.exclude(status=Member.Status.OUTSIDE, last_game=0)
 
 

@@ -42,7 +42,9 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
     said = player.chat_messages.filter(match=match, room=room)
     message = get_object_or_404(said, pk=number) if number else None
     # Guests have no public profile, so they can be reported only from their matches and rooms.
-    was_met = (match and match.seats.filter(user=player)) or (room and _has_come(player, room))
+    was_met = (match and match.seats.filter(user=player)) or (
+        room and room.members.filter(user=player)
+    )
     if not (player.is_registered or message or was_met):
         raise Http404
     form_class = forms.MessageReportForm if message else forms.ReportForm
@@ -75,11 +77,6 @@ def report_player(request: HtmxRequest, user_id: int) -> HttpResponse:
 def _own_room(request: HttpRequest, reference: int) -> Room:
     own = Member.objects.of(visitor(request)).select_related("room")
     return get_object_or_404(own, room__reference=reference).room
-
-
-def _has_come(player: User, room: Room) -> bool:
-    """Someone who left before their first game has no member's row, but was announced in chat."""
-    return room.members.filter(user=player).exists() or room.messages.filter(user=player).exists()
 
 
 @page_with_a_form

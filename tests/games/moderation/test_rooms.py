@@ -99,10 +99,12 @@ def test_hiding_takes_a_message_off_open_pages_and_lifting_brings_it_back():
     assert "turnip" in browser_of(hurt).get(f"/r/{room.code}/chat/").text
 
 
-@pytest.mark.parametrize("is_removed", [False, True])
-def test_a_member_reports_a_guest_whom_outsiders_cannot(is_removed):
+@pytest.mark.parametrize("status", ["inside", "removed", "left"])
+def test_a_member_reports_a_guest_whom_outsiders_cannot(status):
     room = gathered(host := person(), rude := guest("Turnip"))
-    if is_removed:
+    if status == "left":
+        membership.leave(room_id=room.pk, user=rude)
+    elif status == "removed":
         hosting.remove(room_id=room.pk, user=host, member_id=member(room, rude).pk)
     [address] = set(report_buttons(host, room))
 
