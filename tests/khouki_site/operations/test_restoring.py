@@ -13,6 +13,7 @@ from accounts.models import Sanction, User
 from games.models import Match, RatingEntry
 from khouki_site.operations import backups
 from khouki_site.operations.starting import release_database
+from tests import rooms
 from tests.crowd import Crowd, Player, logged
 from tests.matches import dealt, people, person, play_out, quick, step
 from tests.servers import database_url, eventually, session_of
@@ -23,6 +24,7 @@ def fill():
     ann, bob = person("آنا", is_staff=True), person()
     play_out(quick(ann, bob))
     Sanction.objects.create(user=bob, kind=Sanction.Kind.WARNING, reason="بی‌ادبی")
+    rooms.played(rooms.gathered(ann, bob, present=False), ann)  # It and its match name each other.
     match = dealt(ann, bob)
     for _ in range(3):
         step(match)
@@ -114,7 +116,7 @@ def test_a_site_moved_from_sqlite_to_postgresql_plays_on(serve, khouki, elsewher
         assert len(log) == sum(match.move_count for match in Match.objects.all())
         crowd.finish()
 
-    assert [match.end_reason for match in Match.objects.all()] == ["won", "won"]
+    assert [match.end_reason for match in Match.objects.all()] == ["won"] * 3
     play_out(quick(person(), User.objects.get(username="آنا")))  # New rows get new ids.
     assert RatingEntry.objects.count() == 2
 
