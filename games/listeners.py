@@ -13,7 +13,7 @@ from accounts.signals import (
 )
 from games import ratings
 from games.figures.searches import count_given_up, count_paired
-from games.friends import friendships, invitations, kept_seats
+from games.friends import friendships, invitations, kept_seats, room_seats
 from games.inbox.signals import lines_posted
 from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
@@ -35,6 +35,7 @@ from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
 from games.rooms import membership, scores
 from games.rooms.changes import redraw_rooms_of
+from games.rooms.events import link_revoked, member_entered, member_left, terms_changed
 from games.slow.lines import post_result, update_lines, withdraw_offers
 from games.tournaments import results
 from games.tournaments.changes import redraw_tournaments_of
@@ -50,6 +51,10 @@ def connect() -> None:
     slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)
     waiting_room_changed.connect(kept_seats.follow_waiting_room)
+    member_entered.connect(room_seats.follow_entry)
+    member_left.connect(room_seats.follow_exit)
+    terms_changed.connect(room_seats.follow_terms)
+    link_revoked.connect(room_seats.follow_link)
     seat_lost.connect(tell_of_lost_seat)
     seat_taken.connect(forget_lost_seat)
     searches_paired.connect(count_paired)
@@ -62,9 +67,11 @@ def connect() -> None:
     block_added.connect(invitations.part_after_block)
     block_added.connect(withdraw_offers)
     block_added.connect(membership.part_after_block)
+    block_added.connect(room_seats.part_after_block)
     block_lifted.connect(readmit_after_block)
     block_lifted.connect(friendships.deliver_after_block)
     block_lifted.connect(invitations.deliver_after_block)
+    block_lifted.connect(room_seats.deliver_after_block)
     post_migrate.connect(start_new_site, sender=apps.get_app_config("accounts"))
     succeeded.connect(copy_to_successor)
     recovery_code_issued.connect(suspend_search)

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from accounts.models import User
-from games.friends import friendships, invitations
+from games.friends import friendships, room_invitations
 
 
 def introduce(player: User, others: Sequence[User]) -> None:
@@ -11,4 +11,4 @@ def introduce(player: User, others: Sequence[User]) -> None:
         friendships.accept(user=player, other=friend)
     friendships.ask(user=asker, other=player, by_link=True)
     friendships.renew_link(user=player)
-    invitations.invite_to_new_table(host=host, player=player)
+    room_invitations.invite_to_play(host=host, player=player)

@@ -8,7 +8,7 @@ from django.db.models import F
 from accounts.models import User
 from accounts.services import create_guest
 from games.demo.playing import dealt_table, play_out, reach_the_deadline, waiting_table
-from games.friends import invitations
+from games.friends import invitations, room_invitations
 from games.lobby.rematch import rematch
 from games.matches import endings, handovers, leaving, slow, tables, turns
 from games.matches.changes import changing
@@ -30,9 +30,12 @@ def play(people: Sequence[User]) -> None:
 
 def _two_invitations(host: User, keen: User, busy: User) -> None:
     for player, answer in ((keen, invitations.accept), (busy, invitations.decline)):
-        match = waiting_table(host, size=3)
+        match = waiting_table(host, size=3, clock=SLOW_CLOCKS[0])
         invitations.invite(match=match, host=host, player=player)
         answer(match_id=match.pk, user=player)
+    for player, reply in ((keen, room_invitations.accept), (busy, room_invitations.decline)):
+        room = room_invitations.invite_to_play(host=host, player=player)
+        reply(reference=room.reference, user=player)
 
 
 def _a_table_that_closes(host: User) -> None:

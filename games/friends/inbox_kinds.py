@@ -1,9 +1,10 @@
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from games.friends.terms import Terms
 from games.inbox.kinds import Kind, bidi_isolated, register
 from games.inbox.models import Notification
-from games.models import RulesetName
+from games.models import RulesetName, TimeControl
 
 
 @register
@@ -31,24 +32,35 @@ class FriendAdded(Kind):
 
 @register
 class Invited(Kind):
+    """About a match, or about a room. A room's line has its reference and terms as facts."""
+
     name, icon = "invitation", "play"
     needs_action, urgent, buttons = True, True, "friends/lines.html#invitation"
 
     def text(self, line: Notification) -> str:
-        words = self._invitation(line)
-        if line.match and line.match.ruleset != RulesetName.CLASSIC:
-            return f"{words} ({RulesetName(line.match.ruleset).label})"
-        return words
+        terms = self.terms(line)
+        game, pace = RulesetName(terms.ruleset).label, TimeControl(terms.clock)
+        if pace.is_slow:
+            words = _("%(name)s invites you to a slow match: %(pace)s.")
+            return f"{words % {'pace': pace, **_sender(line)}} ({game})"
+        words = _("%(name)s invites you to play.") % _sender(line)
+        return f"{words} ({game} · {pace})"
 
-    def _invitation(self, line: Notification) -> str:
-        if line.match and line.match.is_slow:
-            terms = {"pace": str(line.match.time_control), **_sender(line)}
-            return _("%(name)s invites you to a slow match: %(pace)s.") % terms
-        return _("%(name)s invites you to play.") % _sender(line)
+    def url(self, line: Notification) -> str:
+        return super().url(line) or reverse("inbox")  # Only accepting reveals a room's link.
+
+    @staticmethod
+    def terms(line: Notification) -> Terms:
+        return Terms.of(line.match) if line.match else Terms(*line.facts["terms"])
+
+
+class Answered(Kind):
+    def url(self, line: Notification) -> str:
+        return super().url(line) or reverse("to_room", args=[line.facts["room"]])
 
 
 @register
-class InvitationAccepted(Kind):
+class InvitationAccepted(Answered):
     name, icon = "invitation_accepted", "check"
     urgent = True
 
@@ -57,7 +69,7 @@ class InvitationAccepted(Kind):
 
 
 @register
-class InvitationDeclined(Kind):
+class InvitationDeclined(Answered):
     name, icon = "invitation_declined", "close"
 
     def text(self, line: Notification) -> str:

@@ -1,11 +1,10 @@
 """Sending and answering table invitations. `kept_seats` updates them when the table changes."""
 
-from datetime import timedelta
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from accounts import blocks
 from accounts.models import User
@@ -14,49 +13,29 @@ from accounts.services import lock_acting_user
 from games.friends import friendships, kept_seats, opponents, selectors
 from games.friends.inbox_kinds import InvitationAccepted, InvitationDeclined, Invited
 from games.friends.models import Invitation
+from games.friends.terms import Terms
 from games.inbox import services as inbox
-from games.matches import seating, tables
+from games.matches import tables
 from games.matches.changes import Change, changing
-from games.models import Match, MatchEvent, Seat
-from games.rules import CLASSIC
+from games.models import Match, MatchEvent, Room, Seat
+from games.rooms.roster import Roster
+from games.rules import Ruleset
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
-# Invitations between the same two players within this time lead to the same table.
-AT_ONCE = timedelta(minutes=15)
 INVITATIONS = RateLimit("invitations", 60, 3600)
 INVITATIONS_TO_ONE = RateLimit("invitations-to-one", 6, 3600)
 
 
-@transaction.atomic
-def invite_to_new_table(*, host: User, player: User) -> Match:
-    """Open a two-player table, or reuse the table of a recent invitation between the pair."""
-    lock_acting_user(host, player)
-    _ensure_may_invite(host, player)
-    if earlier := _just_sent(player, host) or _just_sent(host, player):
-        tables.join(match_id=earlier.match_id, user=host)
-        return earlier.match
-    _close_unanswered_tables(host)
-    match = tables.open_table(host=host, size=2, public=False, clock=None, ruleset=CLASSIC)
-    with changing(match.pk) as change:
-        _keep_seat(change, host, player, opened_table=True)
-    return change.match
+class NoLongerOpen(Refused):
+    reason = _("This invitation is no longer open.")
 
 
 @transaction.atomic
-def invite(*, match: Match, host: User, player: User) -> Match:
-    """Invite a player to `match` and return it.
-
-    If the player has just invited the host to a two-player table, join and return that instead.
-    """
+def invite(*, match: Match, host: User, player: User) -> None:
     lock_acting_user(host, player)
-    _ensure_may_invite(host, player)
-    crossing = _just_sent(player, host) if match.size == 2 else None
-    if crossing and crossing.match_id != match.pk and not crossing.answer:
-        Match.objects.filter(pk__in=[match.pk, crossing.match_id]).lock()
-        tables.leave(match_id=match.pk, user=host)
-        tables.join(match_id=crossing.match_id, user=host)
-        return crossing.match
+    is_repeated = host.invitations_sent.filter(match=match, recipient=player).exists()
+    ensure_may_invite(host, player, have_met=is_repeated)
     with changing(match.pk) as change:
         change.ensure_waiting(host=host)
         kept = change.match.invitations.keeping_a_seat()
@@ -64,18 +43,38 @@ def invite(*, match: Match, host: User, player: User) -> Match:
             if len(change.seats) + kept.count() >= change.match.size:
                 raise Refused(_("Every seat is taken or kept. Free one first."))
             _keep_seat(change, host, player)
-    return match
 
 
 @transaction.atomic
-def accept(*, match_id: int, user: User) -> None:
+def invite_to_slow_match(
+    *, host: User, players: Sequence[User], ruleset: Ruleset, clock: int, room: Room | None = None
+) -> Match:
+    """Open a slow table with a seat kept for each player.
+
+    Members of `room` can invite each other. The match keeps no trace of the room.
+    """
+    lock_acting_user(host, *players)
+    members = Roster.of(room).user_ids if room else []
+    for player in players:
+        ensure_may_invite(host, player, have_met=host.pk in members and player.pk in members)
+    size = len(players) + 1
+    match = tables.open_table(host=host, size=size, public=False, clock=clock, ruleset=ruleset)
+    with changing(match.pk) as change:
+        for player in players:
+            _keep_seat(change, host, player)
+    return change.match
+
+
+@transaction.atomic
+def accept(*, match_id: int, user: User, terms_seen: str | None = None) -> None:
     """Seat the invited user. An expired invitation still works if the table has a free seat."""
     lock_acting_user(user)
     with changing(match_id) as change:
         if change.seat_of(user):
             return
         if not change.match.invitations.filter(recipient=user).exists():
-            raise Refused(_("This invitation is no longer open."))
+            raise NoLongerOpen
+        Terms.of(change.match).ensure_seen(terms_seen)
         tables.admit(change, user)
 
 
@@ -108,48 +107,28 @@ def deliver_after_block(*, user: User, other: User, **signal: Any) -> None:
             _announce(invitation)
 
 
-def _ensure_may_invite(host: User, player: User) -> None:
+def ensure_may_invite(host: User, player: User, *, have_met: bool = False) -> None:
+    """`have_met` lets the host invite someone who is neither a friend nor a recent opponent."""
     friendships.ensure_may_approach(host, player)
     if not selectors.are_friends(host, player):
-        if not opponents.played(host, [player.pk]).get(player.pk):
+        if not (have_met or opponents.played(host, [player.pk]).get(player.pk)):
             raise NotAllowed(_("You can invite your friends, and opponents of the last 7 days."))
         ensure_may_chat(host)
 
 
-def _just_sent(sender: User, recipient: User) -> Invitation | None:
-    """Find a recent invitation to a two-player table that is waiting or has no moves yet."""
-    sent = sender.invitations_sent.filter(
-        recipient=recipient, sent_at__gt=timezone.now() - AT_ONCE, match__size=2
-    )
-    for invitation in sent.select_related("match").order_by("-sent_at"):
-        match = invitation.match
-        is_just_dealt = match.is_playing and not match.move_count
-        if (match.is_waiting and not invitation.answer) or is_just_dealt:
-            return invitation
-    return None
-
-
-def _close_unanswered_tables(host: User) -> None:
-    """Close tables whose invited player never came, as they count towards the host's limit."""
-    opened = host.invitations_sent.filter(opened_table=True, match__started_at=None)
-    for match_id in sorted(opened.values_list("match", flat=True)):
-        if not Invitation.objects.filter(match=match_id).keeping_a_seat().exists():
-            with changing(match_id) as change:
-                if change.match.is_waiting and change.seats == [change.seat_of(host)]:
-                    seating.vacate(change, change.seats[0])
-
-
-def _keep_seat(change: Change, host: User, player: User, *, opened_table: bool = False) -> None:
+def count_towards_limits(host: User, player: User) -> None:
     INVITATIONS_TO_ONE.hit((host.pk, player.pk))
     INVITATIONS.hit(host.pk)
+
+
+def _keep_seat(change: Change, host: User, player: User) -> None:
+    count_towards_limits(host, player)
     match = change.match
     until = change.now + kept_seats.wait_at(match)
-    renewed = {"sender": host, "answer": "", "sent_at": change.now, "expires_at": until}
     invitation, _is_new = Invitation.objects.update_or_create(
         match=match,
         recipient=player,
-        defaults=renewed,
-        create_defaults=renewed | {"opened_table": opened_table},
+        defaults={"sender": host, "answer": "", "sent_at": change.now, "expires_at": until},
     )
     match.events.filter(kind=MatchEvent.Kind.REMOVED, user=player).delete()
     _announce(invitation)

@@ -18,7 +18,6 @@ from games.inbox import services as inbox
 from games.inbox.models import Notification
 from games.matches import hosting
 from games.matches.changes import Change, changing
-from games.matches.creation import deal
 from games.models import Match, Seat
 from khouki_site.common.isolation import isolated
 from khouki_site.common.refusals import Refused
@@ -88,8 +87,6 @@ def _settle(change: Change, invitations: list[Invitation]) -> None:
     ]
     for invitation in arrived:
         record_answer(change, invitation, Invitation.Answer.ACCEPTED)
-    if arrived and match.is_waiting and len(change.seats) == match.size == 2:
-        deal(change)
     if not match.is_waiting:
         cancel(match.invitations.exclude(recipient__in=seated))
         return

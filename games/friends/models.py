@@ -1,11 +1,11 @@
-from typing import Self
+from typing import Self, TypeVar
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.models import Match
+from games.models import Match, Room
 
 
 class Friendship(models.Model):
@@ -89,26 +89,39 @@ class Privacy(models.Model):
         return self.requests_from == self.Askers.ANYONE
 
 
-class InvitationQuerySet(models.QuerySet["Invitation"]):
+AnyInvitation = TypeVar("AnyInvitation", bound="BaseInvitation")
+
+
+class InvitationQuerySet(models.QuerySet[AnyInvitation]):
     def keeping_a_seat(self) -> Self:
         return self.filter(answer="", expires_at__gt=timezone.now())
 
 
-class Invitation(models.Model):
-    """An invitation reserves a seat at a waiting table until it is answered or expires."""
+class BaseInvitation(models.Model):
+    """An invitation reserves a seat until it is answered or expires."""
 
     class Answer(models.TextChoices):
         ACCEPTED = "accepted"
         DECLINED = "declined"
 
+    answer = models.CharField(max_length=8, choices=Answer, blank=True)
+    sent_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def keeps_a_seat(self) -> bool:
+        return not self.answer and self.expires_at > timezone.now()
+
+
+class Invitation(BaseInvitation):
+    """An invitation to a waiting table."""
+
     match = models.ForeignKey(Match, models.CASCADE, related_name="invitations", db_index=False)
     sender = models.ForeignKey(User, models.CASCADE, related_name="invitations_sent")
     recipient = models.ForeignKey(User, models.CASCADE, related_name="invitations_received")
-    answer = models.CharField(max_length=8, choices=Answer, blank=True)
-    # True if the table was created for this invitation.
-    opened_table = models.BooleanField(default=False)
-    sent_at = models.DateTimeField(default=timezone.now)
-    expires_at = models.DateTimeField(db_index=True)
 
     objects = InvitationQuerySet.as_manager()
 
@@ -119,6 +132,19 @@ class Invitation(models.Model):
     def __str__(self) -> str:
         return f"{self.sender_id} invites {self.recipient_id}"
 
-    @property
-    def keeps_a_seat(self) -> bool:
-        return not self.answer and self.expires_at > timezone.now()
+
+class RoomInvitation(BaseInvitation):
+    """An invitation to a room. Its seat is the recipient's `Member.kept_until`."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="invitations", db_index=False)
+    sender = models.ForeignKey(User, models.CASCADE, related_name="room_invitations_sent")
+    recipient = models.ForeignKey(User, models.CASCADE, related_name="room_invitations_received")
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint("room", "recipient", name="one_invitation_a_room")]
+
+    def __str__(self) -> str:
+        return f"{self.sender_id} invites {self.recipient_id} to a room"

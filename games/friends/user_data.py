@@ -9,7 +9,7 @@ from accounts import blocks
 from accounts.models import User
 from accounts.services import refresh_pages
 from accounts.user_data import AbsoluteUrl, UserData
-from games.friends import friendships, invitations, kept_seats
+from games.friends import friendships, invitations, kept_seats, room_seats
 from games.friends.inbox_kinds import FriendAdded, FriendAsked, subject_for
 from games.friends.models import (
     FriendRequest,
@@ -17,6 +17,7 @@ from games.friends.models import (
     Friendship,
     Invitation,
     Privacy,
+    RoomInvitation,
 )
 from games.inbox import services as inbox
 
@@ -24,7 +25,7 @@ INVITATIONS_KEPT = timedelta(days=7)  # How long after expiry an invitation is d
 
 
 class FriendData(UserData):
-    models = (FriendRequest, Friendship, Invitation, Privacy)
+    models = (FriendRequest, Friendship, Invitation, Privacy, RoomInvitation)
     keeps_guests = ("friendships", "requests_sent")
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
@@ -32,7 +33,7 @@ class FriendData(UserData):
         privacy = Privacy.of(user)
         sent = user.requests_sent.shown_as_sent().select_related("recipient")
         received = user.requests_received.to_answer().select_related("sender")
-        invited = _invitations_of(user).select_related("sender", "recipient")
+        blocked = blocks.blocked_by(user)
         return {
             "friend_settings": {
                 "requests_from": privacy.requests_from,
@@ -53,7 +54,8 @@ class FriendData(UserData):
                     "at": one.sent_at,
                     "answer": one.answer,
                 }
-                for one in invited.exclude(sender__in=blocks.blocked_by(user))
+                for invited in (_invitations_of(user), _room_invitations_of(user))
+                for one in invited.exclude(sender__in=blocked).select_related("sender", "recipient")
             ],
         }
 
@@ -61,6 +63,7 @@ class FriendData(UserData):
         for invitation in user.invitations_received.filter(answer="").select_related("sender"):
             transaction.on_commit(partial(refresh_pages, invitation.sender), robust=True)
         kept_seats.cancel(_invitations_of(user))
+        room_seats.cancel(_room_invitations_of(user))
         Friendship.objects.filter(Q(user=user) | Q(friend=user)).delete()
         _requests_of(user).delete()
         Privacy.objects.filter(user=user).delete()
@@ -78,6 +81,7 @@ class FriendData(UserData):
         _carry_requests(guest, user, strangers)
         received = guest.invitations_received.filter(answer="").exclude(sender__in=strangers)
         received.exclude(match__invitations__recipient=user).update(recipient=user)
+        room_seats.carry_over(guest=guest, user=user)
         self.delete(guest)
         _post_requests(user)
 
@@ -85,11 +89,16 @@ class FriendData(UserData):
         return [
             FriendRequest.objects.filter(expires_at__lt=now),
             Invitation.objects.filter(expires_at__lt=now - INVITATIONS_KEPT),
+            RoomInvitation.objects.filter(expires_at__lt=now - INVITATIONS_KEPT),
         ]
 
 
 def _invitations_of(user: User) -> QuerySet[Invitation]:
     return Invitation.objects.filter(Q(sender=user) | Q(recipient=user))
+
+
+def _room_invitations_of(user: User) -> QuerySet[RoomInvitation]:
+    return RoomInvitation.objects.filter(Q(sender=user) | Q(recipient=user))
 
 
 def _requests_of(user: User) -> FriendRequestQuerySet:
@@ -103,6 +112,7 @@ def _part_from_blocked(guest: User, user: User) -> None:
     for blocker, blocked in pairs:
         friendships.part_after_block(user=blocker, other=blocked)
         invitations.part_after_block(user=blocker, other=blocked)
+        room_seats.part_after_block(user=blocker, other=blocked)
 
 
 def _carry_friends(guest: User, user: User, strangers: set[int]) -> None:

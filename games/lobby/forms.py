@@ -10,10 +10,14 @@ from khouki_site.common.fields import NumberChoiceField
 
 
 class TableForm(GuestNameForm, RulesetForm):
+    """The page offers only a public table. A POST can also ask for a slow one."""
+
     size = NumberChoiceField(choices=SIZES, initial=2)
     public = forms.BooleanField(required=False)
     clock = NumberChoiceField(
-        choices=[(seconds, seconds) for seconds in CLOCKS + SLOW_CLOCKS], required=False
+        choices=[(seconds, seconds) for seconds in CLOCKS + SLOW_CLOCKS],
+        required=False,
+        initial=DEFAULT_CLOCK,
     )
 
     def __init__(self, data: Any, *, host: User | None) -> None:
@@ -21,9 +25,5 @@ class TableForm(GuestNameForm, RulesetForm):
         if host and host.own_name:
             del self.fields["name"]
 
-    def clean_clock(self) -> int | None:
-        """By default, a public table has a move clock and a private table has none."""
-        chosen: int | None = self.cleaned_data["clock"]
-        if chosen is None and self.cleaned_data["public"]:
-            return DEFAULT_CLOCK
-        return chosen
+    def clean_clock(self) -> int:
+        return self.cleaned_data["clock"] or DEFAULT_CLOCK

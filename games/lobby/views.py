@@ -1,4 +1,4 @@
-"""Views for the home page, for playing a bot and for opening a table."""
+"""Views for the home page, for playing a bot and for opening a public or a slow table."""
 
 from django.conf import settings
 from django.db import transaction
@@ -14,7 +14,7 @@ from games.lobby import forms, rematch
 from games.lobby.broadcast import lobby
 from games.lobby.own_matches import own_matches, slow_turns
 from games.matches import tables
-from games.models import CLOCKS, SLOW_CLOCKS, TimeControl
+from games.models import CLOCKS, TimeControl
 from games.models.seat import BOT_NAMES
 from games.rules import SEAT_COUNTS
 from games.table.forms import BotForm
@@ -85,7 +85,7 @@ def new_table(request: HttpRequest) -> HttpResponse:
                 return redirect(tables.open_table(host=host, **chosen))
         except Refused as refusal:
             form.add_error(None, str(refusal))
-    clocks = [TimeControl(seconds) for seconds in CLOCKS + SLOW_CLOCKS]
+    clocks = [TimeControl(seconds) for seconds in CLOCKS]
     return render(
         request, "lobby/new_table.html", {"form": form, "sizes": SEAT_COUNTS, "clocks": clocks}
     )

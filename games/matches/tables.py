@@ -32,7 +32,7 @@ def open_table(
     *, host: User, size: int, public: bool, clock: int | None, ruleset: Ruleset
 ) -> Match:
     if public and not host.is_registered:
-        raise NotAllowed(_("Public tables are opened with an account. Yours can be private."))
+        raise NotAllowed(_("Public tables are opened with an account. You can open a room."))
     is_slow = TimeControl(clock).is_slow
     if public and is_slow:
         raise Refused(_("Only a private table can have days for a move."))

@@ -27,7 +27,8 @@ class Person(NamedTuple):
 
 def room_context(roster: Roster, page: RoomPage, user: User | None) -> dict[str, Any]:
     own, evening = roster.member_of(user), scores.of_the_evening(roster)
-    people = [_person(roster, member, own) for member in roster.members + roster.invited]
+    listed = roster.members + roster.invited if own else roster.members
+    people = [_person(roster, member, own) for member in listed]
     states = {person.member.pk: person.state for person in people}
     context: dict[str, Any] = {
         **(panel_context(page.table.state, user) if page.table else {}),

@@ -17,6 +17,7 @@ from games.matches.changes import changing as changing_match
 from games.models import Match, Member, PlaceRequest, Room, Seat
 from games.rooms import membership
 from games.rooms.changes import changing, changing_with_match, rooms_of
+from games.rooms.events import member_left
 from games.rooms.inbox_kinds import Called, PlaceMoved
 from games.rooms.roster import Roster
 from khouki_site.common.refusals import NotAllowed, Refused
@@ -118,6 +119,7 @@ def _hand_over(roster: Roster, member: Member, user: User) -> None:
     for block in guest.blocks.filter(blocked__memberships__room=room).exclude(blocked=user):
         Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)
     successions.record(earlier=guest, later=user, same_person=True)
+    member_left.send(Room, roster=roster, member=member)
     _move(roster, member, user)
     inbox.post(PlaceMoved, to=[guest.pk], about=room)
 

@@ -12,7 +12,11 @@ const PRESERVE_USER_INPUT = {
     // A [data-placeholder] element loads its own content, so do not reset it when its parent is updated.
     beforeNodeMorphed: (shown, fresh) => !(fresh.matches?.("[data-placeholder]") && shown.id === fresh.id),
     beforeAttributeUpdated: (name, node) =>
-      !(name === "open" || (name === "value" && node.matches("input[type=text], textarea"))),
+      !(
+        name === "open" ||
+        (name === "value" && node.matches("input[type=text], textarea")) ||
+        (name === "checked" && node.closest("[data-keeps-choices]"))
+      ),
   },
 };
 

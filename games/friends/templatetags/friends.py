@@ -3,12 +3,16 @@ from typing import Any
 
 from django import template
 from django.template import Context
+from django.utils import timezone
 
 from accounts.models import User
 from accounts.visitors import signed_in, visitor
 from games.friends import selectors
+from games.friends.inbox_kinds import Invited
 from games.friends.selectors import Friend, Tie
-from games.models import Match, Seat
+from games.inbox.models import Notification
+from games.models import SLOW_CLOCKS, Match, Member, Room, Seat, TimeControl
+from games.rooms.panel import Person
 from khouki_site.common.htmx import seconds_to_refresh
 
 register = template.Library()
@@ -64,6 +68,46 @@ def waiting_room(context: Context, match: Match, seats: Sequence[Seat]) -> dict[
         "has_more_friends": len(friends) > FRIENDS_TO_INVITE,
         "refresh_after": seconds_to_refresh(min(ends)) if ends else None,
     }
+
+
+@register.simple_tag(takes_context=True)
+def room_invitations(context: Context, room: Room, people: Sequence[Person]) -> dict[str, Any]:
+    """Return the room's open invitations, and the friends whom its host can still invite."""
+    here = {one.member.user_id for one in people if one.state not in ("away", "invited")}
+    sent = room.invitations.filter(expires_at__gt=timezone.now()).exclude(answer="accepted")
+    sent = sent.select_related("recipient").order_by("pk")
+    invitations = [one for one in sent if one.keeps_a_seat or one.recipient_id not in here]
+    removed = room.members.filter(status=Member.Status.REMOVED).values_list("user", flat=True)
+    listed = {*here, *removed, *(invitation.recipient_id for invitation in invitations)}
+    friends = selectors.friends_of(signed_in(context["request"]))
+    invitable = [friend for friend in friends if friend.player.pk not in listed]
+    ends = [invitation.expires_at for invitation in invitations]
+    return {
+        "invitations": [
+            one for one in invitations if one.keeps_a_seat or one.recipient_id not in here
+        ],
+        "friend_ids": {friend.player.pk for friend in friends},
+        "invitable": invitable[:FRIENDS_TO_INVITE],
+        "has_more_friends": len(invitable) > FRIENDS_TO_INVITE,
+        "refresh_after": seconds_to_refresh(min(ends)) if ends else None,
+    }
+
+
+@register.filter
+def other_users(people: Sequence[Person], own: Member) -> list[Person]:
+    return [
+        one for one in people if one.member.user_id and one.member.is_inside and one.member != own
+    ]
+
+
+@register.filter
+def terms_key(line: Notification) -> str:
+    return Invited.terms(line).key
+
+
+@register.simple_tag
+def slow_clocks() -> list[TimeControl]:
+    return [TimeControl(seconds) for seconds in SLOW_CLOCKS]
 
 
 def _friends_and_opponents(user: User) -> tuple[list[Friend], list[Friend]]:

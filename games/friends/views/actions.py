@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.models import User
 from accounts.visitors import signed_in
 from games.live.leaving_the_page import ensure_sure_to_go
-from games.models import Match
+from games.models import Match, Room
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
@@ -20,21 +20,20 @@ from khouki_site.common.refusals import Refused
 ACTIONS = RateLimit("friend-actions", 120, 60)
 
 
-def action(act: Callable[..., Match | None]) -> Callable[..., HttpResponse]:
-    """Make a POST view of `act(user, ...)`. If `act` returns a match, the view redirects to it."""
+def action(act: Callable[..., Match | Room | None]) -> Callable[..., HttpResponse]:
+    """Make a POST view for signed-in users. It redirects to the place that `act` returns."""
 
     @require_POST
     @wraps(act)
     def view(request: HtmxRequest, **arguments: Any) -> HttpResponse:
-        user = signed_in(request)
-        ACTIONS.hit(user.pk)
+        ACTIONS.hit(signed_in(request).pk)
         with transaction.atomic():  # Roll the action back if the user must confirm first.
-            if table := act(user, **arguments):
-                ensure_sure_to_go(request, to=table)
+            if place := act(request, **arguments):
+                ensure_sure_to_go(request, to=place.match if isinstance(place, Room) else place)
         if not request.htmx:
-            return redirect(table or "friends")
-        if table:
-            return HttpResponseClientRedirect(table.get_absolute_url())
+            return redirect(place or "friends")
+        if place:
+            return HttpResponseClientRedirect(place.get_absolute_url())
         # This htmx event makes the page's lists of players reload.
         return HttpResponse(status=204, headers={"HX-Trigger": "friends-changed"})
 

@@ -97,23 +97,23 @@ def link(request: HttpRequest, token: str) -> HttpResponse:
 
 
 @action
-def ask(user: User, pk: int) -> None:
-    friendships.ask(user=user, other=player(pk))
+def ask(request: HttpRequest, pk: int) -> None:
+    friendships.ask(user=signed_in(request), other=player(pk))
 
 
 @action
-def accept(user: User, pk: int) -> None:
-    friendships.accept(user=user, other=player(pk))
+def accept(request: HttpRequest, pk: int) -> None:
+    friendships.accept(user=signed_in(request), other=player(pk))
 
 
 @action
-def decline(user: User, pk: int) -> None:
-    friendships.decline(user=user, other=player(pk))
+def decline(request: HttpRequest, pk: int) -> None:
+    friendships.decline(user=signed_in(request), other=player(pk))
 
 
 @action
-def end(user: User, pk: int) -> None:
-    friendships.end(user=user, other=player(pk))
+def end(request: HttpRequest, pk: int) -> None:
+    friendships.end(user=signed_in(request), other=player(pk))
 
 
 @transaction.atomic

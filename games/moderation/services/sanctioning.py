@@ -12,6 +12,7 @@ from accounts import services as accounts
 from accounts.models import Sanction, Succession, User
 from accounts.sanctions import ensure_name_was_not_removed
 from accounts.signals import appearance_changed
+from games.friends import room_seats
 from games.inbox import services as inbox
 from games.lobby.quick_match import queue
 from games.matches import leaving, phones, tables
@@ -181,6 +182,7 @@ def _enforce(sanction: Sanction) -> None:
         held_names.hold(ban=sanction, name=sanction.user.name_key or "")
         leaving.leave_everything(user=sanction.user)
         queue.drop_ticket(user=sanction.user)
+        room_seats.cancel(sanction.user.room_invitations_sent.filter(answer=""))
     elif sanction.kind == Sanction.Kind.RENAME:
         phones.erase_names(sanction.user)
         queue.cancel(user=sanction.user)
