@@ -1,9 +1,9 @@
 """Friends and opponents for tests, made through the services."""
 
-from games.friends import friendships
+from games.friends import friendships, invitations, room_invitations
 from games.inbox import selectors
 from games.matches import leaving
-from tests.matches import dealt, person
+from tests.matches import dealt, person, waiting
 
 
 def played(*users):
@@ -21,6 +21,17 @@ def befriend(user, other=None):
     user.inbox.filter(sender=other).delete()
     other.inbox.filter(sender=user).delete()
     return other
+
+
+def invited_to_a_room(host, player):
+    return room_invitations.invite_to_play(host=host, player=player)
+
+
+def invited_to_a_table(host, player, match=None):
+    """The table, by default a private one for two as 1.1.0 stored them, with a seat kept."""
+    match = match or waiting(host)
+    invitations.invite(match=match, host=host, player=player)
+    return match
 
 
 def told(user):

@@ -15,6 +15,7 @@ class Loss(StrEnum):
     CLOCK = "clock"
     BAN = "ban"
     HOST = "host"
+    AWAY = "away"
     TABLE_CLOSED = "table_closed"
     OTHER_BROWSER = "other_browser"
     SIGNING_IN = "signing_in"

@@ -6,6 +6,7 @@ from accounts.models import User
 from games.matches import presence
 from games.matches.changes import Change
 from games.matches.snapshots import Snapshot
+from games.models import Seat
 
 
 def connected(table: Snapshot | Change) -> frozenset[int]:
@@ -17,4 +18,14 @@ def stands_in(table: Snapshot | Change, user: User, present: Collection[int]) ->
     """Whether the user may deal for the host: if the host is offline, or a slow table is full."""
     if table.match.is_slow:
         return bool(table.seat_of(user)) and len(table.seats) == table.match.size
-    return bool(table.seat_of(user)) and user.pk in present and table.match.host_id not in present
+    enough = len(table.seats) - len(left_out(table)) >= min(table.match.rules.seat_counts)
+    is_there = bool(table.seat_of(user)) and user.pk in present
+    return enough and is_there and table.match.host_id not in present
+
+
+def left_out(table: Snapshot | Change) -> list[Seat]:
+    """The seats that a stand-in deals without: the absent host's, if a clock would run them out."""
+    if table.match.clock is None or table.match.is_slow:
+        return []
+    hosts = (seat for seat in table.people if seat.user_id == table.match.host_id)
+    return [seat for host in hosts for seat in table.on_phone_with(host)]

@@ -226,6 +226,9 @@ def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
             raise Refused(_("Someone has just left the table. Have another look."))
         if len(change.seats) < min(change.match.rules.seat_counts):
             raise Refused(_("It takes two to play. Invite someone, or add a bot."))
+        if user.pk != change.match.host_id and (absent := hosting.left_out(change)):
+            change.note_loss(absent[0].user_id, Loss.AWAY)
+            seating.vacate(change, absent[0])  # Their companions go with them.
         deal(change)
 
 

@@ -30,6 +30,7 @@ class SeatLost(Kind):
             Loss.CLOCK: _("Your time ran out, so you lost your seat in a match."),
             Loss.BAN: _("A ban took away your seat at a table."),
             Loss.HOST: _("The host removed you from a table."),
+            Loss.AWAY: _("You were away from your table, so the others began without you."),
             Loss.TABLE_CLOSED: _("Your table was closed, because nobody dealt the cards."),
             Loss.OTHER_BROWSER: _("Your seat at a table moved to another browser."),
             Loss.SIGNING_IN: _("A seat that you had as a guest could not move to your account."),

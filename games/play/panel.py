@@ -76,6 +76,8 @@ def _before_the_deal(state: TableState, user: User) -> dict[str, Any]:
     else:
         context["is_invited"] = True
         context["stands_in"] = hosting.stands_in(snapshot, user, state.attendance.users)
+        left_out = hosting.left_out(snapshot)
+        context["dealt_in"] = [seat for seat in snapshot.seats if seat not in left_out]
     return context
 
 

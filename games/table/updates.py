@@ -179,6 +179,7 @@ def _waiting_room(snapshot: Snapshot, seat: int | None) -> SafeString:
         "empty_seats": range(match.size - len(snapshot.seats) - match.kept_seats),
         "last_seat_id": max((one.pk for one in snapshot.seats), default=0),
         "me": seat,
+        "is_alone": snapshot.is_solo,
         "own_seats": [] if seat is None else snapshot.on_phone_with(snapshot.seats[seat]),
         "is_host": seat is not None and snapshot.seats[seat].user_id == match.host_id,
         "levels": BOT_NAMES,

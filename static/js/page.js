@@ -44,8 +44,16 @@ addEventListener(
 );
 
 // Scroll an "Are you sure?" section into view when it opens, or it could open unnoticed below the screen's edge.
-addEventListener(
-  "toggle",
-  ({ target }) => target.matches("[data-asks][open]") && target.scrollIntoView({ block: "nearest" }),
-  true,
-);
+// A blank strip at its end comes to rest where the finger is, so that a second tap confirms nothing.
+function showQuestion({ target: fold }) {
+  if (!fold.matches("[data-asks]")) return;
+  fold.style.paddingBottom = fold.style.scrollMarginBottom = "";
+  if (!fold.open) return;
+  if (fold.getBoundingClientRect().bottom > innerHeight) {
+    const tapped = fold.querySelector("summary").getBoundingClientRect();
+    fold.style.paddingBottom = `${tapped.height}px`;
+    fold.style.scrollMarginBottom = `${Math.max(innerHeight - tapped.bottom, 0)}px`;
+  }
+  fold.scrollIntoView({ block: "nearest" });
+}
+addEventListener("toggle", showQuestion, true);

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from accounts.services import create_guest
 from games.chat import services as chat
 from games.models import Match
 from tests.browser.playing import action, make_move, play, register, table
@@ -71,6 +72,7 @@ def test_leaving_a_table_leads_home_without_a_complaint(phone):
     page = phone(waiting(host).get_absolute_url(), host)
     page.expose_function("note", said.append)
     page.evaluate("addEventListener('htmx:afterRequest', () => note(toast.hidden))")
+    page.tap("#close-table summary")
     action(page, "leave").tap()
     expect(action(page, "play-bot")).to_be_visible()
     assert set(said) == {True}
@@ -137,9 +139,8 @@ def test_blocking_a_player_takes_their_messages_away(phone):
 
 
 def test_guests_meet_by_link_and_one_gets_their_seat_back_in_another_browser(phone):
-    host = phone("/play/friends/")
-    host.fill("[name=name]", "سارا")
-    host.tap("#new-table [type=submit]")
+    sara = create_guest(name="سارا")
+    host = phone(waiting(sara).get_absolute_url(), sara)
     link = host.inner_text("#link")
     friend = phone(link, rough=True)
     friend.fill("[name=name]", "سـارا")

@@ -8,8 +8,8 @@ from accounts.services import create_guest
 from games.friends import invitations, selectors
 from games.matches import tables
 from games.moderation.models import Action
-from tests.browser.playing import action, make_move, table
-from tests.friends import befriend
+from tests.browser.playing import action, make_move
+from tests.friends import befriend, invited_to_a_room
 from tests.games.moderation.scenes import administrator, appealed, decide, sanctioned
 from tests.games.tournaments.evenings import guests, opened
 from tests.matches import dealt, idle_move, on_turn, people, person, quick, run_out, step, waiting
@@ -34,15 +34,15 @@ def test_accepting_an_invitation_during_a_rated_match_asks_first(phone):
     sara = person()
     rated = quick(sara, person())
     page = phone(rated.get_absolute_url(), sara, language="en", rough=True)
-    invited = invitations.invite_to_new_table(host=befriend(sara), player=sara)
+    invited = invited_to_a_room(befriend(sara), sara)
 
     assert "Your clock keeps running" in answer(page, action(page, "accept"), yes=False)
     assert rated.code in page.url
-    assert not invited.seats.filter(user=sara).exists()
+    assert not invited.members.of(sara).exists()
 
     answer(page, action(page, "accept"), yes=True)
     page.wait_for_url(f"**{invited.get_absolute_url()}")
-    expect(table(page)).to_have_attribute("data-state", "playing")
+    assert invited.members.of(sara).exists()
 
 
 def test_every_way_off_a_timed_table_asks_first(phone):
@@ -63,7 +63,7 @@ def test_every_way_off_a_timed_table_asks_first(phone):
 def test_a_table_with_no_clock_is_left_without_a_question(phone):
     sara = person()
     page = phone(dealt(sara, person()).get_absolute_url(), sara)
-    invited = invitations.invite_to_new_table(host=befriend(sara), player=sara)
+    invited = invited_to_a_room(befriend(sara), sara)
     action(page, "accept").tap()
     page.wait_for_url(f"**{invited.get_absolute_url()}")
 

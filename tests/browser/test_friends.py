@@ -3,13 +3,13 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect
 
-from games.friends import invitations
 from games.models import Match
 from games.models.time_controls import DAY
 from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
-from tests.friends import befriend, played, told
+from tests.friends import befriend, invited_to_a_room, played, told
 from tests.matches import dealt, people, person, waiting
+from tests.rooms import gathered, guest
 from tests.servers import eventually
 
 NO_SOCKETS = "window.WebSocket = class { constructor() { throw new Error('Blocked'); } };"
@@ -47,12 +47,15 @@ def from_a_quick_match_to_an_invited_table(sara, nima):
     expect(action(nima, "accept")).to_be_in_viewport()
     eventually(lambda: nima.evaluate("notes"))
     action(nima, "accept").tap()
+    expect(sara.locator("#invited")).to_have_count(0)
+    expect(nima.locator("#you-are-in")).to_be_visible()
+    action(sara, "start").tap()
 
     for page in (sara, nima):
         expect(table(page)).to_have_attribute("data-state", "playing")
     match = Match.objects.playing().get()
-    assert match.code in sara.url
-    assert match.code in nima.url
+    assert match.room.code in sara.url
+    assert match.room.code in nima.url
     assert not match.rated
     first, second = (sara, nima) if match.first == 0 else (nima, sara)
     make_move(first)
@@ -97,7 +100,7 @@ def test_an_invitation_at_a_table_takes_no_tap_at_first(phone):
         const box = document.querySelector(".call [data-action=accept]")?.getBoundingClientRect();
         if (box) window.tapped ??= document.elementFromPoint(box.x + 9, box.y + 9).className;
     })""")
-    invitations.invite_to_new_table(host=befriend(nima, sara), player=nima)
+    invited_to_a_room(befriend(nima, sara), nima)
 
     expect(page.locator(".call")).to_be_visible()
     assert page.evaluate("tapped") == "shield"
@@ -126,7 +129,7 @@ def test_an_opponents_name_stays_on_one_line_in_large_text(phone):
 def test_an_invitation_and_the_top_bar_both_take_taps_on_a_phone_on_its_side(phone):
     nima = person()
     match = dealt(nima, person(), clock=DAY)
-    invitations.invite_to_new_table(host=befriend(nima), player=nima)
+    invited_to_a_room(befriend(nima), nima)
     page = phone(match.get_absolute_url(), nima, viewport={"width": 568, "height": 320})
 
     page.locator("[data-opens=rules-sheet]").tap(trial=True)
@@ -146,3 +149,27 @@ def test_a_larger_tables_result_asks_and_invites_from_a_sheet(phone):
     expect(page.locator("#invited")).to_contain_text(nima.username)
     assert violations(page) == []
     assert sorted(told(nima)) == ["friend_request", "invitation"]
+
+
+def test_from_a_room_a_friend_is_invited_and_a_slow_match_is_begun(phone):
+    sara, kian = person("Sara"), guest("Kian")
+    nima, room = befriend(sara, person("Nima")), gathered(sara, kian, present=False)
+    saras = phone(room.get_absolute_url(), sara, language="en")
+    nimas = phone("/inbox/", nima, language="en")
+    saras.tap("#slow-match summary")
+    saras.get_by_role("checkbox", name="Kian").check()
+    saras.get_by_text("3 days a move").tap()
+
+    saras.tap("#invitable summary")
+    action(saras, "invite").tap()
+    expect(nimas.locator("#lines")).to_contain_text("No clock")
+    saras.tap("#change-rules summary")
+    saras.select_option("#clock", "15")
+    expect(nimas.locator("#lines")).to_contain_text("15 seconds a move")
+    assert violations(saras) == []
+    action(nimas, "accept").tap()
+    expect(saras.get_by_role("checkbox", name="Nima")).to_be_visible()
+
+    action(saras, "slow-match").tap()  # The choices have outlasted the page's updates.
+    expect(saras.locator("#invited")).to_contain_text("Kian")
+    assert Match.objects.values_list("size", "clock").get() == (2, 3 * DAY)

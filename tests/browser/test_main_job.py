@@ -11,19 +11,21 @@ def test_two_people_register_share_a_link_and_play_to_a_win(phone):
     expect(sara.locator("html")).to_have_attribute("lang", "fa")
     register(sara, "سارا")
     sara.tap("#with-friends")
-    sara.tap("#new-table [type=submit]")
     link = sara.inner_text("#link")
 
     nima = phone(link, service_workers="allow")
-    nima.tap("#join a[href*=register]")
+    nima.goto("/accounts/register/")
     register(nima, "نیما")
+    nima.goto(link)
     action(nima, "join").tap()
     expect(table(sara)).to_contain_text("نیما")
+    sara.tap("#people > summary")
+    sara.locator("#people li summary").last.tap()
     action(sara, "youngest").last.tap()
-    expect(table(nima)).to_contain_text("شروع می‌کند")
+    expect(nima.locator("#people")).to_contain_text("شروع می‌کند")
     action(sara, "start").tap()
 
-    expect(nima).to_have_title("نوبت توست! · میز · خوکی")
+    expect(nima).to_have_title("نوبت توست! · اتاق سارا · خوکی")
     make_move(nima)
     expect(table(sara)).to_have_attribute("data-move", "1")
     expect(sara.locator(".log")).to_contain_text("نیما")
@@ -32,8 +34,8 @@ def test_two_people_register_share_a_link_and_play_to_a_win(phone):
     match = Match.objects.get()
     winner, loser = (sara, nima) if match.seats.get(place=1).index == 0 else (nima, sara)
     assert (match.end_reason, match.move_count) == ("won", moves_made(loser))
-    expect(winner.locator("#result")).to_contain_text("تو بردی!")
-    expect(loser.locator("#result")).to_contain_text("برد!")
+    for page in (winner, loser):
+        expect(page.locator("#outcome")).to_contain_text(f"{match.seats.get(place=1).name} برد!")
 
 
 def test_a_host_fills_six_seats_with_bots_and_plays_to_the_end(phone):

@@ -8,10 +8,9 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import expect
 
-from games.friends import invitations
 from tests.browser.sight import out_of_sight, screens
 from tests.browser.table_pages import NAMES, PAGES, TABLES, Case
-from tests.friends import befriend
+from tests.friends import befriend, invited_to_a_room
 from tests.servers import session_of
 
 PIECES = (
@@ -61,7 +60,7 @@ def scenes(transactional_db, name):
     for case, scene in scenes.items():
         if case.banner:
             friend = befriend(scene.reader, case.account())
-            invitations.invite_to_new_table(host=friend, player=scene.reader)
+            invited_to_a_room(friend, scene.reader)
     return scenes
 
 

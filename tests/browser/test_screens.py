@@ -5,12 +5,11 @@ from playwright.sync_api import expect
 
 from accounts.services import create_guest
 from games.chat import services as chat
-from games.friends import invitations
 from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
 from tests.browser.sight import out_of_sight, screens
 from tests.finished import reviewed
-from tests.friends import befriend
+from tests.friends import befriend, invited_to_a_room
 from tests.matches import advance, dealt, people, person, play_out, quick
 from tests.servers import eventually
 
@@ -220,7 +219,7 @@ def test_the_pigs_keep_their_size_through_a_turn_and_get_back_what_a_banner_took
 
     make_move(page)
     expect(pig).to_have_css("width", usual)
-    invitations.invite_to_new_table(host=befriend(sara), player=sara)
+    invited_to_a_room(befriend(sara), sara)
     expect(pig).not_to_have_css("width", usual)
     assert out_of_sight(page, "#table :is(.pig, .card)") == []
     action(page, "decline").tap()

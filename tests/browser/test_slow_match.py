@@ -4,11 +4,13 @@ from zoneinfo import ZoneInfo
 from django.db.models import F
 from playwright.sync_api import expect
 
+from accounts.services import create_guest
 from games.models import Match
 from games.models.time_controls import DAY
 from games.rules import PRETTY
 from tests.browser.axe import violations
 from tests.browser.playing import action, make_move, table
+from tests.friends import befriend
 from tests.matches import advance, dealt, now_at, people, person
 
 RECORD_MOVES = """
@@ -47,17 +49,18 @@ def expect_lines(inbox, *kinds):
 
 def test_a_slow_match_from_its_table_through_timeouts_to_the_result(phone):
     sara = person("sara")
-    host = phone("/play/friends/", sara, language="en")
-    host.select_option("#clock", label="1 day a move")
-    host.tap("#new-table [type=submit]")
+    befriend(sara, kian := create_guest(name="Kian"))
+    host = phone("/friends/", sara, language="en")
+    host.get_by_label("A slow match with").tap()
+    host.get_by_text("1 day a move").tap()
+    action(host, "slow-match").tap()
     action(host, "youngest").tap()
     expect(action(host, "youngest")).to_have_attribute("aria-pressed", "true")
     match = Match.objects.get()
     host.goto("/inbox/")
 
-    guest = phone(match.get_absolute_url(), language="en", timezone_id="America/Toronto")
-    guest.fill("[name=name]", "Kian")
-    action(guest, "join").tap()
+    guest = phone("/inbox/", kian, language="en", timezone_id="America/Toronto")
+    action(guest, "accept").tap()
     expect_lines(host, "ready_to_deal")
     action(guest, "start").tap()
     expect(table(guest)).to_have_attribute("data-state", "playing")

@@ -1,7 +1,12 @@
+from urllib.request import Request, urlopen
+
+import pytest
 from playwright.sync_api import expect
 
 from accounts.services import create_guest
-from games.matches import handovers
+from games.matches import handovers, tables
+from games.models.time_controls import DAY
+from games.rules import PRETTY
 from tests.browser.playing import action, table
 from tests.matches import dealt, now_at, people, person, waiting
 
@@ -88,3 +93,62 @@ def test_a_new_guest_gets_their_seat_when_the_tables_update_outruns_the_answer(p
     page.evaluate("answer()")
 
     expect(table(page)).to_have_attribute("data-me", "1")
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_new_guest_whose_answer_is_lost_gets_their_seat(phone, reloads):
+    match = waiting(person(), size=2)
+    page = phone(match.get_absolute_url(), rough=True)
+
+    def lose_the_answer(route):
+        sent = route.request
+        headers = {
+            name: sent.header_value(name) for name in ("Cookie", "X-CSRFToken", "HX-Request")
+        }
+        urlopen(Request(sent.url, sent.post_data_buffer, headers)).close()
+        route.abort()
+
+    page.route("**/join/", lose_the_answer)
+    if reloads:
+        page.route("**/panel/", lambda route: route.abort())
+    page.fill("[name=name]", "Kian")
+    action(page, "join").tap()
+    if reloads:
+        expect(page.locator("[data-seat]")).to_have_count(2)
+        page.reload()
+
+    expect(table(page)).to_have_attribute("data-me", "1")
+
+
+def test_a_double_tap_on_deal_at_the_screens_edge_does_not_confirm_it(phone):
+    host, sara = people(2)
+    match = waiting(host, sara, size=6, public=True, clock=30)
+    page = phone(match.get_absolute_url(), host, viewport={"width": 360, "height": 480})
+    action(page, "start").evaluate("button => button.scrollIntoView({ block: 'end' })")
+    box = action(page, "start").bounding_box()
+    finger = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    page.touchscreen.tap(*finger)
+    expect(action(page, "confirm")).to_be_in_viewport(ratio=0.99)
+
+    confirm = action(page, "confirm").bounding_box()
+    assert not confirm["y"] <= finger[1] <= confirm["y"] + confirm["height"]
+
+
+def test_the_last_to_leave_is_asked_before_the_table_closes(phone):
+    match = waiting(host := person(), clock=DAY)
+    page = phone(match.get_absolute_url(), host, language="en")
+    page.get_by_text("Leave the table").tap()
+    expect(page.get_by_text("its link will stop working")).to_be_in_viewport()
+    assert now_at(match).match.is_waiting
+    action(page, "leave").tap()
+    expect(page.locator(".home")).to_be_visible()
+
+
+def test_a_change_of_ruleset_keeps_the_name_that_is_being_typed(phone):
+    match = waiting(host := person(), clock=DAY)
+    page = phone(match.get_absolute_url())
+    page.fill("[name=name]", "Kia")
+    tables.set_ruleset(match_id=match.pk, user=host, ruleset=PRETTY)
+    expect(page.locator("link[href*='css/pretty']")).to_have_count(1)
+    expect(page.locator("[name=name]")).to_have_value("Kia")

@@ -6,10 +6,9 @@ import pytest
 
 from accounts.services import create_guest
 from games.chat import services as chat
-from games.friends import invitations
 from games.models.time_controls import DAY
 from tests.finished import reviewed
-from tests.friends import befriend
+from tests.friends import befriend, invited_to_a_room
 from tests.games.tournaments.evenings import opened, started
 from tests.matches import advance, as_user, dealt, person, play_out, waiting
 from tests.routes import arguments_of, every_route, path_of
@@ -54,7 +53,7 @@ def test_no_page_offers_a_name_for_translation():
     advance(matches[1], 2)
     chat.say_phrase(place=matches[0], user=friend, phrase="hello")
     reviewed(matches[2])
-    invitations.invite_to_new_table(host=befriend(reader, friend), player=reader)
+    invited_to_a_room(befriend(reader, friend), reader)
     entrants = create_guest(name=f"{NAME} چهار"), person(f"{NAME} پنج")
     tournament = started(opened(*entrants, organiser=reader))
     codes = {"/m/": [match.code for match in matches], "/t/": [tournament.code]}

@@ -34,7 +34,7 @@ from tests.largest.builders import (
     persian,
     someone,
 )
-from tests.matches import PASSWORD, be_present, dealt, idle_move, on_turn
+from tests.matches import PASSWORD, be_present, dealt, idle_move, on_turn, waiting
 from tests.push_service import Device
 
 SCENES = {}  # Each scene, with the docs' words for the maxima that it meets, by the table's row.
@@ -130,7 +130,7 @@ def most_tournaments(site):
 def longest_match_at_the_largest_table(site):
     match = longest_match(moves_left=1, clock=DAY)
     here, player = match.get_absolute_url(), on_turn(match).user
-    site.refuses(player, "/play/friends/", size=7)
+    site.refuses(player, "/play/friends/", size=7, clock=DAY)
     for seat in match.seats.all():
         for _ in range(5):
             site.post(seat.user, f"{here}chat/", text=(line := persian(200)))
@@ -173,8 +173,8 @@ def _busiest(site, user):
         dealt(user, *friends[at : at + 5], clock=DAY)
     site.refuses(user, "/play/friends/", size=6, clock=DAY)
     for _ in range(5):
-        site.post(user, "/play/friends/", size=6)
-    site.refuses(user, "/play/friends/", size=6)
+        waiting(user, size=6, public=user.is_registered, clock=30)
+    site.refuses(user, "/play/friends/", size=6, public="on")
     return friends
 
 

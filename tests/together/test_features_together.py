@@ -21,15 +21,17 @@ from accounts import blocks, successions, user_data
 from accounts.models import User
 from accounts.sanctions import Sanctioned, ensure_may_chat
 from accounts.services import create_guest, set_blocked
-from games.friends import friendships, invitations
+from games.friends import friendships, invitations, room_invitations
 from games.friends.models import FriendRequest
 from games.inbox.selectors import lines_of
 from games.matches import creation, leaving, snapshots, tables, turns
-from games.models import Match, Seat
+from games.models import Match, Member, Room, Seat
 from games.models.time_controls import DAY
 from games.moderation.models import Action
+from games.rooms import calls, hosting, membership, set_up
 from games.tournaments import entering, rounds
 from khouki_site.common.refusals import Refused
+from tests import rooms
 from tests.friends import befriend, played
 from tests.games.moderation.scenes import administrator, decide, sanctioned
 from tests.games.tournaments import evenings
@@ -41,6 +43,7 @@ someone = st.sampled_from(PLACES)
 two = st.sampled_from(list(permutations(PLACES, 2)))
 pick = st.integers(0, 5)
 clocks = st.sampled_from([30, DAY, None])
+answers = st.sampled_from(["accept", "decline", ""])
 _numbers = count()
 
 
@@ -83,6 +86,10 @@ def held_seats():
 
 def timed_matches(user):
     return Match.objects.playing().filter(seats__user=user, seats__left_at=None, clock__lt=DAY)
+
+
+def addresses(matches):
+    return {(match.room or match).get_absolute_url() for match in matches}
 
 
 def miss_the_deadline(match):
@@ -134,6 +141,7 @@ class Evening(RuleBasedStateMachine):
         played(*everyone)  # Opponents may invite and befriend each other.
         befriend(*self.at(*pair))
         dealt(*everyone[:3], clock=clock)
+        rooms.gathered(*everyone[1:])
         self.tournament = evenings.opened(*everyone[2:])
 
     # Tables
@@ -188,7 +196,7 @@ class Evening(RuleBasedStateMachine):
 
     # Friends
 
-    @action(pair=two, clock=clocks, answer=st.sampled_from(["accept", "decline", ""]))
+    @action(pair=two, clock=clocks, answer=answers)
     def invite(self, pair, clock, answer):
         host, player = self.at(*pair)
         with transaction.atomic():
@@ -197,17 +205,22 @@ class Evening(RuleBasedStateMachine):
         if answer:
             self.tap_and_stay(player, f"/m/{match.code}/invitations/{answer}/")
 
-    @action(pair=two)
-    def invite_to_a_new_table(self, pair):
+    @action(pair=two, answer=answers)
+    def invite_to_play(self, pair, answer):
         host, player = self.at(*pair)
         self.tap_and_stay(host, f"/friends/{player.pk}/invite/")
-        return [host]  # Their earlier unanswered tables close.
+        self.answer_the_last_invitation(player, answer)
 
-    @action(who=someone, number=pick)
-    def accept_an_invitation(self, who, number):
-        [user] = self.at(who)
-        if line := one_of(user.inbox.filter(kind_name="invitation"), number):
-            self.tap_and_stay(user, f"/m/{line.match.code}/invitations/accept/")
+    @action(who=someone, answer=answers)
+    def answer_an_invitation(self, who, answer):
+        self.answer_the_last_invitation(self.at(who)[0], answer)
+
+    def answer_the_last_invitation(self, user, answer):
+        if answer and (line := user.inbox.filter(kind_name="invitation").order_by("pk").last()):
+            where = (
+                f"m/{line.match.code}/invitations" if line.match else f"rooms/{line.facts['room']}"
+            )
+            self.tap_and_stay(user, f"/{where}/{answer}/")
 
     @action(pair=two, answer=st.sampled_from(["accept", "decline", "end", ""]))
     def befriend(self, pair, answer):
@@ -248,6 +261,63 @@ class Evening(RuleBasedStateMachine):
             assert user.inbox.filter(kind_name="friend_request", sender=other).exists()
         self.check_profiles(user, other)
         return [user]
+
+    # Rooms
+
+    def in_a_room(self, who, number):
+        """Someone, and one of their rooms. Whoever has none opens one."""
+        [user] = self.at(who)
+        member = one_of(Member.objects.of(user), number)
+        return user, member.room if member else rooms.gathered(user)
+
+    @action(pair=two)
+    def open_a_room(self, pair):
+        rooms.gathered(*self.at(*pair))
+
+    @action(who=someone, number=pick)
+    def enter_a_room(self, who, number):
+        if room := one_of(Room.objects.all(), number):
+            membership.enter(room_id=room.pk, user=self.at(who)[0])
+
+    @action(who=someone, number=pick, looks=st.booleans())
+    def look_in_or_away(self, who, number, looks):
+        user, room = self.in_a_room(who, number)
+        (rooms.come if looks else rooms.go)(room, user)
+
+    @action(who=someone, number=pick, starts=st.booleans())
+    def be_ready_or_start(self, who, number, starts):
+        user, room = self.in_a_room(who, number)
+        (rooms.deal if starts else rooms.ready)(room, user)
+
+    @action(who=someone, number=pick)
+    def leave_a_room(self, who, number):
+        user, room = self.in_a_room(who, number)
+        membership.leave(room_id=room.pk, user=user)
+        return [user]
+
+    @action(who=someone, number=pick)
+    def remove_the_last_to_enter(self, who, number):
+        user, room = self.in_a_room(who, number)
+        hosting.remove(room_id=room.pk, user=user, member_id=room.members.inside().last().pk)
+
+    @action(who=someone, number=pick)
+    def call_the_others(self, who, number):
+        user, room = self.in_a_room(who, number)
+        rooms.go(room, *self.at(*set(PLACES) - {who}))
+        calls.call_the_others(room_id=room.pk, user=user)
+
+    @action(who=someone, number=pick, clock=st.sampled_from([15, None]), renews=st.booleans())
+    def change_a_room(self, who, number, clock, renews):
+        user, room = self.in_a_room(who, number)
+        set_up.set_terms(room_id=room.pk, user=user, clock=clock)
+        if renews:
+            hosting.renew_link(room_id=room.pk, user=user, code_seen=room.code)
+
+    @action(pair=two, number=pick, answer=answers)
+    def invite_into_a_room(self, pair, number, answer):
+        (host, room), [player] = self.in_a_room(pair[0], number), self.at(pair[1])
+        room_invitations.invite(room_id=room.pk, host=host, player=befriend(host, player))
+        self.answer_the_last_invitation(player, answer)
 
     # Accounts
 
@@ -301,9 +371,9 @@ class Evening(RuleBasedStateMachine):
     # What must hold
 
     def tap_and_stay(self, user, path):
-        running = {match.get_absolute_url() for match in timed_matches(user)}
+        running = addresses(timed_matches(user))
         destination = tap(user, path).get("HX-Redirect")
-        assert running <= {match.get_absolute_url() for match in timed_matches(user)}
+        assert running <= addresses(timed_matches(user))
         assert not destination or running <= {destination}, "One tap left a timed match."
 
     def check_lost_seats(self, lost, willing):
@@ -314,7 +384,7 @@ class Evening(RuleBasedStateMachine):
             ):
                 continue
             is_told = any(
-                line.match == match or line.kind_name.startswith("tournament")
+                line.match == match or line.kind_name.startswith(("tournament", "room_put_out"))
                 for line in lines_of(user)
             )
             assert is_told, f"{user} lost a seat, and was not told."
@@ -344,8 +414,7 @@ class Evening(RuleBasedStateMachine):
         for path in re.findall(r'hx-post="(/friends/[^"]+)"', page):
             with undone():
                 answer = tap(viewer, path)
-            is_a_limit = "of your tables are still waiting" in answer.text
-            assert answer.status_code in (200, 204, 428) or is_a_limit, (path, answer.text)
+            assert answer.status_code in (200, 204, 428), (path, answer.text)
 
 
 @pytest.mark.django_db
@@ -363,7 +432,7 @@ def test_what_must_always_hold(monkeypatch):
             database=None,
             deadline=None,
             max_examples=30,
-            stateful_step_count=30,
+            stateful_step_count=40,
             phases=[Phase.generate],  # Shrinking would replay hundreds of evenings.
             suppress_health_check=list(HealthCheck),
         ),

@@ -4,9 +4,9 @@ import pytest
 
 from accounts import blocks, successions, user_data
 from accounts.services import create_guest, set_blocked
-from games.friends import friendships, invitations
+from games.friends import friendships
 from games.matches import tables
-from tests.friends import befriend, played, told
+from tests.friends import befriend, invited_to_a_room, played, told
 from tests.matches import in_english, people, person, waiting
 
 pytestmark = pytest.mark.django_db
@@ -104,7 +104,7 @@ def test_an_invitation_that_a_block_held_back_arrives_when_it_is_lifted():
     played(*(pair := people(2)))
     sara, nima = pair
     block(sara, nima)
-    invitations.invite_to_new_table(host=nima, player=sara)
+    invited_to_a_room(nima, sara)
     unblock(sara, nima)
     assert told(sara) == ["invitation"]
 

@@ -83,9 +83,7 @@ def room_invitations(context: Context, room: Room, people: Sequence[Person]) -> 
     invitable = [friend for friend in friends if friend.player.pk not in listed]
     ends = [invitation.expires_at for invitation in invitations]
     return {
-        "invitations": [
-            one for one in invitations if one.keeps_a_seat or one.recipient_id not in here
-        ],
+        "invitations": invitations,
         "friend_ids": {friend.player.pk for friend in friends},
         "invitable": invitable[:FRIENDS_TO_INVITE],
         "has_more_friends": len(invitable) > FRIENDS_TO_INVITE,

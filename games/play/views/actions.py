@@ -11,6 +11,7 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from accounts import lost_guests
 from accounts.forms import GuestNameForm
 from accounts.visitors import signed_in, user_or_new_guest, visitor
 from games.live import protocol
@@ -70,12 +71,15 @@ def move(request: HttpRequest, match: Match) -> None:
 
 @action
 def join(request: HttpRequest, match: Match) -> None:
+    lost_guests.recover(request)
     known = visitor(request)
     needs_name = not (known and known.own_name) or "name" in request.POST
     name = posted(GuestNameForm, request)["name"] if needs_name else None
     if name and not known:  # Check first: creating a guest reloads the page, losing any error.
         tables.ensure_name_is_free(match, name)
     user = user_or_new_guest(request)
+    if not known:
+        lost_guests.remember(request, user)
     with transaction.atomic():
         if name and user.is_guest and name != user.guest_name:
             tables.name_guest(guest=user, name=name)

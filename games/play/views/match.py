@@ -5,7 +5,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
+from accounts import lost_guests
 from accounts.visitors import visitor
 from games.chat.views import chat_context
 from games.live.polling import poll_response
@@ -26,6 +28,7 @@ from khouki_site.common.qr import qr_response
 @leads_to_a_table
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
+    lost_guests.recover(request)
     state, user = _state(code), visitor(request)
     room_id = state.snapshot.match.room_id
     if room_id and (member := Member.objects.of(user).filter(room=room_id).first()):
@@ -49,6 +52,8 @@ def poll(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def panel(request: HttpRequest, code: str) -> HttpResponse:
+    if lost_guests.recover(request):
+        return HttpResponseClientRefresh()
     return render(request, "play/personal.html", panel_context(_state(code), visitor(request)))
 
 

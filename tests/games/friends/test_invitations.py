@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -13,11 +14,11 @@ from games.friends.models import Invitation
 from games.lobby.listing import render_lobby
 from games.matches import leaving, presence, tables
 from games.matches.presence import Attendance
-from games.models import Match
 from games.models.time_controls import DAY
-from games.rules import CLASSIC
+from games.rules import CLASSIC, PRETTY
 from khouki_site.common.refusals import NotAllowed, Refused, TooFast
 from tests.friends import befriend, played, told
+from tests.friends import invited_to_a_table as invite
 from tests.games.lobby.scenes import attend
 from tests.matches import as_user, now_at, people, person, race, run_out, waiting
 
@@ -34,12 +35,6 @@ def nima(sara):
     return befriend(sara, person("Nima"))
 
 
-def invite(host, player, match=None):
-    if match:
-        return invitations.invite(match=match, host=host, player=player)
-    return invitations.invite_to_new_table(host=host, player=player)
-
-
 def page(user, path):
     browser = as_user(user)
     browser.cookies["django_language"] = "en"
@@ -54,16 +49,22 @@ def later(time_machine, **time):
     time_machine.move_to(timezone.now() + timedelta(**time))
 
 
-def test_one_tap_opens_a_friendly_table_that_deals_on_acceptance(sara, nima):
-    answer = as_user(sara).post(f"/friends/{nima.pk}/invite/")
-    match = Match.objects.get()
-    assert (answer.url, told(nima)) == (match.get_absolute_url(), ["invitation"])
-    assert "no answer yet" in answers(sara, match)
+def test_accepting_takes_the_seat_and_deals_nothing(sara, nima):
+    match = invite(sara, nima)
+    assert (told(nima), "no answer yet" in answers(sara, match)) == (["invitation"], True)
 
     for _ in range(2):
-        assert as_user(nima).post(f"/m/{match.code}/invitations/accept/").url == answer.url
-    match.refresh_from_db()
-    assert (match.is_playing, match.rated, match.public, told(nima)) == (True, False, False, [])
+        answer = as_user(nima).post(f"/m/{match.code}/invitations/accept/")
+        assert answer.url == match.get_absolute_url()
+    assert (now_at(match).match.is_waiting, match.seats.count(), told(nima)) == (True, 2, [])
+
+
+def test_a_line_that_showed_another_game_seats_nobody(sara, nima):
+    match = invite(sara, nima, waiting(sara, clock=DAY))
+    shown = re.search(r'name="terms" value="(.+?)"', page(nima, "/inbox/"))[1]
+    tables.set_ruleset(match_id=match.pk, user=sara, ruleset=PRETTY)
+    answer = as_user(nima).post(f"/m/{match.code}/invitations/accept/", {"terms": shown})
+    assert (answer.status_code, match.seats.count(), told(nima)) == (409, 1, ["invitation"])
 
 
 def test_the_seat_is_kept_from_strangers_and_bots_until_the_host_frees_it(sara, nima):
@@ -121,7 +122,7 @@ def test_a_seat_is_shown_as_empty_again_when_its_invitation_ends(sara, nima, end
 def test_sitting_down_by_the_link_is_accepting(sara, nima):
     match = invite(sara, nima)
     tables.join(match_id=match.pk, user=nima)
-    assert (now_at(match).match.is_playing, told(nima)) == (True, [])
+    assert (match.invitations.get().answer, told(nima)) == ("accepted", [])
 
 
 def test_a_waiting_room_invites_several_and_its_host_sees_each_answer(sara, time_machine):
@@ -180,6 +181,8 @@ def test_an_accepted_slow_invitation_leaves_each_one_line_at_most(sara, nima, ti
     )
     later(time_machine, days=5)
     invitations.accept(match_id=match.pk, user=nima)
+    assert (told(sara), told(nima)) == (["ready_to_deal"], [])
+    tables.start(match_id=match.pk, user=nima)
     assert (told(sara), told(nima)) == (["your_turn"], [])
 
 
@@ -189,6 +192,7 @@ def test_a_host_who_has_gone_elsewhere_is_called_back_until_the_match_ends(sara,
     call = 'data-kind="invitation_accepted"'
     assert call in page(sara, "/rules/")
     assert call not in page(sara, match.get_absolute_url())
+    tables.start(match_id=match.pk, user=sara)
     leaving.resign(match_id=match.pk, user=nima)
     assert told(sara) == []
 
@@ -216,26 +220,11 @@ def test_friends_and_opponents_of_the_last_week_can_be_invited(sara, nima, time_
             invite(sara, player)
 
 
-def test_two_who_invite_each_other_at_once_get_one_table(sara, nima):
-    tables_given = race(*[lambda: invite(sara, nima), lambda: invite(nima, sara)] * 2)
-    match = Match.objects.get()
-    assert (tables_given, match.is_playing) == ([match] * 4, True)
-
-
-def test_so_do_two_who_invite_from_their_own_waiting_rooms(sara, nima):
-    saras, nimas = waiting(sara), waiting(nima)
-    given = race(lambda: invite(sara, nima, saras), lambda: invite(nima, sara, nimas))
-    assert given == [Match.objects.playing().get()] * 2
-    assert Match.objects.unfinished().count() == 1
-
-
-def test_tables_that_nobody_came_to_do_not_pile_up(sara, time_machine):
-    by_hand = waiting(sara)
-    invite(sara, befriend(sara), by_hand)
-    for _ in range(tables.MOST_WAITING_TABLES + 1):
-        later(time_machine, minutes=16)
-        last = invite(sara, befriend(sara))
-    assert set(Match.objects.unfinished()) == {by_hand, last}
+def test_inviting_someone_who_has_invited_me_leaves_both_tables_as_they_are(sara, nima):
+    saras, nimas = waiting(sara, ruleset=PRETTY), waiting(nima, clock=3 * DAY)
+    race(lambda: invite(sara, nima, saras), lambda: invite(nima, sara, nimas))
+    assert [match.seats.get().user for match in (saras, nimas)] == [sara, nima]
+    assert told(sara) == told(nima) == ["invitation"]
 
 
 def test_one_player_cannot_be_invited_again_and_again(sara, nima):
@@ -272,7 +261,8 @@ def test_a_host_who_blocks_takes_the_invitation_back(sara, nima):
 
 
 def test_a_host_who_blocks_is_no_longer_called_to_the_dealt_table(sara, nima):
-    invitations.accept(match_id=invite(sara, nima).pk, user=nima)
+    invitations.accept(match_id=(match := invite(sara, nima)).pk, user=nima)
+    tables.start(match_id=match.pk, user=sara)
     assert told(sara) == ["invitation_accepted"]
     set_blocked(user=sara, other=nima, blocked=True)
     assert told(sara) == []

@@ -10,7 +10,7 @@ from games.friends import friendships, invitations, selectors
 from games.friends.user_data import FriendData
 from games.inbox.models import Notification
 from games.matches import tables
-from tests.friends import befriend, told
+from tests.friends import befriend, invited_to_a_table, told
 from tests.matches import now_at, people, person, waiting
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -30,8 +30,8 @@ def test_all_of_it_is_in_the_download_and_goes_with_the_account():
     ask(asker, sara)
     ask(sara, asked)
     friendships.renew_link(user=sara)
-    theirs = invitations.invite_to_new_table(host=host, player=sara)
-    invitations.invite_to_new_table(host=sara, player=guest)
+    theirs = invited_to_a_table(host, sara)
+    invited_to_a_table(sara, guest)
 
     data = user_data.download(user=sara, absolute_url=str)
     assert {friend["name"] for friend in data["friends"]} == {"Host", "Nima"}
@@ -56,8 +56,8 @@ def test_a_guest_brings_friends_requests_and_invitations_into_an_account():
     ask(guest, asked)
     ask(guest, refuser)
     friendships.decline(user=refuser, other=guest)
-    match = invitations.invite_to_new_table(host=own, player=guest)
-    invitations.invite_to_new_table(host=blocked, player=guest)
+    match = invited_to_a_table(own, guest)
+    invited_to_a_table(blocked, guest)
 
     user_data.carry_over(guest=guest, user=sara)
 
@@ -70,7 +70,7 @@ def test_a_guest_brings_friends_requests_and_invitations_into_an_account():
     assert told(refuser) == []
     friendships.accept(user=sara, other=asker)
     invitations.accept(match_id=match.pk, user=sara)
-    assert now_at(match).match.is_playing
+    assert now_at(match).seat_of(sara)
 
 
 def test_a_guests_own_invitations_follow_their_table_into_an_account():
@@ -94,7 +94,7 @@ def test_a_guests_blocks_end_the_friendships_and_requests_of_their_account():
     friend, blocker = befriend(sara), befriend(sara)
     set_blocked(user=blocker, other=guest, blocked=True)
     ask(asker, sara)
-    invitations.invite_to_new_table(host=friend, player=sara)
+    invited_to_a_table(friend, sara)
     for other in (friend, asker):
         set_blocked(user=guest, other=other, blocked=True)
     user_data.carry_over(guest=guest, user=sara)
@@ -105,7 +105,7 @@ def test_housekeeping_clears_what_has_expired_and_keeps_a_guest_with_friends(tim
     sara, guest = person(), create_guest()
     befriend(sara, guest)
     ask(person(), sara)
-    invitations.invite_to_new_table(host=sara, player=guest)
+    invited_to_a_table(sara, guest)
     time_machine.move_to(timezone.now() + timedelta(days=31))
     user_data.clear_old_rows()
     assert (sara.requests_received.count(), sara.invitations_sent.count()) == (0, 0)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts import services as accounts
 from accounts import user_data
 from accounts.models import User
-from games.friends import invitations, kept_seats
+from games.friends import kept_seats
 from games.friends.models import Invitation
 from games.inbox.user_data import InboxData
 from games.live import connection
@@ -22,7 +22,7 @@ from games.models import Match, StoredMove, Ticket
 from games.tournaments import broadcast, fragments
 from khouki_site.common.isolation import isolated
 from khouki_site.common.refusals import Busy
-from tests.friends import befriend
+from tests.friends import befriend, invited_to_a_table
 from tests.games.tournaments.evenings import joined, opened
 from tests.live import losing_messages
 from tests.matches import be_present, dealt, people, person, step
@@ -131,7 +131,7 @@ def test_the_other_quick_matches_are_seated(monkeypatch):
 
 def test_the_other_kept_seats_are_freed(monkeypatch):
     for host in people(2):
-        invitations.invite_to_new_table(host=host, player=befriend(host))
+        invited_to_a_table(host, befriend(host))
     Invitation.objects.update(expires_at=timezone.now())
     monkeypatch.setattr(kept_seats, "changing", failing_once(kept_seats.changing))
     kept_seats.release_expired()

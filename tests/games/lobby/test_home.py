@@ -13,6 +13,7 @@ from tests.matches import (
     waiting,
 )
 from tests.queries import queries_for
+from tests.rooms import gathered
 
 pytestmark = pytest.mark.django_db
 
@@ -32,6 +33,16 @@ def test_the_home_page_takes_as_many_queries_for_many_tables_as_for_one():
     for _ in range(5):
         dealt(user, *people(2), public=True)
     assert len(queries_for(client, "/")) == len(few) <= 20
+
+
+def test_the_home_page_takes_as_many_queries_for_many_rooms_as_for_one():
+    client = as_user(sara := person())
+    gathered(sara, person())
+    client.get("/")
+    few = queries_for(client, "/")
+    for _ in range(5):
+        gathered(sara, *people(3))
+    assert len(queries_for(client, "/")) == len(few)
 
 
 def test_your_matches_says_where_it_is_your_turn():

@@ -1,19 +1,18 @@
 import pytest
 
-from games.friends import invitations
 from games.lobby.listing import render_lobby
 from games.lobby.quick_match import queue
 from games.lobby.quick_match.pairing import pair_waiting
 from games.matches import tables
 from games.models import SLOW_CLOCKS, Match
 from games.rules import CLASSIC, PRETTY
+from tests.friends import invited_to_a_table
 from tests.matches import be_present, dealt, in_english, now_at, people, person, play_out, waiting
 
 pytestmark = pytest.mark.django_db
 
 FORMS = {
     "bots": ("/play/bot/", {}),
-    "friends": ("/play/friends/", {"size": 3}),
     "public": ("/play/friends/", {"size": 4, "public": "on"}),
     "slow": ("/play/friends/", {"size": 2, "clock": SLOW_CLOCKS[0]}),
     "one phone": ("/play/phone/", {"name": ["Sara", "Nima"]}),
@@ -35,7 +34,7 @@ def test_every_way_into_a_match_takes_a_ruleset(form, chosen, stored):
     ("path", "fields"),
     [
         ("/play/bot/", {"size": 5}),
-        ("/play/friends/", {"size": 6}),
+        ("/play/friends/", {"size": 6, "public": "on"}),
         ("/play/phone/", {"name": ["Aa", "Bb", "Cc", "Dd", "Ee"]}),
         ("/tournaments/new/", {"name": "Class 5B", "size": 5}),
     ],
@@ -69,17 +68,17 @@ def test_quick_match_stays_classic():
 def test_the_host_of_an_invitation_chooses_before_the_deal():
     host, friend = people(2)
     play_out(dealt(host, friend))
-    match = invitations.invite_to_new_table(host=host, player=friend)
+    match = invited_to_a_table(host, friend)
 
     in_english(host).post(f"{match.get_absolute_url()}ruleset/", {"ruleset": "pretty"})
 
-    assert f"invites you to play. ({TAG})" in in_english(friend).get("/inbox/").text
+    assert f"invites you to play. ({TAG} · No clock)" in in_english(friend).get("/inbox/").text
 
 
 def test_an_invited_players_open_page_hears_of_another_game(django_capture_on_commit_callbacks):
     host, friend = people(2)
     play_out(dealt(host, friend))
-    match = invitations.invite_to_new_table(host=host, player=friend)
+    match = invited_to_a_table(host, friend)
 
     def stamp_after_choosing(ruleset):
         with django_capture_on_commit_callbacks(execute=True):

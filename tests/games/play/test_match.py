@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 from django.utils import timezone
+from django.utils.html import escape
 
 from accounts.models import Sanction, User
 from accounts.services import create_guest
@@ -59,9 +60,8 @@ def test_a_classroom_can_play_from_one_address_but_guests_are_limited():
 @pytest.mark.parametrize(
     ("fields", "clock"),
     [
-        ({}, None),
         ({"public": "on"}, 30),
-        ({"clock": "۶۰"}, 60),
+        ({"public": "on", "clock": "۶۰"}, 60),
         ({"public": "on", "clock": "15"}, 15),
     ],
 )
@@ -72,8 +72,10 @@ def test_a_table_gets_the_chosen_clock_or_the_usual_one(fields, clock):
 
 @pytest.mark.parametrize("fields", [{"size": "7"}, {"size": "2", "clock": "5"}, {"name": "<b>"}])
 def test_a_table_that_makes_no_sense_gets_a_message(client, fields):
-    page = client.post("/play/friends/", {"name": "سارا", "size": "2", **fields}).text
-    assert "field-error" in page
+    asked = {"name": "سارا", "size": "2", "public": "on", **fields}
+    answer = client.post("/play/friends/", asked)
+    [[error]] = answer.context["form"].errors.values()
+    assert escape(error) in answer.text
     assert not User.objects.exists()
 
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.contrib.auth import get_user
 
 from accounts import user_data
 from accounts.models import User
@@ -11,6 +12,7 @@ from games.lobby.rematch import rematch
 from games.matches import handovers, leaving, tables
 from games.models import Match, SeatRequest
 from games.moderation.models import Action
+from tests.forms import form_at, strict_browser, twin_of
 from tests.games.lobby.scenes import attend, finished
 from tests.games.moderation.scenes import browser_of, sanctioned
 from tests.matches import dealt, now_at, people, person, waiting
@@ -81,7 +83,7 @@ def test_a_deal_is_refused_if_a_seat_has_emptied_since_the_host_looked():
 
 def test_a_player_may_deal_only_while_the_host_is_offline():
     host, sara = people(2)
-    match = waiting(host, sara, clock=60)
+    match = waiting(host, sara)
     attend(match, host, sara)
     assert "The host will deal" in seen(match, sara)
     assert post(match, sara, "start/", seats_seen=2).status_code == 403
@@ -92,6 +94,38 @@ def test_a_player_may_deal_only_while_the_host_is_offline():
     assert ("The host will deal" in page, 'data-action="start"' in page) == (False, True)
     post(match, sara, "start/", seats_seen=2)
     assert now_at(match).match.is_playing
+
+
+def test_an_offline_host_is_never_dealt_in_against_a_clock():
+    host, sara, nima = people(3)
+    match = waiting(host, sara, size=4, public=True, clock=15)
+    attend(match, sara)
+    assert 'data-action="start"' not in seen(match, sara)
+    assert post(match, sara, "start/", seats_seen=2).status_code == 403
+
+    tables.join(match_id=match.pk, user=nima)
+    assert "Deal for the 2 of us" in seen(match, sara)
+    post(match, sara, "start/", seats_seen=3)
+
+    assert now_at(match).match.is_playing
+    assert [seat.user for seat in now_at(match).seats] == [sara, nima]
+    assert "began without you" in browser_of(host).get("/inbox/").text
+
+
+@pytest.mark.parametrize("then", ["sends it again", "reloads"])
+def test_a_new_guest_who_missed_the_answer_is_signed_in_to_their_seat(then):
+    match, browser, stranger = waiting(person()), strict_browser(), strict_browser()
+    here = match.get_absolute_url()
+    stranger.get(here)
+    form = form_at(browser, here, f"{here}join/").filled(name="Kian")
+    form.send(twin_of(browser))
+    form.filled(name="Kian 2").send(browser) if then == "sends it again" else browser.get(here)
+    assert get_user(browser) == now_at(match).seats[1].user
+
+    browser.post("/accounts/logout/", headers={"X-CSRFToken": browser.cookies["csrftoken"].value})
+    for other in (browser, stranger):
+        other.get(here)
+        assert get_user(other).is_anonymous
 
 
 def test_the_room_shows_its_clock_and_a_latecomer_is_told_of_the_deal():

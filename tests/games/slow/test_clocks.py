@@ -125,7 +125,7 @@ def test_only_a_private_table_can_be_slow():
     client, form = as_user(person(language="en")), {"size": 2, "clock": "۲۵۹۲۰۰"}
     refused = client.post("/play/friends/", form | {"public": "on"})
     assert refused.context["form"].non_field_errors()
-    assert client.post("/play/friends/", form | {"clock": 2 * DAY}).context["form"].errors["clock"]
+    assert client.post("/play/friends/", form | {"clock": 2 * DAY}).status_code == 400
     client.post("/play/friends/", form)
     assert Match.objects.get().clock == 3 * DAY
 

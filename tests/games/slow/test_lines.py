@@ -114,6 +114,7 @@ def test_an_invitation_to_a_slow_table_waits_a_week_and_then_gives_way_to_the_tu
     wait(7 * DAY - 1)
     assert Notification.objects.current().get(match=match).user == nima
     invitations.accept(match_id=match.pk, user=nima)
+    tables.start(match_id=match.pk, user=nima)
     assert [(line.user, line.kind_name) for line in Notification.objects.filter(match=match)] == [
         (sara, "your_turn")
     ]

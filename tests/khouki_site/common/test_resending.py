@@ -16,7 +16,7 @@ from django.utils import timezone
 from accounts import services
 from accounts.models import User
 from games.matches import tables
-from games.models import ChatMessage, Match
+from games.models import ChatMessage, Match, Room
 from khouki_site.common import lanes, resending
 from tests.forms import form_at, strict_browser, twin_of
 from tests.matches import PASSWORD, dealt, people, person, waiting
@@ -103,13 +103,14 @@ def test_after_signing_out_a_copy_signs_nobody_in():
 @pytest.mark.parametrize("is_lost", [True, False])
 @pytest.mark.parametrize(
     ("path", "action"),
-    [("/", "/play/bot/"), ("/", "/play/guided/"), ("/play/friends/", "/play/friends/")],
+    [("/", "/play/bot/"), ("/", "/play/guided/"), ("/", "/play/friends/")],
 )
 def test_a_visitor_gets_one_guest_and_one_match(path, action, is_lost):
     browser = strict_browser()
     form = form_at(browser, path, action).filled(**TYPED)
     first, second = form.send(twin_of(browser) if is_lost else browser), form.send(browser)
-    assert first.url == second.url == Match.objects.get().get_absolute_url()
+    made = Room if action == "/play/friends/" else Match
+    assert first.url == second.url == made.objects.get().get_absolute_url()
     assert get_user(browser) == User.objects.get()
 
 

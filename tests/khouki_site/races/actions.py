@@ -9,19 +9,21 @@ from django.utils import timezone
 from accounts import services as accounts
 from accounts import user_data
 from accounts.models import Sanction, User
-from games.friends import friendships, invitations
+from games.friends import friendships, invitations, room_invitations
 from games.inbox.models import Notification
 from games.lobby import rematch
 from games.lobby.quick_match import queue
 from games.matches import handovers, tables
 from games.models import SeatRequest
+from games.models.time_controls import DAY
 from games.moderation.models import Action
 from games.moderation.services import sanctioning
 from games.push import endpoints, keys, subscriptions
+from games.rules import CLASSIC
 from games.tournaments import claims, entering, organising
 from games.tournaments.models import Claim, Entry, Tournament
 from tests import puzzles
-from tests.friends import befriend, played
+from tests.friends import befriend, invited_to_a_room, invited_to_a_table, played
 from tests.games.moderation.scenes import administrator, decide, sanctioned
 from tests.games.tournaments.evenings import entry_of, opened, started
 from tests.khouki_site.races.rivals import MAIN_RIVALS, RIVALS
@@ -61,7 +63,8 @@ def deleting_a_guest(user):
 
 @by(person)
 def deleting_an_account(user):
-    invitations.invite_to_new_table(host=befriend(user), player=user)
+    invited_to_a_room(befriend(user), user)
+    invited_to_a_table(befriend(user), user)
     return partial(user_data.delete_account, user=user)
 
 
@@ -208,8 +211,32 @@ def ending_a_friendship(user):
 
 
 @by(person, MAIN_RIVALS)
-def inviting_to_a_new_table(user):
-    return partial(invitations.invite_to_new_table, host=user, player=befriend(user))
+def inviting_to_play(user):
+    return partial(room_invitations.invite_to_play, host=user, player=befriend(user))
+
+
+@by(person, MAIN_RIVALS)
+def inviting_into_a_room(user):
+    room = invited_to_a_room(user, befriend(user))
+    return partial(room_invitations.invite, room_id=room.pk, host=user, player=befriend(user))
+
+
+@by(person, MAIN_RIVALS)
+def accepting_an_invitation_to_a_room(user):
+    room = invited_to_a_room(befriend(user), user)
+    return partial(room_invitations.accept, reference=room.reference, user=user)
+
+
+@by(person, MAIN_RIVALS)
+def declining_an_invitation_to_a_room(user):
+    room = invited_to_a_room(befriend(user), user)
+    return partial(room_invitations.decline, reference=room.reference, user=user)
+
+
+@by(person, MAIN_RIVALS)
+def inviting_to_a_slow_match(user):
+    terms = {"ruleset": CLASSIC, "clock": DAY}
+    return partial(invitations.invite_to_slow_match, host=user, players=[befriend(user)], **terms)
 
 
 @by(person, MAIN_RIVALS)
@@ -217,13 +244,11 @@ def inviting_to_a_waiting_table(user):
     return partial(invitations.invite, match=waiting(user), host=user, player=befriend(user))
 
 
-def _invited(user):
-    return invitations.invite_to_new_table(host=befriend(user), player=user)
-
-
 @by(person, MAIN_RIVALS)
 def accepting_an_invitation(user):
-    return partial(invitations.accept, match_id=_invited(user).pk, user=user)
+    return partial(
+        invitations.accept, match_id=invited_to_a_table(befriend(user), user).pk, user=user
+    )
 
 
 @by(person, MAIN_RIVALS)
