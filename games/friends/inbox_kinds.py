@@ -43,8 +43,8 @@ class Invited(Kind):
         if pace.is_slow:
             words = _("%(name)s invites you to a slow match: %(pace)s.")
             return f"{words % {'pace': pace, **_sender(line)}} ({game})"
-        words = _("%(name)s invites you to play.") % _sender(line)
-        return f"{words} ({game} · {pace})"
+        words = _("%(name)s invites you to play: %(game)s, %(pace)s.")
+        return words % {"game": game, "pace": pace, **_sender(line)}
 
     def url(self, line: Notification) -> str:
         return super().url(line) or reverse("inbox")  # Only accepting reveals a room's link.

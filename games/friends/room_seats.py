@@ -109,10 +109,14 @@ def deliver_after_block(*, user: User, other: User, **signal: Any) -> None:
 
 def carry_over(*, guest: User, user: User) -> None:
     """Move a guest's invitations to their account, which has their places in rooms by now."""
-    received, sent = guest.room_invitations_received, guest.room_invitations_sent
-    received.filter(answer="").exclude(room__invitations__recipient=user).update(recipient=user)
-    sent.filter(answer="").update(sender=user)
-    cancel(user.room_invitations_received.filter(sender__in=blocks.avoided_by(user) | {user.pk}))
+    received = guest.room_invitations_received.keeping_a_seat()
+    inbox.remove(guest.inbox.filter(kind_name=Invited.name, match=None))
+    user.room_invitations_received.filter(room__in=received.values("room")).delete()
+    received.update(recipient=user)
+    guest.room_invitations_sent.filter(answer="").update(sender=user)
+    cancel(user.room_invitations_received.filter(sender__in=blocks.blocked_by(user) | {user.pk}))
+    for invitation in user.room_invitations_received.keeping_a_seat():
+        announce(invitation)
     cancel(user.room_invitations_sent.filter(recipient__in=blocks.blocked_by(user)))
     lines = Notification.objects.filter(kind_name=Invited.name, match=None, sender=guest)
     inbox.remove(lines.filter(user__in=blocks.avoided_by(user)))

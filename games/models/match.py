@@ -2,6 +2,7 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Self
 
+from django.apps import apps
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -63,7 +64,8 @@ class MatchQuerySet(models.QuerySet["Match"]):
         self.update(version=models.F("version") + 1, changed_at=timezone.now())
 
     def with_seats(self) -> Self:
-        return self.prefetch_related("seats__user")
+        seats = apps.get_model("games", "Seat").objects.select_related("user")
+        return self.prefetch_related(models.Prefetch("seats", seats))
 
 
 class Match(models.Model):

@@ -158,7 +158,7 @@ def test_from_a_room_a_friend_is_invited_and_a_slow_match_is_begun(phone):
     nimas = phone("/inbox/", nima, language="en")
     saras.tap("#slow-match summary")
     saras.get_by_role("checkbox", name="Kian").check()
-    saras.get_by_text("3 days a move").tap()
+    saras.get_by_label("3 days a move").check()
 
     saras.tap("#invitable summary")
     action(saras, "invite").tap()

@@ -34,8 +34,8 @@ def test_two_people_register_share_a_link_and_play_to_a_win(phone):
     match = Match.objects.get()
     winner, loser = (sara, nima) if match.seats.get(place=1).index == 0 else (nima, sara)
     assert (match.end_reason, match.move_count) == ("won", moves_made(loser))
-    for page in (winner, loser):
-        expect(page.locator("#outcome")).to_contain_text(f"{match.seats.get(place=1).name} برد!")
+    expect(winner.locator("#result")).to_contain_text("تو بردی!")
+    expect(loser.locator("#result")).to_contain_text("برد!")
 
 
 def test_a_host_fills_six_seats_with_bots_and_plays_to_the_end(phone):

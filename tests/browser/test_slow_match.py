@@ -52,7 +52,7 @@ def test_a_slow_match_from_its_table_through_timeouts_to_the_result(phone):
     befriend(sara, kian := create_guest(name="Kian"))
     host = phone("/friends/", sara, language="en")
     host.get_by_label("A slow match with").tap()
-    host.get_by_text("1 day a move").tap()
+    host.get_by_label("1 day a move").check()
     action(host, "slow-match").tap()
     action(host, "youngest").tap()
     expect(action(host, "youngest")).to_have_attribute("aria-pressed", "true")

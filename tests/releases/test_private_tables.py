@@ -45,6 +45,7 @@ def test_a_waiting_one_with_its_invitation_and_a_live_one_are_played_to_the_end(
     with closing(sqlite3.connect(file)) as database:
         database.executescript(STILL_OPEN)
     settings = {"DATABASE_URL": f"sqlite:///{file}", "KHOUKI_DATA_DIR": str(tmp_path)}
+    settings["KHOUKI_DEBUG"] = "1"  # So that pages need no collected static files.
 
     command = [sys.executable, "manage.py", "shell", "-c", PLAY]
     output = subprocess.check_output(command, cwd=ROOT, env=os.environ | settings, text=True)

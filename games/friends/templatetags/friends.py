@@ -19,6 +19,7 @@ register = template.Library()
 
 ON_THE_HOME_PAGE = 4
 FRIENDS_TO_INVITE, OPPONENTS_TO_INVITE = 60, 10
+ABSENT = ("away", "called", "invited")  # Values of `Person.state`.
 
 
 @register.simple_tag(takes_context=True)
@@ -73,7 +74,7 @@ def waiting_room(context: Context, match: Match, seats: Sequence[Seat]) -> dict[
 @register.simple_tag(takes_context=True)
 def room_invitations(context: Context, room: Room, people: Sequence[Person]) -> dict[str, Any]:
     """Return the room's open invitations, and the friends whom its host can still invite."""
-    here = {one.member.user_id for one in people if one.state not in ("away", "invited")}
+    here = {one.member.user_id for one in people if one.state not in ABSENT}
     sent = room.invitations.filter(expires_at__gt=timezone.now()).exclude(answer="accepted")
     sent = sent.select_related("recipient").order_by("pk")
     invitations = [one for one in sent if one.keeps_a_seat or one.recipient_id not in here]

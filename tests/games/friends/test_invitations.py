@@ -213,11 +213,12 @@ def test_friends_and_opponents_of_the_last_week_can_be_invited(sara, nima, time_
     waiting(sara, seated := person())
     assert selectors.recent_opponents(sara, 5) == [recent]
     assert f"/friends/{recent.pk}/invite/" in page(sara, "/")
+    match = waiting(sara, size=4)
     for player in (nima, recent):
-        invite(sara, player)
+        invite(sara, player, match)
     for player in (old, seated, person()):
         with pytest.raises(NotAllowed):
-            invite(sara, player)
+            invite(sara, player, match)
 
 
 def test_inviting_someone_who_has_invited_me_leaves_both_tables_as_they_are(sara, nima):

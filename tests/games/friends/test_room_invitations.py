@@ -149,7 +149,7 @@ def test_the_line_shows_the_terms_as_they_are_and_a_stale_one_seats_nobody(sara,
     room = invited_to_a_room(sara, nima)
     stale = button()
     set_up.set_terms(room_id=room.pk, user=sara, ruleset="pretty", clock=15)
-    assert "(Pretty pigs · 15 seconds a move)" in seen(nima, "/inbox/")
+    assert "Pretty pigs, 15 seconds a move" in seen(nima, "/inbox/")
 
     assert "has just been changed" in answer(room, nima, terms=stale).text
     assert (inside(room), told(nima)) == ({sara}, ["invitation"])

@@ -72,7 +72,7 @@ def test_the_host_of_an_invitation_chooses_before_the_deal():
 
     in_english(host).post(f"{match.get_absolute_url()}ruleset/", {"ruleset": "pretty"})
 
-    assert f"invites you to play. ({TAG} · No clock)" in in_english(friend).get("/inbox/").text
+    assert f"invites you to play: {TAG}, No clock." in in_english(friend).get("/inbox/").text
 
 
 def test_an_invited_players_open_page_hears_of_another_game(django_capture_on_commit_callbacks):

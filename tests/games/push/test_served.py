@@ -60,5 +60,5 @@ def test_an_invitation_reaches_a_friend_who_has_no_page_open(serve, service, set
     answer = ask(server, f"/friends/{nima.pk}/invite/", {}, session=session_of(sara), **proxied)
     assert answer.status == 302
     (message,) = eventually(lambda: phone.messages)
-    assert message["body"] == f"{bidi_isolated('Sara')} invites you to play. (Classic · No clock)"
+    assert message["body"] == f"{bidi_isolated('Sara')} invites you to play: Classic, No clock."
     assert message["url"] == "/inbox/"
