@@ -23,6 +23,6 @@ urlpatterns = [
     path("r/<slug:code>/invitations/<int:pk>/send/", rooms.invite, name="room_invite"),
     path("r/<slug:code>/invitations/<int:pk>/free/", rooms.free_seat, name="room_free_seat"),
     path("r/<slug:code>/slow/", rooms.invite_to_slow_match, name="room_slow_match"),
-    path("rooms/<int:reference>/accept/", rooms.accept, name="room_accept"),
-    path("rooms/<int:reference>/decline/", rooms.decline, name="room_decline"),
+    path("rooms/accept/<int:reference>/", rooms.accept, name="room_accept"),
+    path("rooms/decline/<int:reference>/", rooms.decline, name="room_decline"),
 ]

@@ -217,10 +217,10 @@ class Evening(RuleBasedStateMachine):
 
     def answer_the_last_invitation(self, user, answer):
         if answer and (line := user.inbox.filter(kind_name="invitation").order_by("pk").last()):
-            where = (
-                f"m/{line.match.code}/invitations" if line.match else f"rooms/{line.facts['room']}"
-            )
-            self.tap_and_stay(user, f"/{where}/{answer}/")
+            if line.match:
+                self.tap_and_stay(user, f"/m/{line.match.code}/invitations/{answer}/")
+            else:
+                self.tap_and_stay(user, f"/rooms/{answer}/{line.facts['room']}/")
 
     @action(pair=two, answer=st.sampled_from(["accept", "decline", "end", ""]))
     def befriend(self, pair, answer):

@@ -44,7 +44,7 @@ def invite_into(room, host, player):
 
 
 def answer(room, user, how="accept", **fields):
-    return in_english(user).post(f"/rooms/{room.reference}/{how}/", fields)
+    return in_english(user).post(f"/rooms/{how}/{room.reference}/", fields)
 
 
 def seen(user, place):
