@@ -32,7 +32,7 @@ def open_table(
     *, host: User, size: int, public: bool, clock: int | None, ruleset: Ruleset
 ) -> Match:
     if public and not host.is_registered:
-        raise NotAllowed(_("Public tables are opened with an account. Yours can be private."))
+        raise NotAllowed(_("Public tables are opened with an account. You can open a room."))
     is_slow = TimeControl(clock).is_slow
     if public and is_slow:
         raise Refused(_("Only a private table can have days for a move."))
@@ -233,6 +233,9 @@ def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
             raise Refused(_("Someone has just left the table. Have another look."))
         if len(change.seats) < min(change.match.rules.seat_counts):
             raise Refused(_("It takes two to play. Invite someone, or add a bot."))
+        if user.pk != change.match.host_id and (absent := hosting.left_out(change)):
+            change.note_loss(absent[0].user_id, Loss.AWAY)
+            seating.vacate(change, absent[0])  # Their companions go with them.
         deal(change)
 
 
