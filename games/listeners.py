@@ -35,7 +35,6 @@ from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
 from games.rooms import membership, scores
 from games.rooms.changes import redraw_rooms_of
-from games.rooms.events import link_revoked
 from games.rooms.events import link_revoked, member_entered, member_left, terms_changed
 from games.slow.lines import post_result, update_lines, withdraw_offers
 from games.tournaments import results, spoken_codes

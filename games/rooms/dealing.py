@@ -91,7 +91,7 @@ def is_all_set(roster: Roster) -> bool:
 
 def awaited(roster: Roster) -> list[Member]:
     """Those whose answer the next game waits for: the undecided, and anyone who was just called."""
-    there = (one for one in roster.users if roster.is_there(one) and roster.has_come(one))
+    there = (one for one in roster.users if roster.is_there(one) and roster.has_sat_down(one))
     undecided = [member for member in there if not member.wish]
     return undecided + [one for one in calls.on_their_way(roster) if one not in undecided]
 
@@ -106,7 +106,7 @@ def patience_ends(roster: Roster) -> datetime | None:
     if match := roster.room.match_on_show:
         since = match.ended_at or match.turn_started_at
         return since + PATIENCE if since else None
-    if roster.host and not roster.has_come(roster.host):
+    if roster.host and not roster.has_sat_down(roster.host):
         return roster.now
     sat_down = [member.wished_at for member in roster.line_up if member.wished_at]
     return max(sat_down) + PATIENCE_AT_FIRST if sat_down else None

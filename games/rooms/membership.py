@@ -82,7 +82,7 @@ def enter(*, room_id: int, user: User, name: str = "") -> None:
 
 def set_wish(roster: Roster, member: Member, wish: Member.Wish) -> None:
     """Record what the member wants of the next game. Saying it again keeps their place in line."""
-    if not roster.has_come(member) and not member.is_invited:
+    if not roster.has_sat_down(member) and not member.is_invited:
         ensure_space(roster, len(roster.on_phone_of(member)))
     if roster.wish_of(member) != wish:
         member.wish, member.wished_at = wish, roster.now
@@ -97,7 +97,7 @@ def keep_seat(roster: Roster, user: User, *, wait: timedelta) -> None:
     member = roster.room.members.filter(user=user).first() or Member(
         room=roster.room, user=user, status=Member.Status.OUTSIDE
     )
-    if not (member.is_invited or (member.is_inside and roster.has_come(member))):
+    if not (member.is_invited or (member.is_inside and roster.has_sat_down(member))):
         ensure_space(roster, 1)
     member.kept_until = roster.now + wait
     member.save()
@@ -130,7 +130,7 @@ def ensure_name_is_free(roster: Roster, name: str) -> None:
 def ensure_space(roster: Roster, people: int) -> None:
     """Refuse unless this many more people fit into the evening."""
     counted = (one for one in roster.everyone if not one.bot)
-    taken = sum(one.is_invited or (one.is_inside and roster.has_come(one)) for one in counted)
+    taken = sum(one.is_invited or (one.is_inside and roster.has_sat_down(one)) for one in counted)
     if taken + people > MOST_IN_AN_EVENING:
         raise RoomFull
 

@@ -37,7 +37,9 @@ def room_context(roster: Roster, page: RoomPage, user: User | None) -> dict[str,
         "own": own,
         "people": people,
         # On a later evening, members who have not come are listed only among the room's people.
-        "gathered": [one for one in people if one.state != "away" or roster.has_come(one.member)],
+        "gathered": [
+            one for one in people if one.state != "away" or roster.has_sat_down(one.member)
+        ],
         "room_host": next((person for person in people if person.is_host), None),
         "evening": [(row, states.get(row.member.pk)) for row in evening],
         "standing": [(row, states.get(row.member.pk)) for row in scores.with_newcomers(roster)],

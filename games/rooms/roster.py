@@ -83,7 +83,7 @@ class Roster:
         in_view = own.user_id in self.connected or is_arriving
         return bool(member.bot) or (in_view and own.user_id not in self._banned)
 
-    def has_come(self, member: Member) -> bool:
+    def has_sat_down(self, member: Member) -> bool:
         """Whether the member has sat down this evening, to play or to watch."""
         at = self.holder_of(member).wished_at
         return at is not None and self.now - at < LONG_PAUSE
@@ -92,7 +92,7 @@ class Roster:
         if member.bot:
             return Member.Wish.PLAY
         own = self.holder_of(member)
-        return own.wish if self.has_come(own) and own.user_id not in self._banned else ""
+        return own.wish if self.has_sat_down(own) and own.user_id not in self._banned else ""
 
     @cached_property
     def connected(self) -> set[int]:

@@ -60,7 +60,7 @@ def with_newcomers(roster: Roster) -> list[Row]:
     """The evening's score, and then those who wait for their first game of it."""
     rows = of_the_evening(roster)
     scored = {row.member for row in rows}
-    there = (one for one in roster.members if one.bot or roster.has_come(one))
+    there = (one for one in roster.members if one.bot or roster.has_sat_down(one))
     waiting = (one for one in there if roster.wish_of(one) != Member.Wish.WATCH)
     rows += [Row(0, one, roster.name_of(one), 0, 0) for one in waiting if one not in scored]
     return rows[:MOST_BELOW_THE_TABLE]

@@ -41,7 +41,7 @@ def test_a_downloaded_record_is_opened_and_watched(phone):
     expect(page.locator("[type=file]")).to_be_visible()
 
 
-def test_a_file_chosen_before_the_script_has_come_is_checked_too(phone):
+def test_a_file_chosen_before_the_script_has_sat_down_is_checked_too(phone):
     page, held = phone(None), []
     page.route("**/choosing.*js", lambda route: held.append(route))
     page.goto("/replays/open/", wait_until="commit")

@@ -6,7 +6,6 @@ import pytest
 
 from accounts.services import create_guest
 from games.chat import services as chat
-from games.friends import invitations
 from games.models import Room
 from games.models.time_controls import DAY
 from games.rooms import hosting, places, set_up

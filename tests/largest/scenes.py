@@ -34,8 +34,7 @@ from tests.largest.builders import (
     persian,
     someone,
 )
-from tests.matches import PASSWORD, be_present, dealt, idle_move, on_turn, play_out
-from tests.matches import PASSWORD, be_present, dealt, idle_move, on_turn, waiting
+from tests.matches import PASSWORD, be_present, dealt, idle_move, on_turn, play_out, waiting
 from tests.push_service import Device
 
 SCENES = {}  # Each scene, with the docs' words for the maxima that it meets, by the table's row.
