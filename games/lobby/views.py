@@ -34,6 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "live": lobby.rendering().seen_by(user, get_language()),
         "own_matches": own,
         "slow_turns": slow_turns(own),
+        "room_games": [one for one in own if one.match.room_id and not one.have_left][:MOST_OFFERS],
         "rematches": rematch.offered_to(user).select_related("host")[:MOST_OFFERS] if user else (),
         "is_new": user is None or not user.seats.filter(match__move_count__gt=0).exists(),
         "sizes": SEAT_COUNTS,

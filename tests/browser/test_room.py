@@ -264,6 +264,7 @@ def test_two_on_one_phone_and_a_bot_play_in_a_room_by_keyboard(visit):
     action(page, "start").press("Enter")
 
     match = see_game(1, page)
+    page.wait_for_load_state()  # Its script disables the button for a moment.
     expect(action(page, "reveal")).to_be_enabled()
     action(page, "reveal").press("Enter")
     expect(page.locator("[data-card]")).to_have_count(3)

@@ -312,6 +312,16 @@ def test_one_control_does_not_undo_another():
     assert (fresh(room).target, fresh(room).clock, fresh(room).ruleset) == (3, 60, "pretty")
 
 
+def test_the_top_of_the_home_page_leads_back_to_a_game_under_way():
+    users = people(2)
+    deal(room := gathered(*users), users[0])
+    browser = as_user(users[1])
+
+    link = re.search(r'data-room-game href="(.*?)"', browser.get("/").text)[1]
+
+    assert browser.get(link).url == room.get_absolute_url()
+
+
 def test_a_room_is_on_its_members_home_pages_and_one_tap_calls_the_absent():
     caller, there, absent = people(3)
     room = gathered(caller, there, absent)
