@@ -30,6 +30,7 @@ AT_MOST = {
     "round_start_cpu_ratio": 12,
     "memory_growth_ratio": 1.05,
     "first_visit_kb": 250,
+    "first_room_visit_kb": 250,
     "largest_update_kb": 6,
     "largest_table_kb": 6,
     "dearest_request_ms": 200,

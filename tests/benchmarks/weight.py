@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from functools import partial
 from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
@@ -13,6 +14,7 @@ from tests.benchmarks import servers, stage
 from tests.benchmarks.tables import leave, pages_at, sit_down
 from tests.browser.conftest import PHONE
 from tests.browser.network import Link
+from tests.rooms import gathered
 
 LONG_NAMES = ("امیرمحمدرضا", "فاطمه‌الزهرا", "محمدابراهیم", "نازنین‌شهربانو")
 LONG_MATCH = 400  # Moves: several times the usual, so that barns, doors and rods pile up.
@@ -24,18 +26,40 @@ def measure():
     users = [stage.guest(name) for name in names]
     first, *long_matches = [stage.deal_to(users) for _ in range(1 + MATCHES)]
     waiting = tables.open_table(host=users[0], size=4, public=False, clock=None, ruleset=CLASSIC)
+    room = gathered(users[0], present=False)
     with servers.site() as site:
-        first_visit = _first_visit(site, waiting, first)
+        first_visit = _downloaded(site, partial(_visit_a_table, waiting, first))
+        first_room_visit = _downloaded(
+            site, partial(_visit_a_room, room, site.url, first.sessions[0])
+        )
         pages = asyncio.run(_play_long(site, long_matches))
     return {
         "first_visit_kb": first_visit / 1000,
+        "first_room_visit_kb": first_room_visit / 1000,
         "largest_update_kb": max(page.largest_update for page in pages) / 1000,
         "largest_table_kb": max(page.largest_table for page in pages) / 1000,
     }
 
 
-def _first_visit(site, waiting, dealt):
-    """Bytes, headers included, for an empty cache to open an invitation and then a dealt table."""
+def _visit_a_table(waiting, dealt, page, url):
+    page.goto(url + waiting.get_absolute_url(), wait_until="networkidle")
+    page.context.add_cookies([{"name": "sessionid", "value": dealt.sessions[0], "url": url}])
+    page.goto(f"{url}/m/{dealt.code}/", wait_until="networkidle")
+
+
+def _visit_a_room(room, hosts_url, hosts_session, page, url):
+    page.goto(url + room.get_absolute_url(), wait_until="networkidle")
+    page.fill("[name=name]", "نیلوفر")
+    page.tap("[data-action=join]")
+    page.locator("#invitation").wait_for()
+    host = page.context.browser.new_page(**PHONE)
+    host.context.add_cookies([{"name": "sessionid", "value": hosts_session, "url": hosts_url}])
+    host.goto(hosts_url + room.get_absolute_url())
+    host.tap("[data-action=start]")
+
+
+def _downloaded(site, visit):
+    """Bytes, headers included, for an empty cache to follow a link and be shown a hand."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
         raise RuntimeError("There is no chromium on PATH.")
@@ -45,10 +69,9 @@ def _first_visit(site, waiting, dealt):
         browser = playwright.chromium.launch(executable_path=chromium)
         phone = browser.new_context(**PHONE | {"reduced_motion": "no-preference"})
         page = phone.new_page()
-        page.goto(link.url + waiting.get_absolute_url(), wait_until="networkidle")
-        phone.add_cookies([{"name": "sessionid", "value": dealt.sessions[0], "url": link.url}])
-        page.goto(f"{link.url}/m/{dealt.code}/", wait_until="networkidle")
+        visit(page, link.url)
         page.locator(".hand .card").first.wait_for()
+        page.wait_for_load_state("networkidle")
         page.evaluate("navigator.serviceWorker.ready.then(() => {})")
         browser.close()
     link.close()
