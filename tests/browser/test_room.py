@@ -65,6 +65,8 @@ def finish(match, *pages):
     assert outcome.is_finished
     for page in pages:
         expect(page.locator("#result")).to_be_visible()
+        # Badges can move the buttons as they arrive, and a tap at that moment is ignored.
+        expect(page.locator("#badges[data-placeholder]")).to_have_count(0)
 
 
 @pytest.mark.timeout(400)
