@@ -76,9 +76,9 @@ def _rudely_named(host: User, hurt: User, staff: User) -> None:
     reports.report(reporter=hurt, player=host, kind=Case.Kind.MESSAGE, room=room, message=said)
 
     advert = _roster(_opened(host, name="فروش امتیاز، ارزان")).room
-    decisions.decide(
-        staff=staff, subject=ReportSubject.of(advert), action=Action.CLOSE_ROOM, reason="تبلیغات"
-    )
+    for action in (Action.RENAME_ROOM, Action.CLOSE_ROOM):
+        subject = ReportSubject.of(_roster(advert).room)
+        decisions.decide(staff=staff, subject=subject, action=action, reason="تبلیغات")
 
 
 def _opened(owner: User, *others: User, name: str) -> Room:

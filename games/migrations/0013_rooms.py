@@ -87,6 +87,7 @@ class Migration(migrations.Migration):
                 ('reference', models.BigIntegerField(db_index=True, default=accounts.models.references.new_reference, editable=False)),
                 ('name', models.CharField(blank=True, max_length=30, verbose_name='name')),
                 ('locked', models.BooleanField(default=False)),
+                ('name_held_until', models.DateTimeField(blank=True, null=True)),
                 ('closed_at', models.DateTimeField(blank=True, null=True)),
                 ('ruleset', models.CharField(default='classic', max_length=20)),
                 ('clock', models.PositiveIntegerField(blank=True, null=True)),

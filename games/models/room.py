@@ -49,6 +49,7 @@ class Room(models.Model):
     reference = models.BigIntegerField(default=new_reference, db_index=True, editable=False)
     name = models.CharField(_("name"), max_length=LONGEST_NAME, blank=True)
     named_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    name_held_until = models.DateTimeField(null=True, blank=True)  # After a moderator's rename.
     # The owner hosts whenever they are there. `Roster.host` says who hosts at this moment.
     owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     locked = models.BooleanField(default=False)

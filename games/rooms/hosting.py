@@ -16,6 +16,7 @@ from games.rooms.changes import changing, changing_with_match
 from games.rooms.events import link_revoked
 from games.rooms.inbox_kinds import PutOut
 from games.rooms.roster import Roster
+from khouki_site.common.dates import show_date
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
@@ -26,21 +27,24 @@ RENAMES, RENEWALS = RateLimit("room-names", 20, 3600), RateLimit("room-links", 1
 def rename(*, room_id: int, user: User, name: str) -> None:
     ensure_may_chat(user)
     with changing(room_id) as roster:
-        _ensure_hosts(roster, user)
+        _ensure_may_manage(roster, user)
+        if (until := roster.room.name_held_until) and until > roster.now:
+            reason = _("A moderator changed this room's name, and it stays until %(date)s.")
+            raise Refused(reason % {"date": show_date(until)})
         RENAMES.hit(room_id)
         roster.room.name, roster.room.named_by = name, user
 
 
 def set_locked(*, room_id: int, user: User, locked: bool) -> None:
     with changing(room_id) as roster:
-        _ensure_hosts(roster, user)
+        _ensure_may_manage(roster, user)
         roster.room.locked = locked
 
 
 def renew_link(*, room_id: int, user: User, code_seen: str) -> Room:
     """Give the room a new code, unless it has had one since the page loaded (a double tap)."""
     with changing(room_id) as roster:
-        _ensure_hosts(roster, user)
+        _ensure_may_manage(roster, user)
         if (room := roster.room).code == code_seen:
             RENEWALS.hit(room_id)
             room.former_code, room.code = room.code, new_code()
@@ -87,11 +91,11 @@ def may_remove(roster: Roster, own: Member, member: Member) -> bool:
 
 def readmit(*, room_id: int, user: User, member_id: int) -> None:
     with changing(room_id) as roster:
-        _ensure_hosts(roster, user)
+        _ensure_may_manage(roster, user)
         removed = roster.room.members.filter(pk=member_id, status=Member.Status.REMOVED)
         removed.update(status=Member.Status.OUTSIDE)
 
 
-def _ensure_hosts(roster: Roster, user: User) -> None:
-    if not roster.may_host(roster.require_member(user)):
+def _ensure_may_manage(roster: Roster, user: User) -> None:
+    if not roster.may_manage(roster.require_member(user)):
         raise NotHost

@@ -42,3 +42,22 @@ class PlaceMoved(Kind):
 
     def text(self, line: Notification) -> str:
         return _("Your place in a room moved to another browser.")
+
+
+@register
+class NameRemoved(Kind):
+    name, icon = "room_name_removed", "shield"
+
+    def text(self, line: Notification) -> str:
+        return _("A moderator removed the name that you gave a room, as it broke the site's rules.")
+
+    def url(self, line: Notification) -> str:
+        return reverse("rooms")
+
+
+@register
+class Closed(Kind):
+    name, icon = "room_closed", "shield"
+
+    def text(self, line: Notification) -> str:
+        return _("A moderator closed one of your rooms, as it broke the site's rules.")

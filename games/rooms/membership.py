@@ -39,6 +39,10 @@ class NotWelcome(NotAllowed):
     reason = _("You cannot enter this room.")
 
 
+class HasBlocked(NotAllowed):
+    reason = _("You have blocked someone in this room.")
+
+
 class Locked(NotAllowed):
     reason = _("This room is locked. Ask its host to unlock it.")
 
@@ -106,7 +110,7 @@ def keep_seat(roster: Roster, user: User, *, wait: timedelta) -> None:
 def obstacle(roster: Roster, user: User | None) -> Refused | None:
     """Return why this visitor, who is not a member, may not even look in."""
     if user and not blocks.blocked_by(user).isdisjoint(roster.user_ids):
-        return NotAllowed(_("You have blocked someone in this room."))
+        return HasBlocked()
     if user and (was_removed(roster.room, user) or not blocks.may_meet(user, roster.user_ids)):
         return NotWelcome()
     expected = {roster.room.owner_id, *(member.user_id for member in roster.invited)}

@@ -1,17 +1,25 @@
 """Moderators' actions on a room. The moderation panel checks permissions before calling."""
 
+from datetime import timedelta
+
 from accounts.models import User
 from games.inbox import services as inbox
 from games.models import Member, PlaceRequest, Room
 from games.rooms import membership
 from games.rooms.changes import changing
 from games.rooms.events import link_revoked
+from games.rooms.inbox_kinds import Closed, NameRemoved
+
+NAME_HELD = timedelta(days=30)
 
 
 def rename(*, room_id: int, name: str) -> None:
     """Replace the name. With an empty one, the room is called after its owner again."""
     with changing(room_id, even_if_closed=True) as roster:
-        roster.room.name, roster.room.named_by = name, None
+        room = roster.room
+        if room.named_by_id:
+            inbox.post(NameRemoved, to=[room.named_by_id], about=f"room-name:{room.pk}")
+        room.name, room.named_by, room.name_held_until = name, None, roster.now + NAME_HELD
 
 
 def close(*, room_id: int) -> None:
@@ -23,11 +31,13 @@ def close(*, room_id: int) -> None:
         PlaceRequest.objects.filter(member__room=room).delete()
         link_revoked.send(Room, room=room)
         inbox.withdraw(about=room)
+        inbox.post(Closed, to=roster.user_ids, about=room)
 
 
 def reopen(*, room_id: int) -> None:
     with changing(room_id, even_if_closed=True) as roster:
         roster.room.closed_at = None
+        inbox.withdraw(Closed, about=roster.room)
 
 
 def erase_companions(user: User) -> None:

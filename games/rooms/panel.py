@@ -73,9 +73,11 @@ def _for_a_member(roster: Roster, own: Member) -> dict[str, Any]:
         "waiting_for": [
             roster.name_of(member) for member in dealing.awaited(roster) if member != own
         ],
+        "has_called": bool(calls.on_their_way(roster)),
         "is_all_set": dealing.is_all_set(roster),
         "may_deal": dealing.may_deal(roster, own),
         "may_host": roster.may_host(own),
+        "may_manage": roster.may_manage(own),
         "may_set_up": roster.may_set_up(own),
         "is_deserted": dealing.is_deserted(roster),
         "place_requests": [
@@ -129,7 +131,7 @@ def _state(roster: Roster, member: Member) -> str:
     if not member.is_inside:
         return "invited"
     if not roster.is_there(member):
-        return "invited" if member.is_invited else "away"
+        return "invited" if member.is_invited and not roster.has_sat_down(member) else "away"
     if roster.is_playing and member.last_game == roster.room.games:
         return "playing"
     if roster.wish_of(member) == Member.Wish.PLAY:

@@ -115,6 +115,10 @@ class Roster:
             return False
         return member.user_id == self.room.owner_id or member == self.host
 
+    def may_manage(self, member: Member) -> bool:
+        """Whether they may change the name, lock or link. A stand-in must have played here."""
+        return self.may_host(member) and (member.user_id == self.room.owner_id or member.games > 0)
+
     def may_set_up(self, member: Member) -> bool:
         """Whether the member may choose the next game and deal it. With no host there, all may."""
         return self.may_host(member) or (self.host is None and member.user_id not in self._banned)

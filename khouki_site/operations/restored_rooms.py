@@ -9,7 +9,8 @@ from khouki_site.operations.replaced_data import ReplacedData
 
 def doors_and_names(replaced: ReplacedData) -> int:
     """Reapply renewed links, locks, names and closings."""
-    fields = ("reference", "code", "former_code", "locked", "closed_at", "name", "named_by_id")
+    door = ("code", "former_code", "locked", "closed_at")
+    fields = ("reference", *door, "name", "named_by_id", "name_held_until")
     query, count = Room.objects.values_list(*fields), 0
     for values in set(replaced.rows(query)) - set(query):
         later = dict(zip(fields, values, strict=True))

@@ -47,6 +47,7 @@ addEventListener("submit", (event) => {
 
 const ARE_YOU_SURE = 428; // The status of a refusal that asks a question.
 document.addEventListener("htmx:afterRequest", ({ detail, target }) => {
+  if (detail.successful && target.dataset.done) toast(target.dataset.done);
   // Show an error for a failed request. Status 200 is checked because htmx leaves `successful` unset on a redirect.
   if (detail.successful || detail.xhr.status === 200 || target.matches("[data-follows], [data-quiet]")) return;
   const answer = detail.xhr.responseText;

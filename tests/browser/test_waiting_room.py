@@ -152,3 +152,15 @@ def test_a_change_of_ruleset_keeps_the_name_that_is_being_typed(phone):
     tables.set_ruleset(match_id=match.pk, user=host, ruleset=PRETTY)
     expect(page.locator("link[href*='css/pretty']")).to_have_count(1)
     expect(page.locator("[name=name]")).to_have_value("Kia")
+
+
+def test_only_someone_who_is_offline_is_called_so(phone):
+    host, other = people(2)
+    match = waiting(host, other, size=3, public=True)
+    page = phone(match.get_absolute_url(), host)
+    tag = page.locator("[data-seat='1'] .away")
+    expect(tag).to_be_visible()
+
+    phone(match.get_absolute_url(), other)
+
+    expect(tag).to_be_hidden()

@@ -118,6 +118,7 @@ def _door(request: HttpRequest, code: str, refusal: Refused) -> HttpResponse:
     is_locked = isinstance(refusal, membership.Locked)
     has_knocked = is_locked and "knocked" in request.GET
     context = {"reason": refusal, "code": code, "is_locked": is_locked, "has_knocked": has_knocked}
+    context["has_blocked"] = isinstance(refusal, membership.HasBlocked)
     response = render(request, "rooms/door.html", context, status=refusal.status)
     if has_knocked:
         response["Refresh"] = DOOR_RELOADS_EVERY

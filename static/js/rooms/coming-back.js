@@ -16,6 +16,6 @@ document.addEventListener("fragment:after", () => {
   for (const request of requests().filter(({ id }) => !heard.has(id))) {
     heard.add(request.id);
     ring();
-    if (!request.offsetParent || request.getBoundingClientRect().top < 0) toast(request.dataset.summary);
+    if (request.getBoundingClientRect().top < 0) toast(request.dataset.summary);
   }
 });

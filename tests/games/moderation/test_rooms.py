@@ -2,8 +2,10 @@
 
 import html
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from accounts import services as accounts
 from accounts import user_data
@@ -209,6 +211,17 @@ def test_a_moderators_name_has_the_limits_of_any_and_accuses_nobody():
     assert Case.objects.get().room_name == "Fridays"
 
 
+def test_a_moderators_name_holds_for_a_month_and_whoever_gave_the_last_is_told(time_machine):
+    room = named(host := person())
+    act(moderator(), room, "rename_room")
+
+    assert host.inbox.get().kind_name == "room_name_removed"
+    assert "it stays until" in tap(host, f"/r/{room.code}/name/", title=RUDE).text
+    time_machine.move_to(timezone.now() + timedelta(days=31))
+    hosting.rename(room_id=room.pk, user=host, name="Fridays")
+    assert fresh(room).name == "Fridays"
+
+
 def test_a_deleted_account_takes_the_name_that_it_typed_out_of_the_records():
     room = named(host := person(), person())
     case = reports.report_room(reporter=person(), room=room)
@@ -264,12 +277,14 @@ def test_closing_shuts_everyone_out_until_it_is_undone():
         assert "has closed this room" in browser_of(user).get(room.get_absolute_url()).text
     assert tap(host, f"/r/{room.code}/chat/", text="hello").status_code == 403
     assert not Notification.objects.filter(kind_name="room_call").exists()
+    assert relative.inbox.get().kind_name == "room_closed"
     assert act(staff, room, "close_room", reason="Again").status_code == 409
 
     act(staff, room, "reopen_room")
 
     assert browser_of(relative).get(room.get_absolute_url()).status_code == 200
     assert member(room, relative).games == 1
+    assert not relative.inbox.exists()
     logged = AuditEntry.objects.filter(room=room, actor=staff).order_by("pk")
     assert [entry.action for entry in logged] == ["close_room", "reopen_room"]
 

@@ -202,6 +202,20 @@ def test_hosting_passes_on_while_the_owner_is_gone_and_comes_back_with_them():
     assert roster(room).host.user == owner
 
 
+@pytest.mark.parametrize("action", ["lock", "link", "name"])
+def test_a_stand_in_changes_the_room_itself_only_after_playing_there(action):
+    owner, second = people(2)
+    room = gathered(owner, second)
+    go(room, owner)
+    assert post(as_user(second), room, action).status_code == 403
+
+    come(room, owner)
+    played(room, owner)
+    go(room, owner)
+
+    assert post(as_user(second), room, action).status_code == 302
+
+
 def test_a_stranger_alone_in_an_older_room_can_play_but_not_host():
     family = people(2)
     played(room := gathered(*family), family[0])

@@ -89,6 +89,7 @@ def test_a_fellow_player_answers_for_the_owner_who_can_still_put_an_impostor_out
     asker = ask(room, owner)
     decide(room, other)
     assert roster(room).host.user == now_at(fresh(room).match).seats[0].user == asker
+    lose(room, other)
     hosting.set_locked(room_id=room.pk, user=asker, locked=True)
     for _time in range(2):
         hosting.renew_link(room_id=room.pk, user=asker, code_seen=fresh(room).code)
