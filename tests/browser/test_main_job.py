@@ -20,7 +20,7 @@ def test_two_people_register_share_a_link_and_play_to_a_win(phone):
     action(nima, "join").tap()
     expect(table(sara)).to_contain_text("نیما")
     sara.tap("#people > summary")
-    sara.locator("#people li summary").last.tap()
+    sara.locator("#people li > details > summary").last.tap()
     action(sara, "youngest").last.tap()
     expect(nima.locator("#people")).to_contain_text("شروع می‌کند")
     action(sara, "start").tap()

@@ -71,7 +71,9 @@ def test_the_starter_list_blocks_abuse_in_three_scripts(starter_list):
 
 @pytest.mark.sqlite
 def test_a_new_site_has_the_starter_list(serve, tmp_path):
-    serve(DATABASE_URL=f"sqlite:///{tmp_path / 'new.sqlite3'}")
+    # Its own folder, as other tests leave backups in the shared one, and then it would not start.
+    data = str(tmp_path / "data")
+    serve(DATABASE_URL=f"sqlite:///{tmp_path / 'new.sqlite3'}", KHOUKI_DATA_DIR=data)
 
     with closing(sqlite3.connect(tmp_path / "new.sqlite3")) as database:
         [[count]] = database.execute("SELECT count(*) FROM accounts_blockedword")
