@@ -63,6 +63,7 @@ def being_blocked_by_the_host(user):
 @in_a_room
 def naming_a_room(user):
     rooms.go(room := _room_of(user), room.owner)  # So that the user stands in as host.
+    room.members.filter(user=user).update(games=1)
     return partial(hosting.rename, room_id=room.pk, user=user, name="Fridays")
 
 
