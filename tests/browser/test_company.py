@@ -88,6 +88,7 @@ def test_a_double_tap_registers_once_and_shows_the_recovery_code(phone):
     )
     expect(page.locator("#recovery-code")).to_be_visible()
     assert len(posts) == 1
+    page.wait_for_load_state()  # Until its script has changed the address, a reload posts again.
     page.reload()
     expect(page.locator("#recovery-code")).to_have_count(0)
     page.tap("#continue")
