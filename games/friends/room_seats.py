@@ -90,7 +90,7 @@ def follow_terms(*, room: Room, **signal: Any) -> None:
 
 
 def follow_link(*, room: Room, **signal: Any) -> None:
-    """On `link_revoked`: an invitation is a way in, like the link."""
+    """On `link_revoked`, cancel unanswered invitations, which would still let people in."""
     cancel(room.invitations.filter(answer=""))
 
 

@@ -55,5 +55,5 @@ open_pages: set[OpenPage] = set()
 
 
 def shown(kind: type[C]) -> list[C]:
-    """Return the parts of the open pages that are instances of `kind`."""
+    """Return the content of type `kind` on every open page. A room's page also shows a table."""
     return [part for page in open_pages for part in page.parts if isinstance(part, kind)]

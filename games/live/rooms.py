@@ -39,8 +39,9 @@ class LiveRoom:
     def of(cls, room: Room, code: str) -> Self:
         listed = ~Q(status=Member.Status.OUTSIDE) | Q(kept_until__gt=timezone.now())
         by_status: defaultdict[str, set[int]] = defaultdict(set)
-        for user_id, status in room.members.filter(listed).values_list("user", "status"):
-            by_status[status] |= {user_id} if user_id else set()
+        users = room.members.filter(listed).exclude(user=None)
+        for user_id, status in users.values_list("user", "status"):
+            by_status[status].add(user_id)
         members = by_status[Member.Status.INSIDE]
         barred = by_status[Member.Status.REMOVED] | blocks.avoided_by_any(members)
         return cls(
@@ -98,7 +99,7 @@ class RoomPage:
 
     @property
     def group(self) -> None:
-        """None, because each of its parts has its own."""
+        """No channel layer group. The page joins the room's and the match's, through `parts`."""
 
     @property
     def version(self) -> str:

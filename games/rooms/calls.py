@@ -12,12 +12,12 @@ from games.rooms.roster import Roster
 from khouki_site.common.limits import RateLimit
 
 CALL_LASTS = timedelta(hours=2)
-WAITED_FOR = timedelta(minutes=10)  # So long after a call, no game starts by itself without them.
+WAITED_FOR = timedelta(minutes=10)  # How long the automatic deal waits for a member who was called.
 CALLS = RateLimit("room-calls", 6, 3600)  # For each member of each room.
 
 
 def call_the_others(*, room_id: int, user: User) -> None:
-    """Sit down, and notify the members who are not there. A standing call is not repeated."""
+    """Sit down, and notify the members who are not there. Nobody is notified twice."""
     ensure_may_chat(user)
     with changing(room_id) as roster:
         room, own = roster.room, roster.require_member(user)

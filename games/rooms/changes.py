@@ -55,7 +55,7 @@ def changing_with_match(room_id: int, *, even_if_closed: bool = False) -> Iterat
 
 
 def rooms_of(*users: User) -> RoomQuerySet:
-    """The rooms that have a row for any of these users, in the order to lock them in."""
+    """The rooms with a Member row, of any status, for these users. Sorted by id, for locking."""
     return Room.objects.filter(pk__in=Room.objects.filter(members__user__in=users)).order_by("pk")
 
 

@@ -41,8 +41,10 @@ def room_context(roster: Roster, page: RoomPage, user: User | None) -> dict[str,
             one for one in people if one.state != "away" or roster.has_sat_down(one.member)
         ],
         "room_host": next((person for person in people if person.is_host), None),
-        "evening": [(row, states.get(row.member.pk)) for row in evening],
-        "standing": [(row, states.get(row.member.pk)) for row in scores.with_newcomers(roster)],
+        "evening": evening,
+        "standing": [
+            (row, states.get(row.member.pk)) for row in scores.with_newcomers(roster, evening)
+        ],
         "needs_name": not (user and user.own_name),
     }
     if scores.has_podium(roster):

@@ -161,7 +161,7 @@ def _move(roster: Roster, member: Member, user: User) -> None:
         room.owner = user
     member.requests.all().delete()
     if other := room.members.filter(user=user).first():
-        # Keep the row that the game under way scores to, with the standing of the one that is in.
+        # Keep the row that was dealt in last, as a seat in the current match may point to it.
         kept, merged = sorted([member, other], key=lambda one: one.last_game, reverse=True)
         for total in TOTALS:
             setattr(kept, total, getattr(kept, total) + getattr(merged, total))

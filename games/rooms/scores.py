@@ -56,14 +56,13 @@ def of_the_evening(roster: Roster) -> list[Row]:
     return _ranked(roster, [(one, one.evening_wins, one.evening_games) for one in kept])
 
 
-def with_newcomers(roster: Roster) -> list[Row]:
+def with_newcomers(roster: Roster, evening: list[Row]) -> list[Row]:
     """The evening's score, and then those who wait for their first game of it."""
-    rows = of_the_evening(roster)
-    scored = {row.member for row in rows}
+    scored = {row.member for row in evening}
     there = (one for one in roster.members if one.bot or roster.has_sat_down(one))
     waiting = (one for one in there if roster.wish_of(one) != Member.Wish.WATCH)
-    rows += [Row(0, one, roster.name_of(one), 0, 0) for one in waiting if one not in scored]
-    return rows[:MOST_BELOW_THE_TABLE]
+    newcomers = [Row(0, one, roster.name_of(one), 0, 0) for one in waiting if one not in scored]
+    return (evening + newcomers)[:MOST_BELOW_THE_TABLE]
 
 
 def of_all_time(roster: Roster) -> list[Row]:
