@@ -30,6 +30,7 @@ from games.matches.tables import part_after_block, readmit_after_block
 from games.moderation.middleware import copy_browser_sanctions
 from games.moderation.services.sanctioning import copy_to_successor
 from games.moderation.services.words import start_new_site
+from games.path.services import award_stars
 from games.play.inbox_kinds import forget_lost_seat, tell_of_lost_seat, tell_of_restore
 from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
@@ -48,6 +49,7 @@ def connect() -> None:
     match_ended.connect(tell_of_restore)
     match_ended.connect(results.enter_result)
     match_ended.connect(scores.enter_result)
+    match_ended.connect(award_stars)
     slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)
     waiting_room_changed.connect(kept_seats.follow_waiting_room)

@@ -8,7 +8,6 @@ from django import template
 from django.utils.safestring import SafeString
 
 SLOTS = {
-    "home.below_buttons": ["play/slots.html#guided_match"],
     "home.top": ["rooms/slots.html#on_home", "puzzles/slots.html#on_home"],
     "home.below_matches": ["friends/on_home.html"],
     "home.bottom": ["tournaments/parts.html#on_home"],
@@ -21,11 +20,15 @@ SLOTS = {
     "room.member": ["moderation/slots.html#report_member"],
     "room.report": ["moderation/slots.html#report_room"],
     "room.replays": ["replays/matches.html"],
+    "table.assets": ["path/slots.html#assets"],
+    "table.stage": ["path/slots.html#heading"],
+    "table.above": ["path/slots.html#guide"],
+    "table.stage_result": ["path/result.html"],
     "table.round": ["tournaments/parts.html#at_table"],
     "table.sheets": ["friends/result_sheet.html"],
     "menu.button": ["moderation/slots.html#case_count"],
     "menu.player": ["moderation/slots.html#report_at_table"],
-    "menu.top": ["rooms/slots.html#in_menu"],
+    "menu.top": ["rooms/slots.html#in_menu", "path/slots.html#in_menu"],
     "menu.notes": ["replays/slots.html#practice_note"],
     "menu.seal": ["replays/slots.html#check_the_seal"],
     "menu.bottom": ["moderation/slots.html#panel_button"],
@@ -40,7 +43,7 @@ SLOTS = {
     "profile.report": ["moderation/slots.html#report_on_profile"],
     "profile.records": ["tournaments/parts.html#on_profile"],
     "profile.matches": ["replays/slots.html#on_profile"],
-    "progress.records": ["puzzles/slots.html#record"],
+    "progress.records": ["path/slots.html#record", "puzzles/slots.html#record"],
     "leaderboard.bottom": ["lobby/slots.html#play_rated"],
     "settings.data": ["replays/slots.html#own_records", "moderation/slots.html#own_sanctions"],
     "replay.bar": ["review/slots.html#on_replay"],

@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("games.replays.urls")),
     path("", include("games.review.urls")),
     path("", include("games.puzzles.urls")),
+    path("", include("games.path.urls")),
     path("", include("games.players.urls")),
     path("", include("games.about.urls")),
     path("", include("games.moderation.urls")),

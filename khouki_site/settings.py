@@ -65,6 +65,7 @@ INSTALLED_APPS = [
     "games.push",
     "games.tournaments",
     "games.puzzles",
+    "games.path",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -203,6 +204,7 @@ USER_DATA = [
     "games.players.user_data.RatingData",
     "games.climbing.user_data.AwardData",
     "games.puzzles.user_data.PuzzleData",
+    "games.path.user_data.PathData",
     "games.push.user_data.PushData",
     "games.moderation.user_data.ModerationData",
 ]

@@ -90,7 +90,8 @@ def quick(*users):
 
 def sensible_move(snapshot):
     view = snapshot.view(snapshot.view(None).turn)
-    return choose_move(Level.NORMAL, view, Random(len(view.history)))
+    scripted = snapshot.match.lesson_moves(view)
+    return scripted[0] if scripted else choose_move(Level.NORMAL, view, Random(len(view.history)))
 
 
 def on_turn(match):

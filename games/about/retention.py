@@ -57,9 +57,9 @@ def _about_playing() -> list[Kept]:
             ("MatchData", "RatingData", "TournamentData"),
         ),
         Kept(
-            _("Your badges, and your answers to puzzles"),
+            _("Your badges, your stars on the farm path, and your answers to puzzles"),
             _("Until you delete your account."),
-            ("AwardData", "PuzzleData"),
+            ("AwardData", "PathData", "PuzzleData"),
         ),
         Kept(
             _("That you are online, or looking for a quick match"),

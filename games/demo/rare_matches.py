@@ -18,7 +18,6 @@ from games.rules import Exchange
 
 def play(people: Sequence[User]) -> None:
     one, two, three, *_ = people
-    tables.play_guided(user=create_guest())
     _two_invitations(one, two, three)
     _a_table_that_closes(one)
     _everyone_leaves(one, two, three)

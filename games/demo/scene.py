@@ -14,6 +14,7 @@ from games.demo import (
     filling,
     friends,
     partings,
+    path,
     puzzles,
     rare_matches,
     rooms,
@@ -63,6 +64,7 @@ def set_the_scene() -> dict[str, tuple[str, str]]:
     _talk(dealt_table(player, sore), (player, "سلام! آماده‌ای؟"), (sore, "زود باش دیگه، لاک‌پشت!"))
     tables.play_on_one_phone(user=player, names=FAMILY, ruleset=CLASSIC)
     _practice(player)
+    path.walk(player)
     tables.play_bot(user=player, size=3, ruleset=PRETTY)
     friends.introduce(player, others[5:11])
     tournaments.hold(player, others[5:])

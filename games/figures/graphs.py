@@ -64,7 +64,11 @@ class Graphs:
                 "yellow",
                 [Origin.ROOM, Origin.TABLE, Origin.REMATCH],
             ),
-            (_("Bots and practice"), "green", [Origin.BOT, Origin.GUIDED, Origin.PRACTICE]),
+            (
+                _("Bots, practice and the farm path"),
+                "green",
+                [Origin.BOT, Origin.PRACTICE, Origin.LESSON, Origin.CHALLENGE],
+            ),
             (_("Tournaments"), "red", [Origin.TOURNAMENT]),
             (_("On one phone"), "grey", [Origin.PHONE]),
             (_("Slow matches"), "purple", [SLOW]),

@@ -1,9 +1,9 @@
-"""Practice matches, which continue against bots from a position in a finished match."""
+"""Matches with a past, played against bots: practice from a finished match, and path stages."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
 from random import SystemRandom
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
@@ -15,7 +15,7 @@ from games.matches.changes import Change
 from games.matches.reveal import reveal
 from games.matches.tables import ensure_may_host
 from games.models import Match, Origin, Seat, Seed
-from games.rules import FairShuffle, move_to_json
+from games.rules import FairShuffle, Game, move_to_json
 from games.rules.record import Record
 from games.rules.redeal import redealt
 from games.rules.shuffle import ListedShuffle
@@ -26,13 +26,25 @@ class NothingLeftToPlay(Refused):
     reason = _("The game is over at this move. Step back, and play on from there.")
 
 
+class Bot(NamedTuple):
+    level: Level
+    number: int
+
+
 @dataclass(frozen=True)
 class Start:
-    """A practice match's starting position. Cards hidden from `seat` are reshuffled."""
+    """Where a match with a past begins.
+
+    Make it outside any transaction: on SQLite, replaying in one would hold up all other matches.
+    """
 
     record: Record
-    seat: int
-    seats: tuple[Seat, ...]  # The seats of the original match.
+    game: Game = field(repr=False)
+    bots: tuple[Bot | None, ...]  # By seat. The player's seat has None.
+
+    @classmethod
+    def after(cls, record: Record, *, bots: tuple[Bot | None, ...]) -> Self:
+        return cls(record, record.replay(), bots)
 
     @classmethod
     def at(cls, match: Match, *, moves: int, seat: int) -> Self:
@@ -44,46 +56,52 @@ class Start:
             raise NothingLeftToPlay
         # The finished match's seed is public, so redeal the hidden cards without using it.
         record = redealt(record, moves=moves, seat=seat, rng=SystemRandom())
-        return cls(record, seat, tuple(Seat.objects.filter(match=match.pk)))
+        return cls.after(record, bots=_bots_around(match, seat))
 
 
+@transaction.atomic
 def play_on(*, user: User, start: Start) -> Match:
-    """Start a practice match. Bots keep their seats, and normal-level bots replace other people."""
+    ensure_may_host(user)
+    return create(user=user, start=start, origin=Origin.PRACTICE)
+
+
+def create(*, user: User, start: Start, origin: Origin, stage_number: int | None = None) -> Match:
+    """Store the match and its past. The caller locks the user, and checks that they may play."""
     record, secret = start.record, creation.new_seed()
-    # Replay first: on SQLite, a long transaction would block moves in every other match.
-    game = replace(record.replay(), shuffle=ListedShuffle(record.piles, FairShuffle(secret)))
-    on_turn = [*(made.seat for made in record.moves), game.turn]
-    with transaction.atomic():
-        ensure_may_host(user)
-        with creation.creating(
-            origin=Origin.PRACTICE, host=user, size=len(start.seats), ruleset=record.ruleset
-        ) as change:
-            _fill_seats(change, user, start)
-            Seed.objects.create(match_id=change.match.pk, secret=secret, piles=record.piles)
-            _take_over_moves(change, record)
-            change.game = game
-            change.set(
-                state=Match.State.PLAYING,
-                first=record.first,
-                extra_moves=sum(one == other for one, other in pairwise(on_turn)),
-                fast_bots=pace.likes_fast_bots(user),
-                started_at=change.now,
-                turn_started_at=change.now,
-            )
+    on_turn = [*(made.seat for made in record.moves), start.game.turn]
+    with creation.creating(
+        origin=origin, host=user, size=len(start.bots), ruleset=record.ruleset
+    ) as change:
+        for bot in start.bots:
+            if bot:
+                seating.add_seat(change, bot=bot.level.value, bot_number=bot.number)
+            else:
+                seating.seat_person(change, user)
+        Seed.objects.create(match_id=change.match.pk, secret=secret, piles=record.piles)
+        _take_over_moves(change, record)
+        change.game = replace(start.game, shuffle=ListedShuffle(record.piles, FairShuffle(secret)))
+        change.set(
+            state=Match.State.PLAYING,
+            stage_number=stage_number,
+            first=record.first,
+            extra_moves=sum(one == other for one, other in pairwise(on_turn)),
+            fast_bots=pace.likes_fast_bots(user),
+            started_at=change.now,
+            turn_started_at=change.now,
+        )
     return change.match
 
 
-def _fill_seats(change: Change, user: User, start: Start) -> None:
-    staying = (seat for seat in start.seats if seat.index != start.seat)
-    taken = {seat.bot_number for seat in staying if seat.bot == Level.NORMAL}
-    free = (number for number in count(1) if number not in taken)
-    for seat in start.seats:
-        if seat.index == start.seat:
-            seating.seat_person(change, user)
-        elif seat.bot:
-            seating.add_seat(change, bot=seat.bot, bot_number=seat.bot_number)
-        else:
-            seating.add_seat(change, bot=Level.NORMAL.value, bot_number=next(free))
+def _bots_around(match: Match, own: int) -> tuple[Bot | None, ...]:
+    """Bots keep their seats, and normal bots replace the other people."""
+    seats = list(Seat.objects.filter(match=match.pk))
+    taken = {seat.bot_number for seat in seats if seat.index != own and seat.bot == Level.NORMAL}
+    stand_ins = (Bot(Level.NORMAL, number) for number in count(1) if number not in taken)
+
+    def bot_at(seat: Seat) -> Bot:
+        return Bot(Level(seat.bot), seat.bot_number) if seat.bot else next(stand_ins)
+
+    return tuple(None if seat.index == own else bot_at(seat) for seat in seats)
 
 
 def _take_over_moves(change: Change, record: Record) -> None:

@@ -48,6 +48,10 @@ class NotYourTurn(Refused):
     reason = _("It is not your turn yet.")
 
 
+class NotTheLessonsMove(Refused):
+    reason = _("Not just now. Try what the tip above the table says.")
+
+
 class AgainstTheRules(Refused):
     REASONS = {
         Fault.GAME_OVER: NotPlaying.reason,

@@ -74,19 +74,6 @@ def play_on_one_phone(*, user: User, names: Sequence[str], ruleset: Ruleset) -> 
 
 
 @transaction.atomic
-def play_guided(*, user: User) -> Match:
-    """Start a tutorial match against the easy bot, or resume the user's unfinished one."""
-    if begun := Match.objects.being_played_by(user).filter(origin=Origin.GUIDED).first():
-        return begun
-    ensure_may_host(user)
-    with creating(origin=Origin.GUIDED, host=user, size=2) as change:
-        seating.seat_person(change, user, youngest=True)
-        seating.seat_bot(change, Level.EASY)
-        deal(change)
-    return change.match
-
-
-@transaction.atomic
 def join(*, match_id: int, user: User) -> None:
     accounts.lock_acting_user(user)
     with changing(match_id) as change:

@@ -5,7 +5,13 @@ from accounts.sanctions import ensure_may_play
 from games.bots import Level, choose_move
 from games.matches import endings, statements
 from games.matches.changes import Change, changing
-from games.matches.refusals import AgainstTheRules, HasLeft, NotYourTurn, StaleMove
+from games.matches.refusals import (
+    AgainstTheRules,
+    HasLeft,
+    NotTheLessonsMove,
+    NotYourTurn,
+    StaleMove,
+)
 from games.models import Match
 from games.rules import IllegalMove, Move, move_to_json, view
 
@@ -24,16 +30,26 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
         if seat != change.holder_of(change.on_turn):
             raise NotYourTurn
         seat = change.on_turn
+        if change.match.stage_number:
+            _ensure_the_lesson_allows(change, move)
         if seat.timeouts_in_a_row or seat.hurried_moves:
             change.set_seat(seat, timeouts_in_a_row=0, hurried_moves=max(seat.hurried_moves - 1, 0))
         add_move(change, move)
+
+
+def _ensure_the_lesson_allows(change: Change, move: Move) -> None:
+    allowed = change.match.lesson_moves(view(change.game, change.game.turn))
+    if allowed is not None and move not in allowed:
+        raise NotTheLessonsMove
 
 
 def add_bot_move(change: Change, *, by: str = "") -> None:
     """Make a bot's move. A bot that stands in for a person plays at the normal level."""
     seat = change.on_turn
     level = Level(seat.bot or Level.NORMAL)
-    add_move(change, choose_move(level, view(change.game, seat.index), SystemRandom()), by=by)
+    seen = view(change.game, seat.index)
+    scripted = change.match.lesson_moves(seen)
+    add_move(change, scripted[0] if scripted else choose_move(level, seen, SystemRandom()), by=by)
 
 
 def add_move(change: Change, move: Move, *, by: str = "") -> None:

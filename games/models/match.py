@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games.models.policy import POLICIES, Origin, Policy
 from games.models.time_controls import DAY, TimeControl
-from games.rules import RULESETS, Ruleset
+from games.rules import RULESETS, Move, Ruleset, View
+from games.stages import STAGES, Lesson, Stage
 
 IS_SLOW = models.Q(clock__isnull=False, clock__gte=DAY)
 
@@ -113,8 +114,9 @@ class Match(models.Model):
     first = models.PositiveSmallIntegerField(null=True, blank=True)
     # The shuffle seed's SHA-256, to prove later that the deal was fair. Empty in practice matches.
     seed_hash = models.CharField(max_length=64, blank=True)
-    # In a practice match, the number of moves copied from the original match.
+    # In practice and in a stage, the number of moves that were given rather than played.
     practice_from = models.PositiveSmallIntegerField(null=True, blank=True)
+    stage_number = models.PositiveSmallIntegerField(null=True, blank=True)  # A key of STAGES.
     move_count = models.PositiveIntegerField(_("moves"), default=0)
     # The number of moves after which the same seat moved again, as after a bird card.
     extra_moves = models.PositiveIntegerField(default=0, db_default=0)
@@ -176,6 +178,16 @@ class Match(models.Model):
     @property
     def is_practice(self) -> bool:
         return self.practice_from is not None
+
+    @property
+    def stage(self) -> Stage | None:
+        return STAGES[self.stage_number] if self.stage_number else None
+
+    def lesson_moves(self, view: View) -> tuple[Move, ...] | None:
+        """Return the only moves that a lesson allows this seat now. None in any other match."""
+        if isinstance(stage := self.stage, Lesson):
+            return stage.moves(view, since=self.practice_from or 0)
+        return None
 
     @property
     def is_annulled(self) -> bool:

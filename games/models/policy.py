@@ -10,12 +10,13 @@ class Origin(models.TextChoices):
     TABLE = "table", _("Table")
     ROOM = "room", _("In a room")
     BOT = "bot", _("Against a bot")
-    GUIDED = "guided", _("Guided match")
     PHONE = "phone", _("On one phone")
     QUICK = "quick", _("Quick match")
     REMATCH = "rematch", _("Rematch")
     TOURNAMENT = "tournament", _("Tournament")
     PRACTICE = "practice", _("Practice")
+    LESSON = "lesson", _("A lesson on the farm path")
+    CHALLENGE = "challenge", _("A stage of the farm path")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +27,6 @@ class Policy:
     coming_back: bool = True  # A player who left can take their seat again.
     seat_requests: bool = True  # A guest who switches browser can ask for their seat back.
     hints: bool = True  # Allows move hints, though only while one person plays against bots.
-    coach: bool = False
     rematch: bool = True
     deals_when_full: bool = False  # If False, the host starts the match.
     no_show_abandons: bool = False  # Timing out before one's first move abandons the match.
@@ -44,7 +44,6 @@ POLICIES = {
     Origin.TABLE: Policy(),
     Origin.ROOM: Policy(part_of_an_evening=True, seat_requests=False, rematch=False),
     Origin.BOT: Policy(leaving_counts=False),
-    Origin.GUIDED: Policy(coach=True, leaving_counts=False),
     Origin.PHONE: Policy(hints=False, leaving_counts=False),
     Origin.REMATCH: Policy(deals_when_full=True),
     Origin.QUICK: Policy(
@@ -54,5 +53,7 @@ POLICIES = {
         part_of_a_round=True, seat_requests=False, hints=False, rematch=False, leaving_counts=False
     ),
     Origin.PRACTICE: Policy(rematch=False, leaving_counts=False, counts_in_record=False),
+    Origin.LESSON: Policy(hints=False, rematch=False, leaving_counts=False, counts_in_record=False),
+    Origin.CHALLENGE: Policy(rematch=False, leaving_counts=False, counts_in_record=False),
 }
 UNCOUNTED_ORIGINS = [origin for origin, policy in POLICIES.items() if not policy.counts_in_record]

@@ -22,7 +22,7 @@ NEED_A_NAME = {
     "home",
     "new_table",
     "play_bot",
-    "play_guided",
+    "stage",
     "quick_match",
     "find_others",
     "join",

@@ -1,1 +1,1 @@
-"""The match page, the actions on it, hints, the guided match, and the rules page."""
+"""The match page, the actions on it, hints, and the rules page."""

@@ -38,6 +38,5 @@ at_a_table = [
 
 urlpatterns = [
     path("rules/", learning.rules, name="rules"),
-    path("play/guided/", learning.play_guided, name="play_guided"),
     path("m/<slug:code>/", include(at_a_table)),
 ]

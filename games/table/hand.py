@@ -5,27 +5,35 @@ from functools import lru_cache
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from games.rules import HAND_SIZE, Card, Play, View
+from games.rules import HAND_SIZE, Card, Move, Play, View
 from games.table.parts import part
 from games.table.words import CARD_NAMES
 
 Plays = tuple[Play, ...]
 
 
-def hand_html(view: View) -> SafeString:
+def hand_html(view: View, only: tuple[Move, ...] | None = None) -> SafeString:
+    """A lesson passes `only`, its own moves. A card that it holds back is marked "later"."""
     language, legal = get_language(), [move for move in view.legal if isinstance(move, Play)]
     if not legal:  # Most hands are waiting for their turn, and need none of the work below.
         return SafeString("".join(_card(language, card, (), False, "") for card in view.hand))
     cards = []
     for card in view.hand:
-        plays = tuple(play for play in legal if play.card is card)
-        cards.append(_card(language, card, plays, _are_alike(view, plays), _warnings(view, plays)))
+        fitting = tuple(play for play in legal if play.card is card)
+        plays = tuple(play for play in fitting if play in only) if only else fitting
+        alike, later = _are_alike(view, plays), bool(fitting and not plays)
+        cards.append(_card(language, card, plays, alike, _warnings(view, plays), later=later))
     return SafeString("".join(cards))
 
 
-def actions_html(view: View) -> SafeString:
-    most = view.ruleset.most_to_exchange(view.hand)
-    return part("actions", get_language(), waits=False, one_at_a_time=most < HAND_SIZE)
+def actions_html(view: View, only: tuple[Move, ...] | None = None) -> SafeString:
+    return part(
+        "actions",
+        get_language(),
+        waits=False,
+        one_at_a_time=view.ruleset.most_to_exchange(view.hand) < HAND_SIZE,
+        must_play=bool(only and all(isinstance(move, Play) for move in only)),
+    )
 
 
 def _are_alike(view: View, plays: Plays) -> bool:
@@ -52,7 +60,9 @@ def _place(play: Play) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _card(language: str, card: Card, plays: Plays, alike: bool, warnings: str) -> SafeString:
+def _card(
+    language: str, card: Card, plays: Plays, alike: bool, warnings: str, *, later: bool = False
+) -> SafeString:
     places = [_place(play) for play in plays if play.target]
     return part(
         "card",
@@ -63,4 +73,5 @@ def _card(language: str, card: Card, plays: Plays, alike: bool, warnings: str) -
         targets=" ".join(places),
         any_target=places[0] if alike else "",
         warnings=warnings,
+        later=later,
     )

@@ -150,9 +150,10 @@ def _dock(snapshot: Snapshot, seat: int | None, language: str, *, by_name: bool 
     name = _company(snapshot, language).names[view.turn] if waits or by_name else ""
     html: str = part("prompt", language, waits_for=name, mid_turn=view.in_mid_turn)
     if holds_cards:
-        label = part("hand_label", language)
-        html += f'<div class="hand" role="group" aria-label="{label}">{hand_html(view)}</div>'
-        html += _while_waiting(snapshot, language) if waits else actions_html(view)
+        only = snapshot.match.lesson_moves(view)
+        label, hand = part("hand_label", language), hand_html(view, only)
+        html += f'<div class="hand" role="group" aria-label="{label}">{hand}</div>'
+        html += _while_waiting(snapshot, language) if waits else actions_html(view, only)
     return html
 
 

@@ -71,7 +71,7 @@ function hasReloadedFor(release) {
   return release === reloadedFor;
 }
 
-function withStorage(use) {
+export function withStorage(use) {
   try {
     return use();
   } catch {

@@ -23,6 +23,7 @@ from games.models.time_controls import DAY
 from games.play import hints
 from games.puzzles.questions import Question
 from games.rules import CLASSIC, PRETTY
+from tests import path
 from tests.finished import reviewed, with_a_missed_win
 from tests.matches import advance, as_user, dealt, now_at, on_turn, person, play_out, quick
 from tests.puzzles import answer
@@ -157,11 +158,22 @@ def against_bots(case):
     return at_the_table(case, dealt(reader, bots=case.seats - 1, ruleset=case.rules), reader)
 
 
-@draws_a_table("play/page.html", "hint", "coach", "result", tables=[("classic", 2)])
-def guided(case):
+@draws_a_table("play/page.html", "result", tables=[("classic", 2)])
+def lesson(case):
     reader = case.account()
-    with same_deal():
-        return at_the_table(case, tables.play_guided(user=reader), reader)
+    match = path.begin(reader, 3, opened=True)  # Its result explains two cards.
+    return Scene((play_out(match) if case.result else match).get_absolute_url(), reader, match)
+
+
+CHALLENGE_AT = {("classic", 2): 12, ("classic", 6): 18, ("pretty", 4): 22}
+
+
+@draws_a_table("play/page.html", "coach", "result", tables=list(CHALLENGE_AT))
+def challenge(case):
+    reader, number = case.account(), CHALLENGE_AT[case.table]
+    start = path.won if case.result else path.begin
+    match = start(reader, number, opened=True)
+    return Scene(match.get_absolute_url(), reader, match)
 
 
 @draws_a_table("play/page.html", "coach", "result")

@@ -35,8 +35,7 @@ def is_possible(case):
         return False
     if case.result:
         return chosen == {"result"}
-    # A guided match always has its coach. Any other has one only for the pretty pigs' cards.
-    return case.coach if case.page == "guided" else case.table[0] == "pretty" or not case.coach
+    return case.table[0] == "pretty" or not case.coach  # Only the pretty pigs have a coach.
 
 
 @cache

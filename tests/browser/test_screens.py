@@ -45,15 +45,6 @@ def test_play_and_its_result_have_readable_text_and_buttons_in_view(phone, size,
         assert page.evaluate(SMALLEST_TEXT) >= 13, screen
 
 
-def test_the_coach_can_be_read_on_every_screen(phone):
-    page = phone("/rules/")
-    page.locator("form[action*=guided] button").first.tap()
-    expect(page.locator("#coach")).to_be_visible()
-    for screen in screens(page):
-        assert out_of_sight(page, "#coach p, #coach button") == [], screen
-        assert page.evaluate(SMALLEST_TEXT) >= 13, screen
-
-
 def test_the_sheets_have_no_small_text_and_the_seal_is_behind_a_question(phone):
     users = people(2)
     match = dealt(*users)

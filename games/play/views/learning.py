@@ -1,10 +1,10 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.visitors import signed_in, user_or_new_guest
+from accounts.visitors import signed_in
 from games.bots.reasons import reason_for
-from games.matches import snapshots, tables
+from games.matches import snapshots
 from games.models import Match
 from games.play import hints
 from games.play.guide import GUIDE_CARDS, PRETTY_GUIDE_CARDS
@@ -23,11 +23,6 @@ def rules(request: HtmxRequest) -> HttpResponse:
         return render(request, "play/rules.html", context)
     at_pretty_table = request.GET.get("ruleset") == PRETTY.name
     return render(request, "play/rules.html#guide", {**context, "at_pretty_table": at_pretty_table})
-
-
-@require_POST
-def play_guided(request: HttpRequest) -> HttpResponse:
-    return redirect(tables.play_guided(user=user_or_new_guest(request)))
 
 
 @require_POST

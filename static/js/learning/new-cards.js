@@ -1,9 +1,15 @@
 // Explains each card that is not in the classic game, once per browser.
 // A lesson ends on "Got it" or the player's own move. The coach's box is removed after the last lesson.
+import { withStorage } from "../fragments.js";
+import { announce } from "../table/announcer.js";
 import { all, facts, one, onUpdate } from "../table/dom.js";
-import { coach, lessons, next, rememberedLessons, showLesson } from "./lessons.js";
 
-const taught = rememberedLessons("localStorage", `taught:${coach.dataset.ruleset}`);
+const coach = document.getElementById("coach");
+const next = document.getElementById("next-lesson");
+const texts = all("[data-lesson]", coach);
+const lessons = texts.map((text) => text.dataset.lesson);
+const STORED_AS = `taught:${coach.dataset.ruleset}`;
+const taught = new Set(withStorage(() => localStorage.getItem(STORED_AS)?.split(" ")));
 const isDue = (lesson) => lessons.includes(lesson) && !taught.has(lesson);
 let shown = null;
 
@@ -17,12 +23,14 @@ function show(lesson) {
   const { state, me } = facts();
   if (state === "waiting" || !coach.isConnected) return;
   if (!lesson || !me || state !== "playing") return coach.remove();
-  showLesson(lesson, { quietly: lesson === shown });
+  for (const text of texts) text.hidden = text.dataset.lesson !== lesson;
+  if (lesson !== shown) announce(texts[lessons.indexOf(lesson)].textContent);
   [shown, coach.hidden] = [lesson, false];
 }
 
 function finishLesson() {
   if (shown) taught.add(shown);
+  withStorage(() => localStorage.setItem(STORED_AS, [...taught].join(" ")));
   show(dueLesson());
 }
 

@@ -6,6 +6,7 @@ import { watchDragging } from "./dragging.js";
 import { shake } from "./effects.js";
 
 const word = (kind, card) => words[kind + card[0].toUpperCase() + card.slice(1)];
+const whyNot = (card) => card.dataset.later ?? word("why", card.dataset.card);
 const NO_SELECTION = { exchanging: false, picked: [], early: false, targetToConfirm: null, sent: false, remark: "" };
 const isPlayable = (card) => card.dataset.targets !== undefined;
 const exchangesOnlyOne = () => Boolean(one("[data-only-one]"));
@@ -71,7 +72,7 @@ export class Selection {
     const hasMoved = before.move !== table().dataset.move;
     if (before.hand !== handNow() || (before.myTurn && (hasMoved || !isMyTurn()))) this.#state = NO_SELECTION;
     const card = this.#cardToPlay;
-    if (card && !isPlayable(card)) this.#state = { ...NO_SELECTION, remark: word("why", card.dataset.card) };
+    if (card && !isPlayable(card)) this.#state = { ...NO_SELECTION, remark: whyNot(card) };
     this.#paint();
   }
 
@@ -101,7 +102,7 @@ export class Selection {
       this.#set(picked[0] === index ? NO_SELECTION : { ...NO_SELECTION, picked: [index], early: true });
     } else if (!isPlayable(card)) {
       shake(card);
-      this.#set({ ...NO_SELECTION, remark: word("why", card.dataset.card) });
+      this.#set({ ...NO_SELECTION, remark: whyNot(card) });
     } else if (picked[0] !== index || early) {
       this.#set({ ...NO_SELECTION, picked: [index] }, "[data-pig][data-playable], [data-action=confirm]");
     } else if (!this.#playsOnSecondTap) {

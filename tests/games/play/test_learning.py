@@ -4,11 +4,9 @@ from random import Random
 import pytest
 from django.urls import reverse
 
-from accounts.models import User
 from games.bots import Level, choose_move
 from games.bots.sight import winning_move
 from games.matches import leaving, tables
-from games.models import Match
 from games.play import hints
 from games.rules import CLASSIC, Card, Exchange, Play
 from games.table import updates
@@ -23,48 +21,9 @@ def ask(client, match, user=None):
     return client.post(reverse("hint", args=[match.code]), headers={"HX-Request": "true"})
 
 
-def test_one_tap_deals_a_guest_a_guided_match_against_the_easy_bot(client):
-    response = client.post(reverse("play_guided"))
-
-    match = Match.objects.get()
-    assert response.url == match.get_absolute_url()
-    assert (match.origin, match.state, match.first, match.clock) == ("guided", "playing", 0, None)
-    assert list(match.seats.values_list("user", "bot")) == [
-        (User.objects.get().pk, ""),
-        (None, "easy"),
-    ]
-
-
-def test_a_second_tap_goes_back_to_the_open_guided_match(client):
-    assert client.post(reverse("play_guided")).url == client.post(reverse("play_guided")).url
-
-
-def test_the_home_page_offers_it_until_one_has_played_and_the_rules_always_do(client):
-    offer, sara = reverse("play_guided"), person()
-    assert offer in client.get("/").text
-    client.force_login(sara)
-    assert offer in client.get("/").text
-
-    step(tables.play_guided(user=sara))
-
-    assert offer not in client.get("/").text
-    assert offer in client.get("/rules/").text
-
-
-def test_the_coach_has_a_lesson_for_every_card_and_only_the_learner_gets_it(client):
-    guided = client.post(reverse("play_guided"), follow=True)
-    plain = client.post(reverse("play_bot"), follow=True)
-    client.logout()
-    watched = client.get(guided.redirect_chain[0][0])
-
-    assert set(CLASSIC.cards) <= set(re.findall(r'data-lesson="(\w+)"', guided.text))
-    assert "coach" not in plain.text
-    assert "coach" not in watched.text
-
-
-def test_updates_carry_neither_lessons_nor_hints():
-    table = updates.table_html(now_at(tables.play_guided(user=person())), 0, "en")
-    assert not re.search("lesson|coach|advice|bulb", table)
+def test_updates_carry_no_hints():
+    table = updates.table_html(now_at(dealt(person(), bots=1)), 0, "en")
+    assert not re.search("advice|bulb", table)
 
 
 def test_the_hint_is_the_experts_move_for_the_seats_view_all_through_a_match():

@@ -12,7 +12,7 @@ from games.demo.filling import fill
 from games.demo.slow_matches import add_slow_matches
 from games.inbox.models import Notification
 from games.lobby import own_matches, rematch
-from games.matches import clocks, tables
+from games.matches import clocks
 from games.matches.presence import Shard
 from games.models import Match
 from games.models.time_controls import DAY
@@ -20,6 +20,7 @@ from games.moderation.models import Case
 from games.moderation.services import reports
 from games.table import states
 from tests.matches import advance, as_user, dealt, now_at, people, person, play_out, waiting
+from tests.path import begin
 from tests.queries import steps_for
 
 pytestmark = pytest.mark.django_db
@@ -71,7 +72,7 @@ def test_the_home_page_lists_ones_turns_first_and_the_most_urgent_of_them_first(
 def test_after_a_move_the_next_slow_match_is_offered():
     sara, nima = people(2)
     first, second = dealt(sara, nima, clock=DAY), dealt(sara, nima, clock=DAY)
-    tables.play_guided(user=sara)
+    dealt(sara, bots=1)
     assert "next-match" not in get(sara, first, "deadline/")
     advance(first, 1)
     assert f'href="/m/{second.code}/"' in get(sara, first, "deadline/")
@@ -148,7 +149,7 @@ def test_other_peoples_slow_matches_cost_the_database_nothing(state):
             shown_by="", changed_since=timezone.now(), also=[match.pk]
         ),
         "housekeeping": user_data.clear_old_rows,
-        "guided": lambda: tables.play_guided(user=person()),
+        "stage": lambda: begin(person(), 1),
     }
     before = {name: steps_for(action) for name, action in actions.items()}
 

@@ -103,7 +103,7 @@ def test_after_signing_out_a_copy_signs_nobody_in():
 @pytest.mark.parametrize("is_lost", [True, False])
 @pytest.mark.parametrize(
     ("path", "action"),
-    [("/", "/play/bot/"), ("/", "/play/guided/"), ("/", "/play/friends/")],
+    [("/", "/play/bot/"), ("/path/", "/path/1/"), ("/", "/play/friends/")],
 )
 def test_a_visitor_gets_one_guest_and_one_match(path, action, is_lost):
     browser = strict_browser()

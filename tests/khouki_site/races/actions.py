@@ -22,7 +22,7 @@ from games.push import endpoints, keys, subscriptions
 from games.rules import CLASSIC
 from games.tournaments import claims, entering, organising
 from games.tournaments.models import Claim, Entry, Tournament
-from tests import puzzles
+from tests import path, puzzles
 from tests.friends import befriend, invited_to_a_room, invited_to_a_table, played
 from tests.games.moderation.scenes import administrator, decide, sanctioned
 from tests.games.tournaments.evenings import entry_of, opened, started
@@ -269,6 +269,12 @@ def ending_a_search(user):
 @by(person, MAIN_RIVALS)
 def answering_a_puzzle(user):
     return partial(puzzles.answer, user, puzzles.days_ago())
+
+
+@by(person, MAIN_RIVALS)
+def beginning_another_stage(user):
+    path.begin(user, 7)
+    return partial(path.begin, user, 1)
 
 
 @by(person, MAIN_RIVALS)

@@ -1,0 +1,1 @@
+"""The farm path: its map, starting a stage, and stars. games.stages has the stages themselves."""

@@ -1,0 +1,116 @@
+"""The two kinds of stage: a lesson, whose every move is fixed, and a challenge, dealt anew."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from games.bots import Level
+from games.rules import CLASSIC, Card, Cards, Exchange, Game, Move, Pig, Pigs, Row, Ruleset, View
+from games.rules.record import Record
+from games.stages.feats import PLAYER, Feat
+from games.stages.past import record_leading_to
+
+MOST_STARS = 3
+
+__all__ = ["MOST_STARS", "PLAYER", "Challenge", "Cue", "Lesson", "Rival", "Stage", "Step"]
+
+
+class Rival(NamedTuple):
+    level: Level
+    character: int  # As `Seat.bot_number`.
+    pigs: Row
+    hand: Cards = ()  # Dealt anew at each try, unless it is given.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage(ABC):
+    """Its texts are in English, and marked for the site to translate."""
+
+    number: int
+    title: str
+    story: str
+    pigs: Row
+    hand: Cards
+    rivals: tuple[Rival, ...]
+    ruleset: Ruleset = CLASSIC
+
+    @property
+    def all_pigs(self) -> Pigs:
+        return (self.pigs, *(rival.pigs for rival in self.rivals))
+
+    @abstractmethod
+    def opening(self, rng: Random) -> Record:
+        """Return a record whose moves lead to the stage's position, with the player to move."""
+
+    @abstractmethod
+    def stars(self, games: Sequence[Game]) -> int:
+        """Count the stars for a try, given the game at its start and after each of its moves."""
+
+    def _record(self, rng: Random, draws: Cards = ()) -> Record:
+        hands = (self.hand, *(rival.hand for rival in self.rivals))
+        return record_leading_to(
+            self.all_pigs, hands=hands, draws=draws, ruleset=self.ruleset, rng=rng
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Challenge(Stage):
+    """A win earns one star, and one more for each feat that goes with it."""
+
+    feats: tuple[Feat, Feat]
+
+    def opening(self, rng: Random) -> Record:
+        return self._record(rng)
+
+    def stars(self, games: Sequence[Game]) -> int:
+        return 1 + sum(feat.holds(games) for feat in self.feats) if _is_won(games) else 0
+
+
+class Cue(NamedTuple):
+    """Which moves a lesson allows: playing `card`, on any pig or one like `on`, or an exchange."""
+
+    card: Card | None = None  # None allows any exchange.
+    on: Pig | None = None
+    discards: bool = False
+
+    def allows(self, move: Move, view: View) -> bool:
+        if isinstance(move, Exchange):
+            return self.card is None or (self.discards and move.cards == (self.card,))
+        if self.discards or move.card is not self.card:
+            return False
+        return not (self.on and move.target) or view.pigs[move.target[0]][move.target[1]] == self.on
+
+
+class Step(NamedTuple):
+    line: str  # What the coach says before the player's move.
+    move: Cue
+    reply: Cue | None = None  # The bot's. The last step wins, and so has none.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson(Stage):
+    """It fixes the deck and both sides' moves, so it cannot be lost. A win earns every star."""
+
+    teaches: Cards
+    draws: Cards  # The top of the draw pile.
+    steps: tuple[Step, ...]
+
+    def opening(self, rng: Random) -> Record:
+        return self._record(Random(self.number), self.draws)
+
+    def stars(self, games: Sequence[Game]) -> int:
+        return MOST_STARS if _is_won(games) else 0
+
+    def moves(self, view: View, *, since: int) -> tuple[Move, ...]:
+        """Return the moves that the seat on turn may make. `since` is the length of the past."""
+        cues = [cue for step in self.steps for cue in (step.move, step.reply) if cue]
+        due = cues[len(view.history) - since :][:1]
+        scripted = (move for move in view.legal for cue in due if cue.allows(move, view))
+        # A match that began before a release changed its lesson is played on freely.
+        return tuple(scripted) or view.legal
+
+
+def _is_won(games: Sequence[Game]) -> bool:
+    return games[-1].winner == PLAYER
