@@ -1,6 +1,5 @@
 """Tries at the farm path's stages, made through the services."""
 
-from itertools import count
 from random import Random
 from unittest.mock import patch
 
@@ -34,12 +33,13 @@ def begin(user, number, *, opened=False, seed=0):
 
 def played(user, number, *, until, opened=False):
     """Play the stage again and again, until a finished match passes the test."""
-    for seed in count():
+    for seed in range(200):
         match = begin(user, number, opened=opened, seed=seed)
         with patch.object(turns, "SystemRandom", return_value=Random(seed)):
             match = play_out(match)
         if until(match):
             return match
+    raise AssertionError("No try passed the test.")
 
 
 def won(user, number, **options):

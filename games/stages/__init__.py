@@ -1,8 +1,9 @@
 """The farm path's stages, as data: set positions with a goal. Django is not imported."""
 
 from games.stages.challenges import CHALLENGES
+from games.stages.feats import PLAYER
 from games.stages.lessons import LESSONS
-from games.stages.stage import MOST_STARS, PLAYER, Challenge, Lesson, Stage
+from games.stages.stage import MOST_STARS, Challenge, Lesson, Stage
 
 STAGES: dict[int, Stage] = {stage.number: stage for stage in (*LESSONS, *CHALLENGES)}
 

@@ -14,8 +14,6 @@ from games.stages.past import record_leading_to
 
 MOST_STARS = 3
 
-__all__ = ["MOST_STARS", "PLAYER", "Challenge", "Cue", "Lesson", "Rival", "Stage", "Step"]
-
 
 class Rival(NamedTuple):
     level: Level
@@ -69,11 +67,11 @@ class Challenge(Stage):
 
 
 class Cue(NamedTuple):
-    """Which moves a lesson allows: playing `card`, on any pig or one like `on`, or an exchange."""
+    """Describes the moves that a lesson allows at one point."""
 
     card: Card | None = None  # None allows any exchange.
-    on: Pig | None = None
-    discards: bool = False
+    on: Pig | None = None  # The state of the pigs that the card may go on. None allows any.
+    discards: bool = False  # Exchange the card instead of playing it.
 
     def allows(self, move: Move, view: View) -> bool:
         if isinstance(move, Exchange):

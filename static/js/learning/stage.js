@@ -9,6 +9,7 @@ const digits = new Intl.NumberFormat(document.documentElement.lang);
 function follow() {
   const { move, size, state } = table().dataset;
   guide.hidden = state !== "playing";
+  guide.classList.toggle("at-the-start", move === guide.dataset.since);
   const turn = Math.floor((move - guide.dataset.since) / size);
   if (counter) counter.textContent = digits.format(turn + 1);
   all("[data-step]", guide).forEach((line, step) => {
