@@ -47,6 +47,7 @@ SLOTS = {
     "leaderboard.bottom": ["lobby/slots.html#play_rated"],
     "settings.data": ["replays/slots.html#own_records", "moderation/slots.html#own_sanctions"],
     "replay.bar": ["review/slots.html#on_replay"],
+    "replay.buttons": ["review/slots.html#highlights"],
     "bar.end": ["moderation/slots.html#panel_icon"],
     "rules.below_tips": ["puzzles/slots.html#try_the_tips"],
     "inbox.bottom": ["push/slots.html#switch"],

@@ -1,7 +1,8 @@
 """Renders a replay's positions with the same table markup as live play."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -32,16 +33,23 @@ def batch_around(replay: Replay, moves: int) -> range:
     return range(start, min(start + BATCH, replay.last + 1))
 
 
+class Notes(NamedTuple):
+    """What the analysis adds to the table at one position."""
+
+    you: int | None = None  # The reader's seat.
+    advice: Advice | None = None
+    headline: SafeString | None = None  # Replaces the line that says whose turn it is.
+    buttons: SafeString | None = None
+    reason: SafeString | None = None  # Replaces the last move, in the table's centre.
+
+
+NO_NOTES = Notes()
+
+
 def position_html(
-    replay: Replay,
-    moves: int,
-    viewpoint: Viewpoint,
-    *,
-    note: str = "",
-    advice: Advice | None = None,
-    you: int | None = None,
+    replay: Replay, moves: int, viewpoint: Viewpoint, notes: Notes = NO_NOTES
 ) -> SafeString:
-    """Render the table after `moves`. `note` replaces the turn text; `you` is the reader's seat."""
+    you, advice = notes.you, notes.advice
     view, position, me = replay.view(moves), replay.positions[moves], viewpoint.seat
     players = [
         player._replace(has_left=index in position.absent)
@@ -55,6 +63,7 @@ def position_html(
         replay.moved_by,
         open_hands=others if viewpoint.open_hands else None,
         advice=advice,
+        reason=notes.reason,
     )
     # Omit `data-version`: the page's script ignores older versions, so stepping back would fail.
     facts = {
@@ -66,7 +75,7 @@ def position_html(
     }
     dock = {
         "match": replay.match,
-        "note": note,
+        "notes": notes,
         "on_turn": None if view.turn is None else names[view.turn],
         "winners": replay.winners,
         "owner": names[me],
@@ -87,9 +96,18 @@ def _hand(cards: Cards, advice: Advice | None) -> Iterator[tuple[Card, object, b
 
 
 def move_list(
-    replay: Replay, moves: int, viewpoint: Viewpoint, describe: Callable[[Turn], SafeString]
+    replay: Replay,
+    moves: int,
+    viewpoint: Viewpoint,
+    *,
+    describe: Callable[[Turn], SafeString] | None = None,
+    marks: Mapping[int, SafeString] | None = None,
 ) -> SafeString:
-    """Render a link to each move. A template loop would be too slow for 2,000 moves."""
+    """Render a link to each move, and after it any mark that its number has.
+
+    A template loop would be too slow for 2,000 moves.
+    """
+    describe, marks = describe or partial(words.sentence, names=replay.names), marks or {}
     sentences = {turn: describe(turn) for turn in set(replay.turns)}
     tags = {by: render_compact("replays/moved_by.html", {"by": by}) for by in ("", "clock", "bot")}
     query, items = escape(viewpoint.query), []
@@ -97,5 +115,7 @@ def move_list(
         tag = tags.get(by, tags["bot"])
         current = ' aria-current="step"' if number == moves else ""
         link = f'<a data-goes href="?move={number}&amp;{query}"{current}>'
-        items.append(f"<li>{link}<span>{sentences[turn]} {tag}</span></a></li>")
+        items.append(
+            f"<li>{link}<span>{sentences[turn]} {tag}</span></a>{marks.get(number, '')}</li>"
+        )
     return SafeString("\n".join(items))

@@ -7,6 +7,7 @@ from django.utils.html import strip_tags
 
 from games.bots.review import Decision
 from games.review.commentary import Commentary
+from games.rules import move_to_json
 
 FORMAT, VERSION = "khouki-review", 1
 
@@ -22,13 +23,18 @@ def as_json(commentary: Commentary) -> dict[str, Any]:
         ],
         "chances": [[round(chance, 4) for chance in row] for row in review.chances],
         "decisions": [
-            decision.to_json() | {"reason": _reason(commentary, decision)}
+            decision.to_json()
+            | {"reason": _reason(commentary, decision), "options": _options(decision)}
             for decision in review.decisions
         ],
         "turning_points": [
             point.to_json() | {"swing": round(point.swing, 4)} for point in review.turning_points
         ],
     }
+
+
+def _options(decision: Decision) -> list[dict[str, Any]]:
+    return [{"move": move_to_json(move), "chance": chance} for move, chance in decision.options]
 
 
 def _reason(commentary: Commentary, decision: Decision) -> str | None:

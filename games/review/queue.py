@@ -1,6 +1,6 @@
 """The queue of reviews, in the database. A unique constraint lets only one run at a time."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.bots.review import Review
+from games.bots.review.result import VERSION
 from games.matches.refusals import NotOver
 from games.models import Match, StoredReview
 from khouki_site.common.limits import RateLimit
@@ -23,17 +24,26 @@ SHORT_QUEUE = 2
 
 
 def ask_for(*, match: Match, asker: str) -> StoredReview:
-    """The match's review, which joins the queue if it is new. Raises NotOver or TooFast."""
+    """The match's review. It joins the queue if it is new, or an earlier release worked it out.
+
+    Raises NotOver or TooFast.
+    """
     if not match.is_finished:
         raise NotOver
-    rows, now = StoredReview.objects.defer("result"), timezone.now()
-    if (stored := rows.filter(pk=match.pk).first()) is None:
+    rows, now = StoredReview.objects.defer("result").filter(pk=match.pk), timezone.now()
+    if (stored := rows.annotate(version=F("result__version")).first()) is None:
         NEW_REVIEWS.hit(asker)
         return rows.get_or_create(match_id=match.pk)[0]
-    if stored.state == State.FAILED and stored.touched_at < now - REST_AFTER_FAILURE:
-        failed = rows.filter(pk=match.pk, state=State.FAILED)
-        failed.update(state=State.WAITING, attempts=0, asked_at=now)
-        return rows.get(pk=match.pk)
+    is_outdated = stored.state == State.DONE and stored.version != VERSION
+    if is_outdated:
+        NEW_REVIEWS.hit(asker)
+    if is_outdated or (
+        stored.state == State.FAILED and stored.touched_at < now - REST_AFTER_FAILURE
+    ):
+        # The old result stays until it is replaced, as a player's trend of skill reads it.
+        unchanged = rows.filter(state=stored.state, asked_at=stored.asked_at)
+        unchanged.update(state=State.WAITING, attempts=0, asked_at=now)
+        return rows.get()
     return stored
 
 
@@ -53,7 +63,8 @@ def ahead_of(stored: StoredReview) -> int:
 
 def result_of(match: Match) -> Review:
     """The match's finished review. Raises StoredReview.DoesNotExist if it is not ready."""
-    return _result(match.code)
+    done = StoredReview.objects.defer("result").get(pk=match.pk, state=State.DONE)
+    return _result(match.code, done.asked_at)
 
 
 def claim_next() -> StoredReview | None:
@@ -100,8 +111,9 @@ def _held(claim: StoredReview) -> QuerySet[StoredReview]:
     return StoredReview.objects.filter(pk=claim.pk, state=State.WORKING, attempts=claim.attempts)
 
 
-@lru_cache(maxsize=64)
-def _result(code: str) -> Review:
-    stored = StoredReview.objects.get(match__code=code, state=State.DONE)
-    assert stored.result is not None
-    return Review.from_json(stored.result)
+@lru_cache(maxsize=32)
+def _result(code: str, asked_at: datetime) -> Review:
+    """`asked_at` is only a cache key: it changes when a review is worked out again."""
+    result = StoredReview.objects.get(match__code=code).result
+    assert result is not None
+    return Review.from_json(result)

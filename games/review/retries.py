@@ -76,7 +76,7 @@ class Retry:
     def solution(self) -> dict[str, Any]:
         made, best = RatedMove(self.mistake.move), RatedMove(self.better)
         verdict = self.exercise.verdict_context(made=made, best=best, right=False)
-        return verdict | {"reason": self._reason(self.better)}
+        return verdict | {"reason": self._reason(self.better), "made_in_the_match": True}
 
     def _alike(self, move: Move, other: Move) -> bool:
         view = self.exercise.view

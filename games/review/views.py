@@ -1,4 +1,4 @@
-"""Views for a match's review. Opening the page queues the review and shows progress until done."""
+"""Views for a match's review. Its page is the replay's board with the analysis on."""
 
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -16,6 +16,8 @@ from games.replays.positions import batch_around
 from games.replays.views.viewer import ReplayRequest, positions_response
 from games.review import download, queue, worker
 from games.review.commentary import Commentary
+from games.review.findings import findings
+from games.review.positions import parts_at
 from games.review.retries import Retry
 from games.review.wording import Narrator
 from khouki_site.common.addresses import client_address
@@ -36,12 +38,13 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
         return _progress(request, match, stored)
     if request.htmx:
         return HttpResponseClientRefresh()
-    requested = ReplayRequest.of(request, code)
-    commentary = Commentary.of(requested.replay, queue.result_of(match), visitor(request))
+    replay, moves, viewpoint = requested = ReplayRequest.of(request, code)
+    commentary = Commentary.of(replay, queue.result_of(match), visitor(request))
     context = {
-        **requested.context(request, commentary.narrator.move),
-        **commentary.parts_at(requested.moves, requested.viewpoint),
-        **commentary.findings(),
+        "analysis_is_on": True,
+        **requested.controls(request),
+        **parts_at(commentary, moves, viewpoint),
+        **findings(commentary, moves, viewpoint),
     }
     return render(request, "review/review.html", context)
 
@@ -51,7 +54,7 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
 def positions(request: HttpRequest, code: str) -> HttpResponse:
     replay, moves, viewpoint = ReplayRequest.of(request, code)
     commentary = Commentary.of(replay, _finished_review(replay.match), visitor(request))
-    parts = {at: commentary.parts_at(at, viewpoint) for at in batch_around(replay, moves)}
+    parts = {at: parts_at(commentary, at, viewpoint) for at in batch_around(replay, moves)}
     return positions_response({at: "".join(named.values()) for at, named in parts.items()})
 
 
@@ -124,5 +127,7 @@ def _progress(request: HtmxRequest, match: Match, stored: StoredReview) -> HttpR
     if stored.state != StoredReview.State.FAILED:
         transaction.on_commit(worker.wake)
     context = {"match": match, "state": stored.state, "ahead": queue.ahead_of(stored)}
-    part = "#progress" if request.htmx else ""
-    return render(request, f"review/waiting.html{part}", context)
+    if request.htmx:
+        return render(request, "review/waiting.html#progress", context)
+    board = ReplayRequest.of(request, match.code).context(request)
+    return render(request, "review/waiting.html", board | context | {"analysis_is_on": True})

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.bots.review import Cause, LuckBand, SeatScore, SkillBand, TurningPoint
@@ -65,17 +65,18 @@ _PLAYS_ON_YOU = {
     Card.BEAUTY: _("{name} made your pig pretty."),
     Card.DASH: _("{name} took the beauty off your pig."),
 }
+# These hold no figure. The graph sees every hand, so its chances would contradict the options'.
 _TURNS = {
-    (Cause.MOVE, True): _("This move took {name}'s chance from {before} up to {after}."),
-    (Cause.MOVE, False): _("This move took {name}'s chance from {before} down to {after}."),
-    (Cause.DRAW, True): _("The draw after it took {name}'s chance from {before} up to {after}."),
-    (Cause.DRAW, False): _("The draw after it took {name}'s chance from {before} down to {after}."),
+    (Cause.MOVE, True): _("That turned the game {name}'s way."),
+    (Cause.MOVE, False): _("That turned the game against {name}."),
+    (Cause.DRAW, True): _("The card drawn after it turned the game {name}'s way."),
+    (Cause.DRAW, False): _("The card drawn after it turned the game against {name}."),
 }
 _YOUR_TURNS = {
-    (Cause.MOVE, True): _("This move took your chance from {before} up to {after}."),
-    (Cause.MOVE, False): _("This move took your chance from {before} down to {after}."),
-    (Cause.DRAW, True): _("The draw after it took your chance from {before} up to {after}."),
-    (Cause.DRAW, False): _("The draw after it took your chance from {before} down to {after}."),
+    (Cause.MOVE, True): _("That turned the game your way."),
+    (Cause.MOVE, False): _("That turned the game against you."),
+    (Cause.DRAW, True): _("The card drawn after it turned the game your way."),
+    (Cause.DRAW, False): _("The card drawn after it turned the game against you."),
 }
 
 
@@ -90,23 +91,6 @@ def percents(chances: Sequence[float]) -> list[str]:
     for seat in by_remainder[: 100 - sum(shares)]:
         shares[seat] += 1
     return [percent(share) for share in shares]
-
-
-def cost(lost: float, before: float, after: float) -> str:
-    """A sentence on how much winning chance a mistake lost.
-
-    `lost` is estimated from the cards that the player saw; the graph's chances `before` and `after`
-    the move use every hand. The sentence omits `lost` if it would contradict the graph.
-    """
-    if (whole := round(lost * 100)) == 0:
-        return gettext("It cost only a little of the chance to win.")
-    if lost > min(before, 1 - after):
-        return gettext("From the cards in sight, another move had a better chance.")
-    return ngettext(
-        "The best move wins {count} more game in 100.",
-        "The best move wins {count} more games in 100.",
-        whole,
-    ).format(count=local_digits(whole))
 
 
 def luck_out_of_five(score: SeatScore) -> int:
@@ -140,11 +124,7 @@ class Narrator:
             return format_html(str(_PLAYS_ON_YOU[move.card]), name=bdi(self.names[seat]))
         return words.sentence(turn, self.names)
 
-    def turning_point(self, point: TurningPoint, chances: Sequence[Sequence[float]]) -> SafeString:
+    def turning_point(self, point: TurningPoint) -> SafeString:
         sentences = _YOUR_TURNS if point.seat == self.you else _TURNS
-        return format_html(
-            str(sentences[point.cause, point.swing > 0]),
-            name=bdi(self.names[point.seat]),
-            before=percents(chances[point.number - 1])[point.seat],
-            after=percents(chances[point.number])[point.seat],
-        )
+        sentence = sentences[point.cause, point.swing > 0]
+        return format_html(str(sentence), name=bdi(self.names[point.seat]))

@@ -72,6 +72,7 @@ class Board:
         *,
         open_hands: Sequence[Cards] | None = None,
         advice: Marked | None = None,
+        reason: SafeString | None = None,
     ) -> Self:
         language, moves = get_language(), len(view.history)
         last = view.history[-1].move if moves else None
@@ -95,7 +96,7 @@ class Board:
         discards = part("discard_pile", language, count=len(view.discard_pile), top=top)
         recent = move_list(view, players, moved_by, after=max(moves - RECENT_MOVES, 0))
         centre = SafeString(
-            f'<div class="centre">{draw}{discards}<ol class="log">{recent}</ol></div>'
+            f'<div class="centre">{draw}{discards}{reason or ""}<ol class="log">{recent}</ol></div>'
         )
         return cls(seats, centre)
 

@@ -126,4 +126,5 @@ class Exercise:
 
     def _row(self, rated: RatedMove) -> _Row:
         percent = None if rated.chance is None else round(rated.chance * 100)
-        return _Row(rated.move.cards, words.choice(rated.move, self.view, self.names), percent)
+        said = words.choice(rated.move, self.view, self.names, reader=self.seat)
+        return _Row(rated.move.cards, said, percent)

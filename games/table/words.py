@@ -60,6 +60,17 @@ _OWN_CHOICES = {
     Card.BEAUTY: _("Make your own pig pretty"),
     Card.DASH: _("Take the beauty off your own pig"),
 }
+_CHOICES_ON_THEIR_OWN = {
+    Card.LIGHTNING: _("Burn down their own barn"),
+    Card.BEAUTY: _("Make their own pig pretty"),
+    Card.DASH: _("Take the beauty off their own pig"),
+}
+_CHOICES_ON_YOU = {
+    Card.WASH: _("Wash your pig"),
+    Card.LIGHTNING: _("Burn down your barn"),
+    Card.BEAUTY: _("Make your pig pretty"),
+    Card.DASH: _("Take the beauty off your pig"),
+}
 _STATES = {
     (False, False): _("clean, %(shelter)s"),
     (False, True): _("muddy, %(shelter)s"),
@@ -128,8 +139,11 @@ def sentence(turn: Turn, names: Sequence[str]) -> SafeString:
     return format_html(str(_PLAYS[move.card]), name=name, owner=bdi(names[move.seat or 0]))
 
 
-def choice(move: Move, view: View, names: Sequence[str]) -> SafeString:
-    """Describe a possible move, adding the target pig's state to show which pig is meant."""
+def choice(move: Move, view: View, names: Sequence[str], *, reader: int | None) -> SafeString:
+    """Describe a move open to `view.seat`, with the pig's state to show which pig is meant.
+
+    `reader` is the seat to call "you", if any.
+    """
     if isinstance(move, Exchange):
         if len(move.cards) == HAND_SIZE:
             return format_html("{}", gettext("Exchange all three cards"))
@@ -137,7 +151,10 @@ def choice(move: Move, view: View, names: Sequence[str]) -> SafeString:
     if move.target is None:
         return format_html("{}", _CHOICES[move.card])
     owner, index = move.target
-    wordings = _OWN_CHOICES if owner == view.seat and move.card in _OWN_CHOICES else _CHOICES
+    if owner == view.seat:
+        wordings = _CHOICES | (_OWN_CHOICES if owner == reader else _CHOICES_ON_THEIR_OWN)
+    else:
+        wordings = _CHOICES | _CHOICES_ON_YOU if owner == reader else _CHOICES
     pig = view.pigs[owner][index]
     what = format_html(
         str(wordings[move.card]),

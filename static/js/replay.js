@@ -12,11 +12,13 @@ const MOVE_INTERVAL = 1600; // Milliseconds per move, at normal speed.
 
 const stage = document.getElementById("stage");
 const { scrubber, play, speed, seat, hands } = stage.elements;
+const highlights = document.getElementById("play-highlights");
 const last = Number(scrubber.max);
 const byViewpoint = new Map();
 let wanted = Number(table().dataset.move);
 let latestRequest = 0; // When two positions are loading, only the one requested last is shown.
 let timer = null;
+let highlighted = null; // While the highlights play: the positions still to come.
 
 const viewpoint = () => `seat=${seat.value}${hands.checked ? "&hands=open" : ""}`;
 const isPlaying = () => play.getAttribute("aria-pressed") === "true";
@@ -49,7 +51,7 @@ async function show(move, { scrubbing = false } = {}) {
   announceMove();
   source.prefetch(wanted);
   if (wanted === last) setPlaying(false);
-  if (isPlaying()) timer = setTimeout(() => show(wanted + 1), MOVE_INTERVAL / speed.value);
+  if (isPlaying()) timer = setTimeout(() => show(highlighted?.shift() ?? wanted + 1), MOVE_INTERVAL / speed.value);
 }
 
 /** Resets the controls to the displayed position after another position has failed to load. */
@@ -63,13 +65,21 @@ function revertControls() {
 }
 
 function announceMove() {
-  const said = [one(".log li:last-child"), one(".dock").firstElementChild, stage.querySelector(".advice")];
+  const said = [one(".log li:last-child"), one(".prompt > b"), one(".reason")];
   document.getElementById("announcer").textContent = said.map((line) => line?.textContent ?? "").join(" ");
 }
 
 function setPlaying(on) {
   clearTimeout(timer);
+  highlighted = null;
   play.setAttribute("aria-pressed", on);
+}
+
+function playHighlights() {
+  setPlaying(true);
+  highlighted = highlights.dataset.positions.split(" ").map(Number);
+  show(highlighted.shift());
+  scrollTo(0, 0);
 }
 
 function go(move, how) {
@@ -113,6 +123,13 @@ document.addEventListener("click", (event) => {
     bringTableIntoView();
   }
 });
+// With the analysis off there are no turning points yet, so the link leads to the review, which plays them.
+if (highlights?.dataset.positions) {
+  highlights.addEventListener("click", (event) => {
+    event.preventDefault();
+    playHighlights();
+  });
+}
 listenToKeys(actions);
 listenToSwipes(document.getElementById("field"), actions);
 
@@ -121,3 +138,4 @@ animateUpdates((before, now) => Number(now.move) === Number(before.move) + 1 && 
 play.hidden = speed.hidden = false;
 markMove(wanted, last, viewpoint());
 positions().prefetch(wanted);
+if (highlights?.dataset.positions && location.hash === "#highlights") playHighlights();

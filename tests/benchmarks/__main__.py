@@ -36,6 +36,7 @@ AT_MOST = {
     "dearest_request_ms": 200,
     "dearest_request_mb": 50,
     "replay_growth_ratio": 1,
+    "review_over_1_1_0": 1.5,
     "home_ratio": 2,
     "profile_ratio": 2,
     "leaderboard_ratio": 2,

@@ -21,13 +21,20 @@ print(json.dumps(stage.deal(int(sys.argv[2]))))
 
 
 @contextmanager
-def site(tables):
-    """Its server, and that many dealt tables. Its own benchmarks' code deals them."""
+def checked_out():
+    """A folder with its code."""
     archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, capture_output=True)
     if archive.returncode:
         raise servers.Unavailable(f"The git history does not hold {COMMIT}.")
     with folders.temporary() as code:
         subprocess.run(["tar", "-x"], input=archive.stdout, cwd=code, check=True)
+        yield code
+
+
+@contextmanager
+def site(tables):
+    """Its server, and that many dealt tables. Its own benchmarks' code deals them."""
+    with checked_out() as code:
         data = Path(code, "var")
         deal = [sys.executable, "-c", DEAL, data, str(tables)]
         dealt = json.loads(subprocess.check_output(deal, cwd=code))

@@ -18,7 +18,7 @@ from accounts.services import create_guest
 from games.bots.puzzles import Difficulty, from_pool, pool
 from games.bots.reasons import reason_for
 from games.matches import creation, leaving, tables
-from games.models import Match
+from games.models import Match, StoredReview
 from games.models.time_controls import DAY
 from games.play import hints
 from games.puzzles.questions import Question
@@ -266,6 +266,13 @@ def review(case):
     seat = now_at(match).view(None).history[number - 1].seat
     move = match.move_count if case.result else number - 1
     return Scene(f"/m/{match.code}/review/?move={move}&seat={seat}", reader)
+
+
+@draws_a_table("review/waiting.html", tables=[("classic", 2), ("classic", 6)])
+def review_that_failed(case):
+    reader, match, number = finished(case)
+    StoredReview.objects.create(match=match, state=StoredReview.State.FAILED)
+    return Scene(f"/m/{match.code}/review/?move={number}", reader)
 
 
 @draws_a_table("review/try_again.html", "result")

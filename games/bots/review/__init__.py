@@ -5,12 +5,21 @@ numpy, so the site runs it in a subprocess with `python -m games.bots.review`.
 """
 
 from games.bots.review.bands import LuckBand, SkillBand
-from games.bots.review.result import Cause, Decision, Review, SeatScore, TurningPoint, Verdict
+from games.bots.review.result import (
+    Cause,
+    Decision,
+    Option,
+    Review,
+    SeatScore,
+    TurningPoint,
+    Verdict,
+)
 
 __all__ = [
     "Cause",
     "Decision",
     "LuckBand",
+    "Option",
     "Review",
     "SeatScore",
     "SkillBand",

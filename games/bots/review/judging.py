@@ -1,17 +1,16 @@
 """Judges each move from its player's view, so hidden cards and luck cannot affect the verdict."""
 
 from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
 
 from games.bots.expert import chances_by_move
 from games.bots.review import onlooker
-from games.bots.review.result import Decision, Verdict
-from games.bots.sight import winning_move, wins_this_turn
-from games.rules import View
+from games.bots.review.result import NOISE, Decision, Option, Verdict
+from games.bots.sight import on_first_like_pig, winning_move, wins_this_turn
+from games.rules import Move, View
 from games.rules.record import RecordedMove
 
-# A move that loses less win chance than this is not flagged: the estimate is too unreliable.
-NOISE = 0.04
 BLUNDER = 0.10
 # Losing this much win chance per move, on average, halves a player's skill score.
 HALVING_COST = 0.025
@@ -20,12 +19,12 @@ FEWEST_DECISIONS = 3
 
 def judge(made: RecordedMove, view: View) -> Decision:
     """Judge a move and estimate the win chance that it lost. `as_shown` corrects the estimate."""
-    number = len(view.history) + 1
-    if made.by is not None:
-        return Decision(number, made.seat, made.move, Verdict.NOT_JUDGED)
-    chances = chances_by_move(view)
-    win = winning_move(view)
+    chances, win = chances_by_move(view), winning_move(view)
     best = win or max(chances, key=chances.__getitem__)
+    options = _options(chances, view, best=best)
+    decided = partial(Decision, len(view.history) + 1, made.seat, made.move, options=options)
+    if made.by is not None:
+        return decided(Verdict.NOT_JUDGED)
     cost = chances[best] - chances[made.move]
     if cost and not win:
         # Get a second estimate of the lost win chance from the network that sees all hands, and
@@ -35,9 +34,15 @@ def judge(made: RecordedMove, view: View) -> Decision:
     cost = round(cost, 4)
     # Missing a certain win is always flagged, however small the estimated cost.
     if cost < NOISE and (not win or wins_this_turn(made.move, view)):
-        return Decision(number, made.seat, made.move, Verdict.SOUND, cost)
+        return decided(Verdict.SOUND, cost)
     verdict = Verdict.BLUNDER if cost >= BLUNDER else Verdict.MISTAKE
-    return Decision(number, made.seat, made.move, verdict, cost, best)
+    return decided(verdict, cost, best)
+
+
+def _options(chances: dict[Move, float], view: View, *, best: Move) -> tuple[Option, ...]:
+    distinct = [move for move in chances if move == on_first_like_pig(move, view)]
+    distinct.sort(key=lambda move: (move != best, -chances[move]))
+    return tuple(Option(move, round(chances[move], 4)) for move in distinct)
 
 
 def as_shown(decision: Decision, view: View) -> Decision:

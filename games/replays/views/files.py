@@ -75,5 +75,5 @@ def positions(request: HttpRequest) -> HttpResponse:
 
 def _replay(request: HttpRequest, record: Record) -> HttpResponse:
     requested = ReplayRequest.within(opening.as_replay(record), request)
-    context = {"table": position_html(*requested), "packed_record": opening.pack(record)}
+    context = {"packed_record": opening.pack(record)}
     return render(request, "replays/opened.html", requested.context(request) | context)

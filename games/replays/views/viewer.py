@@ -1,11 +1,8 @@
 import re
-from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple, Self
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from accounts.visitors import visitor
@@ -13,8 +10,6 @@ from games.models import Match
 from games.replays import rates, timeline
 from games.replays.positions import BATCH, Viewpoint, batch_around, move_list, position_html
 from games.replays.timeline import Replay
-from games.rules import Turn
-from games.table import words
 from khouki_site.common.addresses import absolute_url
 from khouki_site.common.admission import fetched_by_script
 from khouki_site.common.persian import ascii_digits, plain
@@ -38,15 +33,18 @@ class ReplayRequest(NamedTuple):
         moves = _nearest(asked.get("move", ""), replay.last, replay.match.practice_from or 0)
         return cls(replay, moves, Viewpoint(seat, asked.get("hands") == "open"))
 
-    def context(
-        self, request: HttpRequest, describe: Callable[[Turn], SafeString] | None = None
-    ) -> dict[str, Any]:
+    def context(self, request: HttpRequest) -> dict[str, Any]:
+        """The context of the board with its analysis off."""
+        return self.controls(request) | {
+            "table": position_html(*self),
+            "move_list": move_list(*self),
+        }
+
+    def controls(self, request: HttpRequest) -> dict[str, Any]:
         replay, moves, viewpoint = self
-        describe = describe or partial(words.sentence, names=replay.names)
         return {
             "match": replay.match,
             "seats": replay.seats,
-            "move_list": move_list(replay, moves, viewpoint, describe),
             "moves": moves,
             "previous": max(moves - 1, 0),
             "following": min(moves + 1, replay.last),
@@ -61,9 +59,7 @@ class ReplayRequest(NamedTuple):
 
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
-    requested = ReplayRequest.of(request, code)
-    context = requested.context(request) | {"table": position_html(*requested)}
-    return render(request, "replays/replay.html", context)
+    return render(request, "replays/replay.html", ReplayRequest.of(request, code).context(request))
 
 
 @fetched_by_script

@@ -44,5 +44,5 @@ def test_hints_the_result_the_record_the_fair_deal_and_the_review(client):
 
     get(client, "review", match)
     reviewed(table.match)
-    assert "The best move wins" in get(client, "review", match).text
+    assert "data-option" in get(client, "review", match).text
     get(client, "review_positions", match)

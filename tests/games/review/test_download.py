@@ -29,7 +29,9 @@ def test_the_file_holds_the_review_with_its_reasons_as_plain_text():
     ]
     assert len(file["chances"]) == len(file["decisions"]) + 1 == match.move_count + 1
     mistake, name = file["decisions"][missed - 1], users[winning.seat].name
-    assert list(mistake) == ["number", "seat", "move", "verdict", "cost", "better", "reason"]
+    released = {"number", "seat", "move", "verdict", "cost", "better", "reason"}
+    assert set(mistake) == released | {"options"}
+    assert mistake["options"][0] == {"move": move_to_json(winning), "chance": 1}
     assert mistake["better"] == move_to_json(winning)
     assert mistake["reason"] == f"This is {name}'s last clean pig, so mud wins the game."
     assert {one["reason"] for one in file["decisions"] if not one["better"]} == {None}

@@ -10,7 +10,17 @@ from games.matches import leaving
 from games.models import StoredReview
 from games.rules import Card, Exchange
 from tests.finished import ended_after, reviewed
-from tests.matches import advance, dealt, idle_move, now_at, on_turn, people, play_out, step
+from tests.matches import (
+    advance,
+    as_user,
+    dealt,
+    idle_move,
+    now_at,
+    on_turn,
+    people,
+    play_out,
+    step,
+)
 
 pytestmark = pytest.mark.django_db
 MOVE = Exchange((Card.MUD,))
@@ -27,11 +37,13 @@ def shares(page):
     return [list(map(int, re.findall(r"<td>(\d+)%", row))) for row in rows]
 
 
-def store(match, chances, *, cost=0.0, luck=0.0, points=()):
-    """A review of two seats, whose first move is a mistake if it has a cost."""
+def turning_points(match):
+    return as_user(None).get(reverse("review_file", args=[match.code])).json()["turning_points"]
+
+
+def store(match, chances, *, luck=0.0, points=()):
+    """A review of two seats."""
     decisions = [Decision(at, (at - 1) % 2, MOVE, Verdict.SOUND) for at in range(1, len(chances))]
-    if cost:
-        decisions[0] = Decision(1, 0, MOVE, Verdict.MISTAKE, cost, MOVE)
     rows = tuple((chance, 1 - chance) for chance in chances)
     review = Review(rows, tuple(decisions), points, (SeatScore(None, luck),) * 2)
     StoredReview.objects.create(match=match, state="done", result=review.to_json())
@@ -50,7 +62,7 @@ def test_when_a_leavers_seat_wins_the_graph_ends_with_those_who_stayed(page_of):
     assert rows[-1] == [0, 50, 50]
     assert [row[0] > 0 for row in rows] == [True] * 3 + [False] * (len(rows) - 3)
     assert "left before move 4" in page
-    assert f"{users[0].name}</bdi>'s chance" not in page
+    assert 0 not in [point["seat"] for point in turning_points(match)]
 
 
 def test_a_player_who_came_back_keeps_their_chance(page_of):
@@ -73,17 +85,7 @@ def test_after_a_resignation_the_graph_ends_with_the_winner(page_of):
 
     page = page_of(match)
     assert shares(page) == [[50, 50], [70, 30], [0, 100]]
-    assert re.findall(r"chance from (\d+)% \w+ to (\d+)%", page) == [("50", "70")]
-
-
-@pytest.mark.parametrize(
-    ("chances", "told"), [([0.4, 0.3], True), ([0.02, 0.01], False), ([0.99, 0.98], False)]
-)
-def test_a_cost_is_given_only_where_the_graph_has_room_for_it(page_of, chances, told):
-    store(match := ended_after(1, *people(2)), chances, cost=0.07)
-    page = page_of(match)
-    assert ("The best move wins 7 more games in 100." in page) == told
-    assert ("another move had a better chance" in page) != told
+    assert [(point["number"], point["swing"]) for point in turning_points(match)] == [(1, 0.2)]
 
 
 @pytest.mark.parametrize(("luck", "shown"), [(-1.25, 1), (-0.1, 2), (0, 3), (0.1, 4), (0.6, 5)])
@@ -97,4 +99,4 @@ def test_only_moves_that_were_judged_are_praised(page_of, skill, praised):
     review = Review(((0.5, 0.5),), (), (), (SeatScore(skill, 0),) * 2)
     match = ended_after(0, *people(2))
     StoredReview.objects.create(match=match, state="done", result=review.to_json())
-    assert ("Well played" in page_of(match)) == praised
+    assert ("We found no mistakes" in page_of(match)) == praised

@@ -64,9 +64,9 @@ def test_a_mistake_leads_to_the_better_move_on_the_table(english):
     table = english.get(url(match, "review_positions"), {"move": missed - 1, "seat": seat}).json()
     table = table[str(missed - 1)]
     assert re.findall(r'data-\w+="([^"]*)" data-better', table) == [f"{seat}-{pig}", "mud"]
-    assert re.search(r"Best move: Put mud on a pig in [a-z ]+<", table)
-    assert "last clean pig, so mud wins the game" in table
-    assert "another move had a better chance" in table  # With all hands open, it still had 100%.
+    best = re.search(r"<button[^>]* data-option.*?</button>", table)[0]
+    assert re.search(r"Put mud on a pig in [a-z ]+<.*<b>Wins</b>", best)
+    assert table.count("last clean pig, so mud wins the game") == 1
 
 
 def test_a_better_exchange_marks_each_card_once_and_only_in_its_own_hand(english):
@@ -142,21 +142,28 @@ def test_on_a_shared_phone_nobody_is_you():
     assert "too short to tell how you played" not in page
 
 
-def test_every_move_and_score_has_its_own_persian_words_for_each_reader():
-    moves = [Exchange((Card.ROD,)), *(Play(c, 1, 2) if c.needs_target else Play(c) for c in Card)]
+def test_every_score_has_its_own_persian_words_for_each_reader():
     scores = [
         SeatScore(skill, luck)
         for skill in (None, 10, 65, 80, 95)
         for luck in (-0.5, -0.1, 0, 0.1, 0.5)
     ]
-    said = []
-    for you in (None, 0):
-        narrator = wording.Narrator(["سارا", "نیما"], you)
-        said += [narrator.move(Turn(0, move)) for move in moves]
-        said += [narrator.score(0, score) for score in scores]
+    narrators = [wording.Narrator(["سارا", "نیما"], you) for you in (None, 0)]
+    said = [narrator.score(0, score) for narrator in narrators for score in scores]
 
-    assert len(set(said)) == 2 * (len(moves) + len(scores))
+    assert len(set(said)) == 2 * len(scores)
     assert not re.search("[a-z0-9{}]", re.sub("</?bdi[^>]*>", "", "".join(said)))
+
+
+@pytest.mark.parametrize(
+    ("skill", "said"), [(49, "the small differences added up"), (80, "We found no mistakes")]
+)
+def test_a_player_with_no_mistake_is_told_nothing_that_contradicts_their_skill(skill, said):
+    match = ended_after(0, sara := person(), person())
+    review = Review(((0.5, 0.5),), (), (), (SeatScore(skill, 0), SeatScore(None, 0)))
+    StoredReview.objects.create(match=match, state="done", result=review.to_json())
+    page = in_english(sara).get(url(match)).text
+    assert re.findall("the small differences added up|We found no mistakes", page) == [said]
 
 
 @pytest.mark.parametrize(

@@ -24,4 +24,4 @@ def test_a_move_is_offered_in_plain_words(move, english, persian):
     seen = view(table(mine=(CLEAN, CLEAN_IN_BARN, DIRTY)), 0)
     for language, expected in (("en", english), ("fa", persian)):
         with translation.override(language):
-            assert words.choice(move, seen, ["Sara", "Nima"]) == expected
+            assert words.choice(move, seen, ["Sara", "Nima"], reader=0) == expected
