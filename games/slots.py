@@ -8,8 +8,8 @@ from django import template
 from django.utils.safestring import SafeString
 
 SLOTS = {
-    "home.below_buttons": ["play/slots.html#guided_match"],
-    "home.top": ["rooms/slots.html#on_home", "puzzles/slots.html#on_home"],
+    "home.own": ["rooms/slots.html#on_home"],
+    "home.top": ["puzzles/slots.html#on_home"],
     "home.below_matches": ["friends/on_home.html"],
     "home.bottom": ["tournaments/parts.html#on_home"],
     "waiting_room.seats": ["play/waiting_room.html"],
@@ -45,7 +45,7 @@ SLOTS = {
     "settings.data": ["replays/slots.html#own_records", "moderation/slots.html#own_sanctions"],
     "replay.bar": ["review/slots.html#on_replay"],
     "bar.end": ["moderation/slots.html#panel_icon"],
-    "rules.below_tips": ["puzzles/slots.html#try_the_tips"],
+    "tips.bottom": ["puzzles/slots.html#try_the_tips"],
     "inbox.bottom": ["push/slots.html#switch"],
     "tournament.links": ["moderation/slots.html#report_tournament"],
     "about.operator": ["moderation/slots.html#edit_operator"],

@@ -55,28 +55,24 @@ class Rendering:
         facts = self._whole[settings.LANGUAGE_CODE], hidden, sorted(self.searchers)
         self.version = f"{zlib.crc32(repr(facts).encode()):x}"
 
-    def seen_by(self, user: User | None, language: str) -> tuple[SafeString, SafeString]:
+    def seen_by(self, user: User | None, language: str) -> tuple[SafeString, ...]:
         if user and (user.pk in self.apart or user.pk in self.searchers):
-            listing = self._without(self.apart.get(user.pk, set()), language, viewer=user.pk)
+            parts = self._without(self.apart.get(user.pk, set()), language, viewer=user.pk)
         else:
-            listing = self._whole[language]
-        return updates.version_markers(user), listing
+            parts = self._whole[language]
+        return updates.version_markers(user), *parts
 
-    def _without(self, avoided: set[int], language: str, viewer: int = 0) -> SafeString:
+    def _without(self, avoided: set[int], language: str, viewer: int = 0) -> tuple[SafeString, SafeString]:
+        """Render the quick match button and the lists, leaving out the avoided users."""
         tables, live = (
             "".join(row.html[language] for row in rows if row.people.isdisjoint(avoided))
             for rows in (self.tables, self.live)
         )
         searching = self.searching - len(self.searchers & (avoided | {viewer}))
         top, middle, bottom = _frame(
-            language,
-            day=self.day,
-            online=self.online,
-            searching=searching,
-            tables=bool(tables),
-            live=bool(live),
+            language, day=self.day, online=self.online, tables=bool(tables), live=bool(live)
         )
-        return SafeString(top + tables + middle + live + bottom)
+        return _quick_match(language, searching), SafeString(top + tables + middle + live + bottom)
 
 
 def render_lobby() -> Rendering:
@@ -112,6 +108,12 @@ def _row(match: Match, partial: str, *cache_key: object) -> Row:
         with translation.override(language):
             html[language] = render_to_string(f"lobby/listing.html#{partial}", {"match": match})
     return Row(frozenset(seat.user_id for seat in match.seats.all() if seat.user_id), html)
+
+
+@lru_cache(maxsize=64)
+def _quick_match(language: str, searching: int) -> SafeString:
+    with translation.override(language):
+        return render_to_string("lobby/listing.html#quick_match", {"searching": searching})
 
 
 @lru_cache(maxsize=64)

@@ -2,16 +2,30 @@ from datetime import datetime
 from typing import NamedTuple
 
 from accounts.models import User
+from games.lobby import rematch
 from games.models import Match
 from games.models.match import IS_SLOW
 
 MOST_SHOWN = 30  # Enough for all the slow (correspondence) matches that one player may have.
+MOST_OFFERS = 3
 
 
 class OwnMatch(NamedTuple):
     match: Match
     is_my_turn: bool
     have_left: bool = False
+    is_offer: bool = False  # A rematch that the user has not joined yet.
+
+    @property
+    def is_with_people_now(self) -> bool:
+        """Whether the user is in a match that other people are playing at this moment."""
+        if not self.match.is_playing or self.match.is_slow or self.have_left:
+            return False
+        return sum(bool(seat.user_id) and not seat.has_left for seat in self.match.seats.all()) > 1
+
+    @property
+    def awaits_user(self) -> bool:
+        return self.is_my_turn or self.is_with_people_now or self.is_offer
 
 
 def own_matches(user: User) -> list[OwnMatch]:
@@ -31,6 +45,16 @@ def own_matches(user: User) -> list[OwnMatch]:
             if match not in on_turn
         ),
     ]
+
+
+def most_pressing_first(user: User) -> list[OwnMatch]:
+    """List the user's matches and the rematches offered to them, for the home page."""
+    offers = rematch.offered_to(user).select_related("host").with_seats()[:MOST_OFFERS]
+    found = [*own_matches(user), *(OwnMatch(offer, False, is_offer=True) for offer in offers)]
+    # People at a table cannot wait as a slow match can, even if their table has no clock.
+    return sorted(
+        found, key=lambda own: (own.is_my_turn, own.is_with_people_now, own.is_offer), reverse=True
+    )
 
 
 def slow_turns(matches: list[OwnMatch]) -> list[Match]:

@@ -1,5 +1,7 @@
 """Views for the home page, for playing a bot and for opening a public or a slow table."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -7,41 +9,60 @@ from django.shortcuts import redirect, render
 from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.models import User
 from accounts.visitors import user_or_new_guest, visitor
 from games.bots import Level
 from games.live.polling import poll_response
-from games.lobby import forms, rematch
+from games.lobby import forms
 from games.lobby.broadcast import lobby
-from games.lobby.own_matches import own_matches, slow_turns
+from games.lobby.own_matches import most_pressing_first
+from games.lobby.usual_game import UsualGame, usual_game
 from games.matches import tables
 from games.models import CLOCKS, TimeControl
 from games.models.seat import BOT_NAMES
+from games.path.selectors import stage_to_continue
 from games.rules import SEAT_COUNTS
 from games.table.forms import BotForm
 from khouki_site.common.admission import polled
 from khouki_site.common.forms import posted
 from khouki_site.common.refusals import Refused
 
-MOST_OFFERS = 3
+MATCHES_ON_HOME = 3
 BOT_COOKIE = "bot"
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     user = visitor(request)
-    own = own_matches(user) if user else []
+    own = most_pressing_first(user) if user else []
+    awaiting = own[0] if own and own[0].awaits_user else None
+    level = _last_level(request).value
+    markers, quick_match_button, listing = lobby.rendering().seen_by(user, get_language())
     context = {
-        "live": lobby.rendering().seen_by(user, get_language()),
-        "own_matches": own,
-        "slow_turns": slow_turns(own),
-        "room_games": [one for one in own if one.match.room_id and not one.have_left][:MOST_OFFERS],
-        "rematches": rematch.offered_to(user).select_related("host")[:MOST_OFFERS] if user else (),
-        "is_new": user is None or not user.seats.filter(match__move_count__gt=0).exists(),
-        "sizes": SEAT_COUNTS,
-        "levels": BOT_NAMES,
-        "chosen_level": _last_level(request).value,
+        "live": markers + listing,
+        "quick_match_button": quick_match_button,
+        "awaiting": awaiting,
+        "own_matches": [one for one in own[:MATCHES_ON_HOME] if one is not awaiting],
+        "has_more_matches": len(own) > MATCHES_ON_HOME,
+        "is_new": user is None or not user.seats.exists(),
+        "level": level,
     }
+    if not awaiting:
+        context |= _game_to_start(user, level)
     return render(request, "lobby/home.html", context)
+
+
+@require_safe
+def all_matches(request: HttpRequest) -> HttpResponse:
+    user = visitor(request)
+    own = most_pressing_first(user) if user else []
+    return render(request, "lobby/own_matches.html", {"own_matches": own})
+
+
+@require_safe
+def options(request: HttpRequest) -> HttpResponse:
+    context = {"sizes": SEAT_COUNTS, "levels": BOT_NAMES, "chosen": _last_level(request).value}
+    return render(request, "lobby/options.html", context)
 
 
 @polled
@@ -92,6 +113,12 @@ def new_table(request: HttpRequest) -> HttpResponse:
     )
 
 
+def _game_to_start(user: User | None, level: str) -> dict[str, Any]:
+    if stage := stage_to_continue(user):
+        return {"stage": stage}
+    return {"usual": (user and usual_game(user)) or UsualGame("bots", level)}
+
+
 def _last_level(request: HttpRequest) -> Level:
     level = request.COOKIES.get(BOT_COOKIE, "")
-    return Level(level) if level in BOT_NAMES else Level.NORMAL
+    return Level(level) if level in BOT_NAMES else Level.EASY

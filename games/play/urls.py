@@ -37,6 +37,7 @@ at_a_table = [
 ]
 
 urlpatterns = [
+    path("tips/", learning.tips, name="tips"),
     path("rules/", learning.rules, name="rules"),
     path("play/guided/", learning.play_guided, name="play_guided"),
     path("m/<slug:code>/", include(at_a_table)),

@@ -6,16 +6,18 @@ from tests.matches import dealt, now_at, person, step
 from tests.servers import eventually
 
 
-def test_the_bot_beside_the_button_is_played_and_is_still_chosen_next_time(phone):
+def test_a_bot_is_chosen_one_step_in_and_is_still_chosen_next_time(phone):
     page = phone("/")
+    page.tap("#options")
     page.check("[name=level][value=expert]")
     action(page, "play-bot").tap()
     expect(table(page)).to_contain_text("ربات استاد")
 
     page.goto("/")
-    page.tap("#other-tables summary")
-    page.check("[name=size][value='4']")
-    page.tap("#bots-of-size")
+    expect(action(page, "play-bot")).to_contain_text("حرفه‌ای")
+    page.tap("#options")
+    page.check("#bot-options [name=size][value='4']")
+    action(page, "play-bot").tap()
 
     expect(page.locator(".seat .face.expert")).to_have_count(3)
 

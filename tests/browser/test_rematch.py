@@ -24,7 +24,7 @@ def test_whoever_waits_sees_that_the_other_has_gone_and_can_find_someone_else(ph
     nima.goto("/")
     expect(sara.locator("#awaited li")).to_contain_text("has gone")
     nima.reload()
-    expect(nima.locator("a.invitation[href^='/m/']")).to_contain_text(
+    expect(action(nima, "continue")).to_contain_text(
         f"{users[0].name} wants a rematch!"
     )
 
@@ -33,7 +33,7 @@ def test_whoever_waits_sees_that_the_other_has_gone_and_can_find_someone_else(ph
     expect(sara.locator("#search")).to_be_visible()
     assert Ticket.objects.get().user == users[0]
     nima.reload()
-    expect(nima.locator("a.invitation[href^='/m/']")).to_have_count(0)
+    expect(nima.locator("main a[href^='/m/']")).to_have_count(0)
 
 
 def test_an_offer_that_is_withdrawn_leaves_the_result(phone):

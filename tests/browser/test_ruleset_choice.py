@@ -8,14 +8,13 @@ PRETTY = "label:has([name=ruleset][value=pretty])"
 
 
 def test_choosing_the_pretty_pigs_turns_off_the_large_tables(phone):
-    page = phone("/")
-    page.tap("#other-tables summary")
-    page.tap("label:has([name=size][value='6'])")
+    page = phone("/play/options/")
+    page.tap("#bot-options label:has([name=size][value='6'])")
     page.tap(PRETTY)
-    expect(page.locator("[name=size][value='5']")).to_be_disabled()
+    expect(page.locator("#bot-options [name=size][value='5']")).to_be_disabled()
     assert violations(page) == []
 
-    page.tap("#bots-of-size")
+    action(page, "play-bot").tap()
 
     expect(table(page)).to_have_attribute("data-ruleset", "pretty")
     expect(table(page)).to_have_attribute("data-size", "4")

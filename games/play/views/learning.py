@@ -16,9 +16,14 @@ from khouki_site.common.htmx import HtmxRequest
 
 
 @require_safe
+def tips(request: HttpRequest) -> HttpResponse:
+    return render(request, "play/tips.html", {"tips": TIPS})
+
+
+@require_safe
 def rules(request: HtmxRequest) -> HttpResponse:
     """The full page covers both rulesets. The htmx fragment covers only the table's ruleset."""
-    context = {"cards": GUIDE_CARDS, "pretty_cards": PRETTY_GUIDE_CARDS, "tips": TIPS}
+    context = {"cards": GUIDE_CARDS, "pretty_cards": PRETTY_GUIDE_CARDS}
     if not request.htmx:
         return render(request, "play/rules.html", context)
     at_pretty_table = request.GET.get("ruleset") == PRETTY.name

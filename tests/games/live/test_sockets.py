@@ -98,7 +98,7 @@ def test_the_lobby_shows_a_public_table_while_its_host_is_there(server):
     at_table = server.socket(match, host)
     lobby.until(match.code)
     at_table.close()
-    lobby.until("No table is waiting")
+    lobby.until(" hidden>")  # The lobby has nothing left to list.
     assert now_at(match).match.is_waiting
 
 

@@ -110,7 +110,7 @@ def test_the_lobby_shows_neither_the_others_tables(block, django_assert_num_quer
 
     assert [table.code in page for page in pages] == [True, False, True, True]
     assert [match.code in page for page in pages] == [True, False, True, True]
-    assert "No table is waiting" in pages[1]
+    assert "Open tables" not in pages[1]
     assert "Being played now" not in pages[1]
     assert lobby.version != before.version
     assert table.code not in browser_of(nima).get("/").text
@@ -124,8 +124,9 @@ def test_neither_is_counted_as_waiting_for_the_other_nor_paired(block):
 
     assert not Match.objects.exists()
     assert "1 waiting: only you so far" in browser_of(sara).get("/rules/").text
-    pages = [render_lobby().seen_by(user, "en")[-1] for user in (sara, nima, kian)]
-    assert [re.findall(r"right now: (\d)", page) for page in pages] == [[], [], ["2"]]
+    buttons = [render_lobby().seen_by(user, "en")[1] for user in (sara, nima, kian)]
+    assert [re.findall(r"(\d) waiting now", one) for one in buttons] == [[], [], ["2"]]
+    assert ["sunny" in one for one in buttons] == [False, False, True]
 
 
 @pytest.mark.parametrize("path", ["/accounts/logout/", "/accounts/logout-everywhere/"])

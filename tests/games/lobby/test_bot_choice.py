@@ -10,12 +10,17 @@ pytestmark = pytest.mark.django_db
 
 
 def checked_level(client):
-    return re.search(r'name="level" value="(\w+)" checked', client.get("/").text)[1]
+    return re.search(r'name="level" value="(\w+)" checked', client.get("/play/options/").text)[1]
+
+
+def test_a_newcomer_gets_the_easy_bot(client):
+    client.post("/play/bot/")
+    assert Match.objects.get().seats.last().bot == "easy"
 
 
 def test_the_choice_of_bot_is_remembered(client):
     client.cookies["bot"] = "nonsense"
-    assert checked_level(client) == "normal"
+    assert checked_level(client) == "easy"
 
     client.post("/play/bot/", {"level": "expert"})
     client.post("/play/bot/")

@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from accounts.services import create_guest
 from games.lobby.quick_match import queue
 from games.lobby.quick_match.views import search_context
 from games.matches import presence
@@ -75,14 +78,37 @@ def test_the_lobby_does_not_count_the_reader_among_those_waiting():
     queue.search(user=sara)
     queue.renew(user=sara)
     pages = [in_english(user).get("/").text for user in (sara, nima)]
-    assert ["for a quick match right now" in page for page in pages] == [False, True]
+    assert ["1 waiting now" in page for page in pages] == [False, True]
 
 
 def test_the_home_pages_choices_say_what_they_are():
-    persian, english = as_user(None).get("/").text, in_english().get("/").text
+    persian = as_user(None).get("/").text
     assert [words for words in ("بازی‌های دیگر", "چندنفره با یک گوشی") if words not in persian] == []
-    assert [
-        words for words in ("Play bots", "Find players", ">Auto<") if words not in english
-    ] == []
+    assert ">Auto<" in in_english().get("/").text
+    assert "Find players" in in_english().get("/play/options/").text
     queue.search(user=(user := person()))
     assert "تا حریف پیدا شود" in as_user(user).get("/").text
+
+
+@pytest.mark.parametrize(("how_many", "has_link"), [(3, False), (5, True)])
+def test_three_matches_are_shown_and_the_rest_are_a_tap_away(how_many, has_link):
+    browser = as_user(user := person())
+    matches = [dealt(user, person()) for _ in range(how_many)]
+    home, everything = browser.get("/").text, browser.get("/matches/").text
+    assert sum(home.count(match.code) for match in matches) == 3
+    assert ('href="/matches/"' in home) == has_link
+    assert all(match.code in everything for match in matches)
+
+
+def test_an_empty_site_shows_a_guest_no_empty_list_and_no_plea_to_register():
+    page = in_english(create_guest()).get("/").text.partition("<main>")[2]
+    assert [words for words in ("Open tables", "Your matches", "Register") if words in page] == []
+
+
+def test_the_tabs_lead_to_what_one_can_do_alone_and_the_footer_to_the_rest():
+    page = as_user(None).get("/rules/").text
+    tabs = page.partition("<nav")[2].partition("</nav>")[0]
+    footer = page.partition("<footer")[2]
+    assert re.findall(r'href="(/[a-z/]*)"', tabs) == ["/", "/path/", "/puzzle/", "/rules/"]
+    assert re.findall(r'href="(/[a-z/]*)"', footer)[:3] == ["/leaderboard/", "/replays/", "/t/"]
+    assert "<button" not in footer

@@ -331,7 +331,7 @@ def test_the_top_of_the_home_page_leads_back_to_a_game_under_way():
     deal(room := gathered(*users), users[0])
     browser = as_user(users[1])
 
-    link = re.search(r'data-room-game href="(.*?)"', browser.get("/").text)[1]
+    link = re.search(r'data-action="continue" href="(.*?)"', browser.get("/").text)[1]
 
     assert browser.get(link).url == room.get_absolute_url()
 

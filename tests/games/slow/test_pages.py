@@ -63,9 +63,11 @@ def test_the_home_page_lists_ones_turns_first_and_the_most_urgent_of_them_first(
         wait(1)
         newest = waiting(sara)
     monkeypatch.setattr(own_matches, "MOST_SHOWN", 4)
-    codes = re.findall(r'href="/m/(\w+)/"', as_user(sara).get("/").text)
-    # The first is also offered at the top of the page.
-    assert codes == [match.code for match in (sooner, sooner, later, newest, theirs)]
+    home, everything = (
+        re.findall(r'href="/m/(\w+)/"', as_user(sara).get(path).text) for path in ("/", "/matches/")
+    )
+    assert everything == [match.code for match in (sooner, later, newest, theirs)]
+    assert home == everything[:3]
 
 
 def test_after_a_move_the_next_slow_match_is_offered():
