@@ -47,7 +47,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "is_new": user is None or not user.seats.exists(),
         "level": level,
     }
-    if not awaiting:
+    if awaiting:
+        context["opponents"] = [seat for seat in awaiting.match.seats.all() if seat.user != user]
+    else:
         context |= _game_to_start(user, level)
     return render(request, "lobby/home.html", context)
 
