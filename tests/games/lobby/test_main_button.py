@@ -6,13 +6,15 @@ import pytest
 from django.utils.html import strip_tags
 
 from games.bots import Level
-from games.lobby import rematch, views
+from games.lobby import rematch
 from games.matches import leaving, tables
 from games.models import Match, Ticket
 from games.models.time_controls import DAY
+from games.path.selectors import NEW_FOR_MATCHES
 from games.rooms import membership
 from games.rules import CLASSIC, PRETTY
-from tests.matches import advance, be_present, dealt, in_english, people, person, quick, waiting
+from tests.matches import advance, be_present, dealt, in_english, people, person, play_out, quick, waiting
+from tests.queries import queries_for
 from tests.rooms import deal, gathered, lose
 
 pytestmark = pytest.mark.django_db
@@ -37,7 +39,10 @@ class MainButton:
 @pytest.fixture
 def sara():
     """A player who is no longer learning."""
-    return GRADUATE
+    user = person()
+    for _ in range(NEW_FOR_MATCHES):
+        resigned(dealt(user, person()), user)
+    return user
 
 
 def resigned(match, user):
@@ -54,6 +59,15 @@ def test_a_new_visitor_is_dealt_the_first_stage():
     assert button.words.startswith("Let's play!")
     assert button.press() == Match.objects.get(stage_number=1).get_absolute_url()
     assert MainButton(Match.objects.get().host).words == "Your turn! Stage 1"
+
+
+def test_a_learner_is_led_to_the_next_stage():
+    browser = in_english(user := person())
+    browser.post("/path/1/")
+    play_out(Match.objects.get())
+    button = MainButton(user)
+    assert button.words.startswith("Play stage 2")
+    assert button.press() == Match.objects.get(stage_number=2).get_absolute_url()
 
 
 def test_a_turn_comes_before_a_stage_and_people_before_a_slow_match_and_that_before_bots():
@@ -140,3 +154,13 @@ def test_the_usual_game_can_be_a_room_until_one_leaves_it(sara):
 
     membership.leave(room_id=room.pk, user=sara)
     assert MainButton(sara).words == "Play again Against the easy bot"
+
+
+def test_the_usual_game_takes_as_many_queries_for_many_rooms_as_for_one(sara):
+    def queries_after_games_in(rooms):
+        for host in people(rooms):
+            deal(room := gathered(host, sara), host)
+            lose(room, host)
+        return len(queries_for(MainButton(sara).browser, "/"))
+
+    assert queries_after_games_in(1) == queries_after_games_in(4) <= 20
