@@ -8,7 +8,17 @@ from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.middleware import Handler
 
 # The URL names that may be indexed. A private tournament opts out with a <meta> tag.
-LISTED = {"home", "rules", "path", "tips", "puzzle", "tournaments", "tournament", "robots", *Page.values}
+LISTED = {
+    "home",
+    "rules",
+    "path",
+    "tips",
+    "puzzle",
+    "tournaments",
+    "tournament",
+    "robots",
+    *Page.values,
+}
 # Disallow only endless or expensive pages: a crawler barred from a match or profile never sees
 # its "noindex" and may still list the URL. Messaging apps' link previews also obey robots.txt.
 NOT_CRAWLED = ("/admin/", "/accounts/", "/replays/?", "/m/*/review/")

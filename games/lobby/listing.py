@@ -62,7 +62,9 @@ class Rendering:
             parts = self._whole[language]
         return updates.version_markers(user), *parts
 
-    def _without(self, avoided: set[int], language: str, viewer: int = 0) -> tuple[SafeString, SafeString]:
+    def _without(
+        self, avoided: set[int], language: str, viewer: int = 0
+    ) -> tuple[SafeString, SafeString]:
         """Render the quick match button and the lists, leaving out the avoided users."""
         tables, live = (
             "".join(row.html[language] for row in rows if row.people.isdisjoint(avoided))

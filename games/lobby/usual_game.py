@@ -1,9 +1,9 @@
 """Works out which kind of game a player usually starts, for the home page's main button."""
 
 from collections import Counter
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from django.db.models import Exists, OuterRef, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from accounts.models import User
 from games.models import Member, Origin, Room, Seat
@@ -24,8 +24,8 @@ class UsualGame(NamedTuple):
 def usual_game(user: User) -> UsualGame | None:
     """Return the commonest game among the user's recent matches. The latest wins a tie."""
     at_the_table = Seat.objects.filter(match=OuterRef("match"))
-    recent = (
-        user.seats.filter(match__origin__in=CHOSEN_FREELY)
+    recent: QuerySet[Any] = (
+        Seat.objects.filter(user=user, match__origin__in=CHOSEN_FREELY)
         .select_related("match__room__owner")
         .annotate(
             level=Subquery(at_the_table.exclude(bot="").values("bot")[:1]),

@@ -38,7 +38,7 @@ def home(request: HttpRequest) -> HttpResponse:
     awaiting = own[0] if own and own[0].awaits_user else None
     level = _last_level(request).value
     markers, quick_match_button, listing = lobby.rendering().seen_by(user, get_language())
-    context = {
+    context: dict[str, Any] = {
         "live": markers + listing,
         "quick_match_button": quick_match_button,
         "awaiting": awaiting,

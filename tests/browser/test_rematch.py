@@ -24,9 +24,7 @@ def test_whoever_waits_sees_that_the_other_has_gone_and_can_find_someone_else(ph
     nima.goto("/")
     expect(sara.locator("#awaited li")).to_contain_text("has gone")
     nima.reload()
-    expect(action(nima, "continue")).to_contain_text(
-        f"{users[0].name} wants a rematch!"
-    )
+    expect(action(nima, "continue")).to_contain_text(f"{users[0].name} wants a rematch!")
 
     sara.tap("#others")
 

@@ -277,7 +277,7 @@ def busiest_account(site):
     assert sum(friend.name in panel for friend in friends) == 60
     assert site.get(user, "/inbox/").count("data-kind=") == 100
     slow = Match.objects.playing().values_list("code", flat=True)
-    assert {f"/m/{code}/" for code in slow} <= links_in(site.get(user, "/"), "")
+    assert {f"/m/{code}/" for code in slow} <= links_in(site.get(user, "/matches/"), "")
     site.get(staff := someone(is_staff=True), f"/admin/players/{user.pk}/")
     site.post(user, "/accounts/switch/", language="en")
     site.post(user, f"/accounts/block/{friends[0].pk}/")

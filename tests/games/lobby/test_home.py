@@ -110,5 +110,9 @@ def test_the_tabs_lead_to_what_one_can_do_alone_and_the_footer_to_the_rest():
     tabs = page.partition("<nav")[2].partition("</nav>")[0]
     footer = page.partition("<footer")[2]
     assert re.findall(r'href="(/[a-z/]*)"', tabs) == ["/", "/path/", "/puzzle/", "/rules/"]
-    assert re.findall(r'href="(/[a-z/]*)"', footer)[:3] == ["/leaderboard/", "/replays/", "/tournaments/"]
+    assert re.findall(r'href="(/[a-z/]*)"', footer)[:3] == [
+        "/leaderboard/",
+        "/replays/",
+        "/tournaments/",
+    ]
     assert "<button" not in footer

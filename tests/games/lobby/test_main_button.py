@@ -13,7 +13,17 @@ from games.models.time_controls import DAY
 from games.path.selectors import NEW_FOR_MATCHES
 from games.rooms import membership
 from games.rules import CLASSIC, PRETTY
-from tests.matches import advance, be_present, dealt, in_english, people, person, play_out, quick, waiting
+from tests.matches import (
+    advance,
+    be_present,
+    dealt,
+    in_english,
+    people,
+    person,
+    play_out,
+    quick,
+    waiting,
+)
 from tests.queries import queries_for
 from tests.rooms import deal, gathered, lose
 
@@ -101,7 +111,10 @@ def test_a_rematch_is_on_the_button_and_moves_to_the_list_for_a_turn():
     assert MainButton(user).press() == offer.get_absolute_url()
 
     turn = dealt(user, person(), clock=DAY)
-    assert re.findall(r'href="/m/(\w+)/"', in_english(user).get("/").text) == [turn.code, offer.code]
+    assert re.findall(r'href="/m/(\w+)/"', in_english(user).get("/").text) == [
+        turn.code,
+        offer.code,
+    ]
 
 
 def test_the_usual_bots_are_the_commonest_of_late(sara):

@@ -32,10 +32,10 @@ pytestmark = pytest.mark.django_db
 HTMX = {"HX-Request": "true"}
 
 
-def test_one_tap_makes_a_guest_and_deals_a_hand_against_the_normal_bot(client):
+def test_one_tap_makes_a_guest_and_deals_a_hand_against_the_easy_bot(client):
     page = client.post("/play/bot/", follow=True).text
     assert (page.count("data-card="), page.count("data-pig=")) == (3, 10)
-    assert [seat.bot for seat in Match.objects.get().seats.all()] == ["", "normal"]
+    assert [seat.bot for seat in Match.objects.get().seats.all()] == ["", "easy"]
 
 
 def test_a_visitors_mute_stays_when_they_become_a_guest(client):
