@@ -27,7 +27,8 @@ def test_only_the_sites_own_pages_may_be_listed(client, private):
     assert {f"/m/{private.code}/record.json", "/players/sara/", "/leaderboard/"} < served
     assert f"/r/{private.code}/" in served
     assert {path for path in listed if not path.startswith("/puzzle/")} == {
-        *("/", "/rules/", "/tournaments/", "/about/", "/conduct/", "/privacy/", "/robots.txt")
+        *("/", "/rules/", "/tips/", "/path/", "/tournaments/"),
+        *("/about/", "/conduct/", "/privacy/", "/robots.txt"),
     }
 
 
