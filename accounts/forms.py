@@ -184,6 +184,7 @@ class PreferencesForm(forms.Form):
     text_size = forms.ChoiceField(choices=User.TextSize.choices, required=False)
     chat = forms.ChoiceField(choices=User.Chat.choices, required=False)
     sound = forms.NullBooleanField()
+    bot_remarks = forms.NullBooleanField()
 
     @property
     def chosen(self) -> dict[str, Any]:

@@ -94,6 +94,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         db_default=TextSize.NORMAL,
     )
     sound = models.BooleanField(_("sound"), default=True)
+    bot_remarks = models.BooleanField(_("Talking bots"), default=True, db_default=True)
     chat = models.CharField(_("chat"), max_length=4, choices=Chat, default=Chat.SAFE)
 
     # Incremented to make the user's sockets recheck their session and refresh their pages.

@@ -40,7 +40,7 @@ def say_what_was_posted(request: HttpRequest, place: Place) -> None:
 
 
 def chat_context(snapshot: Snapshot, user: User | None) -> dict[str, Any]:
-    if user is None or not snapshot.seat_of(user):
+    if user is None or not snapshot.seat_of(user) or not snapshot.has_chat:
         return {}
     return talk_context(snapshot.match, user, seats=snapshot.people, names={})
 

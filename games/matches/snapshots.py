@@ -56,8 +56,12 @@ class HasSeats:
         return any(seat.companion_of_id for seat in self.seats)
 
     @property
+    def has_bots(self) -> bool:
+        return any(seat.bot for seat in self.seats)
+
+    @property
     def is_alone_with_bots(self) -> bool:
-        return len(self.people) == 1 and any(seat.bot for seat in self.seats)
+        return len(self.people) == 1 and self.has_bots
 
     @property
     def people(self) -> list[Seat]:
@@ -79,6 +83,11 @@ class Snapshot(HasSeats):
     # Holds the hidden cards, so only games.matches may read it. Other code calls view().
     _game: Game | None = field(repr=False)
     moved_by: tuple[str, ...]  # Per move: "bot" or "clock" if made for a person, else "".
+
+    @property
+    def has_chat(self) -> bool:
+        """Whether there is anybody to talk to, or may yet be: a room's members can watch."""
+        return not self.is_solo or self.match.is_waiting or bool(self.match.room_id)
 
     def view(self, seat: int | None) -> View:
         assert self._game is not None, "There is no game before the deal."

@@ -31,14 +31,14 @@ CHARACTERS = {
 
 
 def bot_name(level: str, number: int) -> str:
-    return str(CHARACTERS[level][_character(level, number)])
+    return str(CHARACTERS[level][character_index(level, number)])
 
 
 def bot_face(level: str, number: int) -> str:
     """Return the CSS classes of the bot's avatar."""
-    character = _character(level, number)
+    character = character_index(level, number)
     return f"{level} bot-{character + 1}" if character else level
 
 
-def _character(level: str, number: int) -> int:
+def character_index(level: str, number: int) -> int:
     return (number - 1) % len(CHARACTERS[level])

@@ -31,6 +31,8 @@ def table_context(state: TableState, user: User | None) -> dict[str, Any]:
         "seats": snapshot.seats,
         "host": next((other for other in snapshot.people if other.user_id == match.host_id), None),
         "has_room": len(snapshot.seats) < match.size,
+        "has_chat": snapshot.has_chat,
+        "has_bots": snapshot.has_bots,
         "present": state.attendance.users,
         "blocked": blocks.blocked_by(user) if user else (),
         "friend_ids": user.friendships.values_list("friend", flat=True) if user else (),

@@ -14,7 +14,7 @@ from django.utils.translation import get_language
 
 from games.models import Seat
 from games.rules import Cards, Exchange, Move, Pig, Play, Ruleset, Turn, View
-from games.table import words
+from games.table import moods, words
 from games.table.parts import part
 from games.table.shared_phones import SharedPhone, shared_phones
 
@@ -76,6 +76,7 @@ class Board:
         language, moves = get_language(), len(view.history)
         last = view.history[-1].move if moves else None
         better, made = advice or (None, None)
+        worried, sulky = moods.worried_seats(view), moods.sulky_pigs(view)
         seats = tuple(
             _seat(
                 language,
@@ -86,6 +87,8 @@ class Board:
                 on_turn=index == view.turn,
                 moves_left=view.cards_on_turn if index == view.turn and view.in_mid_turn else 0,
                 marks=_Marks(*(_pig_hit(move, index) for move in (last, better, made))),
+                worried=index in worried,
+                sulky=sulky[index],
                 hand=open_hands[index] if open_hands else (),
             )
             for index, player in enumerate(players)
@@ -131,12 +134,14 @@ def _seat(
     on_turn: bool,
     moves_left: int,
     marks: _Marks,
+    worried: bool,
+    sulky: tuple[int, ...],
     hand: Cards,
 ) -> SafeString:
     to_go = ruleset.to_go(pigs)
-    looks = "seat" + " turn" * on_turn + " won" * (0 in to_go.values())
+    looks = "seat" + " turn" * on_turn + " won" * (0 in to_go.values()) + " worried" * worried
     pen = "".join(
-        _pig(language, index, at, pig, *(at == mark for mark in marks))
+        _pig(language, index, at, pig, at in sulky, *(at == mark for mark in marks))
         for at, pig in enumerate(pigs)
     )
     flags = "".join(part("about_to_win", language, way=way) for way in to_go if to_go[way] == 1)
@@ -155,7 +160,14 @@ def _seat(
 
 @lru_cache(maxsize=1024)
 def _pig(
-    language: str, seat: int, index: int, pig: Pig, marked: bool, better: bool, instead: bool
+    language: str,
+    seat: int,
+    index: int,
+    pig: Pig,
+    sulky: bool,
+    marked: bool,
+    better: bool,
+    instead: bool,
 ) -> SafeString:
     return part(
         "pig",
@@ -163,6 +175,7 @@ def _pig(
         place=f"{seat}-{index}",
         looks=" ".join(["pig", *pig.traits, *["marked"] * marked]),
         name=words.pig_name(pig, index),
+        sulky=sulky,
         better=better,
         instead=instead,
     )

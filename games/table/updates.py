@@ -14,7 +14,7 @@ from games.matches import deadlines
 from games.matches.snapshots import Snapshot
 from games.models import Match, Seat
 from games.models.seat import BOT_NAMES
-from games.table import words
+from games.table import remarks, words
 from games.table.board import Board, Player
 from games.table.hand import actions_html, hand_html
 from games.table.parts import data_attributes, part, whole_table
@@ -31,9 +31,11 @@ class Company(NamedTuple):
 def fragments(state: TableState, user: User | None, language: str) -> tuple[SafeString, ...]:
     """Render all that this viewer may see. Their seat is looked up each time, as it can change."""
     seat = state.snapshot.seat_of(user)
+    hears_bots = state.snapshot.has_bots and (user is None or user.bot_remarks)
     return (
         version_markers(user, state.chat_version if seat else 0),
         _presence(state, language),
+        _remark(state.snapshot, language) if hears_bots else part("remark", language),
         table_html(state.snapshot, seat.index if seat else None, language),
     )
 
@@ -97,6 +99,8 @@ def _covered(snapshot: Snapshot, phone: list[Seat], language: str) -> SafeString
 def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
     match, view = snapshot.match, snapshot.view(None)
     facts = _facts(snapshot)
+    if not snapshot.has_chat:
+        facts["no-chat"] = ""
     if not match.is_playing:
         view = replace(view, turn=None)
     elif view.turn is not None and match.deadline and match.turn_started_at:
@@ -197,3 +201,17 @@ def _presence(state: TableState, language: str) -> SafeString:
     away = " ".join(str(one.index) for seat in absent for one in state.snapshot.on_phone_with(seat))
     watching = len(present) - sum(seat.user_id in present for seat in people)
     return part("presence", language, away=away, watching=watching + state.attendance.strangers)
+
+
+@lru_cache(maxsize=128)
+def _remark(snapshot: Snapshot, language: str) -> SafeString:
+    """Render what a bot says. During play its line is kept even when empty, so no pig moves."""
+    match = snapshot.match
+    if match.first is None:
+        return part("remark", language)
+    with translation.override(language):
+        remark = remarks.latest(snapshot.view(None), snapshot.seats, since=match.practice_from or 0)
+        if remark is None:
+            return part("remark", language, shown=match.is_playing)
+        bot, said = remark
+        return part("remark", language, shown=True, name=bot.name, face=bot.face, words=said)

@@ -2,7 +2,6 @@
 import { Connection } from "./connection.js";
 import { animateUpdates, launch } from "./table/animation.js";
 import { announce, announceUpdates } from "./table/announcer.js";
-import { watchChat } from "./table/chat.js";
 import { runClock } from "./table/clock.js";
 import { putHandAway, watchCover } from "./table/cover.js";
 import { onUpdate, table, words } from "./table/dom.js";
@@ -58,5 +57,4 @@ onUpdate(() => withdrawToast("unanswered"));
 watchCover();
 animateUpdates();
 announceUpdates();
-watchChat();
 runClock(connection);

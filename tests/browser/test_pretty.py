@@ -66,7 +66,8 @@ def test_a_match_with_a_bird_is_played_and_its_replay_stepped_through(phone):
         expect_move(page, move)
         expect(page.locator(".hand .card")).to_have_count(held)
         expect(page.locator(".moves-left")).to_have_text(left)
-    expect(pig(page, "0-0")).to_have_css("background-image", re.compile("pig-pretty-dirty"))
+    picture = "pig => getComputedStyle(pig, '::before').backgroundImage"
+    assert "pig-pretty-dirty" in pig(page, "0-0").evaluate(picture)
     assert {"fx bird", "fx splash", "fx hat", "fx sparkles"} <= set(page.evaluate("effects"))
     for move in range(4, now_at(match).match.move_count + 1):
         page.keyboard.press("ArrowRight")

@@ -31,6 +31,7 @@ class SettingsForm(RequestForm):
     theme = forms.ChoiceField(label=_("Theme"), choices=User.Theme.choices)
     text_size = forms.ChoiceField(label=_("Text and cards"), choices=User.TextSize.choices)
     sound = forms.BooleanField(label=_("Sound and vibration"), required=False)
+    bot_remarks = forms.BooleanField(label=_("Talking bots"), required=False)
     chat = forms.ChoiceField(label=_("Chat"), choices=User.Chat.choices)
 
     def __init__(self, request: HttpRequest) -> None:

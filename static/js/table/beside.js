@@ -1,18 +1,12 @@
-// On a wide screen, the moves and the chat stay open beside the table.
+// On a wide screen, the moves stay open beside the table.
 import { busyFor } from "../backoff.js";
 import { parse } from "../fragments.js";
-import { closeSheet } from "../sheets.js";
 import { all, onUpdate, table } from "./dom.js";
 
-const wide = matchMedia("(min-width: 64em) and (min-height: 34.01em)"); // Must match the query in css/company.css.
+// Must match the query in css/company.css.
+export const wide = matchMedia("(min-width: 64em) and (min-height: 34.01em)");
 const list = document.getElementById("moves-beside");
 let fetching = false;
-
-function placeChat() {
-  if (wide.matches && !document.getElementById("chat-sheet").hidden) closeSheet();
-  const holder = document.querySelector(wide.matches ? "#chat-beside" : "#chat-sheet > section");
-  holder.append(document.getElementById("chat"));
-}
 
 function append(moves) {
   for (const move of moves) {
@@ -35,11 +29,6 @@ async function listMoves() {
   fetching = false;
 }
 
-function arrange() {
-  placeChat();
-  listMoves();
-}
-
-arrange();
-wide.addEventListener("change", arrange);
+listMoves();
+wide.addEventListener("change", listMoves);
 onUpdate(listMoves);

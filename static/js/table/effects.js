@@ -43,7 +43,8 @@ export function deal(card, from, delay) {
 export function holdBack(pig, looksBefore, duration) {
   const box = boxOf(pig);
   const still = { transform: at(centreOf(box)) };
-  show(looksBefore.replace("marked", ""), [box.width, box.height], [still, still], { duration });
+  const copy = show(looksBefore.replace("marked", ""), [box.width, box.height], [still, still], { duration });
+  copy.style.setProperty("--pose", getComputedStyle(pig).getPropertyValue("--pose"));
   pig.animate({ opacity: [0, 0] }, duration);
   pig.animate({ transform: ["scale(1.3, 0.75)", "scale(0.9, 1.15)", "none"] }, { duration: 380, delay: duration });
 }
