@@ -16,8 +16,8 @@ UNDONE_BY = {
     Card.BEAUTY: Card.DASH,
     Card.DASH: Card.BEAUTY,
 }
-# Bots react to four moves in every seven. No table has seven seats, so no seat is always ignored.
-TALKATIVE, CYCLE = 4, 7
+# Bots react to five moves in every seven. No table has seven seats, so no seat is always ignored.
+TALKATIVE, CYCLE = 5, 7
 
 
 class Remark(NamedTuple):

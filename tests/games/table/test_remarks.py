@@ -1,10 +1,13 @@
 import re
+from random import Random
+from unittest.mock import patch
 
 import pytest
 from django.urls import reverse
 from django.utils import translation
 
 from games.bots import Level
+from games.matches import turns
 from games.models import Match, Seat
 from games.models.bot_characters import CHARACTERS
 from games.rules import PRETTY, Card, Play
@@ -31,9 +34,11 @@ def line_in(html):
 
 
 def until_a_remark(match):
-    """Play on until a bot says something."""
+    """Play on, the same way each time, until a bot says something in mid-game."""
     while not remarks.latest((now := now_at(match)).view(None), now.seats, since=0):
-        step(match)
+        with patch.object(turns, "SystemRandom", return_value=Random(1)):
+            step(match)
+    assert now.match.is_playing
     return now.match
 
 
