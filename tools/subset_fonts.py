@@ -6,7 +6,6 @@ development would compress static files as production does not, and misjudge a p
 
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
@@ -33,8 +32,7 @@ OPTIONS = [
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["npm", "pack", "--silent", PACKAGE], cwd=folder, check=True)
-        with tarfile.open(next(Path(folder).glob("*.tgz"))) as package:
-            package.extractall(folder, filter="data")
+        subprocess.run(["tar", "-xzf", *Path(folder).glob("*.tgz")], cwd=folder, check=True)
         for name in ("Vazirmatn-Regular.woff2", "Vazirmatn-Black.woff2"):
             whole, output = Path(folder, "package/fonts/webfonts", name), FONTS / name
             command = [*FONTTOOLS, "pyftsubset", whole, f"--output-file={output}", *OPTIONS]

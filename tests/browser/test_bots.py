@@ -42,7 +42,7 @@ def test_bots_are_sped_up_beside_the_hand_and_slowed_down_in_the_menu(phone, set
 
 def test_a_remark_moves_and_covers_nothing_and_is_turned_off_in_the_menu(phone, settings):
     settings.BOT_PAUSE = 3600
-    match = dealt(sara := person(), bots=2)
+    match = dealt(sara := person(), bots=2, seed=2)
     page = phone(match.get_absolute_url(), sara)
     assert out_of_sight(page, ".pig") == []
     before = page.eval_on_selector_all(".pig", BOXES)

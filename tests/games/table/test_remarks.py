@@ -96,13 +96,13 @@ def test_every_bot_has_short_lines_of_its_own(language):
 @pytest.mark.django_db
 class TestAtTheTable:
     def test_every_viewer_gets_the_same_remark_in_the_page_and_in_a_poll(self):
-        match = until_a_remark(dealt(sara := person(), bots=2))
+        match = until_a_remark(dealt(sara := person(), bots=2, seed=2))
         paths = match.get_absolute_url(), reverse("poll", args=[match.code])
         [line] = {line_in(in_english(who).get(at).text) for who in (sara, None) for at in paths}
         assert re.search(r"Bot \w+</bdi>: </span><q>.+</q>", line)
 
     def test_a_set_positions_past_draws_no_remark(self):
-        match = until_a_remark(dealt(sara := person(), bots=2))
+        match = until_a_remark(dealt(sara := person(), bots=2, seed=2))
         Match.objects.update(practice_from=match.move_count, version=match.version + 1)
         assert "<q>" not in line_in(as_user(sara).get(match.get_absolute_url()).text)
 
@@ -113,7 +113,7 @@ class TestAtTheTable:
         assert "bot_remarks" not in page
 
     def test_remarks_are_turned_off_in_the_settings_and_that_is_in_the_download(self):
-        match = until_a_remark(dealt(sara := person(), bots=2))
+        match = until_a_remark(dealt(sara := person(), bots=2, seed=2))
         browser = as_user(sara)
         assert re.search(r'name="bot_remarks"[^>]* checked', browser.get(reverse("account")).text)
         kept = ("avatar", "language", "theme", "text_size", "chat")
