@@ -14,7 +14,7 @@ WRITE = """([text, weight]) => {
   document.body.innerHTML = "<span id=sample></span>";
   sample.style.fontWeight = weight;
   sample.textContent = text;
-  return document.fonts.load(`${weight} 1em Vazirmatn`).then(() => sample.offsetWidth);
+  return document.fonts.load(`${weight} 1em Vazirmatn`, text).then(() => sample.offsetWidth);
 }"""
 
 
@@ -36,7 +36,7 @@ def test_the_font_has_every_character_of_the_site_and_of_names_and_joins_them(ph
     root = browser.send("DOM.getDocument")["root"]["nodeId"]
     sample = browser.send("DOM.querySelector", {"nodeId": root, "selector": "#sample"})
     used = browser.send("CSS.getPlatformFontsForNode", sample)["fonts"]
-    assert [font["isCustomFont"] for font in used] == [True]
+    assert {font["isCustomFont"] for font in used} == {True}
 
     joined, apart = (page.evaluate(WRITE, [gap.join("بببب"), weight]) for gap in ("", "\u200c"))
     assert joined < apart * 0.7
