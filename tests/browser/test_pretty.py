@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from games.rules import PRETTY, Card, Play
 from tests.browser.playing import action, make_move, moves_made, play, table
 from tests.browser.sight import out_of_sight
-from tests.browser.test_learning import OVERFLOWING, SCROLLS, lesson, read_lessons
+from tests.browser.test_learning import SCROLLS
 from tests.browser.test_opened_record import choose
 from tests.browser.test_replay import expect_move, serious_faults
 from tests.games.matches.test_pretty import holding
@@ -23,6 +23,22 @@ WATCH_EFFECTS = """() => {
     for (const change of changes) change.addedNodes.forEach((one) => effects.push(one.className));
   }).observe(document.querySelector(".effects"), { childList: true });
 }"""
+OVERFLOWING = """[...document.querySelectorAll("[data-lesson]")].filter((lesson, _, all) => {
+  all.forEach(one => one.hidden = one !== lesson);
+  return lesson.offsetHeight > lesson.parentElement.clientHeight;
+}).map(lesson => lesson.dataset.lesson)"""
+
+
+def lesson(page):
+    return page.locator("[data-lesson]:visible").get_attribute("data-lesson")
+
+
+def read_lessons(page):
+    read = []
+    while page.is_visible("#next-lesson"):
+        read.append(lesson(page))
+        page.tap("#next-lesson")
+    return read
 
 
 def card(page, name):

@@ -8,8 +8,8 @@ const coach = document.getElementById("coach");
 const next = document.getElementById("next-lesson");
 const texts = all("[data-lesson]", coach);
 const lessons = texts.map((text) => text.dataset.lesson);
-const STORED_AS = `taught:${coach.dataset.ruleset}`;
-const taught = new Set(withStorage(() => localStorage.getItem(STORED_AS)?.split(" ")));
+const stored = (use) => withStorage(() => use(localStorage, `taught:${coach.dataset.ruleset}`));
+const taught = new Set(stored((storage, key) => storage.getItem(key)?.split(" ")));
 const isDue = (lesson) => lessons.includes(lesson) && !taught.has(lesson);
 let shown = null;
 
@@ -30,7 +30,7 @@ function show(lesson) {
 
 function finishLesson() {
   if (shown) taught.add(shown);
-  withStorage(() => localStorage.setItem(STORED_AS, [...taught].join(" ")));
+  stored((storage, key) => storage.setItem(key, [...taught].join(" ")));
   show(dueLesson());
 }
 
