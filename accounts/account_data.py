@@ -12,7 +12,7 @@ from accounts.models import Block, Sanction, Succession, User
 from accounts.user_data import AbsoluteUrl, UserData
 
 _KEPT = {"id", "reference", "date_joined", "access_version", "access_changed_at", "session_epoch"}
-_SETTINGS = ("avatar", "language", "theme", "text_size", "sound", "chat")
+_SETTINGS = ("avatar", "chose_avatar", "language", "theme", "text_size", "sound", "chat")
 
 
 class AccountData(UserData):

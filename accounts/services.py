@@ -133,9 +133,16 @@ def set_preferences(*, user: User, **preferences: Any) -> None:
     if not changed:
         return
     user.save(update_fields=changed)
-    if "avatar" in changed or "guest_name" in changed:
+    if {"avatar", "chose_avatar", "guest_name"}.intersection(changed):
         appearance_changed.send(User, user=user)
     refresh_pages(user)
+
+
+def take_name_and_face(*, user: User, of: User) -> None:
+    """Make a guest look like the guest whom they were in another browser."""
+    set_preferences(
+        user=user, guest_name=of.guest_name, avatar=of.avatar, chose_avatar=of.chose_avatar
+    )
 
 
 @transaction.atomic

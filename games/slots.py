@@ -31,6 +31,7 @@ SLOTS = {
     "menu.bottom": ["moderation/slots.html#panel_button"],
     "chat.message": ["moderation/slots.html#report_message"],
     "result.headline": ["players/slots.html#new_badges"],
+    "result.own_name": ["players/slots.html#own_name"],
     "result.remarks": ["review/slots.html#verdict"],
     "result.main_buttons": ["tournaments/parts.html#on_result"],
     "result.small_buttons": ["friends/result_sheet.html#opener"],

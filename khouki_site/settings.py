@@ -119,6 +119,7 @@ TEMPLATES = [
                 "games.slots",
             ],
             "libraries": {
+                "players": "games.players.template_tags",
                 "quick_match": "games.lobby.quick_match.template_tags",
                 "rooms": "games.rooms.template_tags",
                 "rulesets": "games.table.template_tags",

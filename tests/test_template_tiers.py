@@ -13,7 +13,17 @@ TEMPLATES = ROOT / "templates"
 # Like urls.py, the site's frame belongs to the project, and may name any feature.
 FRAME = {"", "includes", "admin"}
 # Any template may link to these pages.
-MAIN_PAGES = {"home", "rules", "new_table", "match", "replay", "player", "progress", "account"}
+MAIN_PAGES = {
+    "home",
+    "rules",
+    "new_table",
+    "match",
+    "replay",
+    "player",
+    "progress",
+    "account",
+    "name_and_face",
+}
 
 _contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
 _tiers, _features = (

@@ -84,6 +84,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     recovery_hash = models.CharField(max_length=64, blank=True, editable=False)
 
     avatar = models.CharField(_("avatar"), max_length=10, choices=AVATARS, default=any_avatar)
+    # A face that was only given may be swapped at a table where someone else has it.
+    chose_avatar = models.BooleanField(default=False, db_default=False, editable=False)
     language = models.CharField(_("language"), max_length=2, default="fa")
     theme = models.CharField(_("theme"), max_length=5, choices=Theme, default=Theme.AUTO)
     text_size = models.CharField(

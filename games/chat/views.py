@@ -49,12 +49,12 @@ def talk_context(
     place: Place, user: User, *, seats: Sequence[Seat], names: Mapping[int | None, str]
 ) -> dict[str, Any]:
     """`names` holds, by user id, the names to show in place of the speakers' own."""
-    indexes = {seat.user_id: seat.index for seat in seats}
+    seat_of = {seat.user_id: seat for seat in seats}
     context: dict[str, Any] = {
         "may_read": True,
         "chat_url": f"{place.get_absolute_url()}chat/",
         "lines": [
-            (line, indexes.get(line.user_id, ""), names.get(line.user_id) or line.user.name)
+            (line, seat_of.get(line.user_id), names.get(line.user_id) or line.user.name)
             for line in chat.readable(place=place, user=user)
         ],
         "fresh_since": timezone.now() - FRESH_FOR,

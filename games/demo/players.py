@@ -5,7 +5,8 @@ from random import Random
 
 from django.utils import translation
 
-from accounts.models import AVATARS, User
+from accounts.models import User
+from accounts.models.user import GIVEN_AVATARS
 from accounts.names import name_key
 from khouki_site.common.persian import local_digits
 
@@ -46,7 +47,7 @@ def create_players(
     users = []
     for name in islice(free_names, how_many):
         user = User(
-            avatar=rng.choice(list(AVATARS)),
+            avatar=rng.choice(GIVEN_AVATARS),
             date_joined=joined_by - timedelta(days=30) * rng.random(),
         )
         user.set_name(name)

@@ -14,6 +14,7 @@ from games.matches.events import Loss, seat_lost, slow_match_changed, waiting_ro
 from games.matches.refusals import NotHost, NotPlaying, NotWaiting
 from games.matches.snapshots import HasSeats, Snapshot
 from games.models import Match, MatchEvent, Seat
+from games.models.faces import told_apart
 from games.rules import Game
 from khouki_site.common import groups
 
@@ -108,7 +109,7 @@ class Change(HasSeats):
             self.set(short_outages_seen=slow.short_outages())
         self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
         statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
-        after = Snapshot(self.match, tuple(self.seats), self._game, self.moved_by)
+        after = Snapshot(self.match, tuple(told_apart(self.seats)), self._game, self.moved_by)
         snapshots.cache_on_commit(after)
         # Check the match as it was before: the deal removes the time limit if one user plays alone.
         if self._before.match.is_slow:

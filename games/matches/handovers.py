@@ -109,8 +109,7 @@ def _take_the_place_of(change: Change, seat: Seat, user: User) -> None:
 def hand_over(change: Change, seat: Seat, user: User) -> None:
     assert seat.user is not None
     if user.is_guest and not user.guest_name:
-        user.guest_name = seat.user.guest_name
-        accounts.set_preferences(user=user, guest_name=user.guest_name, avatar=seat.user.avatar)
+        accounts.take_name_and_face(user=user, of=seat.user)
     if seat.user_id == change.match.host_id:
         change.set(host_id=user.pk)
     change.set_seat(seat, user=user)

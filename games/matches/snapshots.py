@@ -15,6 +15,7 @@ from accounts.models import User
 from games.matches import statements
 from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
+from games.models.faces import told_apart
 from games.rules import FairShuffle, Game, Move, View, move_from_json, view
 from games.rules.moves import cards_from_json
 from games.rules.shuffle import ListedShuffle, Shuffle
@@ -104,7 +105,7 @@ def load(match: Match) -> Snapshot:
 
 
 def read(match: Match) -> Snapshot:
-    seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
+    seats = tuple(told_apart(Seat.objects.filter(match_id=match.pk).select_related("user")))
     if match.first is None:
         return Snapshot(match, seats, None, ())
     game, moved_by = _known_so_far(match)

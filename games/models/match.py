@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from games.models.faces import told_apart
 from games.models.policy import POLICIES, Origin, Policy
 from games.models.time_controls import DAY, TimeControl
 from games.rules import RULESETS, Ruleset
@@ -160,6 +161,10 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.code])
+
+    @property
+    def faces(self) -> list[str]:
+        return [seat.face for seat in told_apart(self.seats.all())]
 
     @property
     def is_waiting(self) -> bool:

@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.models.references import new_reference
-from games.models.bot_characters import bot_face, bot_name
+from games.models.bot_characters import bot_name
+from games.models.faces import HasFace
 from games.models.match import Match, new_code
 from games.models.time_controls import TimeControl
 from games.rules import RULESETS, Ruleset
@@ -126,7 +127,7 @@ class MemberQuerySet(models.QuerySet["Member"]):
         return self.exclude(status=Member.Status.OUTSIDE, last_game=0)
 
 
-class Member(models.Model):
+class Member(HasFace, models.Model):
     """A user, a bot or a companion on a user's phone, with their score in one room."""
 
     class Status(models.TextChoices):
@@ -185,12 +186,6 @@ class Member(models.Model):
         if self.bot:
             return bot_name(self.bot, self.bot_number)
         return self.given_name or gettext("Deleted player")
-
-    @property
-    def face(self) -> str:
-        if self.bot:
-            return bot_face(self.bot, self.bot_number)
-        return self.user.avatar if self.user else self.avatar
 
     @property
     def is_inside(self) -> bool:

@@ -6,7 +6,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.models.bot_characters import CHARACTERS, bot_face, bot_name
+from games.models.bot_characters import CHARACTERS, bot_name
+from games.models.faces import HasFace
 from games.models.match import Match
 from games.models.room import Member
 from khouki_site.common.marked_names import unmarked
@@ -22,7 +23,7 @@ class SeatQuerySet(models.QuerySet["Seat"]):
         return self.filter(models.Q(user=user) | models.Q(companion_of__in=own))
 
 
-class Seat(models.Model):
+class Seat(HasFace, models.Model):
     """A place at a table, held by a user, a bot, or a companion who shares a user's phone."""
 
     class Departure(models.TextChoices):
@@ -91,13 +92,6 @@ class Seat(models.Model):
     @property
     def chosen_name(self) -> str:
         return self.given_name or (self.user.own_name if self.user else "")
-
-    @property
-    def face(self) -> str:
-        """Return the CSS classes of the seat's avatar."""
-        if self.bot:
-            return bot_face(self.bot, self.bot_number)
-        return self.user.avatar if self.user else self.avatar
 
     @property
     def has_left(self) -> bool:

@@ -20,6 +20,7 @@ MOST_CARRIED = 10
 # Views that redirect a user whom a moderator ordered to change name. Moves are still allowed.
 NEED_A_NAME = {
     "home",
+    "name_and_face",
     "new_table",
     "play_bot",
     "play_guided",

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core import signing
 
-from accounts.models.user import AVATARS
+from accounts.models.user import GIVEN_AVATARS
 from games.models import Match, Seat, StoredMove
 from games.models.seat import BOT_NAMES
 from games.replays.timeline import Replay, replay_of
@@ -52,7 +52,7 @@ def unpack(packed: str) -> dict[str, Any]:
 
 def as_replay(record: Record) -> Replay:
     """Build a Replay from a record, using Match and Seat instances that are never saved."""
-    ended, faces = record.ended, list(AVATARS)
+    ended = record.ended
     reason = ended.reason if ended else ""
     match = Match(
         code="", end_reason=reason, ruleset=record.ruleset.name, practice_from=record.practice_from
@@ -63,7 +63,7 @@ def as_replay(record: Record) -> Replay:
             given_name=player.name,
             bot=player.bot or "",
             bot_number=1 + sum(other.bot == player.bot for other in record.players[:index]),
-            avatar=faces[index],
+            avatar=GIVEN_AVATARS[index],
             place=ended.places[index] if ended and ended.places else None,
         )
         for index, player in enumerate(record.players)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from games.matches.reveal import reveal_games
 from games.matches.snapshots import HasSeats
 from games.models import Match, MatchEvent, Seat
+from games.models.faces import told_apart
 from games.rules import Cards, Game, Turn, View, view
 from games.table import words
 
@@ -67,7 +68,7 @@ def load(match: Match) -> Replay:
 def _build_replay(match: Match, code: str, version: int) -> Replay:
     """`code` and `version` are only cache keys: Match instances compare by primary key alone."""
     games, moved_by = reveal_games(match)
-    seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
+    seats = tuple(told_apart(Seat.objects.filter(match_id=match.pk).select_related("user")))
     return replay_of(games, moved_by, match, seats, _absences(match, seats))
 
 

@@ -169,7 +169,7 @@ def _seat(change: Change, roster: Roster, member: Member) -> None:
         bot_number=member.bot_number,
         companion_of_id=holder.pk if holder else None,
         given_name=member.given_name,
-        avatar=member.avatar,
+        avatar=member.spare_face or member.avatar,
         youngest=member.youngest,
         earlier_wins=member.evening_wins,
         hides_guest_mark=not isinstance(roster.name_of(member), MarkedName),

@@ -73,7 +73,7 @@ def enter(*, room_id: int, user: User, name: str = "") -> None:
     """Sit down, or ask for the next game if one is being played. Entering twice is harmless."""
     accounts.lock_acting_user(user)
     ensure_may_play(user)
-    if name and not user.own_name:
+    if name and not (user.own_name or user.chose_avatar):
         _give_a_free_face(user, room_id, name)
     if name and user.is_guest and name != user.guest_name:
         tables.name_guest(guest=user, name=name)

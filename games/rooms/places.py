@@ -134,7 +134,7 @@ def _hand_over(roster: Roster, member: Member, user: User) -> None:
     room, guest = roster.room, member.user
     assert guest is not None
     if user.is_guest:
-        accounts.set_preferences(user=user, guest_name=guest.guest_name, avatar=guest.avatar)
+        accounts.take_name_and_face(user=user, of=guest)
     if room.match_id and room.match_on_show:
         with changing_match(room.match_id) as change:
             seat = change.seat_of(guest)

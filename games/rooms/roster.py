@@ -14,6 +14,7 @@ from accounts.models import Sanction, User
 from accounts.names import name_key
 from games.matches.refusals import NotAMember
 from games.models import Member, Presence, Room
+from games.models.faces import told_apart
 from games.models.room import LONG_PAUSE, NEW_FOR
 from khouki_site.common.marked_names import unmarked
 
@@ -29,7 +30,7 @@ class Roster:
     def of(cls, room: Room) -> Self:
         now = timezone.now()
         listed = Q(status=Member.Status.INSIDE) | Q(kept_until__gt=now) | Q(evening_games__gt=0)
-        return cls(room, list(room.members.filter(listed).select_related("user")), now)
+        return cls(room, told_apart(room.members.filter(listed).select_related("user")), now)
 
     @cached_property
     def members(self) -> list[Member]:

@@ -68,7 +68,8 @@ def with_newcomers(roster: Roster, evening: list[Row]) -> list[Row]:
 def of_all_time(roster: Roster) -> list[Row]:
     players = roster.room.members.filter(games__gt=0).exclude(status=Member.Status.REMOVED)
     best = players.select_related("user").order_by("-wins", "games", "pk")[:MOST_ROWS]
-    return _ranked(roster, [(one, one.wins, one.games) for one in best])
+    here = {one.pk: one for one in roster.everyone}  # With the faces that they have in the room.
+    return _ranked(roster, [(here.get(one.pk, one), one.wins, one.games) for one in best])
 
 
 def has_podium(roster: Roster) -> bool:

@@ -89,7 +89,7 @@ def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
     PlaceMoved.post(tournament, to=[guest.pk])
     PlaceMoved.withdraw(tournament, to=[user.pk])
     if user.is_guest:
-        accounts.set_preferences(user=user, guest_name=guest.guest_name, avatar=guest.avatar)
+        accounts.take_name_and_face(user=user, of=guest)
     if match:
         with matches.changing(match.pk) as change:
             handovers.hand_over(change, change.require_seat(guest), user)

@@ -46,11 +46,11 @@ def test_pairing_does_nothing_while_new_matches_are_paused(django_assert_max_num
 def test_settings_saved_unchanged_rewrite_no_match():
     sara, nima = people(2)
     match, client = dealt(sara, nima), as_user(sara)
-    saved = {"avatar": sara.avatar, "language": "fa", "theme": "dark", "chat": "safe"}
+    saved = {"language": "fa", "theme": "dark", "chat": "safe"}
     saved["text_size"] = sara.text_size
     assert client.post("/accounts/settings/", saved).status_code == 302
     assert now_at(match).match.version == match.version
-    client.post("/accounts/settings/", saved | {"avatar": "cow" if sara.avatar == "hen" else "hen"})
+    client.post("/accounts/name-and-face/", {"avatar": "cow"})
     assert now_at(match).match.version > match.version
 
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import blocks, preferences, services, user_data
 from accounts.forms import ConfirmPasswordForm, RequestForm
-from accounts.models import AVATARS, User
+from accounts.models import User
 from accounts.models.succession import REMEMBERED_FOR
 from accounts.views import SWITCHES, account_required
 from accounts.visitors import signed_in
@@ -26,7 +26,6 @@ DOWNLOADS = RateLimit("downloads", 10, 3600)
 
 
 class SettingsForm(RequestForm):
-    avatar = forms.ChoiceField(label=_("Your face"), choices=AVATARS)
     language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
     theme = forms.ChoiceField(label=_("Theme"), choices=User.Theme.choices)
     text_size = forms.ChoiceField(label=_("Text and cards"), choices=User.TextSize.choices)

@@ -17,7 +17,7 @@ from games.rules.reader import read_record
 from tests.matches import PASSWORD, as_user, dealt, now_at, people, person, play_out, quick, waiting
 
 pytestmark = pytest.mark.django_db
-SETTINGS = {"avatar": "owl", "language": "en", "theme": "dark", "text_size": "large", "chat": "off"}
+SETTINGS = {"language": "en", "theme": "dark", "text_size": "large", "chat": "off"}
 SURE = {"password": PASSWORD, "sure": "on"}
 
 
@@ -48,14 +48,7 @@ def test_settings_are_saved_and_take_effect_at_once(make):
     assert "Your settings are saved." in page
 
 
-def test_a_new_face_shows_at_the_table():
-    sara, nima = person(avatar="hen"), person()
-    match = dealt(sara, nima)
-    as_user(sara).post(reverse("account"), SETTINGS)
-    assert now_at(match).seats[0].face == "owl"
-
-
-@pytest.mark.parametrize("wrong", [{"avatar": "dragon"}, {"language": "xx"}, {"chat": "all"}])
+@pytest.mark.parametrize("wrong", [{"language": "xx"}, {"chat": "all"}])
 def test_a_setting_that_is_not_offered_to_a_guest_saves_nothing(wrong):
     guest = accounts.create_guest()
     response = as_user(guest).post(reverse("account"), SETTINGS | wrong)

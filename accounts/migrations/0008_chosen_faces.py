@@ -1,0 +1,23 @@
+from django.db import migrations, models
+
+KINDER = {"donkey": "rabbit", "goat": "fox", "dog": "cat", "cow": "owl", "sheep": "duck"}
+
+
+def replace_insulting_faces(apps, schema_editor):
+    """Guests were given any face, and few will have chosen theirs. Accounts keep what they have."""
+    guests = apps.get_model("accounts", "User").objects.filter(kind="guest")
+    for old, new in KINDER.items():
+        guests.filter(avatar=old).update(avatar=new)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("accounts", "0006_theme_labels")]
+
+    operations = [
+        migrations.AddField(
+            model_name="user",
+            name="chose_avatar",
+            field=models.BooleanField(db_default=False, default=False, editable=False),
+        ),
+        migrations.RunPython(replace_insulting_faces, migrations.RunPython.noop),
+    ]
