@@ -119,6 +119,7 @@ TEMPLATES = [
                 "games.slots",
             ],
             "libraries": {
+                "outcome": "games.table.outcome",
                 "players": "games.players.template_tags",
                 "quick_match": "games.lobby.quick_match.template_tags",
                 "rooms": "games.rooms.template_tags",

@@ -1,22 +1,13 @@
 """Awards badges. This happens when a player views a match's result, so it never delays a move."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from accounts.models import User
-from games.bots import Level
-from games.climbing import careers, earning, ladder
+from games.climbing import careers, earning
 from games.climbing.badges import Badge
 from games.climbing.models import Award
 from games.matches.snapshots import Snapshot
 from games.models import Match
-
-
-class Progress(NamedTuple):
-    """The new badges and the suggested next bot, shown with a match's result."""
-
-    badges: list[Badge]
-    next_bot: Level | None
 
 
 def give(*, user: User, badges: Collection[Badge], match: Match | None = None) -> list[Badge]:
@@ -28,17 +19,13 @@ def give(*, user: User, badges: Collection[Badge], match: Match | None = None) -
     return new
 
 
-def after_match(*, snapshot: Snapshot, user: User) -> Progress | None:
-    """Award the badges earned by this match and the user's earlier ones. Idempotent."""
+def after_match(*, snapshot: Snapshot, user: User) -> list[Badge]:
+    """Award the badges earned by this match and earlier ones, and return this one's."""
     match, seat = snapshot.match, snapshot.seat_of(user)
     if seat is None or not careers.counts(match):
-        return None
+        return []
     career = careers.career_of(user)
     feats = earning.in_game(snapshot.view(None), seat.index, snapshot.moved_by)
     give(user=user, badges={*earning.by_career(career), *feats}, match=match)
     here = set(user.awards.filter(match=match.pk).values_list("badge", flat=True))
-    beat_bots = seat.place == 1 and snapshot.is_alone_with_bots
-    return Progress(
-        [badge for badge in Badge if badge in here],
-        ladder.next_bot(user=user, seat=seat, career=career) if beat_bots else None,
-    )
+    return [badge for badge in Badge if badge in here]

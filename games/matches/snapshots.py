@@ -53,6 +53,12 @@ class HasSeats:
         return own.index if own and len(self.on_phone_with(own)) == 1 else None
 
     @property
+    def losers(self) -> list[Seat]:
+        """Return the beaten seats, except those that share a phone with a winner."""
+        beaten = (seat for seat in self.seats if seat.place)
+        return [seat for seat in beaten if all(one.place != 1 for one in self.on_phone_with(seat))]
+
+    @property
     def has_companions(self) -> bool:
         return any(seat.companion_of_id for seat in self.seats)
 

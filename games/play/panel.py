@@ -14,12 +14,12 @@ from games.table.states import TableState
 
 
 def panel_context(state: TableState, user: User | None) -> dict[str, Any]:
-    return table_context(state, user) | progress_context(state, user)
+    return table_context(state, user) | badges_context(state, user)
 
 
-def progress_context(state: TableState, user: User | None) -> dict[str, Any]:
+def badges_context(state: TableState, user: User | None) -> dict[str, Any]:
     """A result's badges. This reads all the user's matches, so a room fetches it only once."""
-    return {"progress": awards.after_match(snapshot=state.snapshot, user=user)} if user else {}
+    return {"new_badges": awards.after_match(snapshot=state.snapshot, user=user)} if user else {}
 
 
 def table_context(state: TableState, user: User | None) -> dict[str, Any]:
@@ -42,7 +42,7 @@ def table_context(state: TableState, user: User | None) -> dict[str, Any]:
         context |= _during_play(state, user)
         context["ratings"] = _ratings(snapshot.seats) if match.rated else []
     elif match.is_finished:
-        context |= _result(match, snapshot.seats)
+        context |= _result(match, snapshot.seats) | {"losers": snapshot.losers}
         if user and seat and match.policy.rated:
             enough = ratings.met_enough(user.pk)
             context["met_enough"] = [one for one in snapshot.seats if one.user_id in enough]

@@ -99,6 +99,7 @@ def _shared(snapshot: Snapshot, language: str) -> tuple[Board, SafeString]:
     facts = _facts(snapshot)
     if not match.is_playing:
         view = replace(view, turn=None)
+        facts["losers"] = " ".join(str(seat.index) for seat in snapshot.losers)
     elif view.turn is not None and match.deadline and match.turn_started_at:
         on_turn = snapshot.seats[view.turn]
         facts["turn"] = view.turn

@@ -2,8 +2,6 @@ import pytest
 from playwright.sync_api import expect
 
 from games.bots import Level
-from games.models import Match
-from tests.browser.playing import action
 from tests.browser.sight import out_of_sight, screens
 from tests.browser.test_accessibility import faults_on
 from tests.climbing import beat_bot
@@ -12,7 +10,7 @@ from tests.matches import person
 
 
 @pytest.mark.parametrize(("language", "size"), [("fa", 2), ("fa", 3), ("en", 6)])
-def test_a_second_win_shows_its_badges_and_leads_to_the_next_bot(phone, language, size):
+def test_a_win_shows_its_badges(phone, language, size):
     sara = person("sara")
     wins = [beat_bot(sara, Level.EASY, size) for _ in range(2)]
     for match in wins:
@@ -24,11 +22,6 @@ def test_a_second_win_shows_its_badges_and_leads_to_the_next_bot(phone, language
         assert out_of_sight(page, shown) == [], screen
 
     page.set_viewport_size({"width": 360, "height": 640})
-    with page.expect_navigation():
-        action(page, "next-bot").tap()
-    bots = Match.objects.latest("pk").seats.exclude(user=sara).values_list("bot", flat=True)
-    assert list(bots) == [Level.NORMAL] * (size - 1)
-
     page.goto("/players/sara/")
     expect(page.locator("[data-badge=first-win]")).to_be_visible()
     expect(page.locator("#skill .graph")).to_be_visible()

@@ -29,11 +29,14 @@ def from_a_quick_match_to_an_invited_table(sara, nima):
     nima.tap("#resign summary")
     action(nima, "resign").tap()
 
+    sara.tap("#result button.who")
     action(sara, "add-friend").tap()
+    expect(nima.locator("#result")).to_contain_text("wants to be friends")
+    nima.tap("#result button.who")
     action(nima, "accept").tap()
-    expect(sara.locator(".tie .tag")).to_have_text("friend")
+    expect(sara.locator("#people-at-table .tag")).to_have_text("friend")
     for page in (sara, nima):
-        expect(page.locator(".tie .button")).to_have_text(["Invite"])
+        expect(page.locator("#people-at-table .button")).to_have_text(["Invite"])
 
     nima.goto(urljoin(nima.url, "/rules/"))
     nima.tap("h1")
@@ -140,7 +143,7 @@ def test_an_invitation_and_the_top_bar_both_take_taps_on_a_phone_on_its_side(pho
 def test_a_larger_tables_result_asks_and_invites_from_a_sheet(phone):
     sara, nima, _ = users = people(3)
     page = phone(played(*users).get_absolute_url(), sara, language="en")
-    page.tap("[data-opens=people-sheet]")
+    page.locator("#result").get_by_role("button", name=nima.username).tap()
     row = page.locator("#people-at-table li", has_text=nima.username)
     action(row, "add-friend").tap()
     expect(row).to_contain_text("request sent")

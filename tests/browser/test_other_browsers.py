@@ -77,7 +77,8 @@ def test_a_match_its_replay_and_back(browser, server):
     match = Match.objects.get()
     assert match.end_reason == "won"
 
-    browser.click("#result a[href$='/replay/']")
+    browser.click("[data-opens=menu-sheet]")
+    browser.click("#to-replay")
     browser.expect("#play:not([hidden])")
     browser.click("#next")
     browser.expect("[data-table][data-move='1']")

@@ -57,7 +57,8 @@ def test_a_match_with_a_bird_is_played_and_its_replay_stepped_through(phone):
     play(page)
     expect(page.locator(".seat.won")).to_have_count(1)
 
-    page.locator(".afterwards a[href$='/replay/']").tap()
+    page.tap("[data-opens=menu-sheet]")
+    page.tap("#to-replay")
     expect(page.locator("#play")).to_be_visible()
     page.emulate_media(reduced_motion="no-preference")
     page.evaluate(WATCH_EFFECTS)

@@ -46,7 +46,8 @@ def test_every_control_of_the_replay(phone, language):
     match = play_out(dealt(*users, seed=3))
     end = match.move_count
     page = phone(match.get_absolute_url(), users[0], language=language)
-    page.locator(".afterwards a[href$='/replay/']").tap()
+    page.tap("[data-opens=menu-sheet]")
+    page.tap("#to-replay")
     first, previous, play, following, last, speed, open_hands = (
         page.get_by_label(name, exact=True) for name in NAMES[language]
     )

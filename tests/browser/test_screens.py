@@ -182,7 +182,8 @@ def test_the_result_links_shares_and_keeps_the_reviews_line(phone, server):
     action(phone(match.get_absolute_url(), nima), "rematch").tap()
     expect(page.locator("#result")).to_contain_text("wants a rematch")
     expect(page.locator("#verdict")).to_contain_text("Your cards were")
-    page.locator("#result").get_by_role("link", name="nima").tap()
+    page.locator("#result").get_by_role("button", name="nima").tap()
+    page.locator("#people-sheet").get_by_role("link", name="nima").tap()
     expect(page).to_have_url("/players/nima/")
 
 

@@ -28,16 +28,6 @@ def tie_to(context: Context, player: User) -> Tie | None:
     return next(iter(selectors.ties(user, [player])), None) if user else None
 
 
-@register.filter
-def ties_of(seats: Sequence[Seat], user: User) -> list[Tie]:
-    return selectors.ties(user, [seat.user for seat in seats if seat.user])
-
-
-@register.filter
-def count_people(seats: Sequence[Seat]) -> int:
-    return sum(seat.user_id is not None for seat in seats)
-
-
 @register.simple_tag(takes_context=True)
 def recent_opponents(context: Context) -> list[User]:
     user = visitor(context["request"])

@@ -16,6 +16,8 @@ from games.friends import friendships, links, selectors
 from games.friends.models import Privacy
 from games.friends.views.actions import ACTIONS, action, player
 from games.matches import tables
+from games.models import Seat
+from games.models.faces import told_apart
 from khouki_site.common.htmx import HtmxRequest
 from khouki_site.common.refusals import Invalid, Refused
 
@@ -51,9 +53,11 @@ def tie(request: HttpRequest, pk: int) -> HttpResponse:
 def people_at(request: HttpRequest, code: str) -> HttpResponse:
     """Render the list of opponents on a match's result sheet. It is empty for non-players."""
     user = visitor(request)
-    players = list(User.objects.filter(seats__match__code=code).order_by("seats__index"))
-    ties = selectors.ties(user, players) if user and user in players else []
-    return render(request, "friends/result_sheet.html#people", {"ties": ties})
+    seats = told_apart(Seat.objects.filter(match__code=code).select_related("user"))
+    faces = {seat.user: seat.face for seat in seats if seat.user}
+    ties = selectors.ties(user, faces) if user and user in faces else []
+    context = {"ties": [(tie, faces[tie.player]) for tie in ties]}
+    return render(request, "friends/result_sheet.html#people", context)
 
 
 @require_POST

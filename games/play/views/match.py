@@ -14,7 +14,7 @@ from games.live.polling import poll_response
 from games.live.tables import LiveTable
 from games.matches import snapshots
 from games.models import Match, Member
-from games.play.panel import panel_context, progress_context
+from games.play.panel import badges_context, panel_context
 from games.rules import in_order
 from games.slow.views import slow_context
 from games.table import states, updates
@@ -59,7 +59,7 @@ def panel(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def badges(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "play/badges.html", progress_context(_state(code), visitor(request)))
+    return render(request, "play/badges.html", badges_context(_state(code), visitor(request)))
 
 
 @fetched_by_script

@@ -46,10 +46,13 @@ function animate(before) {
   let landing = 0;
   if (Number(now.move) > Number(before.move) && before.state === "playing") landing = showMove(before);
   if (now.state === "playing" && (before.state === "waiting" || before.myTurn)) dealIn(before.kept, landing);
-  if (now.state === "finished" && before.state === "playing" && one(".seat.won")) {
-    sound("win", landing + 250);
-    if (!skipsMotion()) confetti(landing);
-  }
+  if (now.state === "finished" && before.state === "playing" && one(".seat.won")) showEnd(now, landing);
+}
+
+function showEnd({ me, losers }, delay) {
+  if (me && losers?.split(" ").includes(me)) return sound("comfort", delay + 250);
+  sound("win", delay + 250);
+  if (!skipsMotion()) confetti(delay);
 }
 
 /** Animates the latest move, and returns the milliseconds until its card lands. */

@@ -41,6 +41,10 @@ const SOUNDS = {
   ],
   call: [784, 988, 784, 988].map((pitch, step) => [step * 0.14, 0.16, pitch, pitch, "sine", 0.25]),
   chat: [[0, 0.09, 700, 1000, "sine", 0.14]],
+  comfort: [
+    [0, 0.3, 392, 392, "sine", 0.18],
+    [0.25, 0.5, 523, 523, "sine", 0.18],
+  ],
   win: [523, 659, 784, 1047].map((pitch, step) => [
     step * 0.13,
     step === 3 ? 0.6 : 0.16,

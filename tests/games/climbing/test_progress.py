@@ -24,7 +24,7 @@ pytestmark = pytest.mark.django_db
 EASY, NORMAL, EXPERT = Level
 
 
-def progress(user, match):
+def new_badges(user, match):
     return as_user(user).get(match.get_absolute_url()).context["progress"]
 
 
@@ -79,9 +79,9 @@ def test_a_result_announces_a_badge_and_later_ones_do_not():
     sara = person()
     first = beat_bot(sara, NORMAL)
     assert not Award.objects.exists()  # No move waited for it.
-    assert {Badge.FIRST_WIN, Badge.BEAT_NORMAL} <= set(progress(sara, first).badges)
-    assert Badge.FIRST_WIN not in progress(sara, beat_bot(sara)).badges
-    assert Badge.FIRST_WIN in progress(sara, first).badges
+    assert {Badge.FIRST_WIN, Badge.BEAT_NORMAL} <= set(new_badges(sara, first))
+    assert Badge.FIRST_WIN not in new_badges(sara, beat_bot(sara))
+    assert Badge.FIRST_WIN in new_badges(sara, first)
 
 
 def test_seeing_a_result_again_writes_nothing():
@@ -95,28 +95,8 @@ def test_seeing_a_result_again_writes_nothing():
 
 def test_a_spectator_earns_nothing():
     sara, nima = people(2)
-    assert progress(nima, beat_bot(sara)) is None
+    assert new_badges(nima, beat_bot(sara)) == []
     assert not Award.objects.exists()
-
-
-@pytest.mark.parametrize(
-    ("earlier", "level", "suggested"),
-    [
-        ([], EASY, None),
-        ([(EASY, True)], EASY, NORMAL),
-        ([(EASY, True), (NORMAL, True)], NORMAL, EXPERT),
-        ([(EASY, True), (EASY, False)], EASY, None),
-        ([(EASY, True)], NORMAL, None),
-        ([(EXPERT, True)], EXPERT, None),
-        ([(EXPERT, True), (EASY, True)], EASY, None),
-        ([(NORMAL, False), (EASY, True), (None, False)], EASY, NORMAL),
-    ],
-)
-def test_two_wins_in_a_row_suggest_the_next_bot(earlier, level, suggested):
-    sara = person()
-    for other, won in earlier:
-        result_of(sara, other or person(), won=won)
-    assert progress(sara, beat_bot(sara, level)).next_bot == suggested
 
 
 def test_a_guest_sees_their_progress_and_keeps_it_on_signing_in():
