@@ -46,7 +46,8 @@ function animate(before) {
   let landing = 0;
   if (Number(now.move) > Number(before.move) && before.state === "playing") landing = showMove(before);
   if (now.state === "playing" && (before.state === "waiting" || before.myTurn)) dealIn(before.kept, landing);
-  if (now.state === "finished" && before.state === "playing" && one(".seat.won")) showEnd(now, landing);
+  const hasWinner = now.losers || one(".seat.won"); // No seat is marked if the others resigned.
+  if (now.state === "finished" && before.state === "playing" && hasWinner) showEnd(now, landing);
 }
 
 function showEnd({ me, losers }, delay) {

@@ -32,7 +32,7 @@ def test_the_winner_is_cheered_and_the_loser_gets_a_kind_word_and_no_link_to_reg
     match = lost_by(guest := create_guest(), sara := person("sara"))
     lost, won, watched = (result(user, match) for user in (guest, sara, None))
     assert ["kind-word" in html for html in (lost, won, watched)] == [True, False, False]
-    assert ["trophy.svg" in html for html in (lost, won, watched)] == [False, True, True]
+    assert ["art/trophy" in html for html in (lost, won, watched)] == [False, True, True]
     assert ["You won!" in html for html in (lost, won, watched)] == [False, True, False]
     assert "register" not in lost
 
