@@ -11,7 +11,7 @@ def replace_insulting_faces(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0006_theme_labels")]
+    dependencies = [("accounts", "0007_bot_remarks")]
 
     operations = [
         migrations.AddField(
