@@ -16,6 +16,7 @@ FRAME = {"", "includes", "admin"}
 MAIN_PAGES = {
     "home",
     "rules",
+    "path",
     "new_table",
     "match",
     "replay",

@@ -23,7 +23,7 @@ NEED_A_NAME = {
     "name_and_face",
     "new_table",
     "play_bot",
-    "play_guided",
+    "stage",
     "quick_match",
     "find_others",
     "join",
