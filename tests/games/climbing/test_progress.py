@@ -25,7 +25,7 @@ EASY, NORMAL, EXPERT = Level
 
 
 def new_badges(user, match):
-    return as_user(user).get(match.get_absolute_url()).context["progress"]
+    return as_user(user).get(match.get_absolute_url()).context["new_badges"]
 
 
 def shown_badges(client, path):

@@ -120,7 +120,7 @@ def test_every_page_marks_it_and_none_claims_a_fair_deal(source):
 def test_it_counts_in_no_career_and_earns_no_badge(source):
     match = play_out(begun(source, user := person()))
     assert career_of(user).total.played == 0
-    assert awards.after_match(snapshot=now_at(match), user=user) is None
+    assert awards.after_match(snapshot=now_at(match), user=user) == []
     assert career_of(source.seats.first().user).total.played == 1
 
 
