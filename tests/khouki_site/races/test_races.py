@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from accounts.models import Sanction, User
 from games.models import Match, Member, Room, Seat
+from games.models.faces import told_apart
 from tests.interleaving import in_every_order
 from tests.khouki_site.races import room_actions  # noqa: F401 (It adds to ACTIONS.)
 from tests.khouki_site.races.actions import ACTIONS
@@ -67,7 +68,7 @@ def outdated_seats():
     return [
         seat
         for match in Match.objects.unfinished().with_seats()
-        for seat, shown in zip(match.seats.all(), now_at(match).seats, strict=True)
+        for seat, shown in zip(told_apart(match.seats.all()), now_at(match).seats, strict=True)
         if (seat.name, seat.face) != (shown.name, shown.face)
     ]
 
