@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts import services
 from accounts.forms import NameField, RequestForm
 from accounts.models import AVATARS, User
-from accounts.models.user import GIVEN_AVATARS, any_avatar
+from accounts.models.user import GIVEN_AVATARS
 from accounts.views import next_url
 from accounts.visitors import user_or_new_guest, visitor
 from games.matches import tables
@@ -21,7 +21,7 @@ FACES = {face: AVATARS[face] for face in GIVEN_AVATARS} | AVATARS  # The safe on
 
 
 class NameAndFaceForm(RequestForm):
-    avatar = forms.ChoiceField(label=_("Your face"), choices=FACES)
+    avatar = forms.ChoiceField(label=_("Your face"), choices=FACES, initial=GIVEN_AVATARS[0])
     name = NameField(
         label=_("Your name"),
         help_text=_("Everyone sees it, so a nickname is best."),
@@ -30,7 +30,7 @@ class NameAndFaceForm(RequestForm):
 
     def __init__(self, request: HttpRequest) -> None:
         user = visitor(request)
-        initial = {"avatar": user.avatar if user else any_avatar(), "name": user and user.own_name}
+        initial = {"avatar": user.avatar, "name": user.own_name} if user else {}
         super().__init__(request, initial=initial)
         if user and user.is_registered:
             del self.fields["name"]
