@@ -23,6 +23,7 @@ MAIN_PAGES = {
     "player",
     "progress",
     "account",
+    "name_and_face",
 }
 
 _contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]

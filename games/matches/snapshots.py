@@ -15,6 +15,7 @@ from accounts.models import User
 from games.matches import statements
 from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
+from games.models.faces import told_apart
 from games.rules import FairShuffle, Game, Move, View, move_from_json, view
 from games.rules.moves import cards_from_json
 from games.rules.shuffle import ListedShuffle, Shuffle
@@ -50,6 +51,12 @@ class HasSeats:
         """Return the seat index to label "you", or None if the user watches or shares a phone."""
         own = self.seat_of(user)
         return own.index if own and len(self.on_phone_with(own)) == 1 else None
+
+    @property
+    def losers(self) -> list[Seat]:
+        """Return the beaten seats, except those that share a phone with a winner."""
+        beaten = (seat for seat in self.seats if seat.place)
+        return [seat for seat in beaten if all(one.place != 1 for one in self.on_phone_with(seat))]
 
     @property
     def has_companions(self) -> bool:
@@ -113,7 +120,7 @@ def load(match: Match) -> Snapshot:
 
 
 def read(match: Match) -> Snapshot:
-    seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
+    seats = tuple(told_apart(Seat.objects.filter(match_id=match.pk).select_related("user")))
     if match.first is None:
         return Snapshot(match, seats, None, ())
     game, moved_by = _known_so_far(match)
