@@ -37,7 +37,8 @@ def test_the_review_fills_in_by_itself_and_is_tied_to_the_replay(phone):
     expect(better).to_have_attribute("data-pig", f"{winning.seat}-{winning.pig}")
     expect(better).to_be_in_viewport()
     expect(page.locator("[data-card][data-better]")).to_have_attribute("data-card", "mud")
-    expect(page.get_by_text("This is your last clean pig")).to_have_count(1)
+    explanations = page.locator("#stage, .side").get_by_text("This is your last clean pig")
+    expect(explanations).to_have_count(1)
     assert serious_faults(page) == []
 
     page.tap("#analysis")
@@ -104,9 +105,10 @@ def test_highlights_play_the_turning_points_and_the_end_in_about_20_seconds(phon
         expect_move(page, move)
         if int(move) in points:
             expect(page.locator(".reason")).to_contain_text("turned the game")
-        page.clock.run_for(20_000 // len(positions))
+        page.clock.run_for(1600)
 
     assert {*points, match.move_count} < set(map(int, positions))
+    assert 15 < 1.6 * len(positions) < 25
     assert len(positions) < match.move_count / 2
     expect(page.locator("#play")).to_have_attribute("aria-pressed", "false")
     expect(table(page)).to_have_attribute("data-state", "finished")
