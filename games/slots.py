@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 SLOTS = {
     "home.own": ["rooms/slots.html#on_home"],
-    "home.top": ["puzzles/slots.html#on_home"],
+    "home.top": ["path/slots.html#on_home", "puzzles/slots.html#on_home"],
     "home.below_matches": ["friends/on_home.html"],
     "home.bottom": ["tournaments/parts.html#on_home"],
     "waiting_room.seats": ["play/waiting_room.html"],

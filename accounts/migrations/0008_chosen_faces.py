@@ -4,8 +4,9 @@ KINDER = {"donkey": "rabbit", "goat": "fox", "dog": "cat", "cow": "owl", "sheep"
 
 
 def replace_insulting_faces(apps, schema_editor):
-    """Guests were given any face, and few will have chosen theirs. Accounts keep what they have."""
-    guests = apps.get_model("accounts", "User").objects.filter(kind="guest")
+    """Guests were given any face. Saving a setting raises `access_version`, so these chose none."""
+    users = apps.get_model("accounts", "User").objects.using(schema_editor.connection.alias)
+    guests = users.filter(kind="guest", access_version=0)
     for old, new in KINDER.items():
         guests.filter(avatar=old).update(avatar=new)
 

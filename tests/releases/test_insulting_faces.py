@@ -14,11 +14,14 @@ from tests.releases.test_releases import RELEASES, ROOT, restored
 pytestmark = pytest.mark.sqlite
 
 
-def test_the_upgrade_gives_guests_a_kinder_face_and_leaves_accounts_alone(tmp_path):
+@pytest.mark.parametrize("saved", [0, 1])
+def test_the_upgrade_gives_guests_a_kinder_face_unless_they_may_have_chosen_theirs(tmp_path, saved):
     [release] = [folder for folder in RELEASES if folder.name == "1.1.0"]
     file = restored(release, tmp_path / "old.sqlite3")
     with closing(sqlite3.connect(file)) as database:
-        database.executescript("UPDATE accounts_user SET avatar = 'donkey'")
+        database.executescript(
+            f"UPDATE accounts_user SET avatar = 'donkey', access_version = {saved}"
+        )
     settings = {"DATABASE_URL": f"sqlite:///{file}", "KHOUKI_DATA_DIR": str(tmp_path)}
 
     command = [sys.executable, "manage.py", "migrate", "accounts"]
@@ -26,5 +29,5 @@ def test_the_upgrade_gives_guests_a_kinder_face_and_leaves_accounts_alone(tmp_pa
 
     with closing(sqlite3.connect(file)) as database:
         faces = dict(database.execute("SELECT DISTINCT kind, avatar FROM accounts_user"))
-    assert faces["guest"] in GIVEN_AVATARS
+    assert faces["guest"] in (["donkey"] if saved else GIVEN_AVATARS)
     assert faces["registered"] == "donkey"

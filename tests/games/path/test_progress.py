@@ -61,6 +61,7 @@ def test_the_map_shows_ones_own_stars_and_marks_the_next_stage():
     assert "5 of 72" in page
     assert re.findall(r'href="/path/(\d+)/" aria-current="step"', page) == ["3"]
     assert "5 of 72" in in_english(sara).get(reverse("progress"), follow=True).text
+    assert "5 of 72" in in_english(sara).get("/").text
     assert "0 of 72" in in_english(person()).get("/path/").text
 
 
