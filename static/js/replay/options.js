@@ -9,7 +9,11 @@ function show(option) {
   if (!option) return;
   const isOwn = options.dataset.of === table().dataset.me;
   const hand = all(isOwn ? ".hand .card" : `[data-seat="${options.dataset.of}"] .card`);
-  const take = (name) => hand.splice(hand.findIndex((card) => card.classList.contains(name)), 1);
+  const take = (name) =>
+    hand.splice(
+      hand.findIndex((card) => card.classList.contains(name)),
+      1,
+    );
   const cards = option.dataset.cards.split(" ").flatMap(take);
   const pigs = option.dataset.pigs.split(" ").filter(Boolean).map(pigAt);
   for (const element of [option, ...cards, ...pigs]) element.classList.add("pointed");
