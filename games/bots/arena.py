@@ -4,10 +4,18 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from games.bots.levels import Level, choose_move
-from games.bots.programs import Program
+from games.bots.programs import Program, ProgramFailed
 from games.rules import CLASSIC, FairShuffle, Game, Move, Ruleset, View, view
-from games.rules.record import Player, Record, record_moves
+from games.rules.record import Ending, Player, Record, record_moves
 from games.rules.shuffle import SEED_BYTES
+
+
+class Forfeit(ProgramFailed):
+    """A program's failure, with the game as it stood."""
+
+    def __init__(self, failure: ProgramFailed, game: Game) -> None:
+        super().__init__(str(failure), failure.view)
+        self.game = game
 
 
 def play_games(
@@ -20,24 +28,44 @@ def play_games(
 def play_game(
     levels: Sequence[Level | Program], rng: Random, ruleset: Ruleset = CLASSIC
 ) -> list[Game]:
-    """Play one game from a random first seat, and return all its states. Raises ProgramFailed."""
+    """Play one game from a random first seat, and return all its states. Raises Forfeit."""
     shuffle = FairShuffle(rng.randbytes(SEED_BYTES))
     first = rng.randrange(len(levels))
     games = [Game.deal(seats=len(levels), first=first, shuffle=shuffle, ruleset=ruleset)]
     while (game := games[-1]).turn is not None and not game.over:
-        games.append(game.after(_move_of(levels[game.turn], view(game, game.turn), rng)))
+        try:
+            games.append(game.after(_move_of(levels[game.turn], view(game, game.turn), rng)))
+        except ProgramFailed as failure:
+            raise Forfeit(failure, game) from None
     return games
 
 
 def play_record(levels: Sequence[Level], rng: Random, ruleset: Ruleset) -> Record:
-    deal, *_, last = play_game(levels, rng, ruleset)
+    players = [Player(level.value, bot=level.value) for level in levels]
+    return record_of(play_game(levels, rng, ruleset)[-1], players)
+
+
+def record_of(game: Game, players: Sequence[Player]) -> Record:
+    """The record of one of the arena's games, finished or not."""
+    first = game.history[0].seat if game.history else game.turn
+    assert first is not None
+    assert isinstance(game.shuffle, FairShuffle)
+    deal = Game.deal(seats=len(players), first=first, shuffle=game.shuffle, ruleset=game.ruleset)
     return Record(
-        players=tuple(Player(level.value, bot=level.value) for level in levels),
-        first=last.history[0].seat,
-        deck=deal.shuffle(ruleset.deck, 0),
-        moves=tuple(record_moves(deal, (turn.move for turn in last.history))),
-        ruleset=ruleset,
+        players=tuple(players),
+        first=first,
+        seed=game.shuffle.seed,
+        deck=game.shuffle(game.ruleset.deck, 0),
+        moves=tuple(record_moves(deal, (turn.move for turn in game.history))),
+        ended=_ending(game),
+        ruleset=game.ruleset,
     )
+
+
+def _ending(game: Game) -> Ending | None:
+    if game.winner is None:
+        return Ending("move_limit") if game.over else None
+    return Ending("won", tuple(1 if seat == game.winner else 2 for seat in range(len(game.pigs))))
 
 
 def _move_of(player: Level | Program, seen: View, rng: Random) -> Move:

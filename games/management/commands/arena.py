@@ -6,18 +6,20 @@ from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
 from games.bots import Level
-from games.bots.arena import play_games
+from games.bots.arena import Forfeit, play_games
+from games.bots.arena_records import CannotSave, RecordFolder
 from games.bots.arguments import LEVEL_NAMES, add_ruleset, add_seed, at_least, seconds
 from games.bots.measures.intervals import share
-from games.bots.programs import FIRST_MOVE_FACTOR, Program, ProgramFailed
+from games.bots.programs import FIRST_MOVE_FACTOR, Program
 from games.bots.protocol import question
-from games.rules import RULESETS
+from games.rules import RULESETS, Game
 
 
 class Command(BaseCommand):
@@ -41,6 +43,12 @@ class Command(BaseCommand):
             help=f"for a program's move; its first gets {FIRST_MOVE_FACTOR} times that "
             "(default: 2)",
         )
+        parser.add_argument(
+            "--records",
+            type=Path,
+            metavar="FOLDER",
+            help="save each game there as game-N.json, to watch at /replays/open/",
+        )
         add_ruleset(parser)
         add_seed(parser)
 
@@ -55,18 +63,26 @@ class Command(BaseCommand):
                 "seat, as in: arena expert normal"
             )
         wins: Counter[int | None] = Counter()
+        folder = None
         try:
             with ExitStack() as running:
                 players = [_seated(name, time_limit, running) for name in levels]
+                if options["records"]:
+                    folder = RecordFolder(options["records"], levels, games=games)
                 played = play_games(players, games=games, seed=seed, ruleset=ruleset)
                 for game in tqdm(played, total=games, unit="game", leave=False, disable=None):
                     wins[game.winner] += 1
-        except ProgramFailed as failure:
-            view = failure.view
+                    if folder:
+                        folder.save(game, wins.total())
+        except CannotSave as error:
+            raise CommandError(error) from None
+        except Forfeit as failure:
+            view, number = failure.view, wins.total() + 1
             assert view.seat is not None
             raise CommandError(
-                f"seat {view.seat} ({levels[view.seat]}) failed in game {wins.total() + 1}, "
-                f"at move {len(view.history) + 1}: {failure}.\nIt was sent:\n{question(view)}"
+                f"seat {view.seat} ({levels[view.seat]}) failed in game {number}, "
+                f"at move {len(view.history) + 1}: {failure}.\n"
+                f"{_save_unfinished(failure.game, number, folder)}It was sent:\n{question(view)}"
             ) from None
         finally:
             if wins:
@@ -81,6 +97,14 @@ class Command(BaseCommand):
             self.stdout.write(f"{seat:4}  {name:{width}} {wins[seat]:7}  {rate:.1%}")
         if wins[None]:
             self.stdout.write(f"stopped by the move limit: {wins[None]}")
+
+
+def _save_unfinished(game: Game, number: int, folder: RecordFolder | None) -> str:
+    """Return a line for the failure's report, which a full disk must not hide."""
+    try:
+        return f"The game so far is in {folder.save(game, number)}\n" if folder else ""
+    except CannotSave as error:
+        return f"{error}\n"
 
 
 def _seated(name: str, time_limit: float, running: ExitStack) -> Level | Program:
