@@ -43,7 +43,11 @@ SLOTS = {
     "profile.report": ["moderation/slots.html#report_on_profile"],
     "profile.records": ["tournaments/parts.html#on_profile"],
     "profile.matches": ["replays/slots.html#on_profile"],
-    "progress.records": ["path/slots.html#record", "puzzles/slots.html#record"],
+    "progress.records": [
+        "review/on_progress.html",
+        "path/slots.html#record",
+        "puzzles/slots.html#record",
+    ],
     "leaderboard.bottom": ["lobby/slots.html#play_rated"],
     "settings.data": ["replays/slots.html#own_records", "moderation/slots.html#own_sanctions"],
     "replay.bar": ["review/slots.html#on_replay"],

@@ -121,6 +121,7 @@ TEMPLATES = [
             ],
             "libraries": {
                 "quick_match": "games.lobby.quick_match.template_tags",
+                "review": "games.review.template_tags",
                 "rooms": "games.rooms.template_tags",
                 "rulesets": "games.table.template_tags",
             },

@@ -1,10 +1,10 @@
-"""Queues reviews of the demo player's matches, to fill the graph of their skill over time."""
+"""Queues reviews of the demo player's matches, for the graph of their skill and for their habit."""
 
 from accounts.models import User
 from games.climbing.careers import counted_seats
 from games.review import queue
 
-REVIEWS = 5  # Matches to analyse. Kept small, as visitors' own requests queue behind these.
+REVIEWS = 10  # Matches to analyse. Kept small, as visitors' own requests queue behind these.
 
 
 def ask_for_reviews(player: User) -> None:

@@ -15,6 +15,7 @@ from games.moderation.models import Case
 from games.moderation.panel.pair_history import history_of
 from games.moderation.services import traded_results
 from games.puzzles.selectors import streaks_of
+from tests.finished import reviewed
 from tests.friends import told
 from tests.matches import as_user, now_at, step
 from tests.servers import ROOT, answers, eventually, free_port
@@ -68,6 +69,9 @@ def test_the_scene_has_three_sign_ins_replays_and_open_cases():
     assert Match.objects.playing().of(users[0]).filter(ruleset="pretty").exists()
     assert streaks_of(users[0]).current == 6
     assert Match.objects.of(users[0]).filter(pk__in=StoredReview.objects.values("pk")).count() > 1
+    for queued in StoredReview.objects.filter(match__seats__user=users[0]):
+        reviewed(queued.match)
+    assert 'id="habits"' in as_user(users[0]).get("/progress/", follow=True).text
     family = Room.objects.get(name=rooms.FAMILY_ROOM)
     assert 'id="podium"' in as_user(users[0]).get(family.get_absolute_url()).text
     assert family.matches.dates("ended_at", "week").count() >= rooms.EVENINGS
