@@ -2,11 +2,14 @@
 
 from accounts.models import User
 from games.climbing.careers import counted_seats
+from games.models import Origin
 from games.review import queue
 
-REVIEWS = 10  # Matches to analyse. Kept small, as visitors' own requests queue behind these.
+REVIEWS = 12  # Matches to analyse. Kept small, as visitors' own requests queue behind these.
 
 
 def ask_for_reviews(player: User) -> None:
-    for seat in counted_seats(player).select_related("match").order_by("-pk")[:REVIEWS]:
+    # The demo's quick matches come from a fixed seed, so the player has the same habit every time.
+    quick = counted_seats(player).filter(match__origin=Origin.QUICK)
+    for seat in quick.select_related("match").order_by("-pk")[:REVIEWS]:
         queue.ask_for(match=seat.match, asker="demo")
