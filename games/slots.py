@@ -8,7 +8,8 @@ from django import template
 from django.utils.safestring import SafeString
 
 SLOTS = {
-    "home.top": ["rooms/slots.html#on_home", "puzzles/slots.html#on_home"],
+    "home.own": ["rooms/slots.html#on_home"],
+    "home.top": ["path/slots.html#on_home", "puzzles/slots.html#on_home"],
     "home.below_matches": ["friends/on_home.html"],
     "home.bottom": ["tournaments/parts.html#on_home"],
     "waiting_room.seats": ["play/waiting_room.html"],
@@ -34,10 +35,10 @@ SLOTS = {
     "menu.bottom": ["moderation/slots.html#panel_button"],
     "chat.message": ["moderation/slots.html#report_message"],
     "result.headline": ["players/slots.html#new_badges"],
+    "result.own_name": ["players/slots.html#own_name"],
     "result.remarks": ["review/slots.html#verdict"],
-    "result.main_buttons": ["tournaments/parts.html#on_result"],
-    "result.small_buttons": ["friends/result_sheet.html#opener"],
-    "result.players": ["friends/on_result.html"],
+    "result.opponent": ["friends/result_sheet.html#opener"],
+    "result.again": ["tournaments/parts.html#on_result", "replays/slots.html#practise_again"],
     "result.links": ["review/slots.html#on_result"],
     "profile.buttons": ["friends/on_profile.html"],
     "profile.report": ["moderation/slots.html#report_on_profile"],
@@ -52,7 +53,7 @@ SLOTS = {
     "settings.data": ["replays/slots.html#own_records", "moderation/slots.html#own_sanctions"],
     "replay.bar": ["review/slots.html#on_replay"],
     "bar.end": ["moderation/slots.html#panel_icon"],
-    "rules.below_tips": ["puzzles/slots.html#try_the_tips"],
+    "tips.bottom": ["puzzles/slots.html#try_the_tips"],
     "inbox.bottom": ["push/slots.html#switch"],
     "tournament.links": ["moderation/slots.html#report_tournament"],
     "about.operator": ["moderation/slots.html#edit_operator"],

@@ -84,6 +84,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     recovery_hash = models.CharField(max_length=64, blank=True, editable=False)
 
     avatar = models.CharField(_("avatar"), max_length=10, choices=AVATARS, default=any_avatar)
+    # A face that was only given may be swapped at a table where someone else has it.
+    chose_avatar = models.BooleanField(default=False, db_default=False, editable=False)
     language = models.CharField(_("language"), max_length=2, default="fa")
     theme = models.CharField(_("theme"), max_length=5, choices=Theme, default=Theme.AUTO)
     text_size = models.CharField(
@@ -94,6 +96,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         db_default=TextSize.NORMAL,
     )
     sound = models.BooleanField(_("sound"), default=True)
+    bot_remarks = models.BooleanField(_("Talking bots"), default=True, db_default=True)
     chat = models.CharField(_("chat"), max_length=4, choices=Chat, default=Chat.SAFE)
 
     # Incremented to make the user's sockets recheck their session and refresh their pages.

@@ -15,6 +15,7 @@ from accounts.models import User
 from games.matches import statements
 from games.matches.refusals import NotSeated
 from games.models import Match, Seat, Seed, StoredMove
+from games.models.faces import told_apart
 from games.rules import FairShuffle, Game, Move, View, move_from_json, view
 from games.rules.moves import cards_from_json
 from games.rules.shuffle import ListedShuffle, Shuffle
@@ -52,12 +53,22 @@ class HasSeats:
         return own.index if own and len(self.on_phone_with(own)) == 1 else None
 
     @property
+    def losers(self) -> list[Seat]:
+        """Return the beaten seats, except those that share a phone with a winner."""
+        beaten = (seat for seat in self.seats if seat.place)
+        return [seat for seat in beaten if all(one.place != 1 for one in self.on_phone_with(seat))]
+
+    @property
     def has_companions(self) -> bool:
         return any(seat.companion_of_id for seat in self.seats)
 
     @property
+    def has_bots(self) -> bool:
+        return any(seat.bot for seat in self.seats)
+
+    @property
     def is_alone_with_bots(self) -> bool:
-        return len(self.people) == 1 and any(seat.bot for seat in self.seats)
+        return len(self.people) == 1 and self.has_bots
 
     @property
     def people(self) -> list[Seat]:
@@ -79,6 +90,11 @@ class Snapshot(HasSeats):
     # Holds the hidden cards, so only games.matches may read it. Other code calls view().
     _game: Game | None = field(repr=False)
     moved_by: tuple[str, ...]  # Per move: "bot" or "clock" if made for a person, else "".
+
+    @property
+    def has_chat(self) -> bool:
+        """Whether there is anybody to talk to, or may yet be: a room's members can watch."""
+        return not self.is_solo or self.match.is_waiting or bool(self.match.room_id)
 
     def view(self, seat: int | None) -> View:
         assert self._game is not None, "There is no game before the deal."
@@ -104,7 +120,7 @@ def load(match: Match) -> Snapshot:
 
 
 def read(match: Match) -> Snapshot:
-    seats = tuple(Seat.objects.filter(match_id=match.pk).select_related("user"))
+    seats = tuple(told_apart(Seat.objects.filter(match_id=match.pk).select_related("user")))
     if match.first is None:
         return Snapshot(match, seats, None, ())
     game, moved_by = _known_so_far(match)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import blocks, preferences, services, user_data
 from accounts.forms import ConfirmPasswordForm, RequestForm
-from accounts.models import AVATARS, User
+from accounts.models import User
 from accounts.models.succession import REMEMBERED_FOR
 from accounts.views import SWITCHES, account_required
 from accounts.visitors import signed_in
@@ -26,11 +26,11 @@ DOWNLOADS = RateLimit("downloads", 10, 3600)
 
 
 class SettingsForm(RequestForm):
-    avatar = forms.ChoiceField(label=_("Your face"), choices=AVATARS)
     language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES)
     theme = forms.ChoiceField(label=_("Theme"), choices=User.Theme.choices)
     text_size = forms.ChoiceField(label=_("Text and cards"), choices=User.TextSize.choices)
     sound = forms.BooleanField(label=_("Sound and vibration"), required=False)
+    bot_remarks = forms.BooleanField(label=_("Talking bots"), required=False)
     chat = forms.ChoiceField(label=_("Chat"), choices=User.Chat.choices)
 
     def __init__(self, request: HttpRequest) -> None:
