@@ -123,6 +123,7 @@ TEMPLATES = [
                 "outcome": "games.table.outcome",
                 "players": "games.players.template_tags",
                 "quick_match": "games.lobby.quick_match.template_tags",
+                "review": "games.review.template_tags",
                 "rooms": "games.rooms.template_tags",
                 "rulesets": "games.table.template_tags",
             },
