@@ -57,7 +57,8 @@ def test_from_an_empty_site_through_the_six_lessons(phone, press, language):
             assert lines == [step.line for step in lesson.steps]
 
     assert path.stars_of(User.objects.get()) == dict.fromkeys(range(1, 7), 3)
-    page.goto("/")
+    go_on(page, press)
+    expect(page.locator(".feats li")).to_have_count(3)
     go_on(page, press)
     expect(page.locator(".goals li")).to_have_count(2)
 
@@ -70,8 +71,11 @@ def test_a_lesson_turns_a_stray_card_back_kindly_and_goes_on_after_a_reload_with
     expect(page.locator(".hint")).to_have_text("Keep that card for later.")
     expect(action(page, "exchange")).to_be_disabled()
     assert serious(page) == []
+    page.locator("[data-card=wash]").first.tap()
+    page.tap("[data-pig='0-0']")
+    expect(page.locator(".hint")).to_have_text("Tap a pig that is lit up.")
 
-    make_move(page)
+    page.tap("[data-pig='1-0']")
     expect(page.locator(LINE)).to_have_text(LESSONS[1].steps[1].line)
     page.reload()
     expect(page.locator(LINE)).to_have_text(LESSONS[1].steps[1].line)

@@ -19,6 +19,7 @@ function follow() {
 }
 
 if (guide) {
+  table().parentElement.style.setProperty("--you", JSON.stringify(guide.dataset.you));
   onUpdate(follow);
   follow();
 }

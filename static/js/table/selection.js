@@ -9,6 +9,7 @@ const word = (kind, card) => words[kind + card[0].toUpperCase() + card.slice(1)]
 const whyNot = (card) => card.dataset.later ?? word("why", card.dataset.card);
 const NO_SELECTION = { exchanging: false, picked: [], early: false, targetToConfirm: null, sent: false, remark: "" };
 const isPlayable = (card) => card.dataset.targets !== undefined;
+const onlyHarms = ({ dataset }) => dataset.warnings?.split(" ").length === dataset.targets.split(" ").length;
 const exchangesOnlyOne = () => Boolean(one("[data-only-one]"));
 const handNow = () => [table().dataset.me, ...all("[data-card]").map((card) => card.dataset.card)].join();
 
@@ -120,9 +121,15 @@ export class Selection {
   }
 
   #tapPig(place) {
-    if (!this.#targets.includes(place)) return;
-    if (this.#warnings.has(place)) this.#set({ targetToConfirm: place }, "[data-action=confirm]");
-    else this.#send(place);
+    if (!this.#targets.length) return;
+    if (!this.#targets.includes(place)) {
+      shake(pigAt(place));
+      this.#set({ targetToConfirm: null, remark: words.wrongPig });
+    } else if (this.#warnings.has(place)) {
+      this.#set({ targetToConfirm: place, remark: "" }, "[data-action=confirm]");
+    } else {
+      this.#send(place);
+    }
   }
 
   #confirm() {
@@ -138,7 +145,7 @@ export class Selection {
     const names = this.#cards.map((card) => card.dataset.card);
     const move = this.#state.exchanging ? { exchange: names } : { play: names[0] };
     if (place) move.target = place.split("-").map(Number);
-    if (this.play(move, this.#cards, place && pigAt(place))) this.#set({ sent: true }, "[data-card]");
+    if (this.play(move, this.#cards, place && pigAt(place))) this.#set({ sent: true, remark: "" }, "[data-card]");
   }
 
   /** Updates the selection and redraws it. `next` is a CSS selector for the element to focus for keyboard users. */
@@ -192,6 +199,7 @@ export class Selection {
     one("[data-action=exchange-all]")?.toggleAttribute("hidden", sent || !exchanging || ready);
     one("[data-action=cancel]").hidden = sent || !(exchanging || targetToConfirm);
     one("[data-action=exchange]").hidden = sent || exchanging || Boolean(targetToConfirm);
-    one("[data-action=exchange]").classList.toggle("offered", !one("[data-targets]"));
+    one("[data-action=exchange]").classList.toggle("offered", all("[data-targets]").every(onlyHarms));
+    one("[data-action=confirm]").classList.toggle("go", !targetToConfirm);
   }
 }

@@ -119,13 +119,13 @@ def test_the_review_speaks_to_a_player_and_about_them_to_others():
 
     own = in_english(player).get(url(match), {"move": missed - 1}).text
     assert f'data-me="{winning.seat}"' in own
-    for said in ("Your mistakes", "You exchanged:", "This is your last clean pig"):
+    for said in ("Your chance to win", "You exchanged:", "This is your last clean pig"):
         assert said in own
     assert f'<bdi translate="no">{player.name}</bdi> exchanged' not in own
 
     others = in_english().get(url(match), {"move": missed - 1, "seat": winning.seat}).text
     assert f'This is <bdi translate="no">{player.name}</bdi>\'s last clean pig' in others
-    assert not re.search(r"You (exchanged|played|make)|Your (mistakes|cards|turn|hand)", others)
+    assert not re.search(r"You (exchanged|played|make)|Your (chance|cards|turn|hand)", others)
 
 
 def test_the_readers_seat_comes_first():
