@@ -34,6 +34,7 @@ from games.path.services import award_stars
 from games.play.inbox_kinds import forget_lost_seat, tell_of_lost_seat, tell_of_restore
 from games.push.browsers import unsubscribe_browser
 from games.push.sender import sender
+from games.replays import candidates
 from games.rooms import membership, scores
 from games.rooms.changes import redraw_rooms_of
 from games.rooms.events import link_revoked, member_entered, member_left, terms_changed
@@ -50,6 +51,7 @@ def connect() -> None:
     match_ended.connect(results.enter_result)
     match_ended.connect(scores.enter_result)
     match_ended.connect(award_stars)
+    match_ended.connect(candidates.enter_result)  # Must follow the ratings, which it reads.
     slow_match_changed.connect(update_lines)
     match_ended.connect(kept_seats.withdraw_answers)
     waiting_room_changed.connect(kept_seats.follow_waiting_room)

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("games.tournaments.urls")),
     path("", include("games.replays.urls")),
     path("", include("games.review.urls")),
+    path("", include("games.watch.urls")),
     path("", include("games.puzzles.urls")),
     path("", include("games.path.urls")),
     path("", include("games.players.urls")),

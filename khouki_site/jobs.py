@@ -23,6 +23,7 @@ from games.lobby.broadcast import lobby
 from games.lobby.quick_match import pairing, queue
 from games.play.urls import TABLE_PATHS
 from games.push.sender import sender
+from games.replays import candidates
 from games.tournaments import broadcast, director
 from khouki_site.common import counters, groups, lanes
 from khouki_site.common.lanes import Priority
@@ -64,6 +65,7 @@ def start() -> None:
         (sender.send_due, 1),
         (_checkpoint, 1),
         (_clear_old_rows, 3600),
+        (partial(lanes.BACKGROUND.run, candidates.catch_up), 24 * 3600),
         (_count_days, 600),
         (_back_up, 600),
         (_measure_lag, 0),

@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "games.tournaments",
     "games.puzzles",
     "games.path",
+    "games.replays",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -205,6 +206,7 @@ USER_DATA = [
     "games.climbing.user_data.AwardData",
     "games.puzzles.user_data.PuzzleData",
     "games.path.user_data.PathData",
+    "games.replays.user_data.PickData",
     "games.push.user_data.PushData",
     "games.moderation.user_data.ModerationData",
 ]

@@ -54,7 +54,7 @@ def _about_playing() -> list[Kept]:
                 "them, and the names that you typed for people sharing your phone. "
                 "A tournament keeps its title."
             ),
-            ("MatchData", "RatingData", "TournamentData"),
+            ("MatchData", "PickData", "RatingData", "TournamentData"),
         ),
         Kept(
             _("Your badges, your stars on the farm path, and your answers to puzzles"),

@@ -11,7 +11,7 @@ from khouki_site.common.middleware import Handler
 LISTED = {"home", "rules", "path", "puzzle", "tournaments", "tournament", "robots", *Page.values}
 # Disallow only endless or expensive pages: a crawler barred from a match or profile never sees
 # its "noindex" and may still list the URL. Messaging apps' link previews also obey robots.txt.
-NOT_CRAWLED = ("/admin/", "/accounts/", "/replays/?", "/m/*/review/")
+NOT_CRAWLED = ("/admin/", "/accounts/", "/replays/?", "/watch/?", "/m/*/review/")
 
 
 @require_safe

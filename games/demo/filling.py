@@ -14,6 +14,7 @@ from games.demo.players import Crowd, create_players
 from games.demo.slow_matches import add_slow_matches
 from games.demo.storing import store
 from games.models import Match
+from games.replays import candidates
 
 BATCH = 500
 LONGEST_HISTORY = timedelta(days=180)
@@ -56,6 +57,7 @@ def fill(
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")
     ratings.rebuild()
+    candidates.catch_up(most=None)
     return users
 
 

@@ -11,7 +11,8 @@ def end(change: Change, reason: Match.EndReason, *, winner: Seat | None = None) 
     if winner is not None:
         for seat, place in zip(list(change.seats), places(change.seats, winner), strict=True):
             change.set_seat(seat, place=place)
-    match_ended.send(Match, match=change.match, seats=change.seats, pigs=change.game.pigs)
+    pigs, history = change.game.pigs, change.game.history
+    match_ended.send(Match, match=change.match, seats=change.seats, pigs=pigs, history=history)
 
 
 def end_by_moderator(*, match_id: int) -> None:

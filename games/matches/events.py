@@ -21,7 +21,8 @@ class Loss(StrEnum):
     SIGNING_IN = "signing_in"
 
 
-# Sent with `match`, `seats` and `pigs`. `Seat.place`, the final rank, is set only if someone won.
+# Sent with `match`, `seats`, `pigs` and `history`, the moves that everyone saw.
+# `Seat.place`, the final rank, is set only if someone won.
 match_ended = Signal()
 # Sent with `snapshot` after each change to a slow match. Other matches skip it to keep moves fast.
 slow_match_changed = Signal()

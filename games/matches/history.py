@@ -1,5 +1,6 @@
 """Lists finished matches, newest first. Keyset pagination avoids an expensive COUNT query."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -12,6 +13,7 @@ from games.models.match import MatchQuerySet
 from khouki_site.common.dates import start_of
 
 PAGE_SIZE = 20
+IN_A_ROW = ("seats__user", "rating_entries__changes")  # What to prefetch for a listed match.
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,22 @@ def finished_matches(
     return matches.order_by("-ended_at", "-pk")
 
 
+def among_people(
+    matches: MatchQuerySet, *, viewer: User | None, avoided: Collection[int]
+) -> MatchQuerySet:
+    """Leave out matches among bots, and those of the `avoided` user ids.
+
+    The viewer's own matches stay, because one that vanished would reveal a block.
+    """
+    seats = Seat.objects.filter(match=OuterRef("pk"))
+    matches = matches.filter(Exists(seats.filter(bot="")))
+    if avoided:
+        return matches.filter(
+            ~Exists(seats.filter(user__in=avoided)) | Exists(seats.filter(user=viewer))
+        )
+    return matches
+
+
 def page_of(
     matches: MatchQuerySet,
     *,
@@ -67,7 +85,7 @@ def page_of(
         matches = earlier.exclude(ended_at=before.ended_at, pk__gte=before.pk)
     found = list(matches[: size + 1])
     shown, more = found[:size], len(found) > size
-    prefetch_related_objects(shown, "seats__user", "rating_entries")
+    prefetch_related_objects(shown, *IN_A_ROW)
     if after:
         return Page(shown[::-1], has_newer=more, has_older=True)
     return Page(shown, has_newer=before is not None, has_older=more)

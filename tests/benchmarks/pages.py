@@ -10,6 +10,7 @@ from django.urls import reverse
 from tqdm import tqdm
 
 from games.demo.filling import fill
+from games.replays.picks import REASONS
 
 PLAYERS, MATCHES = 10_000, 100_000
 REQUESTS = 50
@@ -35,10 +36,13 @@ def _timed(players, matches):
         "leaderboard": reverse("leaderboard"),
         "weekly_leaderboard": reverse("leaderboard") + "?period=week",
         "replay_list": reverse("replays"),
+        "rated_replay_list": reverse("replays") + "?rated=on",
     }
     client = Client()
     client.force_login(keenest)
     with override_settings(ALLOWED_HOSTS=[*settings.ALLOWED_HOSTS, "testserver"]):
+        if client.get(paths["replay_list"]).text.count("data-pick=") < len(REASONS):
+            raise RuntimeError("The list of replays lacks a pick.")
         rounds = [
             {page: milliseconds(client, path) for page, path in paths.items()}
             for _ in range(REQUESTS)

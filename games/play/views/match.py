@@ -1,4 +1,5 @@
 from collections import Counter
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts import lost_guests
+from accounts.models import User
 from accounts.visitors import visitor
 from games.chat.views import chat_context
 from games.live.polling import poll_response
@@ -33,15 +35,19 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     room_id = state.snapshot.match.room_id
     if room_id and (member := Member.objects.of(user).filter(room=room_id).first()):
         return redirect(member.room)
-    context = {
+    context = page_context(state, user)
+    if state.snapshot.match.is_slow:
+        return render(request, "play/slow_page.html", context | slow_context(state.snapshot, user))
+    return render(request, "play/page.html", context)
+
+
+def page_context(state: TableState, user: User | None) -> dict[str, Any]:
+    return {
         "live": updates.fragments(state, user, get_language()),
         "now": updates.milliseconds(timezone.now()),
         **panel_context(state, user),
         **chat_context(state.snapshot, user),
     }
-    if state.snapshot.match.is_slow:
-        return render(request, "play/slow_page.html", context | slow_context(state.snapshot, user))
-    return render(request, "play/page.html", context)
 
 
 @polled

@@ -8,12 +8,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from accounts import blocks
 from accounts.lookup import account_named
 from accounts.models import User
 from accounts.visitors import visitor
+from games import ratings
 from games.matches import history
 from games.models import Match, RulesetName
 from games.players import standings
+from games.replays import picks
 from games.rules import SEAT_COUNTS
 from khouki_site.common import zones
 from khouki_site.common.dates import show_date
@@ -45,6 +48,7 @@ class HistoryForm(forms.Form):
     )
     since = JalaliDateField(label=_("From this day"), required=False)
     until = JalaliDateField(label=_("Up to this day"), required=False)
+    rated = forms.BooleanField(required=False)
     mine = forms.BooleanField(required=False)
     before = PageStartField()
     after = PageStartField()
@@ -85,26 +89,39 @@ class HistoryForm(forms.Form):
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     form, user = HistoryForm(request.GET), visitor(request)
-    valid, mine = form.is_valid(), form.cleaned_data["mine"]
+    valid, asked = form.is_valid(), form.cleaned_data
+    mine, filtered = asked["mine"], any(request.GET.get(name) for name in FILTERS)
     context = {
         "form": form,
         "mine": mine,
-        "subject": user if mine else form.cleaned_data.get("player"),
-        "filtered": any(request.GET.get(name) for name in FILTERS),
-        "page": _found(form.cleaned_data, user) if valid and (user or not mine) else None,
+        "rated": asked["rated"],
+        "subject": user if mine else asked.get("player"),
+        "filtered": filtered,
     }
+    if valid and (user or not mine):
+        avoided = blocks.avoided_by(user) if user else set()
+        context["page"] = _found(asked, user, avoided)
+        if not (mine or filtered or context["page"].has_newer):
+            context["picks"] = picks.choose(avoided=avoided, only_rated=asked["rated"])
+            if user and not context["page"].matches and not asked["rated"]:
+                context["own_page"] = _found(asked | {"mine": True}, user, avoided)
     return render(request, "replays/history.html", context)
 
 
-def _found(asked: dict[str, Any], user: User | None) -> history.Page:
+def _found(asked: dict[str, Any], user: User | None, avoided: set[int]) -> history.Page:
+    player = user if asked["mine"] else asked["player"]
     matches = history.finished_matches(
         viewer=user,
-        player=user if asked["mine"] else asked["player"],
+        player=player,
         size=asked["size"],
         ruleset=asked["ruleset"],
         since=asked["since"],
         until=asked["until"],
     )
-    if asked["mine"] and asked["player"]:
+    if player is None:
+        matches = history.among_people(matches, viewer=user, avoided=avoided)
+    elif asked["mine"] and asked["player"]:
         matches = matches.of(asked["player"])
+    if asked["rated"]:
+        matches = matches.filter(~ratings.annulled("pk"), rated=True)
     return history.page_of(matches, before=asked["before"], after=asked["after"])

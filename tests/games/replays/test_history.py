@@ -5,11 +5,13 @@ from html import unescape
 import pytest
 from django.db import connection
 
-from accounts.services import create_guest
+from accounts.services import create_guest, set_blocked
+from games import ratings
+from games.demo.scene import keep_bots_playing
 from games.matches import history
 from games.matches.history import PAGE_SIZE
 from games.models import Match, Seat
-from tests.matches import dealt, people, person
+from tests.matches import as_user, dealt, in_english, people, person, play_out, quick
 from tests.queries import queries_for
 
 pytestmark = pytest.mark.django_db
@@ -178,3 +180,42 @@ def test_sqlite_reads_each_list_from_the_right_index():
 def test_a_name_that_is_only_part_of_one_gets_suggestions(client):
     person("سارا خانم")
     assert "سارا خانم" in client.get("/replays/", {"player": "سارا"}).text
+
+
+def test_rated_rows_show_ratings_and_can_be_listed_alone(client):
+    users = people(2)
+    friendly, rated = finished(*users), play_out(quick(*users))
+    ratings.annul(match=(annulled := play_out(quick(*people(2)))))
+    rows = in_english().get("/replays/", {"size": 2}).text
+
+    assert codes(rows) == [annulled.code, rated.code, friendly]
+    assert sorted(re.findall(r"Rating </span>(\d+)\?", rows)) == sorted(
+        str(ratings.points_of(user.pk)) for user in users
+    )
+    assert listed(client, size=2, rated="on") == [rated.code]
+    assert 'name="rated" value="on"' in client.get("/replays/", {"rated": "on"}).text
+
+
+def test_matches_among_bots_are_not_listed(client):
+    keep_bots_playing()
+    play_out(Match.objects.get())
+    assert listed(client) == []
+
+
+def test_a_block_hides_the_others_matches_but_not_ones_own():
+    sara, nima, other = people(3)
+    both, hers, his = finished(sara, nima), finished(sara, other), finished(nima, other)
+    set_blocked(user=sara, other=nima, blocked=True)
+
+    assert listed(as_user(sara)) == [hers, both]
+    assert listed(as_user(nima)) == [his, both]
+    assert listed(as_user(other)) == [his, hers, both]
+
+
+def test_a_site_with_no_public_match_says_so_and_offers_the_readers_own():
+    sara, nima = people(2)
+    private = finished(sara, person(), public=False)
+    for reader, own in ((sara, [private]), (nima, []), (None, [])):
+        page = in_english(reader).get("/replays/").text
+        assert "No public match has finished yet." in page
+        assert codes(page) == own

@@ -1,0 +1,16 @@
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from accounts.user_data import UserData
+from games.replays.models import RECENT, Candidate
+
+
+class PickData(UserData):
+    """A candidate holds figures about a match and names nobody, so it only has to expire."""
+
+    models = ()
+
+    def expired(self, now: datetime) -> list[QuerySet[Any]]:
+        return [Candidate.objects.filter(ended_at__lt=now - RECENT)]
