@@ -22,7 +22,7 @@ from games.models import Match
 from games.models.time_controls import DAY
 from games.play import hints
 from games.puzzles.questions import Question
-from games.replays.models import Candidate
+from games.replays.models import RECENT, Candidate
 from games.rules import CLASSIC, PRETTY
 from tests import path
 from tests.finished import reviewed, with_a_missed_win
@@ -246,37 +246,39 @@ def replay(case):
     return Scene(f"/m/{match.code}/replay/?move={move}&hands=open", reader)
 
 
-def watch_only(match):
-    """Hide the other scenes' matches, so that /watch/ shows this one."""
-    Match.objects.exclude(pk=match.pk).update(public=False)
-    Candidate.objects.exclude(match=match.pk).delete()
+def on_air(case):
+    users = [person(name) for name in case.new_names()]
+    return users, dealt(*users, public=True, clock=60, ruleset=case.rules)
 
 
-def stay(page):
-    page.wait_for_load_state()
-    page.evaluate("dispatchEvent(new Event('beforeunload'))")  # Stops the timer that moves on.
+def tune_in(page, match):
+    """The scenes share a database, so make this match the only one that /watch/ can show."""
+    now = timezone.now()
+    Match.objects.update(turn_started_at=now - RECENT)
+    Candidate.objects.update(ended_at=now - RECENT)
+    Match.objects.filter(pk=match.pk).update(turn_started_at=now)
+    Candidate.objects.filter(match=match).update(ended_at=now)
+    page.goto("/watch/")
 
 
 @draws_a_table("watch/live.html")
 def watching_live(case):
-    users = [person(name) for name in case.new_names()]
-    match = dealt(*users, public=True, clock=60, ruleset=case.rules)
+    users, match = on_air(case)
     at_the_table(case, match, users[0])
-    watch_only(match)
-    Match.objects.filter(pk=match.pk).update(turn_started_at=timezone.now() + timedelta(hours=1))
-    return Scene("/watch/", person(), match, stay)
+    return Scene("/robots.txt", person(), match, lambda page: tune_in(page, match))
 
 
 @draws_a_table("watch/pick.html")
 def watching_a_pick(case):
-    users = [person(name) for name in case.new_names()]
-    watch_only(play_out(dealt(*users, public=True, clock=60, ruleset=case.rules)))
+    users, match = on_air(case)
+    play_out(match)
 
     def pause(page):
+        tune_in(page, match)
         expect(page.locator("#play")).to_have_attribute("aria-pressed", "true")
         page.locator("#play").dispatch_event("click")
 
-    return Scene("/watch/", users[0], then=pause)
+    return Scene("/robots.txt", users[0], then=pause)
 
 
 @draws_a_table("replays/opened.html")

@@ -73,6 +73,7 @@ def test_the_scene_has_three_sign_ins_replays_and_open_cases():
     assert family.matches.dates("ended_at", "week").count() >= rooms.EVENINGS
     assert users[0].memberships.filter(room__match__state=Match.State.PLAYING).exists()
     assert {"friend_request", "invitation"} <= set(told(users[0]))
+    assert as_user(users[0]).get("/replays/").text.count("data-pick=") == 3
 
 
 @pytest.mark.django_db
