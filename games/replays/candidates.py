@@ -72,4 +72,5 @@ def _mean_rating(match: Match) -> int:
     changes = RatingChange.objects.filter(
         entry__match=match.pk, entry__kind=RatingEntry.Kind.RESULT
     )
-    return round(changes.aggregate(mean=Avg("points", default=0))["mean"])
+    mean: float = changes.aggregate(mean=Avg("points", default=0))["mean"]
+    return round(mean)

@@ -48,7 +48,7 @@ def _live(without: Collection[int]) -> list[Match]:
 def _best(matches: list[Match], freshness: dict[str, int]) -> Match:
     """Prefer what was not shown lately, then people, then strong players in a close game."""
     people = {
-        match: [seat.user_id for seat in match.seats.all() if not seat.played_by_bot]
+        match: [seat.user_id for seat in match.seats.all() if seat.user_id and not seat.has_left]
         for match in matches
     }
     everyone = {user for users in people.values() for user in users}

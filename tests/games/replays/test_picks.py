@@ -19,6 +19,7 @@ from games.replays.models import RECENT, Candidate
 from games.rules import CLASSIC, PRETTY, Card, Play, Turn
 from tests.matches import advance, dealt, in_english, people, person, play_out, quick
 from tests.picks import candidate, live
+from tests.servers import eventually
 
 pytestmark = pytest.mark.django_db
 
@@ -50,6 +51,14 @@ def test_a_match_is_measured_as_it_ends_and_the_same_if_it_was_missed(ruleset):
     for _ in range(2):
         candidates.catch_up()
     assert model_to_dict(Candidate.objects.get()) == at_the_end
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_server_measures_the_missed_matches_as_it_starts(serve):
+    play_out(live())
+    Candidate.objects.all().delete()
+    serve()
+    eventually(Candidate.objects.exists)
 
 
 def test_only_public_matches_that_people_played_to_a_win_are_measured():
