@@ -25,6 +25,11 @@ class Pick(NamedTuple):
     match: Match
     figures: Candidate
 
+    @property
+    def cast(self) -> list[tuple[Seat, str]]:
+        """Each seat, with its face as the table shows it."""
+        return list(zip(self.match.seats.all(), self.match.faces, strict=True))
+
 
 def choose(*, avoided: Collection[int], only_rated: bool = False) -> list[Pick]:
     """Return a different match for each reason that has one. `avoided` holds user ids.
