@@ -21,7 +21,7 @@ LISTED = {
 }
 # Disallow only endless or expensive pages: a crawler barred from a match or profile never sees
 # its "noindex" and may still list the URL. Messaging apps' link previews also obey robots.txt.
-NOT_CRAWLED = ("/admin/", "/accounts/", "/replays/?", "/m/*/review/")
+NOT_CRAWLED = ("/admin/", "/accounts/", "/replays/?", "/watch/?", "/m/*/review/")
 
 
 @require_safe
