@@ -18,6 +18,7 @@ from games.inbox.signals import lines_posted
 from games.lobby.quick_match.receivers import end_search, suspend_search
 from games.matches.changes import redraw_matches_of
 from games.matches.events import (
+    guest_renaming,
     match_ended,
     searches_given_up,
     searches_paired,
@@ -39,7 +40,7 @@ from games.rooms import membership, scores
 from games.rooms.changes import redraw_rooms_of
 from games.rooms.events import link_revoked, member_entered, member_left, terms_changed
 from games.slow.lines import post_result, update_lines, withdraw_offers
-from games.tournaments import results, spoken_codes
+from games.tournaments import entering, results, spoken_codes
 from games.tournaments.changes import redraw_tournaments_of
 
 
@@ -61,6 +62,7 @@ def connect() -> None:
     link_revoked.connect(room_seats.follow_link)
     seat_lost.connect(tell_of_lost_seat)
     seat_taken.connect(forget_lost_seat)
+    guest_renaming.connect(entering.refuse_a_rivals_name)
     searches_paired.connect(count_paired)
     searches_given_up.connect(count_given_up)
     appearance_changed.connect(redraw_matches_of)

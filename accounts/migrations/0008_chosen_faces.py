@@ -4,7 +4,7 @@ KINDER = {"donkey": "rabbit", "goat": "fox", "dog": "cat", "cow": "owl", "sheep"
 
 
 def replace_insulting_faces(apps, schema_editor):
-    """Guests were given any face. Saving a setting raises `access_version`, so these chose none."""
+    """Guests were given any face. Choosing one raises `access_version`, so 0 proves no choice."""
     users = apps.get_model("accounts", "User").objects.using(schema_editor.connection.alias)
     guests = users.filter(kind="guest", access_version=0)
     for old, new in KINDER.items():

@@ -53,7 +53,7 @@ def most_pressing_first(user: User) -> list[OwnMatch]:
     found = [*own_matches(user), *(OwnMatch(offer, False, is_offer=True) for offer in offers)]
     # People at a table cannot wait as a slow match can, even if their table has no clock.
     return sorted(
-        found, key=lambda own: (own.is_my_turn, own.is_with_people_now, own.is_offer), reverse=True
+        found, key=lambda own: (own.is_with_people_now, own.is_my_turn, own.is_offer), reverse=True
     )
 
 

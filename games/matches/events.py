@@ -36,6 +36,9 @@ seat_lost = Signal()
 # Sent with `match` and `user_id` when a user sits down, comes back, or takes over a seat.
 seat_taken = Signal()
 
+# Sent with `guest` and `name` before a guest takes a name. A receiver may raise an exception.
+guest_renaming = Signal()
+
 # Sent when a quick match starts, with `waits`: how long each player was in the queue.
 searches_paired = Signal()
 # Sent with `count`, the number of quick match searches that ended without a match.

@@ -16,7 +16,7 @@ from games.bots import Level
 from games.matches import hosting, phones, seating
 from games.matches.changes import Change, changing
 from games.matches.creation import creating, deal
-from games.matches.events import Loss, seat_taken
+from games.matches.events import Loss, guest_renaming, seat_taken
 from games.models import Match, MatchEvent, Member, Origin, Seat, TimeControl
 from games.models.match import IS_SLOW
 from games.rules import Ruleset
@@ -113,6 +113,7 @@ def name_guest(*, guest: User, name: str) -> None:
         name_key(given or own or account or "") == name_key(name) for given, own, account in names
     ):
         raise seating.NameAtTable(_("Someone in one of your rooms has this name. Pick another."))
+    guest_renaming.send(User, guest=guest, name=name)
     accounts.name_guest(guest=guest, name=name)
 
 

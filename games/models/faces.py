@@ -1,6 +1,6 @@
 """Keeps the faces at a table, or in a room, apart.
 
-This is worked out when the players are read, and not stored, so that it still holds after someone
+This is worked out when the players are read, so that it still holds after someone
 picks a new face, or a seat passes to another user.
 """
 

@@ -1,6 +1,6 @@
 """The queue of reviews, in the database. A unique constraint lets only one run at a time."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import lru_cache
 from typing import Any
 
@@ -40,7 +40,7 @@ def ask_for(*, match: Match, asker: str) -> StoredReview:
     if is_outdated or (
         stored.state == State.FAILED and stored.touched_at < now - REST_AFTER_FAILURE
     ):
-        # The old result stays until it is replaced, as a player's trend of skill reads it.
+        # The old result stays until it is replaced, so that its mistakes can still be tried.
         unchanged = rows.filter(state=stored.state, asked_at=stored.asked_at)
         unchanged.update(state=State.WAITING, attempts=0, asked_at=now)
         return rows.get()
@@ -62,9 +62,9 @@ def ahead_of(stored: StoredReview) -> int:
 
 
 def result_of(match: Match) -> Review:
-    """The match's finished review. Raises StoredReview.DoesNotExist if it is not ready."""
-    done = StoredReview.objects.defer("result").get(pk=match.pk, state=State.DONE)
-    return _result(match.code, done.asked_at)
+    """The match's latest result. Raises StoredReview.DoesNotExist if it has none yet."""
+    stored = StoredReview.objects.defer("result").get(pk=match.pk, result__isnull=False)
+    return _result(match.code, stored.asked_at, stored.state)
 
 
 def claim_next() -> StoredReview | None:
@@ -112,8 +112,8 @@ def _held(claim: StoredReview) -> QuerySet[StoredReview]:
 
 
 @lru_cache(maxsize=32)
-def _result(code: str, asked_at: datetime) -> Review:
-    """`asked_at` is only a cache key: it changes when a review is worked out again."""
+def _result(code: str, *cache_key: object) -> Review:
+    """`cache_key` changes when a review is worked out again."""
     result = StoredReview.objects.get(match__code=code).result
     assert result is not None
     return Review.from_json(result)

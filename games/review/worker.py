@@ -17,7 +17,7 @@ from django.db import connection
 
 import games
 from games.matches.reveal import reveal
-from games.models import Match, StoredMove, StoredReview
+from games.models import Match, Origin, StoredMove, StoredReview
 from games.review import queue
 from games.rules.record import Record
 from khouki_site.common.lanes import release_connection
@@ -48,11 +48,11 @@ def work_through_queue() -> None:
 def record_to_review(match: Match) -> Record:
     """The match's record, for analysis.
 
-    A practice match starts with moves copied from a replay. Marking them as a bot's stops the
-    analysis from counting them as the player's mistakes.
+    Practice and stages start with moves that were given, and a lesson fixes all of its moves.
+    Marking those as a bot's stops the analysis from counting them as the player's mistakes.
     """
     record = reveal(match)
-    taken_over = record.practice_from or 0
+    taken_over = len(record.moves) if match.origin == Origin.LESSON else record.practice_from or 0
     earlier = (replace(made, by=StoredMove.By.BOT) for made in record.moves[:taken_over])
     return replace(record, moves=(*earlier, *record.moves[taken_over:]))
 

@@ -60,7 +60,7 @@ LINES = {
             wins=_("You made me smile! Again?"),
         ),
         Lines(  # Teapot
-            washed=(_("My tea has gone cold!"), _("Rinse the cups too, dear!")),
+            washed=(_("My tea has gone cold!"), _("My, how I shine!")),
             answered=_("That blew my lid off!"),
             wins=_("Well played, dear. Some tea?"),
         ),

@@ -1,5 +1,7 @@
 """A player's actions in a tournament: joining, sitting out and coming back."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
@@ -108,6 +110,14 @@ def ensure_room(tournament: Tournament, guest_name: str) -> None:
 def ensure_not_full(tournament: Tournament) -> None:
     if tournament.entries.exclude(status=Entry.Status.REMOVED).count() >= MOST_PLAYERS:
         raise Refused(_("This tournament is full, but you can watch."))
+
+
+def refuse_a_rivals_name(*, guest: User, name: str, **signal: Any) -> None:
+    """On `guest_renaming`, keep the guests of each unfinished tournament apart."""
+    own = Entry.objects.filter(user=guest, tournament__stage__in=Tournament.UNFINISHED)
+    rivals = Entry.objects.filter(tournament__in=own.values("tournament")).exclude(user=guest)
+    if has_guest_named(rivals, name):
+        raise Refused(_("A guest in one of your tournaments has this name. Pick another."))
 
 
 def has_guest_named(entries: QuerySet[Entry], name: str) -> bool:

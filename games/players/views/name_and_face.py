@@ -10,6 +10,7 @@ from accounts import services
 from accounts.forms import NameField, RequestForm
 from accounts.models import AVATARS, User
 from accounts.models.user import GIVEN_AVATARS
+from accounts.sanctions import ensure_may_chat
 from accounts.views import next_url
 from accounts.visitors import user_or_new_guest, visitor
 from games.matches import tables
@@ -52,5 +53,6 @@ def _save(user: User, *, avatar: str, name: str = "") -> None:
     CHANGES.hit(user.pk)
     with transaction.atomic():
         if name and name != user.guest_name:
+            ensure_may_chat(user)  # Others see a new name at once, so it could carry a message.
             tables.name_guest(guest=user, name=name)
         services.set_preferences(user=user, avatar=avatar, chose_avatar=True)

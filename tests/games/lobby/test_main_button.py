@@ -89,6 +89,13 @@ def test_a_turn_comes_before_a_stage_and_people_before_a_slow_match_and_that_bef
         assert button.press() == match.get_absolute_url()
 
 
+def test_people_who_are_playing_come_before_ones_turn_against_a_bot():
+    user = person()
+    dealt(user, bots=1)
+    live = dealt(person(), user, clock=30)
+    assert MainButton(user).press() == live.get_absolute_url()
+
+
 def test_it_leads_back_to_people_who_are_playing_but_not_to_a_slow_match_or_an_undealt_table():
     user = person()
     advance(dealt(user, person(), clock=DAY), 1)

@@ -17,6 +17,7 @@ from games.stages import STAGES
 from games.stages.lessons import LESSONS
 from games.table import updates
 from tests import path
+from tests.finished import reviewed
 from tests.matches import as_user, in_english, now_at, person, play_out, race, step
 
 pytestmark = pytest.mark.django_db
@@ -192,3 +193,8 @@ def test_every_stage_is_in_persian(stage):
     lines = [step.line for step in getattr(stage, "steps", ())]
     lines += [feat.sentence.partition("%")[0] for feat in getattr(stage, "feats", ())]
     assert [text for text in (stage.title, stage.story, *lines) if text[:12] in pages] == []
+
+
+def test_a_review_blames_nobody_for_the_moves_that_a_lesson_fixed():
+    review = reviewed(play_out(path.begin(person(), 5, opened=True)))
+    assert {decision.verdict for decision in review.decisions} == {"not_judged"}

@@ -6,6 +6,7 @@ from accounts.models import BlockedWord, Sanction, User
 from accounts.services import create_guest
 from games.bots import Level
 from tests.climbing import beat_bot
+from tests.games.tournaments import evenings
 from tests.matches import as_user, dealt, in_english, now_at, person
 
 pytestmark = pytest.mark.django_db
@@ -101,3 +102,19 @@ def test_it_is_offered_on_a_guests_first_win_only_and_until_they_have_picked():
 @pytest.mark.parametrize("page", ["home", "account"])
 def test_it_is_always_in_reach(page):
     assert f'href="{PAGE}?next=' in as_user(create_guest()).get(reverse(page)).text
+
+
+def test_a_muted_guest_may_change_their_face_but_cannot_talk_through_their_name():
+    guest = create_guest(name="Sara")
+    Sanction.objects.create(user=guest, kind=Sanction.Kind.MUTE, reason="rude")
+    assert as_user(guest).post(PAGE, {"name": "You are slow", "avatar": "owl"}).status_code == 200
+    assert looks(guest)[0] == "Sara"
+    as_user(guest).post(PAGE, {"name": "Sara", "avatar": "cow"})
+    assert looks(guest) == ("Sara", "cow")
+
+
+def test_a_guest_cannot_take_the_name_of_a_guest_in_their_tournament():
+    sara, nima = create_guest(name="Sara"), create_guest(name="Nima")
+    evenings.opened(sara, nima)
+    answer = in_english(nima).post(PAGE, {"name": "sara", "avatar": "owl"})
+    assert ("in one of your tournaments" in answer.text, looks(nima)[0]) == (True, "Nima")

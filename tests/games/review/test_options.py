@@ -108,7 +108,7 @@ def test_a_review_stored_without_options_gains_them_when_it_is_opened(version):
     assert not queue.result_of(match).decisions[0].options  # Now it is in this process's cache.
 
     assert "data-review" in get(match, "review").text
-    assert StoredReview.objects.get().result == old
+    assert get(match, "review_positions").status_code == 200  # The old result, meanwhile.
     worker.work_through_queue()
 
     assert len(options_in(get(match, "review").text)) == len(fresh.decisions[0].options) > 0

@@ -110,7 +110,7 @@ def test_the_mistakes_of_a_pretty_match_can_be_put_right():
         endings.end_by_moderator(match_id=match.pk)
     mistakes = reviewed(now_at(match).match).mistakes
 
-    assert "Your mistakes" in in_english(users[0]).get(reverse("review", args=[match.code])).text
+    assert "Mistakes, by" in in_english(users[0]).get(reverse("review", args=[match.code])).text
     for mistake in mistakes:
         url = reverse("try_again", args=[match.code, mistake.number])
         assert "data-right" in answer(url, mistake.better).text
