@@ -37,6 +37,7 @@ class Notes(NamedTuple):
     """What the analysis adds to the table at one position."""
 
     you: int | None = None  # The reader's seat.
+    holder: int | None = None  # The seat whose hand is shown, if not the viewpoint's.
     advice: Advice | None = None
     headline: SafeString | None = None  # Replaces the line that says whose turn it is.
     buttons: SafeString | None = None
@@ -56,7 +57,12 @@ def position_html(
         for index, player in enumerate(Player.all_at(replay.seats))
     ]
     names = replay.names
-    others = [() if seat == me else hand for seat, hand in enumerate(position.hands)]
+    holder = me if notes.holder is None else notes.holder
+    # If the dock's hand changes with the turn, every seat keeps an open one, and so its size.
+    others = [
+        () if seat == me and notes.holder is None else hand
+        for seat, hand in enumerate(position.hands)
+    ]
     board = Board.of(
         view,
         players,
@@ -78,10 +84,10 @@ def position_html(
         "notes": notes,
         "on_turn": None if view.turn is None else names[view.turn],
         "winners": replay.winners,
-        "owner": names[me],
+        "owner": names[holder],
         "your_turn": you is not None and view.turn == you,
-        "your_hand": me == you,
-        "hand": list(_hand(position.hands[me], advice if view.turn == me else None)),
+        "your_hand": holder == you,
+        "hand": list(_hand(position.hands[holder], advice)),
     }
     known = data_attributes({name: value for name, value in facts.items() if value is not None})
     return whole_table(known, me, board.seen_from(me), render_compact("replays/dock.html", dock))

@@ -35,7 +35,9 @@ def _notes(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> Notes:
     mistakes = review.mistakes
     mistake = next((one for one in mistakes if one.number == moves + 1), None)
     point = next((one for one in review.turning_points if one.number == moves), None)
-    others = [one for one in mistakes if one.seat == viewpoint.seat and one is not mistake]
+    # A player goes through one seat's mistakes, at first their own. A stranger sees everyone's.
+    listed = (one for one in mistakes if commentary.you is None or one.seat == viewpoint.seat)
+    others = [one for one in listed if one is not mistake]
     following = next((one for one in others if one.number > moves), others[0] if others else None)
     part = partial(
         _part,
@@ -45,9 +47,14 @@ def _notes(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> Notes:
         name=mistake and narrator.names[mistake.seat],
     )
     reason = mistake and commentary.reason(mistake)
-    turned = point and (narrator.move(replay.turns[moves - 1]), narrator.turning_point(point))
+    turned = point and {
+        "place": review.turning_points.index(point) + 1,
+        "move": narrator.move(replay.turns[moves - 1]),
+        "effect": narrator.turning_point(point),
+    }
     return Notes(
         you=commentary.you,
+        holder=replay.turns[moves].seat if moves < replay.last else viewpoint.seat,
         advice=Advice(mistake.better, mistake.move) if mistake and mistake.better else None,
         headline=part("headline") if mistake else None,
         buttons=part("buttons", following=following),
@@ -61,7 +68,6 @@ def _choice(commentary: Commentary, decision: Decision) -> dict[str, Any]:
     chances, could_win = dict(decision.options), winning_move(view) is not None
     lag = max(chances.values(), default=0) - chances.get(made, 1)
     return {
-        "seat": decision.seat,
         "name": commentary.narrator.names[decision.seat],
         "is_you": decision.seat == commentary.you,
         "rows": [

@@ -70,7 +70,7 @@ def test_pointing_at_an_option_shows_it_on_the_table(phone, how):
     match = play_out(dealt(*users))
     decision = max(reviewed(match).decisions[2::2], key=lambda one: len(one.options))
     screen = {} if how == "tap" else LAPTOP
-    page = phone(f"/m/{match.code}/review/?move={decision.number - 2}", users[0], **screen)
+    page = phone(f"/m/{match.code}/review/?move={decision.number - 2}", users[1], **screen)
     page.wait_for_load_state()
     page.keyboard.press("ArrowRight")
     expect_move(page, decision.number - 1)
@@ -81,6 +81,10 @@ def test_pointing_at_an_option_shows_it_on_the_table(phone, how):
         getattr(option, how)()
         cards = page.eval_on_selector_all(".hand .pointed", "all => all.map(c => c.dataset.card)")
         assert cards == list(move.cards)
+        if how == "tap":
+            expect(page.locator(".reason:visible")).to_have_text(
+                option.locator(".words").text_content()
+            )
         pigs = page.eval_on_selector_all(".pen .pointed", "all => all.map(p => p.dataset.pig)")
         if isinstance(move, Exchange) or move.target:
             assert pigs == ([] if isinstance(move, Exchange) else [f"{move.seat}-{move.pig}"])

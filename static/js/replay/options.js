@@ -1,14 +1,19 @@
 // Shows on the table the option that is pointed at, focused or tapped: its cards, and the pigs that it changes.
-import { all, pigAt, table } from "../table/dom.js";
+import { all, one, pigAt, table } from "../table/dom.js";
 
 const options = document.getElementById("options");
+const caption = Object.assign(document.createElement("p"), { className: "log reason" });
 
 function show(option) {
+  caption.remove();
   for (const shown of document.querySelectorAll(".pointed")) shown.classList.remove("pointed");
   table().classList.toggle("pointing", Boolean(option));
   if (!option) return;
-  const isOwn = options.dataset.of === table().dataset.me;
-  const hand = all(isOwn ? ".hand .card" : `[data-seat="${options.dataset.of}"] .card`);
+  // A phone's options are only pictures, so their words go on the table.
+  const words = option.querySelector(".words");
+  caption.textContent = words.textContent;
+  if (words.offsetWidth <= 1) one(".centre").prepend(caption);
+  const hand = all(".hand .card");
   const take = (name) =>
     hand.splice(
       hand.findIndex((card) => card.classList.contains(name)),

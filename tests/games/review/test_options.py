@@ -92,7 +92,7 @@ def test_a_sound_move_that_trails_the_best_option_says_why_it_is_no_mistake():
         review = Review(((0.5, 0.5),) * 2, decisions, (), (SeatScore(None, 0),) * 2)
         StoredReview.objects.all().delete()
         StoredReview.objects.create(match=match, state="done", result=review.to_json())
-        return "a second judge" in get(match, "review").text
+        return "a closer look" in get(match, "review").text
 
     assert (is_explained(0.5), is_explained(0.58)) == (True, False)
 

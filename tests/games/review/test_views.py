@@ -69,7 +69,7 @@ def test_a_mistake_leads_to_the_better_move_on_the_table(english):
     assert table.count("last clean pig, so mud wins the game") == 1
 
 
-def test_a_better_exchange_marks_each_card_once_and_only_in_its_own_hand(english):
+def test_a_better_exchange_marks_each_card_once_in_the_movers_hand_from_any_seat(english):
     match = dealt(*people(2))
     hand = now_at(match).view(0).hand
     step(match, made := Exchange(hand[:1]))
@@ -86,7 +86,7 @@ def test_a_better_exchange_marks_each_card_once_and_only_in_its_own_hand(english
         page = english.get(url(match), {"seat": seat}).text
         return re.findall(r'data-card="(\w+)" data-better', page)
 
-    assert (marked(0), marked(1)) == (list(hand[1:]), [])
+    assert marked(0) == marked(1) == list(hand[1:])
 
 
 def test_the_table_of_chances_has_a_row_for_each_position_that_adds_up(english):
