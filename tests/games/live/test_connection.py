@@ -27,11 +27,12 @@ def test_deltas_add_up_to_the_whole_table(live):
 def test_a_visitor_who_arrives_costs_the_lobby_its_count_and_not_its_tables(live):
     match = waiting(host := person(), public=True)
     be_present(host, match)
+    be_present(person())
     page = live.open()
-    assert (match.code in page.heard[0], "1 online" in page.heard[0]) == (True, True)
+    assert (match.code in page.heard[0], "2 online" in page.heard[0]) == (True, True)
     be_present(person())
     live.run(lobby.refresh())
-    assert "2 online" in page.heard[1]
+    assert "3 online" in page.heard[1]
     assert (match.code in page.raw[1], len(page.raw[1]) < 200) == (False, True)
 
 

@@ -86,8 +86,9 @@ def test_the_sweep_checks_the_other_pages_of_an_account(live):
 def test_the_lobby_reaches_the_other_home_pages(live):
     sound = break_every_other([live.open() for _ in range(20)])
     be_present(person())
+    be_present(person())
     live.run(lobby.refresh())
-    assert all("1 online" in page.heard[-1] for page in sound)
+    assert all("2 online" in page.heard[-1] for page in sound)
 
 
 def test_a_tournament_reaches_its_other_pages_and_stops_no_other_tournament(live, monkeypatch):
