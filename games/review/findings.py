@@ -4,11 +4,11 @@ from collections import defaultdict
 from operator import attrgetter
 from typing import Any
 
-from django.utils.html import format_html
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
-from games.bots.review import Decision, SkillBand, Verdict
+from games.bots.review import SkillBand, Verdict
 from games.replays.positions import Viewpoint, move_list
 from games.review import graph, outcome, wording
 from games.review.commentary import Commentary
@@ -51,8 +51,10 @@ def highlights(commentary: Commentary) -> list[int]:
     """Return the positions that lead up to each turning point and to the end, in order."""
     replay = commentary.replay
     ends = {replay.last, *(point.number for point in commentary.review.turning_points)}
-    length, start = HIGHLIGHTED_POSITIONS // len(ends), replay.match.practice_from or 0
-    return sorted({at for end in ends for at in range(max(end + 1 - length, start), end + 1)})
+    start = replay.match.practice_from or 0
+    # Work back from every end at once, so that moments close together share a longer run-up.
+    earlier = (end - back for back in range(HIGHLIGHTED_POSITIONS) for end in sorted(ends))
+    return sorted(list(dict.fromkeys(at for at in earlier if at >= start))[:HIGHLIGHTED_POSITIONS])
 
 
 def _player(commentary: Commentary, seat: int) -> dict[str, Any]:
@@ -82,16 +84,8 @@ def _marks(commentary: Commentary) -> dict[int, SafeString]:
             local_digits(place),
         )
     labels = {Verdict.MISTAKE: gettext("Mistake"), Verdict.BLUNDER: gettext("A big mistake")}
-    for mistake in commentary.review.mistakes:
-        marks[mistake.number] += _link_to(mistake, labels[mistake.verdict])
+    for one in commentary.review.mistakes:
+        link = f'data-goes data-from="{one.seat}" href="?move={one.number - 1}&amp;seat={one.seat}"'
+        label = escape(labels[one.verdict])
+        marks[one.number] += SafeString(f'<a class="mark {one.verdict}" {link}>{label}</a>')
     return marks
-
-
-def _link_to(mistake: Decision, label: str) -> SafeString:
-    return format_html(
-        '<a class="mark {0}" data-goes data-from="{1}" href="?move={2}&amp;seat={1}">{3}</a>',
-        mistake.verdict,
-        mistake.seat,
-        mistake.number - 1,
-        label,
-    )

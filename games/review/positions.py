@@ -1,18 +1,12 @@
 """Renders the parts of the analysis that change with the position on the board."""
 
 from functools import partial
-from typing import Any
 
 from django.utils.safestring import SafeString
 
-from games.bots.review import Decision, Option, Verdict
-from games.bots.review.result import NOISE
-from games.bots.sight import on_first_like_pig, unseen_cards, winning_move, wins_this_turn
 from games.replays.positions import Notes, Viewpoint, position_html
-from games.review import graph
+from games.review import graph, options
 from games.review.commentary import Commentary
-from games.rules import Exchange, Move, Play, View
-from games.table import words
 from games.table.board import Advice
 from games.table.parts import render_compact
 
@@ -20,11 +14,9 @@ from games.table.parts import render_compact
 def parts_at(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> dict[str, SafeString]:
     replay, review = commentary.replay, commentary.review
     decision = review.decisions[moves] if moves < replay.last else None
-    choice = _choice(commentary, decision) if decision else {}
     return {
         "table": position_html(replay, moves, viewpoint, _notes(commentary, moves, viewpoint)),
-        "options": _part("options", **choice),
-        "unseen": _part("unseen", **choice),
+        **options.parts(commentary, decision),
         "cursor": _part("cursor", x=graph.across(review.chances, moves)),
     }
 
@@ -60,52 +52,6 @@ def _notes(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> Notes:
         buttons=part("buttons", following=following),
         reason=part("reason", reason=reason, turned=turned) if reason or turned else None,
     )
-
-
-def _choice(commentary: Commentary, decision: Decision) -> dict[str, Any]:
-    view = commentary.replay.view_of(decision.seat, decision.number - 1)
-    made, unseen = on_first_like_pig(decision.move, view), unseen_cards(view)
-    chances, could_win = dict(decision.options), winning_move(view) is not None
-    lag = max(chances.values(), default=0) - chances.get(made, 1)
-    return {
-        "name": commentary.narrator.names[decision.seat],
-        "is_you": decision.seat == commentary.you,
-        "rows": [
-            _row(commentary, option, view)
-            | {
-                "is_made": option.move == made,
-                "wins": could_win and wins_this_turn(option.move, view),
-            }
-            for option in decision.options
-        ],
-        # The review wants a second network to agree before it calls a move a mistake.
-        "is_excused": decision.verdict is Verdict.SOUND and lag >= NOISE,
-        "is_mistake": decision.better is not None,
-        "unseen": [(card, words.CARD_NAMES[card], unseen[card]) for card in view.ruleset.cards],
-    }
-
-
-def _row(commentary: Commentary, option: Option, view: View) -> dict[str, Any]:
-    move = option.move
-    target = move.target if isinstance(move, Play) else None
-    return {
-        "cards": move.cards,
-        "is_exchange": isinstance(move, Exchange),
-        "pig": target and view.pigs[target[0]][target[1]],
-        "owner": target and target[0],
-        "changes": " ".join(_pigs_changed(move, view)),
-        "words": words.choice(move, view, commentary.narrator.names, reader=commentary.you),
-        "percent": round(option.chance * 100),
-    }
-
-
-def _pigs_changed(move: Move, view: View) -> list[str]:
-    return [
-        f"{seat}-{index}"
-        for seat, row in enumerate(view.pigs_after(move))
-        for index, pig in enumerate(row)
-        if pig != view.pigs[seat][index]
-    ]
 
 
 def _part(partial_name: str, /, **context: object) -> SafeString:

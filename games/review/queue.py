@@ -111,7 +111,7 @@ def _held(claim: StoredReview) -> QuerySet[StoredReview]:
     return StoredReview.objects.filter(pk=claim.pk, state=State.WORKING, attempts=claim.attempts)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _result(code: str, *cache_key: object) -> Review:
     """`cache_key` changes when a review is worked out again."""
     result = StoredReview.objects.get(match__code=code).result

@@ -34,14 +34,19 @@ TRIES = RateLimit("exercises", 300, 60)  # Retries of a review's mistakes, per I
 def page(request: HtmxRequest, code: str) -> HttpResponse:
     match = get_object_or_404(Match, code=code)
     stored = queue.ask_for(match=match, asker=client_address(request))
-    if stored.state != StoredReview.State.DONE:
-        return _progress(request, match, stored)
+    progress = {} if stored.state == StoredReview.State.DONE else _progress(stored)
+    if request.htmx and progress:
+        return render(request, "review/waiting.html#progress", {"match": match, **progress})
     if request.htmx:
         return HttpResponseClientRefresh()
     replay, moves, viewpoint = requested = ReplayRequest.of(request, code)
-    commentary = Commentary.of(replay, queue.result_of(match), visitor(request))
-    context = {
-        "analysis_is_on": True,
+    context = {"analysis_is_on": True, **progress}
+    try:
+        # An earlier release's result is shown while its options are worked out.
+        commentary = Commentary.of(replay, queue.result_of(match), visitor(request))
+    except StoredReview.DoesNotExist:
+        return render(request, "review/waiting.html", context | requested.context(request))
+    context |= {
         **requested.controls(request),
         **parts_at(commentary, moves, viewpoint),
         **findings(commentary, moves, viewpoint),
@@ -123,11 +128,7 @@ def _finished_review(match: Match) -> Review:
         raise Http404 from None
 
 
-def _progress(request: HtmxRequest, match: Match, stored: StoredReview) -> HttpResponse:
+def _progress(stored: StoredReview) -> dict[str, object]:
     if stored.state != StoredReview.State.FAILED:
         transaction.on_commit(worker.wake)
-    context = {"match": match, "state": stored.state, "ahead": queue.ahead_of(stored)}
-    if request.htmx:
-        return render(request, "review/waiting.html#progress", context)
-    board = ReplayRequest.of(request, match.code).context(request)
-    return render(request, "review/waiting.html", board | context | {"analysis_is_on": True})
+    return {"state": stored.state, "ahead": queue.ahead_of(stored)}

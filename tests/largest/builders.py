@@ -12,6 +12,7 @@ from accounts import names
 from accounts.models import User
 from accounts.models.user import AVATARS
 from games import ratings
+from games.bots.review.options import pack
 from games.bots.review.result import Decision, Option, Review, SeatScore, Verdict
 from games.demo import storing
 from games.demo.drafts import Draft, PlayedGame, play_to_a_win
@@ -125,7 +126,7 @@ def add_worst_review(match):
     for number, (seat, move) in enumerate(now_at(match).view(None).history, 1):
         cost, better = rng.uniform(0.05, 0.2), Exchange(move.cards[:1])
         # Several times the usual number of options.
-        options = (Option(better, 0.5), *[Option(move, 0.3)] * 30)
+        options = pack([Option(better, 0.5), *[Option(move, 0.3)] * 30])
         decisions.append(Decision(number, seat, move, Verdict.MISTAKE, cost, better, options))
     for _ in range(len(decisions) + 1):
         weights = [rng.random() for _ in range(match.size)]

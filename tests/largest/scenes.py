@@ -143,7 +143,8 @@ def longest_match_at_the_largest_table(site):
 
     assert Match.objects.get(pk=match.pk).end_reason == Match.EndReason.MOVE_LIMIT
     add_worst_review(match)
-    assert site.get(player, f"{here}review/").count('<li class="mistake">') == 60
+    review = site.get(player, f"{here}review/")
+    assert (review.count('class="mistake"'), review.count('class="mark ')) == (60, MOVE_LIMIT)
     site.everywhere(player, code=match.code, name=player.username)
     assert len(json.loads(site.get(player, f"{here}record.json"))["moves"]) == MOVE_LIMIT
     assert "1990" in json.loads(site.get(player, f"{here}replay/positions/?move=1990&hands=open"))

@@ -5,10 +5,10 @@ numpy, so the site runs it in a subprocess with `python -m games.bots.review`.
 """
 
 from games.bots.review.bands import LuckBand, SkillBand
+from games.bots.review.options import Option
 from games.bots.review.result import (
     Cause,
     Decision,
-    Option,
     Review,
     SeatScore,
     TurningPoint,

@@ -6,7 +6,8 @@ from statistics import fmean
 
 from games.bots.expert import chances_by_move
 from games.bots.review import onlooker
-from games.bots.review.result import NOISE, Decision, Option, Verdict
+from games.bots.review.options import Option, pack
+from games.bots.review.result import NOISE, Decision, Verdict
 from games.bots.sight import on_first_like_pig, winning_move, wins_this_turn
 from games.rules import Move, View
 from games.rules.record import RecordedMove
@@ -21,8 +22,8 @@ def judge(made: RecordedMove, view: View) -> Decision:
     """Judge a move and estimate the win chance that it lost. `as_shown` corrects the estimate."""
     chances, win = chances_by_move(view), winning_move(view)
     best = win or max(chances, key=chances.__getitem__)
-    options = _options(chances, view, best=best)
-    decided = partial(Decision, len(view.history) + 1, made.seat, made.move, options=options)
+    options = pack(_options(chances, view, best=best))
+    decided = partial(Decision, len(view.history) + 1, made.seat, made.move, packed_options=options)
     if made.by is not None:
         return decided(Verdict.NOT_JUDGED)
     cost = chances[best] - chances[made.move]

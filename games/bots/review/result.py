@@ -2,12 +2,12 @@
 
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from games.bots.review.bands import LuckBand, SkillBand
 from games.bots.review.costs import corrected, wins_passed_up
-from games.rules import Card, Exchange, Move, Play, move_from_json, move_to_json
+from games.bots.review.options import Option, unpack
+from games.rules import Move, move_from_json, move_to_json
 
 # The version of the stored JSON. Version 3 adds each decision's options. Reviews stored without a
 # version overstate the win chance that each mistake lost, so `from_json` scales those figures down.
@@ -28,27 +28,6 @@ class Cause(StrEnum):
     DRAW = "draw"
 
 
-class Option(NamedTuple):
-    """A move that a seat could have made. A review has thousands, so their JSON is a flat list."""
-
-    move: Move
-    chance: float  # The expert's estimate of the seat's chance after it, from the seat's view.
-
-    def to_json(self) -> list[Any]:
-        if isinstance(self.move, Exchange):
-            return [self.chance, "exchange", *map(str, self.move.cards)]
-        return [self.chance, str(self.move.card), *(self.move.target or ())]
-
-    @classmethod
-    def from_json(cls, data: list[Any]) -> Self:
-        return cls(_move_from_list(*data[1:]), data[0])
-
-
-@cache  # There are only a few hundred distinct moves.
-def _move_from_list(kind: str, *rest: Any) -> Move:
-    return Exchange(tuple(map(Card, rest))) if kind == "exchange" else Play(Card(kind), *rest)
-
-
 @dataclass(frozen=True, slots=True)
 class Decision:
     number: int
@@ -57,7 +36,12 @@ class Decision:
     verdict: Verdict
     cost: float = 0.0  # How much lower the player's win chance is than after the best move.
     better: Move | None = None  # The recommended move. It is set only for a mistake or a blunder.
-    options: tuple[Option, ...] = ()  # Best first. Moves on identical pigs count as one.
+    packed_options: str = ""
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        """Every move that the seat could have made, best first. Like pigs count as one."""
+        return unpack(self.packed_options)
 
     def corrected(self, *, seats: int, could_win: bool) -> Self:
         """Return a copy with `cost` scaled down, as the networks overestimate it. Call once."""
@@ -71,7 +55,7 @@ class Decision:
             "verdict": self.verdict.value,
             "cost": self.cost,
             "better": self.better and move_to_json(self.better),
-            "options": [option.to_json() for option in self.options],
+            "options": self.packed_options,
         }
 
     @classmethod
@@ -83,7 +67,7 @@ class Decision:
             verdict=Verdict(data["verdict"]),
             cost=data["cost"],
             better=data["better"] and move_from_json(data["better"]),
-            options=tuple(map(Option.from_json, data.get("options", ()))),
+            packed_options=data.get("options", ""),
         )
 
 

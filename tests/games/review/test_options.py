@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from games.bots.expert import chances_by_move
 from games.bots.review import Cause, Decision, Option, Review, SeatScore, TurningPoint, Verdict
+from games.bots.review.options import pack
 from games.matches import endings
 from games.matches.reveal import reveal
 from games.models import StoredReview
@@ -88,7 +89,7 @@ def test_a_sound_move_that_trails_the_best_option_says_why_it_is_no_mistake():
 
     def is_explained(chance):
         options = (Option(Exchange((Card.ROD,)), 0.6), Option(made, chance))
-        decisions = (Decision(1, 0, made, Verdict.SOUND, options=options),)
+        decisions = (Decision(1, 0, made, Verdict.SOUND, packed_options=pack(options)),)
         review = Review(((0.5, 0.5),) * 2, decisions, (), (SeatScore(None, 0),) * 2)
         StoredReview.objects.all().delete()
         StoredReview.objects.create(match=match, state="done", result=review.to_json())
@@ -107,7 +108,10 @@ def test_a_review_stored_without_options_gains_them_when_it_is_opened(version):
     StoredReview.objects.update(result=old)
     assert not queue.result_of(match).decisions[0].options  # Now it is in this process's cache.
 
-    assert "data-review" in get(match, "review").text
+    assert re.findall('data-review|id="graph"', get(match, "review").text) == [
+        "data-review",
+        'id="graph"',
+    ]
     assert get(match, "review_positions").status_code == 200  # The old result, meanwhile.
     worker.work_through_queue()
 
@@ -138,7 +142,7 @@ def test_the_list_of_moves_marks_mistakes_and_turning_points():
     ("points", "expected"),
     [
         ((), list(range(9, 21))),
-        ((1, 9, 19), [0, 1, 7, 8, 9, 17, 18, 19, 20]),
+        ((1, 9, 19), [0, 1, 5, 6, 7, 8, 9, 16, 17, 18, 19, 20]),
         ((5, 12, 20), [2, 3, 4, 5, 9, 10, 11, 12, 17, 18, 19, 20]),
     ],
 )
