@@ -4,6 +4,8 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
+from tests.matches import as_user, person
+from tests.rooms import gathered
 
 pytestmark = pytest.mark.django_db
 
@@ -66,3 +68,8 @@ def test_the_manifest_is_in_the_readers_language(client):
     assert 'webmanifest" crossorigin="use-credentials">' in client.get("/").text
     manifest = client.get("/manifest.webmanifest").json()
     assert (manifest["name"], manifest["dir"]) == ("Khouki", "ltr")
+
+
+def test_a_page_with_no_form_still_sets_the_cookie_that_its_buttons_need(db):
+    room = gathered(host := person(), person())
+    assert "csrftoken" in as_user(host).get(room.get_absolute_url()).cookies
