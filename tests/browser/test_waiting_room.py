@@ -85,11 +85,16 @@ def test_a_new_guest_gets_their_seat_when_the_tables_update_outruns_the_answer(p
     match = waiting(person(), size=2)
     page = phone(match.get_absolute_url())
     page.evaluate(HOLD_POSTS_ANSWER)
+    # A panel that is asked for before the answer's cookie has come reloads the page by itself.
+    held = []
+    page.route("**/panel/", lambda route: held.append(route), times=1)
     page.fill("[name=name]", "Kian")
-    action(page, "join").tap()
+    with page.expect_request("**/panel/"):
+        action(page, "join").tap()
+    page.wait_for_function("() => window.answer")
+    held[0].continue_()
     expect(page.locator("#join")).to_have_count(0)
 
-    page.wait_for_function("() => window.answer")
     page.evaluate("answer()")
 
     expect(table(page)).to_have_attribute("data-me", "1")
