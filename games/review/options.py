@@ -25,7 +25,7 @@ def parts(commentary: Commentary, decision: Decision | None) -> dict[str, SafeSt
     view = commentary.replay.view_of(decision.seat, decision.number - 1)
     made, options = on_first_like_pig(decision.move, view), dict(decision.options)
     could_win, unseen = winning_move(view) is not None, unseen_cards(view)
-    rows = []
+    rows: list[str] = []
     for move, chance in options.items():
         figure = _cached(
             "chance",
