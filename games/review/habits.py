@@ -51,7 +51,7 @@ def habit_of(player: User) -> Habit | None:
 
 def _reviewed_seats(player: User) -> list[tuple[str, int, datetime]]:
     """The match's code, the player's seat and the review's time, for each match to read."""
-    # A lesson's moves are not judged, so it would only take another match's place.
+    # Lessons have no mistakes to find, so they must not use up the MOST_MATCHES that are read.
     seats = player.seats.exclude(match__origin=Origin.LESSON).order_by("-pk")
     latest = list(
         seats.values_list("match", "match__code", "match__move_count", "index")[:SEARCHED]

@@ -19,7 +19,7 @@ from games.table.parts import render_compact
 
 
 def parts(commentary: Commentary, decision: Decision | None) -> dict[str, SafeString]:
-    """`decision` is the next move's, or None at the last position."""
+    """Render the options for the move that `decision` judges. The last position passes None."""
     if decision is None:
         return {"options": _render("options"), "unseen": _render("unseen")}
     view = commentary.replay.view_of(decision.seat, decision.number - 1)

@@ -27,7 +27,7 @@ def _notes(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> Notes:
     mistakes = review.mistakes
     mistake = next((one for one in mistakes if one.number == moves + 1), None)
     point = next((one for one in review.turning_points if one.number == moves), None)
-    # A player goes through one seat's mistakes, at first their own. A stranger sees everyone's.
+    # For a player, "Next mistake" follows the viewpoint's seat. For others it follows every seat.
     listed = (one for one in mistakes if commentary.you is None or one.seat == viewpoint.seat)
     others = [one for one in listed if one is not mistake]
     following = next((one for one in others if one.number > moves), others[0] if others else None)

@@ -6,7 +6,7 @@ _TRAITS = {"m": "dirty", "b": "barn", "d": "door", "r": "rod", "p": "pretty"}
 
 
 def pig(letters: str) -> Pig:
-    """A letter each for mud, barn, door, rod and pretty, as in "mb". A dot is a bare, clean pig."""
+    """Parse one pig: "mb" is muddy and in a barn (see _TRAITS), and "." is clean and outdoors."""
     return Pig(**{_TRAITS[letter]: True for letter in letters.strip(".")})
 
 
