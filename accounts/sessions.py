@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.sessions import middleware
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
@@ -27,7 +28,10 @@ class SessionStore(db.SessionStore):
         sql = "SELECT * FROM django_session WHERE session_key = %s AND expire_date > %s"
         for stored in Session.objects.raw(sql, [self.session_key, timezone.now()]):
             self._stored_expiry = stored.expire_date
-            return self.decode(stored.session_data)
+            data = self.decode(stored.session_data)
+            if BACKEND_SESSION_KEY in data:  # Sessions from 1.1.0 and before name Django's own.
+                data[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+            return data
         self._stored_expiry = None
         return super().load()  # No live session has this key, so let Django clear the key.
 

@@ -195,6 +195,7 @@ if REDIS_URL:
     }
 
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["accounts.backends.Backend"]
 # One class per feature. Each exports, deletes or expires a user's data, or moves it from a guest.
 USER_DATA = [
     "accounts.account_data.AccountData",

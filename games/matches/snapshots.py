@@ -14,7 +14,7 @@ from django.db.models.functions import Cast
 from accounts.models import User
 from games.matches import statements
 from games.matches.refusals import NotSeated
-from games.models import Match, Seat, Seed, StoredMove
+from games.models import Match, Seat, StoredMove
 from games.models.faces import told_apart
 from games.rules import FairShuffle, Game, Move, View, move_from_json, view
 from games.rules.moves import cards_from_json
@@ -120,7 +120,7 @@ def load(match: Match) -> Snapshot:
 
 
 def read(match: Match) -> Snapshot:
-    seats = tuple(told_apart(Seat.objects.filter(match_id=match.pk).select_related("user")))
+    seats = tuple(told_apart(statements.seats_with_users(match.pk)))
     if match.first is None:
         return Snapshot(match, seats, None, ())
     game, moved_by = _known_so_far(match)
@@ -168,7 +168,7 @@ def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
 
 def deal_of(match: Match) -> Game:
     assert match.first is not None
-    seed = Seed.objects.get(match=match.pk)
+    seed = statements.seed_of(match.pk)
     shuffle: Shuffle = FairShuffle(bytes(seed.secret))
     if seed.piles:
         shuffle = ListedShuffle(tuple(map(cards_from_json, seed.piles)), shuffle)

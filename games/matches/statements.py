@@ -8,7 +8,8 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
-from games.models import Match, StoredMove
+from accounts.models import User
+from games.models import Match, Seat, Seed, StoredMove
 
 
 def raise_version(match_id: int, version: int) -> bool:
@@ -38,11 +39,23 @@ def match_with_code(code: str) -> Match:
     raise Match.DoesNotExist
 
 
+def seats_with_users(match_id: int) -> list[Seat]:
+    sql = 'SELECT * FROM games_seat WHERE match_id = %s ORDER BY "index"'
+    seats = list(Seat.objects.raw(sql, [match_id]))
+    held = {seat.user_id: seat for seat in seats if seat.user_id}
+    for user in User.objects.raw(f"SELECT * FROM accounts_user WHERE id IN {_slots(held)}", [*held]):
+        held[user.pk].user = user
+    return seats
+
+
+def seed_of(match_id: int) -> Seed:
+    return Seed.objects.raw("SELECT * FROM games_seed WHERE match_id = %s", [match_id])[0]
+
+
 def presence_rows(match_ids: Collection[int]) -> list[tuple[int, int | None, int]]:
     """Return (match id, user id, count of pages) for everyone who has one of the matches open."""
-    ids = ", ".join(["%s"] * len(match_ids)) or "NULL"
-    sql = f'SELECT match_id, user_id, "count" FROM games_presence WHERE match_id IN ({ids})'
-    return _select(sql, *match_ids)
+    sql = 'SELECT match_id, user_id, "count" FROM games_presence WHERE match_id IN '
+    return _select(sql + _slots(match_ids), *match_ids)
 
 
 def insert_move(**fields: Any) -> None:
@@ -88,6 +101,10 @@ def _row(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
         f'"{field.column}"': field.get_db_prep_save(value, database)
         for field, value in zip(fields, values.values(), strict=True)
     }
+
+
+def _slots(values: Collection[object]) -> str:
+    return f"({', '.join(['%s'] * len(values)) or 'NULL'})"
 
 
 def _select(sql: str, *values: Any) -> list[Any]:

@@ -18,8 +18,9 @@ class FairShuffle:
     seed: bytes = field(repr=False)
 
     def __call__(self, cards: Cards, number: int) -> Cards:
+        # Not hmac.digest(), which lets go of the GIL, and so switches threads at every card.
         keyed = (
-            (hmac.digest(self.seed, f"{number}:{index}".encode(), "sha256"), card)
+            (hmac.new(self.seed, f"{number}:{index}".encode(), "sha256").digest(), card)
             for index, card in enumerate(in_order(cards))
         )
         return tuple(card for _, card in sorted(keyed))
