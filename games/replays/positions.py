@@ -14,7 +14,8 @@ from games.replays.timeline import Replay
 from games.rules import Card, Cards, Turn
 from games.table import words
 from games.table.board import Advice, Board, Player
-from games.table.parts import data_attributes, render_compact, whole_table
+from games.table.frames import whole_table
+from games.table.parts import data_attributes, render_compact
 
 BATCH = 32  # Positions per response, which is a few kilobytes once compressed.
 

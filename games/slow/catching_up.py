@@ -8,7 +8,8 @@ from games.matches.snapshots import Snapshot
 from games.models import Match, Seat
 from games.table import updates
 from games.table.board import Board, Player
-from games.table.parts import data_attributes, part, whole_table
+from games.table.frames import whole_table
+from games.table.parts import data_attributes, part
 
 MOST_MOVES = 18  # The most moves to replay: 6 seats times the 3 turns that a player may miss.
 

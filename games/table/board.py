@@ -1,9 +1,9 @@
 """Renders the board: the part of a table that every viewer sees, live or in a replay.
 
-A move changes little, so each piece's HTML is cached by the values that it shows. The f-strings
-here join rendered pieces and numbers, and never anybody's text.
+A move changes little, so each piece's HTML is cached by the values that it shows.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,8 +13,8 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.models import Seat
-from games.rules import Cards, Exchange, Move, Pig, Play, Ruleset, Turn, View
-from games.table import moods, words
+from games.rules import Cards, Exchange, Move, Pig, Play, Ruleset, Turn, View, in_order
+from games.table import frames, moods, words
 from games.table.parts import part
 from games.table.shared_phones import SharedPhone, shared_phones
 
@@ -98,10 +98,7 @@ class Board:
         draw = part("draw_pile", language, count=view.draw_pile)
         discards = part("discard_pile", language, count=len(view.discard_pile), top=top)
         recent = move_list(view, players, moved_by, after=max(moves - RECENT_MOVES, 0))
-        centre = SafeString(
-            f'<div class="centre">{draw}{discards}{reason or ""}<ol class="log">{recent}</ol></div>'
-        )
-        return cls(seats, centre)
+        return cls(seats, frames.centre(draw + discards, recent, reason or ""))
 
     def seen_from(self, bottom: int) -> SafeString:
         """Return the board's HTML, rotated so that this seat is at the bottom."""
@@ -116,6 +113,15 @@ def move_list(
         "".join(
             _move(language, at + 1, view.history[at], names, moved_by[at])
             for at in range(after, len(view.history))
+        )
+    )
+
+
+def discard_counts(view: View) -> SafeString:
+    return SafeString(
+        "".join(
+            part("discard_count", get_language(), card=card, name=words.CARD_NAMES[card], count=n)
+            for card, n in Counter(in_order(view.discard_pile)).items()
         )
     )
 
@@ -153,10 +159,7 @@ def _seat(
         part("open_card", language, card=card, name=words.CARD_NAMES[card]) for card in hand
     )
     open_hand = f'<p class="open-hand">{cards}</p>' if hand else ""
-    return SafeString(
-        f'<section class="{looks}" data-seat="{index}" aria-labelledby="n{index}">'
-        f'{header}<div class="pen">{pen}</div>{open_hand}</section>'
-    )
+    return frames.seat(looks, index, header, pen, open_hand)
 
 
 @lru_cache(maxsize=1024)
@@ -189,5 +192,5 @@ def _move(language: str, number: int, turn: Turn, names: tuple[str, ...], by: st
         what = f"exchange {turn.seat} {' '.join(move.cards)}"
     else:
         what = f"{move.card} {turn.seat}" + (f" {move.seat}-{move.pig}" if move.target else "")
-    sentence, note = words.sentence(turn, names), part("moved_by", language, by=by)
-    return SafeString(f'<li value="{number}" data-play="{what}">{sentence}{note}</li>')
+    sentence = words.sentence(turn, names) + part("moved_by", language, by=by)
+    return frames.logged_move(number, what, sentence)

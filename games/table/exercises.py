@@ -5,7 +5,6 @@ respond with a template that extends table/verdict.html, given `verdict_context`
 """
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,12 +15,12 @@ from django.utils.translation import gettext_lazy as _
 
 from games.matches.refusals import AgainstTheRules
 from games.models import Match
-from games.rules import Cards, IllegalMove, Move, View, in_order, move_from_json
+from games.rules import Cards, IllegalMove, Move, View, move_from_json
 from games.rules.legal import hand_after
-from games.table import words
-from games.table.board import Board, Marked, Player, move_list
+from games.table import frames, words
+from games.table.board import Board, Marked, Player, discard_counts, move_list
 from games.table.hand import actions_html, hand_html
-from games.table.parts import data_attributes, part, whole_table
+from games.table.parts import data_attributes, part
 from khouki_site.common.refusals import Invalid
 
 LONGEST_MOVE = 200  # The maximum length of a posted move's JSON, in characters.
@@ -73,16 +72,13 @@ class Exercise:
 
     def page_context(self) -> dict[str, Any]:
         """Context for the exercise page: the table and hand, the earlier moves and the discards."""
-        language, discards = get_language(), Counter(in_order(self.view.discard_pile))
-        label, hand = part("hand_label", language), hand_html(self.view)
-        dock = (
-            f'{part("question", language)}<div class="hand" role="group" aria-label="{label}">'
-            f"{hand}</div>{actions_html(self.view)}"
-        )
+        language = get_language()
+        hand = frames.hand(part("hand_label", language), hand_html(self.view))
+        dock = part("question", language) + hand + actions_html(self.view)
         return {
             "table": self._table({"state": Match.State.PLAYING, "turn": self.seat}, dock),
             "moves": move_list(self.view, self.players, self._moved_by),
-            "discards": [(card, words.CARD_NAMES[card], n) for card, n in discards.items()],
+            "discards": discard_counts(self.view),
         }
 
     def verdict_context(
@@ -117,11 +113,8 @@ class Exercise:
     ) -> SafeString:
         board = Board.of(self.view, self._with_next_marked, self._moved_by, advice=marked)
         facts = facts | {"move": len(self.view.history), "size": len(self.players)}
-        return whole_table(
-            data_attributes(facts),
-            self.seat,
-            board.seen_from(self.seat),
-            SafeString(f'<div class="dock">{dock}</div>'),
+        return frames.whole_table(
+            data_attributes(facts), self.seat, board.seen_from(self.seat), frames.dock(dock)
         )
 
     def _row(self, rated: RatedMove) -> _Row:

@@ -11,6 +11,8 @@ from games.table.words import CARD_NAMES
 
 Plays = tuple[Play, ...]
 
+WARNINGS_ON_OWN_PIG = {Card.LIGHTNING: "ownBarn"}
+
 
 def hand_html(view: View, only: tuple[Move, ...] | None = None) -> SafeString:
     """A lesson passes `only`, its own moves. A card that it holds back is marked "later"."""
@@ -48,9 +50,9 @@ def _warnings(view: View, plays: Plays) -> str:
 
 
 def _warning(view: View, play: Play) -> str:
-    if play.card is Card.LIGHTNING and play.seat == view.seat:
-        return "ownBarn"
-    if play.seat not in (None, view.seat) and view.winner_after(play) == play.seat:
+    if play.seat == view.seat:
+        return WARNINGS_ON_OWN_PIG.get(play.card, "")
+    if play.seat is not None and view.winner_after(play) == play.seat:
         return "rivalWins"
     return ""
 

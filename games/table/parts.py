@@ -24,13 +24,3 @@ def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
 def data_attributes(facts: Mapping[str, object]) -> SafeString:
     attributes = (f'data-{name}="{escape(str(value))}"' for name, value in facts.items())
     return SafeString(" ".join(attributes))
-
-
-def whole_table(
-    facts: SafeString, me: int | None, board: SafeString, dock: SafeString
-) -> SafeString:
-    """Wrap the parts in the #table element. This runs at every move, so it avoids a template."""
-    return SafeString(
-        f'<div id="table" class="table" data-table {facts} data-me="{"" if me is None else me}">'
-        f'<div class="seats">{board}</div>{dock}</div>'
-    )

@@ -14,10 +14,10 @@ from games.matches import deadlines
 from games.matches.snapshots import Snapshot
 from games.models import Match, Seat
 from games.models.seat import BOT_NAMES
-from games.table import remarks, words
+from games.table import frames, remarks, words
 from games.table.board import Board, Player
 from games.table.hand import actions_html, hand_html
-from games.table.parts import data_attributes, part, whole_table
+from games.table.parts import data_attributes, part
 from games.table.shared_phones import last_to_hold
 from games.table.states import TableState
 from khouki_site.common.releases import release
@@ -77,9 +77,7 @@ def milliseconds(moment: datetime) -> int:
 
 def _table(snapshot: Snapshot, seat: int | None, dock: str, language: str) -> SafeString:
     board, facts = _shared(snapshot, language)
-    return whole_table(
-        facts, seat, board.seen_from(seat or 0), SafeString(f'<div class="dock">{dock}</div>')
-    )
+    return frames.whole_table(facts, seat, board.seen_from(seat or 0), frames.dock(dock))
 
 
 def _covered(snapshot: Snapshot, phone: list[Seat], language: str) -> SafeString:
@@ -156,8 +154,7 @@ def _dock(snapshot: Snapshot, seat: int | None, language: str, *, by_name: bool 
     html: str = part("prompt", language, waits_for=name, mid_turn=view.in_mid_turn)
     if holds_cards:
         only = snapshot.match.lesson_moves(view)
-        label, hand = part("hand_label", language), hand_html(view, only)
-        html += f'<div class="hand" role="group" aria-label="{label}">{hand}</div>'
+        html += frames.hand(part("hand_label", language), hand_html(view, only))
         html += _while_waiting(snapshot, language) if waits else actions_html(view, only)
     return html
 

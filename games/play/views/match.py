@@ -1,4 +1,3 @@
-from collections import Counter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -17,12 +16,10 @@ from games.live.tables import LiveTable
 from games.matches import snapshots
 from games.models import Match, Member
 from games.play.panel import badges_context, panel_context
-from games.rules import in_order
 from games.slow.views import slow_context
 from games.table import states, updates
-from games.table.board import Player, move_list
+from games.table.board import Player, discard_counts, move_list
 from games.table.states import TableState
-from games.table.words import CARD_NAMES
 from khouki_site.common.admission import fetched_by_script, leads_to_a_table, polled
 from khouki_site.common.qr import qr_response
 
@@ -74,10 +71,9 @@ def moves(request: HttpRequest, code: str) -> HttpResponse:
     snapshot, context = snapshots.load(get_object_or_404(Match, code=code)), {}
     if snapshot.moved_by:
         view, players = snapshot.view(None), Player.all_at(snapshot.seats)
-        discards = Counter(in_order(view.discard_pile))
         context = {
             "moves": move_list(view, players, snapshot.moved_by),
-            "discards": [(card, CARD_NAMES[card], count) for card, count in discards.items()],
+            "discards": discard_counts(view),
         }
     return render(request, "table/moves.html", context)
 

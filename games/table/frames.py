@@ -1,0 +1,37 @@
+"""The elements that hold a table's rendered parts.
+
+They are built at every move, so they avoid templates. Their arguments are HTML, numbers and class
+names, and never anybody's text.
+"""
+
+from django.utils.safestring import SafeString
+
+
+def whole_table(facts: str, me: object, board: str, dock: str) -> SafeString:
+    return SafeString(
+        f'<div id="table" class="table" data-table {facts} data-me="{"" if me is None else me}">'
+        f'<div class="seats">{board}</div>{dock}</div>'
+    )
+
+
+def seat(looks: str, index: object, header: str, pen: str, open_hand: str = "") -> SafeString:
+    return SafeString(
+        f'<section class="{looks}" data-seat="{index}" aria-labelledby="n{index}">'
+        f'{header}<div class="pen">{pen}</div>{open_hand}</section>'
+    )
+
+
+def centre(piles: str, log: str, reason: str = "") -> SafeString:
+    return SafeString(f'<div class="centre">{piles}{reason}<ol class="log">{log}</ol></div>')
+
+
+def logged_move(number: object, what: str, sentence: str) -> SafeString:
+    return SafeString(f'<li value="{number}" data-play="{what}">{sentence}</li>')
+
+
+def dock(content: str) -> SafeString:
+    return SafeString(f'<div class="dock">{content}</div>')
+
+
+def hand(label: str, cards: str) -> SafeString:
+    return SafeString(f'<div class="hand" role="group" aria-label="{label}">{cards}</div>')
