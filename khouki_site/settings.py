@@ -37,8 +37,8 @@ PROXIES = env.number("KHOUKI_PROXIES", int(_https), least=0, most=5)
 STAFF_NEED_TOTP = env.flag("KHOUKI_STAFF_TOTP", _https)
 OTP_TOTP_ISSUER = "Khouki"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _https
-# auth.E003 misses the partial unique index that makes usernames unique. See `User.Meta`.
-SILENCED_SYSTEM_CHECKS = ["auth.E003"]
+# auth.W004 misses the partial unique index that makes usernames unique. See `User.Meta`.
+SILENCED_SYSTEM_CHECKS = ["auth.W004"]
 if _https:
     env.ensure(not DEBUG, "KHOUKI_DEBUG must be off on a public site: its pages show hidden cards.")
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

@@ -43,7 +43,9 @@ def seats_with_users(match_id: int) -> list[Seat]:
     sql = 'SELECT * FROM games_seat WHERE match_id = %s ORDER BY "index"'
     seats = list(Seat.objects.raw(sql, [match_id]))
     held = {seat.user_id: seat for seat in seats if seat.user_id}
-    for user in User.objects.raw(f"SELECT * FROM accounts_user WHERE id IN {_slots(held)}", [*held]):
+    for user in User.objects.raw(
+        f"SELECT * FROM accounts_user WHERE id IN {_slots(held)}", [*held]
+    ):
         held[user.pk].user = user
     return seats
 

@@ -15,7 +15,7 @@ from django.utils.translation import get_language
 from games.models import Seat
 from games.rules import Cards, Exchange, Move, Pig, Play, Ruleset, Turn, View, in_order
 from games.table import frames, moods, words
-from games.table.parts import part
+from games.table.parts import ANY_NAME, part, with_name
 from games.table.shared_phones import SharedPhone, shared_phones
 
 RECENT_MOVES = 5
@@ -154,12 +154,13 @@ def _seat(
     flags = "".join(part("about_to_win", language, way=way) for way in to_go if to_go[way] == 1)
     if moves_left:
         flags += part("moves_left", language, count=moves_left)
-    header = part("seat_header", language, index=index, player=player, flags=SafeString(flags))
+    anyone = player._replace(name=ANY_NAME)
+    header = part("seat_header", language, index=index, player=anyone, flags=SafeString(flags))
     cards = "".join(
         part("open_card", language, card=card, name=words.CARD_NAMES[card]) for card in hand
     )
     open_hand = f'<p class="open-hand">{cards}</p>' if hand else ""
-    return frames.seat(looks, index, header, pen, open_hand)
+    return frames.seat(looks, index, with_name(header, player.name), pen, open_hand)
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,7 @@ from games.models.seat import BOT_NAMES
 from games.table import frames, remarks, words
 from games.table.board import Board, Player
 from games.table.hand import actions_html, hand_html
-from games.table.parts import data_attributes, part
+from games.table.parts import ANY_NAME, data_attributes, part, with_name
 from games.table.shared_phones import last_to_hold
 from games.table.states import TableState
 from khouki_site.common.releases import release
@@ -53,7 +53,7 @@ def account_marker(user: User | None) -> str:
     return f"{user.pk}@{release()}.{user.access_version}" if user else f"@{release()}"
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)  # Four viewers for each board that `_shared` keeps.
 def table_html(snapshot: Snapshot, seat: int | None, language: str) -> SafeString:
     with translation.override(language):
         if snapshot.match.first is None:
@@ -151,7 +151,8 @@ def _dock(snapshot: Snapshot, seat: int | None, language: str, *, by_name: bool 
     holds_cards = seat is not None and not snapshot.seats[seat].has_left
     waits = not holds_cards or seat != view.turn
     name = _company(snapshot, language).names[view.turn] if waits or by_name else ""
-    html: str = part("prompt", language, waits_for=name, mid_turn=view.in_mid_turn)
+    prompt = part("prompt", language, waits_for=name and ANY_NAME, mid_turn=view.in_mid_turn)
+    html: str = with_name(prompt, name)
     if holds_cards:
         only = snapshot.match.lesson_moves(view)
         html += frames.hand(part("hand_label", language), hand_html(view, only))

@@ -10,9 +10,9 @@ from django.utils.translation import get_language, gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.rules import HAND_SIZE, Card, Cards, Exchange, Move, Pig, Turn, View
+from games.table.parts import name_html
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import local_digits
-from khouki_site.common.template_tags import bdi
 
 CARD_NAMES = {
     Card.MUD: pgettext_lazy("card", "Mud bath"),
@@ -130,13 +130,13 @@ def in_sentences(names: Iterable[str]) -> tuple[str, ...]:
 
 def sentence(turn: Turn, names: Sequence[str]) -> SafeString:
     seat, move = turn
-    name = bdi(names[seat])
+    name = name_html(names[seat])
     if isinstance(move, Exchange):
         cards = card_list(move.cards)
         return format_html(gettext("{name} exchanged: {cards}."), name=name, cards=cards)
     if move.seat == seat and move.card in _OWN_PLAYS:
         return format_html(str(_OWN_PLAYS[move.card]), name=name)
-    return format_html(str(_PLAYS[move.card]), name=name, owner=bdi(names[move.seat or 0]))
+    return format_html(str(_PLAYS[move.card]), name=name, owner=name_html(names[move.seat or 0]))
 
 
 def choice(move: Move, view: View, names: Sequence[str], *, reader: int | None) -> SafeString:
@@ -158,7 +158,7 @@ def choice(move: Move, view: View, names: Sequence[str], *, reader: int | None) 
     pig = view.pigs[owner][index]
     what = format_html(
         str(wordings[move.card]),
-        owner=bdi(names[owner]),
+        owner=name_html(names[owner]),
         pig=_PIGS[pig.pretty, pig.dirty],
         shelter=_SHELTERS[pig.barn, pig.door, pig.rod],
     )
