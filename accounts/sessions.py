@@ -12,6 +12,7 @@ from django.contrib.sessions.models import Session
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 
+from khouki_site.common import sql
 from khouki_site.common.admission import route_of
 from khouki_site.common.outages import DATABASE_AWAY
 
@@ -24,11 +25,11 @@ class SessionStore(db.SessionStore):
     _stored_expiry: datetime | None = None
 
     def load(self) -> dict[str, Any]:
-        # Raw SQL skips the cost of building an ORM query on every request and socket connection.
-        sql = "SELECT * FROM django_session WHERE session_key = %s AND expire_date > %s"
-        for stored in Session.objects.raw(sql, [self.session_key, timezone.now()]):
-            self._stored_expiry = stored.expire_date
-            data = self.decode(stored.session_data)
+        stored = "SELECT session_data, expire_date FROM django_session WHERE session_key = %s"
+        for signed, expiry in sql.select(stored, self.session_key):
+            if expiry <= timezone.now():
+                break
+            self._stored_expiry, data = expiry, self.decode(signed)
             if BACKEND_SESSION_KEY in data:  # Sessions from 1.1.0 and before name Django's own.
                 data[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
             return data

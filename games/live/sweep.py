@@ -9,7 +9,6 @@ from itertools import count
 
 from django.utils import timezone
 
-from accounts.models import User
 from games.live import pages
 from games.live.rooms import LiveRoom, RoomVersions
 from games.live.tables import LiveTable
@@ -17,7 +16,7 @@ from games.live.visits import visits
 from games.models import Room
 from games.table import states
 from games.table.states import Versions
-from khouki_site.common import groups, lanes
+from khouki_site.common import groups, lanes, sql
 
 # A sweep looks for changes made since the previous sweep began, less this margin, in case a commit
 # was slow or another machine's clock is behind.
@@ -56,8 +55,8 @@ def _read_versions(
     since: datetime, recheck: list[int]
 ) -> tuple[dict[int, Versions], dict[int, int]]:
     matches = states.versions(shown_by=visits.worker, changed_since=since, also=recheck)
-    accounts = User.objects.filter(access_changed_at__gte=since)
-    return matches, dict(accounts.values_list("pk", "access_version"))
+    accounts = "SELECT id, access_version FROM accounts_user WHERE access_changed_at >= %s"
+    return matches, dict(sql.select(accounts, since))
 
 
 async def _resend_match_changes(stored: dict[int, Versions]) -> None:

@@ -109,7 +109,10 @@ class Change(HasSeats):
             self.set(short_outages_seen=slow.short_outages())
         self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
         statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
-        after = Snapshot(self.match, tuple(told_apart(self.seats)), self._game, self.moved_by)
+        seats = self._before.seats
+        if [*map(id, seats)] != [*map(id, self.seats)]:  # A changed seat is a copy.
+            seats = tuple(told_apart(self.seats))
+        after = Snapshot(self.match, seats, self._game, self.moved_by)
         snapshots.cache_on_commit(after)
         # Check the match as it was before: the deal removes the time limit if one user plays alone.
         if self._before.match.is_slow:

@@ -40,8 +40,7 @@ class NotDue(Refused):
 def upcoming(*, until: datetime, shard: Shard) -> list[tuple[int, datetime]]:
     """The ids and deadlines of this shard's matches that are due by `until`, earliest first."""
     neglected = timezone.now() - TAKEN_OVER_AFTER
-    matches = Match.objects.filter(deadline__isnull=False, deadline__lte=until).order_by("deadline")
-    due = ((pk, when) for pk, when in matches.values_list("pk", "deadline")[:MOST_AT_ONCE] if when)
+    due = statements.deadlines_until(until, most=MOST_AT_ONCE)
     return [(pk, when) for pk, when in due if pk % shard.of == shard.number or when < neglected]
 
 
@@ -82,7 +81,7 @@ def move_for_idle_player(*, match_id: int, user: User, number: int) -> None:
 def beat_pulse() -> None:
     """Record a heartbeat, and extend every deadline by any time that the site was down."""
     now = timezone.now()
-    last = Pulse.objects.get_or_create(pk=1, defaults={"at": now})[0].at
+    last = statements.last_pulse() or Pulse.objects.get_or_create(pk=1, defaults={"at": now})[0].at
     gap = now - last
     # Compare-and-swap: if several processes see the same gap, only one moves the deadlines.
     if -CLOCK_SKEW <= gap <= timedelta() or not statements.move_pulse(last, now):

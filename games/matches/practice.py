@@ -15,7 +15,7 @@ from games.matches.changes import Change
 from games.matches.reveal import reveal
 from games.matches.tables import ensure_may_host
 from games.models import Match, Origin, Seat, Seed
-from games.rules import FairShuffle, Game, move_to_json
+from games.rules import FairShuffle, Game, Turn
 from games.rules.record import Record
 from games.rules.redeal import redealt
 from games.rules.shuffle import ListedShuffle
@@ -105,7 +105,7 @@ def _bots_around(match: Match, own: int) -> tuple[Bot | None, ...]:
 
 
 def _take_over_moves(change: Change, record: Record) -> None:
-    moves = ((made.seat, move_to_json(made.move)) for made in record.moves)
+    moves = (Turn(made.seat, made.move) for made in record.moves)
     statements.insert_moves(change.match.pk, moves, at=change.now)
     change.moved_by = ("",) * len(record.moves)
     change.set(move_count=len(record.moves), practice_from=len(record.moves))

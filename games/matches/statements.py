@@ -1,36 +1,39 @@
-"""Raw SQL for hot queries, which take the ORM several times longer to build than to run."""
+"""Plain SQL for the queries on matches that run at every move, socket or second."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model
 
 from accounts.models import User
-from games.models import Match, Seat, Seed, StoredMove
+from games.models import Match, Seat, Seed
+from games.rules import Turn, move_to_json
+from khouki_site.common.sql import select, slots, write
+
+_INSERT_MOVE = (
+    'INSERT INTO games_storedmove (match_id, number, seat, move, "by", "at") '
+    "VALUES (%s, %s, %s, %s, %s, %s)"
+)
 
 
 def raise_version(match_id: int, version: int) -> bool:
     sql = "UPDATE games_match SET version = version + 1 WHERE id = %s AND version = %s"
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [match_id, version])
-        return bool(cursor.rowcount)
+    return bool(write(sql, match_id, version))
 
 
 def raise_any_version(match_id: int) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("UPDATE games_match SET version = version + 1 WHERE id = %s", [match_id])
+    write("UPDATE games_match SET version = version + 1 WHERE id = %s", match_id)
 
 
 def has_any_sanction(user_id: int) -> bool:
-    return bool(_select("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", user_id))
+    return bool(select("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", user_id))
 
 
 def has_version(match_id: int, version: int) -> bool:
     sql = "SELECT 1 FROM games_match WHERE id = %s AND version = %s"
-    return bool(_select(sql, match_id, version))
+    return bool(select(sql, match_id, version))
 
 
 def match_with_code(code: str) -> Match:
@@ -43,73 +46,58 @@ def seats_with_users(match_id: int) -> list[Seat]:
     sql = 'SELECT * FROM games_seat WHERE match_id = %s ORDER BY "index"'
     seats = list(Seat.objects.raw(sql, [match_id]))
     held = {seat.user_id: seat for seat in seats if seat.user_id}
-    for user in User.objects.raw(
-        f"SELECT * FROM accounts_user WHERE id IN {_slots(held)}", [*held]
-    ):
+    for user in User.objects.raw(f"SELECT * FROM accounts_user WHERE id IN {slots(held)}", [*held]):
         held[user.pk].user = user
     return seats
 
 
 def seed_of(match_id: int) -> Seed:
-    return Seed.objects.raw("SELECT * FROM games_seed WHERE match_id = %s", [match_id])[0]
+    for seed in Seed.objects.raw("SELECT * FROM games_seed WHERE match_id = %s", [match_id]):
+        return seed
+    raise Seed.DoesNotExist
 
 
 def presence_rows(match_ids: Collection[int]) -> list[tuple[int, int | None, int]]:
     """Return (match id, user id, count of pages) for everyone who has one of the matches open."""
     sql = 'SELECT match_id, user_id, "count" FROM games_presence WHERE match_id IN '
-    return _select(sql + _slots(match_ids), *match_ids)
+    return select(sql + slots(match_ids), *match_ids)
 
 
-def insert_move(**fields: Any) -> None:
-    row = _row(StoredMove, fields)
-    sql = f"INSERT INTO games_storedmove ({', '.join(row)}) VALUES ({', '.join(['%s'] * len(row))})"
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [*row.values()])
+def deadlines_until(until: datetime, *, most: int) -> list[tuple[int, datetime]]:
+    sql = "SELECT id, deadline FROM games_match WHERE deadline <= %s ORDER BY deadline LIMIT %s"
+    return select(sql, until, most)
 
 
-def insert_moves(match_id: int, moves: Iterable[tuple[int, dict[str, Any]]], at: datetime) -> None:
-    """Bulk-insert a match's first moves, given as (seat index, move) pairs."""
-    sql = (
-        'INSERT INTO games_storedmove (match_id, number, seat, move, "by", "at") '
-        "VALUES (%s, %s, %s, %s, '', %s)"
-    )
+def insert_move(match_id: int, number: int, turn: Turn, *, by: str, at: datetime) -> None:
+    write(_INSERT_MOVE, match_id, number, turn.seat, json.dumps(move_to_json(turn.move)), by, at)
+
+
+def insert_moves(match_id: int, turns: Iterable[Turn], at: datetime) -> None:
+    """Bulk-insert a match's first moves."""
     moment = connection.ops.adapt_datetimefield_value(at)
     rows = [
-        (match_id, n, seat, json.dumps(move), moment) for n, (seat, move) in enumerate(moves, 1)
+        (match_id, number, seat, json.dumps(move_to_json(move)), "", moment)
+        for number, (seat, move) in enumerate(turns, 1)
     ]
     with connection.cursor() as cursor:
-        cursor.executemany(sql, rows)
+        cursor.executemany(_INSERT_MOVE, rows)
 
 
-def update_match(match_id: int, **fields: Any) -> None:
-    row = _row(Match, fields)
-    sql = f"UPDATE games_match SET {', '.join(f'{column} = %s' for column in row)} WHERE id = %s"
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [*row.values(), match_id])
+def update_match(match_id: int, **values: Any) -> None:
+    database = connections[DEFAULT_DB_ALIAS]  # `connection` would look this up at every use.
+    fields: list[Any] = [Match._meta.get_field(name) for name in values]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    row = (
+        field.get_db_prep_save(value, database)
+        for field, value in zip(fields, values.values(), strict=True)
+    )
+    write(f"UPDATE games_match SET {columns} WHERE id = %s", *row, match_id)
+
+
+def last_pulse() -> datetime | None:
+    return next((at for (at,) in select("SELECT at FROM games_pulse WHERE id = 1")), None)
 
 
 def move_pulse(last: datetime, now: datetime) -> bool:
     """Set the heartbeat to `now` if it still equals `last` (compare-and-swap)."""
-    sql = "UPDATE games_pulse SET at = %s WHERE id = 1 AND at = %s"
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [*map(connection.ops.adapt_datetimefield_value, (now, last))])
-        return bool(cursor.rowcount)
-
-
-def _row(model: type[Model], values: Mapping[str, Any]) -> dict[str, Any]:
-    database = connections[DEFAULT_DB_ALIAS]
-    fields: list[Any] = [model._meta.get_field(name) for name in values]
-    return {
-        f'"{field.column}"': field.get_db_prep_save(value, database)
-        for field, value in zip(fields, values.values(), strict=True)
-    }
-
-
-def _slots(values: Collection[object]) -> str:
-    return f"({', '.join(['%s'] * len(values)) or 'NULL'})"
-
-
-def _select(sql: str, *values: Any) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values)
-        return list(cursor.fetchall())
+    return bool(write("UPDATE games_pulse SET at = %s WHERE id = 1 AND at = %s", now, last))

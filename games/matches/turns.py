@@ -13,7 +13,7 @@ from games.matches.refusals import (
     StaleMove,
 )
 from games.models import Match
-from games.rules import IllegalMove, Move, move_to_json, view
+from games.rules import IllegalMove, Move, Turn, view
 
 
 def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
@@ -62,14 +62,8 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
     change.set(move_count=len(change.moved_by), turn_started_at=change.now)
     if change.game.turn == seat.index:
         change.set(extra_moves=change.match.extra_moves + 1)
-    statements.insert_move(
-        match_id=change.match.pk,
-        number=change.match.move_count,
-        seat=seat.index,
-        move=move_to_json(move),
-        by=by,
-        at=change.now,
-    )
+    number, turn = change.match.move_count, Turn(seat.index, move)
+    statements.insert_move(change.match.pk, number, turn, by=by, at=change.now)
     # If every player has left, bots finished the game for them, so nobody is credited with a win.
     if change.game.over and all(one.has_left for one in change.seats):
         endings.end(change, Match.EndReason.ABANDONED)

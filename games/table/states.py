@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
-
 from games.matches import presence, snapshots, statements
 from games.matches.presence import Attendance
 from games.matches.snapshots import Snapshot
-from games.models import Match, Presence
+from games.models import Match
+from khouki_site.common import sql
 from khouki_site.common.isolation import isolated
 
-_COUNTERS = ("pk", "version", "chat_version", "presence_version")
+_COUNTERS = ("id", "version", "chat_version", "presence_version")
 
 
 class Versions(NamedTuple):
@@ -66,10 +65,11 @@ def versions(
     *, shown_by: str, changed_since: datetime, also: Collection[int]
 ) -> dict[int, Versions]:
     """Return counters by id for `also`, and for changed matches open on worker `shown_by`."""
-    visited = Exists(Presence.objects.filter(match=OuterRef("pk"), worker=shown_by))
-    rows = list(
-        Match.objects.filter(visited, changed_at__gte=changed_since).values_list(*_COUNTERS)
-    )
+    changed = f"""
+        SELECT {", ".join(_COUNTERS)} FROM games_match WHERE changed_at >= %s AND EXISTS
+        (SELECT 1 FROM games_presence WHERE match_id = games_match.id AND worker_id = %s)
+    """
+    rows = sql.select(changed, changed_since, shown_by)
     if also:
         rows += Match.objects.filter(pk__in=also).values_list(*_COUNTERS)
     return {pk: Versions(*counts) for pk, *counts in rows}

@@ -5,15 +5,14 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from accounts.models import Sanction
 from games.models import Presence
 from games.tournaments import rounds, schedule
 from games.tournaments.changes import changing
-from games.tournaments.models import Table, Tournament
-from khouki_site.common import lanes
+from games.tournaments.models import Tournament
+from khouki_site.common import lanes, sql
 from khouki_site.common.isolation import isolated
 from khouki_site.common.refusals import Refused
 
@@ -38,10 +37,14 @@ async def run_due() -> None:
 
 
 def due() -> list[int]:
-    has_matches_on = Exists(Table.objects.filter(tournament=OuterRef("pk"), is_over=False))
-    round_is_over = Q(~has_matches_on, stage__in=(Stage.ARRIVING, Stage.PLAYING))
-    ready = Tournament.objects.unfinished().filter(Q(due_at__lte=timezone.now()) | round_is_over)
-    return list(ready.values_list("pk", flat=True))
+    """Return the tournaments whose time has come, or whose round has no match left to finish."""
+    ready = f"""
+        SELECT id FROM tournaments_tournament AS t WHERE stage IN {sql.slots(Tournament.UNFINISHED)}
+        AND (due_at <= %s OR stage IN (%s, %s) AND NOT EXISTS
+            (SELECT 1 FROM tournaments_table WHERE tournament_id = t.id AND NOT is_over))
+    """
+    rows = sql.select(ready, *Tournament.UNFINISHED, timezone.now(), Stage.ARRIVING, Stage.PLAYING)
+    return [pk for (pk,) in rows]
 
 
 def take_step(tournament_id: int) -> bool:

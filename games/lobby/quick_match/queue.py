@@ -9,6 +9,7 @@ from accounts.services import lock_acting_user, refresh_pages
 from games import ratings
 from games.matches import searches, seating
 from games.models import Match, Origin, Ticket
+from khouki_site.common import sql
 from khouki_site.common.limits import RateLimit
 
 # A ticket not renewed for this long is left out of pairing. An open page renews it every second.
@@ -73,7 +74,8 @@ def waiting() -> QuerySet[Ticket]:
 
 
 def is_empty() -> bool:
-    return not Ticket.objects.filter(match=None, seen_at__gt=timezone.now() - FRESH_FOR).exists()
+    fresh = "SELECT 1 FROM games_ticket WHERE match_id IS NULL AND seen_at > %s LIMIT 1"
+    return not sql.select(fresh, timezone.now() - FRESH_FOR)
 
 
 def clear_old_tickets() -> None:
