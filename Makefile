@@ -11,7 +11,7 @@ CLUSTER_TESTS += tests/browser/test_room.py::test_an_evening_from_one_link
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 
-.PHONY: run dev demo test test-quick test-cluster lint wheels format bench messages screenshot
+.PHONY: run dev demo test test-quick test-cluster lint wheels format bench exports messages screenshot
 
 run: $(VENV)/.site
 	$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -56,6 +56,9 @@ bench: $(VENV)/.dev
 
 screenshot: $(VENV)/.dev
 	$(BIN)/pytest tests/browser/screenshot.py
+
+exports: $(VENV)/.dev
+	$(BIN)/python manage.py export_offline
 
 messages: $(VENV)/.dev
 	$(BIN)/python tools/catalogue.py extract

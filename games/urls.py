@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("games.watch.urls")),
     path("", include("games.puzzles.urls")),
     path("", include("games.path.urls")),
+    path("", include("games.offline.urls")),
     path("", include("games.players.urls")),
     path("", include("games.about.urls")),
     path("", include("games.moderation.urls")),

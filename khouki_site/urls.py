@@ -11,7 +11,6 @@ urlpatterns = [
     path("metrics", views.metrics, name="metrics"),
     path("manifest.webmanifest", views.manifest, name="manifest"),
     path("service-worker.js", service_worker.script),
-    path("offline/", service_worker.offline_page, name="offline"),
     path("favicon.ico", views.favicon),
 ]
 

@@ -20,6 +20,7 @@ MAIN_PAGES = {
     "new_table",
     "match",
     "replay",
+    "open_record",
     "player",
     "progress",
     "account",

@@ -17,6 +17,7 @@ const RELOAD_TIMEOUT = 8000;
 const ACKNOWLEDGE_EVERY = 100;
 const POLL_EVERY = 1500;
 const POLL_EVERY_WHEN_QUIET = 4000;
+const OFFER_A_GAME_AFTER = 3000; // Most losses of the connection are over sooner.
 const SIGNED_OUT = 4001;
 
 export class Connection extends EventTarget {
@@ -177,6 +178,8 @@ export class Connection extends EventTarget {
     if (offline === this.offline) return;
     this.offline = offline;
     document.getElementById("offline").hidden = !offline;
+    document.getElementById("meanwhile").hidden = true;
+    this.#later("offer", OFFER_A_GAME_AFTER, () => offline && offerOfflineGame());
     // Accept any version after reconnecting: it may be older, if the site was restored from a backup.
     if (offline) document.querySelector("[data-version]")?.removeAttribute("data-version");
     this.dispatchEvent(new Event(offline ? "lost" : "restored"));
@@ -191,4 +194,10 @@ export class Connection extends EventTarget {
     clearTimeout(this.#timers[name]);
     delete this.#timers[name];
   }
+}
+
+async function offerOfflineGame() {
+  const link = document.getElementById("meanwhile");
+  link.search = new URLSearchParams({ next: location.pathname });
+  link.hidden = !(await window.caches?.match(link.pathname, { ignoreVary: true }).catch(() => null));
 }

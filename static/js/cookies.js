@@ -1,3 +1,4 @@
-export function csrfToken() {
-  return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-}
+import { withStorage } from "./storage.js";
+
+export const cookie = (name) => withStorage(() => document.cookie)?.match(`(?:^|; )${name}=([^;]*)`)?.[1];
+export const csrfToken = () => cookie("csrftoken") ?? "";

@@ -1,6 +1,7 @@
 // The server sends HTML fragments, by socket, poll or htmx. Each is morphed into the element with
 // its id, so focus, selections and half-typed text survive.
 import { backoff, busyFor, noteRetryAfter } from "./backoff.js";
+import { withStorage } from "./storage.js";
 import { toast } from "./toast.js";
 
 const PRESERVE_USER_INPUT = {
@@ -40,7 +41,7 @@ export function apply(html) {
     if (!shown || Number(fresh.dataset.version) < Number(shown.dataset.version)) continue;
     shown.dispatchEvent(new CustomEvent("fragment:before", { bubbles: true, detail: fresh }));
     Idiomorph.morph(shown, fresh, PRESERVE_USER_INPUT);
-    htmx.process(shown);
+    window.htmx?.process(shown); // The offline game has no htmx.
     shown.dispatchEvent(new CustomEvent("fragment:after", { bubbles: true }));
   }
   refreshFollowers();
@@ -69,14 +70,6 @@ const reloadedFor = withStorage(() => sessionStorage.getItem("reloaded-for"));
 function hasReloadedFor(release) {
   withStorage(() => sessionStorage.setItem("reloaded-for", release));
   return release === reloadedFor;
-}
-
-export function withStorage(use) {
-  try {
-    return use();
-  } catch {
-    return null; // Some browsers block access to storage.
-  }
 }
 
 // A "follower", such as <i data-follows="stamp-chat" hx-get="…" hx-trigger="stale">, repeats its request when

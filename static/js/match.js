@@ -54,7 +54,7 @@ onUpdate(() => table().dataset.ruleset === ruleset || location.reload());
 // If the table moves on, the move whose answer was lost has arrived, or no longer matters.
 onUpdate(() => withdrawToast("unanswered"));
 
-watchCover();
+watchCover((number) => post("hand/", { number }));
 animateUpdates();
 announceUpdates();
 runClock(connection);

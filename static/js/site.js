@@ -1,14 +1,15 @@
 // The site-wide entry point. It sets up htmx, the service worker, dialogs, and the copy and share buttons.
 import { csrfToken } from "./cookies.js";
 import { apply, isPageOutdated, parse } from "./fragments.js";
+import { keepGameWhenIdle } from "./offline/keeping.js";
 import { reloadUnlessLeaving } from "./page.js";
 import { toast } from "./toast.js";
+import "./installing.js";
 import "./sheets.js";
 import "./status-bar.js";
 import "./taps.js";
 
-// Plain HTTP and some private windows have no service workers. The site works without one.
-addEventListener("load", () => navigator.serviceWorker?.register("/service-worker.js").catch(() => {}));
+addEventListener("load", keepGameWhenIdle);
 
 // Detect an iOS home screen app: only Safari has `standalone`, and a Mac has no touch screen.
 if (navigator.standalone && navigator.maxTouchPoints) import("./home-screen.js");

@@ -8,6 +8,17 @@ from tests.servers import eventually
 PREFERENCE = ["bird", "beauty", "mud", "door", "barn", "wash", "rod", "lightning", "rain", "dash"]
 SETBACKS = {"wash", "lightning", "rain", "dash"}
 FULL_TURNS = 12  # After so many, people who play each other avoid those cards, to finish sooner.
+# The cover unlocks by this clock, so a whole match need not wait at every turn.
+HURRIED = """
+const [now, later] = [performance.now.bind(performance), setTimeout];
+let skipped = 0;
+performance.now = () => now() + skipped;
+window.setTimeout = (task, delay) => {
+  if (task.name !== "lockBriefly") return later(task, delay);
+  skipped += delay;
+  return later(task);
+};
+"""
 
 
 def table(page):

@@ -32,7 +32,7 @@ def test_no_page_has_a_serious_fault(phone, language):
     finished = play_out(quick(sara, nima))
     faults, checked = [], set()
     for page in (phone(None, user, language=language, rough=True) for user in (sara, None)):
-        page.route("**/offline/", keep_offline_page)
+        page.route("**/offline/waiting/", keep_offline_page)
         for path in every_path(code=finished.code, name="sara", user_id=nima.pk):
             response = page.request.get(path, max_redirects=0)
             is_page = response.ok and response.body().lstrip().startswith(b"<!DOCTYPE")

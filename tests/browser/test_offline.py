@@ -1,4 +1,4 @@
-"""The offline page, and what the service worker keeps."""
+"""What the service worker keeps, and how the site behaves when it is out of reach."""
 
 import shutil
 
@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import violations
 from tests.browser.network import Link
-from tests.browser.playing import play, table
+from tests.browser.offline import SAVE_DATA, go_offline, has_the_game, with_worker
+from tests.browser.playing import action, moves_made, play, table
 from tests.matches import dealt, people
 from tests.servers import ROOT, eventually
 
@@ -24,108 +25,198 @@ STORED = """async () => {
 }"""
 
 
-@pytest.fixture
-def with_worker(phone):
-    def open_page(path, user=None, **options):
-        page = phone(path, user, rough=True, service_workers="allow", **options)
-        eventually(lambda: page.evaluate("Boolean(navigator.serviceWorker.controller)"))
-        return page
-
-    return open_page
-
-
-def offline_page(page):
-    return page.locator("[data-offline]")
+def start_screen(page):
+    return page.locator("#start")
 
 
 def cache_names(page):
     return page.evaluate("caches.keys()")
 
 
+def kept_paths(page):
+    return {key.split()[1]: text for key, text in page.evaluate(STORED).items()}
+
+
 def wait_for_a_new_worker(page, old_names):
     # Browsers look for one by themselves, but only some seconds after a navigation.
     page.evaluate("navigator.serviceWorker.ready.then(worker => worker.update()).then(() => {})")
-    eventually(lambda: old_names[0] not in cache_names(page))
-    assert len(cache_names(page)) == 1
+    eventually(lambda: not set(old_names) & set(cache_names(page)))
+    assert len(cache_names(page)) == 2
 
 
-def test_a_reload_shows_the_rules_and_then_returns_to_the_match(with_worker, server):
-    match = dealt(*(users := people(2)))
-    page = with_worker(match.get_absolute_url(), users[0])
-    server.kill()
-    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+@pytest.mark.parametrize("path", ["/", "/rules", "/leaderboard/?week", "/offline", "/no/such/page"])
+def test_any_address_leads_to_the_game(phone, server, path):
+    page = with_worker(phone, "/rules/")
+    go_offline(page, server)
     failed = []
     page.on("requestfailed", lambda request: failed.append(request.url))
 
-    page.reload()
-    expect(offline_page(page).locator(".card")).to_have_count(7)
-    expect(page.locator("#match-is-kept")).to_be_visible()
-    eventually(lambda: page.title() and f"{server.url}/offline/" in failed)
+    page.goto(path)
+    expect(page.locator("#no-connection")).to_be_visible()
+    assert page.url.startswith(f"{server.url}/offline/?next=")
+    action(page, "play-bot").tap()
+    play(page, turns=1)
     assert [url for url in failed if "/static/" in url] == []
+
+
+def test_a_reload_waits_for_the_online_match_and_returns_to_it(phone, server):
+    match = dealt(*(users := people(2)))
+    page = with_worker(phone, match.get_absolute_url(), users[0])
+    go_offline(page, server)
+
+    page.reload()
+    expect(page.locator("#match-is-kept")).to_be_visible()
     assert violations(page) == []
 
     server.start()
-    expect(table(page)).to_have_attribute("data-state", "playing")
+    page.wait_for_url(f"**{match.get_absolute_url()}")
     play(page, turns=1)
 
 
-def test_a_connection_that_stays_silent_gets_the_page_too(with_worker, server):
+def test_a_match_that_loses_its_connection_offers_a_game_which_is_not_interrupted(phone, server):
+    match = dealt(*(users := people(2)))
+    page = with_worker(phone, match.get_absolute_url(), users[0])
+    go_offline(page, server)
+    page.tap("#meanwhile")
+    action(page, "play-bot").tap()
+    play(page, turns=1)
+
+    server.start()
+    expect(page.locator("#back-online")).to_be_visible()
+    play(page, turns=1)
+    made = moves_made(page)
+    page.reload()
+    expect(page.locator("#back-online")).to_be_visible()
+    assert moves_made(page) >= made
+
+    page.tap("#way-back")
+    page.wait_for_url(f"**{match.get_absolute_url()}")
+    assert moves_made(page) == 0
+
+
+def test_play_a_bot_leads_there_with_its_choices_if_it_cannot_be_sent(phone, server):
+    page = with_worker(phone, "/play/options/")
+    action(page, "play-bot").tap()
+    page.wait_for_url("**/m/*/")  # The worker lets it through while it can be sent.
+
+    page.goto("/play/options/")
+    go_offline(page, server)
+    for value in ("expert", "3", "pretty"):
+        page.check(f"#bot-options [value='{value}']")
+    action(page, "play-bot").tap()
+    expect(page.locator("#no-connection")).to_be_visible()
+    assert "csrf" not in page.url
+    action(page, "play-bot").tap()
+    expect(table(page)).to_have_attribute("data-ruleset", "pretty")
+    expect(page.locator(".seat .face.expert")).to_have_count(2)
+
+
+def test_a_connection_that_stays_silent_gets_the_game_too(phone, server):
     link = Link(server.port)
-    page = with_worker(f"{link.url}/leaderboard/")
+    page = with_worker(phone, f"{link.url}/leaderboard/")
     link.cut()
     page.reload(timeout=60_000)
-    expect(offline_page(page)).to_be_visible()
+    expect(start_screen(page)).to_be_visible()
     expect(page.locator("#match-is-kept")).to_be_hidden()
 
     link.mend()
-    expect(page.locator(".masthead")).to_be_visible()
-    assert page.url == f"{link.url}/leaderboard/"
+    page.wait_for_url(f"{link.url}/leaderboard/")
     link.close()
 
 
-def test_only_that_page_and_static_files_are_kept(with_worker):
+def test_the_way_back_stays_on_the_site(phone, server):
+    page = phone("/offline/?next=//elsewhere.example/", rough=True)
+    page.wait_for_url(f"{server.url}//elsewhere.example/")
+
+
+def test_only_those_pages_and_static_files_are_kept(phone):
     match = dealt(*(users := people(2)))
-    page = with_worker(match.get_absolute_url(), users[0])
+    page = with_worker(phone, match.get_absolute_url(), users[0])
     page.reload()
     play(page, turns=1)
     page.goto("/accounts/settings/")
 
-    stored = {key.split()[1]: text for key, text in page.evaluate(STORED).items()}
-    assert [path for path in stored if not path.startswith("/static/")] == ["/offline/"]
-    for secret in (users[0].username, match.code, "data-card", "csrf"):
-        assert secret not in stored["/offline/"]
+    pages = {path: text for path, text in kept_paths(page).items() if "/static/" not in path}
+    assert set(pages) == {"/offline/", "/offline/waiting/"}
+    for secret in (
+        users[0].username,
+        match.code,
+        'data-card="',
+        page.get_attribute("[name^=csrf]", "value"),
+    ):
+        assert secret not in "".join(pages.values())
 
 
-def test_the_page_follows_the_readers_language(with_worker, server):
-    page = with_worker("/rules/")
-    persian = cache_names(page)
+def test_under_save_data_the_game_is_fetched_only_when_asked_for(phone, server):
+    page = with_worker(phone, "/rules/", script=SAVE_DATA, game=False)
+    page.reload()
+    page.wait_for_load_state("networkidle")
+    assert [path for path in kept_paths(page) if "exported" in path or path == "/offline/"] == []
+
+    go_offline(page, server)
+    page.reload()
+    expect(page.locator("#waiting")).to_be_visible()
+    assert violations(page) == []
+    server.start()
+    page.tap("footer [href='/offline/']")  # Back on the rules, by itself.
+    expect(page.locator("#ready")).to_be_visible()
+
+    go_offline(page, server)
+    page.goto("/")
+    expect(start_screen(page)).to_be_visible()
+
+
+def test_the_game_follows_the_readers_language(phone, server):
+    page = with_worker(phone, "/rules/")
     page.tap("[name=language]")
     expect(page.locator("h1")).to_have_text("How to play")
-    wait_for_a_new_worker(page, persian)
-
-    server.kill()
+    go_offline(page, server)
     page.reload()
-    expect(page.locator("h1")).to_have_text("No connection")
+    expect(start_screen(page).locator("h1")).to_have_text("Play offline")
 
 
-def test_a_new_release_gets_its_own_files_at_once(with_worker, server, tmp_path):
-    page = with_worker("/rules/")
-    old_names = cache_names(page)
-    release = tmp_path / "release"
-    for folder in ("accounts", "games", "khouki_site", "static", "templates"):
-        shutil.copytree(ROOT / folder, release / folder)
+def start_a_new_release(server, folder):
+    release = folder / "release"
+    for name in ("accounts", "games", "khouki_site", "static", "templates"):
+        shutil.copytree(ROOT / name, release / name)
     shutil.copy(ROOT / "manage.py", release)
     with (release / "static/css/rules.css").open("a") as stylesheet:
-        stylesheet.write(".guide { order: 7; }")
+        stylesheet.write("#guide { order: 7; }")
     server.kill()
     server.folder = release
-    server.environment["KHOUKI_DATA_DIR"] = str(tmp_path / "data")
+    server.environment["KHOUKI_DATA_DIR"] = str(folder / "data")
     server.start()
 
-    page.reload()  # The old worker answers this.
-    expect(page.locator("#guide")).to_have_css("order", "7")
 
+def test_a_new_release_replaces_the_game_and_keeps_its_match(phone, server, tmp_path):
+    page = with_worker(phone, "/offline/")
+    action(page, "play-bot").tap()
+    play(page, turns=2)
+    old_names, made = cache_names(page), moves_made(page)
+    start_a_new_release(server, tmp_path)
+
+    page.goto("/rules/")  # The old worker answers this.
+    expect(page.locator("#guide")).to_have_css("order", "7")
     wait_for_a_new_worker(page, old_names)
-    server.kill()
+
+    go_offline(page, server)
+    page.goto("/")
+    expect(page.locator("#guide")).to_have_css("order", "7")
+    assert moves_made(page) >= made
+    play(page, turns=1)
+
+
+def test_the_old_game_stays_until_the_new_one_is_whole(phone, server, tmp_path):
+    page = with_worker(phone, "/rules/")
+    [old_waiting] = [name for name in cache_names(page) if name.startswith("waiting")]
+    page.add_init_script(SAVE_DATA)
     page.reload()
-    expect(offline_page(page).locator(".guide")).to_have_css("order", "7")
+    start_a_new_release(server, tmp_path)
+    page.evaluate("navigator.serviceWorker.ready.then(worker => worker.update()).then(() => {})")
+    eventually(lambda: old_waiting not in cache_names(page))
+    assert has_the_game(page)
+
+    go_offline(page, server)
+    page.goto("/")
+    action(page, "play-bot").tap()
+    play(page, turns=1)

@@ -8,23 +8,12 @@ from games.models import Match
 from games.rules import CLASSIC
 from games.table.words import CARD_NAMES
 from tests.browser.axe import violations
-from tests.browser.playing import action, has_turn, is_over, make_move, moves_made
+from tests.browser.playing import HURRIED, action, has_turn, is_over, make_move, moves_made
 from tests.matches import dealt, now_at, people, person
 from tests.servers import eventually
 
 FAMILY = ["بابا", "نیلو", "مادربزرگ"]
 NO_SOCKETS = "window.WebSocket = undefined"
-# The cover unlocks by this clock, so a whole match need not wait at every turn.
-HURRIED = """
-const [now, later] = [performance.now.bind(performance), setTimeout];
-let skipped = 0;
-performance.now = () => now() + skipped;
-window.setTimeout = (task, delay) => {
-  if (task.name !== "lockBriefly") return later(task, delay);
-  skipped += delay;
-  return later(task);
-};
-"""
 
 
 def hand_on(page):

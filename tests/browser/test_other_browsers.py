@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from urllib.request import urlopen
 
 import pytest
 
@@ -20,6 +21,13 @@ SHOWN = """(selector) => {
   const element = document.querySelector(selector);
   return document.readyState === "complete" && Boolean(element?.getClientRects().length);
 }"""
+# The site's own script for this is out of reach with no connection.
+NOTE_FAULTS = """() => {
+  window.faults = [];
+  addEventListener("error", ({ message }) => faults.push(message));
+  addEventListener("unhandledrejection", ({ reason }) => faults.push(`${reason}`));
+}"""
+FAULTS_SCRIPT = b'<script src="/note-faults.js"></script>'
 
 
 @pytest.fixture(params=[Firefox, WebKit], ids=["firefox", "webkit"])
@@ -95,9 +103,42 @@ def test_a_match_its_replay_and_back(browser, server):
 
     server.kill()
     browser.goto(server.url + match.get_absolute_url())
-    browser.wait_for(SHOWN, "[data-offline] .card")
+    browser.wait_for(SHOWN, "#match-is-kept, #waiting")
     server.start()
     browser.wait_for(SHOWN, "[data-action=rematch]")
+
+
+def test_a_match_with_no_connection(browser, server):
+    browser.goto(f"{server.url}/offline/")
+    browser.wait_for(SHOWN, "#ready")
+    assert faults(browser) == ""
+    server.kill()
+
+    browser.goto(f"{server.url}/leaderboard")
+    browser.wait_for(SHOWN, "#no-connection")
+    browser.evaluate(NOTE_FAULTS)
+    browser.click("[value=expert]")
+    browser.click("[data-action=play-bot]")
+    play_to_the_end(browser)
+    assert browser.evaluate("() => window.faults") == []
+
+    server.start()
+    browser.wait_for(SHOWN, "#back-online")
+    browser.click("#watch")
+    browser.expect("#play:not([hidden])")
+    assert not Match.objects.exists()
+
+
+def test_the_single_file(browser, server, tmp_path):
+    file = tmp_path / "khouki.html"
+    file.write_bytes(urlopen(f"{server.url}/khouki.html").read().replace(FAULTS_SCRIPT, b""))
+    server.kill()
+    browser.goto(file.as_uri())
+    browser.expect("body:not([data-loading]) #start")
+    browser.evaluate(NOTE_FAULTS)
+    browser.click("[data-action=play-bot]")
+    play_to_the_end(browser)
+    assert browser.evaluate("() => window.faults") == []
 
 
 def test_script_and_policy_errors_are_noticed(browser, server):

@@ -117,7 +117,7 @@ def test_no_page_can_come_back_from_a_cache_after_signing_out(sara, paths):
         if not answer.streaming and is_a_whole_page(answer)
     }
     assert {"/accounts/settings/", "/admin/"} < set(pages)
-    script = re.compile(r"js/(site|panel|offline)\.")
+    script = re.compile(r"js/(site|panel|offline/\w+)\.")
     assert [path for path in pages if not script.search(pages[path])] == []
 
 

@@ -27,5 +27,5 @@ def test_every_page_leads_home_and_marks_its_downloads(answers):
     dead_ends = [path for path in pages if leads_to[path].isdisjoint({"/", *one_tap_from_home})]
     to_files = [link for found in links.values() for link, address in found if address in files]
 
-    assert dead_ends == ["/offline/"]  # It goes on by itself when the connection is back.
+    assert dead_ends == ["/offline/waiting/"]  # It goes on by itself, once connected.
     assert {" download" in link for link in to_files} == {True}  # js/home-screen.js needs it.

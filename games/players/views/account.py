@@ -98,7 +98,9 @@ def delete(request: HttpRequest) -> HttpResponse:
         user_data.delete_account(user=user)
         auth.logout(request)
         messages.success(request, _("Your account is deleted. The pigs will miss you!"))
-        return redirect("home")
+        response = redirect("home")
+        response["Clear-Site-Data"] = '"storage"'  # The offline game, with its players' names.
+        return response
     context: dict[str, Any] = {
         "form": form,
         "is_playing": Match.objects.being_played_by(user).exists(),

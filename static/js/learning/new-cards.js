@@ -1,6 +1,6 @@
 // Explains each card that is not in the classic game, once per browser.
 // A lesson ends on "Got it" or the player's own move. The coach's box is removed after the last lesson.
-import { withStorage } from "../fragments.js";
+import { remember, remembered } from "../storage.js";
 import { announce } from "../table/announcer.js";
 import { all, facts, one, onUpdate } from "../table/dom.js";
 
@@ -8,8 +8,8 @@ const coach = document.getElementById("coach");
 const next = document.getElementById("next-lesson");
 const texts = all("[data-lesson]", coach);
 const lessons = texts.map((text) => text.dataset.lesson);
-const stored = (use) => withStorage(() => use(localStorage, `taught:${coach.dataset.ruleset}`));
-const taught = new Set(stored((storage, key) => storage.getItem(key)?.split(" ")));
+const key = `taught:${coach.dataset.ruleset}`;
+const taught = new Set(remembered(key)?.split(" "));
 const isDue = (lesson) => lessons.includes(lesson) && !taught.has(lesson);
 let shown = null;
 
@@ -20,8 +20,12 @@ function dueLesson() {
 }
 
 function show(lesson) {
-  const { state, me } = facts();
-  if (state === "waiting" || !coach.isConnected) return;
+  const { state, me, ruleset } = facts();
+  if (!coach.isConnected) return;
+  if (state === "waiting" || ruleset !== coach.dataset.ruleset) {
+    [shown, coach.hidden] = [null, true];
+    return;
+  }
   if (!lesson || !me || state !== "playing") return coach.remove();
   for (const text of texts) text.hidden = text.dataset.lesson !== lesson;
   if (lesson !== shown) announce(texts[lessons.indexOf(lesson)].textContent);
@@ -30,7 +34,7 @@ function show(lesson) {
 
 function finishLesson() {
   if (shown) taught.add(shown);
-  stored((storage, key) => storage.setItem(key, [...taught].join(" ")));
+  remember(key, [...taught].join(" "));
   show(dueLesson());
 }
 

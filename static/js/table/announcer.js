@@ -3,7 +3,7 @@ import { all, facts, isCovered, isMidTurn, isMyTurn, one, onUpdate, words } from
 import { sound, vibrate } from "./sound.js";
 
 const region = document.getElementById("announcer");
-const title = document.title;
+let titleMark = "";
 const isAwaited = () => isMyTurn() || isCovered();
 
 export function announce(text) {
@@ -17,8 +17,13 @@ function nudge(delay) {
   vibrate();
 }
 
+function showTurn() {
+  const title = document.title.slice(titleMark.length);
+  titleMark = isAwaited() ? `${words.yourTurn} · ` : "";
+  document.title = titleMark + title;
+}
+
 export function announceUpdates() {
-  const showTurn = () => (document.title = isAwaited() ? `${words.yourTurn} · ${title}` : title);
   showTurn();
   // If the page opens on the player's turn, alert them, after a delay that lets the browser's audio start.
   if (isMyTurn()) setTimeout(() => isMyTurn() && nudge(), 400);

@@ -13,10 +13,11 @@ let revealed = null;
 let wanted = null; // The move number at which the player asked to see their cards, or null.
 let unlocksAt = 0;
 let unanswered;
+let askForHand;
 
 function fetchHand() {
   wanted = table().dataset.move;
-  htmx.ajax("POST", "hand/", { source: live, swap: "live", values: { number: wanted } }).catch(() => {});
+  askForHand(wanted);
 }
 
 function coverAgain() {
@@ -52,6 +53,7 @@ function beforeUpdate(fresh) {
     else showInstead(fresh, covered); // The cards arrived after the phone may have changed hands, so hide them.
   } else {
     revealed = null;
+    if (fresh.dataset.state !== "playing") covered = null; // Offline, the next match may have no cover.
   }
 }
 
@@ -79,7 +81,9 @@ function afterUpdate(before) {
   lockBriefly();
 }
 
-export function watchCover() {
+/** `ask(number)` must lead to an update with the hand of whoever is on turn after that many moves. */
+export function watchCover(ask) {
+  askForHand = ask;
   if (isCovered()) {
     covered = table().cloneNode(true);
     unlocksAt = performance.now() + LOCKED_FOR;

@@ -76,7 +76,8 @@ button?.addEventListener("click", () => {
   const on = !isOn();
   button.setAttribute("aria-pressed", on);
   document.cookie = `sound=${on}; path=/; max-age=31536000; samesite=lax`;
-  htmx.ajax("POST", button.dataset.url, { source: button, swap: "none", values: { sound: on } }).catch(() => {});
+  const { url } = button.dataset;
+  if (url) htmx.ajax("POST", url, { source: button, swap: "none", values: { sound: on } }).catch(() => {});
   sound("turn");
 });
 

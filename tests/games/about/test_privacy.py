@@ -106,11 +106,22 @@ def test_every_cookie_in_the_source_is_listed():
         assert lifetimes()[name].total_seconds() == int(seconds)
 
 
-def test_the_only_lasting_storage_in_a_page_is_the_one_that_it_tells_of():
-    scripts = re.sub(r"/\*.*?\*/", "", "".join(sources("*.js", "static/js")), flags=re.DOTALL)
-    [use] = re.findall(".*(?:localStorage|indexedDB).*", scripts)
-    assert "`taught:" in use
-    assert "which new cards it has explained" in browser_of().get("/privacy/").text
+def test_it_tells_of_all_lasting_storage_in_a_page():
+    scripts = sources("*.js", "static/js")
+    [storage] = [script for script in scripts if re.search("localStorage|indexedDB", script)]
+    keys = re.findall(r"\bremember\(([^,]+),", "".join(scripts).replace(storage, ""))
+    told = {
+        "key": "which new cards it has explained",
+        "SAVED_MATCH": "your last match there",
+        '"offline-language"': "its settings",
+        '"offline-sound"': "its settings",
+        "`offline-${name}`": "its settings",
+        '"visited"': "been here before",
+        '"offered-install"': "offered the home screen",
+    }
+    assert set(keys) == set(told)
+    page = browser_of().get("/privacy/").text
+    assert [words for words in told.values() if words not in page] == []
 
 
 def test_the_cookies_of_a_busy_visit_are_listed_with_their_lifetimes(client):

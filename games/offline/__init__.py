@@ -1,0 +1,1 @@
+"""Play with no connection: what the browser needs to referee and draw a match by itself."""

@@ -1,0 +1,65 @@
+"""The pages that the service worker keeps. They are rendered with no request, so name nobody."""
+
+from functools import lru_cache
+from typing import Any
+
+from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.utils import translation
+from django.utils.html import json_script
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from accounts.names import LONGEST
+from games.matches.deadlines import FAST_BOTS_PAUSE
+from games.models.seat import BOT_NAMES
+from games.offline import assets, markup
+from games.rules import SEAT_COUNTS
+from games.table.parts import render_compact
+
+GAME, WAITING = "offline/game.html", "offline/waiting.html"
+CHOICES: dict[str, Any] = {
+    "levels": BOT_NAMES,
+    "sizes": SEAT_COUNTS,
+    "seats": range(1, max(SEAT_COUNTS) + 1),
+    "longest_name": LONGEST,
+}
+
+
+@lru_cache(maxsize=32)
+def to_keep(template: str, language: str, **looks: str) -> str:
+    """The page ends with a list of all its files, from which the worker fetches them."""
+    page = render(template, language, **looks)
+    files = " ".join(map(static, assets.needed_by(page)))
+    return f"{page}<!-- Files: {files} -->\n"
+
+
+def render(template: str, language: str, *, site: str = "", **looks: str) -> str:
+    """With `site`, which is its address, the game is the single file."""
+    context = CHOICES | looks | {"site": site}
+    if template == GAME:
+        context["pauses"] = {"usual": settings.BOT_PAUSE, "fast": FAST_BOTS_PAUSE}
+        context["texts"] = [_texts(code, site) for code, _name in settings.LANGUAGES]
+    with translation.override(language):
+        return render_to_string(template, context)
+
+
+@lru_cache(maxsize=8)
+def _texts(language: str, site: str) -> SafeString:
+    """All that the game says in this language, so that it can change with no server to ask."""
+    with translation.override(language):
+        texts = markup.exported() | {
+            "screens": render_compact("offline/screens.html", CHOICES | {"site": site}),
+            "title": f"{gettext('Play offline')} · {gettext('Khouki')}",
+            "direction": "rtl" if translation.get_language_bidi() else "ltr",
+        }
+        return json_script(texts, f"texts-{language}", _CompactEncoder)
+
+
+class _CompactEncoder(DjangoJSONEncoder):
+    """Writes Persian as it is, which takes a third of the room of its escapes."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"ensure_ascii": False})

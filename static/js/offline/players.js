@@ -1,0 +1,58 @@
+// Reads the two forms that start a match.
+import { hasRoomFor, newMatch } from "./match.js";
+import { company } from "./table.js";
+
+const botForm = document.getElementById("bot-options");
+const phoneForm = document.getElementById("one-phone");
+const nameFields = () => [...phoneForm.elements.name];
+
+const tidy = (typed) =>
+  typed
+    .replace(/\s+/g, " ")
+    .replace(/(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}]/gu, "")
+    .replace(/^[ \u200c\u200d]+|[ \u200c\u200d]+$/g, "");
+
+/** Arabic keyboards have their own ی and ک, and a half-space may be typed as a space, or not at all. */
+const nameKey = (name) =>
+  name
+    .toLowerCase()
+    .replace(/[يى]/g, "ی")
+    .replace(/ك/g, "ک")
+    .replace(/[ \u200c]/g, "");
+
+export function matchWithBots() {
+  const { level, size, ruleset } = Object.fromEntries(new FormData(botForm));
+  const match = newMatch(ruleset, [{ name: "" }, ...Array(size - 1).fill({ name: "", bot: level })]);
+  return { ...match, players: company(match).map(({ name, bot }) => ({ name, bot })) };
+}
+
+/** Returns null, and says why on the form, if the names will not do. */
+export function matchOnOnePhone() {
+  const names = nameFields().map((field) => tidy(field.value));
+  const players = names.filter(Boolean).map((name) => ({ name }));
+  const ruleset = phoneForm.elements.ruleset.value;
+  const { tooFew, taken, tooMany } = phoneForm.dataset;
+  const fault =
+    (players.length < 2 && tooFew) ||
+    (new Set(players.map(({ name }) => nameKey(name))).size < players.length && taken) ||
+    (!hasRoomFor(ruleset, players.length) && tooMany);
+  const note = Object.assign(document.getElementById("bad-names"), { textContent: fault || "", hidden: !fault });
+  note.scrollIntoView({ block: "nearest" });
+  return fault ? null : newMatch(ruleset, players);
+}
+
+/** Sets a form as it was for this match. */
+export function offerAgain({ players, game }) {
+  const level = players.find(({ bot }) => bot)?.bot;
+  if (level) return choose({ level, size: players.length, ruleset: game.rules.name });
+  phoneForm.elements.ruleset.value = game.rules.name;
+  for (const [seat, field] of nameFields().entries()) field.value = players[seat]?.name ?? "";
+}
+
+/** Ticks the bot form's choices. A value that is none of them changes nothing. */
+export function choose(choices) {
+  for (const name of ["level", "size", "ruleset"]) if (choices[name]) botForm.elements[name].value = choices[name];
+  const [usualRuleset] = botForm.elements.ruleset;
+  usualRuleset.dispatchEvent(new Event("change"));
+  document.getElementById("other-games").open = !(usualRuleset.checked && botForm.elements.size[0].checked);
+}

@@ -1,0 +1,31 @@
+// The language and the sound. The site keeps both in cookies, but a file has none, so storage stands in.
+import { cookie } from "../cookies.js";
+import { remember, remembered } from "../storage.js";
+import { isLanguage, texts } from "./markup.js";
+
+const root = document.documentElement;
+const soundButton = document.getElementById("sound");
+
+export const chosenLanguage = () => cookie("django_language") ?? remembered("offline-language");
+
+export function chooseLanguage(code) {
+  document.cookie = `django_language=${code}; path=/; max-age=31536000; samesite=lax`;
+  remember("offline-language", code);
+  showLanguage(code);
+}
+
+/** Morphing keeps the elements that the table's scripts hold on to. */
+export function showLanguage(code) {
+  if (!isLanguage(code) || code === root.lang) return;
+  root.lang = code;
+  [root.dir, document.title] = [texts().direction, texts().title];
+  const isState = (name) => ["hidden", "aria-pressed", "checked", "disabled", "open"].includes(name);
+  const beforeAttributeUpdated = (name, element) => !(isState(name) || (name === "value" && element.type === "text"));
+  const options = { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated } };
+  Idiomorph.morph(document.getElementById("screens"), texts().screens, options);
+}
+
+soundButton.setAttribute("aria-pressed", (cookie("sound") ?? remembered("offline-sound")) !== "false");
+addEventListener("click", ({ target }) => {
+  if (soundButton.contains(target)) remember("offline-sound", soundButton.getAttribute("aria-pressed"));
+});

@@ -1,0 +1,41 @@
+// The offline game's ties to the site. The single file has none.
+import { keepGame } from "./keeping.js";
+import { watchForSite } from "./returning.js";
+
+const { offline: ownPath } = document.body.dataset;
+const show = (id, isShown) => (document.getElementById(id).hidden = !isShown);
+
+// The worker shows this page at the address that failed. Move to its own, so that a reload stays with the game.
+if (ownPath && location.pathname !== ownPath) {
+  const query = new URLSearchParams({ next: location.pathname + location.search + location.hash });
+  history.replaceState(history.state, "", `${ownPath}?${query}`);
+}
+
+export const query = Object.fromEntries(new URLSearchParams(location.search));
+/** The site's page that the player was on the way to. */
+export const next = ownPath && query.next?.startsWith("/") ? query.next : null;
+
+/** `isPlaying()` says whether a match is on the table. Nobody is taken away from that, or from choosing one. */
+export function watchConnection(isPlaying) {
+  if (!ownPath) return;
+  let [hasBeenUsed, wasAway] = [false, Boolean(next || query.unsent)];
+  for (const use of ["click", "keydown"]) addEventListener(use, () => (hasBeenUsed = true), { capture: true });
+  const wayBack = location.origin + (next ?? "/");
+  document.getElementById("way-back").addEventListener("click", (event) => {
+    event.preventDefault();
+    location.assign(wayBack);
+  });
+  show("match-is-kept", /^\/[mr]\//.test(next));
+
+  function showConnection(isInReach) {
+    if (isInReach && next && !hasBeenUsed && !isPlaying()) return location.replace(wayBack);
+    wasAway ||= !isInReach;
+    show("no-connection", !isInReach);
+    show("with-a-connection", isInReach);
+    show("back-online", isInReach && wasAway);
+    if (isInReach) keepGame().then((isKept) => show("ready", isKept));
+  }
+
+  if (wasAway) showConnection(false);
+  watchForSite(showConnection, { atOnce: !wasAway });
+}
