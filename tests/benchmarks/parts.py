@@ -18,7 +18,17 @@ LIVE = {
     **{part: part for part in ("peer", "polls", "slow", "rounds", "storm", "capacity", "workers")},
 }
 # Each is a module with a `measure()`.
-SINGLE = ("memory", "weight", "replay", "review", "pages", "rooms", "figures", "requests")
+SINGLE = (
+    "memory",
+    "weight",
+    "offline",
+    "replay",
+    "review",
+    "pages",
+    "rooms",
+    "figures",
+    "requests",
+)
 # The others share a data folder, so that tables are dealt once. Their servers run on copies of it.
 ON_AN_EMPTY_SITE = (
     "slow",

@@ -14,6 +14,8 @@ from tests.benchmarks import servers, stage
 from tests.benchmarks.tables import leave, pages_at, sit_down
 from tests.browser.conftest import PHONE
 from tests.browser.network import Link
+from tests.browser.offline import SAVE_DATA, has_the_game
+from tests.daemons import eventually
 from tests.rooms import gathered
 
 LONG_NAMES = ("امیرمحمدرضا", "فاطمه‌الزهرا", "محمدابراهیم", "نازنین‌شهربانو")
@@ -32,13 +34,21 @@ def measure():
         first_room_visit = _downloaded(
             site, partial(_visit_a_room, room, site.url, first.sessions[0])
         )
+        with_offline_play = _downloaded(site, partial(_visit_a_table, waiting, first), game=True)
         pages = asyncio.run(_play_long(site, long_matches))
     return {
         "first_visit_kb": first_visit / 1000,
         "first_room_visit_kb": first_room_visit / 1000,
+        "offline_kb": (with_offline_play - first_visit) / 1000,
         "largest_update_kb": max(page.largest_update for page in pages) / 1000,
         "largest_table_kb": max(page.largest_table for page in pages) / 1000,
     }
+
+
+def chromium():
+    if path := shutil.which("chromium") or shutil.which("chromium-browser"):
+        return path
+    raise RuntimeError("There is no chromium on PATH.")
 
 
 def _visit_a_table(waiting, dealt, page, url):
@@ -58,21 +68,24 @@ def _visit_a_room(room, hosts_url, hosts_session, page, url):
     host.tap("[data-action=start]")
 
 
-def _downloaded(site, visit):
-    """Bytes, headers included, for an empty cache to follow a link and be shown a hand."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        raise RuntimeError("There is no chromium on PATH.")
+def _downloaded(site, visit, *, game=False):
+    """Bytes, headers included, for an empty cache to follow a link and be shown a hand.
+
+    Without `game` the browser saves data, so that the offline game is counted apart.
+    """
     # Counted on the wire, because the page cannot see what its service worker fetches.
     link = Link(urlsplit(site.url).port)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium())
         phone = browser.new_context(**PHONE | {"reduced_motion": "no-preference"})
+        if not game:
+            phone.add_init_script(SAVE_DATA)
         page = phone.new_page()
         visit(page, link.url)
         page.locator(".hand .card").first.wait_for()
         page.wait_for_load_state("networkidle")
         page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        eventually(lambda: has_the_game(page) == game)
         browser.close()
     link.close()
     return link.downloaded

@@ -38,6 +38,16 @@ LOAD = """async (addresses) => {
     }
   };
 }"""
+SAVE_NEAR_THE_END = """([ruleset, players, over]) => {
+  const { played, isOver, needs, recordOf } = offline;
+  const isClose = ({ rules, pigs, turn }) =>
+    turn === 0 && pigs.some((row) => needs(rules, row, 1));
+  for (let seed = 0; ; seed++) {
+    const matches = [...played(ruleset, players, seed)];
+    const match = matches.find(({ game }) => (over ? isOver : isClose)(game));
+    if (match) return localStorage.setItem("offline-match", recordOf(match));
+  }
+}"""
 
 
 def with_modules(page):

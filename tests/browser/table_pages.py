@@ -25,6 +25,7 @@ from games.puzzles.questions import Question
 from games.replays.models import RECENT, Candidate
 from games.rules import CLASSIC, PRETTY
 from tests import path
+from tests.browser.offline import SAVE_NEAR_THE_END, with_modules
 from tests.finished import reviewed, with_a_missed_win
 from tests.matches import advance, as_user, dealt, now_at, on_turn, person, play_out, quick
 from tests.puzzles import answer
@@ -230,6 +231,28 @@ def playing_in_a_room(case):
 def late_to_a_room(case):
     room, users, match = in_a_room(case)
     return at_the_rooms_table(case, room, match, create_guest(), player=users[0])
+
+
+def offline(case, players):
+    """A saved match in which a person has the hand, and someone has one pig to go or has won."""
+
+    def resume(page):
+        with_modules(page).evaluate(SAVE_NEAR_THE_END, [case.table[0], players, case.result])
+        page.reload()
+        page.locator("#last-result" if case.result else "#continue").dispatch_event("click")
+        expect(page.locator("#result" if case.result else ".flag").first).to_be_visible()
+
+    return Scene("/offline/", case.account(), then=resume)
+
+
+@draws_a_table("offline/game.html", "coach", "result")
+def offline_against_bots(case):
+    return offline(case, [{"name": ""}, *[{"name": "", "bot": "normal"}] * (case.seats - 1)])
+
+
+@draws_a_table("offline/game.html", "coach", "result")
+def offline_on_one_phone(case):
+    return offline(case, [{"name": name} for name in case.new_names()])
 
 
 def finished(case):

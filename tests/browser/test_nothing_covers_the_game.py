@@ -33,6 +33,8 @@ def is_possible(case):
     chosen = {name for name in ("hint", "coach", "result") if getattr(case, name)}
     if case.table not in page.tables or not chosen <= page.offers:
         return False
+    if case.banner and page.template == "offline/game.html":
+        return False
     if case.result:
         return chosen == {"result"}
     return case.table[0] == "pretty" or not case.coach  # Only the pretty pigs have a coach.
@@ -113,7 +115,7 @@ def test_every_page_that_draws_a_table_is_checked():
 
     def draws_a_table(name):
         used = set(re.findall(r'{% (?:extends|include) "([^"#]+)"', sources.get(name, ""))) - {name}
-        return "table/assets.html" in used or any(map(draws_a_table, used))
+        return '"table/assets.html' in sources.get(name, "") or any(map(draws_a_table, used))
 
     listed = {page.template for page in PAGES.values()} | {"table/exercise.html"}  # A base only.
     assert set(filter(draws_a_table, sources)) == listed, "List the page in table_pages.py"

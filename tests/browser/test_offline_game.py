@@ -37,7 +37,8 @@ def hand_on(page):
 def position_on(page):
     """Once it is the player's turn, so that nothing is about to change."""
     eventually(lambda: has_turn(page))
-    return page.inner_html(".seats"), hand_on(page)
+    pigs = page.eval_on_selector_all("[data-pig]", "all => all.map(pig => pig.className)")
+    return moves_made(page), pigs, page.inner_text(".seats"), hand_on(page)
 
 
 def against_a_bot(phone, turns=0, **options):

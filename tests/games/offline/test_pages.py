@@ -29,7 +29,7 @@ def test_the_single_file_is_a_small_download_that_needs_no_other(client, languag
     assert response["Content-Disposition"] == 'attachment; filename="khouki.html"'
     assert len(response.content) <= 1_500_000
     assert f'<html lang="{language}"' in response.text
-    addresses = set(re.findall(r'(?:href|src|action)=\\?"(?!data:|#)([^"\\]*)', response.text))
+    addresses = set(re.findall(r' (?:href|src|action)=\\?"(?!data:|#)([^"\\]*)', response.text))
     assert addresses == {"http://testserver/"}
     assert "/static/" not in response.text
     assert "SIL OPEN FONT LICENSE" in response.text
