@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.chat import contact_details
+from games.matches import snapshots
 from games.matches.refusals import NotAMember, NotSeated
 from games.models import ChatMessage, Match, Member, Room, Seat
 from khouki_site.common import groups
@@ -38,6 +39,8 @@ class TableAudience:
             raise NotAllowed(_("This game's chat is in its room."))
         if not self._is_seated(user):
             raise NotSeated
+        if not snapshots.load(self.match).has_chat:
+            raise NotAllowed(_("There is nobody to talk to at this table."))
         if self.match.ended_at and timezone.now() - self.match.ended_at > OPEN_AFTER_THE_END:
             raise NotAllowed(_("This table's chat has closed."))
 

@@ -3,8 +3,7 @@
 One response holds hundreds of options, so they are joined from cached pieces, as the board is.
 """
 
-from collections.abc import Hashable
-from functools import lru_cache
+from functools import partial
 
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -15,7 +14,10 @@ from games.bots.sight import on_first_like_pig, unseen_cards, winning_move, wins
 from games.review.commentary import Commentary
 from games.rules import Exchange, Move, Play, View
 from games.table import words
-from games.table.parts import render_compact
+from games.table.parts import part, render_compact
+
+TEMPLATE = "review/options.html"
+_cached = partial(part, template=TEMPLATE)
 
 
 def parts(commentary: Commentary, decision: Decision | None) -> dict[str, SafeString]:
@@ -84,11 +86,5 @@ def _button(commentary: Commentary, move: Move, view: View, figure: SafeString) 
     )
 
 
-def _render(part: str, /, **context: object) -> SafeString:
-    return render_compact(f"review/options.html#{part}", context)
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _cached(part: str, language: str, /, **context: Hashable) -> SafeString:
-    """`language` is only a cache key."""
-    return _render(part, **context)
+def _render(name: str, /, **context: object) -> SafeString:
+    return render_compact(f"{TEMPLATE}#{name}", context)

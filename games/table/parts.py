@@ -17,10 +17,12 @@ name_html = lru_cache(maxsize=8192, typed=True)(bdi)
 
 
 @lru_cache(maxsize=8192, typed=True)
-def part(name: str, language: str, /, **context: Hashable) -> SafeString:
+def part(
+    name: str, language: str, /, *, template: str = "table/parts.html", **context: Hashable
+) -> SafeString:
     """Render a partial without its indentation, because socket messages are not compressed."""
     with translation.override(language):
-        return SafeString(render_compact(f"table/parts.html#{name}", context).replace("> <", "><"))
+        return SafeString(render_compact(f"{template}#{name}", context).replace("> <", "><"))
 
 
 def with_name(html: SafeString, name: str) -> SafeString:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts import sessions
 from accounts.models import User
+from tests.matches import person
 from tests.queries import queries_for
 
 pytestmark = pytest.mark.django_db
@@ -99,3 +100,19 @@ def test_sessions_that_djangos_own_store_signed_are_still_read():
     stored["pig"] = "muddy"
     stored.create()
     assert sessions.SessionStore(stored.session_key)["pig"] == "muddy"
+
+
+def test_a_session_that_names_djangos_own_backend_still_signs_in(client):
+    client.force_login(sara := person(), backend="django.contrib.auth.backends.ModelBackend")
+    assert who(client) == sara
+
+
+def test_an_inactive_users_session_signs_nobody_in(client):
+    client.force_login(person(is_active=False))
+    assert who(client).is_anonymous
+
+
+def test_an_expired_session_signs_nobody_in(client):
+    client.force_login(person())
+    Session.objects.update(expire_date=timezone.now())
+    assert who(client).is_anonymous

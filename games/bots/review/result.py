@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Self
 
 from games.bots.review.bands import LuckBand, SkillBand
@@ -100,14 +101,14 @@ class SeatScore:
         return LuckBand.of(self.luck)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Review:
     chances: tuple[tuple[float, ...], ...]  # Win chances, indexed by [moves made so far][seat].
     decisions: tuple[Decision, ...]
     turning_points: tuple[TurningPoint, ...]
     scores: tuple[SeatScore, ...]
 
-    @property
+    @cached_property
     def mistakes(self) -> tuple[Decision, ...]:
         return tuple(decision for decision in self.decisions if decision.better is not None)
 

@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from games.models import ChatMessage
+from games.models.chat import PHRASES
 from tests.matches import as_user, dealt, person, waiting
 
 pytestmark = pytest.mark.django_db
@@ -15,6 +17,13 @@ def chat_in(match, user):
 @pytest.mark.parametrize("others", [{"bots": 2}, {"companions": ["Nilu"]}])
 def test_a_match_on_one_phone_has_no_chat(others):
     assert chat_in(dealt(sara := person(), **others), sara) == set()
+
+
+@pytest.mark.parametrize("said", [{"phrase": next(iter(PHRASES))}, {"text": "Hello"}])
+def test_a_match_on_one_phone_takes_no_message(said):
+    match = dealt(sara := person(), bots=1)
+    assert as_user(sara).post(f"{match.get_absolute_url()}chat/", said).status_code == 403
+    assert not ChatMessage.objects.exists()
 
 
 def test_a_waiting_table_and_a_match_of_two_phones_have_all_of_it():
