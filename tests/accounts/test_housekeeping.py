@@ -25,7 +25,7 @@ def days_ago(days):
 
 def test_sign_ins_chat_and_closed_tables_go_when_they_are_old(settings):
     settings.CHAT_DAYS, ann = 10, person()
-    match = dealt(ann, bots=1)
+    match = dealt(ann, person())
 
     def leave_traces():
         table = waiting(ann)
