@@ -9,7 +9,7 @@ import pytest
 from django.core.cache import caches
 from django.utils import timezone
 
-from games.chat import services as chat
+from games.chat.audiences import audience_at
 from games.live.sweep import Sweep
 from games.lobby.broadcast import lobby
 from games.models import ChatMessage, Match, Presence
@@ -68,8 +68,9 @@ def everything_sent(live, match, viewers):
     with losing_messages():
         step(match, Play(Card.MUD, 1, 0))
     live.run(Sweep().run())
-    chat.say_phrase(place=match, user=viewers[0], phrase="hello")
-    ChatMessage.objects.update(id=1)
+    # Stored directly, as a match on one phone takes no chat.
+    ChatMessage.objects.create(id=1, match=match, user=viewers[0], phrase="hello")
+    audience_at(match).increment_chat_version()
     be_present(viewers[0], match)
     live.run(lobby.refresh())
     for at_table, _in_lobby in sockets:
