@@ -1,8 +1,8 @@
 // Form handling, the Back button and the time zone cookie, for every page including the moderators' panel.
-import { csrfToken } from "./cookies.js";
+import { csrfToken, setCookie } from "./cookies.js";
 import "./drafts.js";
 
-document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+setCookie("zone", Intl.DateTimeFormat().resolvedOptions().timeZone);
 
 // Replace the history entry, so that Back and reload after a POST send a GET instead of resubmitting the form.
 history.replaceState(history.state, "", document.querySelector("main[data-address]")?.dataset.address);

@@ -3,6 +3,7 @@ import { csrfToken } from "./cookies.js";
 import { apply, isPageOutdated, parse } from "./fragments.js";
 import { keepGameWhenIdle } from "./offline/keeping.js";
 import { reloadUnlessLeaving } from "./page.js";
+import { forget, OFFLINE_MATCH } from "./storage.js";
 import { toast } from "./toast.js";
 import "./installing.js";
 import "./sheets.js";
@@ -10,6 +11,9 @@ import "./status-bar.js";
 import "./taps.js";
 
 addEventListener("load", keepGameWhenIdle);
+
+// The offline match has its players' names in it.
+if (document.querySelector(".account-deleted")) forget(OFFLINE_MATCH);
 
 // Detect an iOS home screen app: only Safari has `standalone`, and a Mac has no touch screen.
 if (navigator.standalone && navigator.maxTouchPoints) import("./home-screen.js");

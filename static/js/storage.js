@@ -1,5 +1,7 @@
 // What the browser keeps between visits. The privacy page tells of each key. Some browsers keep nothing.
 
+export const OFFLINE_MATCH = "offline-match";
+
 export function withStorage(use) {
   try {
     return use();

@@ -40,8 +40,10 @@ def kept_paths(page):
 def wait_for_a_new_worker(page, old_names):
     # Browsers look for one by themselves, but only some seconds after a navigation.
     page.evaluate("navigator.serviceWorker.ready.then(worker => worker.update()).then(() => {})")
-    eventually(lambda: not set(old_names) & set(cache_names(page)))
-    assert len(cache_names(page)) == 2
+    eventually(lambda: len(set(cache_names(page)) - set(old_names)) == 2)
+    eventually(lambda: sum(key.endswith(" /offline/") for key in page.evaluate(STORED)) == 2)
+    # The old game stays for a page that has it open, until the next release.
+    assert [name[:4] for name in cache_names(page) if name in old_names] == ["game"]
 
 
 @pytest.mark.parametrize("path", ["/", "/rules", "/leaderboard/?week", "/offline", "/no/such/page"])
@@ -111,6 +113,18 @@ def test_play_a_bot_leads_there_with_its_choices_if_it_cannot_be_sent(phone, ser
     expect(page.locator(".seat .face.expert")).to_have_count(2)
 
 
+def test_names_for_one_phone_that_cannot_be_sent_are_not_lost(phone, server):
+    page = with_worker(phone, "/play/phone/")
+    go_offline(page, server)
+    for field, name in zip(page.locator("[name=name]").all(), ["بابا", "Nilu"], strict=False):
+        field.fill(name)
+    page.tap("#one-phone [type=submit]")
+    expect(page.locator("#name2")).to_be_visible()
+    assert page.url == f"{server.url}/offline/"
+    page.tap("#one-phone [type=submit]")
+    expect(page.locator(".seat bdi")).to_have_text(["بابا", "Nilu"])
+
+
 def test_a_connection_that_stays_silent_gets_the_game_too(phone, server):
     link = Link(server.port)
     page = with_worker(phone, f"{link.url}/leaderboard/")
@@ -154,8 +168,9 @@ def test_under_save_data_the_game_is_fetched_only_when_asked_for(phone, server):
     assert [path for path in kept_paths(page) if "exported" in path or path == "/offline/"] == []
 
     go_offline(page, server)
-    page.reload()
-    expect(page.locator("#waiting")).to_be_visible()
+    for path in ("/offline/", "/rules/"):
+        page.goto(path)
+        expect(page.locator("#waiting")).to_be_visible()
     assert violations(page) == []
     server.start()
     page.tap("footer [href='/offline/']")  # Back on the rules, by itself.
@@ -206,7 +221,7 @@ def test_a_new_release_replaces_the_game_and_keeps_its_match(phone, server, tmp_
     play(page, turns=1)
 
 
-def test_the_old_game_stays_until_the_new_one_is_whole(phone, server, tmp_path):
+def test_the_old_game_stays_until_the_new_one_is_complete(phone, server, tmp_path):
     page = with_worker(phone, "/rules/")
     [old_waiting] = [name for name in cache_names(page) if name.startswith("waiting")]
     page.add_init_script(SAVE_DATA)

@@ -7,15 +7,18 @@ import pytest
 from django.core.management import call_command
 from playwright.sync_api import expect
 
+from accounts.services import create_guest
 from games.models import Match
 from games.rules.reader import record_from_json
 from tests.browser.axe import violations
 from tests.browser.offline import (
+    SAVE_NEAR_THE_END,
     go_offline,
     pass_the_phone_round,
     save_match,
     saved_match,
     seat_people,
+    with_modules,
     with_worker,
 )
 from tests.browser.playing import HURRIED, action, has_turn, make_move, moves_made, play, table
@@ -217,6 +220,41 @@ def test_a_damaged_match_gives_a_message_and_a_new_game(phone):
     play(page, turns=1)
 
 
+def test_a_match_that_this_release_cannot_read_is_left_for_the_one_that_can(phone):
+    page = against_a_bot(phone, turns=1)
+    position_on(page)
+    save_match(page, newer := {**saved_match(page), "version": 9})
+    page.reload()
+    expect(page.locator("#damaged")).to_be_visible()
+    assert saved_match(page) == newer
+
+
+def test_a_late_answer_to_watching_does_not_interrupt_the_next_game(phone):
+    page, held = with_modules(phone("/offline/")), []
+    page.evaluate(SAVE_NEAR_THE_END, ["classic", [{"name": "a"}, {"name": "b"}], True])
+    page.reload()
+    page.route("**/replays/open/", lambda route: held.append(route))
+    page.tap("#last-result")
+    page.tap("#watch")
+    expect(page.locator("#watch")).to_be_disabled()
+    action(page, "rematch").tap()
+    with page.expect_response("**/replays/open/"):
+        held[0].continue_()
+    action(page, "reveal").tap()
+    assert len(held) == 1
+
+
+def test_deleting_an_account_forgets_the_match(phone):
+    page = against_a_bot(phone, user=create_guest())
+    page.goto("/accounts/delete/")
+    assert saved_match(page)
+    page.check("[name=sure]")
+    page.tap("#deletion [type=submit]")
+    expect(page.locator(".note.success")).to_be_visible()
+    page.wait_for_load_state()
+    assert page.evaluate("localStorage['offline-match']") is None
+
+
 def test_the_language_and_the_switches_change_with_no_server_and_are_kept(phone, server):
     page = with_worker(phone, "/offline/")
     go_offline(page, server)
@@ -261,6 +299,7 @@ def test_each_ruleset_gets_its_own_words_and_rules_in_one_visit(phone):
         expect(page.locator("#guide #pretty")).to_have_count(int(ruleset == "pretty"))
         expect(page.locator("#words[data-aim-bird]")).to_have_count(int(ruleset == "pretty"))
         page.go_back()
+    assert page.evaluate("localStorage['taught:pretty']") is None
 
 
 def test_the_single_file_plays_from_disk_with_every_request_refused(phone, chromium, tmp_path):

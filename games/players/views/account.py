@@ -97,10 +97,9 @@ def delete(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         user_data.delete_account(user=user)
         auth.logout(request)
-        messages.success(request, _("Your account is deleted. The pigs will miss you!"))
-        response = redirect("home")
-        response["Clear-Site-Data"] = '"storage"'  # The offline game, with its players' names.
-        return response
+        farewell = _("Your account is deleted. The pigs will miss you!")
+        messages.success(request, farewell, extra_tags="account-deleted")  # For js/site.js.
+        return redirect("home")
     context: dict[str, Any] = {
         "form": form,
         "is_playing": Match.objects.being_played_by(user).exists(),

@@ -49,7 +49,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 onUpdate((before) => {
-  if (before.myTurn && before.move !== facts().move) finishLesson();
+  if (before.myTurn && Number(facts().move) > Number(before.move)) finishLesson();
   else show(shown ?? dueLesson());
 }, facts);
 

@@ -44,14 +44,14 @@ export function recordOf(match) {
 
 /** Plays a record through, so that what comes back is sound. Throws if any of it is not. */
 export function fromRecord(text) {
-  const { players, first, deck, moves, ...head } = JSON.parse(text);
-  const isItsHead = ({ recordHead }) => Object.entries(recordHead).every(([key, value]) => head[key] === value);
-  const rules = Object.values(RULESETS).find(isItsHead);
+  const { format, version, ruleset = "classic", players, first, deck, moves } = JSON.parse(text);
+  const rules = RULESETS[ruleset];
   const isPlayer = ({ name, bot }) => typeof name === "string" && (!bot || Object.keys(BOTS).includes(bot));
   const checked = (pile, cards) => {
     ensure(`${inOrder(rules, pile)}` === `${inOrder(rules, cards)}`);
     return pile;
   };
+  ensure(format === rules.recordHead.format && version >= 1 && version <= rules.recordHead.version);
   ensure(hasRoomFor(rules.name, players.length) && players.every(isPlayer) && players.some(({ bot }) => !bot));
   ensure(Number.isInteger(first) && first in players && Array.isArray(moves));
 

@@ -1,6 +1,6 @@
 // Stands in for the server at an offline table: it takes moves, makes the bots', and sends the table its updates.
 import { apply } from "../fragments.js";
-import { remember, remembered } from "../storage.js";
+import { OFFLINE_MATCH, remember, remembered } from "../storage.js";
 import { animateUpdates, launch } from "../table/animation.js";
 import { announce, announceUpdates } from "../table/announcer.js";
 import { putHandAway, watchCover } from "../table/cover.js";
@@ -17,7 +17,6 @@ import "../learning/new-cards.js";
 import "../table/fit.js";
 import "../table/pretty.js";
 
-export const SAVED_MATCH = "offline-match";
 const element = (id) => document.getElementById(id);
 const [NO_TABLE, NO_RESULT, NO_REMARK] = ["table", "panel", "remark"].map((id) => element(id).outerHTML);
 const switches = { fast: remembered("offline-fast") === "true", remarks: remembered("offline-remarks") !== "false" };
@@ -34,7 +33,7 @@ export function setMatch(changed) {
 /** A match is stored before it is shown, as it is online. */
 export function store(changed) {
   match = changed;
-  element("not-kept").hidden = remember(SAVED_MATCH, recordOf(match));
+  element("not-kept").hidden = remember(OFFLINE_MATCH, recordOf(match));
 }
 
 export function showTable() {

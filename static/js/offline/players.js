@@ -1,4 +1,5 @@
 // Reads the two forms that start a match.
+import { openSheet } from "../sheets.js";
 import { hasRoomFor, newMatch } from "./match.js";
 import { company } from "./table.js";
 
@@ -43,14 +44,26 @@ export function matchOnOnePhone() {
 
 /** Sets a form as it was for this match. */
 export function offerAgain({ players, game }) {
-  const level = players.find(({ bot }) => bot)?.bot;
-  if (level) return choose({ level, size: players.length, ruleset: game.rules.name });
-  phoneForm.elements.ruleset.value = game.rules.name;
-  for (const [seat, field] of nameFields().entries()) field.value = players[seat]?.name ?? "";
+  const [level, ruleset] = [players.find(({ bot }) => bot)?.bot, game.rules.name];
+  const names = players.map(({ name }) => name);
+  if (level) offerBots({ level, size: players.length, ruleset });
+  else offerNames(names, ruleset);
 }
 
-/** Ticks the bot form's choices. A value that is none of them changes nothing. */
-export function choose(choices) {
+/** Sets a form from the fields of one that could not be sent to the site. */
+export function offerUnsent(fields) {
+  if (!fields.has("name")) return offerBots(Object.fromEntries(fields));
+  offerNames(fields.getAll("name"), fields.get("ruleset"));
+  openSheet("phone-sheet");
+}
+
+function offerNames(names, ruleset) {
+  phoneForm.elements.ruleset.value = ruleset;
+  for (const [seat, field] of nameFields().entries()) field.value = (names[seat] ?? "").slice(0, field.maxLength);
+}
+
+/** A value that is none of the form's choices changes nothing. */
+function offerBots(choices) {
   for (const name of ["level", "size", "ruleset"]) if (choices[name]) botForm.elements[name].value = choices[name];
   const [usualRuleset] = botForm.elements.ruleset;
   usualRuleset.dispatchEvent(new Event("change"));

@@ -1,5 +1,5 @@
 // The language and the sound. The site keeps both in cookies, but a file has none, so storage stands in.
-import { cookie } from "../cookies.js";
+import { cookie, setCookie } from "../cookies.js";
 import { remember, remembered } from "../storage.js";
 import { isLanguage, texts } from "./markup.js";
 
@@ -9,7 +9,7 @@ const soundButton = document.getElementById("sound");
 export const chosenLanguage = () => cookie("django_language") ?? remembered("offline-language");
 
 export function chooseLanguage(code) {
-  document.cookie = `django_language=${code}; path=/; max-age=31536000; samesite=lax`;
+  setCookie("django_language", code);
   remember("offline-language", code);
   showLanguage(code);
 }
@@ -23,6 +23,7 @@ export function showLanguage(code) {
   const beforeAttributeUpdated = (name, element) => !(isState(name) || (name === "value" && element.type === "text"));
   const options = { morphStyle: "innerHTML", callbacks: { beforeAttributeUpdated } };
   Idiomorph.morph(document.getElementById("screens"), texts().screens, options);
+  document.getElementById("bad-names").hidden = true;
 }
 
 soundButton.setAttribute("aria-pressed", (cookie("sound") ?? remembered("offline-sound")) !== "false");

@@ -3,6 +3,7 @@ import { csrfToken } from "../cookies.js";
 import { toast } from "../toast.js";
 import { fill, joined, part, texts } from "./markup.js";
 import { placesOf, recordOf } from "./match.js";
+import { siteAnswers } from "./returning.js";
 import { company, isSharedPhone, ownSeat } from "./table.js";
 
 export function result(match) {
@@ -38,9 +39,12 @@ export function saveRecord(match) {
 /** Sends the record through the site's form for opening one, as if the player had chosen its file. */
 export async function watch(match) {
   const form = document.getElementById("open-record");
-  // This proves that the site is in reach, and sets the CSRF cookie.
-  const answer = await fetch(form.action).catch(() => null);
-  if (!answer?.ok) return toast("unanswered");
+  const button = document.getElementById("watch");
+  button.disabled = true;
+  const isInReach = await siteAnswers(form.action); // This also sets the CSRF cookie.
+  button.disabled = false;
+  if (!button.isConnected) return; // The player has gone on to another game meanwhile.
+  if (!isInReach) return toast("unanswered");
   const chosen = new DataTransfer();
   chosen.items.add(fileOf(match));
   form.elements.record.files = chosen.files;

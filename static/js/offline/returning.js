@@ -1,11 +1,11 @@
 // Finds out when the site is in reach again.
 import { backoff, noteRetryAfter } from "../backoff.js";
 
-async function siteAnswers() {
+export async function siteAnswers(address = document.body.dataset.probe) {
   const patience = new AbortController();
   setTimeout(() => patience.abort(), 8000);
   const options = { method: "HEAD", signal: patience.signal };
-  const answer = await fetch(document.body.dataset.probe, options).catch(() => null);
+  const answer = await fetch(address, options).catch(() => null);
   noteRetryAfter(answer?.headers.get("Retry-After"));
   return answer?.ok;
 }

@@ -5,20 +5,23 @@ import { watchForSite } from "./returning.js";
 const { offline: ownPath } = document.body.dataset;
 const show = (id, isShown) => (document.getElementById(id).hidden = !isShown);
 
-// The worker shows this page at the address that failed. Move to its own, so that a reload stays with the game.
-if (ownPath && location.pathname !== ownPath) {
-  const query = new URLSearchParams({ next: location.pathname + location.search + location.hash });
-  history.replaceState(history.state, "", `${ownPath}?${query}`);
-}
+const isAtOwnPath = location.pathname === ownPath;
+const asked = isAtOwnPath
+  ? new URLSearchParams(location.search).get("next")
+  : location.href.slice(location.origin.length);
 
-export const query = Object.fromEntries(new URLSearchParams(location.search));
-/** The site's page that the player was on the way to. */
-export const next = ownPath && query.next?.startsWith("/") ? query.next : null;
+/** The site's page that the player was on the way to. The worker shows this page at the address that failed. */
+export const next = ownPath && asked?.startsWith("/") ? asked : null;
+/** The fields of a form that the worker could not send. */
+export const unsentForm = isAtOwnPath && location.hash.startsWith("#unsent") && new URLSearchParams(location.hash);
+
+// Take the page's own address, so that a reload stays with the game.
+if (ownPath) history.replaceState(history.state, "", next ? `${ownPath}?${new URLSearchParams({ next })}` : ownPath);
 
 /** `isPlaying()` says whether a match is on the table. Nobody is taken away from that, or from choosing one. */
 export function watchConnection(isPlaying) {
   if (!ownPath) return;
-  let [hasBeenUsed, wasAway] = [false, Boolean(next || query.unsent)];
+  let [hasBeenUsed, wasAway] = [false, Boolean(next || unsentForm)];
   for (const use of ["click", "keydown"]) addEventListener(use, () => (hasBeenUsed = true), { capture: true });
   const wayBack = location.origin + (next ?? "/");
   document.getElementById("way-back").addEventListener("click", (event) => {

@@ -6,6 +6,8 @@ import { facts, isCovered, isMidTurn, one, onUpdate, table } from "./dom.js";
 // Milliseconds for which the button that shows a hand is disabled, so a double tap cannot expose the next hand.
 const LOCKED_FOR = 700;
 const ANSWER_TIMEOUT = 4000;
+// Safari before 15.4 throws at a selector with :focus-visible.
+const KEYBOARD_FOCUS = CSS.supports("selector(:focus-visible)") ? ":focus-visible" : ":focus";
 
 const live = document.getElementById("live");
 let covered; // The latest table from the server in which the hand is hidden.
@@ -93,6 +95,6 @@ export function watchCover(ask) {
   document.addEventListener("visibilitychange", () => document.hidden && coverAgain());
   onUpdate(afterUpdate, (fresh) => {
     beforeUpdate(fresh);
-    return { ...facts(), hadFocus: Boolean(one(":focus-visible")) };
+    return { ...facts(), hadFocus: Boolean(one(KEYBOARD_FOCUS)) };
   });
 }

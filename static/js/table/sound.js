@@ -1,4 +1,5 @@
 // Short sounds, synthesised in the browser. A browser without Web Audio or vibration just stays quiet.
+import { setCookie } from "../cookies.js";
 
 // A sound is a list of notes: [start (s), duration (s), from Hz, to Hz, waveform or "noise", volume].
 const SOUNDS = {
@@ -75,7 +76,7 @@ if (button && isOn()) wake();
 button?.addEventListener("click", () => {
   const on = !isOn();
   button.setAttribute("aria-pressed", on);
-  document.cookie = `sound=${on}; path=/; max-age=31536000; samesite=lax`;
+  setCookie("sound", on);
   const { url } = button.dataset;
   if (url) htmx.ajax("POST", url, { source: button, swap: "none", values: { sound: on } }).catch(() => {});
   sound("turn");

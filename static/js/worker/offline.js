@@ -19,7 +19,7 @@
     return answer;
   };
 
-  /** The page is stored last, so a cache that has it is whole. A download that was cut off goes on where it was. */
+  /** The page is stored last, so a cache that has it is complete. A download that was cut off goes on where it was. */
   const keep = async (path, cacheName) => {
     if (await stored(path, cacheName)) return;
     const [page, cache] = [await fetched(path), await caches.open(cacheName)];
@@ -33,20 +33,20 @@
     await cache.put(path, page);
   };
 
-  /** An older game stays until a newer one is whole, so that a new release never leaves a player with none. */
+  /** The newest complete game stays, so that a new release never leaves a player with none. */
   const dropOldCaches = async () => {
-    const names = await caches.keys();
+    const names = (await caches.keys()).reverse();
     const games = await Promise.all(names.map((name) => name.startsWith("game-") && stored(game, name)));
-    const whole = games[names.indexOf(GAME_CACHE)] ? GAME_CACHE : names.find((_, at) => games[at]);
-    const old = names.filter((name) => ![WAITING_CACHE, GAME_CACHE, whole].includes(name));
+    const newestComplete = names.find((_, at) => games[at]);
+    const old = names.filter((name) => ![WAITING_CACHE, GAME_CACHE, newestComplete].includes(name));
     await Promise.all(old.map((name) => caches.delete(name)));
   };
 
+  const storedGame = async () => (await stored(game, GAME_CACHE)) ?? stored(game);
+
   let keeping = null;
   const keepGame = () => {
-    keeping ??= keep(game, GAME_CACHE)
-      .then(dropOldCaches)
-      .finally(() => (keeping = null));
+    keeping ??= keep(game, GAME_CACHE).finally(() => (keeping = null));
     return keeping;
   };
 
@@ -59,14 +59,15 @@
 
   const pageOrOfflinePage = async (request) => {
     const answer = fetch(request);
-    return (await inTime(answer)) ?? (await stored(game)) ?? (await stored(waiting)) ?? answer;
+    return (await inTime(answer)) ?? (await storedGame()) ?? (await stored(waiting)) ?? answer;
   };
 
   const answerOrOfflineGame = async (request) => {
     if (!(await stored(game))) return fetch(request);
     const fields = new URLSearchParams(await request.clone().text());
-    const choices = [...fields].filter(([name]) => ["level", "size", "ruleset"].includes(name));
-    const address = `${game}?${new URLSearchParams([["unsent", "form"], ...choices])}`;
+    const choices = [...fields].filter(([name]) => ["level", "size", "ruleset", "name"].includes(name));
+    // In the fragment, which no server is sent, as it may hold names.
+    const address = `${game}#unsent&${new URLSearchParams(choices)}`;
     return (await inTime(fetch(request))) ?? Response.redirect(address, 303);
   };
 
@@ -78,7 +79,7 @@
     if (request.mode !== "navigate") return pathname.match(HASHED_FILES) && storedOrFetched(request, pathname);
     if (request.method !== "GET")
       return forms.some((path) => pathname.startsWith(path)) && answerOrOfflineGame(request);
-    if (pathname === game) return storedOrFetched(request, game);
+    if (pathname === game) return storedGame().then((page) => page ?? pageOrOfflinePage(request));
     // An address with an extension is a download, which may be slow, and must not be saved as the offline page.
     return !/\.\w+$/.test(pathname) && pageOrOfflinePage(request);
   };

@@ -100,9 +100,11 @@ def test_every_cookie_in_the_source_is_listed():
     assert set(re.findall(r'COOKIE = "(\w+)"', code)) <= set(lifetimes())
 
     scripts = "".join(sources("*.js", "static/js"))
-    by_scripts = re.findall(r"document\.cookie = `(\w+)=.*max-age=(\d+)", scripts)
-    assert len(by_scripts) == scripts.count("document.cookie =") > 0
-    for name, seconds in by_scripts:
+    [seconds] = re.findall(r"document\.cookie = .*max-age=(\d+)", scripts)
+    by_scripts = re.findall(r'setCookie\("(\w+)"', scripts)
+    assert scripts.count("document.cookie =") == 1
+    assert len(by_scripts) == scripts.count("setCookie(") - 1 > 0  # One is its definition.
+    for name in by_scripts:
         assert lifetimes()[name].total_seconds() == int(seconds)
 
 
@@ -112,7 +114,7 @@ def test_it_tells_of_all_lasting_storage_in_a_page():
     keys = re.findall(r"\bremember\(([^,]+),", "".join(scripts).replace(storage, ""))
     told = {
         "key": "which new cards it has explained",
-        "SAVED_MATCH": "your last match there",
+        "OFFLINE_MATCH": "your last match there",
         '"offline-language"': "its settings",
         '"offline-sound"': "its settings",
         "`offline-${name}`": "its settings",

@@ -5,7 +5,7 @@ from django.templatetags.static import static
 from django.test import Client
 
 from games.offline import views
-from tests.matches import PASSWORD, as_user, person
+from tests.matches import as_user, person
 
 pytestmark = pytest.mark.django_db
 
@@ -45,10 +45,3 @@ def test_the_single_file_says_where_the_site_is(client, settings):
 def test_downloads_are_limited(client):
     views.DOWNLOADS.increment("127.0.0.1", views.DOWNLOADS.count - 1)
     assert [client.get("/khouki.html").status_code for _ in range(2)] == [200, 429]
-
-
-def test_deleting_an_account_clears_what_the_browser_keeps():
-    client = as_user(person())
-    assert "Clear-Site-Data" not in client.post("/accounts/delete/", {"sure": "on"})
-    deleted = client.post("/accounts/delete/", {"sure": "on", "password": PASSWORD})
-    assert deleted["Clear-Site-Data"] == '"storage"'

@@ -1,16 +1,15 @@
 // The offline game's entry point. It has two screens, each a step in the history: the start and the table.
 import { apply } from "../fragments.js";
 import { closeSheet } from "../sheets.js";
-import { forget, remembered } from "../storage.js";
-import { one } from "../table/dom.js";
+import { OFFLINE_MATCH, remembered } from "../storage.js";
 import { texts } from "./markup.js";
 import { fromRecord, newMatch } from "./match.js";
-import { clearTable, match, SAVED_MATCH, setMatch, showTable, store } from "./play.js";
-import { choose, matchOnOnePhone, matchWithBots, offerAgain } from "./players.js";
+import { clearTable, match, setMatch, showTable, store } from "./play.js";
+import { matchOnOnePhone, matchWithBots, offerAgain, offerUnsent } from "./players.js";
 import { chooseLanguage, chosenLanguage, showLanguage } from "./preferences.js";
 import { isOver } from "./referee.js";
 import { saveRecord, watch } from "./result.js";
-import { next, query, watchConnection } from "./site.js";
+import { next, unsentForm, watchConnection } from "./site.js";
 import "../ruleset-choice.js";
 import "../taps.js";
 
@@ -29,29 +28,28 @@ function show(wanted) {
   if (screen === "table") showTable();
 }
 
-function go(wanted, byKeyboard) {
+function go(wanted) {
   if (wanted !== screen) history.pushState(wanted, "");
   show(wanted);
   scrollTo(0, 0);
-  if (byKeyboard)
-    (screen === "table" ? one("[data-card], .cover") : element("start").querySelector(":checked"))?.focus();
+  const first = screen === "table" ? "#table [data-card], #table .cover, #rematch" : "#start .button:not([hidden])";
+  document.querySelector(first).focus({ preventScroll: true });
 }
 
-function start(fresh, byKeyboard) {
+function start(fresh) {
   const wouldLose = isUnfinished() && match.game.history.some(({ seat }) => !match.players[seat].bot);
   if (!fresh || (wouldLose && !confirm(element("toast").dataset.replace))) return;
   element("damaged").hidden = true;
   store(fresh);
-  go("table", byKeyboard);
+  go("table");
 }
 
 function openSavedMatch() {
-  const saved = remembered(SAVED_MATCH);
+  const saved = remembered(OFFLINE_MATCH);
   try {
     setMatch(saved === null ? null : fromRecord(saved));
   } catch {
     setMatch(null);
-    forget(SAVED_MATCH);
     element("damaged").hidden = false;
   }
 }
@@ -62,42 +60,41 @@ function showChosenRules() {
 }
 
 const BUTTONS = {
-  "[data-action=play-bot]": (byKeyboard) => start(matchWithBots(), byKeyboard),
-  "[data-action=rematch]": (byKeyboard) => start(newMatch(match.game.rules.name, match.players), byKeyboard),
+  "[data-action=play-bot]": () => start(matchWithBots()),
+  "[data-action=rematch]": () => start(newMatch(match.game.rules.name, match.players)),
   "[data-action=save-record]": () => saveRecord(match),
   "#watch": () => watch(match),
-  "#continue, #last-result": (byKeyboard) => go("table", byKeyboard),
-  "[data-to-start]": (byKeyboard) => go("start", byKeyboard),
+  "#continue, #last-result": () => go("table"),
+  "[data-to-start]": () => go("start"),
   "#language": () => chooseLanguage(element("language").value),
   "#rules": showChosenRules,
 };
 
-addEventListener("click", ({ target, detail }) => {
+addEventListener("click", ({ target }) => {
   const pressed = Object.keys(BUTTONS).find((selector) => target.closest(selector));
-  BUTTONS[pressed]?.(detail === 0);
+  BUTTONS[pressed]?.();
 });
 addEventListener("submit", (event) => {
   event.preventDefault();
-  const byKeyboard = Boolean(document.querySelector("button:focus-visible"));
-  start(event.target.id === "one-phone" ? matchOnOnePhone() : matchWithBots(), byKeyboard);
+  start(event.target.id === "one-phone" ? matchOnOnePhone() : matchWithBots());
 });
 addEventListener("popstate", ({ state }) => show(state));
 
-// Another tab has moved, or this page has come back from the browser's memory, where it heard of nothing.
+// For a move in another tab. A page that the back/forward cache restores has missed such events.
 function followStorage() {
   openSavedMatch();
   show(screen);
 }
-addEventListener("storage", ({ key }) => key === SAVED_MATCH && followStorage());
-addEventListener("pageshow", ({ persisted }) => persisted && remembered(SAVED_MATCH) && followStorage());
+addEventListener("storage", ({ key }) => key === OFFLINE_MATCH && followStorage());
+addEventListener("pageshow", ({ persisted }) => persisted && remembered(OFFLINE_MATCH) && followStorage());
 
 showLanguage(chosenLanguage());
 openSavedMatch();
 if (match) offerAgain(match);
-choose(query);
 // Someone who was on the way to another page, or to a new game, is only offered the unfinished one.
-const resumes = isUnfinished() && !query.unsent && (next ?? "/") === "/";
+const resumes = isUnfinished() && !unsentForm && (next ?? "/") === "/";
 show(typeof history.state === "string" ? history.state : resumes && "table");
 history.replaceState(screen, "");
+if (unsentForm) offerUnsent(unsentForm);
 watchConnection(() => screen === "table");
 document.body.removeAttribute("data-loading");
