@@ -12,8 +12,8 @@ from games.offline.views import page_for
 from khouki_site.common.admission import polled
 
 SCRIPTS = ["js/worker/offline.js", "js/worker/notifications.js"]
-# A form that is sent to one of these, or below it, starts a game that needs nobody else online.
-FORMS_THAT_START_A_GAME = ["play_bot", "one_phone", "path"]
+# If a form cannot be sent to one of these routes, or to one below it, the offline game opens.
+FORMS_THAT_START_A_GAME = ["play_bot", "one_phone", "path", "new_table", "quick_match"]
 
 
 @polled

@@ -33,4 +33,6 @@ def download(request: HttpRequest) -> HttpResponse:
 
 
 def page_for(request: HttpRequest, template: str) -> str:
-    return pages.to_keep(template, get_language(), **preferences.context(request))
+    # The game's own script applies the theme and the text size.
+    looks = {} if template == pages.GAME else preferences.context(request)
+    return pages.to_keep(template, get_language(), **looks)

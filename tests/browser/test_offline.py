@@ -91,6 +91,9 @@ def test_a_match_that_loses_its_connection_offers_a_game_which_is_not_interrupte
     expect(page.locator("#back-online")).to_be_visible()
     assert moves_made(page) >= made
 
+    page.tap("#stay-offline")
+    expect(page.locator("#back-online")).to_be_hidden()
+    page.reload()
     page.tap("#way-back")
     page.wait_for_url(f"**{match.get_absolute_url()}")
     assert moves_made(page) == 0
@@ -111,6 +114,14 @@ def test_play_a_bot_leads_there_with_its_choices_if_it_cannot_be_sent(phone, ser
     action(page, "play-bot").tap()
     expect(table(page)).to_have_attribute("data-ruleset", "pretty")
     expect(page.locator(".seat .face.expert")).to_have_count(2)
+
+
+@pytest.mark.parametrize("button", ["continue", "play-friends", "quick-match"])
+def test_so_does_every_other_way_to_play_on_the_home_page(phone, server, button):
+    page = with_worker(phone, "/")
+    go_offline(page, server)
+    action(page, button).tap()
+    expect(page.locator("#no-connection")).to_be_visible()
 
 
 def test_names_for_one_phone_that_cannot_be_sent_are_not_lost(phone, server):
@@ -181,13 +192,15 @@ def test_under_save_data_the_game_is_fetched_only_when_asked_for(phone, server):
     expect(start_screen(page)).to_be_visible()
 
 
-def test_the_game_follows_the_readers_language(phone, server):
+def test_the_game_follows_preferences_that_changed_after_it_was_kept(phone, server):
     page = with_worker(phone, "/rules/")
-    page.tap("[name=language]")
-    expect(page.locator("h1")).to_have_text("How to play")
     go_offline(page, server)
+    for name, value in {"django_language": "en", "theme": "dark", "text_size": "large"}.items():
+        page.context.add_cookies([{"name": name, "value": value, "url": server.url}])
     page.reload()
     expect(start_screen(page).locator("h1")).to_have_text("Play offline")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    expect(page.locator("html")).to_have_css("font-size", "20px")
 
 
 def start_a_new_release(server, folder):

@@ -22,7 +22,7 @@ from tests.browser.offline import (
     with_worker,
 )
 from tests.browser.playing import HURRIED, action, has_turn, make_move, moves_made, play, table
-from tests.servers import eventually
+from tests.servers import ROOT, eventually
 
 FAMILY = ["بابا", "نیلو", "<i>مادربزرگ"]
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
@@ -93,6 +93,8 @@ def test_three_people_play_on_one_phone(phone, server, ruleset):
     page = with_worker(phone, "/", script=HURRIED)
     go_offline(page, server)
     page.goto("/play/phone/")
+    expect(page.locator("#one-phone")).to_be_visible()
+    page.goto("/")
     seat_people(page, FAMILY, ruleset)
     pass_the_phone_round(page)
 
@@ -146,12 +148,26 @@ def test_names_that_will_not_do_are_explained_and_kept(phone, names, ruleset, re
     expect(page.locator("#bad-names")).to_contain_text(reason)
     expect(page.locator("#bad-names")).to_be_in_viewport()
     expect(page.locator("#name2")).to_have_value(names[1])
+    expect(page.locator("#name2[aria-invalid=true]")).to_have_count(int(reason == "has this name"))
 
 
 def test_a_match_outlives_the_browser(phone):
     page = against_a_bot(phone, turns=2)
     before = position_on(page)
     assert position_on(phone("/offline/", storage_state=page.context.storage_state())) == before
+
+
+@pytest.mark.parametrize(
+    "file",
+    sorted(ROOT.glob("tests/releases/*/offline-match.json")),
+    ids=lambda file: file.parent.name,
+)
+def test_a_match_that_a_release_saved_plays_on(phone, file):
+    page, saved = phone("/robots.txt", script=HURRIED), json.loads(file.read_text("utf-8"))
+    save_match(page, saved)
+    page.goto("/offline/")
+    pass_the_phone_round(page)
+    assert saved_match(page)["moves"][: len(saved["moves"])] == saved["moves"]
 
 
 def test_two_tabs_show_one_match(phone):

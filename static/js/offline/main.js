@@ -1,6 +1,6 @@
 // The offline game's entry point. It has two screens, each a step in the history: the start and the table.
 import { apply } from "../fragments.js";
-import { closeSheet } from "../sheets.js";
+import { closeSheet, openSheet } from "../sheets.js";
 import { OFFLINE_MATCH, remembered } from "../storage.js";
 import { texts } from "./markup.js";
 import { fromRecord, newMatch } from "./match.js";
@@ -96,5 +96,6 @@ const resumes = isUnfinished() && !unsentForm && (next ?? "/") === "/";
 show(typeof history.state === "string" ? history.state : resumes && "table");
 history.replaceState(screen, "");
 if (unsentForm) offerUnsent(unsentForm);
+else if (screen === "start" && next === "/play/phone/") openSheet("phone-sheet");
 watchConnection(() => screen === "table");
 document.body.removeAttribute("data-loading");

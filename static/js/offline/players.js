@@ -33,10 +33,11 @@ export function matchOnOnePhone() {
   const players = names.filter(Boolean).map((name) => ({ name }));
   const ruleset = phoneForm.elements.ruleset.value;
   const { tooFew, taken, tooMany } = phoneForm.dataset;
+  const keys = names.map(nameKey);
+  const repeated = keys.findIndex((key, at) => key && keys.indexOf(key) < at);
   const fault =
-    (players.length < 2 && tooFew) ||
-    (new Set(players.map(({ name }) => nameKey(name))).size < players.length && taken) ||
-    (!hasRoomFor(ruleset, players.length) && tooMany);
+    (players.length < 2 && tooFew) || (repeated >= 0 && taken) || (!hasRoomFor(ruleset, players.length) && tooMany);
+  for (const [at, field] of nameFields().entries()) field.setAttribute("aria-invalid", at === repeated);
   const note = Object.assign(document.getElementById("bad-names"), { textContent: fault || "", hidden: !fault });
   note.scrollIntoView({ block: "nearest" });
   return fault ? null : newMatch(ruleset, players);
@@ -52,7 +53,7 @@ export function offerAgain({ players, game }) {
 
 /** Sets a form from the fields of one that could not be sent to the site. */
 export function offerUnsent(fields) {
-  if (!fields.has("name")) return offerBots(Object.fromEntries(fields));
+  if (fields.getAll("name").length < 2) return offerBots(Object.fromEntries(fields));
   offerNames(fields.getAll("name"), fields.get("ruleset"));
   openSheet("phone-sheet");
 }

@@ -1,4 +1,5 @@
-// The language and the sound. The site keeps both in cookies, but a file has none, so storage stands in.
+// The reader's preferences. The site keeps them in cookies, which may be newer than this page.
+// A file has no cookies, so storage stands in for the two that can be changed here.
 import { cookie, setCookie } from "../cookies.js";
 import { remember, remembered } from "../storage.js";
 import { isLanguage, texts } from "./markup.js";
@@ -25,6 +26,10 @@ export function showLanguage(code) {
   Idiomorph.morph(document.getElementById("screens"), texts().screens, options);
   document.getElementById("bad-names").hidden = true;
 }
+
+root.classList.toggle("large", cookie("text_size") === "large");
+const darkStyles = document.querySelector("link[media*=prefers-color-scheme]");
+darkStyles.media = { light: "not all", dark: "all" }[cookie("theme")] ?? darkStyles.media;
 
 soundButton.setAttribute("aria-pressed", (cookie("sound") ?? remembered("offline-sound")) !== "false");
 addEventListener("click", ({ target }) => {

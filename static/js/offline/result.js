@@ -44,7 +44,7 @@ export async function watch(match) {
   const isInReach = await siteAnswers(form.action); // This also sets the CSRF cookie.
   button.disabled = false;
   if (!button.isConnected) return; // The player has gone on to another game meanwhile.
-  if (!isInReach) return toast("unanswered");
+  if (!isInReach) return toast("watchLater");
   const chosen = new DataTransfer();
   chosen.items.add(fileOf(match));
   form.elements.record.files = chosen.files;

@@ -28,6 +28,7 @@ export function watchConnection(isPlaying) {
     event.preventDefault();
     location.assign(wayBack);
   });
+  document.getElementById("stay-offline").addEventListener("click", () => show("back-online", false));
   show("match-is-kept", /^\/[mr]\//.test(next));
 
   function showConnection(isInReach) {

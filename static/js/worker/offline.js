@@ -6,7 +6,7 @@
   const [WAITING_CACHE, GAME_CACHE] = [`waiting-${version}`, `game-${version}`];
   // A name with a hash of the file's content can never mean another release's file.
   const HASHED_FILES = /\/static\/[\w/.-]+\.[0-9a-f]{12}\.\w+/g;
-  const PARALLEL_DOWNLOADS = 2; // Few, to leave a slow network to the page that is open.
+  const PARALLEL_DOWNLOADS = 3; // Few, to leave a slow network to the page that is open.
   // Milliseconds to wait for a page before showing the offline one. Without a limit, a request can hang for minutes.
   const LONGEST_WAIT = 15000;
   const SITE_IS_DOWN = [502, 504]; // The proxy's own answers.

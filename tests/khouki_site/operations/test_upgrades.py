@@ -138,12 +138,15 @@ def test_a_released_backup_restores_whole_and_its_cookies_keep_their_meaning(
 
     player = User.objects.get(username=facts["player"])
     ban = Sanction.objects.get(user__username=facts["banned"], kind=Sanction.Kind.BAN)
-    signature = salted_hmac("khouki.friend-link", f"{player.pk}:0", algorithm="sha256").hexdigest()
+    # Before 1.2.0, links and cookies named a row by its id.
+    reference = facts.get("player_reference", player.pk)
+    signature = salted_hmac("khouki.friend-link", f"{reference}:0", algorithm="sha256").hexdigest()
     assert links.owner_of(f"{player.pk}-{signature[:16]}") == player
 
     browser = browser_of()
-    seen = f"{player.pk}-{int(timezone.now().timestamp())}"
-    for name, value in {"recent_users": seen, "sanctions": str(ban.pk)}.items():
+    seen = f"{reference}-{int(timezone.now().timestamp())}"
+    held = str(facts.get("ban_reference", ban.pk))
+    for name, value in {"recent_users": seen, "sanctions": held}.items():
         browser.cookies[name] = signed_cookie(name, value)
     Sanction.objects.filter(pk=ban.pk).update(expires_at=None, created_at=timezone.now())
     assert browser.post("/play/bot/", {"level": "easy"}).status_code == 403
