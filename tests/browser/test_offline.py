@@ -40,8 +40,10 @@ def kept_paths(page):
 def wait_for_a_new_worker(page, old_names):
     # Browsers look for one by themselves, but only some seconds after a navigation.
     page.evaluate("navigator.serviceWorker.ready.then(worker => worker.update()).then(() => {})")
-    eventually(lambda: not set(old_names) & set(cache_names(page)))
-    assert len(cache_names(page)) == 2
+    eventually(lambda: len(set(cache_names(page)) - set(old_names)) == 2)
+    eventually(lambda: sum(key.endswith(" /offline/") for key in page.evaluate(STORED)) == 2)
+    # The old game stays for a page that has it open, until the next release.
+    assert [name[:4] for name in cache_names(page) if name in old_names] == ["game"]
 
 
 @pytest.mark.parametrize("path", ["/", "/rules", "/leaderboard/?week", "/offline", "/no/such/page"])
@@ -89,6 +91,9 @@ def test_a_match_that_loses_its_connection_offers_a_game_which_is_not_interrupte
     expect(page.locator("#back-online")).to_be_visible()
     assert moves_made(page) >= made
 
+    page.tap("#stay-offline")
+    expect(page.locator("#back-online")).to_be_hidden()
+    page.reload()
     page.tap("#way-back")
     page.wait_for_url(f"**{match.get_absolute_url()}")
     assert moves_made(page) == 0
@@ -109,6 +114,26 @@ def test_play_a_bot_leads_there_with_its_choices_if_it_cannot_be_sent(phone, ser
     action(page, "play-bot").tap()
     expect(table(page)).to_have_attribute("data-ruleset", "pretty")
     expect(page.locator(".seat .face.expert")).to_have_count(2)
+
+
+@pytest.mark.parametrize("button", ["continue", "play-friends", "quick-match"])
+def test_so_does_every_other_way_to_play_on_the_home_page(phone, server, button):
+    page = with_worker(phone, "/")
+    go_offline(page, server)
+    action(page, button).tap()
+    expect(page.locator("#no-connection")).to_be_visible()
+
+
+def test_names_for_one_phone_that_cannot_be_sent_are_not_lost(phone, server):
+    page = with_worker(phone, "/play/phone/")
+    go_offline(page, server)
+    for field, name in zip(page.locator("[name=name]").all(), ["بابا", "Nilu"], strict=False):
+        field.fill(name)
+    page.tap("#one-phone [type=submit]")
+    expect(page.locator("#name2")).to_be_visible()
+    assert page.url == f"{server.url}/offline/"
+    page.tap("#one-phone [type=submit]")
+    expect(page.locator(".seat bdi")).to_have_text(["بابا", "Nilu"])
 
 
 def test_a_connection_that_stays_silent_gets_the_game_too(phone, server):
@@ -154,8 +179,9 @@ def test_under_save_data_the_game_is_fetched_only_when_asked_for(phone, server):
     assert [path for path in kept_paths(page) if "exported" in path or path == "/offline/"] == []
 
     go_offline(page, server)
-    page.reload()
-    expect(page.locator("#waiting")).to_be_visible()
+    for path in ("/offline/", "/rules/"):
+        page.goto(path)
+        expect(page.locator("#waiting")).to_be_visible()
     assert violations(page) == []
     server.start()
     page.tap("footer [href='/offline/']")  # Back on the rules, by itself.
@@ -166,13 +192,15 @@ def test_under_save_data_the_game_is_fetched_only_when_asked_for(phone, server):
     expect(start_screen(page)).to_be_visible()
 
 
-def test_the_game_follows_the_readers_language(phone, server):
+def test_the_game_follows_preferences_that_changed_after_it_was_kept(phone, server):
     page = with_worker(phone, "/rules/")
-    page.tap("[name=language]")
-    expect(page.locator("h1")).to_have_text("How to play")
     go_offline(page, server)
+    for name, value in {"django_language": "en", "theme": "dark", "text_size": "large"}.items():
+        page.context.add_cookies([{"name": name, "value": value, "url": server.url}])
     page.reload()
     expect(start_screen(page).locator("h1")).to_have_text("Play offline")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    expect(page.locator("html")).to_have_css("font-size", "20px")
 
 
 def start_a_new_release(server, folder):
@@ -206,7 +234,7 @@ def test_a_new_release_replaces_the_game_and_keeps_its_match(phone, server, tmp_
     play(page, turns=1)
 
 
-def test_the_old_game_stays_until_the_new_one_is_whole(phone, server, tmp_path):
+def test_the_old_game_stays_until_the_new_one_is_complete(phone, server, tmp_path):
     page = with_worker(phone, "/rules/")
     [old_waiting] = [name for name in cache_names(page) if name.startswith("waiting")]
     page.add_init_script(SAVE_DATA)

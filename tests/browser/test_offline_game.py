@@ -7,19 +7,22 @@ import pytest
 from django.core.management import call_command
 from playwright.sync_api import expect
 
+from accounts.services import create_guest
 from games.models import Match
 from games.rules.reader import record_from_json
 from tests.browser.axe import violations
 from tests.browser.offline import (
+    SAVE_NEAR_THE_END,
     go_offline,
     pass_the_phone_round,
     save_match,
     saved_match,
     seat_people,
+    with_modules,
     with_worker,
 )
 from tests.browser.playing import HURRIED, action, has_turn, make_move, moves_made, play, table
-from tests.servers import eventually
+from tests.servers import ROOT, eventually
 
 FAMILY = ["بابا", "نیلو", "<i>مادربزرگ"]
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
@@ -90,6 +93,8 @@ def test_three_people_play_on_one_phone(phone, server, ruleset):
     page = with_worker(phone, "/", script=HURRIED)
     go_offline(page, server)
     page.goto("/play/phone/")
+    expect(page.locator("#one-phone")).to_be_visible()
+    page.goto("/")
     seat_people(page, FAMILY, ruleset)
     pass_the_phone_round(page)
 
@@ -143,12 +148,26 @@ def test_names_that_will_not_do_are_explained_and_kept(phone, names, ruleset, re
     expect(page.locator("#bad-names")).to_contain_text(reason)
     expect(page.locator("#bad-names")).to_be_in_viewport()
     expect(page.locator("#name2")).to_have_value(names[1])
+    expect(page.locator("#name2[aria-invalid=true]")).to_have_count(int(reason == "has this name"))
 
 
 def test_a_match_outlives_the_browser(phone):
     page = against_a_bot(phone, turns=2)
     before = position_on(page)
     assert position_on(phone("/offline/", storage_state=page.context.storage_state())) == before
+
+
+@pytest.mark.parametrize(
+    "file",
+    sorted(ROOT.glob("tests/releases/*/offline-match.json")),
+    ids=lambda file: file.parent.name,
+)
+def test_a_match_that_a_release_saved_plays_on(phone, file):
+    page, saved = phone("/robots.txt", script=HURRIED), json.loads(file.read_text("utf-8"))
+    save_match(page, saved)
+    page.goto("/offline/")
+    pass_the_phone_round(page)
+    assert saved_match(page)["moves"][: len(saved["moves"])] == saved["moves"]
 
 
 def test_two_tabs_show_one_match(phone):
@@ -217,6 +236,41 @@ def test_a_damaged_match_gives_a_message_and_a_new_game(phone):
     play(page, turns=1)
 
 
+def test_a_match_that_this_release_cannot_read_is_left_for_the_one_that_can(phone):
+    page = against_a_bot(phone, turns=1)
+    position_on(page)
+    save_match(page, newer := {**saved_match(page), "version": 9})
+    page.reload()
+    expect(page.locator("#damaged")).to_be_visible()
+    assert saved_match(page) == newer
+
+
+def test_a_late_answer_to_watching_does_not_interrupt_the_next_game(phone):
+    page, held = with_modules(phone("/offline/")), []
+    page.evaluate(SAVE_NEAR_THE_END, ["classic", [{"name": "a"}, {"name": "b"}], True])
+    page.reload()
+    page.route("**/replays/open/", lambda route: held.append(route))
+    page.tap("#last-result")
+    page.tap("#watch")
+    expect(page.locator("#watch")).to_be_disabled()
+    action(page, "rematch").tap()
+    with page.expect_response("**/replays/open/"):
+        held[0].continue_()
+    action(page, "reveal").tap()
+    assert len(held) == 1
+
+
+def test_deleting_an_account_forgets_the_match(phone):
+    page = against_a_bot(phone, user=create_guest())
+    page.goto("/accounts/delete/")
+    assert saved_match(page)
+    page.check("[name=sure]")
+    page.tap("#deletion [type=submit]")
+    expect(page.locator(".note.success")).to_be_visible()
+    page.wait_for_load_state()
+    assert page.evaluate("localStorage['offline-match']") is None
+
+
 def test_the_language_and_the_switches_change_with_no_server_and_are_kept(phone, server):
     page = with_worker(phone, "/offline/")
     go_offline(page, server)
@@ -261,6 +315,7 @@ def test_each_ruleset_gets_its_own_words_and_rules_in_one_visit(phone):
         expect(page.locator("#guide #pretty")).to_have_count(int(ruleset == "pretty"))
         expect(page.locator("#words[data-aim-bird]")).to_have_count(int(ruleset == "pretty"))
         page.go_back()
+    assert page.evaluate("localStorage['taught:pretty']") is None
 
 
 def test_the_single_file_plays_from_disk_with_every_request_refused(phone, chromium, tmp_path):
