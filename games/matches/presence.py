@@ -72,8 +72,8 @@ def report(*, worker: str, places: Mapping[Place, Attendance]) -> None:
     Presence.objects.filter(
         these | Q(match=None, room=None) if None in places else these, worker=worker
     ).delete()
-    Presence.objects.bulk_create(
-        Presence(worker_id=worker, user_id=user, count=count, **_columns(place))
+    statements.insert_presence(
+        (worker, *_match_and_room(place), user, count)
         for place, (users, strangers) in places.items()
         for user, count in [*((user, 1) for user in users), (None, strangers)]
         if count
@@ -118,5 +118,5 @@ def _room_ids(places: Collection[Place]) -> list[int]:
     return [place.room_id for place in places if isinstance(place, InRoom)]
 
 
-def _columns(place: Place) -> dict[str, int | None]:
-    return {"room_id": place.room_id} if isinstance(place, InRoom) else {"match_id": place}
+def _match_and_room(place: Place) -> tuple[int | None, int | None]:
+    return (None, place.room_id) if isinstance(place, InRoom) else (place, None)

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connections
 
 from accounts.models import User
 from games.models import Match, Seat, Seed
 from games.rules import Turn, move_to_json
-from khouki_site.common.sql import select, slots, write
+from khouki_site.common.sql import select, slots, write, write_many
 
 _INSERT_MOVE = (
     'INSERT INTO games_storedmove (match_id, number, seat, move, "by", "at") '
@@ -63,6 +63,12 @@ def presence_rows(match_ids: Collection[int]) -> list[tuple[int, int | None, int
     return select(sql + slots(match_ids), *match_ids)
 
 
+def insert_presence(rows: Iterable[tuple[str, int | None, int | None, int | None, int]]) -> None:
+    """Each row is (worker, match id, room id, user id, count of pages)."""
+    columns = 'worker_id, match_id, room_id, user_id, "count"'
+    write_many(f"INSERT INTO games_presence ({columns}) VALUES (%s, %s, %s, %s, %s)", rows)
+
+
 def deadlines_until(until: datetime, *, most: int) -> list[tuple[int, datetime]]:
     sql = "SELECT id, deadline FROM games_match WHERE deadline <= %s ORDER BY deadline LIMIT %s"
     return select(sql, until, most)
@@ -74,17 +80,15 @@ def insert_move(match_id: int, number: int, turn: Turn, *, by: str, at: datetime
 
 def insert_moves(match_id: int, turns: Iterable[Turn], at: datetime) -> None:
     """Bulk-insert a match's first moves."""
-    moment = connection.ops.adapt_datetimefield_value(at)
-    rows = [
-        (match_id, number, seat, json.dumps(move_to_json(move)), "", moment)
+    rows = (
+        (match_id, number, seat, json.dumps(move_to_json(move)), "", at)
         for number, (seat, move) in enumerate(turns, 1)
-    ]
-    with connection.cursor() as cursor:
-        cursor.executemany(_INSERT_MOVE, rows)
+    )
+    write_many(_INSERT_MOVE, rows)
 
 
 def update_match(match_id: int, **values: Any) -> None:
-    database = connections[DEFAULT_DB_ALIAS]  # `connection` would look this up at every use.
+    database = connections[DEFAULT_DB_ALIAS]
     fields: list[Any] = [Match._meta.get_field(name) for name in values]
     columns = ", ".join(f'"{field.column}" = %s' for field in fields)
     row = (

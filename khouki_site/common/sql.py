@@ -23,6 +23,11 @@ def write(statement: str, *values: object) -> int:
         return int(cursor.rowcount)
 
 
+def write_many(statement: str, rows: Iterable[Iterable[object]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, [_adapted(row) for row in rows])
+
+
 def slots(values: Collection[object]) -> str:
     """Return "(%s, %s, …)", to follow IN."""
     return f"({', '.join(['%s'] * len(values)) or 'NULL'})"
