@@ -62,4 +62,5 @@ class _CompactEncoder(DjangoJSONEncoder):
     """Writes Persian as it is, which takes a third of the room of its escapes."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"ensure_ascii": False})
+        super().__init__(**options)
+        self.ensure_ascii = False

@@ -27,7 +27,7 @@ def characters_in_use():
 
 @pytest.mark.parametrize("weight", [400, 900])
 def test_the_font_has_every_character_of_the_site_and_of_names_and_joins_them(phone, weight):
-    page = phone("/offline/")
+    page = phone("/conduct/")
     page.evaluate(WRITE, [" ".join(characters_in_use() - NOT_IN_VAZIRMATN), weight])
 
     browser = page.context.new_cdp_session(page)

@@ -21,6 +21,7 @@ def answers(sara, paths):  # noqa: F811
 def test_every_page_leads_home_and_marks_its_downloads(answers):
     pages = {path: one.text for path, one in answers.items() if b"</html>" in one.getvalue()}
     files = {path for path, one in answers.items() if one.has_header("Content-Disposition")}
+    pages = {path: page for path, page in pages.items() if path not in files}
     links = {path: re.findall(LINK, page) for path, page in pages.items()}
     leads_to = {path: {address for _link, address in found} for path, found in links.items()}
     one_tap_from_home = {path for path in pages if "/" in leads_to[path]}

@@ -18,6 +18,9 @@ export const unsentForm = isAtOwnPath && location.hash.startsWith("#unsent") && 
 // Take the page's own address, so that a reload stays with the game.
 if (ownPath) history.replaceState(history.state, "", next ? `${ownPath}?${new URLSearchParams({ next })}` : ownPath);
 
+// The link to the single file is a download, which an iOS home screen app handles in its own way.
+if (ownPath && navigator.standalone && navigator.maxTouchPoints) import("../home-screen.js");
+
 /** `isPlaying()` says whether a match is on the table. Nobody is taken away from that, or from choosing one. */
 export function watchConnection(isPlaying) {
   if (!ownPath) return;
