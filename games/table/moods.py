@@ -4,11 +4,6 @@ from functools import lru_cache
 
 from games.rules import Card, Pig, Play, Ruleset, View
 
-Place = tuple[int, int]  # A seat, and the index of one of its pigs.
-
-# A barn or a beauty card covers a pig, and keeps the rain off it.
-_COVERS_ADDED = {Card.BARN: 1, Card.BEAUTY: 1, Card.LIGHTNING: -1, Card.DASH: -1}
-
 
 def worried_seats(view: View) -> set[int]:
     """Return the seats that have a rival who needs only one more pig."""
@@ -33,36 +28,31 @@ def last_round(view: View) -> range:
     return range(len(view.history))[::-1][: len(view.pigs)]
 
 
-def washed_by(view: View, at: int) -> list[Place]:
-    """Return each pig that lost its mud to this move of the history."""
+def washed_by(view: View, at: int) -> list[tuple[int, int]]:
+    """Return (seat, pig) for each pig that lost its mud to this move of the history."""
     move = view.history[at].move
     if not isinstance(move, Play) or move.card not in (Card.WASH, Card.RAIN):
         return []
-    return [move.target] if move.target else _rained_on(view, at)
+    if move.target:
+        return [move.target]
+    return [
+        place
+        for place, pig in _pigs_before(view, at).items()
+        if pig.dirty and not view.ruleset.apply_untargeted(pig, move.card).dirty
+    ]
 
 
-def _rained_on(view: View, at: int) -> list[Place]:
-    """The history does not say what a rain washed, so go back from now, seldom past another."""
-    covers = {
-        (seat, index): pig.barn + pig.pretty
-        for seat, row in enumerate(view.pigs)
-        for index, pig in enumerate(row)
-    }
-    washed, unknown = [], set[Place]()
-    for number in reversed(range(len(view.history))):
-        if number < at and not unknown:
-            break
-        match view.history[number].move:
-            case Play(Card.RAIN) if number == at:
-                unknown = {place for place in covers if not covers[place]}
-            case Play(Card.RAIN):
-                unknown = {place for place in unknown if covers[place]}
-            case Play(Card.MUD | Card.WASH as card, target=place) if place and place in unknown:
-                unknown.remove(place)
-                washed += [place] * (card is Card.MUD)
-            case Play(card, target=place) if place:
-                covers[place] -= _COVERS_ADDED.get(card, 0)
-    return sorted(washed)
+def _pigs_before(view: View, at: int) -> dict[tuple[int, int], Pig]:
+    """Replay the history, which does not record what a rain washed. Untouched pigs are left out."""
+    rules, pigs = view.ruleset, dict[tuple[int, int], Pig]()
+    for _seat, move in view.history[:at]:
+        if not isinstance(move, Play):
+            continue
+        if place := move.target:
+            pigs[place] = rules.apply_targeted(pigs.get(place) or Pig(), move.card)[0]
+        else:
+            pigs = {place: rules.apply_untargeted(pig, move.card) for place, pig in pigs.items()}
+    return pigs
 
 
 @lru_cache(maxsize=2048)

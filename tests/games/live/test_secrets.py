@@ -126,7 +126,7 @@ def test_a_shared_phone_is_sent_no_hand_until_it_asks(live, ruleset):
     )
 
     assert one == other
-    assert "data-card=" not in one[0]
+    assert 'data-card="' not in one[0]
 
 
 def test_lifting_the_cover_tells_nothing_of_the_next_persons_hand(db, time_machine, ruleset):
