@@ -1,6 +1,7 @@
 HOST ?= 127.0.0.1
 PORT ?= 8000
 PYTHON ?= python3
+PLATFORM ?= x86_64-3.11
 VENV ?= .venv
 BIN := $(VENV)/bin
 BIOME := npx --yes @biomejs/biome@2.6.11
@@ -11,7 +12,7 @@ CLUSTER_TESTS += tests/browser/test_room.py::test_an_evening_from_one_link
 # These move the clock, which Redis does not follow.
 CLUSTER_TESTS += --ignore tests/accounts/test_guard.py
 
-.PHONY: run dev demo test test-quick test-cluster lint wheels format bench messages screenshot
+.PHONY: run dev demo test test-quick test-cluster test-install lint wheels bundle format bench messages screenshot
 
 run: $(VENV)/.site
 	$(BIN)/python manage.py serve --host $(HOST) --port $(PORT)
@@ -32,6 +33,10 @@ test-quick: $(VENV)/.dev
 test-cluster: $(VENV)/.dev
 	KHOUKI_TEST_CLUSTER=1 $(BIN)/pytest --numprocesses auto $(or $(ARGS),$(CLUSTER_TESTS))
 
+# The installer, as root, in clean Debian machines. docs/deploy.md says what it needs.
+test-install: $(VENV)/.dev
+	$(BIN)/pytest $(or $(ARGS),tests/install/installing.py)
+
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -39,12 +44,16 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/djlint templates --lint
 	$(BIN)/python tools/catalogue.py check
+	shellcheck deploy/install
 	$(BIOME) check --error-on-warnings
 	@# Biome leaves a line too long when it cannot wrap it.
 	! LC_ALL=C.UTF-8 grep -rnE '.{121}' static/css static/js
 
 wheels: $(VENV)/.dev
 	$(BIN)/python tools/platforms.py wheels
+
+bundle: $(VENV)/.dev
+	$(BIN)/python -m tools.bundle $(PLATFORM) dist
 
 format: $(VENV)/.dev
 	$(BIN)/ruff check --fix-only .

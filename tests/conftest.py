@@ -35,7 +35,7 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=elsewhere)
         items[:] = [item for item in items if not item.get_closest_marker(other)]
     for item in elsewhere:
-        reason = f"NOT RUN: it needs PostgreSQL, Redis and nginx. `{command}` runs it."
+        reason = f"NOT RUN: it needs PostgreSQL, Redis and Caddy. `{command}` runs it."
         item.add_marker(pytest.mark.skip(reason))
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-# Debian keeps PostgreSQL's programs, and for ordinary users nginx, off the PATH.
+# Debian keeps PostgreSQL's programs, and for ordinary users PgBouncer, off the PATH.
 _FOLDERS = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True), "/usr/sbin"]
 
 

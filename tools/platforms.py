@@ -62,25 +62,29 @@ def wheels() -> None:
     sys.exit(bool(failures))
 
 
-def fault_in_pins(target: str, python: str, *, cluster: bool) -> str:
+def resolve(target: str, python: str, *, cluster: bool) -> subprocess.CompletedProcess:
     uv = shutil.which("uv", path=Path(sys.executable).parent) or "uv"
     command = [uv, "pip", "compile", "pyproject.toml", "--constraint=constraints.txt", "--quiet"]
     command += ["--only-binary=:all:", f"--no-binary={PURE_PYTHON}", "--system-certs"]
     command += [f"--python={sys.executable}", f"--python-version={python}"]
     command += [f"--python-platform={target}", *(["--extra=cluster"] if cluster else [])]
     oldest_mac = {"MACOSX_DEPLOYMENT_TARGET": "{}.{}".format(*OLDEST["macOS"])}
-    result = subprocess.run(
+    return subprocess.run(
         command, cwd=ROOT, env=os.environ | oldest_mac, capture_output=True, text=True, check=False
     )
+
+
+def fault_in_pins(target: str, python: str, *, cluster: bool) -> str:
+    result = resolve(target, python, cluster=cluster)
     if result.returncode:
         return result.stderr
-    unpinned = _pins(result.stdout) - _pins((ROOT / "constraints.txt").read_text())
+    unpinned = pins(result.stdout) - pins((ROOT / "constraints.txt").read_text())
     return f"constraints.txt lacks {', '.join(sorted(unpinned))}" if unpinned else ""
 
 
-def _pins(text: str) -> set:
-    pins = re.findall(r"^([\w.-]+)==([\w.]+)", text, re.MULTILINE)
-    return {f"{re.sub('[_.]', '-', name).lower()}=={version}" for name, version in pins}
+def pins(text: str) -> set:
+    found = re.findall(r"^([\w.-]+)==([\w.]+)", text, re.MULTILINE)
+    return {f"{re.sub('[_.]', '-', name).lower()}=={version}" for name, version in found}
 
 
 if __name__ == "__main__":

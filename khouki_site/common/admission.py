@@ -53,7 +53,7 @@ def route_of(path: str, method: str | None) -> Route:
 
 
 def takes_upload(*, most_bytes: int) -> Callable[[View], View]:
-    """Let a view accept one uploaded file. Its URL also needs a location in deploy/nginx.conf."""
+    """Let a view accept one uploaded file. Its URL also needs a limit in deploy/khouki.caddy."""
 
     def decorate(view: View) -> View:
         view.largest_upload = most_bytes  # type: ignore[attr-defined]

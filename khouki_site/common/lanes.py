@@ -175,7 +175,7 @@ REQUESTS = Lane(
     slots={Priority.PAGE: 3, Priority.POLL: 2, Priority.DOWNLOAD: 1},
     yields_to=MOVES,
 )
-# `max_wait` lets a large crowd register at once, but is shorter than nginx's 60-second timeout.
+# `max_wait` lets a large crowd register at once, but is shorter than the proxy's 60-second timeout.
 PASSWORDS = Lane("passwords", threads=2, max_wait=50)
 # Two threads, so that /metrics need not queue behind a health check stuck for 3 s in an outage.
 HEALTH = Lane("health", threads=2, max_wait=3)

@@ -1,8 +1,10 @@
 import gc
 import os
 import secrets
+import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -11,6 +13,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from games.matches import snapshots
 from khouki_site.operations.starting import release_database
 from tests import cluster
+from tests.proxy import Caddy
 from tests.servers import ROOT, database_url
 
 
@@ -104,3 +107,19 @@ def khouki(elsewhere):
         return result.stderr if fails else result.stdout
 
     return run
+
+
+@pytest.fixture
+def proxy():
+    """A Caddy that starts at `proxy.stand_before(server)`."""
+    caddy = Caddy()
+    yield caddy
+    caddy.remove()
+
+
+@pytest.fixture
+def no_server():
+    """A port that refuses connections. It stays bound, so that no other test can take it."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield SimpleNamespace(port=held.getsockname()[1])

@@ -1,7 +1,8 @@
 """No log holds what a path or a query gives away. The routes are discovered."""
 
 import logging
-from types import SimpleNamespace
+import re
+from http.client import HTTPConnection
 from urllib.parse import quote
 
 import pytest
@@ -12,8 +13,8 @@ from games.friends import links
 from games.friends.models import Privacy
 from khouki_site.operations.logs import RedactingFormatter
 from khouki_site.routing import websocket_urlpatterns
-from tests.daemons import eventually, free_port
-from tests.khouki_site.operations.test_behind_nginx import Nginx
+from tests.daemons import eventually
+from tests.probes import ask
 from tests.routes import every_path
 
 CODE, NAME = "qzjxkwvbnmpf", "zqxjkv"  # All letters, like the words of a route.
@@ -76,22 +77,19 @@ def test_a_traceback_keeps_its_file_names():
 
 
 @pytest.mark.cluster
-def test_nginxs_logs_while_the_site_is_down(paths):
-    """Each request fails, so nginx has an error to report as well."""
-    nginx = Nginx()
-    try:
-        nginx.stand_before(SimpleNamespace(port=free_port()))
-        asked = [quote(path, safe="/?=%:)") for path in [*paths, *MISTYPED]]
-        for path in asked:
-            nginx.ask(path, Referer=f"{nginx.url}/t/{CODE}/")
-        access_log = nginx.folder / "khouki.log"
-        eventually(lambda: access_log.read_text().count("\n") == len(asked))
-        log, errors = access_log.read_text(), (nginx.folder / "log").read_text()
-    finally:
-        nginx.remove()
+def test_caddys_logs_while_the_site_is_down(paths, proxy, no_server):
+    """Each request fails, so Caddy has an error to report as well."""
+    proxy.stand_before(no_server)
+    asked = [quote(path, safe="/?=%:)") for path in [*paths, *MISTYPED]]
+    for count, path in enumerate(asked, start=1):
+        ask(proxy, path, over=HTTPConnection("localhost", proxy.plain_port))
+        proxy.ask(path, Referer=f"{proxy.url}/t/{CODE}/")
+        eventually(lambda count=count: len(proxy.requests()) == count)
 
-    assert leaks(log + errors) == []
-    assert '"/t/[code]/results.csv" 503' in log
-    assert '"/r/[code]/" 503' in log
-    assert '"/ws/r/[code]/" 503' in log
-    assert "[withheld]" not in "".join(log.splitlines()[: len(paths)])
+    assert leaks(proxy.logs()) == []
+    assert ("/t/[hidden]/results.csv", 503) in proxy.requests()
+    assert ("/r/[hidden]/", 503) in proxy.requests()
+    assert ("/ws/r/[hidden]/", 503) in proxy.requests()
+    secret = rf"{CODE}|{TOKEN}|(?<=/players/)[^/]+"
+    routes = [path for path, _ in proxy.requests()[: len(paths)]]
+    assert routes == [re.sub(secret, "[hidden]", path) for path in paths]
