@@ -33,7 +33,7 @@ test-quick: $(VENV)/.dev
 test-cluster: $(VENV)/.dev
 	KHOUKI_TEST_CLUSTER=1 $(BIN)/pytest --numprocesses auto $(or $(ARGS),$(CLUSTER_TESTS))
 
-# The installer, as root, in clean Debian machines. docs/deploy.md says what it needs.
+# The installer, as root, in clean Debian machines. docs/development.md says what it needs.
 test-install: $(VENV)/.dev
 	$(BIN)/pytest $(or $(ARGS),tests/install/installing.py)
 

@@ -22,7 +22,7 @@ def program(name):
     path = os.pathsep.join([*map(str, _FOLDERS), os.environ["PATH"]])
     if found := shutil.which(name, path=path):
         return found
-    raise RuntimeError(f"{name} is missing. docs/deploy.md lists the packages that the tests need.")
+    raise RuntimeError(f"{name} is missing. docs/development.md lists what the tests need.")
 
 
 def free_port():

@@ -45,7 +45,7 @@ from django.db import migrations
 class Migration(migrations.Migration):
     atomic = False
     dependencies = [("accounts", "{last}")]
-    operations = [migrations.RunSQL(["UPDATE accounts_user SET is_superuser = false", "NO SUCH SQL"])]
+    operations = [migrations.RunSQL(["UPDATE accounts_user SET is_superuser = false", "NO SQL"])]
 """
 
 
@@ -132,11 +132,11 @@ class TestANewSite:
             machine.run(
                 f"""
                 answer() {{ until grep -qs "$1" /srv/screen; do sleep 0.2; done; echo "$2"; }}
-                script -qefc 'deploy/install {NAME}' /srv/screen < <(
-                    answer ': $' Shirin; answer Password: mud-and-rain-42
+                (
+                    answer Name: Shirin; answer Password: mud-and-rain-42
                     answer again mud-and-rain-42; answer Done: ''
-                )
-                curl -sS --cacert /srv/pebble/cert.pem https://localhost:15000/roots/0 >/srv/root.pem
+                ) | script -qefc 'deploy/install {NAME}' /srv/screen
+                cd /srv; curl -sS --cacert pebble/cert.pem https://localhost:15000/roots/0 >root.pem
                 """
             )
             yield machine
@@ -288,6 +288,7 @@ def install_1_1_0(machine, database):
         )
         blocks[0] += "".join(each for each in blocks if re.search("createdb|DATABASE_URL", each))
     steps = re.sub(r"(?m)^(certbot|khouki createsuperuser|khouki check|curl \").*", "", blocks[0])
+    machine.install("curl")
     machine.write("srv/data/secret_key", FACTS["secret_key"])
     restored(STORED, machine.root / "srv/data/khouki.sqlite3")
     machine.run(
@@ -362,10 +363,14 @@ def test_a_bundle_installs_with_no_index_beside_another_site_of_caddys(machine):
     assert "back in a moment" in machine.run(f"curl -sk https://{NAME}/r/qzjxkwvbnmpf/")
     assert "qzjxkwvbnmpf" not in machine.run("journalctl -u caddy; cat /var/log/caddy/khouki.log")
 
-    machine.write("etc/caddy/Caddyfile", clash := f"{other}{NAME} {{\n\trespond mine\n}}\n")
-    assert "Caddy refuses" in machine.run(install, fails=True)
-    assert (machine.root / "etc/caddy/Caddyfile").read_text() == clash
-    assert machine.run("curl -fsS http://other.example/") == "mine"
+    for text, message in {
+        other.replace("other.example", NAME): f"has a site for {NAME} already",
+        other.replace("respond", "no_such_directive"): "Caddy refuses",
+    }.items():
+        machine.write("etc/caddy/Caddyfile", text)
+        assert message in machine.run(install, fails=True)
+        assert (machine.root / "etc/caddy/Caddyfile").read_text() == text
+        assert machine.run("curl -fsS http://other.example/") == "mine"
 
     machine.run("echo aarch64-3.9 | tee /root/khouki-*/wheels/PLATFORM")
     assert f"make bundle PLATFORM={platform}" in machine.run(install, fails=True)
