@@ -20,6 +20,7 @@ from tests.matches import PASSWORD, dealt, people, person
 from tests.probes import TOKEN, ask
 from tests.proxy import LONGEST_NAME, Caddy
 from tests.records import longest_record, upload
+from tests.servers import ROOT
 
 pytestmark = pytest.mark.cluster
 
@@ -147,3 +148,13 @@ def test_a_long_host_name_is_served(name, no_server):
         assert ask(proxy, "/", over=plain, Host=name).headers["Location"] == f"{proxy.url}/"
     finally:
         proxy.remove()
+
+
+def test_the_guides_second_machine_answers_while_the_first_is_down(proxy, no_server, serve):
+    second = serve(KHOUKI_PUBLIC_URL=proxy.url)
+    lines = (ROOT / "docs/deploy.md").read_text("utf-8").split("```caddy")[1].split("```")[0]
+    lines = lines.replace("10.0.0.2:8000", f"127.0.0.1:{second.port}")
+    (proxy.folder / "khouki-machines.caddy").write_text(lines)
+    proxy.stand_before(no_server)
+
+    assert {proxy.ask("/rules/").status for _ in range(10)} == {200}
