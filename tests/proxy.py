@@ -28,6 +28,7 @@ class Caddy(Daemon):
         self.url = f"https://{name}:{self.port}"
         make_certificate(self.folder, name)
         (self.folder / "khouki-tls.caddy").write_text("tls cert.pem key.pem\n")
+        (self.folder / "khouki.log").touch()  # Caddy would make it only for its first line.
         self.trust = ssl.create_default_context(cafile=self.folder / "cert.pem")
 
     def stand_before(self, server):

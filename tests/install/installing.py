@@ -114,32 +114,33 @@ def play_in_a_browser(machine, folder):
     return code
 
 
+@pytest.fixture(scope="class")
+def site(tmp_path_factory):
+    with booted(tmp_path_factory.mktemp("site")) as machine:
+        machine.write("srv/pebble/config.json", json.dumps({"pebble": PEBBLE}))
+        make_certificate(machine.root / "srv/pebble", "localhost")
+        machine.write("etc/caddy/khouki-tls.caddy", ASK_PEBBLE)
+        machine.install("pebble")
+        machine.run(
+            "systemd-run -E PEBBLE_VA_NOSLEEP=1 -E PEBBLE_WFE_NONCEREJECT=0"
+            " pebble -config /srv/pebble/config.json"
+        )
+        # `script` gives the installer a terminal, at which each question is answered.
+        machine.run(
+            f"""
+            answer() {{ until grep -qs "$1" /srv/screen; do sleep 0.2; done; echo "$2"; }}
+            (
+                answer Name: Shirin; answer Password: mud-and-rain-42
+                answer again mud-and-rain-42; answer Done: ''
+            ) | script -qefc 'deploy/install {NAME}' /srv/screen
+            cd /srv; curl -sS --cacert pebble/cert.pem https://localhost:15000/roots/0 >root.pem
+            """
+        )
+        yield machine
+
+
 class TestANewSite:
     """One site, with a certificate from Pebble. The last test leaves it on PostgreSQL."""
-
-    @pytest.fixture(scope="class")
-    def site(self, tmp_path_factory):
-        with booted(tmp_path_factory.mktemp("site")) as machine:
-            machine.write("srv/pebble/config.json", json.dumps({"pebble": PEBBLE}))
-            make_certificate(machine.root / "srv/pebble", "localhost")
-            machine.write("etc/caddy/khouki-tls.caddy", ASK_PEBBLE)
-            machine.install("pebble")
-            machine.run(
-                "systemd-run -E PEBBLE_VA_NOSLEEP=1 -E PEBBLE_WFE_NONCEREJECT=0"
-                " pebble -config /srv/pebble/config.json"
-            )
-            # `script` gives the installer a terminal, at which each question is answered.
-            machine.run(
-                f"""
-                answer() {{ until grep -qs "$1" /srv/screen; do sleep 0.2; done; echo "$2"; }}
-                (
-                    answer Name: Shirin; answer Password: mud-and-rain-42
-                    answer again mud-and-rain-42; answer Done: ''
-                ) | script -qefc 'deploy/install {NAME}' /srv/screen
-                cd /srv; curl -sS --cacert pebble/cert.pem https://localhost:15000/roots/0 >root.pem
-                """
-            )
-            yield machine
 
     def assert_is_well(self, site):
         assert json.loads(get(site, "/healthz", "/srv/root.pem"))["status"] == "ok"

@@ -71,7 +71,7 @@ class Machine:
         shutil.copytree(wheels, root / "srv/wheels")
         self.check_out("root/khouki")
         boot = [program("systemd-nspawn"), *NSPAWN, "--boot", "--private-network", "-D", root]
-        self.process = psutil.Popen([*boot, "--console=passive"], stdin=subprocess.DEVNULL)
+        self.process = psutil.Popen(boot, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         self.pid = eventually(self._systemd, 60).pid
         eventually(lambda: self._run("systemctl is-active multi-user.target").returncode == 0, 120)
 

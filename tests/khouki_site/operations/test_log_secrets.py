@@ -2,7 +2,10 @@
 
 import logging
 import re
+import socket
+from contextlib import closing
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import quote
 
 import pytest
@@ -93,3 +96,16 @@ def test_caddys_logs_while_the_site_is_down(paths, proxy, no_server):
     secret = rf"{CODE}|{TOKEN}|(?<=/players/)[^/]+"
     routes = [path for path, _ in proxy.requests()[: len(paths)]]
     assert routes == [re.sub(secret, "[hidden]", path) for path in paths]
+
+
+@pytest.mark.cluster
+def test_caddys_logs_when_an_answer_is_cut_short(proxy):
+    with socket.create_server(("127.0.0.1", 0)) as site, closing(proxy.connection()) as https:
+        proxy.stand_before(SimpleNamespace(port=site.getsockname()[1]))
+        https.request("GET", f"/r/{CODE}/", headers={"Referer": f"{proxy.url}/t/{CODE}/"})
+        with site.accept()[0] as answer:
+            answer.recv(4096)
+            answer.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 100\r\n\r\nHalf")
+        eventually(lambda: "incomplete response" in proxy.logs())
+
+    assert leaks(proxy.logs()) == []
