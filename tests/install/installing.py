@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.conftest import PHONE
 from tests.browser.playing import action, play, table
 from tests.daemons import eventually, program
-from tests.install.machine import NAME, Machine, on_host
+from tests.install.machine import NAME, PLATFORM, Machine, on_host
 from tests.proxy import make_certificate
 from tests.releases.test_releases import restored
 from tests.servers import ROOT
@@ -214,6 +214,14 @@ class TestANewSite:
         assert setup_of(site) == before
         self.assert_is_well(site)
 
+    def test_a_release_that_cannot_back_up_is_replaced_only_on_purpose(self, site):
+        site.run("printf '#!/bin/sh\\nexit 1' >/opt/khouki/bin/khouki")
+
+        assert "rm -r /opt/khouki" in site.run("deploy/install", fails=True)
+
+        site.run("rm -r /opt/khouki; deploy/install")
+        self.assert_is_well(site)
+
     def test_the_guides_line_copies_the_backups_elsewhere(self, site):
         guide = (ROOT / "docs/deploy.md").read_text("utf-8")
         line = re.search(r"^echo .*/etc/cron.d/.*", guide, re.MULTILINE)[0]
@@ -340,9 +348,8 @@ def test_a_site_of_1_1_0_goes_back_and_upgrades_with_its_data_and_its_nginx(mach
 
 
 def test_a_bundle_installs_with_no_index_beside_another_site_of_caddys(machine):
-    machine.install("caddy", "python3-venv")
-    platform = machine.run("echo $(uname -m)-$(python3 -V | grep -o '3\\.[0-9]*')")
-    on_host(sys.executable, "-m", "tools.bundle", platform, machine.root / "srv")
+    machine.install("caddy")
+    on_host(sys.executable, "-m", "tools.bundle", PLATFORM, machine.root / "srv")
     machine.run("rm -r /srv/wheels; tar -xf /srv/khouki-*.tar.gz -C /root")
     install = f"env -u PIP_NO_INDEX -u PIP_FIND_LINKS /root/khouki-*/deploy/install {NAME}"
     other = "http://other.example {\n\tlog\n\trespond mine\n}\n"
@@ -374,7 +381,7 @@ def test_a_bundle_installs_with_no_index_beside_another_site_of_caddys(machine):
         assert machine.run("curl -fsS http://other.example/") == "mine"
 
     machine.run("echo aarch64-3.9 | tee /root/khouki-*/wheels/PLATFORM")
-    assert f"make bundle PLATFORM={platform}" in machine.run(install, fails=True)
+    assert f"make bundle PLATFORM={PLATFORM}" in machine.run(install, fails=True)
 
 
 def test_each_check_names_the_cause_and_changes_nothing(machine):

@@ -14,8 +14,10 @@ import psutil
 
 from tests.daemons import eventually, program
 from tests.servers import ROOT
+from tools import bundle
 
 SUITE = os.environ.get("SUITE", "bookworm")
+PLATFORM = os.uname().machine + {"bookworm": "-3.11", "trixie": "-3.13"}[SUITE]
 NAME = "khouki.example"
 PACKAGES = (
     "python3-venv curl iproute2 openssl caddy postgresql redis-server"
@@ -58,8 +60,8 @@ def bootstrap(root):
 
 
 def fetch_wheels(folder):
-    pins = ["--constraint=constraints.txt", ".[cluster]", "hatchling"]
-    on_host(sys.executable, "-m", "pip", "wheel", "--quiet", f"--wheel-dir={folder}", *pins)
+    bundle.gather_wheels(PLATFORM, folder)
+    on_host(sys.executable, "-m", "pip", "download", "--quiet", f"--dest={folder}", "hatchling")
     next(folder.glob("khouki-*")).unlink()
 
 
@@ -67,7 +69,7 @@ class Machine:
     def __init__(self, root):
         self.root = root
         on_host("cp", "-a", cached(SUITE, PACKAGES, bootstrap), root)
-        wheels = cached("wheels", (ROOT / "constraints.txt").read_text(), fetch_wheels)
+        wheels = cached(PLATFORM, (ROOT / "constraints.txt").read_text(), fetch_wheels)
         shutil.copytree(wheels, root / "srv/wheels")
         self.check_out("root/khouki")
         boot = [program("systemd-nspawn"), *NSPAWN, "--boot", "--private-network", "-D", root]
