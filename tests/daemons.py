@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-# Debian keeps PostgreSQL's programs, and for ordinary users nginx, off the PATH.
+# Debian keeps PostgreSQL's programs, and for ordinary users PgBouncer, off the PATH.
 _FOLDERS = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True), "/usr/sbin"]
 
 
@@ -22,7 +22,7 @@ def program(name):
     path = os.pathsep.join([*map(str, _FOLDERS), os.environ["PATH"]])
     if found := shutil.which(name, path=path):
         return found
-    raise RuntimeError(f"{name} is missing. docs/deploy.md lists the packages that the tests need.")
+    raise RuntimeError(f"{name} is missing. docs/development.md lists what the tests need.")
 
 
 def free_port():
