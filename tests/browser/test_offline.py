@@ -1,6 +1,8 @@
 """What the service worker keeps, and how the site behaves when it is out of reach."""
 
 import shutil
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
@@ -147,6 +149,21 @@ def test_a_connection_that_stays_silent_gets_the_game_too(phone, server):
     link.mend()
     page.wait_for_url(f"{link.url}/leaderboard/")
     link.close()
+
+
+@pytest.mark.parametrize(("status", "is_away"), [(502, True), (504, True), (503, False)])
+def test_a_proxy_whose_site_is_away_gets_the_game_too(phone, server, status, is_away):
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(status)
+
+    page = with_worker(phone, "/rules/")
+    go_offline(page, server)
+    with ThreadingHTTPServer(("127.0.0.1", server.port), Proxy) as proxy:
+        Thread(target=proxy.serve_forever, daemon=True).start()
+        page.reload()
+        proxy.shutdown()
+    expect(start_screen(page)).to_be_visible(visible=is_away)
 
 
 def test_the_way_back_stays_on_the_site(phone, server):

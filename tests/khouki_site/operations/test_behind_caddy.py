@@ -95,7 +95,7 @@ def test_cookies_origins_addresses_and_sizes_are_right_behind_the_proxy(caddy):
 
     caddy.server.kill()
     away = caddy.ask("/")
-    assert away.status == 503
+    assert away.status == 502
     assert "back in a moment" in away.text
     assert away.headers["Retry-After"] == "5"
 
@@ -137,7 +137,7 @@ def test_the_proxy_refuses_large_bodies_by_itself(proxy, no_server):
     for path in ("/accounts/login/", "/replays/open/"):
         assert status(path, largest_body(path) + 1) == 413
     most = largest_body("/accounts/login/")
-    assert status("/accounts/login/", most, b"a" * most) == 503
+    assert status("/accounts/login/", most, b"a" * most) == 502
 
 
 @pytest.mark.parametrize("name", ["a" * 40 + ".example", LONGEST_NAME], ids=len)

@@ -90,9 +90,9 @@ def test_caddys_logs_while_the_site_is_down(paths, proxy, no_server):
         eventually(lambda count=count: len(proxy.requests()) == count)
 
     assert leaks(proxy.logs()) == []
-    assert ("/t/[hidden]/results.csv", 503) in proxy.requests()
-    assert ("/r/[hidden]/", 503) in proxy.requests()
-    assert ("/ws/r/[hidden]/", 503) in proxy.requests()
+    assert ("/t/[hidden]/results.csv", 502) in proxy.requests()
+    assert ("/r/[hidden]/", 502) in proxy.requests()
+    assert ("/ws/r/[hidden]/", 502) in proxy.requests()
     secret = rf"{CODE}|{TOKEN}|(?<=/players/)[^/]+"
     routes = [path for path, _ in proxy.requests()[: len(paths)]]
     assert routes == [re.sub(secret, "[hidden]", path) for path in paths]
