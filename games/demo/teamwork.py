@@ -66,6 +66,7 @@ def share_the_cases(moderator: User, administrator: User) -> None:
         action=Action.WARN,
         reason="دلیل‌ها را طوری بنویس که بچه‌ها هم بفهمند.",
     )
+    reports.mark_as_read(user=moderator, sanction_id=moderator.sanctions.get().pk)
 
 
 def _throw(winner: User, loser: User) -> Match:

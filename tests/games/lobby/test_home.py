@@ -55,6 +55,12 @@ def test_your_matches_says_where_it_is_your_turn():
     assert ["نوبت توست" in as_user(user).get("/").text for user in users] == [False, True, False]
 
 
+def test_your_matches_marks_the_one_on_one_phone():
+    dealt(sara := person(), person())
+    dealt(sara, companions=["Nilu"])
+    assert in_english(sara).get("/matches/").text.count("On one phone") == 1
+
+
 def test_a_search_counts_only_those_who_would_sit_at_its_table():
     users = people(3)
     for user, size in zip(users, (6, 2, None), strict=True):
