@@ -36,7 +36,8 @@ def test_no_page_has_a_serious_fault(phone, language):
         for path in every_path(code=finished.code, name="sara", user_id=nima.pk):
             response = page.request.get(path, max_redirects=0)
             is_page = response.ok and response.body().lstrip().startswith(b"<!DOCTYPE")
-            if is_page and (path not in checked or path == "/"):
+            is_download = "content-disposition" in response.headers
+            if is_page and not is_download and (path not in checked or path == "/"):
                 checked.add(path)
                 page.goto(path)
                 if path.endswith("/review/"):

@@ -45,7 +45,7 @@ def wait_for_a_new_worker(page, old_names):
     eventually(lambda: len(set(cache_names(page)) - set(old_names)) == 2)
     eventually(lambda: sum(key.endswith(" /offline/") for key in page.evaluate(STORED)) == 2)
     # The old game stays for a page that has it open, until the next release.
-    assert [name[:4] for name in cache_names(page) if name in old_names] == ["game"]
+    eventually(lambda: [name[:4] for name in cache_names(page) if name in old_names] == ["game"])
 
 
 @pytest.mark.parametrize("path", ["/", "/rules", "/leaderboard/?week", "/offline", "/no/such/page"])

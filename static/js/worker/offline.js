@@ -33,12 +33,12 @@
     await cache.put(path, page);
   };
 
-  /** The newest complete game stays, so that a new release never leaves a player with none. */
+  /** The last complete game stays, for a page that has it open, and until this release's is complete. */
   const dropOldCaches = async () => {
-    const names = (await caches.keys()).reverse();
+    const names = (await caches.keys()).filter((name) => ![WAITING_CACHE, GAME_CACHE].includes(name)).reverse();
     const games = await Promise.all(names.map((name) => name.startsWith("game-") && stored(game, name)));
     const newestComplete = names.find((_, at) => games[at]);
-    const old = names.filter((name) => ![WAITING_CACHE, GAME_CACHE, newestComplete].includes(name));
+    const old = names.filter((name) => name !== newestComplete);
     await Promise.all(old.map((name) => caches.delete(name)));
   };
 

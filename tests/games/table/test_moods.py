@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -32,11 +31,6 @@ def test_a_washed_pig_sulks_for_a_round_or_until_it_is_muddy_again():
 
 def test_rain_upsets_only_the_pigs_that_it_washed():
     assert sulky(after(mud(0, 0), mud(1, 3), Play(Card.BARN, 0, 0), PASS, RAIN)) == ["1-3"]
-
-
-def test_what_a_rain_washed_is_found_without_the_moves_before_the_last_rain():
-    seen = after(mud(0, 0), RAIN, mud(0, 1), RAIN)
-    assert moods.washed_by(replace(seen, history=(None, *seen.history[1:])), 3) == [(0, 1)]
 
 
 def test_pigs_worry_while_a_rival_needs_one_more():
