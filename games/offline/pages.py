@@ -30,9 +30,12 @@ CHOICES: dict[str, Any] = {
 
 @lru_cache(maxsize=32)
 def to_keep(template: str, language: str, **looks: str) -> str:
-    """The page ends with a list of all its files, from which the worker fetches them."""
+    """The worker fetches each static file that a page names, so a list of them ends it."""
     page = render(template, language, **looks)
-    files = " ".join(map(static, assets.needed_by(page)))
+    names = assets.needed_by(page)
+    if template == WAITING:  # Every first visit pays for it, and it uses none of its styles' art.
+        names = [name for name in names if name.endswith((".css", ".js"))]
+    files = " ".join(map(static, names))
     return f"{page}<!-- Files: {files} -->\n"
 
 

@@ -22,6 +22,11 @@ def test_the_page_lists_the_files_that_its_styles_and_scripts_need(client):
     assert static("js/connection.js") not in listed
 
 
+def test_the_waiting_page_needs_only_its_own_pictures(client):
+    named = set(re.findall(r"/static/(?:art|fonts)/([\w-]+)", client.get("/offline/waiting/").text))
+    assert named == {"logo", "lost", "icons"}
+
+
 @pytest.mark.parametrize("language", ["fa", "en"])
 def test_the_single_file_is_a_small_download_that_needs_no_other(client, language):
     client.cookies["django_language"] = language
