@@ -1,5 +1,6 @@
 """The JSON download of a review. Its keys are a public format, described in docs/formats.md."""
 
+from functools import lru_cache
 from html import unescape
 from typing import Any
 
@@ -10,6 +11,9 @@ from games.review.commentary import Commentary
 from games.rules import move_to_json
 
 FORMAT, VERSION = "khouki-review", 1
+
+# A long match has tens of thousands of options, but few different moves.
+_move_json = lru_cache(maxsize=1024)(move_to_json)
 
 
 def as_json(commentary: Commentary) -> dict[str, Any]:
@@ -34,7 +38,7 @@ def as_json(commentary: Commentary) -> dict[str, Any]:
 
 
 def _options(decision: Decision) -> list[dict[str, Any]]:
-    return [{"move": move_to_json(move), "chance": chance} for move, chance in decision.options]
+    return [{"move": _move_json(move), "chance": chance} for move, chance in decision.options]
 
 
 def _reason(commentary: Commentary, decision: Decision) -> str | None:
