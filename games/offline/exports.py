@@ -6,7 +6,6 @@
 import json
 from base64 import b64encode
 from contextlib import suppress
-from itertools import combinations
 from typing import Any
 
 from games.bots.learning.network import Network
@@ -85,14 +84,12 @@ def _played_on(pig: Pig, card: Card, ruleset: Ruleset) -> Json | None:
 
 
 def _moves_from(hand: Cards, ruleset: Ruleset) -> Json:
-    """For each move that the hand allows: the cards discarded along, and if the turn goes on."""
-    parts = {part for size in range(len(hand)) for part in combinations(hand, size + 1)}
+    """Map each move from this hand to [cards that it also discards, whether the turn goes on]."""
     moves = {}
     for move in every_move(ruleset):
-        if move.cards in parts:
-            with suppress(IllegalMove):
-                kept, along = hand_after(hand, move, ruleset)
-                moves[move_key(move)] = [along, ruleset.moves_again(hand, move, kept)]
+        with suppress(IllegalMove):
+            kept, along = hand_after(hand, move, ruleset)
+            moves[move_key(move)] = [along, ruleset.moves_again(hand, move, kept)]
     return moves
 
 

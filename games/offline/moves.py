@@ -12,7 +12,10 @@ def move_key(move: Move) -> str:
 
 @cache
 def every_move(ruleset: Ruleset) -> list[Move]:
-    """One move for each key, in the order of `legal_moves`. Any target is seat 1's first pig."""
+    """Return an example of each play and exchange, ordered as `legal_moves` orders them.
+
+    A card that needs a target is aimed at seat 1's first pig, as `move_key` ignores the target.
+    """
     return [
         *(Play(card, 1, 0) if card.needs_target else Play(card) for card in ruleset.cards),
         *(

@@ -30,17 +30,18 @@ CHOICES: dict[str, Any] = {
 
 @lru_cache(maxsize=32)
 def to_keep(template: str, language: str, **looks: str) -> str:
-    """The worker fetches each static file that a page names, so a list of them ends it."""
+    """Render a page, and append the list of static files that the service worker must cache."""
     page = render(template, language, **looks)
     names = assets.needed_by(page)
-    if template == WAITING:  # Every first visit pays for it, and it uses none of its styles' art.
+    # Every first visit downloads the waiting page, so skip the pictures that only its CSS names.
+    if template == WAITING:
         names = [name for name in names if name.endswith((".css", ".js"))]
     files = " ".join(map(static, names))
     return f"{page}<!-- Files: {files} -->\n"
 
 
 def render(template: str, language: str, *, site: str = "", **looks: str) -> str:
-    """With `site`, which is its address, the game is the single file."""
+    """Pass `site`, the site's address, to render the game for the single-file download."""
     context = CHOICES | looks | {"site": site}
     if template == GAME:
         context["pauses"] = {"usual": settings.BOT_PAUSE, "fast": FAST_BOTS_PAUSE}

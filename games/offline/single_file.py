@@ -41,6 +41,7 @@ def _packed(language: str) -> str:
 
 
 def _data_address(name: str) -> str:
+    # A script refers to other files by name. A stylesheet holds them, as data: addresses.
     content = assets.with_references_replaced(name, str if _is_script(name) else _data_address)
     kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
     return f"data:{kind};charset=utf-8;base64,{b64encode(content).decode()}"

@@ -33,6 +33,6 @@ def download(request: HttpRequest) -> HttpResponse:
 
 
 def page_for(request: HttpRequest, template: str) -> str:
-    # The game's own script applies the theme and the text size.
+    # In the game, js/offline/preferences.js reads the theme and the text size from cookies.
     looks = {} if template == pages.GAME else preferences.context(request)
     return pages.to_keep(template, get_language(), **looks)

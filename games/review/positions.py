@@ -27,7 +27,8 @@ def _notes(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> Notes:
     mistakes = review.mistakes
     mistake = next((one for one in mistakes if one.number == moves + 1), None)
     point = next((one for one in review.turning_points if one.number == moves), None)
-    # For a player, "Next mistake" follows the viewpoint's seat. For others it follows every seat.
+    # "Next mistake" takes a reader who played through the mistakes of the seat being viewed, and
+    # any other reader through everyone's.
     listed = (one for one in mistakes if commentary.you is None or one.seat == viewpoint.seat)
     others = [one for one in listed if one is not mistake]
     following = next((one for one in others if one.number > moves), others[0] if others else None)

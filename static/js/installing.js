@@ -1,4 +1,5 @@
 // From someone's second visit on, the home page offers once to add the site to their home screen.
+import { isIosSafari } from "./ios.js";
 import { remember, remembered, withStorage } from "./storage.js";
 
 const offer = document.getElementById("install");
@@ -23,6 +24,6 @@ addEventListener("beforeinstallprompt", (event) => {
 });
 
 // Safari on iOS has no prompt that a page can show, only an item in its Share menu.
-if (navigator.standalone === false && navigator.maxTouchPoints) show("share");
+if (isIosSafari) show("share");
 
 offer?.addEventListener("click", ({ target }) => (offer.hidden = Boolean(target.closest("button"))));

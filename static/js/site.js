@@ -1,6 +1,7 @@
 // The site-wide entry point. It sets up htmx, the service worker, dialogs, and the copy and share buttons.
 import { csrfToken } from "./cookies.js";
 import { apply, isPageOutdated, parse } from "./fragments.js";
+import { isIosApp } from "./ios.js";
 import { keepGameWhenIdle } from "./offline/keeping.js";
 import { reloadUnlessLeaving } from "./page.js";
 import { forget, OFFLINE_MATCH } from "./storage.js";
@@ -15,8 +16,7 @@ addEventListener("load", keepGameWhenIdle);
 // The offline match has its players' names in it.
 if (document.querySelector(".account-deleted")) forget(OFFLINE_MATCH);
 
-// Detect an iOS home screen app: only Safari has `standalone`, and a Mac has no touch screen.
-if (navigator.standalone && navigator.maxTouchPoints) import("./home-screen.js");
+if (isIosApp) import("./home-screen.js");
 
 htmx.defineExtension("live", {
   handleSwap(style, _target, fragment) {

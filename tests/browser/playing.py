@@ -33,6 +33,10 @@ def moves_made(page):
     return int(table(page).get_attribute("data-move"))
 
 
+def hand_on(page):
+    return page.eval_on_selector_all("[data-card]", "all => all.map(card => card.dataset.card)")
+
+
 def is_over(page):
     return table(page).get_attribute("data-state") == "finished"
 

@@ -21,7 +21,16 @@ from tests.browser.offline import (
     with_modules,
     with_worker,
 )
-from tests.browser.playing import HURRIED, action, has_turn, make_move, moves_made, play, table
+from tests.browser.playing import (
+    HURRIED,
+    action,
+    hand_on,
+    has_turn,
+    make_move,
+    moves_made,
+    play,
+    table,
+)
 from tests.servers import ROOT, eventually
 
 FAMILY = ["بابا", "نیلو", "<i>مادربزرگ"]
@@ -31,10 +40,6 @@ NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
 FULL_STORAGE = (
     "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }"
 )
-
-
-def hand_on(page):
-    return page.eval_on_selector_all("[data-card]", "all => all.map(card => card.dataset.card)")
 
 
 def position_on(page):

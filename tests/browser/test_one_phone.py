@@ -8,16 +8,12 @@ from games.models import Match
 from games.rules import CLASSIC
 from games.table.words import CARD_NAMES
 from tests.browser.axe import violations
-from tests.browser.playing import HURRIED, action, has_turn, is_over, make_move, moves_made
+from tests.browser.playing import HURRIED, action, hand_on, has_turn, is_over, make_move, moves_made
 from tests.matches import dealt, now_at, people, person
 from tests.servers import eventually
 
 FAMILY = ["بابا", "نیلو", "مادربزرگ"]
 NO_SOCKETS = "window.WebSocket = undefined"
-
-
-def hand_on(page):
-    return page.eval_on_selector_all("[data-card]", "all => all.map(card => card.dataset.card)")
 
 
 def is_covered(page):

@@ -1,5 +1,5 @@
 // Plays a game from a ruleset's exported tables (games/offline/exports.py). It knows no card by name.
-// Moves have the shape that they have in a record, and nothing here changes its arguments.
+// A move is { play, target } or { exchange }, as in docs/formats.md. No function changes its arguments.
 
 export const cardsOf = (move) => move.exchange ?? [move.play];
 export const moveKey = (move) => [move.exchange ? "exchange" : "play", ...cardsOf(move)].join(" ");

@@ -1,5 +1,6 @@
 // A finished match's result, and the two things to do with its record.
 import { csrfToken } from "../cookies.js";
+import { isIosApp } from "../ios.js";
 import { toast } from "../toast.js";
 import { fill, joined, part, texts } from "./markup.js";
 import { placesOf, recordOf } from "./match.js";
@@ -32,7 +33,7 @@ function fileOf(match) {
 export function saveRecord(match) {
   const file = fileOf(match);
   // An iOS home screen app would open a download over itself, with no way back.
-  if (navigator.standalone && navigator.maxTouchPoints) return navigator.share({ files: [file] }).catch(() => {});
+  if (isIosApp) return navigator.share({ files: [file] }).catch(() => {});
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name }).click();
 }
 

@@ -1,4 +1,5 @@
 // The offline game's ties to the site. The single file has none.
+import { isIosApp } from "../ios.js";
 import { keepGame } from "./keeping.js";
 import { watchForSite } from "./returning.js";
 
@@ -19,7 +20,7 @@ export const unsentForm = isAtOwnPath && location.hash.startsWith("#unsent") && 
 if (ownPath) history.replaceState(history.state, "", next ? `${ownPath}?${new URLSearchParams({ next })}` : ownPath);
 
 // The link to the single file is a download, which an iOS home screen app handles in its own way.
-if (ownPath && navigator.standalone && navigator.maxTouchPoints) import("../home-screen.js");
+if (ownPath && isIosApp) import("../home-screen.js");
 
 /** `isPlaying()` says whether a match is on the table. Nobody is taken away from that, or from choosing one. */
 export function watchConnection(isPlaying) {
@@ -27,6 +28,7 @@ export function watchConnection(isPlaying) {
   let [hasBeenUsed, wasAway] = [false, Boolean(next || unsentForm)];
   for (const use of ["click", "keydown"]) addEventListener(use, () => (hasBeenUsed = true), { capture: true });
   const wayBack = location.origin + (next ?? "/");
+  // A change of language would reset the link's href, so its address is kept here.
   document.getElementById("way-back").addEventListener("click", (event) => {
     event.preventDefault();
     location.assign(wayBack);
