@@ -29,7 +29,7 @@ from khouki_site.common import counters, groups, lanes
 from khouki_site.common.lanes import Priority
 from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy
-from khouki_site.operations import backups, checkpoints, clock_jumps, replaced_files
+from khouki_site.operations import backups, checkpoints, clock_jumps, garbage, replaced_files
 
 logger = logging.getLogger(__name__)
 _loops: list[asyncio.Task[None]] = []
@@ -68,6 +68,7 @@ def start() -> None:
         (partial(lanes.BACKGROUND.run, candidates.catch_up), 24 * 3600),
         (_count_days, 600),
         (_back_up, 600),
+        (garbage.Collector().collect_if_due, 2),
         (_measure_lag, 0),
     ]
     _loops.extend(asyncio.create_task(_repeat(*job), context=Context()) for job in jobs)

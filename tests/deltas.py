@@ -1,20 +1,24 @@
-from games.live.deltas import BOUNDARY
+from itertools import chain, repeat
 
 
 class Decoder:
     """What static/js/deltas.js does."""
 
     def __init__(self):
-        self.pieces = []
+        self.blocks = []
 
     def __call__(self, delta):
-        self.pieces = [piece for step in delta.split(BOUNDARY) for piece in self._pieces_of(step)]
-        return BOUNDARY.join(self.pieces)
+        self.blocks = list(map(_pieces_of, delta.split("<<"), chain(self.blocks, repeat([]))))
+        return "".join(map("<".join, self.blocks))
 
     def page_text(self, message):
         """Any socket message as the page reads it. Only a delta needs decoding."""
         return self(message) if message[0] in "+=" else message
 
-    def _pieces_of(self, step):
+
+def _pieces_of(steps, previous):
+    pieces = []
+    for step in steps.split("<"):
         kind, rest = step[0], step[1:]
-        return [rest] if kind == "+" else self.pieces[slice(*map(int, rest.split(":")))]
+        pieces += [rest] if kind == "+" else previous[slice(*map(int, rest.split(":")))]
+    return pieces

@@ -16,6 +16,7 @@ from games.lobby.quick_match import pairing, queue
 from games.matches import clocks, creation, phones, snapshots, tables, turns
 from games.models import Match, Presence, Ticket, Worker
 from games.rules import CLASSIC, Exchange
+from games.table import updates
 
 PASSWORD = "mud-pie-9876"
 _numbers = count(1)
@@ -156,3 +157,7 @@ def race(*calls):
     for thread in threads:
         thread.join()
     return results
+
+
+def table_html(snapshot, seat, language):
+    return str(updates.table_for(snapshot, seat, language))

@@ -20,6 +20,7 @@ from games.live import deltas, protocol
 from games.live.notice import notice
 from games.rules.moves import is_integer
 from games.table import updates
+from games.table.frames import Fragment
 from khouki_site.common.isolation import isolated
 from khouki_site.common.refusals import Refused, TooFast
 
@@ -78,13 +79,14 @@ class PageConnection(AsyncWebsocketConsumer):
         now = updates.milliseconds(timezone.now())
         await self.send_text(json.dumps({"now": now, "notice": notice.marker}))
 
-    async def send_changed(self, fragments: Sequence[str]) -> None:
-        """Send the changed HTML fragments, as a diff if they include the last (largest) one."""
-        hashes, before = [hash(fragment) for fragment in fragments], self.fragment_hashes
-        text = "".join(fragment for fragment in fragments if hash(fragment) not in before)
-        if hashes[-1] not in before:
-            text, self.delta_base = deltas.encode(text, self.delta_base)
-        self.fragment_hashes = hashes
+    async def send_changed(self, fragments: Sequence[Fragment]) -> None:
+        """Send the changed HTML fragments, as a delta if they include the last (largest) one."""
+        before, self.fragment_hashes = self.fragment_hashes, [*map(hash, fragments)]
+        *small, largest = fragments
+        text = "".join([str(fragment) for fragment in small if hash(fragment) not in before])
+        if hash(largest) not in before:
+            blocks = (text, largest) if isinstance(largest, str) else (text, *largest)
+            text, self.delta_base = deltas.encode(blocks, self.delta_base)
         if text:
             await self.send_text(text)
 

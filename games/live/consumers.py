@@ -13,10 +13,10 @@ from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.utils import translation
 
-from games.live import connection, protocol
+from games.live import connection, pages, protocol
 from games.live.connection import Close, PageConnection
 from games.live.middleware import session_user
-from games.live.pages import AccountOnly, Content, OpenPage, open_pages
+from games.live.pages import AccountOnly, Content, OpenPage
 from games.live.tables import LiveTable
 from games.live.visits import visits
 from games.matches import relayed_moves, turns
@@ -31,8 +31,8 @@ from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy, Invalid, Refused, TryAgain
 
 logger = logging.getLogger(__name__)
-# Open tables, keyed by the match code in their URL. A new socket reuses one to save a query.
-_open_tables: WeakValueDictionary[str, LiveTable] = WeakValueDictionary()
+# The newest consumer at each match, by its code. The next one takes its table, to save a query.
+_showing: "WeakValueDictionary[str, MatchConsumer]" = WeakValueDictionary()
 
 
 class PageConsumer(PageConnection):
@@ -64,7 +64,7 @@ class PageConsumer(PageConnection):
     async def connect(self) -> None:
         self.language = language_of(self.scope["cookies"])
         # Listen for account changes before load(), so that a sign-out during it is not missed.
-        open_pages.add(self.page)
+        pages.add(self.page)
         if self.page.user:
             await self.join(groups.of_user(self.page.user.pk))
         try:
@@ -75,6 +75,7 @@ class PageConsumer(PageConnection):
         except ObjectDoesNotExist:
             self.is_closing = True
             raise DenyConnection from None
+        pages.add(self.page)
         for group in self.page.groups:
             await self.join(group)
         await self.accept()
@@ -92,7 +93,7 @@ class PageConsumer(PageConnection):
         self.joined.append(group)
 
     async def leave(self) -> None:
-        open_pages.discard(self.page)
+        pages.discard(self.page)
         if self in connection.accepted:
             connection.accepted.remove(self)
             counters.SOCKETS.dec()
@@ -137,10 +138,11 @@ class TableConsumer(PageConsumer):
         raise NotImplementedError
 
     async def match_changed(self, event: Message) -> None:
+        table = self.table
         if event.get("move"):
-            relayed_moves.apply(self.table.match_id, event["version"], event["move"])
-        table = self.table.with_cached_moves()
-        if table.version.match < event["version"]:
+            relayed_moves.apply(table.match_id, event["version"], event["move"])
+        table = table.with_cached_moves()
+        if table.state.snapshot.match.version < event["version"]:
             table = await table.reloaded()
         await self.update_table(table)
 
@@ -176,17 +178,20 @@ class MatchConsumer(TableConsumer):
 
     async def load(self) -> LiveTable:
         code = self.scope["url_route"]["kwargs"]["code"]
-        # Redis means several processes, so _open_tables may lack a move made on another process.
-        if settings.REDIS_URL or (table := _open_tables.get(code)) is None:
+        # Redis means several processes, so another page here may lack a move made elsewhere.
+        if (
+            not settings.REDIS_URL
+            and (neighbour := _showing.get(code))
+            and neighbour in connection.accepted
+        ):
+            table = neighbour.table
+        else:
             load = partial(states.load_by_code, code)
             table = LiveTable(
-                await lanes.REQUESTS.run(load, Priority.TABLE, path=self.scope["path"])
+                await lanes.SOCKETS.run(load, Priority.TABLE, path=self.scope["path"])
             )
+        _showing[code] = self
         return table.with_cached_moves()  # Add any moves made since the table was loaded.
 
     async def update_table(self, table: LiveTable) -> None:
         await self.update(table)
-
-    async def update(self, content: Content) -> None:
-        await super().update(content)
-        _open_tables[self.table.state.snapshot.match.code] = self.table

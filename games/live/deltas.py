@@ -1,60 +1,44 @@
 """Encodes HTML as its difference from the previous message on the same socket.
 
-The HTML is split into pieces at each "<". A delta is a list of steps, also joined by "<": "+text"
-adds a new piece, and "=3:7" copies that slice of the previous message's pieces.
-static/js/deltas.js applies the steps, so the page always ends up with the whole fragment.
+The HTML comes in blocks, such as each seat of a table, which are split into pieces at every "<".
+A block is sent as steps, joined by "<": "+text" adds a new piece, and "=3:7" copies that slice of
+the same block in the previous message. Blocks are joined by "<<". static/js/deltas.js decodes this.
 """
 
-import re
 from array import array
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count, repeat, takewhile
+from operator import eq
 
-BOUNDARY = "<"
-# A table's HTML is diffed in blocks (each seat, the centre, the viewer's controls). Most blocks are
-# the same for every viewer, so their diffs are cached and reused.
-_BLOCK_START = re.compile('<(?=section class="seat|div class="(?:centre|dock)")')
-
-# The previous message, kept as hashes to save memory: one bytes object for each block of HTML.
+# The previous message: for each block, the hashes of its pieces, which take less memory than text.
 Base = tuple[bytes, ...]
 
 
-@lru_cache(maxsize=16)  # Cached, as a table's spectators all need the same result.
-def encode(html: str, previous: Base = ()) -> tuple[str, Base]:
+def encode(blocks: Iterable[str], previous: Base = ()) -> tuple[str, Base]:
     """Return the delta, and the value to pass as `previous` with the next message."""
-    delta, base, offset = [], [], 0
-    for number, block in enumerate(_BLOCK_START.split(html)):
-        old = previous[number] if number < len(previous) else b""
-        steps, hashes = _compare(block, old)
-        delta += [
-            step if isinstance(step, str) else f"={offset + step[0]}:{offset + step[1]}"
-            for step in steps
-        ]
-        base.append(hashes)
-        offset += len(old) // 8
-    return BOUNDARY.join(delta), tuple(base)
+    steps, base = zip(*map(_compare, blocks, chain(previous, repeat(b""))), strict=True)
+    return "<<".join(steps), base
 
 
-@lru_cache(maxsize=512)
-def _compare(block: str, previous: bytes) -> tuple[list[str | list[int]], bytes]:
-    """Diff a block of HTML. Return the delta's steps, and the hashes for the next diff.
-
-    A step is new text, or the [start, end] of a slice to copy from the previous block.
-    """
-    pieces = block.split(BOUNDARY)
-    new, old = list(map(hash, pieces)), array("q", previous).tolist()
-    positions, end = dict(zip(old, count())), len(old)
-    steps: list[str | list[int]] = []
-    run: list[int] = []
-    at = 0  # The index in `old` at which the next piece of HTML is expected to be.
-    for piece, digest in zip(pieces, new, strict=True):
-        if at >= end or old[at] != digest:
-            at, run = positions.get(digest, at), []
-        if run:
-            run[1] += 1
-        elif digest in positions:
-            steps.append(run := [at, at + 1])
-        else:
-            steps.append(f"+{piece}")
-        at += 1
-    return steps, array("q", new).tobytes()
+@lru_cache(maxsize=512)  # Most blocks are the same for all of a table's viewers.
+def _compare(block: str, previous: bytes) -> tuple[str, bytes]:
+    """Return a block's steps, and its hashes for the next comparison."""
+    pieces = block.split("<")
+    hashes = array("q", map(hash, pieces)).tobytes()
+    if not previous:
+        return "+" + "<+".join(pieces), hashes
+    new, old = memoryview(hashes).cast("q"), memoryview(previous).cast("q")
+    positions, steps = dict(zip(old, count())), []
+    done = at = 0  # The next piece to encode, and the index in `old` at which it is expected.
+    while done < len(new):
+        if new[done] not in positions:
+            steps.append("+" + pieces[done])
+            done, at = done + 1, at + 1
+            continue
+        if at >= len(old) or old[at] != new[done]:
+            at = positions[new[done]]
+        alike = sum(takewhile(bool, map(eq, new[done:], old[at:])))
+        steps.append(f"={at}:{at + alike}")
+        done, at = done + alike, at + alike
+    return "<".join(steps), hashes

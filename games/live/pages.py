@@ -1,5 +1,6 @@
 """The live pages that are open on this process, by socket or by polling, and what each shows."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
@@ -7,6 +8,7 @@ from typing import Protocol, TypeVar
 from accounts.models import User
 from games.live.rooms import RoomPage
 from games.table import updates
+from games.table.frames import Fragment
 
 
 class Content(Protocol):
@@ -19,7 +21,7 @@ class Content(Protocol):
     @property
     def version(self) -> Hashable: ...
 
-    def seen_by(self, user: User | None, language: str) -> Sequence[str]:
+    def seen_by(self, user: User | None, language: str) -> Sequence[Fragment]:
         """The viewer's HTML fragments, largest last. It runs on the event loop, so no queries."""
 
 
@@ -28,7 +30,7 @@ class AccountOnly:
 
     group, version = None, 0
 
-    def seen_by(self, user: User | None, language: str) -> Sequence[str]:
+    def seen_by(self, user: User | None, language: str) -> Sequence[Fragment]:
         return [updates.version_markers(user)]
 
 
@@ -52,8 +54,21 @@ C = TypeVar("C", bound=Content)
 
 # Periodic jobs compare these pages with the database, to find any that have missed a change.
 open_pages: set[OpenPage] = set()
+_by_kind: defaultdict[type, set[OpenPage]] = defaultdict(set)  # So that a job sees only its own.
+
+
+def add(page: OpenPage) -> None:
+    """List the page as open. Call it again once the page's content has loaded."""
+    open_pages.add(page)
+    for part in page.parts:
+        _by_kind[type(part)].add(page)
+
+
+def discard(page: OpenPage) -> None:
+    for listed in (open_pages, *_by_kind.values()):
+        listed.discard(page)
 
 
 def shown(kind: type[C]) -> list[C]:
     """Return the content of type `kind` on every open page. A room's page also shows a table."""
-    return [part for page in open_pages for part in page.parts if isinstance(part, kind)]
+    return [part for page in _by_kind[kind] for part in page.parts if isinstance(part, kind)]

@@ -14,8 +14,9 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from accounts.visitors import visitor
+from games.live import pages
 from games.live.notice import notice
-from games.live.pages import Content, OpenPage, open_pages
+from games.live.pages import Content, OpenPage
 from games.live.visits import visits
 from games.table import updates
 from khouki_site.common import groups
@@ -32,7 +33,8 @@ def poll_response(request: HttpRequest, content: Content) -> HttpResponse:
     getattr(request, "scope", {})["poller"] = Poller(page, digest)
     if request.GET.get("have") == digest:
         return HttpResponse(status=204, headers=_headers(digest))
-    return HttpResponse("".join(content.seen_by(user, language)), headers=_headers(digest))
+    html = "".join(map(str, content.seen_by(user, language)))
+    return HttpResponse(html, headers=_headers(digest))
 
 
 class Poller:
@@ -60,8 +62,8 @@ class Poller:
         user_group = groups.of_user(user.pk) if user else None
         channel = await layer.new_channel()
         async with AsyncExitStack() as cleanup:
-            open_pages.add(self.page)
-            cleanup.callback(open_pages.discard, self.page)
+            pages.add(self.page)
+            cleanup.callback(pages.discard, self.page)
             for group in filter(None, [*self.page.groups, user_group]):
                 await layer.group_add(group, channel)
                 cleanup.push_async_callback(layer.group_discard, group, channel)

@@ -14,6 +14,7 @@ from accounts.models import User
 from games.live.tables import LiveTable
 from games.models import Member, Room
 from games.table import states, updates
+from games.table.frames import Fragment
 from khouki_site.common import groups
 
 
@@ -70,7 +71,7 @@ class LiveRoom:
             return "door"
         return f"{self.game}.{'member' if self._has_member(user) else 'visitor'}"
 
-    def seen_by(self, user: User | None, language: str) -> Sequence[str]:
+    def seen_by(self, user: User | None, language: str) -> Sequence[Fragment]:
         markers = format_html(
             '<i id="room-stamps" data-scene="{}" data-stamp-room="{}" data-stamp-talk="{}"></i>',
             self.scene(user),
@@ -106,7 +107,7 @@ class RoomPage:
         table = self.table.version if self.table else ""
         return f"{self.room.version.room}.{self.room.version.chat}.{table}"
 
-    def seen_by(self, user: User | None, language: str) -> Sequence[str]:
+    def seen_by(self, user: User | None, language: str) -> Sequence[Fragment]:
         markers = self.room.seen_by(user, language)
         if self.table and self.room.admits(user):
             return [*markers, *self.table.seen_by(user, language)]

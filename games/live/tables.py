@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from accounts.models import User
 from games.matches import snapshots
 from games.table import states, updates
+from games.table.frames import Fragment
 from games.table.states import TableState, Versions
 from khouki_site.common import groups, lanes
 
@@ -33,14 +34,15 @@ class LiveTable:
     def version(self) -> Versions:
         return self.state.versions
 
-    def seen_by(self, user: User | None, language: str) -> Sequence[str]:
+    def seen_by(self, user: User | None, language: str) -> Sequence[Fragment]:
         return updates.fragments(self.state, user, language)
 
     def with_cached_moves(self) -> "LiveTable":
         """Return the table with any newer moves from this process's cache, without a query."""
-        cached = snapshots.cached(self.match_id)
-        if cached and cached.match.version > self.state.snapshot.match.version:
-            return LiveTable(replace(self.state, snapshot=cached))
+        shown = self.state.snapshot.match
+        cached = snapshots.cached(shown.pk)
+        if cached and cached.match.version > shown.version:
+            return LiveTable(self.state._replace(snapshot=cached))
         return self
 
     async def reloaded(self) -> "LiveTable":

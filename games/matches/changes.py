@@ -6,6 +6,7 @@ from copy import copy
 from typing import Any
 
 from django.db import transaction
+from django.db.backends.utils import CursorWrapper as Cursor
 from django.utils import timezone
 
 from accounts.models import User
@@ -16,13 +17,14 @@ from games.matches.snapshots import HasSeats, Snapshot
 from games.models import Match, MatchEvent, Seat
 from games.models.faces import told_apart
 from games.rules import Game
-from khouki_site.common import groups
+from khouki_site.common import groups, sql
 
 
 class Change(HasSeats):
     """The pending changes to a match. The match's row stays locked while they are collected."""
 
-    def __init__(self, before: Snapshot, version: int) -> None:
+    def __init__(self, before: Snapshot, version: int, cursor: Cursor) -> None:
+        self.cursor = cursor
         self.now = timezone.now()
         self.match = copy(before.match)
         self.match.version = version
@@ -108,11 +110,11 @@ class Change(HasSeats):
         if self.match.is_slow and self._changed.get("turn_started_at") == self.now:
             self.set(short_outages_seen=slow.short_outages())
         self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
-        statements.update_match(self.match.pk, changed_at=self.now, **self._changed)
-        seats = self._before.seats
+        statements.update_match(self.cursor, self.match.pk, changed_at=self.now, **self._changed)
+        seats, cache = self._before.seats, self._before.seats_cache
         if [*map(id, seats)] != [*map(id, self.seats)]:  # A changed seat is a copy.
-            seats = tuple(told_apart(self.seats))
-        after = Snapshot(self.match, seats, self._game, self.moved_by)
+            seats, cache = tuple(told_apart(self.seats)), {}
+        after = Snapshot(self.match, seats, self._game, self.moved_by, cache)
         snapshots.cache_on_commit(after)
         # Check the match as it was before: the deal removes the time limit if one user plays alone.
         if self._before.match.is_slow:
@@ -129,8 +131,8 @@ class Change(HasSeats):
 @contextmanager
 def changing(match_id: int) -> Iterator[Change]:
     """Lock a match, yield a `Change`, and save it. An exception rolls everything back."""
-    with transaction.atomic():
-        change = _claim(match_id)
+    with transaction.atomic(), sql.new_cursor() as cursor:
+        change = _claim(match_id, cursor)
         was_waiting_room = change.match.is_waiting and bool(change.seats)
         yield change
         if was_waiting_room:
@@ -149,11 +151,11 @@ def _redraw(match_id: int) -> None:
         pass
 
 
-def _claim(match_id: int) -> Change:
+def _claim(match_id: int, cursor: Cursor) -> Change:
     known = snapshots.cached(match_id)
-    if known and statements.raise_version(match_id, known.match.version):
-        return Change(known, known.match.version + 1)
+    if known and statements.raise_version(cursor, match_id, known.match.version):
+        return Change(known, known.match.version + 1, cursor)
     # The cached snapshot is missing or stale. This UPDATE waits for the row lock and keeps it.
-    statements.raise_any_version(match_id)
+    statements.raise_any_version(cursor, match_id)
     match = Match.objects.get(pk=match_id)
-    return Change(snapshots.read(match), match.version)
+    return Change(snapshots.read(match), match.version, cursor)

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from django.db import transaction
 from django.db.models import TextField
@@ -90,6 +91,8 @@ class Snapshot(HasSeats):
     # Holds the hidden cards, so only games.matches may read it. Other code calls view().
     _game: Game | None = field(repr=False)
     moved_by: tuple[str, ...]  # Per move: "bot" or "clock" if made for a person, else "".
+    # For values that depend only on the seats. A move hands it on to the next snapshot.
+    seats_cache: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @property
     def has_chat(self) -> bool:
@@ -168,10 +171,10 @@ def _known_so_far(match: Match) -> tuple[Game, tuple[str, ...]]:
 
 def deal_of(match: Match) -> Game:
     assert match.first is not None
-    seed = statements.seed_of(match.pk)
-    shuffle: Shuffle = FairShuffle(bytes(seed.secret))
-    if seed.piles:
-        shuffle = ListedShuffle(tuple(map(cards_from_json, seed.piles)), shuffle)
+    secret, piles = statements.seed_of(match.pk)
+    shuffle: Shuffle = FairShuffle(secret)
+    if piles:
+        shuffle = ListedShuffle(tuple(map(cards_from_json, piles)), shuffle)
     return Game.deal(seats=match.size, first=match.first, shuffle=shuffle, ruleset=match.rules)
 
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.utils import CursorWrapper as Cursor
 
 from accounts.models import User
 from games.models import Match, Seat, Seed
 from games.rules import Turn, move_to_json
-from khouki_site.common.sql import select, slots, write, write_many
+from khouki_site.common.sql import execute, instances, select, slots, write, write_many
 
 _INSERT_MOVE = (
     'INSERT INTO games_storedmove (match_id, number, seat, move, "by", "at") '
@@ -18,17 +18,19 @@ _INSERT_MOVE = (
 )
 
 
-def raise_version(match_id: int, version: int) -> bool:
+def raise_version(cursor: Cursor, match_id: int, version: int) -> bool:
     sql = "UPDATE games_match SET version = version + 1 WHERE id = %s AND version = %s"
-    return bool(write(sql, match_id, version))
+    execute(cursor, sql, match_id, version)
+    return bool(cursor.rowcount)
 
 
-def raise_any_version(match_id: int) -> None:
-    write("UPDATE games_match SET version = version + 1 WHERE id = %s", match_id)
+def raise_any_version(cursor: Cursor, match_id: int) -> None:
+    execute(cursor, "UPDATE games_match SET version = version + 1 WHERE id = %s", match_id)
 
 
-def has_any_sanction(user_id: int) -> bool:
-    return bool(select("SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", user_id))
+def has_any_sanction(cursor: Cursor, user_id: int) -> bool:
+    execute(cursor, "SELECT 1 FROM accounts_sanction WHERE user_id = %s LIMIT 1", user_id)
+    return bool(cursor.fetchall())
 
 
 def has_version(match_id: int, version: int) -> bool:
@@ -37,23 +39,24 @@ def has_version(match_id: int, version: int) -> bool:
 
 
 def match_with_code(code: str) -> Match:
-    for match in Match.objects.raw("SELECT * FROM games_match WHERE code = %s", [code]):
-        return match
+    if found := instances(Match, "code = %s", code):
+        return found[0]
     raise Match.DoesNotExist
 
 
 def seats_with_users(match_id: int) -> list[Seat]:
-    sql = 'SELECT * FROM games_seat WHERE match_id = %s ORDER BY "index"'
-    seats = list(Seat.objects.raw(sql, [match_id]))
+    seats = instances(Seat, 'match_id = %s ORDER BY "index"', match_id)
     held = {seat.user_id: seat for seat in seats if seat.user_id}
-    for user in User.objects.raw(f"SELECT * FROM accounts_user WHERE id IN {slots(held)}", [*held]):
+    for user in instances(User, f"id IN {slots(held)}", *held):
         held[user.pk].user = user
     return seats
 
 
-def seed_of(match_id: int) -> Seed:
-    for seed in Seed.objects.raw("SELECT * FROM games_seed WHERE match_id = %s", [match_id]):
-        return seed
+def seed_of(match_id: int) -> tuple[bytes, list[object] | None]:
+    """Return the secret and the preset piles of the match's `Seed`."""
+    sql = "SELECT secret, CAST(piles AS text) FROM games_seed WHERE match_id = %s"
+    for secret, piles in select(sql, match_id):
+        return bytes(secret), json.loads(piles or "null")
     raise Seed.DoesNotExist
 
 
@@ -74,8 +77,11 @@ def deadlines_until(until: datetime, *, most: int) -> list[tuple[int, datetime]]
     return select(sql, until, most)
 
 
-def insert_move(match_id: int, number: int, turn: Turn, *, by: str, at: datetime) -> None:
-    write(_INSERT_MOVE, match_id, number, turn.seat, json.dumps(move_to_json(turn.move)), by, at)
+def insert_move(
+    cursor: Cursor, match_id: int, number: int, turn: Turn, *, by: str, at: datetime
+) -> None:
+    move = json.dumps(move_to_json(turn.move))
+    execute(cursor, _INSERT_MOVE, match_id, number, turn.seat, move, by, at)
 
 
 def insert_moves(match_id: int, turns: Iterable[Turn], at: datetime) -> None:
@@ -87,15 +93,12 @@ def insert_moves(match_id: int, turns: Iterable[Turn], at: datetime) -> None:
     write_many(_INSERT_MOVE, rows)
 
 
-def update_match(match_id: int, **values: Any) -> None:
-    database = connections[DEFAULT_DB_ALIAS]
-    fields: list[Any] = [Match._meta.get_field(name) for name in values]
-    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
-    row = (
-        field.get_db_prep_save(value, database)
-        for field, value in zip(fields, values.values(), strict=True)
-    )
-    write(f"UPDATE games_match SET {columns} WHERE id = %s", *row, match_id)
+def update_match(cursor: Cursor, match_id: int, **values: Any) -> None:
+    if {*map(type, values.values())} <= {int, datetime}:  # As after an ordinary move.
+        sql = f"UPDATE games_match SET {' = %s, '.join(values)} = %s WHERE id = %s"
+        execute(cursor, sql, *values.values(), match_id)
+    else:
+        Match.objects.filter(pk=match_id).update(**values)
 
 
 def last_pulse() -> datetime | None:
@@ -105,3 +108,12 @@ def last_pulse() -> datetime | None:
 def move_pulse(last: datetime, now: datetime) -> bool:
     """Set the heartbeat to `now` if it still equals `last` (compare-and-swap)."""
     return bool(write("UPDATE games_pulse SET at = %s WHERE id = 1 AND at = %s", now, last))
+
+
+def touch_worker(name: str, now: datetime) -> bool:
+    return bool(write("UPDATE games_worker SET seen_at = %s WHERE name = %s", now, name))
+
+
+def has_worker_seen_outside(earliest: datetime, latest: datetime) -> bool:
+    sql = "SELECT 1 FROM games_worker WHERE seen_at NOT BETWEEN %s AND %s"
+    return bool(select(sql, earliest, latest))

@@ -21,7 +21,7 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
     with changing(match_id) as change:
         seat = change.require_seat(user)
         change.ensure_playing()
-        if statements.has_any_sanction(user.pk):  # Cheap pre-check: few players have a sanction.
+        if statements.has_any_sanction(change.cursor, user.pk):  # Few have, and this is quicker.
             ensure_may_play(user)
         if seat.has_left:
             raise HasLeft
@@ -63,7 +63,7 @@ def add_move(change: Change, move: Move, *, by: str = "") -> None:
     if change.game.turn == seat.index:
         change.set(extra_moves=change.match.extra_moves + 1)
     number, turn = change.match.move_count, Turn(seat.index, move)
-    statements.insert_move(change.match.pk, number, turn, by=by, at=change.now)
+    statements.insert_move(change.cursor, change.match.pk, number, turn, by=by, at=change.now)
     # If every player has left, bots finished the game for them, so nobody is credited with a win.
     if change.game.over and all(one.has_left for one in change.seats):
         endings.end(change, Match.EndReason.ABANDONED)

@@ -100,6 +100,9 @@ def _table_parts() -> Json:
     def hand(cards: str) -> str:
         return frames.hand(_part("hand_label")(), cards)
 
+    def table(facts: str, me: str, board: str, dock: str) -> str:
+        return str(frames.table(facts, me, [board], [dock]))
+
     return {
         **{name: _variants(_part(name), *values) for name, values in PARTS.items()},
         **{f"about_to_win {way}": _variants(_part("about_to_win", way=way)) for way in Look},
@@ -108,8 +111,8 @@ def _table_parts() -> Json:
         "seat": _variants(frames.seat, "looks index header pen"),
         "centre": _variants(frames.centre, "piles log"),
         "logged_move": _variants(frames.logged_move, "number what sentence"),
-        "dock": _variants(frames.dock, "content"),
-        "table": _variants(frames.whole_table, "facts me board dock"),
+        "dock": _variants(lambda content: str(frames.dock(content)), "content"),
+        "table": _variants(table, "facts me board dock"),
     }
 
 
@@ -130,10 +133,10 @@ def _page_parts() -> Json:
 def _sentences() -> Json:
     names, sentences = [_placeholder("name"), _placeholder("owner")], {}
     for move in dict.fromkeys(move for one in RULESETS.values() for move in every_move(one)):
-        sentences[move_key(move)] = words.sentence(Turn(0, move), names)
+        sentences[move_key(move)] = words.sentence(Turn(0, move), names, get_language())
         if isinstance(move, Play) and move.target:
             own = Turn(0, replace(move, seat=0))
-            sentences[f"{move_key(move)} own"] = words.sentence(own, names)
+            sentences[f"{move_key(move)} own"] = words.sentence(own, names, get_language())
     return sentences
 
 

@@ -8,13 +8,13 @@ from urllib.parse import urlencode
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from games.models import Match
 from games.replays.timeline import Replay
 from games.rules import Card, Cards, Turn
-from games.table import words
+from games.table import frames, words
 from games.table.board import Advice, Board, Player
-from games.table.frames import whole_table
 from games.table.parts import data_attributes, render_compact
 
 BATCH = 32  # Positions per response, which is a few kilobytes once compressed.
@@ -48,9 +48,7 @@ class Notes(NamedTuple):
 NO_NOTES = Notes()
 
 
-def position_html(
-    replay: Replay, moves: int, viewpoint: Viewpoint, notes: Notes = NO_NOTES
-) -> SafeString:
+def position_html(replay: Replay, moves: int, viewpoint: Viewpoint, notes: Notes = NO_NOTES) -> str:
     you, advice = notes.you, notes.advice
     view, position, me = replay.view(moves), replay.positions[moves], viewpoint.seat
     players = [
@@ -68,6 +66,7 @@ def position_html(
         view,
         players,
         replay.moved_by,
+        get_language(),
         open_hands=others if viewpoint.open_hands else None,
         advice=advice,
         reason=notes.reason,
@@ -91,7 +90,8 @@ def position_html(
         "hand": list(_hand(position.hands[holder], advice)),
     }
     known = data_attributes({name: value for name, value in facts.items() if value is not None})
-    return whole_table(known, me, board.seen_from(me), render_compact("replays/dock.html", dock))
+    controls = render_compact("replays/dock.html", dock)
+    return str(frames.table(known, me, board.seen_from(me), [controls]))
 
 
 def _hand(cards: Cards, advice: Advice | None) -> Iterator[tuple[Card, object, bool]]:
@@ -114,7 +114,10 @@ def move_list(
 
     A template loop would be too slow for 2,000 moves.
     """
-    describe, marks = describe or partial(words.sentence, names=replay.names), marks or {}
+    describe, marks = (
+        describe or partial(words.sentence, names=replay.names, language=get_language()),
+        marks or {},
+    )
     sentences = {turn: describe(turn) for turn in set(replay.turns)}
     tags = {by: render_compact("replays/moved_by.html", {"by": by}) for by in ("", "clock", "bot")}
     query, items = escape(viewpoint.query), []

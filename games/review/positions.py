@@ -11,7 +11,7 @@ from games.table.board import Advice
 from games.table.parts import render_compact
 
 
-def parts_at(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> dict[str, SafeString]:
+def parts_at(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> dict[str, str]:
     replay, review = commentary.replay, commentary.review
     decision = review.decisions[moves] if moves < replay.last else None
     return {

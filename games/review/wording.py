@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.bots.review import Cause, LuckBand, SeatScore, SkillBand, TurningPoint
@@ -122,7 +122,7 @@ class Narrator:
             return format_html(str(_YOUR_PLAYS[move.card]), owner=bdi(self.names[move.seat or 0]))
         elif move.card in _PLAYS_ON_YOU and move.seat == self.you:
             return format_html(str(_PLAYS_ON_YOU[move.card]), name=bdi(self.names[seat]))
-        return words.sentence(turn, self.names)
+        return words.sentence(turn, self.names, get_language())
 
     def turning_point(self, point: TurningPoint) -> SafeString:
         sentences = _YOUR_TURNS if point.seat == self.you else _TURNS

@@ -1,18 +1,18 @@
 """Lists legal moves and computes their effects, using only what the moving player can see."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 from games.rules.cards import Card, Cards
 from games.rules.errors import Fault, IllegalMove
 from games.rules.moves import Exchange, Move, Play
-from games.rules.pigs import Pigs
+from games.rules.pigs import Pigs, Row
 from games.rules.ruleset import Ruleset
 
 
 def legal_moves(pigs: Pigs, seat: int, hand: Cards, ruleset: Ruleset) -> tuple[Move, ...]:
     """Return the legal moves without duplicates: card plays first, then exchanges."""
-    plays = (play for card in dict.fromkeys(hand) for play in _plays(pigs, seat, card, ruleset))
+    plays = (play for card in dict.fromkeys(hand) for play in plays_of(card, pigs, seat, ruleset))
     return (*plays, *_exchanges(hand, ruleset.most_to_exchange(hand)))
 
 
@@ -52,15 +52,21 @@ def without(hand: Cards, cards: Cards) -> Cards:
     return tuple(kept)
 
 
-def _plays(pigs: Pigs, seat: int, card: Card, ruleset: Ruleset) -> list[Play]:
+def plays_of(card: Card, pigs: Pigs, seat: int, ruleset: Ruleset) -> list[Play]:
+    """Return the ways in which this seat may play the card, if it holds one."""
     if not card.needs_target:
         return [Play(card)]
     return [
-        Play(card, owner, index)
+        play
         for owner, row in enumerate(pigs)
-        for index, pig in enumerate(row)
-        if ruleset.can_take(pig, card, own=owner == seat)
+        for play in _plays_on(row, owner, card, owner == seat, ruleset)
     ]
+
+
+@lru_cache(maxsize=4096)  # A move leaves most seats' pigs unchanged, so most calls hit the cache.
+def _plays_on(row: Row, owner: int, card: Card, own: bool, ruleset: Ruleset) -> tuple[Play, ...]:
+    fitting = (index for index, pig in enumerate(row) if ruleset.can_take(pig, card, own=own))
+    return tuple(Play(card, owner, index) for index in fitting)
 
 
 @cache

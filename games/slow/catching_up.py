@@ -1,20 +1,18 @@
 """Renders the moves made since a player's last move, for their page to animate."""
 
-from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.matches import snapshots
 from games.matches.snapshots import Snapshot
 from games.models import Match, Seat
-from games.table import updates
+from games.table import frames, updates
 from games.table.board import Board, Player
-from games.table.frames import whole_table
 from games.table.parts import data_attributes, part
 
 MOST_MOVES = 18  # The most moves to replay: 6 seats times the 3 turns that a player may miss.
 
 
-def missed_tables(snapshot: Snapshot, seat: Seat) -> list[SafeString]:
+def missed_tables(snapshot: Snapshot, seat: Seat) -> list[frames.Blocks]:
     """Render the table as a spectator saw it before each move that the player missed."""
     if not snapshot.moved_by:
         return []
@@ -27,8 +25,8 @@ def missed_tables(snapshot: Snapshot, seat: Seat) -> list[SafeString]:
             "size": len(players),
             "ruleset": snapshot.match.ruleset,
         }
-        board = Board.of(view, players, snapshot.moved_by).seen_from(seat.index)
-        tables.append(whole_table(data_attributes(facts), seat.index, board, dock))
+        board = Board.of(view, players, snapshot.moved_by, get_language()).seen_from(seat.index)
+        tables.append(frames.table(data_attributes(facts), seat.index, board, [dock]))
     return tables
 
 

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Self
 
+from django.utils import translation
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 
 from games.models import Seat
 from games.rules import Cards, Exchange, Move, Pig, Play, Ruleset, Turn, View, in_order
+from games.rules.pigs import Row
 from games.table import frames, moods, words
 from games.table.parts import ANY_NAME, part, with_name
 from games.table.shared_phones import SharedPhone, shared_phones
@@ -50,12 +51,8 @@ class Advice(NamedTuple):
 Marked = tuple[Move | None, Move | None]  # The (better, made) moves to highlight, if any.
 
 
-class _Marks(NamedTuple):
-    """Indexes of one seat's pigs to highlight: the targets of the last, better and made moves."""
-
-    last: int | None
-    better: int | None
-    made: int | None
+# How to highlight one seat's pigs: (the pig's index, "marked" | "better" | "instead" | "sulky").
+_Marks = tuple[tuple[int, str], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +66,14 @@ class Board:
         view: View,
         players: Sequence[Player],
         moved_by: Sequence[str],
+        language: str,
         *,
         open_hands: Sequence[Cards] | None = None,
         advice: Marked | None = None,
         reason: SafeString | None = None,
     ) -> Self:
-        language, moves = get_language(), len(view.history)
-        last = view.history[-1].move if moves else None
-        better, made = advice or (None, None)
-        worried, sulky = moods.worried_seats(view), moods.sulky_pigs(view)
+        worried, marks = moods.worried_seats(view), _marks(view, advice)
+        moves_left = view.cards_on_turn if view.in_mid_turn else 0
         seats = tuple(
             _seat(
                 language,
@@ -85,11 +81,10 @@ class Board:
                 player,
                 view.pigs[index],
                 view.ruleset,
+                marks[index],
                 on_turn=index == view.turn,
-                moves_left=view.cards_on_turn if index == view.turn and view.in_mid_turn else 0,
-                marks=_Marks(*(_pig_hit(move, index) for move in (last, better, made))),
+                moves_left=moves_left if index == view.turn else 0,
                 worried=index in worried,
-                sulky=sulky[index],
                 hand=open_hands[index] if open_hands else (),
             )
             for index, player in enumerate(players)
@@ -97,18 +92,19 @@ class Board:
         top = view.discard_pile[-1] if view.discard_pile else ""
         draw = part("draw_pile", language, count=view.draw_pile)
         discards = part("discard_pile", language, count=len(view.discard_pile), top=top)
-        recent = move_list(view, players, moved_by, after=max(moves - RECENT_MOVES, 0))
+        earlier = max(len(view.history) - RECENT_MOVES, 0)
+        recent = move_list(view, players, moved_by, language, after=earlier)
         return cls(seats, frames.centre(draw + discards, recent, reason or ""))
 
-    def seen_from(self, bottom: int) -> SafeString:
-        """Return the board's HTML, rotated so that this seat is at the bottom."""
-        return SafeString("".join((*self.seats[bottom:], *self.seats[:bottom], self.centre)))
+    def seen_from(self, bottom: int) -> tuple[SafeString, ...]:
+        """Return the seats, starting with the one that is drawn at the bottom, and the centre."""
+        return (*self.seats[bottom:], *self.seats[:bottom], self.centre)
 
 
 def move_list(
-    view: View, players: Sequence[Player], moved_by: Sequence[str], *, after: int = 0
+    view: View, players: Sequence[Player], moved_by: Sequence[str], language: str, *, after: int = 0
 ) -> SafeString:
-    language, names = get_language(), words.in_sentences(player.name for player in players)
+    names = words.in_sentences([player.name for player in players])
     return SafeString(
         "".join(
             _move(language, at + 1, view.history[at], names, moved_by[at])
@@ -117,17 +113,25 @@ def move_list(
     )
 
 
-def discard_counts(view: View) -> SafeString:
+def discard_counts(view: View, language: str) -> SafeString:
     return SafeString(
         "".join(
-            part("discard_count", get_language(), card=card, name=words.CARD_NAMES[card], count=n)
+            part("discard_count", language, card=card, name=words.CARD_NAMES[card], count=n)
             for card, n in Counter(in_order(view.discard_pile)).items()
         )
     )
 
 
-def _pig_hit(move: Move | None, seat: int) -> int | None:
-    return move.pig if isinstance(move, Play) and move.seat == seat else None
+def _marks(view: View, advice: Marked | None) -> list[_Marks]:
+    """Return each seat's marks: the last move's target, a review's advice, and the sulky pigs."""
+    marks: list[_Marks] = [()] * len(view.pigs)
+    last, (better, made) = view.history[-1].move if view.history else None, advice or (None, None)
+    for move, mark in ((last, "marked"), (better, "better"), (made, "instead")):
+        if isinstance(move, Play) and (target := move.target):
+            marks[target[0]] += ((target[1], mark),)
+    for seat, index in moods.sulky_pigs(view):
+        marks[seat] += ((index, "sulky"),)
+    return marks
 
 
 @lru_cache(maxsize=2048)
@@ -135,54 +139,63 @@ def _seat(
     language: str,
     index: int,
     player: Player,
-    pigs: tuple[Pig, ...],
+    pigs: Row,
     ruleset: Ruleset,
+    marks: _Marks,
     *,
     on_turn: bool,
     moves_left: int,
-    marks: _Marks,
     worried: bool,
-    sulky: tuple[int, ...],
     hand: Cards,
 ) -> SafeString:
-    to_go = ruleset.to_go(pigs)
-    looks = "seat" + " turn" * on_turn + " won" * (0 in to_go.values()) + " worried" * worried
-    pen = "".join(
-        _pig(language, index, at, pig, at in sulky, *(at == mark for mark in marks))
-        for at, pig in enumerate(pigs)
-    )
-    flags = "".join(part("about_to_win", language, way=way) for way in to_go if to_go[way] == 1)
+    has_won, flags = _standing(language, pigs, ruleset)
     if moves_left:
         flags += part("moves_left", language, count=moves_left)
     anyone = player._replace(name=ANY_NAME)
-    header = part("seat_header", language, index=index, player=anyone, flags=SafeString(flags))
-    cards = "".join(
-        part("open_card", language, card=card, name=words.CARD_NAMES[card]) for card in hand
+    header = part("seat_header", language, index=index, player=anyone, flags=flags)
+    return frames.seat(
+        "seat" + " turn" * on_turn + " won" * has_won + " worried" * worried,
+        index,
+        with_name(header, player.name),
+        _pen(language, index, pigs, marks),
+        _open_hand(language, hand) if hand else "",
     )
-    open_hand = f'<p class="open-hand">{cards}</p>' if hand else ""
-    return frames.seat(looks, index, with_name(header, player.name), pen, open_hand)
 
 
-@lru_cache(maxsize=1024)
-def _pig(
-    language: str,
-    seat: int,
-    index: int,
-    pig: Pig,
-    sulky: bool,
-    marked: bool,
-    better: bool,
-    instead: bool,
-) -> SafeString:
+@lru_cache(maxsize=2048)
+def _standing(language: str, pigs: Row, ruleset: Ruleset) -> tuple[bool, SafeString]:
+    """Return whether these pigs have won, and a flag for each win that is one card away."""
+    to_go = ruleset.to_go(pigs)
+    flags = "".join(part("about_to_win", language, way=way) for way in to_go if to_go[way] == 1)
+    return 0 in to_go.values(), SafeString(flags)
+
+
+def _open_hand(language: str, hand: Cards) -> str:
+    cards = (part("open_card", language, card=card, name=words.CARD_NAMES[card]) for card in hand)
+    return f'<p class="open-hand">{"".join(cards)}</p>'
+
+
+@lru_cache(maxsize=2048)
+def _pen(language: str, seat: int, pigs: Row, marks: _Marks) -> str:
+    return "".join(
+        _pig(language, seat, index, pig, *(mark for at, mark in marks if at == index))
+        for index, pig in enumerate(pigs)
+    )
+
+
+@lru_cache(maxsize=2048)
+def _pig(language: str, seat: int, index: int, pig: Pig, *marks: str) -> SafeString:
+    with translation.override(language):
+        name = words.pig_name(pig, index)
     return part(
         "pig",
         language,
         place=f"{seat}-{index}",
-        looks=" ".join(["pig", *pig.traits, *["marked"] * marked]),
-        name=words.pig_name(pig, index),
-        sulky=sulky,
-        better=better,
-        instead=instead,
+        looks=" ".join(["pig", *pig.traits]) + " marked" * ("marked" in marks),
+        name=name,
+        sulky="sulky" in marks,
+        better="better" in marks,
+        instead="instead" in marks,
     )
 
 
@@ -193,5 +206,5 @@ def _move(language: str, number: int, turn: Turn, names: tuple[str, ...], by: st
         what = f"exchange {turn.seat} {' '.join(move.cards)}"
     else:
         what = f"{move.card} {turn.seat}" + (f" {move.seat}-{move.pig}" if move.target else "")
-    sentence = words.sentence(turn, names) + part("moved_by", language, by=by)
+    sentence = words.sentence(turn, names, language) + part("moved_by", language, by=by)
     return frames.logged_move(number, what, sentence)

@@ -19,7 +19,7 @@ from games.rules import Cards, IllegalMove, Move, View, move_from_json
 from games.rules.legal import hand_after
 from games.table import frames, words
 from games.table.board import Board, Marked, Player, discard_counts, move_list
-from games.table.hand import actions_html, hand_html
+from games.table.hand import hand_on_turn
 from games.table.parts import data_attributes, part
 from khouki_site.common.refusals import Invalid
 
@@ -73,12 +73,11 @@ class Exercise:
     def page_context(self) -> dict[str, Any]:
         """Context for the exercise page: the table and hand, the earlier moves and the discards."""
         language = get_language()
-        hand = frames.hand(part("hand_label", language), hand_html(self.view))
-        dock = part("question", language) + hand + actions_html(self.view)
+        dock = part("question", language), *hand_on_turn(self.view, language)
         return {
             "table": self._table({"state": Match.State.PLAYING, "turn": self.seat}, dock),
-            "moves": move_list(self.view, self.players, self._moved_by),
-            "discards": discard_counts(self.view),
+            "moves": move_list(self.view, self.players, self._moved_by, language),
+            "discards": discard_counts(self.view, language),
         }
 
     def verdict_context(
@@ -88,7 +87,7 @@ class Exercise:
         best = None if right else best
         marked = (made.move, None) if right else (best.move if best else None, made.move)
         return {
-            "table": self._table({"state": Match.State.FINISHED}, "", marked),
+            "table": self._table({"state": Match.State.FINISHED}, (), marked),
             "judged": True,
             "right": right,
             "made": self._row(made),
@@ -109,13 +108,14 @@ class Exercise:
         return players
 
     def _table(
-        self, facts: dict[str, object], dock: str, marked: Marked | None = None
-    ) -> SafeString:
-        board = Board.of(self.view, self._with_next_marked, self._moved_by, advice=marked)
-        facts = facts | {"move": len(self.view.history), "size": len(self.players)}
-        return frames.whole_table(
-            data_attributes(facts), self.seat, board.seen_from(self.seat), frames.dock(dock)
+        self, facts: dict[str, object], dock: Sequence[str], marked: Marked | None = None
+    ) -> str:
+        board = Board.of(
+            self.view, self._with_next_marked, self._moved_by, get_language(), advice=marked
         )
+        facts = facts | {"move": len(self.view.history), "size": len(self.players)}
+        seats = board.seen_from(self.seat)
+        return str(frames.table(data_attributes(facts), self.seat, seats, frames.dock(*dock)))
 
     def _row(self, rated: RatedMove) -> _Row:
         percent = None if rated.chance is None else round(rated.chance * 100)

@@ -4,14 +4,27 @@ They are built at every move, so they avoid templates. Their arguments are HTML,
 names, and never anybody's text.
 """
 
+from collections.abc import Iterable
+
 from django.utils.safestring import SafeString
 
 
-def whole_table(facts: str, me: object, board: str, dock: str) -> SafeString:
-    return SafeString(
-        f'<div id="table" class="table" data-table {facts} data-me="{"" if me is None else me}">'
-        f'<div class="seats">{board}</div>{dock}</div>'
-    )
+class Blocks(tuple[str, ...]):
+    """One element's HTML, not yet joined. A socket compares each block with its last version."""
+
+    __slots__ = ()
+
+    def __str__(self) -> SafeString:
+        return SafeString("".join(self))
+
+
+Fragment = str | Blocks  # An element that replaces the one with the same id on a live page.
+
+
+def table(facts: str, me: object, board: Iterable[str], dock: Iterable[str]) -> Blocks:
+    shared = f'<div id="table" class="table" data-table {facts}'
+    own = f' data-me="{"" if me is None else me}"><div class="seats">'
+    return Blocks((shared, own, *board, "</div>", *dock, "</div>"))
 
 
 def seat(looks: str, index: object, header: str, pen: str, open_hand: str = "") -> SafeString:
@@ -29,8 +42,8 @@ def logged_move(number: object, what: str, sentence: str) -> SafeString:
     return SafeString(f'<li value="{number}" data-play="{what}">{sentence}</li>')
 
 
-def dock(content: str) -> SafeString:
-    return SafeString(f'<div class="dock">{content}</div>')
+def dock(*content: str) -> Blocks:
+    return Blocks(('<div class="dock">', *content, "</div>"))
 
 
 def hand(label: str, cards: str) -> SafeString:

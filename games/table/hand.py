@@ -3,77 +3,71 @@
 from functools import lru_cache
 
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 
-from games.rules import HAND_SIZE, Card, Move, Play, View
+from games.rules import HAND_SIZE, Card, Cards, Move, Play, View
+from games.rules.legal import plays_of
+from games.table import frames
 from games.table.parts import part
 from games.table.words import CARD_NAMES
-
-Plays = tuple[Play, ...]
 
 WARNINGS_ON_OWN_PIG = {Card.LIGHTNING: "ownBarn"}
 
 
-def hand_html(view: View, only: tuple[Move, ...] | None = None) -> SafeString:
-    """A lesson passes `only`, its own moves. A card that it holds back is marked "later"."""
-    language, legal = get_language(), [move for move in view.legal if isinstance(move, Play)]
-    if not legal:  # Most hands are waiting for their turn, and need none of the work below.
-        return SafeString("".join(_card(language, card, (), False, "") for card in view.hand))
-    cards = []
-    for card in view.hand:
-        fitting = tuple(play for play in legal if play.card is card)
-        plays = tuple(play for play in fitting if play in only) if only else fitting
-        alike, later = _are_alike(view, plays), bool(fitting and not plays)
-        cards.append(_card(language, card, plays, alike, _warnings(view, plays), later=later))
-    return SafeString("".join(cards))
+@lru_cache(maxsize=512)
+def waiting_hand(cards: Cards, language: str) -> SafeString:
+    """Render the hand of a player who is not on turn, so can play none of it."""
+    return _hand("".join(_card(card, language) for card in cards), language)
 
 
-def actions_html(view: View, only: tuple[Move, ...] | None = None) -> SafeString:
-    return part(
+def hand_on_turn(
+    view: View, language: str, only: tuple[Move, ...] | None = None
+) -> tuple[SafeString, SafeString]:
+    """Render the hand of the player on turn, and its buttons. A lesson allows `only` some moves."""
+    cards = {card: _card_on_turn(card, view, language, only) for card in set(view.hand)}
+    return _hand("".join(cards[card] for card in view.hand), language), part(
         "actions",
-        get_language(),
+        language,
         waits=False,
         one_at_a_time=view.ruleset.most_to_exchange(view.hand) < HAND_SIZE,
         must_play=bool(only and all(isinstance(move, Play) for move in only)),
     )
 
 
-def _are_alike(view: View, plays: Plays) -> bool:
-    """Whether all the targets are equivalent: one player's pigs, all in the same state."""
-    places = [play.target for play in plays if play.target]
-    return len({(seat, view.pigs[seat][index]) for seat, index in places}) == 1
+def _hand(cards: str, language: str) -> SafeString:
+    return frames.hand(part("hand_label", language), cards)
 
 
-def _warnings(view: View, plays: Plays) -> str:
-    """List the pigs where a play needs an "Are you sure?", as "seat-pig:key of the question"."""
-    return " ".join(f"{_place(play)}:{why}" for play in plays if (why := _warning(view, play)))
+def _card_on_turn(card: Card, view: View, language: str, only: tuple[Move, ...] | None) -> str:
+    assert view.seat is not None
+    legal = plays_of(card, view.pigs, view.seat, view.ruleset)
+    plays = [play for play in legal if play in only] if only else legal
+    if not plays:
+        return _card(card, language, later=bool(legal))  # A lesson keeps this card for later.
+    places, kinds, warnings = [], set(), []
+    for play in plays:
+        if play.seat is not None and play.pig is not None:
+            places.append(place := f"{play.seat}-{play.pig}")
+            kinds.add((play.seat, view.pigs[play.seat][play.pig]))
+            if question := _question(view, play):
+                warnings.append(f"{place}:{question}")
+    return _card(
+        card,
+        language,
+        playable=True,
+        targets=" ".join(places),
+        # If the targets are one player's pigs, all in the same state, the page need not ask which.
+        any_target=places[0] if len(kinds) == 1 else "",
+        warnings=" ".join(warnings),
+    )
 
 
-def _warning(view: View, play: Play) -> str:
+def _question(view: View, play: Play) -> str:
+    """Return the key of the "Are you sure?" that this play needs, if it needs one."""
     if play.seat == view.seat:
         return WARNINGS_ON_OWN_PIG.get(play.card, "")
-    if play.seat is not None and view.winner_after(play) == play.seat:
-        return "rivalWins"
-    return ""
+    return "rivalWins" if view.winner_after(play) == play.seat else ""
 
 
-def _place(play: Play) -> str:
-    return f"{play.seat}-{play.pig}"
-
-
-@lru_cache(maxsize=1024)
-def _card(
-    language: str, card: Card, plays: Plays, alike: bool, warnings: str, *, later: bool = False
-) -> SafeString:
-    places = [_place(play) for play in plays if play.target]
-    return part(
-        "card",
-        language,
-        card=card,
-        name=CARD_NAMES[card],
-        playable=bool(plays),
-        targets=" ".join(places),
-        any_target=places[0] if alike else "",
-        warnings=warnings,
-        later=later,
-    )
+@lru_cache(maxsize=1024)  # `part` is cached too, but would translate the name to look it up.
+def _card(card: Card, language: str, **marks: bool | str) -> SafeString:
+    return part("card", language, card=card, name=CARD_NAMES[card], **marks)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from games.rules import Card, Pig, Play, Ruleset, View
+from games.rules import Card, Look, Pig, Play, Ruleset, View
 
 
 def worried_seats(view: View) -> set[int]:
@@ -13,14 +13,14 @@ def worried_seats(view: View) -> set[int]:
     return {seat for seat in range(len(view.pigs)) if near != {seat}}
 
 
-def sulky_pigs(view: View) -> list[tuple[int, ...]]:
-    """Return, for each seat, its pigs that were washed in the last round and still look clean."""
-    found: list[tuple[int, ...]] = [()] * len(view.pigs)
-    for at in last_round(view):
-        for seat, index in washed_by(view, at):
-            if not (pig := view.pigs[seat][index]).dirty and not pig.pretty:
-                found[seat] += (index,)
-    return found
+def sulky_pigs(view: View) -> list[tuple[int, int]]:
+    """Return (seat, pig) for each pig that was washed in the last round and still looks clean."""
+    return [
+        (seat, index)
+        for at in last_round(view)
+        for seat, index in washed_by(view, at)
+        if view.pigs[seat][index].look is Look.CLEAN
+    ]
 
 
 def last_round(view: View) -> range:

@@ -1,7 +1,6 @@
 """Loads a table's state: the match's snapshot, who is present, and the chat's version."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -31,8 +30,7 @@ class Versions(NamedTuple):
         return [(name, ours) for name, ours, theirs in counters if ours > theirs]
 
 
-@dataclass(frozen=True, slots=True)
-class TableState:
+class TableState(NamedTuple):
     snapshot: Snapshot
     attendance: Attendance
     chat_version: int
@@ -53,7 +51,7 @@ def load_by_code(code: str) -> TableState:
 
 def load_many(match_ids: Collection[int]) -> dict[int, TableState]:
     """Return each match's state by id. A match that cannot be read is logged and left out."""
-    matches = list(Match.objects.filter(pk__in=match_ids))
+    matches = sql.instances(Match, f"id IN {sql.slots(match_ids)}", *match_ids)
     attendance, found = presence.attendance_at(match_ids), {}
     for match in matches:
         with isolated("Cannot read match %s", match.pk):

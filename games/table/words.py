@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from django.utils import translation
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext, pgettext_lazy
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from games.rules import HAND_SIZE, Card, Cards, Exchange, Move, Pig, Turn, View
+from games.rules import HAND_SIZE, Card, Cards, Exchange, Move, Pig, Play, Turn, View
 from games.table.parts import name_html
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import local_digits
@@ -93,12 +94,6 @@ _SHELTERS = {
 
 
 def card_list(cards: Cards) -> str:
-    return _card_list(cards, get_language())
-
-
-@lru_cache(maxsize=1024)
-def _card_list(cards: Cards, language: str) -> str:
-    """Join the cards' names. `language` is unused, but keeps each language's cache apart."""
     several = gettext("{card} ×{count}")
     return gettext(", ").join(
         (several if count > 1 else "{card}").format(
@@ -128,15 +123,23 @@ def in_sentences(names: Iterable[str]) -> tuple[str, ...]:
     )
 
 
-def sentence(turn: Turn, names: Sequence[str]) -> SafeString:
+def sentence(turn: Turn, names: Sequence[str], language: str) -> SafeString:
     seat, move = turn
-    name = name_html(names[seat])
-    if isinstance(move, Exchange):
-        cards = card_list(move.cards)
-        return format_html(gettext("{name} exchanged: {cards}."), name=name, cards=cards)
-    if move.seat == seat and move.card in _OWN_PLAYS:
-        return format_html(str(_OWN_PLAYS[move.card]), name=name)
-    return format_html(str(_PLAYS[move.card]), name=name, owner=name_html(names[move.seat or 0]))
+    owner = move.seat if isinstance(move, Play) else None
+    wording = _wording(move, owner == seat, language)
+    return SafeString(
+        wording.format(name=name_html(names[seat]), owner=name_html(names[owner or 0]))
+    )
+
+
+@lru_cache(maxsize=1024)
+def _wording(move: Move, on_own_pig: bool, language: str) -> str:
+    """Return a move's sentence as HTML, with {name} and {owner} still to be filled in."""
+    with translation.override(language):
+        if isinstance(move, Exchange):
+            cards = card_list(move.cards)
+            return format_html(gettext("{name} exchanged: {cards}."), name="{name}", cards=cards)
+        return str((_PLAYS | _OWN_PLAYS if on_own_pig else _PLAYS)[move.card])
 
 
 def choice(move: Move, view: View, names: Sequence[str], *, reader: int | None) -> SafeString:

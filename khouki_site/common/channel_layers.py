@@ -7,6 +7,7 @@ import asyncio
 import logging
 import secrets
 from contextlib import suppress
+from itertools import count
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -54,12 +55,13 @@ class LocalChannelLayer(BaseChannelLayer):
 
     def __init__(self, capacity: int = 100) -> None:
         super().__init__(capacity=capacity)
+        self._numbers = count()
         self._groups: dict[str, dict[str, _Channel]] = {}
         # Weak references free a channel once it is in no group and nobody is waiting on it.
         self._queues: WeakValueDictionary[str, _Channel] = WeakValueDictionary()
 
     async def new_channel(self) -> str:
-        return f"page.{secrets.token_hex(8)}"
+        return f"page.{next(self._numbers)}"  # Only groups are shared with other processes.
 
     async def send(self, channel: str, message: Message) -> None:
         if not self._queue_of(channel).put(message):

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from khouki_site.common import sql
 from khouki_site.common.refusals import NotAllowed
 
 
@@ -23,7 +24,7 @@ class SiteControls(models.Model):
 
     @classmethod
     def current(cls) -> "SiteControls":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return next(iter(sql.instances(cls, "id = 1")), None) or cls(pk=1)
 
     @property
     def notice_marker(self) -> str:

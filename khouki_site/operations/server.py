@@ -1,12 +1,14 @@
 """Configures and runs a single Daphne server process."""
 
 import asyncio
-import gc
 import resource
 import socket
 import sys
 from contextlib import suppress
 from typing import Any
+
+import uvloop
+from twisted.internet import asyncioreactor
 
 MAX_SOCKET_MESSAGE = 64 * 1024
 OPEN_FILES = 65_536
@@ -22,11 +24,16 @@ LIMITS = {
 
 
 def run(listener: socket.socket) -> None:
+    # Daphne uses a reactor that is already installed, and uvloop is quicker than asyncio's loop.
+    asyncioreactor.install(uvloop.new_event_loop())  # type: ignore[no-untyped-call]
     # Imported late, because the import reads the static files, which must be collected first.
     from khouki_site.asgi import application
+    from khouki_site.operations import garbage
 
     raise_file_limit()
-    _tune_interpreter()
+    garbage.tune()
+    # After each query a thread may wait this long for the GIL. The default is 5 ms.
+    sys.setswitchinterval(0.001)
     listener.setblocking(False)
     daphne(application=application, endpoints=[f"fd:fileno={listener.detach()}"]).run()
 
@@ -48,15 +55,6 @@ def raise_file_limit() -> None:
     if 0 <= soft < wanted:
         with suppress(OSError, ValueError):  # macOS allows fewer open files than it reports.
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
-def _tune_interpreter() -> None:
-    # Garbage collection pauses the whole process. gc.freeze() makes it skip objects from startup.
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(3000, 3, 20)  # Collect less often than by default, but in small steps.
-    # After each query a thread may wait this long for the GIL. The default is 5 ms.
-    sys.setswitchinterval(0.001)
 
 
 def network_address() -> str:

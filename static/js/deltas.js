@@ -1,11 +1,13 @@
 // Rebuilds HTML from the deltas of games/live/deltas.py. Each socket needs a decoder of its own.
 export function deltaDecoder() {
-  let pieces = [];
+  let blocks = [];
   return (delta) => {
-    pieces = delta.split("<").flatMap((step) => {
-      const rest = step.slice(1);
-      return step.startsWith("+") ? rest : pieces.slice(...rest.split(":").map(Number));
-    });
-    return pieces.join("<");
+    blocks = delta.split("<<").map((steps, at) => steps.split("<").flatMap((step) => piecesOf(step, blocks[at])));
+    return blocks.map((pieces) => pieces.join("<")).join("");
   };
+}
+
+function piecesOf(step, previous) {
+  const rest = step.slice(1);
+  return step.startsWith("+") ? rest : previous.slice(...rest.split(":").map(Number));
 }

@@ -21,7 +21,7 @@ from games.rules.reader import record_from_json
 from games.table import updates
 from games.table.board import Player, discard_counts, move_list
 from tests.browser.offline import with_modules
-from tests.matches import dealt, now_at, person, step
+from tests.matches import dealt, now_at, person, step, table_html
 
 TABLES = [(name, seats) for name, rules in RULESETS.items() for seats in rules.seat_counts]
 GAMES = 1000
@@ -179,9 +179,9 @@ def as_python_draws(snapshot, language):
     seen = snapshot.view(None)
     with translation.override(language):
         drawn = {
-            "table": updates.table_html(snapshot, 0, language),
-            "moves": move_list(seen, Player.all_at(snapshot.seats), snapshot.moved_by),
-            "discards": discard_counts(seen),
+            "table": table_html(snapshot, 0, language),
+            "moves": move_list(seen, Player.all_at(snapshot.seats), snapshot.moved_by, language),
+            "discards": discard_counts(seen, language),
         }
     if snapshot.has_bots:
         drawn["remark"] = updates._remark(snapshot, language)

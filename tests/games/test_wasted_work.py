@@ -58,8 +58,9 @@ def test_home_pages_and_polls_share_one_rendering_of_the_lobby(client, monkeypat
     lobby = broadcast.Lobby()
     monkeypatch.setattr("games.lobby.views.lobby", lobby)
     monkeypatch.setattr(broadcast, "STALE_AFTER", 3600)
-    monkeypatch.setattr(pages, "open_pages", {OpenPage(None, lobby.rendering())})
+    pages.add(page := OpenPage(None, lobby.rendering()))
     asyncio.run(lobby.refresh())
+    pages.discard(page)
     monkeypatch.setattr(broadcast, "render_lobby", None)
     for path in ("/", "/lobby/"):
         assert 'id="lobby"' in client.get(path).text

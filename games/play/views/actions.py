@@ -56,7 +56,7 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
             return HttpResponseClientRedirect(destination)
         match.refresh_from_db()
         table = updates.fragments(states.load(match), visitor(request), get_language())
-        return HttpResponse("".join((reason, *table)), status=status)
+        return HttpResponse("".join(map(str, [reason, *table])), status=status)
 
     return view
 

@@ -72,8 +72,8 @@ def moves(request: HttpRequest, code: str) -> HttpResponse:
     if snapshot.moved_by:
         view, players = snapshot.view(None), Player.all_at(snapshot.seats)
         context = {
-            "moves": move_list(view, players, snapshot.moved_by),
-            "discards": discard_counts(view),
+            "moves": move_list(view, players, snapshot.moved_by, get_language()),
+            "discards": discard_counts(view, get_language()),
         }
     return render(request, "table/moves.html", context)
 

@@ -12,12 +12,11 @@ from games.matches import clocks
 from games.matches.presence import Shard, shard_of, sign_on
 from games.models import Pulse, Worker
 from games.play.urls import TABLE_PATHS
-from games.table import updates
 from khouki_site.common import lanes
 from khouki_site.common.lanes import Lane
 from khouki_site.common.refusals import Busy
 from tests.crowd import attribute
-from tests.matches import dealt, now_at, people, person, step
+from tests.matches import dealt, now_at, people, person, step, table_html
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -33,15 +32,15 @@ def seconds_left(match):
 
 
 def panel_stamp(match):
-    return attribute(updates.table_html(now_at(match), 0, "en"), "stamp-panel")
+    return attribute(table_html(now_at(match), 0, "en"), "stamp-panel")
 
 
-async def turn_away(path):
+async def turn_away(lane, path):
     gate = threading.Event()
-    holding = asyncio.create_task(lanes.REQUESTS.run(gate.wait))
+    holding = asyncio.create_task(lane.run(gate.wait))
     await asyncio.sleep(0)
     with pytest.raises(Busy):
-        await lanes.REQUESTS.run(print, path=path)
+        await lane.run(print, path=path)
     gate.set()
     await holding
 
@@ -59,13 +58,14 @@ async def turn_away(path):
 def test_a_table_whose_page_was_turned_away_starts_its_turn_again(
     clock, monkeypatch, path, is_held
 ):
-    monkeypatch.setattr(lanes, "REQUESTS", Lane("test", threads=1, max_wait=0.01))
+    lane = Lane("test", threads=1, max_wait=0.01)
+    monkeypatch.setattr(lanes, "SOCKETS" if path.startswith("/ws/") else "REQUESTS", lane)
     match, other = dealt(*people(2), clock=30), dealt(*people(2), clock=30)
     timekeeper, stamp = Timekeeper(TABLE_PATHS), panel_stamp(match)
     timekeeper._interval = timedelta()
     clock.shift(30)
 
-    asyncio.run(turn_away(path.format(match.code)))
+    asyncio.run(turn_away(lane, path.format(match.code)))
     asyncio.run(timekeeper.keep_time())
 
     assert now_at(other).moved_by == ("clock",)

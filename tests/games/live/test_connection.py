@@ -8,9 +8,8 @@ from types import SimpleNamespace
 from games.live import connection
 from games.live.notice import notice
 from games.lobby.broadcast import lobby
-from games.table import updates
 from khouki_site.common.models import SiteControls
-from tests.matches import advance, be_present, dealt, now_at, people, person, waiting
+from tests.matches import advance, be_present, dealt, now_at, people, person, table_html, waiting
 
 
 def test_deltas_add_up_to_the_whole_table(live):
@@ -20,7 +19,7 @@ def test_deltas_add_up_to_the_whole_table(live):
     for _ in range(4):
         advance(match, 1)
         live.settle()
-        assert page.heard[-1] == updates.table_html(now_at(match), 0, "en")
+        assert page.heard[-1] == table_html(now_at(match), 0, "en")
         assert len(page.raw[-1]) < len(page.heard[-1]) / 2
 
 

@@ -58,7 +58,7 @@ def test_a_move_is_shown_without_a_query(live, settings, monkeypatch, made_here)
         snapshots.cache(older)
     monkeypatch.setattr(states, "load_many", None)
     live.settle()
-    assert page.heard[1:] == [as_stored]
+    assert page.heard[1:] == [str(as_stored)]
 
 
 @pytest.mark.parametrize("missed", ["a move", "a change of seat"])
@@ -158,3 +158,4 @@ def test_a_page_that_has_gone_leaves_nothing_behind(live, crashes):
     else:
         page.close()
     assert (groups.layer()._groups, pages.open_pages, connection.accepted) == ({}, set(), set())
+    assert pages.shown(LiveTable) == []

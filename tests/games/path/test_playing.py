@@ -15,10 +15,9 @@ from games.rules import Card, Exchange, Play
 from games.rules.reader import record_from_json
 from games.stages import STAGES
 from games.stages.lessons import LESSONS
-from games.table import updates
 from tests import path
 from tests.finished import reviewed
-from tests.matches import as_user, in_english, now_at, person, play_out, race, step
+from tests.matches import as_user, in_english, now_at, person, play_out, race, step, table_html
 
 pytestmark = pytest.mark.django_db
 
@@ -60,7 +59,7 @@ def test_a_lesson_refuses_every_other_move_loses_nothing_by_it_and_is_won(lesson
 
 
 def test_a_lessons_table_offers_only_the_steps_cards_and_pigs():
-    table = updates.table_html(now_at(path.begin(person(), 3, opened=True)), 0, "en")
+    table = table_html(now_at(path.begin(person(), 3, opened=True)), 0, "en")
     assert re.findall(r'data-card="(\w+)" data-playable data-targets="(.*?)"', table) == [
         ("barn", "0-2"),
         ("barn", "0-2"),

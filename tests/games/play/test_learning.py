@@ -9,8 +9,7 @@ from games.bots.sight import winning_move
 from games.matches import leaving, tables
 from games.play import hints
 from games.rules import CLASSIC, Card, Exchange, Play
-from games.table import updates
-from tests.matches import dealt, idle_move, in_english, now_at, people, person, step
+from tests.matches import dealt, idle_move, in_english, now_at, people, person, step, table_html
 
 pytestmark = pytest.mark.django_db
 
@@ -22,7 +21,7 @@ def ask(client, match, user=None):
 
 
 def test_updates_carry_no_hints():
-    table = updates.table_html(now_at(dealt(person(), bots=1)), 0, "en")
+    table = table_html(now_at(dealt(person(), bots=1)), 0, "en")
     assert not re.search("advice|bulb", table)
 
 

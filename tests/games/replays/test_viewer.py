@@ -9,9 +9,8 @@ from games.matches import endings, handovers, leaving, tables
 from games.models import SeatRequest, StoredMove
 from games.replays.positions import BATCH
 from games.rules import CLASSIC, SEAT_COUNTS
-from games.table.updates import table_html
 from tests.finished import ended_after
-from tests.matches import dealt, now_at, people, person, play_out, run_out, step
+from tests.matches import dealt, now_at, people, person, play_out, run_out, step, table_html
 from tests.queries import queries_for
 
 pytestmark = pytest.mark.django_db

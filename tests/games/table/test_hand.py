@@ -3,7 +3,7 @@ import re
 import pytest
 
 from games.rules import CLASSIC, Card, Pig, View
-from games.table.hand import hand_html
+from games.table.hand import hand_on_turn
 
 CLEAN, MUDDY, HOUSED = Pig(), Pig(dirty=True), Pig(barn=True)
 
@@ -31,4 +31,5 @@ def test_a_card_names_one_target_only_if_the_choice_makes_no_difference(card, pi
         winner=None,
         ruleset=CLASSIC,
     )
-    assert re.findall(r'data-any-target="(.*?)"', hand_html(view)) == offered
+    hand, _buttons = hand_on_turn(view, "en")
+    assert re.findall(r'data-any-target="(.*?)"', hand) == offered

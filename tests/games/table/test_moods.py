@@ -12,7 +12,7 @@ from tests.games.table.stories import PASS, RAIN, after, mud, wash
 
 def board(seen):
     players = [Player("Sara", "hen")] * len(seen.pigs)
-    return Board.of(seen, players, [""] * len(seen.history)).seen_from(0)
+    return "".join(Board.of(seen, players, [""] * len(seen.history), "en").seen_from(0))
 
 
 def sulky(seen):

@@ -11,7 +11,7 @@ from games.rules import CLASSIC, PRETTY, Card, Pig, Play, Turn, View
 from games.table import words
 from games.table.board import Board, Player
 from games.table.exercises import Exercise
-from games.table.hand import hand_html
+from games.table.hand import hand_on_turn
 from tests.finished import reviewed, with_a_missed_win
 from tests.games.matches.test_pretty import holding
 from tests.matches import as_user, dealt, people, person
@@ -55,7 +55,7 @@ def position(theirs, hand=(Card.BEAUTY, Card.DASH, Card.MUD), mine=(CLEAN,) * 3)
     ],
 )
 def test_a_seat_is_flagged_one_card_from_either_way_to_win(row, ways, has_won):
-    seat = Board.of(position(row), PLAYERS, []).seats[1]
+    seat = Board.of(position(row), PLAYERS, [], "en").seats[1]
     assert re.findall(r'data-way="(\w+)"', seat) == ways
     assert ('class="seat won"' in seat) == has_won
 
@@ -70,7 +70,7 @@ def test_a_seat_is_flagged_one_card_from_either_way_to_win(row, ways, has_won):
     ],
 )
 def test_only_a_move_that_makes_a_rival_win_has_that_warning(theirs, mine, warned):
-    hand = hand_html(position(theirs, mine=mine))
+    hand, _buttons = hand_on_turn(position(theirs, mine=mine), "en")
     assert re.findall(r'data-card="(\w+)"[^>]* data-warnings="(.*?)"', hand) == warned
 
 
@@ -81,7 +81,9 @@ def test_a_pretty_pigs_name_says_what_is_underneath():
 
 
 def test_a_sentence_says_whose_pig_was_made_pretty():
-    own, other = (words.sentence(Turn(0, Play(Card.BEAUTY, seat, 0)), "AB") for seat in (0, 1))
+    own, other = (
+        words.sentence(Turn(0, Play(Card.BEAUTY, seat, 0)), "AB", "en") for seat in (0, 1)
+    )
     assert own == '<bdi translate="no">A</bdi> made their own pig pretty.'
     assert other == '<bdi translate="no">A</bdi> made <bdi translate="no">B</bdi>\'s pig pretty.'
 
