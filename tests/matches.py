@@ -16,7 +16,7 @@ from games.lobby.quick_match import pairing, queue
 from games.matches import clocks, creation, phones, snapshots, tables, turns
 from games.models import Match, Presence, Ticket, Worker
 from games.rules import CLASSIC, Exchange
-from games.table import updates
+from games.table.rendering import table_for
 
 PASSWORD = "mud-pie-9876"
 _numbers = count(1)
@@ -160,4 +160,4 @@ def race(*calls):
 
 
 def table_html(snapshot, seat, language):
-    return str(updates.table_for(snapshot, seat, language))
+    return str(table_for(snapshot, seat, language))

@@ -19,8 +19,8 @@ from django.utils import timezone
 from games.live import deltas, protocol
 from games.live.notice import notice
 from games.rules.moves import is_integer
-from games.table import updates
 from games.table.frames import Fragment
+from khouki_site.common.dates import milliseconds
 from khouki_site.common.isolation import isolated
 from khouki_site.common.refusals import Refused, TooFast
 
@@ -76,7 +76,7 @@ class PageConnection(AsyncWebsocketConsumer):
 
     async def answer_ping(self, received: int, *, is_quiet: bool) -> None:
         self.acknowledged, self.is_quiet = min(received, self.sent), is_quiet
-        now = updates.milliseconds(timezone.now())
+        now = milliseconds(timezone.now())
         await self.send_text(json.dumps({"now": now, "notice": notice.marker}))
 
     async def send_changed(self, fragments: Sequence[Fragment]) -> None:

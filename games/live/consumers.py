@@ -31,8 +31,8 @@ from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy, Invalid, Refused, TryAgain
 
 logger = logging.getLogger(__name__)
-# The newest consumer at each match, by its code. The next one takes its table, to save a query.
-_showing: "WeakValueDictionary[str, MatchConsumer]" = WeakValueDictionary()
+# The newest consumer of each match, by code. The next one copies its table, to save a query.
+_newest_at: "WeakValueDictionary[str, MatchConsumer]" = WeakValueDictionary()
 
 
 class PageConsumer(PageConnection):
@@ -75,7 +75,7 @@ class PageConsumer(PageConnection):
         except ObjectDoesNotExist:
             self.is_closing = True
             raise DenyConnection from None
-        pages.add(self.page)
+        pages.add(self.page)  # Again, to list it under the kind of content that it now has.
         for group in self.page.groups:
             await self.join(group)
         await self.accept()
@@ -181,16 +181,16 @@ class MatchConsumer(TableConsumer):
         # Redis means several processes, so another page here may lack a move made elsewhere.
         if (
             not settings.REDIS_URL
-            and (neighbour := _showing.get(code))
-            and neighbour in connection.accepted
+            and (other := _newest_at.get(code))
+            and other in connection.accepted
         ):
-            table = neighbour.table
+            table = other.table
         else:
             load = partial(states.load_by_code, code)
             table = LiveTable(
-                await lanes.SOCKETS.run(load, Priority.TABLE, path=self.scope["path"])
+                await lanes.REQUESTS.run(load, Priority.TABLE, path=self.scope["path"])
             )
-        _showing[code] = self
+        _newest_at[code] = self
         return table.with_cached_moves()  # Add any moves made since the table was loaded.
 
     async def update_table(self, table: LiveTable) -> None:

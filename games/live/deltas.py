@@ -38,7 +38,11 @@ def _compare(block: str, previous: bytes) -> tuple[str, bytes]:
             continue
         if at >= len(old) or old[at] != new[done]:
             at = positions[new[done]]
-        alike = sum(takewhile(bool, map(eq, new[done:], old[at:])))
+        alike = _common_prefix_length(new[done:], old[at:])
         steps.append(f"={at}:{at + alike}")
         done, at = done + alike, at + alike
     return "<".join(steps), hashes
+
+
+def _common_prefix_length(one: Iterable[int], other: Iterable[int]) -> int:
+    return sum(takewhile(bool, map(eq, one, other)))

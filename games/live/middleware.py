@@ -54,7 +54,7 @@ class LaneAuthMiddleware:
         async def receive_from_start() -> Any:
             return unread.pop() if unread else await receive()
 
-        job = lanes.SOCKETS.run(partial(_admit, scope), Priority.HANDSHAKE, path=scope["path"])
+        job = lanes.REQUESTS.run(partial(_admit, scope), Priority.HANDSHAKE, path=scope["path"])
         try:
             scope["user"] = await unless_client_leaves(job, receive)
         except ClientGone:

@@ -20,6 +20,7 @@ from games.live.pages import Content, OpenPage
 from games.live.visits import visits
 from games.table import updates
 from khouki_site.common import groups
+from khouki_site.common.dates import milliseconds
 
 PRESENT_FOR = 7  # Seconds that a page counts as open after a poll. Polls are at most 4 s apart.
 MOST_POLLERS = 10_000
@@ -113,5 +114,5 @@ async def _send_unchanged(send: Any, digest: str) -> None:
 
 
 def _headers(digest: str) -> dict[str, str]:
-    now = str(updates.milliseconds(timezone.now()))
+    now = str(milliseconds(timezone.now()))
     return {"X-Digest": digest, "X-Now": now, "X-Notice": notice.marker}

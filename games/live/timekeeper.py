@@ -59,8 +59,7 @@ class Timekeeper:
         """Restart turn clocks where requests were delayed, so that overload times nobody out."""
         now = time.monotonic()
         held = self._held_until = {code: at for code, at in self._held_until.items() if at > now}
-        serving = (lanes.MOVES, lanes.SOCKETS, lanes.REQUESTS)
-        for path in (path for lane in serving for path in lane.delayed_paths()):
+        for path in lanes.REQUESTS.delayed_paths() | lanes.MOVES.delayed_paths():
             if (found := self._table_paths.fullmatch(path)) and len(held) < MOST_HELD:
                 held[found[1]] = now + CLOCK_HELD_FOR
         if held:

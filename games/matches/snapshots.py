@@ -91,7 +91,7 @@ class Snapshot(HasSeats):
     # Holds the hidden cards, so only games.matches may read it. Other code calls view().
     _game: Game | None = field(repr=False)
     moved_by: tuple[str, ...]  # Per move: "bot" or "clock" if made for a person, else "".
-    # For values that depend only on the seats. A move hands it on to the next snapshot.
+    # The one mutable part: callers cache here what depends only on the seats. A move keeps it.
     seats_cache: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @property

@@ -94,9 +94,12 @@ def insert_moves(match_id: int, turns: Iterable[Turn], at: datetime) -> None:
 
 
 def update_match(cursor: Cursor, match_id: int, **values: Any) -> None:
-    if {*map(type, values.values())} <= {int, datetime}:  # As after an ordinary move.
-        sql = f"UPDATE games_match SET {' = %s, '.join(values)} = %s WHERE id = %s"
-        execute(cursor, sql, *values.values(), match_id)
+    """Set these columns. An ordinary move sets only numbers and times, which need no ORM."""
+    if all(type(value) in (int, datetime) for value in values.values()):
+        columns = ", ".join(f"{column} = %s" for column in values)
+        execute(
+            cursor, f"UPDATE games_match SET {columns} WHERE id = %s", *values.values(), match_id
+        )
     else:
         Match.objects.filter(pk=match_id).update(**values)
 

@@ -21,7 +21,8 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
     with changing(match_id) as change:
         seat = change.require_seat(user)
         change.ensure_playing()
-        if statements.has_any_sanction(change.cursor, user.pk):  # Few have, and this is quicker.
+        # Few players have a sanction, and the full check is slow.
+        if statements.has_any_sanction(change.cursor, user.pk):
             ensure_may_play(user)
         if seat.has_left:
             raise HasLeft

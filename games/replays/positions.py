@@ -114,10 +114,8 @@ def move_list(
 
     A template loop would be too slow for 2,000 moves.
     """
-    describe, marks = (
-        describe or partial(words.sentence, names=replay.names, language=get_language()),
-        marks or {},
-    )
+    describe = describe or partial(words.sentence, names=replay.names, language=get_language())
+    marks = marks or {}
     sentences = {turn: describe(turn) for turn in set(replay.turns)}
     tags = {by: render_compact("replays/moved_by.html", {"by": by}) for by in ("", "clock", "bot")}
     query, items = escape(viewpoint.query), []

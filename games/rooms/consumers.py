@@ -28,7 +28,7 @@ class RoomConsumer(TableConsumer):
 
     async def load(self) -> RoomPage:
         self.code: str = self.scope["url_route"]["kwargs"]["code"]
-        return await lanes.SOCKETS.run(partial(_load, self.code), Priority.TABLE)
+        return await lanes.REQUESTS.run(partial(_load, self.code), Priority.TABLE)
 
     async def update_table(self, table: LiveTable) -> None:
         await self.update(replace(self.shown, table=table))

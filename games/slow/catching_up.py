@@ -5,8 +5,9 @@ from django.utils.translation import get_language
 from games.matches import snapshots
 from games.matches.snapshots import Snapshot
 from games.models import Match, Seat
-from games.table import frames, updates
+from games.table import frames
 from games.table.board import Board, Player
+from games.table.facts import markers
 from games.table.parts import data_attributes, part
 
 MOST_MOVES = 18  # The most moves to replay: 6 seats times the 3 turns that a player may miss.
@@ -19,7 +20,7 @@ def missed_tables(snapshot: Snapshot, seat: Seat) -> list[frames.Blocks]:
     players = Player.all_at(snapshot.seats)
     dock, tables = part("catching_up", get_language()), []
     for view in snapshots.earlier_views(snapshot, since=_first_missed(snapshot, seat)):
-        facts = updates.table_markers(snapshot) | {
+        facts = markers(snapshot) | {
             "state": Match.State.PLAYING,
             "move": len(view.history),
             "size": len(players),

@@ -48,10 +48,11 @@ class Advice(NamedTuple):
     made: Move
 
 
-Marked = tuple[Move | None, Move | None]  # The (better, made) moves to highlight, if any.
+Highlighted = tuple[Move | None, Move | None]  # The (better, made) moves to highlight, if any.
 
 
-# How to highlight one seat's pigs: (the pig's index, "marked" | "better" | "instead" | "sulky").
+# One seat's highlights, each (a pig's index, why). The last move's target is "marked", and a washed
+# pig "sulky". In a review, the better move's target is "better", and the made one's "instead".
 _Marks = tuple[tuple[int, str], ...]
 
 
@@ -69,7 +70,7 @@ class Board:
         language: str,
         *,
         open_hands: Sequence[Cards] | None = None,
-        advice: Marked | None = None,
+        advice: Highlighted | None = None,
         reason: SafeString | None = None,
     ) -> Self:
         worried, marks = moods.worried_seats(view), _marks(view, advice)
@@ -122,8 +123,7 @@ def discard_counts(view: View, language: str) -> SafeString:
     )
 
 
-def _marks(view: View, advice: Marked | None) -> list[_Marks]:
-    """Return each seat's marks: the last move's target, a review's advice, and the sulky pigs."""
+def _marks(view: View, advice: Highlighted | None) -> list[_Marks]:
     marks: list[_Marks] = [()] * len(view.pigs)
     last, (better, made) = view.history[-1].move if view.history else None, advice or (None, None)
     for move, mark in ((last, "marked"), (better, "better"), (made, "instead")):
@@ -148,7 +148,7 @@ def _seat(
     worried: bool,
     hand: Cards,
 ) -> SafeString:
-    has_won, flags = _standing(language, pigs, ruleset)
+    has_won, flags = _near_to_winning(language, pigs, ruleset)
     if moves_left:
         flags += part("moves_left", language, count=moves_left)
     anyone = player._replace(name=ANY_NAME)
@@ -163,7 +163,7 @@ def _seat(
 
 
 @lru_cache(maxsize=2048)
-def _standing(language: str, pigs: Row, ruleset: Ruleset) -> tuple[bool, SafeString]:
+def _near_to_winning(language: str, pigs: Row, ruleset: Ruleset) -> tuple[bool, SafeString]:
     """Return whether these pigs have won, and a flag for each win that is one card away."""
     to_go = ruleset.to_go(pigs)
     flags = "".join(part("about_to_win", language, way=way) for way in to_go if to_go[way] == 1)

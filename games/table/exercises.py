@@ -18,7 +18,7 @@ from games.models import Match
 from games.rules import Cards, IllegalMove, Move, View, move_from_json
 from games.rules.legal import hand_after
 from games.table import frames, words
-from games.table.board import Board, Marked, Player, discard_counts, move_list
+from games.table.board import Board, Highlighted, Player, discard_counts, move_list
 from games.table.hand import hand_on_turn
 from games.table.parts import data_attributes, part
 from khouki_site.common.refusals import Invalid
@@ -108,7 +108,7 @@ class Exercise:
         return players
 
     def _table(
-        self, facts: dict[str, object], dock: Sequence[str], marked: Marked | None = None
+        self, facts: dict[str, object], dock: Sequence[str], marked: Highlighted | None = None
     ) -> str:
         board = Board.of(
             self.view, self._with_next_marked, self._moved_by, get_language(), advice=marked

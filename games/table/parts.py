@@ -36,8 +36,5 @@ def render_compact(template: str, context: Mapping[str, object]) -> SafeString:
 
 
 def data_attributes(facts: Mapping[str, object]) -> SafeString:
-    attributes = [
-        f'data-{name}="{escape(value) if isinstance(value, str) else value}"'
-        for name, value in facts.items()
-    ]
+    attributes = (f'data-{name}="{escape(str(value))}"' for name, value in facts.items())
     return SafeString(" ".join(attributes))

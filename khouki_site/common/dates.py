@@ -69,3 +69,8 @@ def week_of(when: datetime) -> date:
 
 def saturday_of(day: date) -> date:
     return day - timedelta(days=(day.weekday() - _SATURDAY) % 7)
+
+
+def milliseconds(moment: datetime) -> int:
+    """Return the moment as JavaScript counts time."""
+    return int(moment.timestamp() * 1000)

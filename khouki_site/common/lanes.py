@@ -16,7 +16,7 @@ from itertools import chain
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import connection
 
 from khouki_site.common import counters
 from khouki_site.common.refusals import Busy
@@ -151,7 +151,6 @@ def release_connection() -> None:
 
     SQLite has no pool, and reconnecting is slow, so its connection is closed only if it failed.
     """
-    connection = connections[DEFAULT_DB_ALIAS]
     if not connection.in_atomic_block and (not ON_SQLITE or connection.errors_occurred):
         connection.close()
         connection.errors_occurred = False
@@ -176,14 +175,12 @@ REQUESTS = Lane(
     slots={Priority.PAGE: 3, Priority.POLL: 2, Priority.DOWNLOAD: 1},
     yields_to=MOVES,
 )
-# Loads a new socket's user and table. More threads would only take the GIL from one another.
-SOCKETS = Lane("sockets", threads=1, max_wait=6, slots=dict.fromkeys(Priority, 8), yields_to=MOVES)
 # `max_wait` lets a large crowd register at once, but is shorter than the proxy's 60-second timeout.
 PASSWORDS = Lane("passwords", threads=2, max_wait=50)
 # Two threads, so that /metrics need not queue behind a health check stuck for 3 s in an outage.
 HEALTH = Lane("health", threads=2, max_wait=3)
 BACKGROUND = Lane("background", threads=1, max_wait=60)
-ALL = (MOVES, UPDATES, REQUESTS, SOCKETS, PASSWORDS, HEALTH, BACKGROUND)
+ALL = (MOVES, UPDATES, REQUESTS, PASSWORDS, HEALTH, BACKGROUND)
 
 
 async def write_in_background(work: Callable[[], T]) -> T:

@@ -16,7 +16,7 @@ M = TypeVar("M", bound=models.Model)
 
 
 def new_cursor() -> Cursor:
-    """This takes as long as a small query, so a move runs all its statements on one cursor."""
+    """Open a cursor. That takes as long as a small query, so a move uses one for all its SQL."""
     return connections[DEFAULT_DB_ALIAS].cursor()
 
 
@@ -37,10 +37,10 @@ def select(statement: str, *values: object) -> list[tuple[Any, ...]]:
     ]
 
 
-def instances(model: type[M], where: str, *values: object) -> list[M]:
+def instances(model: type[M], condition: str, *values: object) -> list[M]:
     """Load whole rows of a model with no JSON field. `raw()` takes several times as long."""
     statement, names, durations = _layout(model)
-    rows = [list(row) for row in select(f"{statement} WHERE {where}", *values)]
+    rows = [list(row) for row in select(f"{statement} WHERE {condition}", *values)]
     for row in rows:
         for at in durations:
             if isinstance(row[at], int):  # SQLite stores a duration as microseconds.

@@ -9,14 +9,15 @@ import sys
 
 from games.live import connection
 
-BLOCKS_PER_SOCKET = 450  # About how many memory blocks an open socket and its part of a match take.
+ALLOCATIONS_PER_SOCKET = 450  # About how many objects an open socket and its part of a match take.
 MOST_GROWTH = 0.1  # The fraction by which memory may grow for any other reason.
 
 
 def tune() -> None:
     gc.collect()
     gc.freeze()  # Never scan what start-up loaded.
-    # Scan new objects in small steps, and leave nearly all full scans to `Collector`.
+    # Scan new objects after every 3,000, which is a short pause. The last number makes Python's
+    # own full scans very rare, so that `Collector` decides.
     gc.set_threshold(3000, 0, 5000)
 
 
@@ -25,13 +26,13 @@ class Collector:
         self._set_limit()
 
     async def collect_if_due(self) -> None:
-        if _blocks_beyond_sockets() > self._limit:
+        if _allocations_beyond_sockets() > self._limit:
             gc.collect()
             self._set_limit()
 
     def _set_limit(self) -> None:
-        self._limit = _blocks_beyond_sockets() + MOST_GROWTH * sys.getallocatedblocks()
+        self._limit = _allocations_beyond_sockets() + MOST_GROWTH * sys.getallocatedblocks()
 
 
-def _blocks_beyond_sockets() -> int:
-    return sys.getallocatedblocks() - BLOCKS_PER_SOCKET * len(connection.accepted)
+def _allocations_beyond_sockets() -> int:
+    return sys.getallocatedblocks() - ALLOCATIONS_PER_SOCKET * len(connection.accepted)

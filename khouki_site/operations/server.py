@@ -7,9 +7,6 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-import uvloop
-from twisted.internet import asyncioreactor
-
 MAX_SOCKET_MESSAGE = 64 * 1024
 OPEN_FILES = 65_536
 LIMITS = {
@@ -24,8 +21,6 @@ LIMITS = {
 
 
 def run(listener: socket.socket) -> None:
-    # Daphne uses a reactor that is already installed, and uvloop is quicker than asyncio's loop.
-    asyncioreactor.install(uvloop.new_event_loop())  # type: ignore[no-untyped-call]
     # Imported late, because the import reads the static files, which must be collected first.
     from khouki_site.asgi import application
     from khouki_site.operations import garbage

@@ -20,6 +20,7 @@ from games.rules import MOVE_LIMIT, RULESETS, Play, move_from_json, view
 from games.rules.reader import record_from_json
 from games.table import updates
 from games.table.board import Player, discard_counts, move_list
+from games.table.rendering import uncovered_html
 from tests.browser.offline import with_modules
 from tests.matches import dealt, now_at, person, step, table_html
 
@@ -186,7 +187,7 @@ def as_python_draws(snapshot, language):
     if snapshot.has_bots:
         drawn["remark"] = updates._remark(snapshot, language)
     elif seen.turn is not None:
-        drawn["revealed"] = updates.uncovered_html(snapshot, seen.turn, language)
+        drawn["revealed"] = uncovered_html(snapshot, seen.turn, language)
     return drawn
 
 

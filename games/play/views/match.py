@@ -21,6 +21,7 @@ from games.table import states, updates
 from games.table.board import Player, discard_counts, move_list
 from games.table.states import TableState
 from khouki_site.common.admission import fetched_by_script, leads_to_a_table, polled
+from khouki_site.common.dates import milliseconds
 from khouki_site.common.qr import qr_response
 
 
@@ -41,7 +42,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
 def page_context(state: TableState, user: User | None) -> dict[str, Any]:
     return {
         "live": updates.fragments(state, user, get_language()),
-        "now": updates.milliseconds(timezone.now()),
+        "now": milliseconds(timezone.now()),
         **panel_context(state, user),
         **chat_context(state.snapshot, user),
     }

@@ -11,7 +11,7 @@ from games.matches import phones, snapshots
 from games.models import Match
 from games.play import forms
 from games.play.views.actions import ACTIONS, action
-from games.table import updates
+from games.table.rendering import uncovered_html
 from khouki_site.common.admission import leads_to_a_table
 from khouki_site.common.forms import posted
 from khouki_site.common.resending import repeatable
@@ -31,4 +31,4 @@ def hand(request: HttpRequest, code: str) -> HttpResponse:
     ACTIONS.hit(user.pk)
     number = posted(forms.MoveNumberForm, request)["number"]
     seat = phones.seat_to_reveal(snapshot, user=user, number=number)
-    return HttpResponse(updates.uncovered_html(snapshot, seat.index, get_language()))
+    return HttpResponse(uncovered_html(snapshot, seat.index, get_language()))

@@ -20,8 +20,8 @@ from games.rooms import membership, scores
 from games.rooms.changes import RoomClosed
 from games.rooms.panel import chat_context, room_context
 from games.rooms.roster import Roster
-from games.table import updates
 from khouki_site.common.admission import leads_to_a_table, polled
+from khouki_site.common.dates import milliseconds
 from khouki_site.common.qr import qr_response
 from khouki_site.common.refusals import NotAllowed, Refused
 
@@ -49,7 +49,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     shown = RoomPage.of(room, code)
     context = {
         "live": shown.seen_by(user, get_language()),
-        "now": updates.milliseconds(timezone.now()),
+        "now": milliseconds(timezone.now()),
         **room_context(roster, shown, user),
         **chat_context(roster, shown, user),
     }

@@ -8,10 +8,10 @@ from django.template import Context
 from accounts.models import User
 from accounts.visitors import visitor
 from games.models import Match, Room
-from games.table import updates
 from games.tournaments import selectors, spoken_codes
 from games.tournaments.models import Entry, Table, Tournament
 from games.tournaments.words import count_points, show_points
+from khouki_site.common import dates
 from khouki_site.common.addresses import absolute_url
 from khouki_site.common.htmx import seconds_to_refresh
 from khouki_site.common.persian import local_digits
@@ -26,7 +26,7 @@ register.filter(count_points)
 
 @register.filter
 def milliseconds(moment: datetime) -> str:
-    return str(updates.milliseconds(moment))
+    return str(dates.milliseconds(moment))
 
 
 @register.filter

@@ -12,7 +12,6 @@ from accounts.sanctions import Sanctioned, ensure_may_play
 from accounts.visitors import visitor
 from games.inbox.services import subject_key
 from games.live.polling import poll_response
-from games.table import updates
 from games.tournaments import fragments
 from games.tournaments.inbox_kinds import PlaceMoved
 from games.tournaments.models import Tournament
@@ -21,6 +20,7 @@ from games.tournaments.panel import Panel
 from games.tournaments.spreadsheet import results_csv, results_xlsx
 from khouki_site.common.addresses import client_address
 from khouki_site.common.admission import file_download, leads_to_a_table, polled
+from khouki_site.common.dates import milliseconds
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.persian import alphabetical
@@ -44,7 +44,7 @@ def players_page(request: HttpRequest, code: str, *, name: str = "", **extra: An
     markers, own, heading, board = rendering.seen_by(user, get_language())
     context = {
         "live": {"markers": markers, "own": own, "heading": heading, "board": board},
-        "now": updates.milliseconds(timezone.now()),
+        "now": milliseconds(timezone.now()),
         **_panel_context(rendering.overview, user, name),
     }
     return render(request, "tournaments/page.html", context | extra)
@@ -62,7 +62,7 @@ def screen(request: HttpRequest, code: str) -> HttpResponse:
     context = {
         "tournament": rendering.overview.tournament,
         "live": rendering.seen_by(visitor(request), get_language()),
-        "now": updates.milliseconds(timezone.now()),
+        "now": milliseconds(timezone.now()),
     }
     return render(request, "tournaments/screen.html", context)
 

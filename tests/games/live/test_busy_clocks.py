@@ -35,12 +35,12 @@ def panel_stamp(match):
     return attribute(table_html(now_at(match), 0, "en"), "stamp-panel")
 
 
-async def turn_away(lane, path):
+async def turn_away(path):
     gate = threading.Event()
-    holding = asyncio.create_task(lane.run(gate.wait))
+    holding = asyncio.create_task(lanes.REQUESTS.run(gate.wait))
     await asyncio.sleep(0)
     with pytest.raises(Busy):
-        await lane.run(print, path=path)
+        await lanes.REQUESTS.run(print, path=path)
     gate.set()
     await holding
 
@@ -58,14 +58,13 @@ async def turn_away(lane, path):
 def test_a_table_whose_page_was_turned_away_starts_its_turn_again(
     clock, monkeypatch, path, is_held
 ):
-    lane = Lane("test", threads=1, max_wait=0.01)
-    monkeypatch.setattr(lanes, "SOCKETS" if path.startswith("/ws/") else "REQUESTS", lane)
+    monkeypatch.setattr(lanes, "REQUESTS", Lane("test", threads=1, max_wait=0.01))
     match, other = dealt(*people(2), clock=30), dealt(*people(2), clock=30)
     timekeeper, stamp = Timekeeper(TABLE_PATHS), panel_stamp(match)
     timekeeper._interval = timedelta()
     clock.shift(30)
 
-    asyncio.run(turn_away(lane, path.format(match.code)))
+    asyncio.run(turn_away(path.format(match.code)))
     asyncio.run(timekeeper.keep_time())
 
     assert now_at(other).moved_by == ("clock",)

@@ -20,8 +20,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def lane(monkeypatch, settings):
     settings.CHANNEL_LAYERS = {"default": {"BACKEND": "tests.live.RecordingLayer"}}
-    monkeypatch.setattr(lanes, "SOCKETS", Lane("test", threads=1, max_wait=20))
-    return lanes.SOCKETS
+    monkeypatch.setattr(lanes, "REQUESTS", Lane("test", threads=1, max_wait=20))
+    return lanes.REQUESTS
 
 
 @asynccontextmanager

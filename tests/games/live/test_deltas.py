@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.live import deltas
-from games.table import updates
+from games.table.rendering import table_for
 from tests.deltas import Decoder
 from tests.matches import advance, dealt, now_at, people
 
@@ -33,7 +33,7 @@ def test_pieces_that_only_moved_are_not_sent_again():
 def test_a_move_sends_a_small_part_of_the_table():
     match, base, sizes = dealt(*people(4)), (), []
     for _ in range(20):
-        table = updates.table_for(now_at(match), 0, "fa")
+        table = table_for(now_at(match), 0, "fa")
         delta, base = deltas.encode(table, base)
         sizes.append(len(delta.encode()) / len(str(table).encode()))
         advance(match, 1)

@@ -42,7 +42,7 @@ def test_memory_that_has_grown_is_collected_once(collects):
 
 def test_memory_that_open_sockets_explain_is_collected_only_once_they_close(collects, monkeypatch):
     kept = grow()
-    monkeypatch.setattr(connection, "accepted", range(len(kept) // garbage.BLOCKS_PER_SOCKET))
+    monkeypatch.setattr(connection, "accepted", range(len(kept) // garbage.ALLOCATIONS_PER_SOCKET))
     assert not collects()
     monkeypatch.setattr(connection, "accepted", ())
     assert collects()

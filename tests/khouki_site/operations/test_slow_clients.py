@@ -1,7 +1,9 @@
 """Clients that send too slowly, send too much or do not read, on a server with no proxy."""
 
 import select
+import signal
 import socket
+import struct
 import time
 from contextlib import suppress
 
@@ -117,3 +119,16 @@ def test_a_socket_that_is_flooded_with_pings_is_dropped(server):
         while True:
             lobby.recv(timeout=10)
     assert "dropping connection" not in server.log
+
+
+def test_a_request_that_arrives_together_with_its_reset_does_no_harm(server, get_a_script):
+    with connect(server) as client:
+        client.sendall(get_a_script)
+        assert client.recv(12) == b"HTTP/1.1 200"
+        server.process.send_signal(signal.SIGSTOP)
+        client.sendall(get_a_script)
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    server.process.send_signal(signal.SIGCONT)
+    time.sleep(2)  # Daphne looks at its finished requests once a second.
+    assert ask(server, "/rules/").status == 200
+    assert "Traceback" not in server.log
