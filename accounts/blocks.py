@@ -37,12 +37,12 @@ def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:
 
 
 def blocked_by(user: User) -> set[int]:
-    """Ids of the users whom this user has blocked, and of those users' new identities."""
+    """Ids of the users whom this user has blocked, and of successors who inherit those blocks."""
     return {blocked for blocker, blocked in _blocks_involving([user.pk]) if blocker == user.pk}
 
 
 def without_blocked(users: QuerySet[User], *, by: User) -> QuerySet[User]:
-    """Leave out the users in `blocked_by`, without a query of its own."""
+    """Exclude the users that `blocked_by(by)` would return, using subqueries to save a query."""
     heirs = _inherited().filter(blocker=by.pk).values("later")
     return users.exclude(pk__in=by.blocks.values("blocked")).exclude(pk__in=heirs)
 
@@ -56,7 +56,7 @@ def passed_on(user: User, *, to: User) -> QuerySet[Block]:
 def listed_for(user: User) -> QuerySet[Block]:
     """The blocks for the settings page. A guest who signed in is listed once, as their account.
 
-    New identities are not listed, or a bully could block someone to learn their next name.
+    Inherited blocks are not listed, or a bully could block someone to learn their next name.
     """
     accounts = Succession.objects.current().filter(later__blocked_by__blocker=user)
     signed_in = accounts.filter(earlier__kind=User.Kind.GUEST).values("earlier")

@@ -1,6 +1,6 @@
 """A signed cookie that lists the users whom a browser was recently signed in as.
 
-The cookie is written while the user is signed in, so it does not matter how the session ends.
+It is written during a session, not at sign-out, so it is there however the session ends.
 """
 
 from datetime import UTC, datetime, timedelta

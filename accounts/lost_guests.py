@@ -1,6 +1,7 @@
 """Signs a new guest in again if the response that carried their cookies never arrived.
 
-Signing in replaces the CSRF cookie, so a browser that still sends the old one has missed it.
+The guest is cached under the browser's old CSRF cookie. Signing in replaces that cookie, so a
+browser that still sends the old one never got the response.
 """
 
 from django.conf import settings
@@ -20,7 +21,7 @@ def remember(request: HttpRequest, guest: User) -> None:
 
 
 def recover(request: HttpRequest) -> bool:
-    """Sign an anonymous visitor in as the guest that their browser made, and say if it did."""
+    """Sign an anonymous visitor in as the guest cached for their browser. Return True if done."""
     if request.user.is_authenticated or not (key := _key(request)):
         return False
     if (reference := cached(lambda cache: cache.get(key))) is None:

@@ -25,14 +25,14 @@ _PASHTO_AND_AZERI = "ټډړږښګڼځڅۍېؽۇۉۋڭ"
 _LETTERS = _LATIN + _PERSIAN + _KURDISH_AND_URDU + _PASHTO_AND_AZERI
 _ALLOWED = re.compile(f"[{_LETTERS}0-9۰-۹٠-٩_ {HALF_SPACE}-]+")
 
-# Names that could pass for staff, a bot, a guest or a deleted account. _RESERVED_WORDS count as
-# whole words. _TITLES also count when spaced out, or glued to the start or the end of a word.
+# Names that could pass for staff, a bot, a guest or a deleted account. _RESERVED_WORDS are refused
+# as whole words. _TITLES are also refused when spaced out, or at the start or the end of a word.
 _RESERVED_WORDS = {
     *("deletedplayer", "بازیکنحذفشده"),
     *("mod", "staff", "support", "system", "bot", "guest", "khouki", "official"),
     *("مدیر", "ناظر", "پشتیبان", "سیستم", "بات", "مهمان", "میهمان", "خوکی"),
 }
-# A reserved word also counts when it is glued to these, or to another one: "khoukiteam".
+# A reserved word is also refused when joined to these words ("khoukiteam") or to a reserved word.
 _COMPANIONS = {
     *("the", "real", "team", "game", "site", "chat", "head", "tech", "help", "s"),
     *("تیم", "بازی", "سایت", "گروه", "چت", "میز", "مسابقه", "مسابقات", "کل", "اصلی", "ارشد"),
@@ -74,14 +74,14 @@ def _readings(name: str) -> Iterator[str]:
     """The ways in which a reader might take the name."""
     # A half-space (zero-width non-joiner) can separate two words or hide inside one.
     for spelling in (name, name.replace(HALF_SPACE, "")):
-        lettered = re.sub(  # "Adm1n". Digits at the end are only a number.
+        lettered = re.sub(  # Read a digit before a letter as a letter, as in "Adm1n".
             r"\d(?=[A-Za-z])",
             lambda at: at[0].translate(_DIGITS_AS_LETTERS),
             ascii_digits(spelling),
         )
         for reading in (spelling, lettered, lettered.replace("l", "i")):
             yield reading
-            yield re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", reading)  # "SaraBot".
+            yield re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", reading)  # "SaraBot" as "Sara Bot".
 
 
 def _reserved_part(name: str) -> str | None:

@@ -68,7 +68,7 @@ def register(*, name: str, password: str, guest: User | None = None, **preferenc
 
 
 def ensure_name_is_free(name: str) -> None:
-    """Refuse a taken or moderator-reserved name with one error, so a reservation stays secret."""
+    """Refuse a name that is taken, or reserved by moderation. One error hides which it is."""
     if User.objects.filter(name_key=name_key(name)).exists() or user_data.is_name_held(name):
         raise NameTaken
 
@@ -105,7 +105,7 @@ def issue_recovery_code(*, user: User) -> str:
 
 
 def recovery_code_matches(*, user: User, code: str) -> bool:
-    """Find the code among any other digits that were pasted with it, such as those of a name.
+    """Whether `code` contains the user's recovery code, even amid other pasted text and digits.
 
     Also accept the four-digit groups in reverse order, as right-to-left text can flip them.
     """
@@ -139,7 +139,7 @@ def set_preferences(*, user: User, **preferences: Any) -> None:
 
 
 def take_name_and_face(*, user: User, of: User) -> None:
-    """Make a guest look like the guest whom they were in another browser."""
+    """Copy the name and avatar of the guest `of` to `user`, who is taking over their place."""
     set_preferences(
         user=user, guest_name=of.guest_name, avatar=of.avatar, chose_avatar=of.chose_avatar
     )
@@ -163,8 +163,8 @@ def _unblock(user: User, other: User) -> None:
     """Lift every block of the user's that covers `other`, also an inherited one."""
     rows = user.blocks.filter(blocked=other) | blocks.passed_on(user, to=other)
     since, before = rows.aggregate(at=Min("created_at"))["at"], blocks.blocked_by(user)
-    # An account that shared a phone with `other` may be someone else, and so stays blocked. With
-    # today's date, that block no longer passes on.
+    # An account that used `other`'s browser before them may be another person, so it stays blocked.
+    # Date that block now: `other` inherits only blocks from before they replaced the account.
     sharers = other.predecessors.filter(same_person=False, earlier__kind=User.Kind.REGISTERED)
     rows.filter(blocked__in=sharers.values("earlier")).update(created_at=timezone.now())
     rows.exclude(blocked__in=sharers.values("earlier")).delete()

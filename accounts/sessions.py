@@ -30,7 +30,8 @@ class SessionStore(db.SessionStore):
             if expiry <= timezone.now():
                 break
             self._stored_expiry, data = expiry, self.decode(signed)
-            if BACKEND_SESSION_KEY in data:  # Sessions from 1.1.0 and before name Django's own.
+            # Sessions from release 1.1.0 or older name Django's ModelBackend, so substitute ours.
+            if BACKEND_SESSION_KEY in data:
                 data[BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
             return data
         self._stored_expiry = None

@@ -15,7 +15,7 @@ _LETTERS = re.compile(r"[^\W\d_]+|\d+")
 # Words are never joined across the end of a clause, or across a contraction such as "it's".
 _BREAK = re.compile(r"(?<=\w\w)(?:[.,:;!?،؛؟]+ (?=\w\w)|['’](?:s|d|ll|re|ve)\b)")
 _SPELLED_OUT = re.compile(r"\b(?:\w ){2,}\w+|\bبی \w+")
-# Anything but letters, digits, and the marks that only separate them.
+# A symbol is any character but a letter, a digit or a separator (space . ' ’ - _).
 _SYMBOL = re.compile(r"[^\w .'’-]")
 _END_OF_CLAUSE = "\n"
 
@@ -73,7 +73,7 @@ def folded_phrase(phrase: str) -> str:
 
 
 def has_symbols(phrase: str) -> bool:
-    """Whether the phrase is only found with its symbols: without them, "$hit" would be "hit"."""
+    """Whether the phrase has symbols. They must match too, or blocking "$hit" would block "hit"."""
     return bool(_SYMBOL.search(folded_phrase(phrase)))
 
 

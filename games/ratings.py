@@ -58,7 +58,7 @@ def annul_all(*, match_ids: Collection[int]) -> None:
 @transaction.atomic
 def rebuild() -> int:
     """Recompute all ratings and weekly scores from the ledger. Return the number of entries."""
-    if connection.vendor == "postgresql":  # Block rating updates meanwhile, as SQLite does.
+    if connection.vendor == "postgresql":  # Block other writers. SQLite's write lock already does.
         with connection.cursor() as cursor:
             cursor.execute(f"LOCK TABLE {Rating._meta.db_table} IN EXCLUSIVE MODE")
     for model in (RatingChange, WeeklyScore, Rating):

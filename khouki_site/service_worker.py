@@ -12,7 +12,7 @@ from games.offline.views import page_for
 from khouki_site.common.admission import polled
 
 SCRIPTS = ["js/worker/offline.js", "js/worker/notifications.js"]
-# If a form cannot be sent to one of these routes, or to one below it, the offline game opens.
+# If the site is unreachable, a form posted to (or below) one of these URLs opens the offline game.
 FORMS_THAT_START_A_GAME = ["play_bot", "one_phone", "path", "new_table", "quick_match"]
 
 
@@ -21,7 +21,7 @@ FORMS_THAT_START_A_GAME = ["play_bot", "one_phone", "path", "new_table", "quick_
 def script(request: HttpRequest) -> HttpResponse:
     """Serve the service worker. Browsers reinstall it whenever its source changes.
 
-    The source includes a hash of the pages that it keeps, which vary by release and preferences.
+    The source includes a hash of the offline pages, so a new release or preference refreshes them.
     """
     offline = {
         "game": reverse("offline"),

@@ -30,8 +30,8 @@ def with_static_files(application: Any) -> Any:
     """ASGI middleware that serves the collected static files.
 
     ServeStatic starts a thread for each file, with no limit, unless the server offers ASGI's
-    zero-copy extension. Daphne does not, so this offers it. The files are small enough to read
-    on the event loop.
+    zero-copy extension. Daphne lacks it, so this middleware imitates it by reading each file on the
+    event loop. The files are small enough for that.
     """
     files = ServeStaticASGI(
         application,

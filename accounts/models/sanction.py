@@ -71,5 +71,5 @@ class Sanction(models.Model):
 
     @property
     def restricts(self) -> bool:
-        """Whether this is a mute or a ban: these last, and pass to the user's new identities."""
+        """Whether this is a mute or a ban, the ongoing kinds that a user's successors inherit."""
         return self.kind in self.RESTRICTING

@@ -27,7 +27,7 @@ AVATARS = {
     "owl": _("Owl"),
     "fox": _("Fox"),
 }
-# In Persian it is an insult to call someone any of the others, so those are only ever chosen.
+# The avatars that may be assigned at random. The other animals' names are insults in Persian.
 GIVEN_AVATARS = ("hen", "duck", "cat", "rabbit", "frog", "owl", "fox")
 
 
@@ -72,7 +72,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         SAFE = "safe", _("Ready-made phrases, and typed messages at private tables")
         ALL = "all", _("Typed messages at public tables too")
 
-    # Guests and deleted accounts get a generated username. Its colon rules out any real name.
+    # Guests and deleted accounts get a generated username with a colon, which no chosen name has.
     username = models.CharField(_("name"), max_length=64, validators=[validate_shape])
     name_key = models.CharField(max_length=64, null=True, blank=True, editable=False)  # noqa: DJ001
     guest_name = models.CharField(_("guest name"), max_length=20, blank=True)
@@ -84,7 +84,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     recovery_hash = models.CharField(max_length=64, blank=True, editable=False)
 
     avatar = models.CharField(_("avatar"), max_length=10, choices=AVATARS, default=any_avatar)
-    # A face that was only given may be swapped at a table where someone else has it.
+    # False if the avatar was assigned at random. A table may then show another, to avoid a clash.
     chose_avatar = models.BooleanField(default=False, db_default=False, editable=False)
     language = models.CharField(_("language"), max_length=2, default="fa")
     theme = models.CharField(_("theme"), max_length=5, choices=Theme, default=Theme.AUTO)
@@ -139,7 +139,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def may_have_notices(self) -> bool:
-        """False if the user never had a sanction or notice, so callers need not query for any."""
+        """False if the user never had a sanction or notification: each raises `access_version`."""
         return self.access_version > 0
 
     @property

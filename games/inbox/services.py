@@ -1,6 +1,6 @@
 """Creates and removes notifications.
 
-Safe to call while a match is locked: they lock users only after the commit, so cannot deadlock.
+These functions lock users only after the commit, so a caller holding a match lock cannot deadlock.
 """
 
 from collections.abc import Iterable

@@ -28,7 +28,8 @@ class InboxData(UserData):
         """Move a guest's notifications to the account they signed in to, skipping duplicates."""
         lines = guest.inbox.exclude(subject__in=user.inbox.values("subject")).exclude(sender=user)
         lines = lines.filter(kind_name__in=[name for name in KINDS if KINDS[name].carries_over])
-        # Seats have moved to the account by now. Skip a match whose seat stayed with the guest.
+        # `MatchData.carry_over` has already moved every seat that it could to the account. Leave
+        # out notifications about matches in which the guest still has a seat.
         lines.exclude(match__seats__user=guest).update(user=user)
         guest.inbox.all().delete()
 

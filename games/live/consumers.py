@@ -31,7 +31,7 @@ from khouki_site.common.outages import DATABASE_AWAY
 from khouki_site.common.refusals import Busy, Invalid, Refused, TryAgain
 
 logger = logging.getLogger(__name__)
-# The newest consumer of each match, by code. The next one copies its table, to save a query.
+# Each match's newest consumer, by match code. A new consumer reuses its table, to save a query.
 _newest_at: "WeakValueDictionary[str, MatchConsumer]" = WeakValueDictionary()
 
 
@@ -75,7 +75,7 @@ class PageConsumer(PageConnection):
         except ObjectDoesNotExist:
             self.is_closing = True
             raise DenyConnection from None
-        pages.add(self.page)  # Again, to list it under the kind of content that it now has.
+        pages.add(self.page)  # Add it again, so that it is indexed by its loaded content's type.
         for group in self.page.groups:
             await self.join(group)
         await self.accept()
@@ -178,7 +178,8 @@ class MatchConsumer(TableConsumer):
 
     async def load(self) -> LiveTable:
         code = self.scope["url_route"]["kwargs"]["code"]
-        # Redis means several processes, so another page here may lack a move made elsewhere.
+        # Reuse another consumer's table, but not with Redis: there may then be several processes,
+        # and that table may lack a move made in another one.
         if (
             not settings.REDIS_URL
             and (other := _newest_at.get(code))

@@ -54,7 +54,8 @@ C = TypeVar("C", bound=Content)
 
 # Periodic jobs compare these pages with the database, to find any that have missed a change.
 open_pages: set[OpenPage] = set()
-_by_kind: defaultdict[type, set[OpenPage]] = defaultdict(set)  # So that a job sees only its own.
+# The same pages by type of content, so that a job need not scan them all.
+_by_kind: defaultdict[type, set[OpenPage]] = defaultdict(set)
 
 
 def add(page: OpenPage) -> None:

@@ -1,7 +1,7 @@
 """Live pages over plain HTTP, for networks that break WebSockets.
 
-Each poll names the digest of what the page has. A view answers the first poll, and any poll after
-a change. In between, `UnchangedPolls` answers on the event loop, with no thread and no query.
+Each poll sends a digest: a string of the versions that the page shows. A view answers the first
+poll, and any after a change. `UnchangedPolls` answers the rest, with no thread and no query.
 """
 
 import asyncio

@@ -25,15 +25,15 @@ class RoomVersions(NamedTuple):
 
 @dataclass(frozen=True)
 class LiveRoom:
-    """A room as reached by one code. Pages fetch its people and chat when a marker changes."""
+    """A room's state, for pages opened with one link code (which may since have been replaced)."""
 
     room_id: int
     version: RoomVersions
-    game: str  # The code of the match on show, or "" while people gather.
+    game: str  # The code of the match whose table or result is shown, or "" if there is none.
     members: frozenset[int]  # User ids.
-    expected: frozenset[int]  # The invited and the owner, whom the lock does not stop.
+    expected: frozenset[int]  # The owner and invited users, who may enter even a locked room.
     barred: frozenset[int]  # Those removed, or kept out by a block.
-    is_current: bool  # False once the link is renewed or the room is closed.
+    is_current: bool  # False once the link code is replaced or the room is closed.
     is_locked: bool
 
     @classmethod

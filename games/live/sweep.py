@@ -21,7 +21,7 @@ from khouki_site.common import groups, lanes, sql
 # A sweep looks for changes made since the previous sweep began, less this margin, in case a commit
 # was slow or another machine's clock is behind.
 OVERLAP = timedelta(seconds=5)
-# As a safety net, every tenth sweep also checks 500 open tables that show no recent change.
+# As a safety net, every tenth sweep also checks the next 500 open tables, recently changed or not.
 RECHECK_EVERY, TABLES_RECHECKED = 10, 500
 
 

@@ -1,4 +1,4 @@
-"""Plays bots' moves and times out turns when they are due. The processes share out the matches."""
+"""Plays bots' moves and times out turns when due. Each process handles a share of the matches."""
 
 import asyncio
 import heapq
@@ -16,8 +16,8 @@ from khouki_site.common import lanes
 from khouki_site.common.isolation import isolated
 from khouki_site.common.lanes import Priority
 
-# Seconds for which a table's turn clock keeps being restarted after the server delayed or refused
-# one of its requests. A browser takes up to 6 seconds to retry.
+# After the server delays or refuses a table's request, its turn clock is restarted repeatedly for
+# this many seconds: enough for the browser to retry (up to 6 s), and for one more restart.
 CLOCK_HELD_FOR = 7 + clocks.RESTARTS_EVERY.total_seconds()
 MOST_HELD, RESTARTED_AT_ONCE = 5000, 20
 

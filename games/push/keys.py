@@ -28,7 +28,7 @@ def public_key() -> str:
 
 
 def authorization(endpoint: str) -> str:
-    """Return the VAPID Authorization header. Apple wants its token renewed at most hourly."""
+    """Return the VAPID Authorization header. It changes only hourly, as Apple asks of senders."""
     return _signed(
         _private_key(settings.SECRET_KEY),
         audience=f"https://{urlsplit(endpoint).netloc}",

@@ -49,7 +49,10 @@ def compose(
 
 
 def _allowed(user: User, lines: Sequence[Notification]) -> Sequence[Notification]:
-    """Drop notifications from blocked or banned senders. A banned user gets only site notices."""
+    """Drop notifications from blocked or banned senders.
+
+    A banned user gets only those with no sender and no match, such as news of a sanction.
+    """
     if not lines:
         return lines
     people = {user.pk} | {line.sender_id for line in lines if line.sender_id}

@@ -39,7 +39,7 @@ def with_bdi(sentence: str) -> SafeString:
 
 
 def _direction(text: str) -> str:
-    """The direction of most words. dir=auto uses only the first, often a foreign name."""
+    """The direction of the majority of words. dir=auto follows the first, often a foreign name."""
     persian, latin = len(_PERSIAN_WORD.findall(text)), len(_LATIN_WORD.findall(text))
     if not persian or not latin or persian == latin:
         return "auto"

@@ -61,7 +61,7 @@ class LocalChannelLayer(BaseChannelLayer):
         self._queues: WeakValueDictionary[str, _Channel] = WeakValueDictionary()
 
     async def new_channel(self) -> str:
-        return f"page.{next(self._numbers)}"  # Only groups are shared with other processes.
+        return f"page.{next(self._numbers)}"  # Other processes never see channel names.
 
     async def send(self, channel: str, message: Message) -> None:
         if not self._queue_of(channel).put(message):
@@ -118,7 +118,7 @@ class RedisRelayChannelLayer(LocalChannelLayer):
         await super().group_send(group, message)
         if THIS_PROCESS_ONLY not in message:
             envelope = {"group": group, "message": message, "sender": self._process_id}
-            with suppress(Exception):  # If Redis is down, other processes poll for the change.
+            with suppress(Exception):  # If Redis is down, other processes' sweeps find the change.
                 async with asyncio.timeout(1):
                     await self._redis.group_send(group, envelope)
 

@@ -87,7 +87,8 @@ class JalaliDateField(BoundedField):
     def __init__(self, *, ahead: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.ahead = ahead
-        self.earliest: date | None = None  # A form may set the first day that such a date can mean.
+        # If a form sets this, a date typed with no year means the first such day from this one on.
+        self.earliest: date | None = None
 
     @property
     def example(self) -> str:

@@ -1,4 +1,4 @@
-"""All blocking work runs in a lane: a small thread pool with a bounded priority queue.
+"""Most blocking work runs in a lane: a small thread pool with a bounded priority queue.
 
 The database pool has a connection for every thread, so one lane cannot use up another lane's
 connections. See "Overload" in docs/architecture.md.
@@ -26,7 +26,8 @@ T = TypeVar("T")
 ON_SQLITE = "sqlite" in settings.DATABASES["default"]["ENGINE"]
 QUEUE_LENGTH = 1000  # The most jobs that may wait at each priority of each lane.
 LONG_WAIT = 1  # A job that takes more seconds than this, queueing included, counts as delayed.
-BEHIND_AFTER = 0.05  # A lane counts as overloaded once a submitted job is this many seconds old.
+# A lane counts as overloaded if a job is unfinished this many seconds after leaving the queue.
+BEHIND_AFTER = 0.05
 
 
 class Priority(IntEnum):
@@ -164,7 +165,7 @@ def _then_release(work: Callable[[], T]) -> T:
 
 
 # SQLite has one write lock, and threads sleep while waiting for it, so moves share one thread.
-# Up to 32 moves are submitted at once, so that a busy event loop does not leave that thread idle.
+# Up to 32 moves are handed to the pool at once, so that it need not wait for a busy event loop.
 MOVES = Lane("moves", threads=1 if ON_SQLITE else 3, max_wait=3, slots={Priority.MOVE: 32})
 UPDATES = Lane("updates", threads=2, max_wait=10)
 # `max_wait` is under 8 seconds, after which our pages abandon a WebSocket handshake or a poll.

@@ -49,7 +49,7 @@ def repeatable(view: View) -> View:
 def replay_on_resubmit(response: HttpResponse) -> HttpResponse:
     """Mark a response to be cached for duplicate POSTs, because the view cannot produce it again.
 
-    Unmarked, only redirects and htmx successes are cached: the rest are taken to be form errors.
+    Otherwise only redirects and successful htmx responses are cached, as others may be form errors.
     """
     response.must_be_replayed = True  # type: ignore[attr-defined]
     return response

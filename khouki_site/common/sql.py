@@ -28,7 +28,7 @@ def select(statement: str, *values: object) -> list[tuple[Any, ...]]:
     with new_cursor() as cursor:
         execute(cursor, statement, *values)
         rows = cursor.fetchall()
-    # Both databases give times in UTC, but SQLite does not say so.
+    # Both databases return times in UTC, but SQLite's are naive, so attach the time zone.
     return [
         tuple(
             [value.replace(tzinfo=UTC) if isinstance(value, datetime) else value for value in row]

@@ -37,7 +37,8 @@ def catch_up(*, has_replaced_data: bool, is_a_move: bool, old_site_stopped: bool
 def _read() -> ReplacedData | None:
     with suppress(Unreadable):
         replaced = ReplacedData()
-        # Keep the site's id (`created_at`). Old backups are deleted only if they carry this id.
+        # Copy the site's id (its creation time) to the restored data. With a different id, existing
+        # backups would count as another site's, and never be deleted.
         if replaced.is_of_this_site:
             schema.set_created_at(connection, replaced.created_at)
         return replaced

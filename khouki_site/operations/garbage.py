@@ -1,7 +1,7 @@
 """Decides when Python's garbage collector scans the whole process, which pauses every table.
 
-At a thousand tables that takes half a second. Python does it whenever the process has grown, but
-growth from sockets that are still open holds no garbage.
+With a thousand tables open, a scan takes half a second. Python scans whenever the process has
+grown. This module ignores growth that is due to open sockets, as their objects are not garbage.
 """
 
 import gc
@@ -10,14 +10,14 @@ import sys
 from games.live import connection
 
 ALLOCATIONS_PER_SOCKET = 450  # About how many objects an open socket and its part of a match take.
-MOST_GROWTH = 0.1  # The fraction by which memory may grow for any other reason.
+MOST_GROWTH = 0.1  # Scan once memory has grown by this fraction, not counting open sockets.
 
 
 def tune() -> None:
     gc.collect()
     gc.freeze()  # Never scan what start-up loaded.
-    # Scan new objects after every 3,000, which is a short pause. The last number makes Python's
-    # own full scans very rare, so that `Collector` decides.
+    # Scan young objects after every 3,000 allocations, which keeps each pause short. The 5000 makes
+    # Python's own full scans very rare, which leaves `Collector` to decide when they run.
     gc.set_threshold(3000, 0, 5000)
 
 

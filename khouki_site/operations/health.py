@@ -22,7 +22,7 @@ def parts() -> dict[str, bool]:
         _redis_worked = shared_cache.works()
     working = parts_without_the_database()
     with suppress(DatabaseError):
-        # The match clock job writes Pulse.at every second, unless it has died or the disk is full.
+        # The timekeeper writes Pulse.at every second, unless it has died or the disk is full.
         now = timezone.now()
         fresh = Pulse.objects.filter(at__range=(now - PULSE_LOST_AFTER, now + CLOCK_SKEW))
         working |= {"database": True, "timekeeper": fresh.exists()}

@@ -110,8 +110,8 @@ def sign_outs(replaced: ReplacedData) -> int:
         if new["session_epoch"] > user.session_epoch:
             count += User.objects.filter(pk=user.pk).update(**new)
     remaining = set(replaced.rows(Session.objects.values_list("pk", flat=True)))
-    # A session in the backup but not in the replaced database is deleted only if its user has since
-    # had an access change, such as a sign-out. A guest without a session cannot sign in again.
+    # Delete a session that the replaced database lacks only if its user's access has changed since
+    # the backup, as by a sign-out. Deleting one wrongly would lock a guest out for good.
     for session in [one for one in Session.objects.iterator() if one.pk not in remaining]:
         if int(session.get_decoded().get(SESSION_KEY, 0)) in replaced.changed_user_ids:
             count += session.delete()[0]
@@ -183,8 +183,8 @@ def moderated_tournaments(replaced: ReplacedData) -> int:
     return count
 
 
-# Sanctions come first, so that the audit log can hold the name of a banned account that was then
-# deleted. Deletions come before names, because they free names.
+# Sanctions come first, so that a ban can log and reserve a name before a deletion erases it.
+# Deletions come before names, because they free names.
 STEPS: dict[str, Callable[[ReplacedData], int]] = {
     "sanctions": sanctions,
     "deleted accounts": deletions,

@@ -1,7 +1,7 @@
 """Reads the data that a restore replaces, to learn what has happened since the backup.
 
-That data may be damaged, or at another release's migrations. So queries name their columns, and
-any of them may raise `Unreadable`.
+That data may be damaged, or have another release's schema. So each query selects only the columns
+that it needs, and may raise `Unreadable`.
 """
 
 from contextlib import suppress
@@ -27,7 +27,10 @@ class Unreadable(Exception):
 
 
 class ReplacedData:
-    """Reads the database that a restore replaces. Instantiate it before altering the backup."""
+    """Reads the database that a restore replaces, while the backup is the default database.
+
+    Create it before changing the backup's rows: `__init__` compares the two to see which is newer.
+    """
 
     def __init__(self) -> None:
         try:
@@ -67,5 +70,5 @@ class ReplacedData:
 
 
 def _is_later(moment: datetime | None, other: datetime | None) -> bool:
-    """Whether `moment` is after `other`. False if it is in the future, as its clock was wrong."""
+    """Whether `moment` is after `other`. A future `moment` came from a wrong clock, so is False."""
     return moment is not None and moment <= timezone.now() and (other is None or moment > other)

@@ -71,7 +71,8 @@ def set_leftover_aside() -> Path | None:
     path = sqlite_file_of(connection) if connection.vendor == "postgresql" else None
     if path is None or sqlite_files.is_in_use(path) or not _adds_nothing(path):
         return None
-    # Take over the file's site id. Old backups are deleted only if they carry this site's id.
+    # The move reset the site's creation time, which is its id. Copy the original from the file, or
+    # backups from before the move would count as another site's, and never be deleted.
     with transfer.opened(path) as file:
         schema.set_created_at(connection, schema.created_at(file))
     return set_file_aside(path)

@@ -14,7 +14,7 @@ from games.models import Match
 from games.tournaments.models import Placing
 from khouki_site.operations.replaced_data import ReplacedData, Unreadable
 
-# Open pages ignore older states of a match, so this lifts its version above any they have seen.
+# Added to a restored match's version, as open pages ignore versions below one they have seen.
 VERSION_GAP = 1_000_000
 
 

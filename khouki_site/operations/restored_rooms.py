@@ -8,7 +8,7 @@ from khouki_site.operations.replaced_data import ReplacedData
 
 
 def doors_and_names(replaced: ReplacedData) -> int:
-    """Reapply renewed links, locks, names and closings."""
+    """Reapply changes made since the backup to each room's link code, lock, name and closure."""
     door = ("code", "former_code", "locked", "closed_at")
     fields = ("reference", *door, "name", "named_by_id", "name_held_until")
     query, count = Room.objects.values_list(*fields), 0
@@ -45,7 +45,7 @@ def removals(replaced: ReplacedData) -> int:
 
 
 def departures(replaced: ReplacedData) -> int:
-    """Take out those who have left since, or their membership would lead them to a renewed link.
+    """Remove members who left after the backup, or they could see a room's new link.
 
     This also drops companions whose names a moderator has erased.
     """

@@ -27,7 +27,7 @@ def run(listener: socket.socket) -> None:
 
     raise_file_limit()
     garbage.tune()
-    # After each query a thread may wait this long for the GIL. The default is 5 ms.
+    # After each query a thread may wait this long for the GIL, so cut it from the default 5 ms.
     sys.setswitchinterval(0.001)
     listener.setblocking(False)
     daphne(application=application, endpoints=[f"fd:fileno={listener.detach()}"]).run()

@@ -58,7 +58,8 @@ def import_from(path: Path) -> None:
         postgresql.drop_tables()
         models = _create_tables(like=file, target=connection)
         with connection.cursor() as cursor:
-            # A migration that adds a foreign key makes it immediate until the transaction ends.
+            # Migrations leave new foreign keys checked at once until the transaction ends. Defer
+            # those checks, so that the tables can be filled in any order.
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         _copy_rows(models, source=file, target=connection)
 
