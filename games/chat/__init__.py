@@ -1,1 +1,1 @@
-"""Chat at a table."""
+"""Chat at a table or in a room."""

@@ -1,4 +1,4 @@
-"""Who may speak, type and read at a table, and in a room. Children play here."""
+"""Who may send preset phrases, type and read chat. The rules are strict, as children play here."""
 
 from datetime import timedelta
 
@@ -30,7 +30,7 @@ class TableAudience:
         return User.objects.filter(seats__match=self.match.pk)
 
     def heard_by(self, user: User) -> QuerySet[ChatMessage]:
-        """Spectators hear nothing."""
+        """Return the messages that the user may read: none for a spectator."""
         said = ChatMessage.objects.filter(match=self.match.pk)
         return said if self._is_seated(user) else said.none()
 
@@ -87,7 +87,7 @@ class RoomAudience:
         return User.objects.filter(pk__in=self.members.values("user"))
 
     def heard_by(self, user: User) -> QuerySet[ChatMessage]:
-        """A member hears what was said since they came in."""
+        """Return the messages that the user may read: those sent since they joined the room."""
         said = ChatMessage.objects.filter(room=self.room.pk)
         member = self.members.filter(user=user).first()
         return said.filter(at__gte=member.reads_from) if member else said.none()
@@ -101,7 +101,7 @@ class RoomAudience:
             raise NotAllowed(_("After your first game here you can type too."))
 
     def ensure_no_contact_details(self, text: str) -> None:
-        """Every member can read a message later, so it is enough that any of them is new."""
+        """Refuse contact details while any member is new, even if absent: they can read later."""
         has_newcomer = any(member.is_new for member in self.members)
         if has_newcomer and _has_contact_details(text, self.users()):
             raise NotAllowed(

@@ -25,7 +25,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d(?:[\W_]{0,5}\d)+")
 _YEAR, _DAY_AND_MONTH = r"(?:1[34]|19|20)\d\d", r"\d\d?[/.-]\d\d?"
 _RATING, _HOUR = r"(?:1\d|20)\d\d", r"(?:[01]?\d|2[0-4])"
-# Dates, times, ratings and other numbers that are not phone numbers, and signs that split one.
+# What to rule out of a phone number: dates, times, ratings and the like, and signs such as % or =.
 _NOT_DIALLED = re.compile(
     rf"\b(?:{_YEAR}[/.-]{_DAY_AND_MONTH}|{_DAY_AND_MONTH}[/.-]{_YEAR})\b"
     rf"|\b{_HOUR}:[0-5]\d\b|\b{_HOUR}[.٫][0-5]\d ?[-–] ?{_HOUR}[.٫][0-5]\d\b"

@@ -84,7 +84,7 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
 
 
 def deliver_after_block(*, user: User, other: User, since: datetime, **signal: Any) -> None:
-    """Handle `block_lifted`: deliver the request that the block declined, if it still stands."""
+    """Handle `block_lifted`: deliver a request hidden by the block, unless withdrawn or expired."""
     hidden = other.requests_sent.filter(recipient=user, expires_at__gte=since + REQUEST_LASTS)
     hidden.filter(withdrawn=True).delete()
     if request := hidden.current().first():

@@ -32,7 +32,7 @@ class FriendAdded(Kind):
 
 @register
 class Invited(Kind):
-    """About a match, or about a room. A room's line has its reference and terms as facts."""
+    """An invitation to a match or a room. For a room, `facts` holds its reference and `Terms`."""
 
     name, icon = "invitation", "play"
     needs_action, urgent, buttons = True, True, "friends/lines.html#invitation"

@@ -93,7 +93,10 @@ def free_seat(*, match_id: int, host: User, player_id: int) -> None:
 
 
 def part_after_block(*, user: User, other: User, **signal: Any) -> None:
-    """Handle `block_added`. The blocked user's invitations remain, and look unanswered to them."""
+    """On `block_added`, cancel the blocker's unanswered invitations to the blocked user.
+
+    Those from the blocked user are only hidden, so they look unanswered and reveal no block.
+    """
     kept_seats.cancel(user.invitations_sent.filter(recipient=other, answer=""))
     kinds = [Invited.name, InvitationAccepted.name, InvitationDeclined.name]
     inbox.remove(user.inbox.filter(sender=other, kind_name__in=kinds))

@@ -134,7 +134,7 @@ class Invitation(BaseInvitation):
 
 
 class RoomInvitation(BaseInvitation):
-    """An invitation to a room. Its seat is the recipient's `Member.kept_until`."""
+    """An invitation to a room. The recipient's `Member.kept_until` reserves their seat."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="invitations", db_index=False)
     sender = models.ForeignKey(User, models.CASCADE, related_name="room_invitations_sent")

@@ -26,13 +26,14 @@ from khouki_site.common.refusals import NotAllowed, Refused
 def invite_to_play(*, host: User, player: User) -> Room:
     """Keep the player a seat in a room for the two of them, and return that room.
 
-    Two people who invite each other get the same room, as the second finds the first one's.
+    If the player has already invited the host, that invitation's room is reused.
     """
     lock_acting_user(host, player)
     invitations.ensure_may_invite(host, player)
     if (room := _room_of_two(host, player)) is None:
         room = membership.open_room(owner=host, ruleset=CLASSIC)
-    elif Terms.of(room) == USUAL_TERMS:  # The host sees any other game before they sit down to it.
+    # With another ruleset or a clock, the host is not marked ready until they have seen the room.
+    elif Terms.of(room) == USUAL_TERMS:
         _enter(room, host)
     with changing(room.pk) as roster:
         if roster.member_of(host):
@@ -69,7 +70,7 @@ def accept(*, reference: int, user: User, terms_seen: str | None = None) -> Room
             raise refusal
         Terms.of(roster.room).ensure_seen(terms_seen)
     _enter(roster.room, user)
-    # If the two have invited each other to different rooms, they must not swap rooms.
+    # Cancel the user's own invitations to the sender, or each could end up in the other's room.
     room_seats.cancel(user.room_invitations_sent.filter(recipient=invitation.sender_id, answer=""))
     return roster.room
 
@@ -92,7 +93,10 @@ def free_seat(*, room_id: int, host: User, player_id: int) -> None:
 
 
 def _room_of_two(host: User, player: User) -> Room | None:
-    """Find a room that these two alone belong to or are invited to. Only friends reuse one."""
+    """Find a room that these two alone belong to or are invited to.
+
+    Unless they are friends, it must have had no game, and hold an unexpired invitation.
+    """
     pair = [host.pk, player.pk]
     between = RoomInvitation.objects.filter(sender__in=pair, recipient__in=pair)
     own = Q(pk__in=Member.objects.of(host).values("room"))

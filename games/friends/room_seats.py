@@ -1,4 +1,4 @@
-"""Keeps invitations to rooms, their seats and their notifications true as rooms change."""
+"""Updates room invitations, their reserved seats and their notifications as rooms change."""
 
 from functools import partial
 from typing import Any
@@ -70,7 +70,7 @@ def cancel(invitations: QuerySet[RoomInvitation]) -> None:
 
 
 def follow_entry(*, roster: Roster, member: Member, **signal: Any) -> None:
-    """On `member_entered`: sitting down by the link is accepting."""
+    """On `member_entered`, mark the user's invitation accepted, even if they came by the link."""
     assert member.user_id is not None
     room = roster.room
     inbox.withdraw(*ANSWERS, about=room, to=[member.user_id])
@@ -80,7 +80,7 @@ def follow_entry(*, roster: Roster, member: Member, **signal: Any) -> None:
 
 
 def follow_exit(*, roster: Roster, member: Member, **signal: Any) -> None:
-    """On `member_left`: an invitation goes with its sender, and is no way back in."""
+    """On `member_left`, cancel the invitations to this room that the member sent or received."""
     cancel(roster.room.invitations.filter(Q(sender=member.user_id) | Q(recipient=member.user_id)))
 
 
@@ -95,7 +95,10 @@ def follow_link(*, room: Room, **signal: Any) -> None:
 
 
 def part_after_block(*, user: User, other: User, **signal: Any) -> None:
-    """On `block_added`. The blocked user's invitations remain, and look unanswered to them."""
+    """On `block_added`, cancel the blocker's invitations to the blocked user.
+
+    Those from the blocked user are kept, so they look unanswered and reveal no block.
+    """
     cancel(user.room_invitations_sent.filter(recipient=other))
 
 
@@ -108,7 +111,7 @@ def deliver_after_block(*, user: User, other: User, **signal: Any) -> None:
 
 
 def carry_over(*, guest: User, user: User) -> None:
-    """Move a guest's invitations to their account, which has their places in rooms by now."""
+    """Move a guest's invitations to their account. Their room memberships must be moved first."""
     received = guest.room_invitations_received.keeping_a_seat()
     inbox.remove(guest.inbox.filter(kind_name=Invited.name, match=None))
     user.room_invitations_received.filter(room__in=received.values("room")).delete()

@@ -48,7 +48,7 @@ def friends_of(user: User) -> list[Friend]:
 
 
 def recent_opponents(user: User, most: int) -> list[User]:
-    """Someone who has blocked the user stays listed, because their absence would reveal that."""
+    """List the latest opponents, even those who block the user: omitting them would reveal it."""
     players = User.objects.filter(seats__in=opponents.latest(user))
     players = blocks.without_blocked(players, by=user)
     return list(players.alias(last=Max("seats")).order_by("-last")[:most])

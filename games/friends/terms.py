@@ -1,4 +1,4 @@
-"""The game that an invitation is for. Its Accept button sends back what it showed."""
+"""An invitation's ruleset and clock. Accepting posts them back, to detect a change since."""
 
 from typing import NamedTuple, Self
 

@@ -10,7 +10,7 @@ from khouki_site.common.fields import NumberChoiceField
 
 
 class TableForm(GuestNameForm, RulesetForm):
-    """The page offers only a public table. A POST can also ask for a slow one."""
+    """Opens a public or a slow table. The new table page itself offers only a public one."""
 
     size = NumberChoiceField(choices=SIZES, initial=2)
     public = forms.BooleanField(required=False)

@@ -37,7 +37,7 @@ class Row(NamedTuple):
 
 @dataclass
 class Rendering:
-    day: date  # When it changes, open pages fetch what they say about today.
+    day: date  # When the date changes, open home pages refetch their daily content.
     tables: list[Row]
     live: list[Row]
     online: int

@@ -51,7 +51,7 @@ def most_pressing_first(user: User) -> list[OwnMatch]:
     """List the user's matches and the rematches offered to them, for the home page."""
     offers = rematch.offered_to(user).select_related("host").with_seats()[:MOST_OFFERS]
     found = [*own_matches(user), *(OwnMatch(offer, False, is_offer=True) for offer in offers)]
-    # People at a table cannot wait as a slow match can, even if their table has no clock.
+    # Live matches with other people come first, even without a clock, as those people are waiting.
     return sorted(
         found, key=lambda own: (own.is_with_people_now, own.is_my_turn, own.is_offer), reverse=True
     )

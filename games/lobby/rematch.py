@@ -92,7 +92,7 @@ def _last_played(match_id: int, user: User) -> int:
 
 
 def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
-    """Return the seats to invite. Include players who blocked the host, or the host could tell."""
+    """Return the seats to invite, even those who block the host: omitting them would reveal it."""
     blocked = blocks.blocked_by(host)
     able = [seat for seat in _able_to_play(seats) if seat.user_id not in blocked]
     coming = {seat.pk for seat in able}

@@ -101,7 +101,7 @@ class Change(HasSeats):
         )
 
     def note_loss(self, user_id: int | None, how: Loss) -> None:
-        """Tell the listeners that a seat was taken from this user. A bot's seat has None."""
+        """Send `seat_lost` for this user. Do nothing if `user_id` is None, as for a bot."""
         if user_id:
             seat_lost.send(Match, match=self.match, user_id=user_id, how=how)
 
@@ -112,7 +112,7 @@ class Change(HasSeats):
         self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
         statements.update_match(self.cursor, self.match.pk, changed_at=self.now, **self._changed)
         seats, cache = self._before.seats, self._before.seats_cache
-        if [*map(id, seats)] != [*map(id, self.seats)]:  # A changed seat is a copy.
+        if [*map(id, seats)] != [*map(id, self.seats)]:  # `set_seat` copies a seat it changes.
             seats, cache = tuple(told_apart(self.seats)), {}
         after = Snapshot(self.match, seats, self._game, self.moved_by, cache)
         snapshots.cache_on_commit(after)

@@ -22,13 +22,15 @@ from khouki_site.common.refusals import Refused
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
 PULSE_EVERY = timedelta(seconds=1)
 OUTAGE = timedelta(seconds=3)  # A longer gap between heartbeats means no server was running.
-# A shorter outage extends a slow match's turn only when the turn expires, not straight away.
+# An outage this long moves slow matches' deadlines at once. Shorter ones are added up, and extend
+# a slow turn only when it expires.
 LONG_OUTAGE = timedelta(minutes=10)
 CLOCK_SKEW = timedelta(seconds=10)  # A heartbeat further in the future came from a wrong clock.
 # After a heartbeat gap this large the system time may be wrong, so clean-up jobs delay deleting.
 LARGE_JUMP = timedelta(days=1)
 TAKEN_OVER_AFTER = timedelta(seconds=1)  # Any worker may handle a deadline that is this overdue.
-# An overloaded server restarts turn clocks, at most this often: half the shortest time per move.
+# A player whom an overloaded server kept waiting has their clock restarted, at most this often.
+# It is half the shortest time per move.
 RESTARTS_EVERY = timedelta(seconds=5)
 MOST_AT_ONCE = 2000
 

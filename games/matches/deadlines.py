@@ -10,7 +10,8 @@ from games.models.room import LONG_PAUSE
 
 ABANDONED_AFTER = timedelta(days=7)
 IDLE_AFTER = timedelta(minutes=2)
-AWAY_AFTER = timedelta(seconds=30)  # The same in a room, for a player who does not have it in view.
+# In a room, a bot may move this soon for a player who does not have the room's page in view.
+AWAY_AFTER = timedelta(seconds=30)
 HURRIED_CLOCK = 10
 # With "fast bots" on, bots wait this fraction of BOT_PAUSE: about one card animation.
 FAST_BOTS_PAUSE = 1 / 3

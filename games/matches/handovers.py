@@ -65,7 +65,7 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
     if asked := SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first():
         both = list(filter(None, [asked.user, asked.seat.user]))
         accounts.lock_users(*both)
-        # Lock both users' matches: taking the guest's name redraws every match of the requester.
+        # Lock both users' matches: the requester may take the guest's name, which updates them.
         Match.objects.of_any(*both).lock()
     with changing(match_id) as change:
         request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()

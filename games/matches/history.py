@@ -56,7 +56,7 @@ def finished_matches(
 def among_people(
     matches: MatchQuerySet, *, viewer: User | None, avoided: Collection[int]
 ) -> MatchQuerySet:
-    """Leave out matches among bots, and those of the `avoided` user ids.
+    """Leave out matches with only bots, and those with any of the `avoided` user ids.
 
     The viewer's own matches stay, because one that vanished would reveal a block.
     """

@@ -24,7 +24,7 @@ def stands_in(table: Snapshot | Change, user: User, present: Collection[int]) ->
 
 
 def left_out(table: Snapshot | Change) -> list[Seat]:
-    """The seats that a stand-in deals without: the absent host's, if a clock would run them out."""
+    """The seats to drop if someone else deals: those on the host's phone, if they'd time out."""
     if table.match.clock is None or table.match.is_slow:
         return []
     hosts = (seat for seat in table.people if seat.user_id == table.match.host_id)

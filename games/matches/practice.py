@@ -1,4 +1,4 @@
-"""Matches with a past, played against bots: practice from a finished match, and path stages."""
+"""Bot matches that start from a given position: practice from a replay, and farm path stages."""
 
 from dataclasses import dataclass, field, replace
 from itertools import count, pairwise
@@ -33,9 +33,9 @@ class Bot(NamedTuple):
 
 @dataclass(frozen=True)
 class Start:
-    """Where a match with a past begins.
+    """The position that a match starts from, and the moves that lead to it.
 
-    Make it outside any transaction: on SQLite, replaying in one would hold up all other matches.
+    Build it outside any transaction: on SQLite, replaying moves in one would hold up all matches.
     """
 
     record: Record
@@ -66,7 +66,7 @@ def play_on(*, user: User, start: Start) -> Match:
 
 
 def create(*, user: User, start: Start, origin: Origin, stage_number: int | None = None) -> Match:
-    """Store the match and its past. The caller locks the user, and checks that they may play."""
+    """Store the match and the moves before `start`. The caller must lock and check the user."""
     record, secret = start.record, creation.new_seed()
     on_turn = [*(made.seat for made in record.moves), start.game.turn]
     with creation.creating(

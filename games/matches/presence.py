@@ -83,7 +83,7 @@ def report(*, worker: str, places: Mapping[Place, Attendance]) -> None:
     )
     _raise_versions(places)
     for place, (users, _strangers) in places.items():
-        if isinstance(place, InRoom):  # From now on, their open pages say whether they are there.
+        if isinstance(place, InRoom):  # These members have connected, so end their grace period.
             arrived = Member.objects.filter(room=place.room_id, user__in=users)
             arrived.exclude(arriving_until=None).update(arriving_until=None)
 

@@ -17,7 +17,10 @@ _TIMES = ("turn_started_at", "deadline")
 
 
 def describe(before: Snapshot, after: Snapshot, changed: Mapping[str, Any]) -> dict[str, Any]:
-    """Serialise a move for other processes, or return {} if the change was more than one move."""
+    """Serialise the change for other processes, if it is one move and nothing else.
+
+    Return {} for any other change, or without Redis, as there are then no other processes.
+    """
     is_ordinary = (
         settings.REDIS_URL
         and changed.keys() == {"move_count", *_TIMES}

@@ -51,7 +51,7 @@ def reveal_games(match: Match) -> tuple[Iterator[Game], tuple[str, ...]]:
 
 
 def _times(match: Match) -> list[str | None]:
-    """Return each move's timestamp, or None for moves that a practice match copied."""
+    """Return each move's timestamp, or None for those before a practice or stage's start."""
     taken_over = match.practice_from or 0
     own = StoredMove.objects.filter(match_id=match.pk, number__gt=taken_over)
     times = (at.isoformat(timespec="milliseconds") for at in own.values_list("at", flat=True))

@@ -91,12 +91,13 @@ class Snapshot(HasSeats):
     # Holds the hidden cards, so only games.matches may read it. Other code calls view().
     _game: Game | None = field(repr=False)
     moved_by: tuple[str, ...]  # Per move: "bot" or "clock" if made for a person, else "".
-    # The one mutable part: callers cache here what depends only on the seats. A move keeps it.
+    # The one mutable part: a cache of values that depend only on the seats. The next snapshot
+    # shares it unless a seat has changed.
     seats_cache: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @property
     def has_chat(self) -> bool:
-        """Whether there is anybody to talk to, or may yet be: a room's members can watch."""
+        """Whether to offer chat: other users are seated, may yet join, or can watch from a room."""
         return not self.is_solo or self.match.is_waiting or bool(self.match.room_id)
 
     def view(self, seat: int | None) -> View:

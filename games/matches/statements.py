@@ -61,13 +61,13 @@ def seed_of(match_id: int) -> tuple[bytes, list[object] | None]:
 
 
 def presence_rows(match_ids: Collection[int]) -> list[tuple[int, int | None, int]]:
-    """Return (match id, user id, count of pages) for everyone who has one of the matches open."""
+    """Return (match id, user id, count) rows. A row with no user counts anonymous visitors."""
     sql = 'SELECT match_id, user_id, "count" FROM games_presence WHERE match_id IN '
     return select(sql + slots(match_ids), *match_ids)
 
 
 def insert_presence(rows: Iterable[tuple[str, int | None, int | None, int | None, int]]) -> None:
-    """Each row is (worker, match id, room id, user id, count of pages)."""
+    """Each row is (worker, match id, room id, user id, count of visitors)."""
     columns = 'worker_id, match_id, room_id, user_id, "count"'
     write_many(f"INSERT INTO games_presence ({columns}) VALUES (%s, %s, %s, %s, %s)", rows)
 

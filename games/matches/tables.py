@@ -175,7 +175,7 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
 
 
 def readmit_after_block(*, user: User, other: User, since: datetime, **signal: Any) -> None:
-    """On `block_lifted`, reopen the user's waiting rooms from which the block removed the other."""
+    """On `block_lifted`, let `other` rejoin the waiting tables that the block removed them from."""
     removals = MatchEvent.objects.filter(kind=MatchEvent.Kind.REMOVED, user=other, at__gte=since)
     removals.filter(match__host=user, match__state=Match.State.WAITING).delete()
 
@@ -212,7 +212,7 @@ def set_ruleset(*, match_id: int, user: User, ruleset: Ruleset) -> None:
 
 
 def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
-    """Deal to the filled seats. Refuse if there are fewer than `seats_seen`, as someone left."""
+    """Deal to the filled seats. Refuse if someone left since the page showed `seats_seen`."""
     with changing(match_id) as change:
         stands_in = hosting.stands_in(change, user, hosting.connected(change))
         change.ensure_waiting(host=None if stands_in else user)
@@ -223,7 +223,7 @@ def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
             raise Refused(_("It takes two to play. Invite someone, or add a bot."))
         if user.pk != change.match.host_id and (absent := hosting.left_out(change)):
             change.note_loss(absent[0].user_id, Loss.AWAY)
-            seating.vacate(change, absent[0])  # Their companions go with them.
+            seating.vacate(change, absent[0])  # The absent host's seat. Companions leave with it.
         deal(change)
 
 

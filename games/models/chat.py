@@ -28,7 +28,7 @@ REACTIONS = {
     "love": _("Delighted"),
     "think": _("Thinking"),
 }
-# The site says this for a room's newcomer. Nobody can send it as a phrase.
+# The key of the message that the site posts when someone enters a room. Users cannot send it.
 ARRIVAL = "came"
 ANNOUNCEMENTS = {ARRIVAL: _("has come into the room")}
 LONGEST_MESSAGE = 200

@@ -1,6 +1,6 @@
-"""Keeps the faces at a table, or in a room, apart.
+"""Gives the players at a table, or in a room, different avatars ("faces") where it can.
 
-This is worked out when the players are read, so that it still holds after someone
+This is worked out each time the players are loaded, so that it still holds after someone
 picks a new face, or a seat passes to another user.
 """
 
@@ -43,7 +43,7 @@ Player = TypeVar("Player", bound=HasFace)
 
 
 def told_apart(players: Iterable[Player]) -> list[Player]:
-    """Give a spare face to anyone who did not choose theirs and shares it. Earlier players win.
+    """Give an unused face to each player who did not choose theirs and finds it already taken.
 
     A player whose face changes is copied, because cached seats are shared between threads.
     """

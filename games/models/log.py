@@ -11,7 +11,8 @@ class Seed(models.Model):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
     secret = models.BinaryField(max_length=32)
-    # Practice matches only: a fixed deck and reshuffles that agree with the copied moves.
+    # Practice matches and farm path stages only: the preset order of the deck, and of each
+    # reshuffle, that leads to the position where play starts.
     piles = models.JSONField(null=True, blank=True)
 
     class Meta:

@@ -25,7 +25,8 @@ def new_code() -> str:
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def unfinished(self) -> Self:
-        """Filter with exclude(), so that SQLite does not scan the large index on `state`."""
+        """Filter to waiting and playing matches."""
+        # With filter() in place of exclude(), SQLite would scan the large index on `state`.
         return self.exclude(state__in=(Match.State.FINISHED, Match.State.CLOSED))
 
     def playing(self) -> Self:
@@ -113,9 +114,9 @@ class Match(models.Model):
     )
 
     first = models.PositiveSmallIntegerField(null=True, blank=True)
-    # The shuffle seed's SHA-256, to prove later that the deal was fair. Empty in practice matches.
+    # The seed's SHA-256, to prove later that the deal was fair. Empty in practice and stages.
     seed_hash = models.CharField(max_length=64, blank=True)
-    # In practice and in a stage, the number of moves that were given rather than played.
+    # Practice matches and farm path stages only: how many moves were preset before play started.
     practice_from = models.PositiveSmallIntegerField(null=True, blank=True)
     stage_number = models.PositiveSmallIntegerField(null=True, blank=True)  # A key of STAGES.
     move_count = models.PositiveIntegerField(_("moves"), default=0)
@@ -129,7 +130,8 @@ class Match(models.Model):
     turn_started_at = models.DateTimeField(null=True, blank=True)
     # When the server must next act: a bot's move, a reminder, a timeout, or closing an idle table.
     deadline = models.DateTimeField(null=True, blank=True)
-    # Slow matches: `Pulse.short_outages` when the turn began or was extended, to add later outages.
+    # Slow matches only: the value of `Pulse.short_outages` when the turn began or was last
+    # extended. Any increase since then is downtime, which is added to the turn.
     short_outages_seen = models.DurationField(null=True, blank=True)
 
     version = models.PositiveIntegerField(default=0)

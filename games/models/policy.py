@@ -33,8 +33,8 @@ class Policy:
     # Other tournament tables wait for this match, so the clock runs even with one human player,
     # and timing out before one's first move hands the seat to a bot.
     part_of_a_round: bool = False
-    # The room's next game waits for this one, so a bot takes an absent player's seat when asked,
-    # and the match is abandoned when the evening ends. Its chat is the room's.
+    # The match is in a room, whose next game waits for it. So players can give an absent player's
+    # seat to a bot, and the match is abandoned after LONG_PAUSE without a move.
     part_of_an_evening: bool = False
     leaving_counts: bool = True  # Leaving a public match counts towards a cooldown.
     counts_in_record: bool = True  # The match counts towards a player's wins, badges and skill.

@@ -23,7 +23,7 @@ class Worker(models.Model):
 
 
 class Presence(models.Model):
-    """A user's open match or lobby page. A row with no user counts the anonymous visitors.
+    """A user's open page, at a match or elsewhere. A row with no user counts anonymous visitors.
 
     A room's page has a second row, with `room` set, while it is in view.
     """
@@ -52,7 +52,7 @@ class Pulse(models.Model):
     """A single-row heartbeat of the job that handles deadlines, used to detect site downtime."""
 
     at = models.DateTimeField()
-    # Running total of brief outages. A slow match's turn is extended by the growth during it.
+    # Running total of brief outages. A slow match's turn is extended by those that fell within it.
     short_outages = models.DurationField(default=timedelta)
     # The start and end of the last large heartbeat gap, caused by a wrong clock or a long outage.
     jumped_from = models.DateTimeField(null=True, blank=True)

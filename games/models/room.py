@@ -18,7 +18,7 @@ from games.models.time_controls import TimeControl
 from games.rules import RULESETS, Ruleset
 from khouki_site.common import groups
 
-LONG_PAUSE = timedelta(hours=4)  # After this long without a game, a new evening begins.
+LONG_PAUSE = timedelta(hours=4)  # A gap this long between games ends an "evening" of play.
 NEW_FOR = timedelta(days=1)
 LONGEST_NAME = 30
 TARGETS = (2, 3, 5)
@@ -43,22 +43,23 @@ class RoomQuerySet(models.QuerySet["Room"]):
 
 
 class Room(models.Model):
-    # The code is the room's key. Anything that is stored or sent elsewhere uses `reference`.
+    # Anyone who knows the code can enter, so notifications and exports use `reference` instead.
     code = models.CharField(max_length=12, unique=True, default=new_code)
-    # The code before the link was last renewed. It leads only members to the new one.
+    # The code before the link was last renewed. It redirects members, and refuses anyone else.
     former_code = models.CharField(max_length=12, blank=True, db_index=True)
     reference = models.BigIntegerField(default=new_reference, db_index=True, editable=False)
     name = models.CharField(_("name"), max_length=LONGEST_NAME, blank=True)
     named_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
-    name_held_until = models.DateTimeField(null=True, blank=True)  # After a moderator's rename.
-    # The owner hosts whenever they are there. `Roster.host` says who hosts at this moment.
+    name_held_until = models.DateTimeField(null=True, blank=True)  # Set when a moderator renames.
+    # The owner is the host while present. `Roster.host` says who is the host at this moment.
     owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     locked = models.BooleanField(default=False)
     closed_at = models.DateTimeField(null=True, blank=True)  # Set by a moderator.
 
     ruleset = models.CharField(max_length=20, default="classic")  # A key of RULESETS.
     clock = models.PositiveIntegerField(null=True, blank=True)
-    target = models.PositiveSmallIntegerField(null=True, blank=True)  # Wins needed for the podium.
+    # When a player reaches this many wins, a podium is shown and the evening's score starts again.
+    target = models.PositiveSmallIntegerField(null=True, blank=True)
 
     match = models.ForeignKey(Match, models.SET_NULL, null=True, blank=True, related_name="+")
     games = models.PositiveIntegerField(_("games"), default=0)  # The number dealt so far.
@@ -110,7 +111,7 @@ class Room(models.Model):
 
     @property
     def match_on_show(self) -> Match | None:
-        """The game or the result that the link shows. None while people gather."""
+        """The match that the room's page shows, live or over. None before an evening's first."""
         return self.match if self.match and (self.match.is_playing or self.has_evening) else None
 
 
@@ -154,10 +155,10 @@ class Member(HasFace, models.Model):
     status = models.CharField(max_length=8, choices=Status, default=Status.INSIDE)
     joined_at = models.DateTimeField(default=timezone.now)
     reads_from = models.DateTimeField(default=timezone.now)  # Earlier chat is not shown to them.
-    kept_until = models.DateTimeField(null=True, blank=True)  # An invitation keeps them a seat.
-    # They count as there until this time, or until their page connects, whichever is first.
+    kept_until = models.DateTimeField(null=True, blank=True)  # When their invitation expires.
+    # A grace period: until this time the member counts as present while their page connects.
     arriving_until = models.DateTimeField(null=True, blank=True)
-    # What they want of the next game. Empty if they have not said since they were last dealt in.
+    # Whether to play or watch the next game. Empty if not chosen since they were last dealt in.
     wish = models.CharField(max_length=5, choices=Wish, blank=True)
     wished_at = models.DateTimeField(null=True, blank=True)
     youngest = models.BooleanField(default=False)
@@ -180,7 +181,7 @@ class Member(HasFace, models.Model):
 
     @property
     def name(self) -> str:
-        """The name with any guest mark. `Roster.name_of` drops the mark where it can."""
+        """The name, with "(guest)" after a guest's. `Roster.name_of` drops that where it can."""
         if self.user:
             return self.user.name
         if self.bot:
@@ -197,7 +198,7 @@ class Member(HasFace, models.Model):
 
     @property
     def is_new(self) -> bool:
-        """New until they have played here and a day has passed, as a stranger can play a game."""
+        """Whether they joined within a day, or have yet to play here, so may be a stranger."""
         return not self.games or timezone.now() - self.joined_at < NEW_FOR
 
 

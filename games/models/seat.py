@@ -41,14 +41,14 @@ class Seat(HasFace, models.Model):
     companion_of = models.ForeignKey(
         "self", models.CASCADE, null=True, blank=True, related_name="companions"
     )
-    # A name typed on a shared phone, or by a tournament's organiser. It is shown, not the user's.
+    # A name typed on a shared phone, or by a tournament's organiser. It overrides the user's name.
     given_name = models.CharField(max_length=20, blank=True, default="", db_default="")
     avatar = models.CharField(max_length=10, blank=True, default="", db_default="")
     youngest = models.BooleanField(default=False)
-    # In a room's game, who the result is scored to.
+    # In a room's game, the member whose score the result counts towards.
     member = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
     hides_guest_mark = models.BooleanField(default=False, db_default=False)
-    # This player's wins in the earlier matches of this evening, or of this series of rematches.
+    # This player's wins in the earlier matches of a room's evening, or of a series of rematches.
     earlier_wins = models.PositiveIntegerField(default=0)
 
     timeouts = models.PositiveSmallIntegerField(default=0)
@@ -79,7 +79,7 @@ class Seat(HasFace, models.Model):
 
     @property
     def name(self) -> str:
-        if self.departure == self.Departure.SENT_OFF:  # Perhaps for a rude name.
+        if self.departure == self.Departure.SENT_OFF:  # Their name may have been offensive.
             return gettext("Removed player")
         if self.given_name:
             return self.given_name

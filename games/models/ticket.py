@@ -10,7 +10,7 @@ class Ticket(models.Model):
     user = models.OneToOneField(User, models.CASCADE, related_name="ticket")
     size = models.PositiveSmallIntegerField(null=True, blank=True)  # None accepts any size.
     points = models.IntegerField()
-    # Ids of users whom this user has played the daily maximum of rated matches against (a cache).
+    # Cached ids of the opponents with whom this user has reached the daily limit of rated matches.
     met_enough = models.JSONField(default=list, db_default=[], blank=True)
     created_at = models.DateTimeField()
     seen_at = models.DateTimeField(null=True, blank=True)

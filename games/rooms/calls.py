@@ -17,7 +17,7 @@ CALLS = RateLimit("room-calls", 6, 3600)  # For each member of each room.
 
 
 def call_the_others(*, room_id: int, user: User) -> None:
-    """Sit down, and notify the members who are not there. Nobody is notified twice."""
+    """Mark the caller as ready, and notify the absent members who have not been called yet."""
     ensure_may_chat(user)
     with changing(room_id) as roster:
         room, own = roster.room, roster.require_member(user)

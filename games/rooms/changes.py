@@ -37,7 +37,8 @@ def changing(room_id: int, *, even_if_closed: bool = False) -> Iterator[Roster]:
         before = {field.attname: getattr(room, field.attname) for field in Room._meta.fields}
         yield Roster.of(room)
         room.used_at = timezone.now()
-        # Save only what changed, as the caller may have posted chat or ended a match.
+        # Save only the changed fields: posting chat or ending a match updates this row directly,
+        # and a full save would overwrite that.
         room.save(update_fields=[name for name in before if getattr(room, name) != before[name]])
         groups.send_on_commit(groups.of_room(room_id), {"type": "room.changed"})
 
@@ -60,5 +61,8 @@ def rooms_of(*users: User) -> RoomQuerySet:
 
 
 def redraw_rooms_of(*, user: User, **signal: Any) -> None:
-    """Refresh a user's rooms after a new name or avatar, on commit to keep the lock order."""
+    """Refresh a user's rooms after a new name or avatar.
+
+    It waits for the commit, because locking the rooms now could break the lock order.
+    """
     transaction.on_commit(lambda: rooms_of(user).increment_versions(), robust=True)

@@ -38,7 +38,7 @@ class RoomConsumer(TableConsumer):
             await self.update(replace(self.shown, room=room))
 
     async def answer_ping(self, received: int, **state: Any) -> None:
-        """A page that is out of view leaves the room, so that its player is not dealt in."""
+        """Mark the player as absent while their tab is hidden, so that they are not dealt in."""
         await super().answer_ping(received, **state)
         if self.page.is_hidden != self.is_quiet:
             self.page.is_hidden = self.is_quiet

@@ -23,12 +23,13 @@ from khouki_site.common.refusals import Refused, TryAgain
 DEALS = RateLimit("room-deals", 120, 3600)
 # This long after a game, any player may deal the next, so that an idle host holds nobody up.
 PATIENCE = timedelta(seconds=45)
-# The same for an evening's first game, since the last arrival. The host may be expecting more.
+# Before an evening's first game, the wait runs from when the last player got ready. It is longer,
+# as the host may be expecting more people.
 PATIENCE_AT_FIRST = timedelta(minutes=5)
 
 
 def answer(*, room_id: int, user: User, wish: Member.Wish, games_seen: int | None = None) -> None:
-    """Say whether one plays the next game. The last answer of those who are there deals it."""
+    """Record whether the user plays or watches next, and deal if nobody else is awaited."""
     ensure_may_play(user)
     with changing(room_id) as roster:
         member = roster.require_member(user)
@@ -39,7 +40,7 @@ def answer(*, room_id: int, user: User, wish: Member.Wish, games_seen: int | Non
 
 
 def go_on(*, room_id: int, user: User) -> None:
-    """Deal if the last of those who had not answered has gone. Pages ask for this by themselves."""
+    """Deal if nobody is awaited any more, as when they have left. Pages post this automatically."""
     with changing(room_id) as roster:
         roster.require_member(user)
         _deal_if_all_set(roster)
@@ -84,7 +85,7 @@ def end_deserted_game(*, room_id: int, user: User) -> None:
 
 
 def is_all_set(roster: Roster) -> bool:
-    """Whether the next game needs no more taps. An evening's first game is dealt by the host."""
+    """Whether the next game can be dealt automatically. An evening's first game never is."""
     is_between_games = roster.room.match_on_show is not None and not roster.is_playing
     return is_between_games and roster.has_enough_players and not awaited(roster)
 
@@ -130,7 +131,7 @@ def _is_late(roster: Roster, games_seen: int | None) -> bool:
 
 
 def _lock_players(roster: Roster) -> bool:
-    """Fails if a player is being banned or deleted at this moment, or was just banned."""
+    """Lock the players' user rows. Return False if any is already locked, or is banned."""
     players = [one.user_id for one in roster.line_up if one.user_id]
     bans = Sanction.objects.bans_in_force().filter(user__in=players)
     return accounts.try_to_lock_users(players) and not bans.exists()

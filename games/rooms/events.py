@@ -2,11 +2,11 @@
 
 from django.dispatch import Signal
 
-# Sent with `roster` and `member` when a user sits down, also if they were a member already.
+# Sent with `roster` and `member` when a user enters to play, even if they were a member already.
 member_entered = Signal()
 # Sent with `roster` and `member` when a user leaves, is removed, or hands their place over.
 member_left = Signal()
-# Sent with `room` when the host changes the next game's ruleset or clock.
+# Sent with `room` when its ruleset, clock or target number of wins is set.
 terms_changed = Signal()
-# Sent with `room` when its link is renewed, or it is closed. Other ways in must stop working too.
+# Sent with `room` when it is closed or gets a new link, to revoke invitations and spoken codes.
 link_revoked = Signal()

@@ -23,7 +23,7 @@ class OpeningForm(RulesetForm):
 
 
 class TermsForm(forms.Form):
-    """Each control posts only its own field, so that it cannot undo another's change."""
+    """Only the posted fields are kept, so changing one setting cannot reset the others."""
 
     ruleset = forms.ChoiceField(choices=RulesetName.choices)
     clock = NumberChoiceField(choices=_choices(CLOCKS), required=False)

@@ -1,4 +1,4 @@
-"""What a room's host can do about its name, its door and the people in it."""
+"""A host's actions: renaming or locking the room, renewing its link, and removing people."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -72,14 +72,17 @@ def remove(*, room_id: int, user: User, member_id: int) -> None:
 
 
 def recent_leavers(room: Room) -> QuerySet[Member]:
-    """Those who came in lately and left again. Leaving must not be a way to dodge removal."""
+    """Users who joined lately and left. The host can still remove them, to stop them returning."""
     left = room.members.filter(status=Member.Status.OUTSIDE, kept_until=None, user__is_active=True)
     lately = left.filter(joined_at__gt=timezone.now() - NEW_FOR)
     return lately.select_related("user").order_by("-joined_at")[:MOST_LEAVERS_SHOWN]
 
 
 def may_remove(roster: Roster, own: Member, member: Member) -> bool:
-    """Someone who stands in for the owner can remove only those who came after them."""
+    """Whether `own` may remove `member`.
+
+    A host who is not the owner cannot remove a user who joined before them.
+    """
     if member.user_id is None:
         return member.companion_of_id == own.pk or (
             roster.may_set_up(own) if member.bot else roster.may_host(own)

@@ -34,7 +34,7 @@ TIME_TO_CONNECT = timedelta(seconds=20)
 
 
 class NotWelcome(NotAllowed):
-    """One reason for the removed and the blocked, so that a block is not revealed."""
+    """Removed and blocked users get the same message, so that a block is not revealed."""
 
     reason = _("You cannot enter this room.")
 
@@ -70,7 +70,7 @@ def open_room(*, owner: User, ruleset: Ruleset, clock: int | None = None) -> Roo
 
 @transaction.atomic
 def enter(*, room_id: int, user: User, name: str = "") -> None:
-    """Sit down, or ask for the next game if one is being played. Entering twice is harmless."""
+    """Make the user a member, ready to play the next game. Entering twice is harmless."""
     accounts.lock_acting_user(user)
     ensure_may_play(user)
     if name and not (user.own_name or user.chose_avatar):
@@ -85,7 +85,7 @@ def enter(*, room_id: int, user: User, name: str = "") -> None:
 
 
 def set_wish(roster: Roster, member: Member, wish: Member.Wish) -> None:
-    """Record what the member wants of the next game. Saying it again keeps their place in line."""
+    """Record whether the member plays or watches next. Repeating it keeps their place in line."""
     if not roster.has_sat_down(member) and not member.is_invited:
         ensure_space(roster, len(roster.on_phone_of(member)))
     if roster.wish_of(member) != wish:
@@ -97,7 +97,7 @@ def set_wish(roster: Roster, member: Member, wish: Member.Wish) -> None:
 
 
 def keep_seat(roster: Roster, user: User, *, wait: timedelta) -> None:
-    """Keep an invited user a place, even in a locked room, and the first seat of the next game."""
+    """Reserve an invited user a place, even in a locked room, and priority in the next game."""
     member = roster.room.members.filter(user=user).first() or Member(
         room=roster.room, user=user, status=Member.Status.OUTSIDE
     )
@@ -123,7 +123,7 @@ def was_removed(room: Room, user: User) -> bool:
 
 
 def ensure_name_is_free(roster: Roster, name: str) -> None:
-    """Guests and companions have no unique names, so two in one room must not share one."""
+    """Refuse a name that a guest or companion here has. Unlike usernames, theirs can clash."""
     taken = {
         name_key(one.user.guest_name if one.user else one.given_name) for one in roster.members
     }
@@ -132,7 +132,7 @@ def ensure_name_is_free(roster: Roster, name: str) -> None:
 
 
 def ensure_space(roster: Roster, people: int) -> None:
-    """Refuse unless this many more people fit into the evening."""
+    """Refuse if this many more people would exceed the limit for one evening."""
     counted = (one for one in roster.everyone if not one.bot)
     taken = sum(one.is_invited or (one.is_inside and roster.has_sat_down(one)) for one in counted)
     if taken + people > MOST_IN_AN_EVENING:
@@ -153,7 +153,7 @@ def leave(*, room_id: int, user: User) -> None:
 
 
 def take_out(roster: Roster, member: Member, status: Member.Status = Member.Status.OUTSIDE) -> None:
-    """End a membership, with its companions'. A user's row stays, so they can be kept out."""
+    """Take a member and their companions out. A user's row stays, so that they can be barred."""
     room, leavers = roster.room, roster.on_phone_of(member)
     member.requests.all().delete()
     if member.user_id:
@@ -195,7 +195,10 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
 
 
 def yields_to_a_block(roster: Roster, member: Member, *, by: Member) -> bool:
-    """The blocker goes, unless they own the room, or are a regular and the other is new."""
+    """Whether `member` leaves the room when `by` blocks them. If not, `by` leaves.
+
+    The owner always stays. Otherwise the blocker stays only if `member` is new and they are not.
+    """
     is_stranger = member.is_new and not by.is_new
     owner_id = roster.room.owner_id
     return by.user_id == owner_id or (is_stranger and member.user_id != owner_id)
@@ -207,7 +210,7 @@ def _heir(members: list[Member]) -> User | None:
 
 
 def _give_a_free_face(guest: User, room_id: int, name: str) -> None:
-    """A new guest's face is random, and the score tells players apart by their faces."""
+    """Replace a new guest's random avatar if it is taken, as scores identify players by avatar."""
     others = Member.objects.inside().filter(room=room_id).exclude(user=guest)
     taken = {member.face for member in others.select_related("user")}
     if guest.avatar in taken:

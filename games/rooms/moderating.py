@@ -23,7 +23,7 @@ def rename(*, room_id: int, name: str) -> None:
 
 
 def close(*, room_id: int) -> None:
-    """Shut everyone out. A game under way is finished at the match's own address."""
+    """Shut everyone out. Players can still finish a game under way, at the match's own URL."""
     with changing(room_id, even_if_closed=True) as roster:
         room = roster.room
         room.closed_at = room.closed_at or roster.now
@@ -41,7 +41,7 @@ def reopen(*, room_id: int) -> None:
 
 
 def erase_companions(user: User) -> None:
-    """Erase the names that the user typed for people on their phone, who can be added again."""
+    """Remove the user's companions from their rooms, and erase the names typed for them."""
     named = Member.objects.filter(companion_of__user=user).exclude(given_name="")
     for room_id in sorted(set(named.values_list("room", flat=True))):
         with changing(room_id, even_if_closed=True) as roster:

@@ -19,10 +19,10 @@ MOST_REMOVED_SHOWN = 20
 class Person(NamedTuple):
     member: Member
     name: str
-    state: str  # templates/rooms/parts.html has the words for each.
+    state: str  # Such as "away" or "ready". templates/rooms/parts.html has each one's label.
     is_host: bool
     is_removable: bool
-    yields_to_a_block: bool  # If the viewer blocks them, they leave the room, and the viewer stays.
+    yields_to_a_block: bool  # If the viewer blocks this person, this person leaves, not the viewer.
 
 
 def room_context(roster: Roster, page: RoomPage, user: User | None) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def room_context(roster: Roster, page: RoomPage, user: User | None) -> dict[str,
         "room": roster.room,
         "own": own,
         "people": people,
-        # On a later evening, members who have not come are listed only among the room's people.
+        # Like `people`, but without the absent members who have not come this evening.
         "gathered": [
             one for one in people if one.state != "away" or roster.has_sat_down(one.member)
         ],

@@ -1,4 +1,4 @@
-"""Moving a guest's place in a room, and their score, to the same person under another user."""
+"""Moving a guest's place and score in a room to their account, or to them in another browser."""
 
 from datetime import timedelta
 
@@ -40,7 +40,7 @@ def requests_in(room: Room) -> QuerySet[PlaceRequest]:
 
 
 def may_decide(roster: Roster, own: Member, request: PlaceRequest) -> bool:
-    """The place's owner answers, and the host does if the owner does not have the room in view."""
+    """Whether `own` may answer: the guest whose place it is or, if that guest is away, the host."""
     if own == request.member:
         return True
     if request.member.user_id in roster.connected or not roster.may_host(own):
@@ -50,7 +50,10 @@ def may_decide(roster: Roster, own: Member, request: PlaceRequest) -> bool:
 
 
 def _can_vouch(roster: Roster, own: Member, member: Member) -> bool:
-    """False for a newcomer who stands in for the host, and might be asking for an older place."""
+    """Whether `own` is trusted to give away `member`'s place.
+
+    A new member who joined later is not, as they could be asking for it from a second browser.
+    """
     is_senior = own.user_id == roster.room.owner_id or own.joined_at <= member.joined_at
     return is_senior or not own.is_new
 
@@ -66,7 +69,7 @@ def ask(*, room_id: int, user: User, member_id: int) -> None:
 
 
 def ask_by_name(*, room_id: int, user: User, name: str) -> None:
-    """Ask from outside a locked room, which shows no names. A wrong name gets the same answer."""
+    """Ask for a guest's place by name. An unknown name is ignored, so as not to reveal names."""
     for member in claimable(Roster.of(Room.objects.get(pk=room_id))):
         if name_key(unmarked(member.name)) == name_key(name):
             return ask(room_id=room_id, user=user, member_id=member.pk)
@@ -78,7 +81,7 @@ def decide(*, room_id: int, user: User, request_id: int, approve: bool) -> None:
     asked = PlaceRequest.objects.filter(pk=request_id, member__room=room_id, refused=False)
     if (request := asked.first()) and request.member.user:
         accounts.lock_users(request.user, request.member.user)
-        # Taking the guest's name redraws every match of the requester.
+        # Lock both users' matches: the requester may take the guest's name, which updates them.
         Match.objects.of_any(request.user, request.member.user).lock()
     with changing_with_match(room_id) as roster:
         if (request := asked.first()) is None:
@@ -94,7 +97,7 @@ def decide(*, room_id: int, user: User, request_id: int, approve: bool) -> None:
         )
         is_vouched_for = _can_vouch(roster, own, member)
         _hand_over(roster, member, request.user)
-        if not is_vouched_for:  # If this was an impostor, the old browser can still put them out.
+        if not is_vouched_for:  # The requester may be an impostor, so do not pass on ownership.
             roster.room.owner = owner
 
 
@@ -106,7 +109,8 @@ def carry_over(*, guest: User, user: User) -> None:
             member = room.members.get(user=guest)
             if member.is_inside and not _is_welcome(roster, guest, user):
                 membership.take_out(roster, member)
-            elif member.status != Member.Status.REMOVED:  # A removal passes on as a succession.
+            # A removed guest's row stays: `was_removed` holds it against their account too.
+            elif member.status != Member.Status.REMOVED:
                 _move(roster, member, user)
 
 

@@ -73,7 +73,7 @@ class Roster:
         return [member, *(one for one in self.members if one.companion_of_id == member.pk)]
 
     def name_of(self, member: Member) -> str:
-        """The member's name, with a guest's mark only if that tells two people apart."""
+        """The member's name, with "(guest)" only if someone else here has the same name."""
         plain = unmarked(member.name)
         return member.name if self._name_counts[name_key(plain)] > 1 else plain
 
@@ -85,7 +85,7 @@ class Roster:
         return bool(member.bot) or (in_view and own.user_id not in self._banned)
 
     def has_sat_down(self, member: Member) -> bool:
-        """Whether the member has sat down this evening, to play or to watch."""
+        """Whether the member has chosen to play or watch, or been dealt in, within LONG_PAUSE."""
         at = self.holder_of(member).wished_at
         return at is not None and self.now - at < LONG_PAUSE
 
@@ -101,9 +101,9 @@ class Roster:
 
     @cached_property
     def host(self) -> Member | None:
-        """The owner if they are there, or else the longest-standing member who is.
+        """The owner if present, or else the longest-standing member who is present.
 
-        In an older room a newcomer never stands in, since the link may have been forwarded to them.
+        Once a room is a day old a new member never hosts: they may be a stranger who got the link.
         """
         there = [member for member in self.users if self.is_there(member)]
         is_young = self.now - self.room.created_at < NEW_FOR
@@ -117,7 +117,7 @@ class Roster:
         return member.user_id == self.room.owner_id or member == self.host
 
     def may_manage(self, member: Member) -> bool:
-        """Whether they may change the name, lock or link. A stand-in must have played here."""
+        """Whether they may change the name, lock or link: the owner, or a host who has played."""
         return self.may_host(member) and (member.user_id == self.room.owner_id or member.games > 0)
 
     def may_set_up(self, member: Member) -> bool:
@@ -162,5 +162,8 @@ class Roster:
 
     @cached_property
     def _kept_apart(self) -> dict[int, set[int]]:
-        """Members can inherit a block after entering, as when a guest signs in."""
+        """Map each user id to those whom a block bars them from playing with.
+
+        Entering checks blocks, but a member can inherit one later, as when a guest signs in.
+        """
         return blocks.kept_apart(self.user_ids)

@@ -1,4 +1,4 @@
-"""The evening's score and the all-time table.
+"""A room's two scoreboards: this evening's, and the all-time one.
 
 Both are running totals on the members' rows, written in the transaction that ends each match. So a
 crash loses no win, and a room's pages never read its earlier matches.

@@ -33,7 +33,8 @@ urlpatterns = [
     path("play/friends/", own_rooms.play_with_friends, name="new_table"),
     path("rooms/", own_rooms.listed, name="rooms"),
     path("rooms/<int:reference>/", own_rooms.to_room, name="to_room"),
-    # The id comes last, so that a GET, which is redirected up the path, reaches the list.
+    # A GET of a POST-only URL is redirected to the nearest page above it. With the id last, that
+    # is the list of rooms.
     path("rooms/call/<int:reference>/", own_rooms.call_the_others, name="call_the_others"),
     path("r/<slug:code>/", include(in_a_room)),
 ]

@@ -14,7 +14,7 @@ UNUSED_ROOMS_KEPT = timedelta(days=365)
 
 
 class RoomData(UserData):
-    """A deleted user's score stays in each room's table, with no name."""
+    """A deleted user's score stays on each room's scoreboard, with no name."""
 
     models = (Member, PlaceRequest, Room)
     keeps_guests = ("memberships",)

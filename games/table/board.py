@@ -29,7 +29,7 @@ class Player(NamedTuple):
     face: str
     is_bot: bool = False
     has_left: bool = False
-    wins: int = 0  # Wins in the earlier matches of this series of rematches.
+    wins: int = 0  # Wins in the earlier matches of a room's evening, or of a series of rematches.
     phone: SharedPhone | None = None
     plays_next: bool = False
 
@@ -51,8 +51,8 @@ class Advice(NamedTuple):
 Highlighted = tuple[Move | None, Move | None]  # The (better, made) moves to highlight, if any.
 
 
-# One seat's highlights, each (a pig's index, why). The last move's target is "marked", and a washed
-# pig "sulky". In a review, the better move's target is "better", and the made one's "instead".
+# One seat's highlights, as (pig index, kind). The kinds: "marked" (the last move's target), "sulky"
+# (just washed) and, in a review, "better" and "instead" (the better and the actual move's targets).
 _Marks = tuple[tuple[int, str], ...]
 
 

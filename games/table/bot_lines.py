@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class Lines(NamedTuple):
     washed: tuple["StrPromise", ...]
-    answered: "StrPromise"  # Its attack was undone or returned.
+    answered: "StrPromise"  # Said when a player undoes the bot's attack, or attacks it back.
     wins: "StrPromise"
 
 

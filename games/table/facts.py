@@ -22,7 +22,7 @@ def markers(snapshot: Snapshot) -> dict[str, object]:
     """Return values whose change makes a page refetch its controls (the panel) or its deadline."""
     match = snapshot.match
     # Count the writes that can change the panel: all but moves and adjustments to the turn clock.
-    # A third timeout saves a move and removes the player in one write, so count leavers too.
+    # One write can both save a timed-out move and remove its player, so count leavers as well.
     writes = match.version - match.move_count - match.clock_shifts
     others = f"{writes}.{sum(seat.has_left for seat in snapshot.seats)}"
     found: dict[str, object] = {"stamp-panel": f"{match.state}.{others}"}

@@ -1,7 +1,7 @@
 """The elements that hold a table's rendered parts.
 
-They are built at every move, so they avoid templates. Their arguments are HTML, numbers and class
-names, and never anybody's text.
+They are built at every move, so they avoid templates for speed. Nothing is escaped here: pass only
+safe HTML, numbers and class names, never text that a user typed.
 """
 
 from collections.abc import Iterable

@@ -22,7 +22,7 @@ def waiting_hand(cards: Cards, language: str) -> SafeString:
 def hand_on_turn(
     view: View, language: str, only: tuple[Move, ...] | None = None
 ) -> tuple[SafeString, SafeString]:
-    """Render the hand of the player on turn, and its buttons. A lesson allows `only` some moves."""
+    """Render the hand of the player on turn, and its buttons. `only` limits a lesson's moves."""
     cards = {card: _card_on_turn(card, view, language, only) for card in set(view.hand)}
     return _hand("".join(cards[card] for card in view.hand), language), part(
         "actions",
@@ -42,7 +42,7 @@ def _card_on_turn(card: Card, view: View, language: str, only: tuple[Move, ...] 
     legal = plays_of(card, view.pigs, view.seat, view.ruleset)
     plays = [play for play in legal if play in only] if only else legal
     if not plays:
-        return _card(card, language, later=bool(legal))  # A lesson keeps this card for later.
+        return _card(card, language, later=bool(legal))  # `later`: legal, but the lesson bars it.
     places, kinds, warnings = [], set(), []
     for play in plays:
         if play.seat is not None and play.pig is not None:
@@ -68,6 +68,6 @@ def _question(view: View, play: Play) -> str:
     return "rivalWins" if view.winner_after(play) == play.seat else ""
 
 
-@lru_cache(maxsize=1024)  # `part` is cached too, but would translate the name to look it up.
+@lru_cache(maxsize=1024)  # `part` is cached too, but hashing the lazy name would translate it.
 def _card(card: Card, language: str, **marks: bool | str) -> SafeString:
     return part("card", language, card=card, name=CARD_NAMES[card], **marks)

@@ -11,7 +11,7 @@ from games.table.board import Player
 
 class Lineup(NamedTuple):
     players: list[Player]
-    names: tuple[str, ...]  # As they are written in sentences.
+    names: tuple[str, ...]  # For use in sentences: see `words.in_sentences`.
     seat_of_user: dict[int, int]  # Maps a user's id to their seat's index.
     has_bots: bool
 

@@ -1,4 +1,4 @@
-"""Template filters for the words on a result."""
+"""Template filters for the wording of a match's result."""
 
 from django import template
 from django.utils.translation import gettext_lazy as _
@@ -8,7 +8,7 @@ from games.models import Match
 
 register = template.Library()
 
-# Each must be true of any loss: a near miss, a rout, or a resignation.
+# Consolations for a loser. Each must suit any loss: a near miss, a rout, or a resignation.
 KIND_WORDS = (
     _("Even the best players often lose."),
     _("Chin up! There is plenty of mud left."),
@@ -27,11 +27,11 @@ PLACES = (
 
 @register.filter
 def kind_word(match: Match) -> str:
-    """Chosen by the match, so that it does not change when the result is fetched again."""
+    """Pick a consolation by the match's id, so that it stays the same when the page reloads."""
     return str(KIND_WORDS[match.pk % len(KIND_WORDS)])
 
 
 @register.filter
 def place_name(place: int) -> str:
-    """A bare "1" and "2" beside two names would look like a score."""
+    """Return an ordinal such as "1st", as a bare "1" and "2" beside names look like a score."""
     return str(PLACES[place - 1])

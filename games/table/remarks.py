@@ -16,7 +16,8 @@ UNDONE_BY = {
     Card.BEAUTY: Card.DASH,
     Card.DASH: Card.BEAUTY,
 }
-# Bots react to five moves in every seven. No table has seven seats, so no seat is always ignored.
+# Bots react to only five moves in every seven. No table has seven seats, so the skipped moves do
+# not always belong to the same players.
 TALKATIVE, CYCLE = 5, 7
 
 

@@ -21,7 +21,7 @@ def shared_phones(seats: Sequence[Seat]) -> list[SharedPhone | None]:
 
 
 def last_to_hold(snapshot: Snapshot, phone: list[Seat]) -> int:
-    """Of the seats that share one phone, return the last to move. It is drawn at the bottom."""
+    """Return the index of the phone's seat that moved most recently, to draw at the bottom."""
     indexes = [seat.index for seat in phone]
     movers = (turn.seat for turn in reversed(snapshot.view(None).history))
     return next((index for index in movers if index in indexes), indexes[0])

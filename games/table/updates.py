@@ -54,7 +54,7 @@ def _presence(state: TableState, language: str) -> SafeString:
 
 @lru_cache(maxsize=32)
 def _remark(snapshot: Snapshot, language: str) -> SafeString:
-    """Render what a bot says. During play its line is kept even when empty, so no pig moves."""
+    """Render what a bot says. During play an empty remark keeps its space, to avoid a reflow."""
     match = snapshot.match
     if match.first is None:
         return part("remark", language)

@@ -165,6 +165,6 @@ def choice(move: Move, view: View, names: Sequence[str], *, reader: int | None) 
         pig=_PIGS[pig.pretty, pig.dirty],
         shelter=_SHELTERS[pig.barn, pig.door, pig.rod],
     )
-    if move.card in (Card.MUD, Card.BARN):  # Their own words say which pig.
+    if move.card in (Card.MUD, Card.BARN):  # These cards' wordings already describe the pig.
         return what
     return format_html("{} <small>({})</small>", what, pig_state(pig))

@@ -15,7 +15,7 @@ from khouki_site.common.forms import posted
 
 @require_safe
 def slow_match(request: HttpRequest, pk: int) -> HttpResponse:
-    """Anyone who cannot be invited gives a 404, so that a guest's name is not exposed."""
+    """Show the invitation form. Give a 404 if the player cannot be invited, to hide their name."""
     user, shown = visitor(request), get_object_or_404(User, pk=pk)
     if not (user and any(tie.may_invite for tie in selectors.ties(user, [shown]))):
         raise Http404

@@ -1,4 +1,4 @@
-"""POST actions in a room. An htmx response holds the viewer's own parts of the page, renewed."""
+"""POST actions in a room. An htmx response re-renders the viewer's own parts of the page."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -32,7 +32,7 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
             ACTIONS.hit(known.pk)
         room = roster_at(request, code).room
         destination = act(request, room, **arguments)
-        if not known:  # This answer signs a new guest in, and must reach them even if resent.
+        if not known:  # This response signs a new guest in, so a resent POST must get it too.
             return replay_on_resubmit(_go(request, room.get_absolute_url()))
         if destination or not request.htmx:
             return _go(request, destination or room.get_absolute_url())
@@ -51,7 +51,7 @@ def join(request: HttpRequest, room: Room) -> str | None:
         membership.ensure_name_is_free(roster, name)
         membership.ensure_space(roster, 1)
     membership.enter(room_id=room.pk, user=user_or_new_guest(request), name=name)
-    return room.get_absolute_url() if name else None  # A page that asked for a name starts anew.
+    return room.get_absolute_url() if name else None  # Reload the page if a name was given.
 
 
 @action
@@ -144,7 +144,7 @@ def ask_for_place(request: HttpRequest, room: Room, member_id: int) -> None:
 
 @require_POST
 def knock(request: HttpRequest, code: str) -> HttpResponse:
-    """Ask for one's place at a locked door. That page then reloads until it is let in."""
+    """Ask to take back a guest's place in a locked room. The page then reloads until approval."""
     room, name = get_object_or_404(Room, code=code), posted(GuestNameForm, request)["name"]
     places.ask_by_name(room_id=room.pk, user=user_or_new_guest(request), name=name)
     return redirect(f"{room.get_absolute_url()}?knocked")

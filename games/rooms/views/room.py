@@ -42,7 +42,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     if refusal := _obstacle(roster, user, code):
         playing = room.matches.filter(ended_at=None)
         if user and (own := playing.filter(seats__user=user, seats__left_at=None).first()):
-            return redirect(own)  # A block or a closed room does not cost them the game under way.
+            return redirect(own)  # Shut out of the room, they can still finish their match.
         return _door(request, code, refusal)
     if code != room.code or "knocked" in request.GET:
         return redirect(room)
@@ -84,7 +84,7 @@ def qr_code(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, code: str) -> HttpResponse:
-    """The all-time table and the replays, for members."""
+    """The all-time scoreboard and the replays, for members."""
     roster = roster_at(request, code)
     if not roster.member_of(visitor(request)):
         return redirect(roster.room)
@@ -106,7 +106,7 @@ def roster_at(request: HttpRequest, code: str) -> Roster:
 
 
 def personal_parts(request: HttpRequest, code: str) -> HttpResponse:
-    """The viewer's own parts of the page, after the marker that says if it must reload instead."""
+    """Render the viewer's own parts of the page, and `scene`: if that changes, the page reloads."""
     roster, user = roster_at(request, code), visitor(request)
     shown = RoomPage.of(roster.room, code)
     context: dict[str, Any] = room_context(roster, shown, user)
