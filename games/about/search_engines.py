@@ -19,8 +19,8 @@ LISTED = {
     "robots",
     *Page.values,
 }
-# Disallow only endless or expensive pages: a crawler barred from a match or profile never sees
-# its "noindex" and may still list the URL. Messaging apps' link previews also obey robots.txt.
+# Only endless or expensive pages. Matches and profiles stay crawlable, so that search engines can
+# read their "noindex" and messaging apps, which also obey robots.txt, can preview their links.
 NOT_CRAWLED = ("/admin/", "/accounts/", "/replays/?", "/watch/?", "/m/*/review/")
 
 

@@ -20,7 +20,7 @@ def give(*, user: User, badges: Collection[Badge], match: Match | None = None) -
 
 
 def after_match(*, snapshot: Snapshot, user: User) -> list[Badge]:
-    """Award the badges earned by this match and earlier ones, and return this one's."""
+    """Award any badges earned so far, and return those that are credited to this match."""
     match, seat = snapshot.match, snapshot.seat_of(user)
     if seat is None or not careers.counts(match):
         return []

@@ -69,7 +69,7 @@ def counts(match: Match) -> bool:
 
 def counted_seats(player: User) -> QuerySet[Seat]:
     """The player's seats in the finished matches that count in their statistics."""
-    # exclude() keeps the query planner from starting at the index of all finished matches.
+    # Filtering for finished matches would make the database scan them all, so exclude the rest.
     over = player.seats.exclude(match__state__in=Match.UNFINISHED)
     over = over.exclude(departure=Seat.Departure.NO_SHOW).exclude(annulled("match"))
     return over.exclude(match__shared_phone=True).exclude(match__origin__in=UNCOUNTED_ORIGINS)

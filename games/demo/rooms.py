@@ -29,7 +29,7 @@ def gather(player: User, others: list[User], staff: User) -> None:
 
 
 def _family(player: User) -> None:
-    """Several Fridays, each played to a podium. The last one is on show."""
+    """Create a room with several weekly evenings, each played until someone has enough wins."""
     father, granny, aunt = (accounts.create_guest(name=one) for one in ("بابا", "مادربزرگ", "خاله"))
     room = _opened(player, father, granny, aunt, name=FAMILY_ROOM)
     set_up.set_terms(room_id=room.pk, user=player, target=2)
@@ -50,7 +50,7 @@ def _family(player: User) -> None:
     chat.say_text(place=room, user=player, text="حتماً! لینک همین است.")
     dealing.answer(room_id=room.pk, user=granny, wish=Member.Wish.WATCH)
 
-    # Father has moved to another browser. Granny's request to do so waits for the player.
+    # Two guests ask for their places back from new browsers. Only Father's request is answered.
     request_id = _ask_for_place(room, of=father)
     places.decide(room_id=room.pk, user=player, request_id=request_id, approve=True)
     _ask_for_place(room, of=granny)
@@ -59,7 +59,7 @@ def _family(player: User) -> None:
 
 
 def _cousins(player: User, host: User, cousin: User) -> None:
-    """A game under way, to which the host has called the player."""
+    """Create a room with a match under way, and notify the demo player, who is absent."""
     room = _opened(host, cousin, player, name="بچه‌های فامیل")
     set_up.set_terms(room_id=room.pk, user=host, ruleset=PRETTY.name)
     room.members.filter(user=player).update(arriving_until=None, wish="", wished_at=None)
@@ -94,7 +94,7 @@ def _roster(room: Room) -> Roster:
 
 
 def _deal(room: Room, host: User, *others: User) -> int:
-    """Return the id of the room's next match, which the last "ready" may have dealt already."""
+    """Start the room's next match, unless the players' answers already did, and return its id."""
     for user in others:
         dealing.answer(room_id=room.pk, user=user, wish=Member.Wish.PLAY)
     dealing.start(room_id=room.pk, user=host)

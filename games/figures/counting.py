@@ -99,12 +99,12 @@ def _dealt_by_kind(start: datetime, end: datetime) -> dict[str, int]:
 
 
 def _endings(start: datetime, end: datetime) -> dict[str, int]:
-    """Count matches by how they ended. A resignation outweighs any other way of leaving."""
+    """Count matches by how they ended. One with any resignation counts only as "resigned"."""
     ended = Match.objects.ended_since(start).filter(_has(_people()), ended_at__lt=end)
     ended = ended.exclude(end_reason=Match.EndReason.RESTORED)
     resigned = _has(Seat.objects.filter(departure=Seat.Departure.RESIGNED))
     deserted = _has(_people().exclude(departure="")) | Q(end_reason=Match.EndReason.ABANDONED)
-    # A moderator may end a match to ban one of its players, who then has no departure.
+    # A match that a moderator ended was not played out, even if no seat records a departure.
     stopped = Q(end_reason=Match.EndReason.MODERATOR)
     others = ended.exclude(resigned)
     return {

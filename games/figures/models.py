@@ -7,7 +7,7 @@ class Day(models.Model):
     date = models.DateField(primary_key=True)
     new_players = models.PositiveIntegerField()
     returning_players = models.PositiveIntegerField()
-    # Distinct returning players since the week began on Saturday. Daily counts would overlap.
+    # Distinct returning players since Saturday. A sum of daily counts would count some twice.
     returning_this_week = models.PositiveIntegerField()
     # How many of this day's new players played 1 or 7 days later. Null until that day ends.
     back_after_1 = models.PositiveIntegerField(null=True)

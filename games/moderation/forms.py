@@ -21,7 +21,7 @@ class PlaceForm(forms.Form):
     """The match or room, and the message, that a report is about, from the query string."""
 
     match = forms.SlugField(max_length=12, required=False)
-    room = NumberField(min_value=1, required=False)  # Its reference.
+    room = NumberField(min_value=1, required=False)  # `Room.reference`, not the room's id.
     message = NumberField(min_value=1, required=False)
 
 

@@ -32,7 +32,8 @@ class AppealAnswered(Kind):
 @register
 class SanctionGiven(Kind):
     name, icon = "sanction", "shield"
-    carries_over = False  # An account that inherits the sanction gets a notification of its own.
+    # Not moved from a guest to their account, which is notified anew if it inherits the sanction.
+    carries_over = False
 
     @staticmethod
     def subject(sanction: Sanction) -> str:

@@ -17,7 +17,8 @@ from khouki_site.common.middleware import Handler
 
 COOKIE = "sanctions"
 MOST_CARRIED = 10
-# Views that redirect a user whom a moderator ordered to change name. Moves are still allowed.
+# A user whom a moderator ordered to change name is redirected from these views to the name form.
+# Moves are not listed, so the user can finish a match in progress.
 NEED_A_NAME = {
     "home",
     "name_and_face",

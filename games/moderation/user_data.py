@@ -21,9 +21,7 @@ class ModerationData(UserData):
     models = (AuditEntry, Case, Clearance, LogEntry, Note, Report, TOTPDevice)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Export what the user wrote. Evidence and staff notes about the user name others, so
-        they are omitted.
-        """
+        """Export only what the user wrote, as evidence and notes about them name other people."""
         reports = user.reports.exclude(case__match__state__in=Match.UNFINISHED).order_by("pk")
         notes = Note.objects.filter(author=user).order_by("pk")
         return {

@@ -35,7 +35,7 @@ class Standings:
 
     @property
     def gap(self) -> int:
-        """The points that the viewer needs to get onto the leaderboard, or 0 if it has room."""
+        """The points that the viewer needs to get onto the leaderboard, or 0 if it is not full."""
         if self.own is None or len(self.lines) < SHOWN:
             return 0
         return max(self.lines[-1].score - self.own.score + 1, 0)

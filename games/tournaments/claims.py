@@ -78,7 +78,7 @@ def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
     """Give a guest's entry and seat to `user`: the same person, now in another browser."""
     guest = entry.user
     assert guest is not None
-    # Lock both users' matches, because `user` may take the guest's name in all of theirs.
+    # Lock the matches of `user` too: they may take the guest's name, which updates each match.
     Match.objects.of_any(guest, user).lock()
     match = entering.match_being_played(tournament, guest)
     tournament.entries.filter(user=user).delete()  # `user` may have joined afresh before claiming.

@@ -113,7 +113,7 @@ def ensure_not_full(tournament: Tournament) -> None:
 
 
 def refuse_a_rivals_name(*, guest: User, name: str, **signal: Any) -> None:
-    """On `guest_renaming`, keep the guests of each unfinished tournament apart."""
+    """On `guest_renaming`, refuse a name that another guest has in the same tournament."""
     own = Entry.objects.filter(user=guest, tournament__stage__in=Tournament.UNFINISHED)
     rivals = Entry.objects.filter(tournament__in=own.values("tournament")).exclude(user=guest)
     if has_guest_named(rivals, name):

@@ -84,7 +84,7 @@ def _shared(overview: Overview, language: str) -> tuple[SafeString, ...]:
 
 
 def _rounds_shown(overview: Overview) -> list[RoundShown]:
-    """List the latest round's tables (every round's at the end), cutting finished ones first."""
+    """List the latest round's tables, or all rounds' at the end. Finished tables are cut first."""
     tournament, shown = overview.tournament, []
     numbers = [n for n in overview.rounds if tournament.is_finished or n == tournament.round]
     for number in numbers:

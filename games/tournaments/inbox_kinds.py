@@ -1,4 +1,4 @@
-"""Tournament notifications. The name is looked up on display, as a moderator may change it."""
+"""Notifications. Each looks up its tournament's name on display, as a moderator may change it."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -76,7 +76,8 @@ class PlaceLost(TournamentKind):
     """Tells a player that someone else's act has cost them their place."""
 
     urgent = False
-    lasts = timedelta(days=3)  # Less than `UNPLAYED_KEPT`, as the text needs the tournament's row.
+    # Must expire before the tournament can be deleted (`UNPLAYED_KEPT`), as `text` reads its name.
+    lasts = timedelta(days=3)
 
 
 @register

@@ -30,7 +30,7 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 
 
 class Tournament(models.Model):
-    """Rounds of matches among the same players. Write to one only inside `changing()`, its lock."""
+    """Rounds of matches among the same players. Write only inside `changing()`, which locks it."""
 
     class Stage(models.TextChoices):
         OPEN = "open", _("Not started")
@@ -139,7 +139,7 @@ class Tournament(models.Model):
 
 
 class Entry(models.Model):
-    """A player in a tournament: a user, or a bot that fills a public one."""
+    """A player in a tournament: a user, or a bot that makes up the numbers in a public one."""
 
     class Status(models.TextChoices):
         IN = "in", _("Playing")
@@ -260,7 +260,8 @@ class SpokenCode(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, null=True, related_name="+")
     tournament = models.OneToOneField(Tournament, models.CASCADE, null=True, related_name="+")
     room = models.OneToOneField(Room, models.CASCADE, null=True, related_name="+")
-    expires_at = models.DateTimeField(null=True)  # Only a room's: the others end with their place.
+    # Set only for a room. Other codes are deleted some time after their match or tournament ends.
+    expires_at = models.DateTimeField(null=True)
 
     class Meta:
         default_permissions = ()

@@ -168,7 +168,7 @@ def rename_guest(*, tournament_id: int, user: User, entry_id: int, name: str) ->
         accounts.name_guest(guest=entry.user, name=name)
         entry.given_name = name
         entry.save(update_fields=["given_name"])
-        # `name_guest` has locked and redrawn all of the guest's matches.
+        # No `changing()` needed: `name_guest` has locked these matches and raised their versions.
         seats = entry.user.seats.filter(match__in=tournament.tables.values("match"))
         seats.update(given_name=name)
         accounts.refresh_pages(entry.user)

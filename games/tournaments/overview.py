@@ -45,7 +45,7 @@ class Overview:
     rounds: dict[int, list[TableLine]]  # The tables that have been dealt, by round.
     gone: frozenset[int]  # Ids of entries whose players missed their match, so will sit out.
     claims: list[Claim]
-    spoken_code: str  # The code for joining or coming back, or empty once it has finished.
+    spoken_code: str  # The eight-digit join code, or empty once the tournament has finished.
 
     @property
     def tables(self) -> list[TableLine]:

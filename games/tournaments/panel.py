@@ -19,9 +19,10 @@ class Panel:
     has_rounds_to_come: bool
     is_late: bool  # True if a round is under way and the viewer has no seat in it.
     table_code: str  # The code of the match that the viewer is playing, if any.
-    claim: str  # "waiting" or "refused" if the viewer asked to resume as a guest who lost access.
+    claim: str  # The viewer's request to take over a guest's entry: "waiting", "refused" or empty.
     may_claim: bool
-    controls: tuple[object, ...]  # All that the organiser's buttons show, so a change reloads them.
+    # The values that the organiser's buttons depend on. Kept only so that a change alters `marker`.
+    controls: tuple[object, ...]
 
     @classmethod
     def of(cls, overview: Overview, user: User | None) -> Self:

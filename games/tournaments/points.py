@@ -31,7 +31,10 @@ class Standing(NamedTuple):
 
 
 def table_points(finishes: Sequence[Finish]) -> list[Fraction]:
-    """Split a pot of one point per seat among the winners, or else the muddiest who stayed."""
+    """Split a pot of one point per seat among the winners. Players who left get nothing.
+
+    If nobody won, the pot goes to the remaining players with the most muddy pigs.
+    """
     return [_as_points(parts) for parts in _table_parts(finishes)]
 
 

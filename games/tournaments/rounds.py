@@ -128,7 +128,7 @@ def _departure_since_the_plan(entry: Entry, banned: set[int]) -> Seat.Departure 
 
 
 def call_the_absent(tournament: Tournament) -> None:
-    """Notify players who are not at their table yet. Their open page then goes there."""
+    """Notify players who are not at their table yet. A page that they have open redirects to it."""
     absent = _absent_seats(tournament).order_by("match").values_list("match__code", "user")
     for code, seats in groupby(absent, key=itemgetter(0)):
         SeatWaiting.post(tournament, to=[user_id for _code, user_id in seats], table=code)
@@ -156,10 +156,10 @@ def call_time(tournament: Tournament) -> None:
     tournament.tables.filter(match=None).delete()
     playing = _matches_being_played(tournament)
     for match_id in playing[:TABLES_A_STEP]:
-        # Before the roll call, the absent still hold their seats, and would share the points.
+        # If `call_the_roll` has not run yet, absent players are still seated and could win points.
         absent = leaving.excuse_no_shows(match_id=match_id)
         endings.call_time(match_id=match_id)
-        # They may have had no time to come, so do not let `close` mark them as away.
+        # They may have had no time to arrive. A new `status_since` stops `close` marking them away.
         unwarned = tournament.entries.filter(user__in=absent, status=Entry.Status.IN)
         unwarned.update(status_since=timezone.now())
     if len(playing) > TABLES_A_STEP:

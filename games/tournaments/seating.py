@@ -8,8 +8,8 @@ from random import Random
 from games.rules import SEAT_COUNTS
 
 BLOCK = 1000  # The penalty for seating two users together when one has blocked the other.
-# A retry's work grows with the square of the players, and a crowd seldom needs one. So there are
-# RETRY_BUDGET / players² of them: 39 for 16 players, and none above 100.
+# `_cheapest_from` retries RETRY_BUDGET / players² times: 39 for 16 players, and never above 100.
+# Each retry's work grows with players², and large tournaments seldom need one.
 RETRY_BUDGET, MOST_RETRIES = 10_000, 50
 
 
@@ -69,7 +69,7 @@ def _costs_of_meeting(
 def _cheapest_from(tables: list[list[int]], costs: Costs, random: Random) -> list[list[int]]:
     """Swap while that helps. If a cost remains, force a random swap and try again from there.
 
-    A seating with no repeats can be several swaps away, of which the first makes things worse.
+    The random swap escapes a local minimum, where every single swap makes the seating no better.
     """
     best, lowest = tables, _settle(tables, costs)
     retries = min(RETRY_BUDGET // len(costs) ** 2, MOST_RETRIES) if len(tables) > 1 else 0

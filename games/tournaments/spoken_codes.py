@@ -16,7 +16,8 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
 DIGITS = 8
-ROOM_CODE_LASTS = timedelta(hours=1)  # A room lasts for years, in which a code could be guessed.
+# A room can last for years, long enough for someone to guess a code that never expired.
+ROOM_CODE_LASTS = timedelta(hours=1)
 # Limits on wrong codes. A browser's is low, so one child cannot use up a classroom's IP limit.
 WRONG_IN_A_BROWSER = RateLimit("codes-browser", 10, 120)
 WRONG_AT_AN_ADDRESS = (RateLimit("codes", 150, 600), RateLimit("codes-day", 600, 86400))
@@ -48,7 +49,7 @@ def code_of(place: Place) -> SpokenCode:
 
 
 def revoke(*, room: Room, **signal: Any) -> None:
-    """Handle `link_revoked`."""
+    """On `link_revoked`, delete the room's numeric code, which would still let people in."""
     SpokenCode.objects.filter(room=room).delete()
 
 
@@ -69,7 +70,7 @@ def find(code: str, *, user: User | None, address: str, browser: str) -> Place:
 
 
 def _linked(code: str) -> Place | None:
-    """A room's former code must not match, since the answer gives away its present one."""
+    """Look up a URL's code. Ignore a room's old code, as the redirect would reveal its new one."""
     return (
         Room.objects.filter(code=code, closed_at=None).first()
         or Match.objects.filter(code=code).first()
@@ -84,6 +85,7 @@ def _spoken(digits: str, user: User | None) -> Place | None:
         return None
     if code.match is None or code.match.is_waiting:
         return code.match or code.room or code.tournament
-    # After the deal, the code is for the table's players. A guest on another phone could be anyone.
+    # After the deal, only seated players may use the code. But if a guest's seat can be claimed,
+    # anyone may, because that guest cannot be recognised on a new phone.
     table = snapshots.load(code.match)
     return code.match if (user and table.seat_of(user)) or handovers.claimable(table) else None

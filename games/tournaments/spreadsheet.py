@@ -19,7 +19,7 @@ Cell = str | int | Fraction | None
 
 
 def results_xlsx(overview: Overview) -> bytes:
-    """Each cell has a type, so Excel does not read a name such as 007 or 3-12 as a number."""
+    """Build a workbook with typed cells, so that Excel keeps a name such as 007 or 3-12 as text."""
     file, headings = BytesIO(), _headings(overview)
     with Workbook(file, {"in_memory": True}) as book:
         sheet = book.add_worksheet()

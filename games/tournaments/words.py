@@ -6,7 +6,7 @@ from khouki_site.common.persian import local_digits
 
 
 def plain_points(points: Fraction) -> str:
-    """Format with up to two decimals: enough, as totals differ by at least 1/60 of a point."""
+    """Format with up to two decimals. Points are multiples of 1/60, so no two totals look alike."""
     return f"{float(points):.2f}".rstrip("0").rstrip(".")
 
 

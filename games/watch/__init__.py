@@ -1,1 +1,1 @@
-"""/watch/: a good live public match, or else a recent pick, and then the next."""
+"""The /watch/ page, which shows live public matches in turn, or else replays of recent ones."""

@@ -15,16 +15,18 @@ from games.models.rating import START_POINTS
 from games.replays import picks
 from games.replays.picks import Pick
 
-STALLS_AFTER = timedelta(seconds=60)  # Without a move.
-CONSIDERED = 50  # The newest live matches.
-SHORTLIST = 5  # Those of them whose positions are loaded, to see how close they are.
-POINTS_A_CARD = 100  # A leader who is one card further ahead costs a match this much rating.
+STALLS_AFTER = timedelta(seconds=60)  # A match with no move for this long is skipped.
+CONSIDERED = 50  # How many of the newest live matches are ranked.
+SHORTLIST = 5  # How many of the best have their positions loaded, to see how close the game is.
+# Matches rank by their players' mean rating, less this much for each card that the leader is ahead.
+POINTS_A_CARD = 100
 
 
 def next_for(viewer: User | None, seen: Sequence[str]) -> Match | Pick | None:
-    """Return a live match, or else a pick. `seen` has the codes shown so far, oldest first.
+    """Return a live match, or else a Pick: a recent finished match that is worth replaying.
 
-    The match that was shown last comes again only if there is nothing else.
+    `seen` has the match codes shown so far, oldest first. The last is repeated only if there is
+    nothing else.
     """
     avoided = blocks.avoided_by(viewer) if viewer else set()
     freshness = {code: place for place, code in enumerate(seen, start=1)}
@@ -41,12 +43,12 @@ def _live(without: Collection[int]) -> list[Match]:
     moving = Match.objects.listed().playing().exclude(IS_SLOW)
     moving = moving.filter(turn_started_at__gte=timezone.now() - STALLS_AFTER)
     welcome = moving.exclude(picks.has_unwelcome_player(without))
-    # `ended_at` is empty in all of them. Ordering by it lets the query use the match_lists index.
+    # `ended_at` is null in live matches, but ordering by it lets the query use index match_lists.
     return list(welcome.with_seats().order_by("-ended_at", "-pk")[:CONSIDERED])
 
 
 def _best(matches: list[Match], freshness: dict[str, int]) -> Match:
-    """Prefer what was not shown lately, then people, then strong players in a close game."""
+    """Prefer matches not shown lately, then humans over bots, then high ratings and close games."""
     people = {
         match: [seat.user_id for seat in match.seats.all() if seat.user_id and not seat.has_left]
         for match in matches

@@ -14,7 +14,7 @@ from games.replays.views.viewer import ReplayRequest
 from games.table import states
 from games.watch import programme
 
-REMEMBERED = 8  # The address holds the codes of this many matches that were shown, in `seen`.
+REMEMBERED = 8  # How many codes of matches already shown are kept in the URL's `seen` parameter.
 LONGEST_SEEN = 200  # Characters.
 CODE = re.compile(r"[a-z0-9]{12}")
 

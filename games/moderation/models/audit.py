@@ -85,7 +85,7 @@ class AuditEntry(models.Model):
     match = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
     tournament_name = models.CharField(max_length=64, blank=True)
     room = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="+")
-    room_name = models.CharField(max_length=LONGEST_NAME, blank=True)  # Typed by `player`.
+    room_name = models.CharField(max_length=LONGEST_NAME, blank=True)  # `player` chose this name.
     search_key = models.TextField()
 
     objects = AuditQuerySet.as_manager()

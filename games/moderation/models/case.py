@@ -108,7 +108,8 @@ class Case(models.Model):
         Tournament, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="+")
-    room_name = models.CharField(max_length=LONGEST_NAME, blank=True)  # If the name was reported.
+    # A copy of the room's name, set only if the case is about that name.
+    room_name = models.CharField(max_length=LONGEST_NAME, blank=True)
     # The sanction under appeal, or the one that the decision imposed.
     sanction = models.ForeignKey(
         Sanction, models.PROTECT, null=True, blank=True, related_name="cases"
@@ -184,7 +185,7 @@ WEIGHTS = {
     Case.Kind.STALLING: 15,
     Case.Kind.LEAVING: 10,
 }
-# These kinds are about a name that staff may have given, so they may accuse nobody.
+# Cases about a tournament's or room's name. If staff chose that name, the case has no `subject`.
 ON_A_TITLE = (Case.Kind.TOURNAMENT, Case.Kind.ROOM)
 LIVE_TABLE, EACH_REPORTER, MOST_COUNTED = 20, 10, 5
 GRAVE_KINDS, GRAVE_REPORTERS = {Case.Kind.MESSAGE, Case.Kind.ABUSE}, 3

@@ -1,4 +1,4 @@
-"""Base classes for the panel. They use only ModelAdmin's lists: search, filters and paging."""
+"""Base classes for the panel. From ModelAdmin they use only the list page, not the edit forms."""
 
 from contextlib import suppress
 from datetime import timedelta

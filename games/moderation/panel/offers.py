@@ -139,6 +139,6 @@ def _is_appealed(sanction: Sanction | None) -> bool:
 
 
 def _have_separate_cases(one: Sanction, other: Sanction) -> bool:
-    """Whether each was given for a case of its own, and so probably for a separate offence."""
+    """Whether the two sanctions came from different cases, and so probably different offences."""
     ids = [sanction.original_id or sanction.pk for sanction in (one, other)]
     return Case.objects.filter(sanction__in=ids).exclude(kind=Case.Kind.APPEAL).count() == 2

@@ -15,7 +15,7 @@ from games.review import worker
 from khouki_site.common.dates import show_wait
 
 MOST_SHOWN = 30
-# A player who resigns within this many rounds may be losing on purpose: few lose so early.
+# Leaving within this many turns each suggests losing on purpose, as few games are lost so early.
 FEW_ROUNDS = 5
 
 

@@ -1,4 +1,4 @@
-"""Rooms in the panel. No page here shows a room's code, which would let staff in."""
+"""Rooms in the panel. No page shows a room's code, because staff could use it to join the room."""
 
 from typing import Any
 

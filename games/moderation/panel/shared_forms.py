@@ -12,8 +12,8 @@ from games.inbox.kinds import bidi_isolated
 class SharedForm(forms.Form):
     """A form for values that several staff edit. `initial` must hold the values stored now.
 
-    A field that this person left alone keeps its stored value. If both they and a colleague
-    changed it, the form comes back once with the colleague's value. Render `form.seen` in it.
+    A field that this person left alone keeps its stored value. If a colleague also changed it, an
+    error quotes their value, and saving again replaces it. The template must render `form.seen`.
     """
 
     # A checksum for each value that the page showed. Django's `show_hidden_initial` would send
@@ -27,7 +27,7 @@ class SharedForm(forms.Form):
 
     def clean(self) -> None:
         seen = self.cleaned_data.pop("seen", "").split()
-        # Update the bound data too, so that a form that comes back starts from the stored values.
+        # Update the bound data too, so that a form shown again with errors has up-to-date values.
         self.data = data = {name: self[name].data for name in self.fields}
         data["seen"] = self["seen"].initial
         for (name, stored), shown in zip(self._stored().items(), seen, strict=False):

@@ -49,7 +49,11 @@ class Panel(admin.AdminSite):
         ]
 
     def case_work_urls(self) -> list[URLPattern]:
-        """Ids come last, so a GET of a POST-only URL, redirected up the path, reaches a list."""
+        """The URLs for working on cases, notes and pairs of players.
+
+        A GET of a POST-only URL is redirected to its nearest parent page. Ids come last in each
+        path, so that this page is a list.
+        """
         view, note = self.admin_view, self.admin_view(teamwork.write_note)
         pair = "<int:one>/<int:other>"
         return [

@@ -82,7 +82,7 @@ def _can_be_blocked(line: str) -> bool:
 
 
 def _draft(typed: str, step: str | None) -> str:
-    """The text to check: as typed once it is confirmed, and otherwise split into lines."""
+    """Split pasted text into one entry a line. Confirmed or overlong text is left as typed."""
     if step == "confirm" or len(typed) > LONGEST_LIST:
         return typed
     return "\n".join(typed.split() if step == "split" else pasted_lists.entries(typed))
@@ -118,7 +118,8 @@ class Words(Listing):
 
     def add(self, request: HttpRequest) -> HttpResponse:
         """Preview pasted words, and block them once confirmed. A single word skips the preview."""
-        if request.method != "POST":  # Back has returned here, and js/drafts.js fills the form in.
+        # The browser's Back button can GET this page. js/drafts.js then restores the typed text.
+        if request.method != "POST":
             return panel_page(request, "add_word", form=WordsForm())
         typed, step = request.POST.get("word", "").replace("\r\n", "\n"), request.POST.get("step")
         form = WordsForm({"word": _draft(typed, step), "anywhere": request.POST.get("anywhere")})

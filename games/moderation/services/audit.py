@@ -29,7 +29,7 @@ def record(
     room: Room | None = None,
     pair: Pair | None = None,
 ) -> None:
-    # A room's name is logged beside whoever typed it, so that it is erased with their account.
+    # Log a room's name with its author as `player`, so that deleting their account erases it.
     room_name = case.room_name if case else ""
     if room and room.named_by and not case:
         player, room_name = room.named_by, room.name

@@ -59,7 +59,7 @@ def decide(
 
     A mute or ban with no `length` is permanent. `name` is for a renamed tournament or room.
     Lifting also ends the player's other sanctions of that kind, except the ids in `keep`.
-    `seen` is the subject's marker on the page that the moderator decided from.
+    `seen` is `subject.marker()` from when the page was loaded. If that has changed, raise Outdated.
     """
     # Repairs go first, or a ban would make the player forfeit a match that a repair is to cancel.
     steps = list(dict.fromkeys([*repairs, action]))
@@ -82,7 +82,9 @@ def decide(
         raise Refused(_("That can no longer be done here. Have another look."))
 
     if subject.player and repairs:
-        user_data.lock(subject.player)  # Or a repair could lock a room before a ban locks its game.
+        # Take the locks in order now. A repair could otherwise lock a room before a ban locks the
+        # room's match, which risks a deadlock.
+        user_data.lock(subject.player)
     now, given = timezone.now(), None
     also_lifted = _lifted_along(staff, subject, keep) if action == Action.LIFT else []
     for step in steps:

@@ -41,7 +41,7 @@ def erase_after_decision(*, case: Case, now: datetime) -> None:
 
 
 def erase_removed_names(*, now: datetime) -> None:
-    """Erase names that moderators took from deleted users, REMEMBERED_FOR after the deletion."""
+    """Erase the old name in rename sanctions, once the user has been deleted for REMEMBERED_FOR."""
     lapsed = User.objects.filter(kind=User.Kind.DELETED, access_changed_at__lt=now - REMEMBERED_FOR)
     renames = Sanction.objects.filter(kind=Sanction.Kind.RENAME, user__in=lapsed)
     renames.exclude(former_name=_deleted_name()).update(former_name=_deleted_name())

@@ -25,7 +25,7 @@ class QuotedMessage(NamedTuple):
 
 
 def around(message: ChatMessage, heard: QuerySet[ChatMessage]) -> list[dict[str, Any]]:
-    """The message and its neighbours among those that the reporter has `heard`."""
+    """Copy the message and its neighbours in `heard`, the messages sent to the reporter's chat."""
     talk = heard.select_related("user")
     before = talk.filter(pk__lt=message.pk).order_by("-pk")[:AROUND]
     after = talk.filter(pk__gt=message.pk).order_by("pk")[:AROUND]

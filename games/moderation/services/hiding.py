@@ -1,4 +1,4 @@
-"""Hides a player's messages, and shows them again. The audit log says which decision hid which."""
+"""Hides and unhides a player's messages. The audit log tells which decision hid each message."""
 
 from datetime import datetime, timedelta
 

@@ -42,7 +42,7 @@ class Pair:
 
 
 def partners_of(player: User, *, at: Match | None = None) -> list[Pair]:
-    """Pair the player with each opponent who won the most of their rated matches together.
+    """Pair the player with each of the few opponents who won most rated matches against them.
 
     If `at` is given, only the opponents who played in that match are considered.
     """

@@ -87,7 +87,7 @@ def report_room(*, reporter: User, room: Room, note: str = "") -> Case:
 def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = None) -> Case:
     match, heard = draft.match, _heard_by(reporter, draft)
     if draft.kind == Case.Kind.ABUSE and draft.subject_id in blocks.blocked_by(reporter):
-        # The reporter's block hides the player's messages, and so their report buttons.
+        # The reporter cannot see a blocked player's messages to report one, so attach the latest.
         message = heard.filter(user=draft.subject).exclude(phrase=ARRIVAL).order_by("pk").last()
     number = message.pk if message else 0
     earlier = reporter.reports.filter(case__matter=draft.matter, message_number=number)
@@ -129,7 +129,7 @@ def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = 
 
 
 def _heard_by(reporter: User, draft: Case) -> QuerySet[ChatMessage]:
-    """The only messages that this report may reveal to staff. A room's game has the room's chat."""
+    """The reporter's chat in the room, or else the match: all that a report may show staff."""
     place = draft.room or draft.match
     return audience_at(place).heard_by(reporter) if place else ChatMessage.objects.none()
 

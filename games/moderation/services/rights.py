@@ -101,11 +101,12 @@ def _passes(
 
 
 def _passed_up_on(subject: ReportSubject) -> QuerySet[Case]:
-    """The administrators' open cases that an action on this subject would decide for them."""
+    """The open cases, escalated to administrators, that acting on this subject would pre-empt."""
     cases = Case.objects.open().filter(passed_up=True)
     if subject.sanction:  # Lifting a sanction also closes the appeals against it and its copies.
         return cases.against(subject.sanction)
-    thrown = Q(kind=Case.Kind.THROWING)  # Such a case is about all the accused's rated results.
+    # A case of losing on purpose covers all the accused's rated matches, not only the reported one.
+    thrown = Q(kind=Case.Kind.THROWING)
     if subject.pair:
         related = thrown & Q(subject__in=subject.pair.users)
     elif subject.case:

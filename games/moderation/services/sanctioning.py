@@ -39,7 +39,8 @@ def impose(
 ) -> Sanction:
     """Create a sanction. A mute or ban is copied to any account that the player switched to.
 
-    A rename for a `dropped_name`, which the player no longer uses, only bars that name.
+    `dropped_name` is a reported name that the player has since changed. A rename sanction then
+    only stops them from taking that name again.
     """
     now = timezone.now()
     successors = _successors(player, reported_at or now) if kind in Sanction.RESTRICTING else []
@@ -133,7 +134,7 @@ def _copy(originals: QuerySet[Sanction], user: User) -> None:
 
 
 def _successors(player: User, since: datetime) -> list[User]:
-    """The accounts that the player switched to, except older ones that may be someone else's."""
+    """The player's later accounts. One created before `since` must be known to be theirs."""
     following = player.successors.passing_on(since)
     following = following.filter(Q(same_person=True) | Q(later__date_joined__gte=since))
     return [succession.later for succession in following.select_related("later").order_by("later")]

@@ -98,7 +98,7 @@ class ReportSubject:
         """The name that the case is about, if the player has changed it since the report."""
         if not (self.case and self.player and self.case.kind == Case.Kind.NAME):
             return ""
-        name = self.case.subject_name.partition(" (")[0]  # Without the label of a guest.
+        name = self.case.subject_name.partition(" (")[0]  # Strip the "(guest)" suffix.
         was_chosen = self.case.matter.endswith(f":{name_key(name)}")
         return name if was_chosen and name_key(name) != name_key(self.player.own_name) else ""
 

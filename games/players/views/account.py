@@ -98,7 +98,8 @@ def delete(request: HttpRequest) -> HttpResponse:
         user_data.delete_account(user=user)
         auth.logout(request)
         farewell = _("Your account is deleted. The pigs will miss you!")
-        messages.success(request, farewell, extra_tags="account-deleted")  # For js/site.js.
+        # The tag makes js/site.js delete the browser's offline match, which holds players' names.
+        messages.success(request, farewell, extra_tags="account-deleted")
         return redirect("home")
     context: dict[str, Any] = {
         "form": form,

@@ -1,4 +1,4 @@
-"""The page where a player picks a face, and a guest a name too."""
+"""The page where a player picks an avatar ("face"). A guest can also pick a name there."""
 
 from django import forms
 from django.db import transaction
@@ -18,7 +18,8 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import Refused
 
 CHANGES = RateLimit("names-and-faces", 30, 600)
-FACES = {face: AVATARS[face] for face in GIVEN_AVATARS} | AVATARS  # The safe ones come first.
+# GIVEN_AVATARS come first, because the other animals' names are insults in Persian.
+FACES = {face: AVATARS[face] for face in GIVEN_AVATARS} | AVATARS
 
 
 class NameAndFaceForm(RequestForm):
@@ -53,6 +54,7 @@ def _save(user: User, *, avatar: str, name: str = "") -> None:
     CHANGES.hit(user.pk)
     with transaction.atomic():
         if name and name != user.guest_name:
-            ensure_may_chat(user)  # Others see a new name at once, so it could carry a message.
+            # Others see a new name at once, so a muted guest could use renaming to chat.
+            ensure_may_chat(user)
             tables.name_guest(guest=user, name=name)
         services.set_preferences(user=user, avatar=avatar, chose_avatar=True)

@@ -99,7 +99,11 @@ def results(request: HttpRequest, code: str, extension: str) -> HttpResponse:
 
 
 def _panel_context(overview: Overview, user: User | None, name: str = "") -> dict[str, Any]:
-    """`name` was refused as taken. Offer that guest's place: it may be the visitor's own."""
+    """Build the context for the viewer's status and buttons.
+
+    `name` is a name just refused as taken. The guest who has it may be this visitor in an earlier
+    session, so the panel offers to claim that guest's entry.
+    """
     own = Panel.of(overview, user)
     guests = [
         entry
