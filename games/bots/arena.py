@@ -11,7 +11,7 @@ from games.rules.shuffle import SEED_BYTES
 
 
 class Forfeit(ProgramFailed):
-    """A program's failure, with the game as it stood."""
+    """Raised when an external bot fails to move. `game` is the game up to that point."""
 
     def __init__(self, failure: ProgramFailed, game: Game) -> None:
         super().__init__(str(failure), failure.view)

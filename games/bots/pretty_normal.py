@@ -43,7 +43,7 @@ def _worth_of_rain(view: View) -> float:
 
 
 def _progress(row: Row) -> int:
-    """Return the larger of a seat's dirty and pretty pig counts. Pretty is 0 if it has a door."""
+    """Count the row's dirty or pretty pigs, whichever are more. Any door rules out pretty."""
     pretty = 0 if any(pig.door for pig in row) else _count(row, Look.PRETTY)
     return max(_count(row, Look.DIRTY), pretty)
 

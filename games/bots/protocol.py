@@ -45,7 +45,7 @@ class _RefereesView(View):
 
 
 def answer(line: bytes, level: Level) -> str:
-    """Answer a JSON line with one of its legal moves, always the same one. Raises BadView."""
+    """Return a move for a JSON view. The same line always gets the same move. Raises BadView."""
     data = _parse(line)
     view = _view(data)
     move = choose_move(level, view, Random(line.strip()))

@@ -1,4 +1,4 @@
-"""Finds the static files that a page needs, through its styles and scripts too."""
+"""Finds the static files that a page needs, including those that its CSS and scripts refer to."""
 
 import posixpath
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 from django.conf import settings
 from django.contrib.staticfiles import finders
 
-# A static file's address in a page. The groups are its name, without the hash of its content.
+# A static file's URL in a page. The groups are its path and extension, without any content hash.
 ADDRESS = re.compile(rf"{settings.STATIC_URL}([\w/.-]+?)(?:\.[0-9a-f]{{12}})?(\.\w+)(?![\w./-])")
 # A relative address in a stylesheet's url(), or in a module's import.
 _REFERENCE = re.compile(r'(?:(?<=url\(")|(?<=from ")|(?<=import ")|(?<=import\("))\.[^"]+')
@@ -27,7 +27,7 @@ def needed_by(page: str) -> list[str]:
 
 
 def with_references_replaced(name: str, replacement: Callable[[str], str]) -> bytes:
-    """Return the file, with `replacement(its name)` for each file that it refers to."""
+    """Return the file's content, with each reference to a file replaced by `replacement(file)`."""
     if not _may_refer(name):
         return content_of(name)
     text = content_of(name).decode()

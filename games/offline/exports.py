@@ -38,7 +38,7 @@ def modules() -> dict[str, str]:
 
 
 def rules(ruleset: Ruleset) -> Json:
-    """A pig's code is its index in `pigs`. A row's key is its pigs' codes, in rising order."""
+    """Export a ruleset. Pigs are coded by index in "pigs", and "toGo" is keyed by sorted codes."""
     codes, states = codes_of(ruleset), ruleset.pig_states
     record = Record(players=(), first=0, deck=(), moves=(), ruleset=ruleset).to_json()
     return {

@@ -1,7 +1,7 @@
 """Exports the table's own partials and sentences, with a ⟦placeholder⟧ for each value.
 
-js/offline/markup.js fills them in. A value that changes a partial's shape, by being there or not,
-is *optional*: the partial is exported once for each set of those.
+js/offline/markup.js fills them in, but cannot run {% if %}. So a value that a partial tests is
+called *optional*, and the partial is exported once for each combination of its optional values.
 """
 
 import string

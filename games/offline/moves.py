@@ -1,4 +1,4 @@
-"""How exported tables name a move, whatever its target. js/offline/referee.js does the same."""
+"""Keys for moves in the exported data, ignoring targets. js/offline/referee.js builds the same."""
 
 from functools import cache
 from itertools import combinations_with_replacement

@@ -1,4 +1,4 @@
-"""The pages that the service worker keeps. They are rendered with no request, so name nobody."""
+"""The pages that the service worker caches. Rendered without a request, they hold no user data."""
 
 from functools import lru_cache
 from typing import Any
@@ -33,7 +33,7 @@ def to_keep(template: str, language: str, **looks: str) -> str:
     """Render a page, and append the list of static files that the service worker must cache."""
     page = render(template, language, **looks)
     names = assets.needed_by(page)
-    # Every first visit downloads the waiting page, so skip the pictures that only its CSS names.
+    # Every new visitor downloads this "no connection" page, so list only its CSS and scripts.
     if template == WAITING:
         names = [name for name in names if name.endswith((".css", ".js"))]
     files = " ".join(map(static, names))
@@ -52,7 +52,7 @@ def render(template: str, language: str, *, site: str = "", **looks: str) -> str
 
 @lru_cache(maxsize=8)
 def _texts(language: str, site: str) -> SafeString:
-    """All that the game says in this language, so that it can change with no server to ask."""
+    """The game's text in one language. The page embeds every language, to switch while offline."""
     with translation.override(language):
         texts = markup.exported() | {
             "screens": render_compact("offline/screens.html", CHOICES | {"site": site}),
@@ -63,7 +63,7 @@ def _texts(language: str, site: str) -> SafeString:
 
 
 class _CompactEncoder(DjangoJSONEncoder):
-    """Writes Persian as it is, which takes a third of the room of its escapes."""
+    """Leaves Persian letters unescaped, so that each takes two bytes instead of six."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)

@@ -11,7 +11,7 @@ from django.utils.html import escape
 from games.offline import assets, pages
 
 _SITE = "⟦site⟧"
-# A browser takes no <use> from a data: address, so the icons go in the page.
+# Browsers refuse an SVG <use> that points to a data: URL, so the icons are inlined in the page.
 _ICON = re.compile(r"/static/art/icons[\w.]+#")
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src data:; img-src data:; "
@@ -20,14 +20,14 @@ _POLICY = (
 
 
 def for_site(address: str, language: str) -> str:
-    """The address is added last: it may come from the request, so it must not be a cache's key."""
+    """Insert `address` after caching: it may come from the request, so could flood the cache."""
     return _packed(language).replace(_SITE, escape(address))
 
 
 @lru_cache(maxsize=4)
 def _packed(language: str) -> str:
     page = _ICON.sub("#icon-", pages.render(pages.GAME, language, site=_SITE))
-    # A module at a data: address has no neighbours, so it imports by name, through an import map.
+    # Relative imports fail in a module loaded from a data: URL, so an import map resolves them.
     modules = {name: _data_address(name) for name in assets.needed_by(page) if _is_script(name)}
     page = assets.ADDRESS.sub(lambda found: _data_address(assets.name_in(found)), page)
     head = (
@@ -41,7 +41,7 @@ def _packed(language: str) -> str:
 
 
 def _data_address(name: str) -> str:
-    # A script refers to other files by name. A stylesheet holds them, as data: addresses.
+    # A script's imports become names in the import map. A stylesheet's url()s become data: URLs.
     content = assets.with_references_replaced(name, str if _is_script(name) else _data_address)
     kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
     return f"data:{kind};charset=utf-8;base64,{b64encode(content).decode()}"

@@ -51,7 +51,7 @@ class Progress:
         return STAGES.get(max(self.stars, default=0) + 1) or next(skipped, None)
 
     def is_open(self, stage: Stage) -> bool:
-        """Each chapter's first stage is open, so nobody is held up by what they know or dislike."""
+        """Winning a stage opens the next. A chapter's first is always open, so players can skip."""
         return stage.number % CHAPTER_LENGTH == 1 or stage.number - 1 in self.stars
 
     def at(self, stage: Stage) -> Stop:

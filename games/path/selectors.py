@@ -7,8 +7,8 @@ from games.path.progress import Progress
 from games.rules import Game
 from games.stages import Lesson, Stage
 
-NEW_FOR_MATCHES = 5  # Until they have begun so many matches, a player is led to the lessons.
-LEFT_AFTER_MATCHES = 3  # After so many other matches in a row, a player has left the path.
+NEW_FOR_MATCHES = 5  # A player with fewer matches than this is new, and is offered lessons.
+LEFT_AFTER_MATCHES = 3  # Stop offering stages after this many non-path matches in a row.
 
 
 def stage_to_continue(user: User | None) -> Stage | None:

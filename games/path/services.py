@@ -18,7 +18,7 @@ from games.stages import PLAYER, Lesson, Stage
 from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed
 
-TRIES = RateLimit("stage-tries", 240, 3600)  # More than for tables: a try can be over in seconds.
+TRIES = RateLimit("stage-tries", 240, 3600)  # Generous, as a stage can be over in seconds.
 
 
 class NotOpenYet(NotAllowed):
@@ -26,9 +26,9 @@ class NotOpenYet(NotAllowed):
 
 
 def begin(*, user: User, stage: Stage, giving_up: str = "") -> Match:
-    """Start a try at the stage, or resume the unfinished one unless its code is `giving_up`.
+    """Start a match at the stage, or resume the user's unfinished one unless `giving_up` names it.
 
-    A player has one unfinished try at most, so any other ends without a winner.
+    A player may have only one unfinished stage match, so starting one abandons any other.
     """
     TRIES.hit(user.pk)
     ensure_open(stage, user)

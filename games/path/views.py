@@ -25,6 +25,6 @@ def stage(request: HttpRequest, number: int) -> HttpResponse:
         return render(request, "path/stage.html", {"stage": chosen, "stop": stop})
     giving_up = posted(TryForm, request)["giving_up"]
     if not visitor(request):
-        services.ensure_open(chosen, None)  # So that a refusal makes no guest.
+        services.ensure_open(chosen, None)  # Check first, so a refusal creates no guest user.
     user = user_or_new_guest(request)
     return redirect(services.begin(user=user, stage=chosen, giving_up=giving_up))

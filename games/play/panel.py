@@ -18,7 +18,7 @@ def panel_context(state: TableState, user: User | None) -> dict[str, Any]:
 
 
 def badges_context(state: TableState, user: User | None) -> dict[str, Any]:
-    """A result's badges. This reads all the user's matches, so a room fetches it only once."""
+    """The badges earned in this match. It is costly, so a room's page fetches it separately."""
     return {"new_badges": awards.after_match(snapshot=state.snapshot, user=user)} if user else {}
 
 

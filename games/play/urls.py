@@ -4,7 +4,8 @@ from django.urls import include, path
 
 from games.play.views import actions, learning, match, phone
 
-# A match's page, socket, poll and move URLs. Server delays on them do not cost a player clock time.
+# A match's page, socket, poll and move URLs. If the server keeps a player waiting on one of these,
+# the timekeeper restarts their clock.
 TABLE_PATHS = re.compile(r"(?:/ws)?/m/([a-z0-9]{12})/(?:poll/|move/)?")
 
 at_a_table = [

@@ -75,7 +75,7 @@ class Question:
         numbers = range(1, len(view.pigs))
         bots = (Seat(bot=Level.EXPERT, bot_number=n, given_name="") for n in numbers)
         players = [Player(bot.name, bot.face, is_bot=True) for bot in bots]
-        # Anonymous visitors look like unnamed guests, because answering turns them into one.
+        # Show an anonymous visitor as an unnamed guest, which is what they become on answering.
         own = Player(user.name, user.avatar) if user and user.own_name else _nameless()
         players.insert(view.seat or 0, own)
         return Exercise(view, players)

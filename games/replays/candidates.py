@@ -1,4 +1,4 @@
-"""Works out and stores the figures that picks are chosen by, from a match's public moves."""
+"""Stores figures about each finished match, which picks.py uses to recommend replays."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -19,13 +19,13 @@ CAUGHT_UP = 200  # How many of the newest matches `catch_up` looks at.
 def enter_result(
     *, match: Match, seats: Sequence[Seat], history: Sequence[Turn], **signal: Any
 ) -> None:
-    """Store a match's figures on `match_ended`. A match that cannot be picked costs no query."""
+    """On `match_ended`, store the match's figures if it could be recommended."""
     if _could_be_picked(match, seats):
         _measure(match, history).save(force_insert=True)
 
 
 def catch_up(most: int | None = CAUGHT_UP) -> None:
-    """Measure recent matches that sent no signal here: an earlier release's, or the demo's."""
+    """Store any missing figures, as for demo matches and those that an earlier release ended."""
     recent = Match.objects.finished().listed().filter(ended_at__gte=timezone.now() - RECENT)
     newest = recent.order_by("-ended_at", "-pk").values("pk")[:most]
     missed = [
@@ -61,7 +61,7 @@ def _measure(match: Match, history: Sequence[Turn]) -> Candidate:
 
 
 def _distances(ruleset: Ruleset, size: int, history: Sequence[Turn]) -> Iterator[list[int]]:
-    """Yield each seat's distance from a win, after each move."""
+    """After each move, yield how many cards each seat still needs to win."""
     pigs = ((Pig(),) * ruleset.pigs_per_seat[size],) * size
     for mover, move in history:
         pigs, _ = outcome(pigs, mover, move, ruleset)

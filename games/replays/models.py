@@ -4,11 +4,11 @@ from django.db import models
 
 from games.models import Match
 
-RECENT = timedelta(days=7)  # How long after its end a match can be picked.
+RECENT = timedelta(days=7)  # How long after its end a match can be recommended.
 
 
 class Candidate(models.Model):
-    """A recent match that could be picked, with the figures that picks are chosen by.
+    """A recent match that picks.py could recommend as a replay, with the figures that rank it.
 
     A seat's distance from a win is the number of cards that it still needs (`Ruleset.to_go`).
     """

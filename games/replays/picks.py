@@ -12,7 +12,7 @@ from games.matches import history
 from games.models import Match, Seat
 from games.replays.models import RECENT, Candidate
 
-# Each reason for a pick: which matches deserve it, and their order, best first.
+# Each reason to recommend a match: a filter for the matches that qualify, and their order.
 REASONS = {
     "closest": (Q(), ("margin", "-lead_changes")),
     "comeback": (Q(comeback__gte=2), ("-comeback",)),

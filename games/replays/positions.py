@@ -57,7 +57,8 @@ def position_html(replay: Replay, moves: int, viewpoint: Viewpoint, notes: Notes
     ]
     names = replay.names
     holder = me if notes.holder is None else notes.holder
-    # If the dock's hand changes with the turn, every seat keeps an open one, and so its size.
+    # The viewpoint's hand is normally shown only in the dock, below the board. In a review the dock
+    # shows the mover's hand instead, so every seat shows its own, and none resizes between moves.
     others = [
         () if seat == me and notes.holder is None else hand
         for seat, hand in enumerate(position.hands)
@@ -110,7 +111,7 @@ def move_list(
     describe: Callable[[Turn], SafeString] | None = None,
     marks: Mapping[int, SafeString] | None = None,
 ) -> SafeString:
-    """Render a link to each move, and after it any mark that its number has.
+    """Render a link to each move, followed by any HTML that `marks` has for that move's number.
 
     A template loop would be too slow for 2,000 moves.
     """

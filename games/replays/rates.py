@@ -6,7 +6,7 @@ from games.rules import MOVE_LIMIT
 from khouki_site.common.addresses import client_address
 from khouki_site.common.limits import RateLimit
 
-MOVES_A_USE = 200  # Each time a match has this many moves, a request counts as one more hit.
+MOVES_A_USE = 200  # A request counts as one extra hit for every this many moves in its match.
 
 VIEWINGS = RateLimit("replay-viewings", 1200, 60)  # Watching one replay takes about five requests.
 RECORDS = RateLimit("records", 600, 60)

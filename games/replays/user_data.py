@@ -8,7 +8,7 @@ from games.replays.models import RECENT, Candidate
 
 
 class PickData(UserData):
-    """A candidate holds figures about a match and names nobody, so it only has to expire."""
+    """Candidate rows hold no personal data, so they only need deleting when they expire."""
 
     models = ()
 

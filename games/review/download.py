@@ -12,7 +12,7 @@ from games.rules import move_to_json
 
 FORMAT, VERSION = "khouki-review", 1
 
-# A long match has tens of thousands of options, but few different moves.
+# Cached, because a long match lists the same few hundred possible moves tens of thousands of times.
 _move_json = lru_cache(maxsize=1024)(move_to_json)
 
 

@@ -14,7 +14,7 @@ from games.review import graph, outcome, wording
 from games.review.commentary import Commentary
 from khouki_site.common.persian import local_digits
 
-# Limits on the mistakes beside the scores and the rows in the graph's table, for very long matches.
+# For very long matches: the most mistakes to list, and the most rows in the table of win chances.
 MOST_MISTAKES, MOST_ROWS = 60, 150
 HIGHLIGHTED_POSITIONS = 12  # At the replay's usual pace, these take about 20 seconds.
 
@@ -52,7 +52,8 @@ def highlights(commentary: Commentary) -> list[int]:
     replay = commentary.replay
     ends = {replay.last, *(point.number for point in commentary.review.turning_points)}
     start = replay.match.practice_from or 0
-    # Work back from every end at once, so that moments close together share a longer run-up.
+    # Step back from each of `ends` in turn until there are enough positions. A position that leads
+    # up to two of them counts once, which leaves room to go further back.
     earlier = (end - back for back in range(HIGHLIGHTED_POSITIONS) for end in sorted(ends))
     return sorted(list(dict.fromkeys(at for at in earlier if at >= start))[:HIGHLIGHTED_POSITIONS])
 
@@ -75,7 +76,7 @@ def _player(commentary: Commentary, seat: int) -> dict[str, Any]:
 
 
 def _marks(commentary: Commentary) -> dict[int, SafeString]:
-    """Mark the list of moves. There may be a thousand mistakes, so this uses no template."""
+    """Map move numbers to turning point and mistake labels. A template would be too slow."""
     marks: dict[int, SafeString] = defaultdict(SafeString)
     for place, point in enumerate(commentary.review.turning_points, 1):
         marks[point.number] += format_html(

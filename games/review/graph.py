@@ -37,6 +37,6 @@ def across(chances: Chances, moves: int) -> str:
 
 
 def down(chances: Chances, moves: int, seat: int) -> str:
-    """The y of the middle of a seat's area, kept off the edges so that an icon there is not cut."""
+    """The y of the middle of a seat's band, kept off the edges so that an icon is not clipped."""
     row = chances[moves]
     return f"{min(max(sum(row[:seat]) + row[seat] / 2, 0.12), 0.88):.2%}"

@@ -16,7 +16,7 @@ from games.rules import Cards, view
 
 SEARCHED = 100  # How many of the player's latest matches are searched for reviews.
 MOST_MATCHES = 20
-# These bound what a visit parses and replays. An ordinary match has under 100 moves.
+# The most moves to replay for one page view: per match, and in all. Most matches have under 100.
 LONGEST_MATCH, MOST_MOVES = 500, 2000
 FEWEST_MISTAKES, FEWEST_MATCHES = 3, 2  # Anything less is not called a habit.
 
@@ -37,7 +37,7 @@ class Habit:
 
 
 def habit_of(player: User) -> Habit | None:
-    """The kind of mistake that the player makes most, or the graver of two. Queues no review."""
+    """The player's most common kind of mistake, or the more serious in a tie. Queues no review."""
     by_slip = defaultdict(list)
     for code, seat, reviewed_at in _reviewed_seats(player):
         for mistake in _mistakes(code, seat, reviewed_at):
@@ -75,7 +75,7 @@ def _mistakes(code: str, seat: int, reviewed_at: datetime) -> tuple[Mistake, ...
 
 
 def _named_mistakes(match: Match, seat: int) -> Iterator[Mistake]:
-    # A review suggests no better move for one that was given, or made by the clock or a stand-in.
+    # Only mistakes have a "better" move. Preset and automatic moves never count as mistakes.
     stored = StoredReview.objects.values_list("result__decisions", flat=True).get(pk=match.pk)
     own = (Decision.from_json(one) for one in stored if one["seat"] == seat and one["better"])
     if not (by_number := {decision.number: decision for decision in own}):

@@ -1,6 +1,6 @@
 """Renders what a seat could have done at one position, and the cards that it had not seen.
 
-One response holds hundreds of options, so they are joined from cached pieces, as the board is.
+One response lists hundreds of possible moves, so their HTML is joined from cached pieces for speed.
 """
 
 from functools import partial
@@ -52,7 +52,8 @@ def parts(commentary: Commentary, decision: Decision | None) -> dict[str, SafeSt
         "name": commentary.narrator.names[decision.seat],
         "is_you": view.seat == commentary.you,
     }
-    # The review wants a second network to agree before it calls a move a mistake.
+    # A move is a mistake only if a second network agrees. So the move made can trail the best one
+    # in this list and still be sound, in which case the page says why (`is_excused`).
     lag = max(options.values(), default=0) - options.get(made, 1)
     is_excused = decision.verdict is Verdict.SOUND and lag >= NOISE
     return {

@@ -21,7 +21,7 @@ def fitted(review: Review, replay: Replay) -> Review:
     points = []
     for point in review.turning_points:
         if point.number <= (replay.match.practice_from or 0):
-            continue  # Nobody made this move here: the practice match copied it from a replay.
+            continue  # This is a preset opening move of a practice match or a stage.
         swing = chances[point.number][point.seat] - chances[point.number - 1][point.seat]
         # A turning point is a move that sharply changed a seat's winning chance. Drop it if the
         # adjustment for leavers removed half of that change, or if somebody left at that move.
@@ -31,7 +31,7 @@ def fitted(review: Review, replay: Replay) -> Review:
 
 
 def leavings(replay: Replay) -> dict[int, int]:
-    """Map each seat whose player left for good to the moves made by then. Empty if nobody won."""
+    """Map each seat whose player left for good to the move count then. Empty if nobody won."""
     left_after = {}
     for seat in replay.seats:
         if seat.has_left and seat.place:

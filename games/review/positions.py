@@ -27,8 +27,8 @@ def _notes(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> Notes:
     mistakes = review.mistakes
     mistake = next((one for one in mistakes if one.number == moves + 1), None)
     point = next((one for one in review.turning_points if one.number == moves), None)
-    # "Next mistake" takes a reader who played through the mistakes of the seat being viewed, and
-    # any other reader through everyone's.
+    # If the reader played in the match, "Next mistake" visits only the viewed seat's mistakes.
+    # Otherwise it visits every seat's.
     listed = (one for one in mistakes if commentary.you is None or one.seat == viewpoint.seat)
     others = [one for one in listed if one is not mistake]
     following = next((one for one in others if one.number > moves), others[0] if others else None)

@@ -24,7 +24,7 @@ SHORT_QUEUE = 2
 
 
 def ask_for(*, match: Match, asker: str) -> StoredReview:
-    """The match's review. It joins the queue if it is new, or an earlier release worked it out.
+    """Return the match's review, queueing it if it is new, outdated or due a retry after failing.
 
     Raises NotOver or TooFast.
     """
@@ -40,7 +40,7 @@ def ask_for(*, match: Match, asker: str) -> StoredReview:
     if is_outdated or (
         stored.state == State.FAILED and stored.touched_at < now - REST_AFTER_FAILURE
     ):
-        # The old result stays until it is replaced, so that its mistakes can still be tried.
+        # Keep any old result until it is replaced, so that its pages work in the meantime.
         unchanged = rows.filter(state=stored.state, asked_at=stored.asked_at)
         unchanged.update(state=State.WAITING, attempts=0, asked_at=now)
         return rows.get()
@@ -113,7 +113,7 @@ def _held(claim: StoredReview) -> QuerySet[StoredReview]:
 
 @lru_cache(maxsize=64)
 def _result(code: str, *cache_key: object) -> Review:
-    """`cache_key` changes when a review is worked out again."""
+    """`cache_key` is unused here. It changes when a review is redone, so the cache misses."""
     result = StoredReview.objects.get(match__code=code).result
     assert result is not None
     return Review.from_json(result)

@@ -66,7 +66,7 @@ class Retry:
         }
 
     def verdict_on(self, move: Move) -> dict[str, Any]:
-        """Context that says if a retried move is right. It hides the solution, for another try."""
+        """Template context for a retried move. It omits the solution, so the user can try again."""
         right = self.is_right(move)
         return self.exercise.verdict_context(made=RatedMove(move), best=None, right=right) | {
             "reason": self._reason(move) if right else None,

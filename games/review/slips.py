@@ -11,7 +11,7 @@ from games.rules import HAND_SIZE, Card, Move, Pig, View
 
 
 class Slip(TextChoices):
-    """A kind of mistake, the gravest first. Its label must be true of every such mistake."""
+    """Kinds of mistake, most serious first. Each label must be true of all mistakes of its kind."""
 
     MISSED_WIN = "missed_win", _("Your most common mistake is missing a move that wins the game.")
     HELPED_RIVAL = (
@@ -56,7 +56,7 @@ def _fitting(facts: Facts, made: Move, better: Move) -> Iterator[Slip]:
     by_made, by_better = _setbacks(facts, made), _setbacks(facts, better)
     if any(by_made[rival] < min(0, by_better[rival]) for rival in rivals):
         yield Slip.HELPED_RIVAL
-    # During a bird, the better move may only have been put off until later in the same turn.
+    # After a bird card the player moves again, so they may still make the better move this turn.
     if (then := view.going_on_after(made)) and better in then.legal:
         return
     if facts.stopped_by(better) and not facts.stopped_by(made):

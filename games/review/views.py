@@ -1,4 +1,4 @@
-"""Views for a match's review. Its page is the replay's board with the analysis on."""
+"""Views for a match's review. The review page is the replay viewer with the analysis added."""
 
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -42,7 +42,7 @@ def page(request: HtmxRequest, code: str) -> HttpResponse:
     replay, moves, viewpoint = requested = ReplayRequest.of(request, code)
     context = {"analysis_is_on": True, **progress}
     try:
-        # An earlier release's result is shown while its options are worked out.
+        # While an outdated review is being redone, this shows its old result.
         commentary = Commentary.of(replay, queue.result_of(match), visitor(request))
     except StoredReview.DoesNotExist:
         return render(request, "review/waiting.html", context | requested.context(request))
@@ -104,7 +104,7 @@ def try_again(request: HtmxRequest, code: str, number: int) -> HttpResponse:
 @polled
 @require_safe
 def verdict(request: HttpRequest, code: str) -> HttpResponse:
-    """Describe the user's luck and skill in a match, or the winner's if no one seat is theirs."""
+    """Describe the user's luck and skill, or the winner's if the user watched or shared a phone."""
     match = get_object_or_404(Match, code=code)
     stored = queue.ask_if_quiet(match=match)
     context: dict[str, object] = {"match": match}

@@ -65,7 +65,8 @@ _PLAYS_ON_YOU = {
     Card.BEAUTY: _("{name} made your pig pretty."),
     Card.DASH: _("{name} took the beauty off your pig."),
 }
-# These hold no figure. The graph sees every hand, so its chances would contradict the options'.
+# These sentences quote no percentage. Turning points are estimated from all hands, so their figures
+# could contradict those listed for each possible move, which use only the mover's hand.
 _TURNS = {
     (Cause.MOVE, True): _("That turned the game {name}'s way."),
     (Cause.MOVE, False): _("That turned the game against {name}."),

@@ -48,7 +48,7 @@ def work_through_queue() -> None:
 def record_to_review(match: Match) -> Record:
     """The match's record, for analysis.
 
-    Practice and stages start with moves that were given, and a lesson fixes all of its moves.
+    Practice matches and stages start with preset moves, and all of a lesson's moves are scripted.
     Marking those as a bot's stops the analysis from counting them as the player's mistakes.
     """
     record = reveal(match)

@@ -48,7 +48,8 @@ class Record:
     moves: tuple[RecordedMove, ...] = field(repr=False)
     seed: bytes | None = field(default=None, repr=False)
     ended: Ending | None = None
-    # In a practice match, the number of opening moves that were copied from another match.
+    # How many opening moves were preset: copied from another match for practice, or made up to
+    # reach the starting position of a farm path stage.
     practice_from: int | None = None
     ruleset: Ruleset = field(kw_only=True)
 

@@ -24,7 +24,8 @@ def redealt(record: Record, *, moves: int, seat: int, rng: Random) -> Record:
     hands, draw_pile = _places(kept)
     others = [hand for holder, hand in enumerate(hands) if holder != seat]
     unseen = [*(place for hand in others for place in hand), *draw_pile]
-    # A hand is short only after a bird card, which discards its other birds, so it must get none.
+    # A short hand means that its player has just played a bird, which discards their other birds.
+    # So the redeal must not put a bird in that hand.
     birdless = {place for hand in others if len(hand) < HAND_SIZE for place in hand}
     for number, pile in enumerate(piles):
         indexes = [index for shuffle, index in unseen if shuffle == number]

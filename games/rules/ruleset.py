@@ -68,7 +68,7 @@ class Ruleset(ABC):
 
     @abstractmethod
     def to_go(self, row: Row) -> dict[Look, int]:
-        """Map each goal still open to one seat's pigs (all dirty, all pretty) to cards needed."""
+        """Return how many cards this row needs for each way it can still win (dirty, pretty)."""
 
     def winner(self, pigs: Pigs) -> int | None:
         for seat, row in enumerate(pigs):

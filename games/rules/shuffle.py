@@ -18,7 +18,7 @@ class FairShuffle:
     seed: bytes = field(repr=False)
 
     def __call__(self, cards: Cards, number: int) -> Cards:
-        # Not hmac.digest(), which lets go of the GIL, and so switches threads at every card.
+        # Avoid hmac.digest(): it releases the GIL, which would allow a thread switch at every card.
         start, keyed = hmac.new(self.seed, f"{number}:".encode(), "sha256"), []
         for index, card in enumerate(in_order(cards)):
             (key := start.copy()).update(b"%d" % index)

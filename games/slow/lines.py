@@ -75,7 +75,11 @@ def _during_play(snapshot: Snapshot) -> dict[int, Due]:
 
 
 def _missed(snapshot: Snapshot, seat: Seat) -> int:
-    """Count missed turns. Cap at 1 (no last warning) while someone on the same phone plays on."""
+    """Count the turns that the seat has missed in a row, for the notification's warning.
+
+    Players on one phone are removed only when all keep missing turns. While another is under the
+    limit, return at most 1, so that the notification does not threaten removal.
+    """
     others = (other for other in snapshot.on_phone_with(seat) if other != seat)
     if any(other.timeouts_in_a_row < TIMEOUTS_TO_LEAVE for other in others):
         return min(seat.timeouts_in_a_row, 1)

@@ -1,4 +1,4 @@
-"""Stages 7 to 24. After changing one, measure them again with `manage.py measure_path`."""
+"""Stages 7 to 24. After changing one, check its difficulty with `manage.py measure_path`."""
 
 from games.bots import Level
 from games.rules import PRETTY

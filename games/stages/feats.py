@@ -1,4 +1,4 @@
-"""What a win must also do for a challenge's second and third star."""
+"""Feats: the extra goals that earn a challenge's second and third stars when it is won."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -9,18 +9,18 @@ from games.rules.reasons import gettext_noop as _
 
 PLAYER = 0  # The player's seat in every stage.
 
-Games = Sequence[Game]  # The game at the start of a try, and after each of its moves.
+Games = Sequence[Game]  # The game at a stage's starting position, and after each later move.
 
 
 class Feat(NamedTuple):
-    sentence: str  # It may hold %(count)s.
+    sentence: str  # Describes the goal to the player. Any %(count)s is filled with `number`.
     holds: Callable[[Games], bool]
     number: int = 0
     counts_turns: bool = False
 
 
 def within(turns: int) -> Feat:
-    """For the classic game, where a turn is one move."""
+    """Counts moves as turns, so it suits only the classic ruleset, where a turn is one move."""
     sentence = _("Win in %(count)s turns or fewer")
     return Feat(sentence, lambda games: len(_own_moves(games)) <= turns, turns, counts_turns=True)
 

@@ -1,4 +1,4 @@
-"""Stages 1 to 6, which teach the classic cards. tests/games/stages searches each of them."""
+"""Stages 1 to 6, which teach the classic cards. Tests check that every way through them wins."""
 
 from games.bots import Level
 from games.rules import Card

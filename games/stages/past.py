@@ -1,4 +1,4 @@
-"""Makes up a legal past for a set position, so that a stage is stored and replayed as any game."""
+"""Invents legal moves that lead to a stage's position, so it can be stored like any other game."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,7 +22,8 @@ def record_leading_to(
     spare = list((Counter(ruleset.deck) - Counter(used)).elements())
     Random(0).shuffle(spare)
 
-    # Every seat needs as many turns, so one with less to build first exchanges single cards.
+    # All seats must take the same number of turns, so a seat with fewer cards to play on its pigs
+    # fills its first turns with one-card exchanges.
     rounds = max(map(len, plays))
     moves: list[list[Move]] = [
         [*(Exchange((spare.pop(),)) for _ in range(rounds - len(own))), *own] for own in plays

@@ -17,14 +17,14 @@ MOST_STARS = 3
 
 class Rival(NamedTuple):
     level: Level
-    character: int  # As `Seat.bot_number`.
+    character: int  # Picks the bot's name and avatar, like `Seat.bot_number`.
     pigs: Row
-    hand: Cards = ()  # Dealt anew at each try, unless it is given.
+    hand: Cards = ()  # If empty, the bot is dealt a random hand at each attempt.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stage(ABC):
-    """Its texts are in English, and marked for the site to translate."""
+    """A starting position on the farm path. The site translates its English `title` and `story`."""
 
     number: int
     title: str
@@ -55,7 +55,7 @@ class Stage(ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class Challenge(Stage):
-    """A win earns one star, and one more for each feat that goes with it."""
+    """A stage where a win earns one star, plus one for each feat (extra goal) achieved."""
 
     feats: tuple[Feat, Feat]
 
@@ -84,12 +84,12 @@ class Cue(NamedTuple):
 class Step(NamedTuple):
     line: str  # What the coach says before the player's move.
     move: Cue
-    reply: Cue | None = None  # The bot's. The last step wins, and so has none.
+    reply: Cue | None = None  # The bot's next move. None in the last step, where the player wins.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson(Stage):
-    """It fixes the deck and both sides' moves, so it cannot be lost. A win earns every star."""
+    """A stage with a fixed deck and scripted moves, so it cannot be lost. It earns every star."""
 
     teaches: Cards
     draws: Cards  # The top of the draw pile.
@@ -102,11 +102,11 @@ class Lesson(Stage):
         return MOST_STARS if _is_won(games) else 0
 
     def moves(self, view: View, *, since: int) -> tuple[Move, ...]:
-        """Return the moves that the seat on turn may make. `since` is the length of the past."""
+        """Return the moves that the script allows now. `since` counts the opening's moves."""
         cues = [cue for step in self.steps for cue in (step.move, step.reply) if cue]
         due = cues[len(view.history) - since :][:1]
         scripted = (move for move in view.legal for cue in due if cue.allows(move, view))
-        # A match that began before a release changed its lesson is played on freely.
+        # If no move fits the script (a release changed the lesson mid-match), allow any legal move.
         return tuple(scripted) or view.legal
 
 

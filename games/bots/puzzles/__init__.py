@@ -1,6 +1,6 @@
 """Puzzles: positions from self-play that have one right move.
 
-The exports read the bundled puzzle file and need no numpy. The `making` module generates puzzles.
+The names exported here only read the bundled file, so need no numpy. `making` generates puzzles.
 """
 
 from games.bots.puzzles.puzzle import Difficulty, Puzzle, Theme

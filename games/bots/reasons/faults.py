@@ -22,7 +22,8 @@ def harms(facts: Facts, made: Move, better: Move) -> Iterator[Reason]:
 
 def wastes(facts: Facts, made: Move, better: Move) -> Iterator[Reason]:
     """Yield a reason if the move `made` defended against a card that no opponent can hold."""
-    if made.cards[0] in better.cards:  # A card that the better move gives up is not left to wait.
+    # Do not say that a card "can wait" if the better move plays or exchanges that card too.
+    if made.cards[0] in better.cards:
         return
     if play_of(Card.DOOR, made) and not facts.unseen[Card.WASH]:
         yield facts.reason(Kind.DOOR_CAN_WAIT)

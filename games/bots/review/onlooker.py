@@ -38,8 +38,8 @@ def chances_before_the_hand(deal: Game, seat: int) -> Floats:
     assert deal.turn is not None
     hands = tuple(() if other == seat else hand for other, hand in enumerate(deal.hands))
     undealt = replace(deal, hands=hands, draw_pile=deal.draw_pile + deal.hands[seat])
-    # With turn=None, the simulator deals this seat a hand. Otherwise it could take the empty hand
-    # to mean that a bird card, which lets a player play several cards in one turn, is in effect.
+    # Set turn=None, or the simulator could read this seat's empty hand as the middle of a turn
+    # (as after a bird card), and draw no cards for it.
     dealt, odds = from_game(replace(undealt, turn=None), seat).every_draw()
     return _mean_chances(dealt.seen_from(deal.turn - seat), odds, deal.turn)
 

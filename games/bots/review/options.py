@@ -1,7 +1,7 @@
-"""The moves that a seat could have made.
+"""Options: the moves that a seat could have made at one position, each with its win chance.
 
-A long review has tens of thousands, and a page shows a few. So a decision's options are kept as one
-line of text, such as "0.53 mud 0 2,0.41 exchange mud rain", and parsed when they are shown.
+A long review has tens of thousands of options, but a page shows few. So each position's are kept
+as one line of text, such as "0.53 mud 0 2,0.41 exchange mud rain", and parsed only when shown.
 """
 
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ from games.rules import Card, Exchange, Move, Play
 
 class Option(NamedTuple):
     move: Move
-    chance: float  # The expert's estimate of the seat's chance after it, from the seat's view.
+    chance: float  # The seat's win chance after this move, as the expert bot estimates it.
 
 
 def pack(options: Iterable[Option]) -> str:

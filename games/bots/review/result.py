@@ -41,7 +41,7 @@ class Decision:
 
     @property
     def options(self) -> tuple[Option, ...]:
-        """Every move that the seat could have made, best first. Like pigs count as one."""
+        """The seat's legal moves, best first. Moves on identical pigs are listed once."""
         return unpack(self.packed_options)
 
     def corrected(self, *, seats: int, could_win: bool) -> Self:

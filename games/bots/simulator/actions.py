@@ -20,8 +20,8 @@ _WINNING_CARDS = {Card.MUD, Card.BEAUTY, Card.DASH}
 class Tell(IntEnum):
     """What a player's last turn reveals about their hand, like a tell in poker.
 
-    A player who needed one mud card and played none can hold one only by having drawn it since,
-    which is more likely the more cards they drew.
+    For example, a player who was one mud card from winning and did not play one had none. The more
+    cards they then drew, the likelier they are to hold one now.
     """
 
     NOTHING = 0
@@ -87,7 +87,7 @@ class ActionTable:
     # [a seat's pigs, coded as one integer; action] -> those pigs after the action, or IMPOSSIBLE
     # if the action's target pig is not among them.
     row_after: Ints
-    # For each action with no target, such as rain: a table from a seat's pigs before it to after.
+    # For each action with no target, such as rain: [a seat's coded pigs] -> those pigs afterwards.
     sweeps: dict[int, Ints]
 
 

@@ -50,7 +50,7 @@ def path_progress(user: object) -> Progress:
 
 @register.simple_tag
 def outcome_of(match: Match) -> dict[str, Any]:
-    """What a finished try earned. The result shows this, and not the player's best."""
+    """The stars and feats earned in this match, which may be fewer than the player's best."""
     stage, games = match.stage, games_of_the_try(match)
     assert stage is not None
     stars = stage.stars(games)

@@ -72,7 +72,7 @@ class HistoryForm(forms.Form):
         raise forms.ValidationError(f"{message} {advice}", code="unknown")
 
     def clean_since(self) -> date | None:
-        """An end with no year follows the start. With no start, it is the nearest such day."""
+        """Make an `until` with no year mean the first such day from `since`, else the nearest."""
         since: date | None = self.cleaned_data["since"]
         until = cast("JalaliDateField", self.fields["until"])
         until.earliest = since or zones.today() - timedelta(days=182)

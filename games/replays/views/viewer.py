@@ -34,7 +34,7 @@ class ReplayRequest(NamedTuple):
         return cls(replay, moves, Viewpoint(seat, asked.get("hands") == "open"))
 
     def context(self, request: HttpRequest) -> dict[str, Any]:
-        """The context of the board with its analysis off."""
+        """The template context of a plain replay, with no review."""
         return self.controls(request) | {
             "table": position_html(*self),
             "move_list": move_list(*self),
