@@ -22,7 +22,8 @@ class SuccessionQuerySet(models.QuerySet["Succession"]):
 class Succession(models.Model):
     """Records that one user replaced another, in the same browser or at the same seat.
 
-    The later user inherits blocks, cooldowns and sanctions, so a new identity cannot evade them.
+    The later user inherits the earlier one's blocks, sanctions and cooldowns (waits for leaving
+    matches), so that nobody can escape them by becoming a new guest or making a new account.
     """
 
     earlier = models.ForeignKey(User, models.CASCADE, related_name="successors")

@@ -16,7 +16,7 @@ class SlowMatchForm(RulesetForm):
 
 
 class RoomSlowMatchForm(SlowMatchForm):
-    """`others` are the members who can be chosen."""
+    """Starts a slow match from a room. `others` are the members who can be picked as opponents."""
 
     def __init__(self, data: Any, *, others: Sequence[Member]) -> None:
         super().__init__(data)

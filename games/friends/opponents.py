@@ -26,6 +26,6 @@ def latest(user: User) -> QuerySet[Seat]:
 
 
 def _is_recent() -> Q:
-    """Select running or recently ended matches by date. A `state` filter is slow on SQLite."""
+    """Select running or recently ended matches. Uses dates, as `state` is slower on SQLite."""
     ended_lately = Q(match__ended_at=None) | Q(match__ended_at__gt=timezone.now() - RECENT)
     return Q(match__started_at__isnull=False) & ended_lately

@@ -75,7 +75,8 @@ class PageConsumer(PageConnection):
         except ObjectDoesNotExist:
             self.is_closing = True
             raise DenyConnection from None
-        pages.add(self.page)  # Add it again, so that it is indexed by its loaded content's type.
+        # Add the page again, to index it by the type of its content, now that it has loaded.
+        pages.add(self.page)
         for group in self.page.groups:
             await self.join(group)
         await self.accept()

@@ -23,7 +23,10 @@ def encode(blocks: Iterable[str], previous: Base = ()) -> tuple[str, Base]:
 
 @lru_cache(maxsize=512)  # Most blocks are the same for all of a table's viewers.
 def _compare(block: str, previous: bytes) -> tuple[str, bytes]:
-    """Return a block's steps, and its hashes for the next comparison."""
+    """Encode one block of HTML as "+text" (add) and "=3:7" (copy) steps against its last version.
+
+    Also return the hashes of the block's pieces, to pass as `previous` next time.
+    """
     pieces = block.split("<")
     hashes = array("q", map(hash, pieces)).tobytes()
     if not previous:

@@ -21,7 +21,7 @@ def make_move(*, match_id: int, user: User, number: int, move: Move) -> None:
     with changing(match_id) as change:
         seat = change.require_seat(user)
         change.ensure_playing()
-        # Few players have a sanction, and the full check is slow.
+        # `ensure_may_play` is slow, so skip it for the many players who have no sanction.
         if statements.has_any_sanction(change.cursor, user.pk):
             ensure_may_play(user)
         if seat.has_left:

@@ -19,7 +19,8 @@ class HasFace:
     bot: Any
     bot_number: Any
     avatar: Any
-    spare_face = ""  # Set by `told_apart`, if someone else there has this player's usual face.
+    # A substitute avatar, set by `told_apart` if another player at the table or room has the same.
+    spare_face = ""
 
     @property
     def face(self) -> str:

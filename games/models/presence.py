@@ -23,9 +23,10 @@ class Worker(models.Model):
 
 
 class Presence(models.Model):
-    """A user's open page, at a match or elsewhere. A row with no user counts anonymous visitors.
+    """Records that a user has a page open: a match's if `match` is set, otherwise any other page.
 
-    A room's page has a second row, with `room` set, while it is in view.
+    A user with a room open in a visible browser tab also gets a row with `room` set.
+    In a row with no user, `count` is the number of anonymous visitors.
     """
 
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="+")
@@ -52,7 +53,8 @@ class Pulse(models.Model):
     """A single-row heartbeat of the job that handles deadlines, used to detect site downtime."""
 
     at = models.DateTimeField()
-    # Running total of brief outages. A slow match's turn is extended by those that fell within it.
+    # The total length of all brief outages. When a turn in a slow match (a day or more per move)
+    # runs out, it is extended by however much this total grew during the turn.
     short_outages = models.DurationField(default=timedelta)
     # The start and end of the last large heartbeat gap, caused by a wrong clock or a long outage.
     jumped_from = models.DateTimeField(null=True, blank=True)

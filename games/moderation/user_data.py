@@ -21,7 +21,7 @@ class ModerationData(UserData):
     models = (AuditEntry, Case, Clearance, LogEntry, Note, Report, TOTPDevice)
 
     def download(self, user: User, absolute_url: AbsoluteUrl) -> dict[str, Any]:
-        """Export only what the user wrote, as evidence and notes about them name other people."""
+        """Export only what the user wrote. Evidence and notes about them would expose others."""
         reports = user.reports.exclude(case__match__state__in=Match.UNFINISHED).order_by("pk")
         notes = Note.objects.filter(author=user).order_by("pk")
         return {
@@ -64,6 +64,6 @@ class ModerationData(UserData):
         ]
 
     def erase_leftovers(self, now: datetime) -> None:
-        """Erase deleted users' remaining names and text, as in cases decided after deletion."""
+        """Erase deleted users' names and text that had to be kept at first, as for an open case."""
         erasure.erase_copies(now=now)
         erasure.erase_removed_names(now=now)

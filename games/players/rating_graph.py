@@ -21,7 +21,8 @@ class RatingGraph:
 
     @classmethod
     def of(cls, changes: Sequence[RatingChange], *, ending_at: int) -> Self:
-        # Add up the gains, because a change's own `points` may include results annulled since.
+        # Work back from the final rating using each change's `gain`. The rating stored with a
+        # change (`points`) may include earlier results that have since been annulled.
         gains = [change.gain for change in changes]
         points = list(accumulate(gains, initial=ending_at - sum(gains)))
         bottom, top = min(points) // STEP * STEP, (max(points) // STEP + 1) * STEP

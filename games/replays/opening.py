@@ -84,7 +84,8 @@ def _credible_ending(record: Record) -> Ending | None:
     if not (places and len(places) == len(seats) and all(at - 1 in seats for at in places)):
         places = None
     if game.winner is not None:
-        # Trust the file's ranking only if a bot moved last: it may have won for a player who left.
+        # The winning seat ranks first, unless its player had left and a bot won in their place.
+        # So use the file's ranking only if a bot made the last move.
         if not (places and record.moves[-1].by == StoredMove.By.BOT):
             places = tuple(1 if seat == game.winner else 2 for seat in seats)
         return Ending(Match.EndReason.WON, places)

@@ -42,7 +42,7 @@ class Replay(HasSeats):
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The players' names by seat, in the short form that sentences use."""
+        """The players' names by seat, without "(guest)" unless two names would then be the same."""
         return words.in_sentences(seat.name for seat in self.seats)
 
     @property

@@ -17,7 +17,10 @@ def evenly_spaced(last: int, *, most: int) -> list[int]:
 
 
 def bands(chances: Chances) -> list[str]:
-    """One SVG polygon per seat. Each is filled to the graph's bottom, and later ones cover it."""
+    """Return one SVG polygon per seat, from the top of that seat's band to the graph's bottom.
+
+    Each is drawn over the one before, leaving only that one's band visible.
+    """
     rows = chances if len(chances) > 1 else [*chances, *chances]  # A polygon needs two x values.
     last = len(rows) - 1
     drawn = evenly_spaced(last, most=MOST_POINTS)

@@ -22,7 +22,10 @@ def parts_at(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> dict[s
 
 
 def _notes(commentary: Commentary, moves: int, viewpoint: Viewpoint) -> Notes:
-    """A mistake is explained before it is made, and a turning point after."""
+    """Build the review's notes for the position after `moves` moves.
+
+    They explain the next move if it is a mistake, and the previous one if it was a turning point.
+    """
     replay, review, narrator = commentary.replay, commentary.review, commentary.narrator
     mistakes = review.mistakes
     mistake = next((one for one in mistakes if one.number == moves + 1), None)

@@ -27,7 +27,8 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.marked_names import unmarked
 from khouki_site.common.resending import repeatable
 
-TRIES = RateLimit("exercises", 300, 60)  # Retries of a review's mistakes, per IP address.
+# Limits, per IP address, the moves submitted on the page where a player retries a mistake.
+TRIES = RateLimit("exercises", 300, 60)
 
 
 @require_safe
@@ -104,7 +105,10 @@ def try_again(request: HtmxRequest, code: str, number: int) -> HttpResponse:
 @polled
 @require_safe
 def verdict(request: HttpRequest, code: str) -> HttpResponse:
-    """Describe the user's luck and skill, or the winner's if the user watched or shared a phone."""
+    """Render a sentence on the user's luck and skill in the match.
+
+    A spectator, or a user whose phone held several seats, reads about the winner instead.
+    """
     match = get_object_or_404(Match, code=code)
     stored = queue.ask_if_quiet(match=match)
     context: dict[str, object] = {"match": match}

@@ -4,7 +4,8 @@ from django.dispatch import Signal
 
 # Sent with `roster` and `member` when a user enters to play, even if they were a member already.
 member_entered = Signal()
-# Sent with `roster` and `member` when a user leaves, is removed, or hands their place over.
+# Sent with `roster` and `member` when a user leaves or is removed, or when another user takes over
+# a guest's place in the room (usually the same person on a new phone).
 member_left = Signal()
 # Sent with `room` when its ruleset, clock or target number of wins is set.
 terms_changed = Signal()

@@ -23,7 +23,8 @@ class View:
     turn: int | None  # The seat to move, or None once the game is over.
     winner: int | None = None
     ruleset: Ruleset = field(kw_only=True)
-    # The size of the current player's hand. It is below HAND_SIZE only after playing a bird card.
+    # The size of the current player's hand. It is below HAND_SIZE only after a bird card, which
+    # lets its player use the rest of their hand before drawing.
     cards_on_turn: int = HAND_SIZE
 
     @property

@@ -69,7 +69,7 @@ class Challenge(Stage):
 class Cue(NamedTuple):
     """Describes the moves that a lesson allows at one point."""
 
-    card: Card | None = None  # None allows any exchange.
+    card: Card | None = None  # The card to use. If None, the move is to exchange any cards.
     on: Pig | None = None  # The state of the pigs that the card may go on. None allows any.
     discards: bool = False  # Exchange the card instead of playing it.
 
@@ -102,7 +102,10 @@ class Lesson(Stage):
         return MOST_STARS if _is_won(games) else 0
 
     def moves(self, view: View, *, since: int) -> tuple[Move, ...]:
-        """Return the moves that the script allows now. `since` counts the opening's moves."""
+        """Return the moves that the script allows now.
+
+        `since` is the number of preset moves that set up the position before the script starts.
+        """
         cues = [cue for step in self.steps for cue in (step.move, step.reply) if cue]
         due = cues[len(view.history) - since :][:1]
         scripted = (move for move in view.legal for cue in due if cue.allows(move, view))

@@ -48,14 +48,17 @@ def set_status(entry: Entry, status: Entry.Status) -> None:
 
 
 def redraw_tournaments_of(*, user: User, **signal: Any) -> None:
-    """Refresh a user's tournaments after a new name or avatar, on commit to keep lock order."""
+    """Refresh the pages of a user's tournaments after their name or avatar changes.
+
+    It waits for the commit: the caller may have locked matches, and tournaments must lock first.
+    """
 
     @transaction.atomic
     def redraw() -> None:
         entered = Tournament.objects.filter(pk__in=user.entries.values("tournament"))
         lock(entered)
         entered.update(version=F("version") + 1)
-        # If a moderator removed the user's name, remove the copies that organisers set too.
+        # If a moderator removed the user's name, also clear any name an organiser gave them.
         if not user.own_name:
             user.entries.exclude(given_name="").update(given_name="")
 

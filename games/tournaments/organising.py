@@ -86,7 +86,7 @@ def add_round(*, tournament_id: int, user: User, number: int | None = None) -> N
         if not tournament.may_get_a_round:
             raise Refused(_("No more rounds can be added."))
         EndedWithoutYou.withdraw(tournament)
-        if tournament.is_finished and not tournament.round:  # Reopen a tournament never played.
+        if tournament.is_finished and not tournament.round:  # It ended before round 1: reopen it.
             set_stage(tournament, Tournament.Stage.OPEN, due_in=WAITS_FOR_THE_START)
             return
         tournament.rounds = tournament.rounds_with_one_more

@@ -85,7 +85,7 @@ def _spoken(digits: str, user: User | None) -> Place | None:
         return None
     if code.match is None or code.match.is_waiting:
         return code.match or code.room or code.tournament
-    # After the deal, only seated players may use the code. But if a guest's seat can be claimed,
-    # anyone may, because that guest cannot be recognised on a new phone.
+    # After the deal, only seated players may use the code. But a guest who changes phone looks like
+    # a stranger, so anyone may use it if the match lets guests ask for their seats back.
     table = snapshots.load(code.match)
     return code.match if (user and table.seat_of(user)) or handovers.claimable(table) else None

@@ -30,7 +30,8 @@ _FORMS = [
         rf"\b(?P<month>[a-z]+)\.? {_DAY},? {_YEAR}",
     )
 ]
-_END = r"\b(?!\W*\d+(?![\d:]))"  # A number after the date would be a mistyped year.
+# Reject a day and month followed by a number (other than a time): it may be a mistyped year.
+_END = r"\b(?!\W*\d+(?![\d:]))"
 _FORMS_WITH_NO_YEAR = [
     re.compile(rf"(?<![\w:]){_DAY}(?:{_GAP})?{_MONTH_NAME}{_END}"),
     re.compile(rf"\b(?P<month>[a-z]+)\.? {_DAY}{_END}"),

@@ -38,8 +38,8 @@ def proven_chances(seen: View, moves: Sequence[Move], rng: Random) -> dict[Move,
         if unproven:
             return None
     chances = {move: round(float(won[move].mean()), 3) for move in moves}
-    # The best move may have had more playouts than another, and `leads` ignored the extra ones.
-    # Players are shown win rates over all playouts, so those must differ by MARGIN too.
+    # `leads` compared each move with the best over only the playouts that both had. Players see
+    # win rates over all of a move's playouts, so check that those differ by MARGIN too.
     return chances if all(chances[best] - chances[move] > MARGIN for move in moves[1:]) else None
 
 

@@ -19,7 +19,10 @@ FEWEST_DECISIONS = 3
 
 
 def judge(made: RecordedMove, view: View) -> Decision:
-    """Judge a move and estimate the win chance that it lost. `as_shown` corrects the estimate."""
+    """Judge a move and estimate its cost: the win chance lost, compared with the best move.
+
+    The networks tend to overestimate the cost, so `as_shown` scales it down for display.
+    """
     chances, win = chances_by_move(view), winning_move(view)
     best = win or max(chances, key=chances.__getitem__)
     options = pack(_options(chances, view, best=best))
@@ -28,8 +31,8 @@ def judge(made: RecordedMove, view: View) -> Decision:
         return decided(Verdict.NOT_JUDGED)
     cost = chances[best] - chances[made.move]
     if cost and not win:
-        # Get a second estimate of the lost win chance from the network that sees all hands, and
-        # keep the smaller, so that one network's error cannot make a good move look bad.
+        # `cost` comes from one neural network. Ask a second (the onlooker) and keep the smaller
+        # cost, so that one network's error cannot make a good move look bad.
         after_best, after_made = onlooker.chances_over_hidden_cards(view, [best, made.move])
         cost = max(0.0, min(cost, after_best - after_made))
     cost = round(cost, 4)

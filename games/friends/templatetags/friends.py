@@ -19,7 +19,8 @@ register = template.Library()
 
 ON_THE_HOME_PAGE = 4
 FRIENDS_TO_INVITE, OPPONENTS_TO_INVITE = 60, 10
-ABSENT = ("away", "called", "invited")  # Values of `Person.state`.
+# The values of `Person.state` for someone who is not in the room. "called" means asked to come.
+ABSENT = ("away", "called", "invited")
 
 
 @register.simple_tag(takes_context=True)

@@ -85,7 +85,8 @@ class AuditEntry(models.Model):
     match = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
     tournament_name = models.CharField(max_length=64, blank=True)
     room = models.ForeignKey(Room, models.SET_NULL, null=True, related_name="+")
-    room_name = models.CharField(max_length=LONGEST_NAME, blank=True)  # `player` chose this name.
+    # If this is set, `player` is whoever named the room, so deleting their account erases the name.
+    room_name = models.CharField(max_length=LONGEST_NAME, blank=True)
     search_key = models.TextField()
 
     objects = AuditQuerySet.as_manager()

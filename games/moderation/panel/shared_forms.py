@@ -12,8 +12,9 @@ from games.inbox.kinds import bidi_isolated
 class SharedForm(forms.Form):
     """A form for values that several staff edit. `initial` must hold the values stored now.
 
-    A field that this person left alone keeps its stored value. If a colleague also changed it, an
-    error quotes their value, and saving again replaces it. The template must render `form.seen`.
+    A field that the user did not edit keeps its stored value. If both they and a colleague edited
+    it, an error quotes the colleague's value, and saving again replaces that value.
+    The template must render `form.seen`.
     """
 
     # A checksum for each value that the page showed. Django's `show_hidden_initial` would send

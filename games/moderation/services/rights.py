@@ -103,7 +103,9 @@ def _passes(
 def _passed_up_on(subject: ReportSubject) -> QuerySet[Case]:
     """The open cases, escalated to administrators, that acting on this subject would pre-empt."""
     cases = Case.objects.open().filter(passed_up=True)
-    if subject.sanction:  # Lifting a sanction also closes the appeals against it and its copies.
+    # Lifting a sanction closes the appeals against it, and against the copies that other users
+    # inherited from it (see `Succession`).
+    if subject.sanction:
         return cases.against(subject.sanction)
     # A case of losing on purpose covers all the accused's rated matches, not only the reported one.
     thrown = Q(kind=Case.Kind.THROWING)
@@ -148,6 +150,6 @@ def _is_part_of(staff: User, subject: ReportSubject) -> bool:
 
 
 def _has_a_stake(staff: User, tournament: Tournament) -> bool:
-    """Whether they organised or played in the tournament. Only signing up is not a conflict."""
+    """Whether `staff` organised or played in the tournament. Merely signing up does not count."""
     has_played = staff.entries.filter(tournament=tournament, placings__isnull=False).exists()
     return has_played or tournament.organiser_id == staff.pk

@@ -61,7 +61,7 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
     return view
 
 
-@Route(lanes.MOVES, Priority.TABLE)  # Lower priority than the quicker moves by WebSocket.
+@Route(lanes.MOVES, Priority.TABLE)  # Moves sent by WebSocket go first, as they take less time.
 @repeatable  # Safe to resend: a move carries its sequence number, so it is played only once.
 @action
 def move(request: HttpRequest, match: Match) -> None:
