@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from accounts.models import User
 from khouki_site.common.shared_cache import cached
 
-KEPT = 600  # Seconds.
+KEPT = 600  # How long a new guest stays in the cache, in seconds.
 
 
 def remember(request: HttpRequest, guest: User) -> None:

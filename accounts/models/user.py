@@ -139,7 +139,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def may_have_notices(self) -> bool:
-        """False if the user never had a sanction or notification: each raises `access_version`."""
+        """Whether to query for sanctions and notifications. Each increments `access_version`."""
         return self.access_version > 0
 
     @property

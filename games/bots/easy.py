@@ -13,7 +13,8 @@ def choose(view: View, rng: Random) -> Move:
         return win
     plays = [move for move in view.legal if isinstance(move, Play) and _has_a_point(move, view)]
     if not plays:
-        # No play is useful, so exchange a card. In the classic game this never discards mud.
+        # No play is useful, so exchange a card. In the classic game the hand then has no mud to
+        # lose, because a mud card can always be played.
         return rng.choice(_smallest_exchanges(view) or view.legal)
     cards = sorted({play.card for play in plays})
     card = rng.choice([card for card in cards if card not in _LAST_RESORTS] or cards)

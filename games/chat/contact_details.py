@@ -25,12 +25,12 @@ _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d(?:[\W_]{0,5}\d)+")
 _YEAR, _DAY_AND_MONTH = r"(?:1[34]|19|20)\d\d", r"\d\d?[/.-]\d\d?"
 _RATING, _HOUR = r"(?:1\d|20)\d\d", r"(?:[01]?\d|2[0-4])"
-# What to rule out of a phone number: dates, times, ratings and the like, and signs such as % or =.
+# Text that is not part of a phone number: dates, times, ratings, and signs such as % or =.
 _NOT_DIALLED = re.compile(
     rf"\b(?:{_YEAR}[/.-]{_DAY_AND_MONTH}|{_DAY_AND_MONTH}[/.-]{_YEAR})\b"
     rf"|\b{_HOUR}:[0-5]\d\b|\b{_HOUR}[.٫][0-5]\d ?[-–] ?{_HOUR}[.٫][0-5]\d\b"
     rf"|\b{_RATING}(?:\W{{1,5}}{_RATING})+\b"
-    r"|\b[1-9]\d{0,2}(?:[,٬]\d{3})*[,٬]000\b"  # A round sum.
+    r"|\b[1-9]\d{0,2}(?:[,٬]\d{3})*[,٬]000\b"  # A round number, such as 1,500,000.
     r"|(?<![\d-])\d-\d(?![\d-])"  # A score.
     r"|\([-+−]\d\d?\)"  # A rating's change.
     r"|[%٪=<>←→]"

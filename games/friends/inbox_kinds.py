@@ -32,7 +32,7 @@ class FriendAdded(Kind):
 
 @register
 class Invited(Kind):
-    """An invitation to a match or a room. For a room, `facts` holds its reference and `Terms`."""
+    """An invitation to a match or room. `facts` holds a room's `reference`, ruleset and clock."""
 
     name, icon = "invitation", "play"
     needs_action, urgent, buttons = True, True, "friends/lines.html#invitation"
@@ -47,7 +47,8 @@ class Invited(Kind):
         return words % {"game": game, "pace": pace, **_sender(line)}
 
     def url(self, line: Notification) -> str:
-        return super().url(line) or reverse("inbox")  # Only accepting reveals a room's link.
+        # An invitation to a room links to the inbox: the room's URL is secret until it is accepted.
+        return super().url(line) or reverse("inbox")
 
     @staticmethod
     def terms(line: Notification) -> Terms:

@@ -106,7 +106,7 @@ def _requests_of(user: User) -> FriendRequestQuerySet:
 
 
 def _part_from_blocked(guest: User, user: User) -> None:
-    """End friendships and invitations between the account and anyone in the guest's blocks."""
+    """End the account's friendships and invitations with anyone blocking or blocked by `guest`."""
     pairs = [(user, block.blocked) for block in guest.blocks.select_related("blocked")]
     pairs += [(block.blocker, user) for block in guest.blocked_by.select_related("blocker")]
     for blocker, blocked in pairs:

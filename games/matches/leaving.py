@@ -96,7 +96,7 @@ def ending_without(table: Snapshot | Change, seat: Seat) -> Match.EndReason | No
 
 
 def mark_as_left(change: Change, seat: Seat, how: Seat.Departure, *, excused: bool = False) -> None:
-    # Leaving does not count towards a cooldown if no other person is still playing.
+    # Frequent leavers must wait to join public matches, but the last person to leave is excused.
     others_stay = any(person != seat and not person.has_left for person in change.people)
     excused = excused or not others_stay
     for leaver in change.on_phone_with(seat):

@@ -37,10 +37,10 @@ def next_deadline(match: Match, now: datetime) -> datetime:
 
 
 def is_short_of_time(match: Match) -> bool:
-    """Whether the player on turn is past their low-time reminder, so only the timeout is left."""
+    """Whether this turn's reminder time has passed, so that the next deadline is the timeout."""
     return match.deadline == match.turn_ends_at
 
 
 def short_outages() -> timedelta:
-    """Return the running total of brief site outages, which extend slow turns when they expire."""
+    """Return the total length of all brief outages. A slow turn is extended by any during it."""
     return Pulse.objects.values_list("short_outages", flat=True).first() or timedelta()

@@ -88,7 +88,7 @@ def report_tournament(request: HttpRequest, code: str) -> HttpResponse:
 
 @page_with_a_form
 def report_room(request: HttpRequest, code: str) -> HttpResponse:
-    """For anyone who is shown the room's name, member or not."""
+    """Report a room's name. Anyone who can see the name may do so, even a non-member."""
     room = roster_at(request, code).room
     return _report_a_title(request, partial(reports.report_room, room=room), room=room)
 

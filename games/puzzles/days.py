@@ -22,7 +22,7 @@ def oldest_in_time() -> date:
 
 
 def first() -> date:
-    """The first day with a puzzle. An earlier day would wrap round and reveal a future puzzle."""
+    """The first day with a puzzle. Puzzles cycle, so an earlier day would show a future one."""
     return min(FIRST_DAY, oldest_in_time())
 
 

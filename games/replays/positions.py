@@ -35,10 +35,10 @@ def batch_around(replay: Replay, moves: int) -> range:
 
 
 class Notes(NamedTuple):
-    """What the analysis adds to the table at one position."""
+    """What a match's review adds to the replayed table at one position."""
 
     you: int | None = None  # The reader's seat.
-    holder: int | None = None  # The seat whose hand is shown, if not the viewpoint's.
+    holder: int | None = None  # Whose hand to show below the board. None means `Viewpoint.seat`.
     advice: Advice | None = None
     headline: SafeString | None = None  # Replaces the line that says whose turn it is.
     buttons: SafeString | None = None
@@ -57,8 +57,8 @@ def position_html(replay: Replay, moves: int, viewpoint: Viewpoint, notes: Notes
     ]
     names = replay.names
     holder = me if notes.holder is None else notes.holder
-    # The viewpoint's hand is normally shown only in the dock, below the board. In a review the dock
-    # shows the mover's hand instead, so every seat shows its own, and none resizes between moves.
+    # A replay shows the hand of seat `me` below the board, so omit it from the board. A review puts
+    # each mover's hand there in turn, so keep all hands on the board, or seats would keep resizing.
     others = [
         () if seat == me and notes.holder is None else hand
         for seat, hand in enumerate(position.hands)

@@ -8,7 +8,7 @@ from games.replays.models import RECENT, Candidate
 
 
 class PickData(UserData):
-    """Candidate rows hold no personal data, so they only need deleting when they expire."""
+    """Expires old candidates for recommended replays. They hold no personal data to export."""
 
     models = ()
 

@@ -23,8 +23,8 @@ from khouki_site.common.refusals import Refused, TryAgain
 DEALS = RateLimit("room-deals", 120, 3600)
 # This long after a game, any player may deal the next, so that an idle host holds nobody up.
 PATIENCE = timedelta(seconds=45)
-# Before an evening's first game, the wait runs from when the last player got ready. It is longer,
-# as the host may be expecting more people.
+# The same wait for a room's first game, or its first after LONG_PAUSE. It runs from when the last
+# player got ready, and is longer because the host may be expecting more people.
 PATIENCE_AT_FIRST = timedelta(minutes=5)
 
 
@@ -85,13 +85,13 @@ def end_deserted_game(*, room_id: int, user: User) -> None:
 
 
 def is_all_set(roster: Roster) -> bool:
-    """Whether the next game can be dealt automatically. An evening's first game never is."""
+    """Whether to deal the next game automatically, which is done only after a recent game."""
     is_between_games = roster.room.match_on_show is not None and not roster.is_playing
     return is_between_games and roster.has_enough_players and not awaited(roster)
 
 
 def awaited(roster: Roster) -> list[Member]:
-    """Those whose answer the next game waits for: the undecided, and anyone who was just called."""
+    """Members whom the deal waits for: those yet to choose play or watch, or just asked to come."""
     there = (one for one in roster.users if roster.is_there(one) and roster.has_sat_down(one))
     undecided = [member for member in there if not member.wish]
     return undecided + [one for one in calls.on_their_way(roster) if one not in undecided]
@@ -103,7 +103,7 @@ def may_deal(roster: Roster, member: Member) -> bool:
 
 
 def patience_ends(roster: Roster) -> datetime | None:
-    """When the room stops waiting for its host to deal, or for its players to come back."""
+    """When any member may deal without the host or, in a game, when it may count as deserted."""
     if match := roster.room.match_on_show:
         since = match.ended_at or match.turn_started_at
         return since + PATIENCE if since else None

@@ -56,7 +56,7 @@ def withdraw_offers(*, user: User, other: User, **signal: Any) -> None:
 
 def _lines_due(snapshot: Snapshot) -> dict[int, Due]:
     """Return the notification that each player should currently have, keyed by user id."""
-    # A slow match loses its time limit at the deal if all its players share one phone.
+    # A match stops being slow at the deal if all its players share one phone: its clock is removed.
     if not snapshot.match.is_slow:
         return {}
     if snapshot.match.is_playing:
@@ -77,8 +77,8 @@ def _during_play(snapshot: Snapshot) -> dict[int, Due]:
 def _missed(snapshot: Snapshot, seat: Seat) -> int:
     """Count the turns that the seat has missed in a row, for the notification's warning.
 
-    Players on one phone are removed only when all keep missing turns. While another is under the
-    limit, return at most 1, so that the notification does not threaten removal.
+    Players who share a phone are removed only once each has missed TIMEOUTS_TO_LEAVE turns. Until
+    the others on the phone have, return at most 1, so that the warning does not threaten removal.
     """
     others = (other for other in snapshot.on_phone_with(seat) if other != seat)
     if any(other.timeouts_in_a_row < TIMEOUTS_TO_LEAVE for other in others):

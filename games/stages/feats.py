@@ -1,4 +1,4 @@
-"""Feats: the extra goals that earn a challenge's second and third stars when it is won."""
+"""Feats: extra goals in a farm path stage. A win earns one star, and each feat adds another."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise

@@ -14,8 +14,8 @@ def record_leading_to(
 ) -> Record:
     """Return a record that ends with these pigs and hands, and with seat 0 to move.
 
-    `draws` is then the top of the draw pile. `rng` deals the rest of it, and any empty hand. The
-    moves do not depend on `rng`, so every try at a stage begins with the same discards.
+    The draw pile then starts with `draws`. `rng` shuffles the rest, and fills any hand given as
+    empty. It does not affect the moves, so every try at a stage begins with the same discards.
     """
     plays = [_plays_that_build(row, seat) for seat, row in enumerate(pigs)]
     used = chain((play.card for own in plays for play in own), *hands, draws)

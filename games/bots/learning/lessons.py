@@ -44,7 +44,7 @@ def expert_lesson(steps: list[Step]) -> Lesson:
 
 
 def onlooker_lesson(steps: list[Step], onlooker: Network) -> Lesson:
-    """Build training data for the network that sees all hands: each move learns from the next."""
+    """Build training data for the network that sees all hands. Later positions set targets."""
     seats = steps[0].before.seats
     ahead = np.full((len(steps[0].games), seats), 1 / seats, np.float32)
     lessons = []

@@ -29,7 +29,8 @@ def record(
     room: Room | None = None,
     pair: Pair | None = None,
 ) -> None:
-    # Log a room's name with its author as `player`, so that deleting their account erases it.
+    # Store whoever named the room as `player`, so that deleting their account erases the room's
+    # name from the log.
     room_name = case.room_name if case else ""
     if room and room.named_by and not case:
         player, room_name = room.named_by, room.name
