@@ -42,7 +42,7 @@ class NameField(BoundedField, forms.CharField):
 
 
 class AccountNameField(SoughtNameField):
-    """Cleans any spelling of a name to the account's `name_key`, so all share one rate limit."""
+    """Cleans a name to its account's `name_key`, so that respelling cannot evade a rate limit."""
 
     def __init__(self, *, label: Any) -> None:
         super().__init__(label=label, max_length=60, widget=forms.TextInput(NAME_INPUT))

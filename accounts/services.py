@@ -160,11 +160,12 @@ def set_blocked(*, user: User, other: User, blocked: bool) -> None:
 
 
 def _unblock(user: User, other: User) -> None:
-    """Lift every block of the user's that covers `other`, also an inherited one."""
+    """Lift the user's block on `other`, and any that `other` inherited (see `Succession`)."""
     rows = user.blocks.filter(blocked=other) | blocks.passed_on(user, to=other)
     since, before = rows.aggregate(at=Min("created_at"))["at"], blocks.blocked_by(user)
-    # An account that used `other`'s browser before them may be another person, so it stays blocked.
-    # Date that block now: `other` inherits only blocks from before they replaced the account.
+    # A blocked account that used the same browser before `other` may be another person, so keep
+    # that block. Setting its date to now frees `other`, who inherits only the blocks that were
+    # made before they took over the browser.
     sharers = other.predecessors.filter(same_person=False, earlier__kind=User.Kind.REGISTERED)
     rows.filter(blocked__in=sharers.values("earlier")).update(created_at=timezone.now())
     rows.exclude(blocked__in=sharers.values("earlier")).delete()

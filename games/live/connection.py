@@ -1,8 +1,9 @@
 """The server's end of static/js/connection.js: pings, heartbeats, deltas and flow control.
 
 A page sends JSON. A ping is {"ping": messages received, "quiet": whether the tab is hidden}.
-The server sends HTML fragments, deltas of them (see deltas.py), and JSON: {"now", "notice"} in
-answer to a ping, or just {"notice"} as a heartbeat.
+The server sends HTML fragments, deltas of them (see deltas.py), and JSON. It answers a ping with
+{"now": the server's time in milliseconds, "notice": a checksum of the site-wide announcement}.
+A heartbeat has only "notice", from which the page can tell that the announcement has changed.
 """
 
 import json
@@ -27,7 +28,8 @@ from khouki_site.common.refusals import Refused, TooFast
 BURST, PER_SECOND = 60, 10  # The rate limit on one page's messages.
 # Daphne's send never blocks, so messages that a page does not read would pile up in memory.
 MOST_UNACKNOWLEDGED = 400
-HEARTBEAT, QUIET_HEARTBEAT = 5, 30  # Seconds of silence after which a heartbeat is sent.
+# Seconds without a message to a page before it is sent a heartbeat: a visible tab, a hidden tab.
+HEARTBEAT, QUIET_HEARTBEAT = 5, 30
 
 logger = logging.getLogger(__name__)
 

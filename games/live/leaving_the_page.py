@@ -1,4 +1,4 @@
-"""Asks for confirmation before redirecting a player who is in the middle of a timed match."""
+"""Asks a player to confirm an action that would take them away from their timed match."""
 
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _

@@ -16,8 +16,8 @@ from khouki_site.common import lanes
 from khouki_site.common.isolation import isolated
 from khouki_site.common.lanes import Priority
 
-# After the server delays or refuses a table's request, its turn clock is restarted repeatedly for
-# this many seconds: enough for the browser to retry (up to 6 s), and for one more restart.
+# If overload delays or refuses a player's request, their match's turn clock keeps being restarted
+# for this many seconds. That covers the browser's retry (up to 6 s), plus one restart after it.
 CLOCK_HELD_FOR = 7 + clocks.RESTARTS_EVERY.total_seconds()
 MOST_HELD, RESTARTED_AT_ONCE = 5000, 20
 

@@ -10,7 +10,7 @@ from khouki_site.common.fields import NumberChoiceField
 
 
 class TableForm(GuestNameForm, RulesetForm):
-    """Opens a public or a slow table. The new table page itself offers only a public one."""
+    """The settings for a new table: its ruleset, seats, turn clock and whether it is public."""
 
     size = NumberChoiceField(choices=SIZES, initial=2)
     public = forms.BooleanField(required=False)

@@ -22,8 +22,8 @@ from khouki_site.common.refusals import Refused
 TIMEOUTS_TO_HURRY = HURRIED_MOVES = TIMEOUTS_TO_LEAVE = 3
 PULSE_EVERY = timedelta(seconds=1)
 OUTAGE = timedelta(seconds=3)  # A longer gap between heartbeats means no server was running.
-# An outage this long moves slow matches' deadlines at once. Shorter ones are added up, and extend
-# a slow turn only when it expires.
+# After an outage this long, slow matches' deadlines are postponed at once. Shorter outages are
+# totalled in `Pulse.short_outages`, and added to a slow match's turn only when its time runs out.
 LONG_OUTAGE = timedelta(minutes=10)
 CLOCK_SKEW = timedelta(seconds=10)  # A heartbeat further in the future came from a wrong clock.
 # After a heartbeat gap this large the system time may be wrong, so clean-up jobs delay deleting.

@@ -10,7 +10,8 @@ from games.models.room import LONG_PAUSE
 
 ABANDONED_AFTER = timedelta(days=7)
 IDLE_AFTER = timedelta(minutes=2)
-# In a room, a bot may move this soon for a player who does not have the room's page in view.
+# With no turn clock, others may ask a bot to move for a player after IDLE_AFTER. In a room, this
+# shorter wait applies if that player's tab is closed or hidden.
 AWAY_AFTER = timedelta(seconds=30)
 HURRIED_CLOCK = 10
 # With "fast bots" on, bots wait this fraction of BOT_PAUSE: about one card animation.

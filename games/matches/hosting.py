@@ -15,7 +15,10 @@ def connected(table: Snapshot | Change) -> frozenset[int]:
 
 
 def stands_in(table: Snapshot | Change, user: User, present: Collection[int]) -> bool:
-    """Whether the user may deal for the host: if the host is offline, or a slow table is full."""
+    """Whether the user may deal in place of the host.
+
+    In a slow match, any player may once the table is full. Otherwise the host must be offline.
+    """
     if table.match.is_slow:
         return bool(table.seat_of(user)) and len(table.seats) == table.match.size
     enough = len(table.seats) - len(left_out(table)) >= min(table.match.rules.seat_counts)
@@ -24,7 +27,10 @@ def stands_in(table: Snapshot | Change, user: User, present: Collection[int]) ->
 
 
 def left_out(table: Snapshot | Change) -> list[Seat]:
-    """The seats to drop if someone else deals: those on the host's phone, if they'd time out."""
+    """The seats to remove when another player deals for the absent host.
+
+    They are the host's and their companions', and only if a short turn clock would time them out.
+    """
     if table.match.clock is None or table.match.is_slow:
         return []
     hosts = (seat for seat in table.people if seat.user_id == table.match.host_id)

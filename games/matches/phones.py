@@ -1,7 +1,8 @@
 """Lets several people play on one phone.
 
 The phone's user holds one seat, like any player. The others are that seat's *companions*: seats
-with a name and no user. Companions are handed over, and leave, together with the user's seat.
+with a name and no user. They leave when the user does, and stay with the seat if someone else
+takes it over.
 """
 
 import zlib

@@ -135,7 +135,8 @@ class Match(models.Model):
     short_outages_seen = models.DurationField(null=True, blank=True)
 
     version = models.PositiveIntegerField(default=0)
-    # The number of `version` increments that only adjusted the clock, and so need no page refetch.
+    # How many `version` increments only adjusted the turn clock. The panel's version marker leaves
+    # these out, so that they do not make pages fetch the panel again (see games/table/facts.py).
     clock_shifts = models.PositiveIntegerField(default=0, db_default=0)
     # Chat and presence have their own versions, so they never invalidate a cached snapshot.
     chat_version = models.PositiveIntegerField(default=0)
@@ -212,7 +213,7 @@ class Match(models.Model):
 
     @property
     def turn_ends_at(self) -> datetime | None:
-        """When the turn times out, ignoring the reduced time for players who keep timing out."""
+        """When the turn's full time runs out. A player who keeps timing out is given less."""
         if self.is_playing and self.clock and self.turn_started_at:
             return self.turn_started_at + timedelta(seconds=self.clock)
         return None
@@ -223,7 +224,7 @@ class Match(models.Model):
 
     @property
     def may_change_rules(self) -> bool:
-        """Whether the host may switch ruleset: only at a table they opened, if several fit it."""
+        """Whether a player opened this table, and more than one ruleset allows its size."""
         choices = sum(self.size in ruleset.seat_counts for ruleset in RULESETS.values())
         return self.origin == Origin.TABLE and choices > 1
 

@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Delivery:
     subscription: Subscription
-    message: messages.Message | None  # None if there is nothing to send just now.
+    message: messages.Message | None  # None if there is nothing to send, or it is the user's night.
     covers_until: datetime
 
 

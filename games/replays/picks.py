@@ -53,7 +53,10 @@ def choose(*, avoided: Collection[int], only_rated: bool = False) -> list[Pick]:
 
 
 def has_unwelcome_player(avoided: Collection[int]) -> Exists:
-    """Whether the outer query's match has a player who is avoided, deleted, banned or renamed."""
+    """Whether the outer query's match has a player who should not be recommended.
+
+    That is anyone whose id is in `avoided`, or who is deleted, banned or renamed by a moderator.
+    """
     kinds = (Sanction.Kind.BAN, Sanction.Kind.RENAME)
     sanctioned = Exists(Sanction.objects.in_force().filter(user=OuterRef("user"), kind__in=kinds))
     unwelcome = Q(user__in=avoided) | Q(user__kind=User.Kind.DELETED) | sanctioned

@@ -15,7 +15,7 @@ from games.table.reasons import why
 
 @dataclass(frozen=True)
 class Commentary:
-    """A review with its replay, for one reader in one language. Never share it between requests."""
+    """Puts a review into words. It caches one reader's wording, so make one for each request."""
 
     replay: Replay
     review: Review

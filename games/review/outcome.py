@@ -1,6 +1,6 @@
-"""Adjusts a review for players who left the match, which the analysis knows nothing about.
+"""Corrects a review's win chances, which are computed as if no player had left the match.
 
-A player who left cannot win. If their seat wins, those who stayed share first place.
+A player who left cannot win. If the bot that took their seat wins, the others share first place.
 """
 
 from collections.abc import Collection
@@ -11,7 +11,7 @@ from games.replays.timeline import Replay
 
 
 def fitted(review: Review, replay: Replay) -> Review:
-    """The review, with each leaver's winning chance split among the others once they have left."""
+    """Adjust the review: once a player has left, split their win chance among those who stayed."""
     left_after, chances = leavings(replay), review.chances
     if left_after:
         chances = tuple(
@@ -31,7 +31,10 @@ def fitted(review: Review, replay: Replay) -> Review:
 
 
 def leavings(replay: Replay) -> dict[int, int]:
-    """Map each seat whose player left for good to the move count then. Empty if nobody won."""
+    """Map each seat whose player left and never returned to the number of moves made by then.
+
+    The result is empty if the match had no winner.
+    """
     left_after = {}
     for seat in replay.seats:
         if seat.has_left and seat.place:

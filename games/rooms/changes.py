@@ -61,8 +61,8 @@ def rooms_of(*users: User) -> RoomQuerySet:
 
 
 def redraw_rooms_of(*, user: User, **signal: Any) -> None:
-    """Refresh a user's rooms after a new name or avatar.
+    """Make the pages of a user's rooms show that user's new name or avatar.
 
-    It waits for the commit, because locking the rooms now could break the lock order.
+    Wait for the commit: rooms must be locked after matches, which the caller may yet lock.
     """
     transaction.on_commit(lambda: rooms_of(user).increment_versions(), robust=True)

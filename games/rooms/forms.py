@@ -58,7 +58,7 @@ class RoomNameField(LineField):
         super().__init__(max_length=LONGEST_NAME, required=False)
 
     def clean(self, value: Any) -> str:
-        """Anyone with the link reads the name, so it gets the checks of public text."""
+        """Reject blocked words and contact details, as anyone with the link sees a room's name."""
         name: str = super().clean(value)
         ensure_friendly(name)
         if contact_details.found_in(name, players=[]):

@@ -10,7 +10,7 @@ from games.stages.stage import Challenge
 
 
 def tries(challenge: Challenge, *, count: int, seed: int) -> Iterator[list[Game]]:
-    """Yield each try as the game at its start, and after each move."""
+    """Play the challenge `count` times. Yield each game as a list of all its positions."""
     levels = (Level.NORMAL, *(rival.level for rival in challenge.rivals))
     for number in range(count):
         rng = Random(f"{seed}:{challenge.number}:{number}")

@@ -29,7 +29,7 @@ class Player(NamedTuple):
     face: str
     is_bot: bool = False
     has_left: bool = False
-    wins: int = 0  # Wins in the earlier matches of a room's evening, or of a series of rematches.
+    wins: int = 0  # Earlier wins in this series of rematches, or in this sitting in a room.
     phone: SharedPhone | None = None
     plays_next: bool = False
 

@@ -96,6 +96,7 @@ def _hand_over(tournament: Tournament, entry: Entry, user: User) -> None:
         if change.match.is_playing:
             leaving.come_back(match_id=match.pk, user=user)
     successions.record(earlier=guest, later=user, same_person=True)
-    # `user` could be an impostor, so copy only the guest's blocks of players in this tournament.
+    # `user` could be an impostor, who should not learn everyone whom the guest has blocked. So copy
+    # only the guest's blocks of players in this tournament.
     for block in guest.blocks.filter(blocked__entries__tournament=tournament).exclude(blocked=user):
         Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)

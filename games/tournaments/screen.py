@@ -106,7 +106,7 @@ def _columns(overview: Overview) -> int:
 
 
 def _tables_shown(overview: Overview, turn: int) -> Sequence[TableLine]:
-    """Return all the round's tables if they fit, or else one page of those still playing."""
+    """Return the round's tables. If too many for the screen, page through the unfinished ones."""
     room = 6 if _has_tall_tables(overview) else 9
     if len(overview.tables) <= room:
         return overview.tables

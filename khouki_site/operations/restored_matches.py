@@ -27,19 +27,20 @@ def end_exposed(replaced: ReplacedData | None, *, old_site_stopped: bool) -> int
         Match.objects.filter(pk=match_id).update(version=F("version") + VERSION_GAP)
         with changing(match_id) as change:
             endings.end(change, Match.EndReason.RESTORED)
-        # Zero the pig counts, or a tournament would score the player with most muddy pigs a win.
+        # With no winner, a tournament gives a table's points to whoever has the most muddy pigs.
+        # Zero the counts, so that the players of this interrupted match share the points.
         Placing.objects.filter(table__match=match_id).update(muddy=0, pigs=0)
     return len(exposed)
 
 
 def _verdicts(replaced: ReplacedData) -> dict[str, bool]:
-    """Map `Match.code` to True if the match is unchanged since the backup, and False if not.
+    """Map the code of each match in progress to whether it is unchanged since the backup.
 
-    Matches that are missing or unreadable in the replaced database are left out.
+    `replaced` is the database that the restore overwrites. Matches it cannot supply are left out.
     """
     positions = Match.objects.values_list("state", "seed_hash", "move_count")
-    # If no server has run since the backup, no player saw the seed of a match that an earlier
-    # restore ended. Such an ending is no sign that cards were revealed, so ignore it.
+    # An earlier restore may have ended matches in the database being replaced. If no server has
+    # run on it since the backup, no player has seen their cards, so do not count them as changed.
     if not replaced.was_served_since:
         positions = positions.exclude(end_reason=Match.EndReason.RESTORED)
     verdicts = {}

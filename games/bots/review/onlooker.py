@@ -1,4 +1,4 @@
-"""Estimates win chances with the onlooker network, which sees all hands but not the pile order."""
+"""Estimates win chances with a neural network that sees every hand, but not the pile's order."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -100,7 +100,10 @@ class Command(BaseCommand):
 
 
 def _save_unfinished(game: Game, number: int, folder: RecordFolder | None) -> str:
-    """Return a line for the failure's report, which a full disk must not hide."""
+    """Save the game in which a bot failed, and return a line that says where it is.
+
+    If saving fails, return that error as the line, so that the bot's failure is still reported.
+    """
     try:
         return f"The game so far is in {folder.save(game, number)}\n" if folder else ""
     except CannotSave as error:

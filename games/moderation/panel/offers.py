@@ -74,7 +74,7 @@ REASONS_FOR_CASES = {
 
 
 class Alike(NamedTuple):
-    """Another active ban (or mute, and so on), listed on the form that gives or lifts one."""
+    """Another of the player's active sanctions, of the same kind as the one to give or lift."""
 
     sanction: Sanction
     may_lift: bool = False

@@ -51,8 +51,8 @@ class Panel(admin.AdminSite):
     def case_work_urls(self) -> list[URLPattern]:
         """The URLs for working on cases, notes and pairs of players.
 
-        A GET of a POST-only URL is redirected to its nearest parent page. Ids come last in each
-        path, so that this page is a list.
+        A GET of a POST-only URL is redirected to the nearest page above it in the path. Ids come
+        last, so that "cases/take/7/", for example, leads to the list at "cases/".
         """
         view, note = self.admin_view, self.admin_view(teamwork.write_note)
         pair = "<int:one>/<int:other>"

@@ -95,7 +95,10 @@ def pass_up(request: HttpRequest, pk: int) -> HttpResponse:
 def _answer(
     request: HttpRequest, model: type[Case | User], pk: int, form: Form, act: Callable[..., str]
 ) -> HttpResponse:
-    """Redirect to the URL that `act` returns. On an error, show the page with the typed text."""
+    """Call `act` with the case or user and the form's data, and redirect to the URL it returns.
+
+    If the form is invalid or `act` refuses, show the detail page again with the form's errors.
+    """
     listing = admin.site.get_model_admin(model)
     assert isinstance(listing, DetailListing)
     dossier, status = listing.dossier(request, pk), 400

@@ -129,7 +129,7 @@ def _file(draft: Case, reporter: User, note: str, message: ChatMessage | None = 
 
 
 def _heard_by(reporter: User, draft: Case) -> QuerySet[ChatMessage]:
-    """The reporter's chat in the room, or else the match: all that a report may show staff."""
+    """The room's or match's chat that the reporter may read. A report may quote nothing else."""
     place = draft.room or draft.match
     return audience_at(place).heard_by(reporter) if place else ChatMessage.objects.none()
 

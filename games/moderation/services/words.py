@@ -32,7 +32,7 @@ def not_listed(words: Iterable[BlockedWord]) -> list[BlockedWord]:
 
 @transaction.atomic
 def add(*, staff: User, words: Iterable[BlockedWord]) -> list[BlockedWord]:
-    """Block the words that are not yet listed, all or none, and return them."""
+    """Add the new words to the blocked list and return them. Refuse if they do not all fit."""
     rights.ensure_may(staff, Action.ADD_WORD)
     if not (new := not_listed(words)):
         return []

@@ -32,7 +32,9 @@ def action(act: Callable[..., str | None]) -> Callable[..., HttpResponse]:
             ACTIONS.hit(known.pk)
         room = roster_at(request, code).room
         destination = act(request, room, **arguments)
-        if not known:  # This response signs a new guest in, so a resent POST must get it too.
+        # This response sets a new guest's session cookie. Cache it, so that a browser that sends
+        # the POST twice gets the same cookie, and not a second guest account.
+        if not known:
             return replay_on_resubmit(_go(request, room.get_absolute_url()))
         if destination or not request.htmx:
             return _go(request, destination or room.get_absolute_url())
@@ -46,7 +48,8 @@ def join(request: HttpRequest, room: Room) -> str | None:
     known = visitor(request)
     needs_name = not (known and known.own_name) or "name" in request.POST
     name = posted(GuestNameForm, request)["name"] if needs_name else ""
-    if not known:  # Check first: creating a guest reloads the page, losing any error.
+    # Check before creating a guest: signing them in reloads the page, which would lose any error.
+    if not known:
         roster = roster_at(request, room.code)
         membership.ensure_name_is_free(roster, name)
         membership.ensure_space(roster, 1)
@@ -144,7 +147,10 @@ def ask_for_place(request: HttpRequest, room: Room, member_id: int) -> None:
 
 @require_POST
 def knock(request: HttpRequest, code: str) -> HttpResponse:
-    """Ask to take back a guest's place in a locked room. The page then reloads until approval."""
+    """Let a guest who lost their session ask the host of a locked room for their old place.
+
+    The page that this redirects to keeps reloading until the host agrees.
+    """
     room, name = get_object_or_404(Room, code=code), posted(GuestNameForm, request)["name"]
     places.ask_by_name(room_id=room.pk, user=user_or_new_guest(request), name=name)
     return redirect(f"{room.get_absolute_url()}?knocked")
