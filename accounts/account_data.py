@@ -43,7 +43,8 @@ class AccountData(UserData):
             "sanctions": list(
                 sanctions.values("kind", "reason", "created_at", "expires_at", "lifted_at")
             ),
-            # Omit the names of the users whom this one replaced: they may be other people.
+            # A succession links this user to an earlier user of the same browser or seat. Export
+            # only its dates, as the earlier user may be another person.
             "successions": list(user.predecessors.order_by("pk").values("at", "expires_at")),
         }
 

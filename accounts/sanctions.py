@@ -36,7 +36,10 @@ def ensure_may_chat(user: User) -> None:
 def ensure_name_was_not_removed(
     name: str, *, user: User | None, in_browser: Collection[int] = ()
 ) -> None:
-    """Refuse a name that a moderator removed from this user, or from a user whom they replaced."""
+    """Refuse a name that a moderator removed from this user, or from an earlier account of theirs.
+
+    `in_browser` has the ids of this browser's recent users, whose removed names are refused too.
+    """
     whose = Q(user__in=in_browser)
     if user:
         whose |= successions.own_or_inherited(user, time_field="created_at")

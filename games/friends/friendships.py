@@ -78,7 +78,10 @@ def end(*, user: User, other: User) -> None:
 
 
 def part_after_block(*, user: User, other: User, **signal: Any) -> None:
-    """Handle `block_added`. The blocked user sees only an unfriending or an unanswered request."""
+    """On `block_added`, end the pair's friendship and any friend requests between them.
+
+    The block is not revealed: to the blocked user, a request they sent just looks unanswered.
+    """
     _decline(user, other)
     _end(user, other)
 

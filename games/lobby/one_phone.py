@@ -57,7 +57,8 @@ def page(request: HtmxRequest) -> HttpResponse:
     if request.method != "POST":
         user = visitor(request)
         names = phones.last_names(user) if user else []
-        if request.htmx:  # A waiting room suggests the names last used on this phone.
+        # A table's waiting room fetches these names by htmx, to suggest when adding a companion.
+        if request.htmx:
             return render(request, "lobby/one_phone.html#companions", {"names": names[1:]})
         return render(request, "lobby/one_phone.html", {"form": NamesForm.offering(names)})
     ruleset = posted(RulesetForm, request)["ruleset"]

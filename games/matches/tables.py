@@ -223,7 +223,8 @@ def start(*, match_id: int, user: User, seats_seen: int | None = None) -> None:
             raise Refused(_("It takes two to play. Invite someone, or add a bot."))
         if user.pk != change.match.host_id and (absent := hosting.left_out(change)):
             change.note_loss(absent[0].user_id, Loss.AWAY)
-            seating.vacate(change, absent[0])  # The absent host's seat. Companions leave with it.
+            # Unseat the absent host, who would only time out. This also unseats their companions.
+            seating.vacate(change, absent[0])
         deal(change)
 
 

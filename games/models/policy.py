@@ -36,7 +36,8 @@ class Policy:
     # The match is in a room, whose next game waits for it. So players can give an absent player's
     # seat to a bot, and the match is abandoned after LONG_PAUSE without a move.
     part_of_an_evening: bool = False
-    leaving_counts: bool = True  # Leaving a public match counts towards a cooldown.
+    # Leaving counts towards a cooldown: a wait imposed on players who keep leaving public matches.
+    leaving_counts: bool = True
     counts_in_record: bool = True  # The match counts towards a player's wins, badges and skill.
 
 

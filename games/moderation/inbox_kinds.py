@@ -32,7 +32,8 @@ class AppealAnswered(Kind):
 @register
 class SanctionGiven(Kind):
     name, icon = "sanction", "shield"
-    # Not moved from a guest to their account, which is notified anew if it inherits the sanction.
+    # When a guest signs in, do not move this notification to their account. If the account inherits
+    # the sanction, it gets a notification of its own.
     carries_over = False
 
     @staticmethod

@@ -28,7 +28,8 @@ from khouki_site.common.persian import local_digits
 
 Json = dict[str, Any]
 
-# The partials of table/parts.html: the values that each always takes, and its optional ones.
+# Maps each partial in table/parts.html to two space-separated lists of its context variables:
+# those that it only prints, and the optional ones, which it tests with {% if %}.
 PARTS = {
     "actions": ("", "waits offers_speed one_at_a_time"),
     "card": ("card name targets", "playable any_target warnings"),

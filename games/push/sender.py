@@ -1,7 +1,8 @@
 """The background job that sends push messages.
 
-Posting a notification only records its user id in memory. Each push service has its own task and
-threads, so a service that hangs blocks neither a lane nor another service.
+When a notification is created, its recipient is noted in memory for this job to pick up later.
+Each push service (Google's, Apple's and so on) has its own task and threads, so a service that
+hangs blocks neither a lane nor another service.
 """
 
 import asyncio

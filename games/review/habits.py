@@ -50,7 +50,7 @@ def habit_of(player: User) -> Habit | None:
 
 
 def _reviewed_seats(player: User) -> list[tuple[str, int, datetime]]:
-    """The match's code, the player's seat and the review's time, for each match to read."""
+    """Return (match code, seat index, review time) for the player's latest reviewed matches."""
     # Lessons have no mistakes to find, so they must not use up the MOST_MATCHES that are read.
     seats = player.seats.exclude(match__origin=Origin.LESSON).order_by("-pk")
     latest = list(
@@ -75,7 +75,8 @@ def _mistakes(code: str, seat: int, reviewed_at: datetime) -> tuple[Mistake, ...
 
 
 def _named_mistakes(match: Match, seat: int) -> Iterator[Mistake]:
-    # Only mistakes have a "better" move. Preset and automatic moves never count as mistakes.
+    # A review stores a "better" move only for a mistake. It never stores one for a move that the
+    # player did not choose, such as a scripted opening move or one made on a timeout.
     stored = StoredReview.objects.values_list("result__decisions", flat=True).get(pk=match.pk)
     own = (Decision.from_json(one) for one in stored if one["seat"] == seat and one["better"])
     if not (by_number := {decision.number: decision for decision in own}):

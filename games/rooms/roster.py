@@ -162,8 +162,9 @@ class Roster:
 
     @cached_property
     def _kept_apart(self) -> dict[int, set[int]]:
-        """Map each user id to those whom a block bars them from playing with.
+        """Map each member's user id to the ids of users they have blocked or are blocked by.
 
-        Entering checks blocks, but a member can inherit one later, as when a guest signs in.
+        Such a pair is never seated together. Blocks are checked on joining a room, but can arise
+        later: for example, a guest's blocks are copied to the account that they sign in to.
         """
         return blocks.kept_apart(self.user_ids)

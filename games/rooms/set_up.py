@@ -62,7 +62,8 @@ def add_companion(*, room_id: int, user: User, name: str) -> None:
         membership.ensure_space(roster, 1)
         membership.ensure_space_for_a_member(roster)
         avatar = phones.avatar_for(name, taken={member.face for member in roster.members})
-        earlier = own.companions.filter(given_name=name).first()  # They keep their score.
+        # Reuse the row of a former companion with this name, so that they keep their score.
+        earlier = own.companions.filter(given_name=name).first()
         companion = earlier or Member(room=roster.room, companion_of=own, given_name=name)
         companion.status, companion.avatar = Member.Status.INSIDE, avatar
         companion.save()

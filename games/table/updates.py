@@ -38,7 +38,10 @@ def version_markers(user: User | None, chat_version: int = 0) -> SafeString:
 
 
 def account_marker(user: User | None) -> str:
-    """Return "user id@release.access_version". A page reloads if the user or release changes."""
+    """Return the version marker for the viewer's account and the site's release.
+
+    A new user id or release reloads the page. A new `access_version` refetches its per-user parts.
+    """
     return f"{user.pk}@{release()}.{user.access_version}" if user else f"@{release()}"
 
 
@@ -54,7 +57,7 @@ def _presence(state: TableState, language: str) -> SafeString:
 
 @lru_cache(maxsize=32)
 def _remark(snapshot: Snapshot, language: str) -> SafeString:
-    """Render what a bot says. During play an empty remark keeps its space, to avoid a reflow."""
+    """Render a bot's latest remark, or during play an empty box, so the layout does not jump."""
     match = snapshot.match
     if match.first is None:
         return part("remark", language)

@@ -6,7 +6,7 @@ from khouki_site.common.persian import local_digits
 
 
 def plain_points(points: Fraction) -> str:
-    """Format with up to two decimals. Points are multiples of 1/60, so no two totals look alike."""
+    """Format with up to two decimals: enough to tell totals apart, as all are multiples of 1/60."""
     return f"{float(points):.2f}".rstrip("0").rstrip(".")
 
 

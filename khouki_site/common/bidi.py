@@ -8,7 +8,8 @@ from django.utils.safestring import SafeString
 _PERSIAN_WORD = re.compile(r"[\u0621-\u065f\u066e-\u06d5][\u0621-\u065f\u066e-\u06d5\u200c]*")
 _LATIN_WORD = re.compile(r"[A-Za-z][!-~]*")
 _ARABIC_SCRIPT = re.compile(r"[\u0600-\u06ff]")
-# Right-to-left text would reverse a long number's groups, and move a handle's @ to its other end.
+# These two patterns find text to force left-to-right. Inside Persian text, a browser would
+# otherwise show "@sara" as "sara@", and the phone number "0912 345 6789" as "6789 345 0912".
 _HANDLE_OR_LINK = (
     r"(?<![\w@#/.-])(?=[A-Za-z0-9.-]*(?:[@#_/]|:/))(?=[0-9@#_/.-]*[A-Za-z])[!-~]*[A-Za-z0-9_/]"
 )
@@ -20,7 +21,7 @@ _BETWEEN_ISOLATES = re.compile("\N{FIRST STRONG ISOLATE}(.*?)\N{POP DIRECTIONAL 
 
 
 def isolated(text: str, *, tag: str = "bdi") -> SafeString:
-    """Escape the text into an element with its own direction, or one element for each line."""
+    """Escape the text, and wrap each line in a `tag` element with its own text direction."""
     if "\n" in text:
         return SafeString("<br>\n".join(isolated(line, tag=tag) for line in text.splitlines()))
     if not _ARABIC_SCRIPT.search(text):
@@ -39,7 +40,10 @@ def with_bdi(sentence: str) -> SafeString:
 
 
 def _direction(text: str) -> str:
-    """The direction of the majority of words. dir=auto follows the first, often a foreign name."""
+    """Return the `dir` value for mixed Persian and Latin text: the direction of most words.
+
+    dir="auto" goes by the first word alone, which is often a name in the other script.
+    """
     persian, latin = len(_PERSIAN_WORD.findall(text)), len(_LATIN_WORD.findall(text))
     if not persian or not latin or persian == latin:
         return "auto"

@@ -111,7 +111,8 @@ class Lane:
         return oldest is not None and time.monotonic() - oldest > BEHIND_AFTER
 
     def _start_jobs(self) -> None:
-        # Jobs start from the event loop: threads that fetched their own would hog the GIL.
+        # The event loop hands out jobs. If threads took them from the queues themselves, they would
+        # run without a break under load, and starve the event loop of the GIL.
         yielding = self._yields_to is not None and self._yields_to.is_behind
         for priority, queue in self._queues.items():
             while queue:
@@ -164,8 +165,8 @@ def _then_release(work: Callable[[], T]) -> T:
         release_connection()
 
 
-# SQLite has one write lock, and threads sleep while waiting for it, so moves share one thread.
-# Up to 32 moves are handed to the pool at once, so that it need not wait for a busy event loop.
+# SQLite allows one writer at a time, so more threads would only sleep waiting for its lock.
+# The thread pool is given up to 32 moves at once, so it has work even while the event loop is busy.
 MOVES = Lane("moves", threads=1 if ON_SQLITE else 3, max_wait=3, slots={Priority.MOVE: 32})
 UPDATES = Lane("updates", threads=2, max_wait=10)
 # `max_wait` is under 8 seconds, after which our pages abandon a WebSocket handshake or a poll.

@@ -1,4 +1,7 @@
-"""The steps of reapplying.py for rooms. Rooms are matched by `reference`, as ids can be reused."""
+"""After a restore, reapplies changes made to rooms since the backup. reapplying.py calls these.
+
+Rooms in the two databases are paired by `reference`, as one id may belong to different rooms.
+"""
 
 from games.models import Member, Room, Seat
 from games.rooms import membership, moderating
@@ -45,9 +48,9 @@ def removals(replaced: ReplacedData) -> int:
 
 
 def departures(replaced: ReplacedData) -> int:
-    """Remove members who left after the backup, or they could see a room's new link.
+    """Remove members who left after the backup, so that a restore does not let them back in.
 
-    This also drops companions whose names a moderator has erased.
+    This also blanks any companion's name that has been erased since the backup.
     """
     inside = Member.objects.filter(status=Member.Status.INSIDE, bot="")
     query = inside.values_list("room__reference", "pk", "user_id")

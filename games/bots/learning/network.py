@@ -37,7 +37,7 @@ class Network:
         return self.weights + self.biases
 
     def chances(self, features: Floats) -> Floats:
-        """Predict win probabilities, indexed by [position, seat]. Seats are in the input order."""
+        """Predict win chances, indexed by [position, seat], with seats ordered as in `features`."""
         return self._layers(features)[-1]
 
     def gradients(self, features: Floats, targets: Floats) -> list[Floats]:

@@ -1,4 +1,4 @@
-"""Trains the networks by self-play only. They never play against the easy or normal bots."""
+"""Trains the neural networks, using only games that the expert bot plays against itself."""
 
 from collections.abc import Callable
 from functools import partial

@@ -8,7 +8,8 @@ from games.bots.puzzles.files import PuzzleSet
 from games.bots.puzzles.puzzle import Difficulty, Puzzle
 
 SHIPPED = Path(__file__).with_name("puzzles.jsonl.gz")
-# The first day must be a Saturday, because each stored week starts with the children's puzzle.
+# Must be a Saturday: the file's daily puzzles are in weeks, each starting with an easy puzzle for
+# children that is meant for Saturday, the first day of the Iranian week.
 FIRST_DAY = date(2026, 11, 28)
 
 

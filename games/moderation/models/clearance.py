@@ -4,7 +4,10 @@ from accounts.models import User
 
 
 class Clearance(models.Model):
-    """Marks two players' results as honest. Only later matches can flag the pair again."""
+    """A moderator's ruling that two players suspected of fixing results played honestly.
+
+    Only matches played after the ruling can put the pair under suspicion again.
+    """
 
     # `one` is the player with the lower user id.
     one = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)

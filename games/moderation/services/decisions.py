@@ -92,7 +92,8 @@ def decide(
             given = _sanction(staff, subject, step, reason, length)
         else:
             _carry_out(staff, subject, step, reason, name, now)
-    for step in steps:  # Logged afterwards, so that a repair's entry names its sanction.
+    # Log only once all steps have run, so that every entry can link to the sanction just imposed.
+    for step in steps:
         audit.record(
             step,
             at=now,
@@ -143,7 +144,8 @@ def _sanction(
     )
     if subject.case:
         Case.objects.filter(pk=subject.case.pk).update(sanction=given)
-        # Stop anyone registering a banned, deleted user's name, which only the case still stores.
+        # Reserve the banned player's name, so that nobody can register it. If they have already
+        # deleted their account, the name has to come from the case's copy.
         if action == Action.BAN and subject.player.is_deleted:
             held_names.hold(ban=given, name=subject.case.subject_name)
     return given

@@ -134,7 +134,10 @@ def _copy(originals: QuerySet[Sanction], user: User) -> None:
 
 
 def _successors(player: User, since: datetime) -> list[User]:
-    """The player's later accounts. One created before `since` must be known to be theirs."""
+    """The accounts that the player switched to, and that should inherit a mute or ban.
+
+    An account created before `since` may be a relative's, so it counts only if `same_person`.
+    """
     following = player.successors.passing_on(since)
     following = following.filter(Q(same_person=True) | Q(later__date_joined__gte=since))
     return [succession.later for succession in following.select_related("later").order_by("later")]
@@ -201,7 +204,7 @@ def _placeholder_name(user: User) -> str:
 
 
 def _show_as(user: User, name: str) -> None:
-    """Change the display name only. `name_key` stays, so the old name still signs in."""
+    """Change the displayed name only. A registered user still signs in with their old name."""
     if user.is_guest:
         accounts.name_guest(guest=user, name=name)
     elif user.is_registered and (
