@@ -71,5 +71,5 @@ class Sanction(models.Model):
 
     @property
     def restricts(self) -> bool:
-        """Whether this is a mute or a ban, the ongoing kinds that a user's successors inherit."""
+        """Whether this is a mute or a ban, the kinds that are copied to a user's later accounts."""
         return self.kind in self.RESTRICTING

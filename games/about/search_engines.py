@@ -19,8 +19,8 @@ LISTED = {
     "robots",
     *Page.values,
 }
-# Only endless or expensive pages. Matches and profiles stay crawlable, so that search engines can
-# read their "noindex" and messaging apps, which also obey robots.txt, can preview their links.
+# robots.txt bars only pages that are costly or have endless URLs. It allows matches and profiles,
+# so that search engines can read their "noindex", and messaging apps can preview their links.
 NOT_CRAWLED = ("/admin/", "/accounts/", "/replays/?", "/watch/?", "/m/*/review/")
 
 

@@ -1,4 +1,4 @@
-"""Saves the arena's games as records, a file for each."""
+"""Saves the bot-against-bot games of arena.py, each as a JSON game record in its own file."""
 
 import json
 import shlex
@@ -45,7 +45,10 @@ class RecordFolder:
 
 
 def _players(entrants: Sequence[str]) -> list[Player]:
-    """Name a program by its command without folders, and add the seat to a name that repeats."""
+    """Name each player by its bot level or its command line, with paths cut to file names.
+
+    If two players have the same name, each gets its seat number added.
+    """
     names = [" ".join(Path(word).name for word in shlex.split(entrant)) for entrant in entrants]
     return [
         Player(

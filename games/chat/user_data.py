@@ -20,7 +20,7 @@ class ChatData(UserData):
         return {"messages": list(messages.values("phrase", "text", "at", code=F("match__code")))}
 
     def carry_over(self, guest: User, user: User) -> None:
-        """Credit a guest's messages to their account, so that reports on them reach it."""
+        """Move a guest's messages to their account, so that reporting one accuses the account."""
         moved = Match.objects.of(user).exclude(seats__user=guest)
         rooms = Member.objects.of(user).exclude(room__members__user=guest).values("room")
         guest.chat_messages.filter(Q(match__in=moved) | Q(room__in=rooms)).update(user=user)

@@ -1,4 +1,4 @@
-"""Bulk-inserts draft matches, as the same rows that playing them would create."""
+"""Bulk-inserts made-up finished matches (`Draft`), with the rows that real play would create."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime

@@ -138,7 +138,10 @@ def _keep_seat(change: Change, host: User, player: User) -> None:
 
 
 def _announce(invitation: Invitation) -> None:
-    """A banned or blocked player is not notified, and appears not to answer."""
+    """Notify the recipient, unless they are banned or a block keeps them from the table.
+
+    The invitation then just looks unanswered, so its sender learns of neither.
+    """
     match, player = invitation.match, invitation.recipient
     seated = Seat.objects.filter(match=match.pk).values_list("user", flat=True)
     if not player.sanctions.bans_in_force().exists() and blocks.may_meet(player, seated):

@@ -32,7 +32,8 @@ def invite_to_play(*, host: User, player: User) -> Room:
     invitations.ensure_may_invite(host, player)
     if (room := _room_of_two(host, player)) is None:
         room = membership.open_room(owner=host, ruleset=CLASSIC)
-    # With another ruleset or a clock, the host is not marked ready until they have seen the room.
+    # Entering marks the host ready to play. Skip it if the room has a clock or a non-classic
+    # ruleset, so that the host sees those settings before a game is dealt.
     elif Terms.of(room) == USUAL_TERMS:
         _enter(room, host)
     with changing(room.pk) as roster:
@@ -56,7 +57,7 @@ def invite(*, room_id: int, host: User, player: User) -> None:
 
 @transaction.atomic
 def accept(*, reference: int, user: User, terms_seen: str | None = None) -> Room:
-    """Enter the room. An invitation that has ended is refused, as it must not reveal the link."""
+    """Enter the room. Refuse an expired or answered invitation, as entering reveals the link."""
     lock_acting_user(user)
     received = user.room_invitations_received.filter(room__reference=reference)
     if (invitation := received.select_related("room").first()) is None:
@@ -95,7 +96,7 @@ def free_seat(*, room_id: int, host: User, player_id: int) -> None:
 def _room_of_two(host: User, player: User) -> Room | None:
     """Find a room that these two alone belong to or are invited to.
 
-    Unless they are friends, it must have had no game, and hold an unexpired invitation.
+    If they are not friends, only a room with an unexpired invitation and no games yet counts.
     """
     pair = [host.pk, player.pk]
     between = RoomInvitation.objects.filter(sender__in=pair, recipient__in=pair)
@@ -114,7 +115,8 @@ def _room_of_two(host: User, player: User) -> Room | None:
 
 
 def _enter(room: Room, user: User) -> None:
-    with suppress(membership.NameInRoom):  # The room's page asks the guest for another name.
+    # If a member already has this guest's name, the room's page will ask the guest for another.
+    with suppress(membership.NameInRoom):
         membership.enter(room_id=room.pk, user=user)
 
 

@@ -52,7 +52,11 @@ def rematch_of(match: Match) -> Match | None:
 
 
 def obstacle(finished: Snapshot, user: User) -> Refused | None:
-    """Return why the user cannot have a rematch, ignoring a site pause or cooldown (both brief)."""
+    """Return why the user cannot have a rematch, or None.
+
+    Two brief obstacles are not checked: new matches being paused for maintenance, and the wait
+    imposed on a user who keeps leaving public matches.
+    """
     last_id = _last_played(finished.match.pk, user)
     if last_id != finished.match.pk:
         finished = snapshots.load(Match.objects.get(pk=last_id))
@@ -92,7 +96,10 @@ def _last_played(match_id: int, user: User) -> int:
 
 
 def _invited(seats: Sequence[Seat], *, host: User) -> list[Seat]:
-    """Return the seats to invite, even those who block the host: omitting them would reveal it."""
+    """Return the seats to invite, leaving out the players whom the host has blocked.
+
+    A player who has blocked the host is included, or the host could tell that they are blocked.
+    """
     blocked = blocks.blocked_by(host)
     able = [seat for seat in _able_to_play(seats) if seat.user_id not in blocked]
     coming = {seat.pk for seat in able}
@@ -132,7 +139,7 @@ def _opening(old: Change, *, host: User) -> Iterator[Change]:
 @transaction.atomic
 def find_others(*, match_id: int, user: User) -> Match | None:
     """Leave the table and join the quick match queue. If that is refused, the seat is kept."""
-    lock_acting_user(user)  # Always lock the user, then the match, then the ticket.
+    lock_acting_user(user)  # To avoid deadlocks, lock the user before the match and queue ticket.
     tables.leave(match_id=match_id, user=user)
     return queue.search(user=user)
 

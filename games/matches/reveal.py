@@ -42,7 +42,10 @@ def reveal(match: Match) -> Record:
 
 
 def reveal_games(match: Match) -> tuple[Iterator[Game], tuple[str, ...]]:
-    """Return each game state from the deal on, and each move's `StoredMove.by`. Raises NotOver."""
+    """Return each game state from the deal on, and who made each move. Raises NotOver.
+
+    A move is by "clock" (a timeout), "bot" (standing in for a person) or "" (the seat's player).
+    """
     if not match.is_finished:
         raise NotOver
     log = snapshots.moves_after(match.pk, 0)
@@ -51,7 +54,7 @@ def reveal_games(match: Match) -> tuple[Iterator[Game], tuple[str, ...]]:
 
 
 def _times(match: Match) -> list[str | None]:
-    """Return each move's timestamp, or None for those before a practice or stage's start."""
+    """Return each move's time, or None for the preset moves of a practice or farm path match."""
     taken_over = match.practice_from or 0
     own = StoredMove.objects.filter(match_id=match.pk, number__gt=taken_over)
     times = (at.isoformat(timespec="milliseconds") for at in own.values_list("at", flat=True))

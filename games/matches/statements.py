@@ -53,7 +53,7 @@ def seats_with_users(match_id: int) -> list[Seat]:
 
 
 def seed_of(match_id: int) -> tuple[bytes, list[object] | None]:
-    """Return the secret and the preset piles of the match's `Seed`."""
+    """Return the match's shuffle seed, and its preset deck orders (`Seed.piles`) if it has any."""
     sql = "SELECT secret, CAST(piles AS text) FROM games_seed WHERE match_id = %s"
     for secret, piles in select(sql, match_id):
         return bytes(secret), json.loads(piles or "null")
@@ -67,7 +67,7 @@ def presence_rows(match_ids: Collection[int]) -> list[tuple[int, int | None, int
 
 
 def insert_presence(rows: Iterable[tuple[str, int | None, int | None, int | None, int]]) -> None:
-    """Each row is (worker, match id, room id, user id, count of visitors)."""
+    """Each row is (server process name, match id, room id, user id, count of visitors)."""
     columns = 'worker_id, match_id, room_id, user_id, "count"'
     write_many(f"INSERT INTO games_presence ({columns}) VALUES (%s, %s, %s, %s, %s)", rows)
 

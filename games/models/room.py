@@ -85,7 +85,7 @@ class Room(models.Model):
 
     @property
     def members_url(self) -> str:
-        """An address that leads only members to the room, even after its link is renewed."""
+        """A permanent URL that redirects members to the room's current link, and refuses others."""
         return reverse("to_room", args=[self.reference])
 
     @property
@@ -111,7 +111,7 @@ class Room(models.Model):
 
     @property
     def match_on_show(self) -> Match | None:
-        """The match that the room's page shows, live or over. None before an evening's first."""
+        """The match on the room's page: one in play, or the last one until LONG_PAUSE passes."""
         return self.match if self.match and (self.match.is_playing or self.has_evening) else None
 
 
@@ -181,7 +181,7 @@ class Member(HasFace, models.Model):
 
     @property
     def name(self) -> str:
-        """The name, with "(guest)" after a guest's. `Roster.name_of` drops that where it can."""
+        """The name, plus "(guest)" for a guest. `Roster.name_of` keeps that only if names clash."""
         if self.user:
             return self.user.name
         if self.bot:

@@ -26,6 +26,6 @@ def stage_to_continue(user: User | None) -> Stage | None:
 
 
 def games_of_the_try(match: Match) -> list[Game]:
-    """Return a finished stage's game at its set position, and after each later move."""
+    """Return a finished stage match's game states: where the player began, and after each move."""
     games, _moved_by = reveal_games(match)
     return list(islice(games, match.practice_from, None))

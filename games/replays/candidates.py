@@ -25,7 +25,7 @@ def enter_result(
 
 
 def catch_up(most: int | None = CAUGHT_UP) -> None:
-    """Store any missing figures, as for demo matches and those that an earlier release ended."""
+    """Store figures for recent matches that lack them, such as demo or pre-upgrade matches."""
     recent = Match.objects.finished().listed().filter(ended_at__gte=timezone.now() - RECENT)
     newest = recent.order_by("-ended_at", "-pk").values("pk")[:most]
     missed = [

@@ -57,7 +57,7 @@ def of_the_evening(roster: Roster) -> list[Row]:
 
 
 def with_newcomers(roster: Roster, evening: list[Row]) -> list[Row]:
-    """The evening's score, and then those who wait for their first game of it."""
+    """Return this evening's score rows, plus an empty row for each member waiting to play."""
     scored = {row.member for row in evening}
     there = (one for one in roster.members if one.bot or roster.has_sat_down(one))
     waiting = (one for one in there if roster.wish_of(one) != Member.Wish.WATCH)
@@ -68,7 +68,8 @@ def with_newcomers(roster: Roster, evening: list[Row]) -> list[Row]:
 def of_all_time(roster: Roster) -> list[Row]:
     players = roster.room.members.filter(games__gt=0).exclude(status=Member.Status.REMOVED)
     best = players.select_related("user").order_by("-wins", "games", "pk")[:MOST_ROWS]
-    here = {one.pk: one for one in roster.everyone}  # With the faces that they have in the room.
+    # Prefer the roster's copies of members: it changes duplicate avatars to tell players apart.
+    here = {one.pk: one for one in roster.everyone}
     return _ranked(roster, [(here.get(one.pk, one), one.wins, one.games) for one in best])
 
 

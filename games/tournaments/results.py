@@ -32,7 +32,10 @@ def finished_tables(tournament: Tournament) -> list[dict[int, Finish]]:
 
 
 def finishes_by_table(placings: QuerySet[Placing]) -> dict[int, dict[int, Finish]]:
-    """Group results by table id, then entry id. Reads tuples for speed: there can be 1,800."""
+    """Group results by table id, then entry id.
+
+    Reads tuples, not models, for speed: 200 players in 9 rounds make 1,800 rows.
+    """
     tables: dict[int, dict[int, Finish]] = defaultdict(dict)
     rows = placings.values_list("table", "entry", "place", "departure", "muddy", "pigs")
     for table_id, entry_id, place, departure, muddy, pigs in rows:

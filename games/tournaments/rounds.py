@@ -159,7 +159,8 @@ def call_time(tournament: Tournament) -> None:
         # If `call_the_roll` has not run yet, absent players are still seated and could win points.
         absent = leaving.excuse_no_shows(match_id=match_id)
         endings.call_time(match_id=match_id)
-        # They may have had no time to arrive. A new `status_since` stops `close` marking them away.
+        # The absent players may have had no time to arrive. Resetting `status_since` stops `close`
+        # from marking them AWAY, which would leave them out of later rounds.
         unwarned = tournament.entries.filter(user__in=absent, status=Entry.Status.IN)
         unwarned.update(status_since=timezone.now())
     if len(playing) > TABLES_A_STEP:

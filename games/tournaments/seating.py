@@ -8,7 +8,8 @@ from random import Random
 from games.rules import SEAT_COUNTS
 
 BLOCK = 1000  # The penalty for seating two users together when one has blocked the other.
-# `_cheapest_from` retries RETRY_BUDGET / players² times: 39 for 16 players, and never above 100.
+# `_cheapest_from` retries RETRY_BUDGET // players² times, up to MOST_RETRIES: 39 times for 16
+# players, and not at all for more than 100.
 # Each retry's work grows with players², and large tournaments seldom need one.
 RETRY_BUDGET, MOST_RETRIES = 10_000, 50
 
@@ -83,7 +84,7 @@ def _cheapest_from(tables: list[list[int]], costs: Costs, random: Random) -> lis
         here[one], there[other] = there[other], here[one]
         if (cost := _settle(trial, costs)) < lowest:
             best, lowest = trial, cost
-        if cost == lowest:  # Go on from an equally good seating too, to leave a dead end.
+        if cost == lowest:  # Continue from a tie too: it may allow swaps that the last did not.
             tables = trial
     return best
 

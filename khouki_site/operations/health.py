@@ -18,7 +18,8 @@ _redis_worked = True  # True at first, because `serve` checks Redis before start
 
 def parts() -> dict[str, bool]:
     global _redis_worked
-    if settings.REDIS_URL:  # Check Redis first, because the database check may hang.
+    # Check Redis first, so that /healthz has a fresh result for it even if the database hangs.
+    if settings.REDIS_URL:
         _redis_worked = shared_cache.works()
     working = parts_without_the_database()
     with suppress(DatabaseError):

@@ -128,7 +128,10 @@ def _file_being_moved(draft: Path) -> Path | None:
 def _prepare(
     draft: Path, occupied: bool, moved_file: Path | None, *, old_site_stopped: bool
 ) -> list[str]:
-    """Migrate and update the unpacked backup, which stands in as Django's default database."""
+    """Migrate the unpacked backup, and add later changes from the database that it replaces.
+
+    Meanwhile the backup is Django's default database, so that ordinary queries act on it.
+    """
     with ExitStack() as databases:
         if moved_file:
             databases.enter_context(transfer.opened(moved_file, REPLACED))

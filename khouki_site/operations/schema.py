@@ -1,4 +1,4 @@
-"""Inspects a database's migration state and identity, whichever release created it."""
+"""Reads a database's migration state and when it was created and last used, for any release."""
 
 from datetime import datetime
 

@@ -58,8 +58,8 @@ def import_from(path: Path) -> None:
         postgresql.drop_tables()
         models = _create_tables(like=file, target=connection)
         with connection.cursor() as cursor:
-            # Migrations leave new foreign keys checked at once until the transaction ends. Defer
-            # those checks, so that the tables can be filled in any order.
+            # Django's migrations make new foreign keys IMMEDIATE for the rest of the transaction.
+            # Defer their checks to the commit, so that the tables can be filled in any order.
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         _copy_rows(models, source=file, target=connection)
 

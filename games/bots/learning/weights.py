@@ -1,4 +1,4 @@
-"""Loads and saves the trained networks: two files for each ruleset and number of players."""
+"""Loads and saves trained networks. Each ruleset and player count has its own `Networks` pair."""
 
 from functools import cache
 from pathlib import Path

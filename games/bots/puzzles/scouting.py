@@ -1,4 +1,4 @@
-"""Finds candidate puzzles: self-play positions where both networks strongly prefer one move."""
+"""Finds candidate puzzles: positions in bot games where one move seems far better than the rest."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -58,7 +58,10 @@ def candidates_of_a_game(seats: int, name: str) -> Iterator[Candidate]:
 
 
 def _weighed_positions(seats: int, rng: Random) -> Iterator[tuple[View, dict[Move, float]]]:
-    """Play expert bots until one can win, yielding each turn's view and win chance per move."""
+    """Play a game between expert bots, yielding the mover's view and each move's win chance.
+
+    Stop as soon as the mover could win in one move.
+    """
     shuffle = FairShuffle(rng.randbytes(SEED_BYTES))
     game = Game.deal(seats=seats, first=rng.randrange(seats), shuffle=shuffle, ruleset=CLASSIC)
     while not game.over and not winning_move(seen := view(game, game.turn)):

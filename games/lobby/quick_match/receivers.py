@@ -13,5 +13,5 @@ def end_search(*, user: User | None, **signal: Any) -> None:
 
 
 def suspend_search(*, user: User, **signal: Any) -> None:
-    """Pause the search while a recovery code is shown, as that page must not redirect away."""
+    """Pause the search, as finding a match would redirect the user off their new recovery code."""
     queue.suspend(user=user)

@@ -34,7 +34,7 @@ def erase_copies(*, now: datetime, only: User | None = None) -> None:
 
 
 def erase_after_decision(*, case: Case, now: datetime) -> None:
-    """Erase what the open case kept of people who deleted their accounts while it waited."""
+    """Erase the names and text of deleted users, which were kept only until the case's decision."""
     involved = Q(pk=case.subject_id) | Q(pk__in=case.reports.values("reporter"))
     for user in User.objects.filter(involved, kind=User.Kind.DELETED).order_by("pk"):
         erase_copies(now=now, only=user)

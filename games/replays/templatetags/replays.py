@@ -7,7 +7,10 @@ register = template.Library()
 
 @register.filter
 def rating_after(seat: Seat) -> RatingChange | None:
-    """The player's rating after a rated match. Prefetch `history.IN_A_ROW` when listing matches."""
+    """Return how a rated match changed the player's rating, or None.
+
+    In a list, prefetch the relations in `history.IN_A_ROW` to avoid queries for each match.
+    """
     match = seat.match
     if not match.rated or match.is_annulled or not seat.user or seat.user.is_deleted:
         return None
