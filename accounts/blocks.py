@@ -37,7 +37,7 @@ def kept_apart(user_ids: Collection[int]) -> dict[int, set[int]]:
 
 
 def blocked_by(user: User) -> set[int]:
-    """Ids of the users whom this user has blocked, and of successors who inherit those blocks."""
+    """Ids of the users whom this user has blocked, and of their later accounts (`Succession`)."""
     return {blocked for blocker, blocked in _blocks_involving([user.pk]) if blocker == user.pk}
 
 
@@ -48,7 +48,7 @@ def without_blocked(users: QuerySet[User], *, by: User) -> QuerySet[User]:
 
 
 def passed_on(user: User, *, to: User) -> QuerySet[Block]:
-    """The user's blocks on other users which `to` has inherited."""
+    """The blocks that `user` made on earlier accounts of `to`, and that now apply to `to`."""
     successions = to.predecessors.filter(earlier=OuterRef("blocked"))
     return user.blocks.filter(Exists(successions.passing_on(OuterRef("created_at"))))
 
@@ -56,7 +56,8 @@ def passed_on(user: User, *, to: User) -> QuerySet[Block]:
 def listed_for(user: User) -> QuerySet[Block]:
     """The blocks for the settings page. A guest who signed in is listed once, as their account.
 
-    Inherited blocks are not listed, or a bully could block someone to learn their next name.
+    A block also covers the blocked person's later accounts. Those are not listed, or a bully
+    could block someone to learn their next name.
     """
     accounts = Succession.objects.current().filter(later__blocked_by__blocker=user)
     signed_in = accounts.filter(earlier__kind=User.Kind.GUEST).values("earlier")
@@ -76,7 +77,7 @@ def _blocks_involving(user_ids: Collection[int]) -> list[tuple[int, int]]:
 
 
 def _inherited() -> QuerySet[Any]:
-    """The successions that pass on a block, each annotated with its `blocker`."""
+    """The `Succession` rows whose `later` user inherits a block, annotated with its `blocker`."""
     return Succession.objects.annotate(
         blocker=F("earlier__blocked_by__blocker"), since=F("earlier__blocked_by__created_at")
     ).passing_on(F("since"))

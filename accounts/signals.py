@@ -13,5 +13,6 @@ block_lifted = Signal()
 # Sent with `user` when they are about to be shown a new recovery code.
 recovery_code_issued = Signal()
 
-# Sent with `succession`, inside the transaction, when one user has taken another's place.
+# Sent with `succession`, inside the transaction, when one user replaces another in the same browser
+# or seat, as when a guest signs in to an account.
 succeeded = Signal()

@@ -21,7 +21,8 @@ from games.models.chat import PHRASES, REACTIONS
 from khouki_site.common.htmx import seconds_to_refresh
 from khouki_site.common.refusals import Refused
 
-FRESH_FOR = timedelta(seconds=30)  # Only newer messages also pop up at their sender's seat.
+# A message younger than this pops up at its sender's seat, as well as appearing in the chat.
+FRESH_FOR = timedelta(seconds=30)
 
 
 @require_http_methods(["GET", "POST"])

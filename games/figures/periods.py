@@ -17,7 +17,10 @@ class Period:
     sums: Counter[str] = field(default_factory=Counter)
 
     def add_day(self, day: Day, *, by_week: bool) -> None:
-        """Add a day's totals. Call in date order: the last day sets the returning-player count."""
+        """Add a day's totals to the period's.
+
+        Call in date order: "returning" is overwritten, as each day stores the week's count so far.
+        """
         self.sums["returning"] = day.returning_this_week if by_week else day.returning_players
         self.sums.update(
             {f"dealt_{kind}": count for kind, count in day.dealt.items()},

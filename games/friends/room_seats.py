@@ -22,7 +22,10 @@ ANSWERS = (InvitationAccepted, InvitationDeclined)
 
 
 def announce(invitation: RoomInvitation) -> None:
-    """A player who is banned, or could not enter, is not notified, and appears not to answer."""
+    """Notify the invited player, unless a ban, a block or an earlier removal keeps them out.
+
+    The sender is not told of that: to them, the invitation just looks unanswered.
+    """
     room, player = invitation.room, invitation.recipient
     members = Member.objects.inside().filter(room=room).values_list("user", flat=True)
     is_welcome = blocks.may_meet(player, members) and not membership.was_removed(room, player)
@@ -57,7 +60,10 @@ def release_seat(invitation: RoomInvitation) -> None:
 
 
 def cancel(invitations: QuerySet[RoomInvitation]) -> None:
-    """Delete invitations, with their seats and notifications. It locks no room until the commit."""
+    """Delete the invitations, their reserved seats and their notifications.
+
+    Each room's version is incremented only after the commit, so this transaction locks no room.
+    """
     for invitation in invitations.select_related("room"):
         room = invitation.room
         if not invitation.answer:

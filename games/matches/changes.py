@@ -112,11 +112,13 @@ class Change(HasSeats):
         self.set(deadline=deadlines.next_deadline(self.match, on_turn, self.now))
         statements.update_match(self.cursor, self.match.pk, changed_at=self.now, **self._changed)
         seats, cache = self._before.seats, self._before.seats_cache
-        if [*map(id, seats)] != [*map(id, self.seats)]:  # `set_seat` copies a seat it changes.
+        # `set_seat` replaces a seat with a copy, so comparing object identities finds any change.
+        if [*map(id, seats)] != [*map(id, self.seats)]:
             seats, cache = tuple(told_apart(self.seats)), {}
         after = Snapshot(self.match, seats, self._game, self.moved_by, cache)
         snapshots.cache_on_commit(after)
-        # Check the match as it was before: the deal removes the time limit if one user plays alone.
+        # Use `_before`, because a slow match (days per move) stops being slow at the deal if it
+        # has only one user, and the listeners must hear of that change too.
         if self._before.match.is_slow:
             slow_match_changed.send(Match, snapshot=after)
         move = relayed_moves.describe(self._before, after, self._changed)

@@ -65,7 +65,8 @@ def decide(*, match_id: int, user: User, request_id: int, approve: bool) -> None
     if asked := SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first():
         both = list(filter(None, [asked.user, asked.seat.user]))
         accounts.lock_users(*both)
-        # Lock both users' matches: the requester may take the guest's name, which updates them.
+        # The requester may be given the guest's name, and a rename updates all of a user's matches.
+        # So lock both users' matches now, in id order, to avoid a deadlock.
         Match.objects.of_any(*both).lock()
     with changing(match_id) as change:
         request = SeatRequest.objects.filter(pk=request_id, seat__match=match_id).first()
@@ -96,10 +97,11 @@ def _ensure_claimable(change: Change, seat_id: int, user: User) -> Seat:
 
 
 def _take_the_place_of(change: Change, seat: Seat, user: User) -> None:
-    """Record the requester as the same person as the seat's guest, inheriting their sanctions."""
+    """Record that `user` is the seat's guest in another browser, so inherits their sanctions."""
     assert seat.user is not None
     successions.record(earlier=seat.user, later=user, same_person=True)
-    # The requester may be an impostor, so copy only the guest's blocks on players at this table.
+    # Copy the guest's blocks, but only those on players at this table: `user` may be an impostor,
+    # who must not learn whom else the guest has blocked.
     for block in seat.user.blocks.filter(blocked__seats__match=change.match.pk).exclude(
         blocked=user
     ):
@@ -113,7 +115,8 @@ def hand_over(change: Change, seat: Seat, user: User) -> None:
     if seat.user_id == change.match.host_id:
         change.set(host_id=user.pk)
     change.set_seat(seat, user=user)
-    # Move the record of leaving to the new user, so that `come_back` can find and excuse it.
+    # If the guest left the match, move that LEFT event to the new user, so that
+    # `leaving.come_back` can mark it as excused when they return.
     change.match.events.filter(kind=MatchEvent.Kind.LEFT, user=seat.user).update(user=user)
     for side, holder in (("from", seat.user), ("to", user)):
         change.add_event(

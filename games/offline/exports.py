@@ -38,7 +38,11 @@ def modules() -> dict[str, str]:
 
 
 def rules(ruleset: Ruleset) -> Json:
-    """Export a ruleset. Pigs are coded by index in "pigs", and "toGo" is keyed by sorted codes."""
+    """Export a ruleset as lookup tables.
+
+    A pig's code is the index of its state in "pigs". "toGo" maps a row of pigs, written as sorted
+    codes with spaces between, to the number of cards that it needs for each way of winning.
+    """
     codes, states = codes_of(ruleset), ruleset.pig_states
     record = Record(players=(), first=0, deck=(), moves=(), ruleset=ruleset).to_json()
     return {

@@ -20,7 +20,10 @@ _POLICY = (
 
 
 def for_site(address: str, language: str) -> str:
-    """Insert `address` after caching: it may come from the request, so could flood the cache."""
+    """Return the offline game as one HTML file that links to the site at `address`.
+
+    `address` is not part of the cache key: it may come from the request, so could flood the cache.
+    """
     return _packed(language).replace(_SITE, escape(address))
 
 

@@ -11,7 +11,7 @@ from games.rules import HAND_SIZE, Card, Move, Pig, View
 
 
 class Slip(TextChoices):
-    """Kinds of mistake, most serious first. Each label must be true of all mistakes of its kind."""
+    """Kinds of mistake, most serious first. A label tells a player their most common kind."""
 
     MISSED_WIN = "missed_win", _("Your most common mistake is missing a move that wins the game.")
     HELPED_RIVAL = (

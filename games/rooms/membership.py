@@ -27,7 +27,7 @@ from khouki_site.common.limits import RateLimit
 from khouki_site.common.refusals import NotAllowed, Refused
 
 MOST_IN_AN_EVENING = 12
-MOST_MEMBERS = 30  # Over all evenings, companions included.
+MOST_MEMBERS = 30  # For one room, including companions and members who are not playing today.
 MOST_ROOMS = 30  # For one user.
 NEW_ROOMS, ENTRIES = RateLimit("rooms", 30, 3600), RateLimit("room-entries", 30, 3600)
 TIME_TO_CONNECT = timedelta(seconds=20)
@@ -132,7 +132,10 @@ def ensure_name_is_free(roster: Roster, name: str) -> None:
 
 
 def ensure_space(roster: Roster, people: int) -> None:
-    """Refuse if this many more people would exceed the limit for one evening."""
+    """Refuse if this many more people would exceed the limit for one evening (session of play).
+
+    Invited users count, and so do members who recently played or chose to play or watch.
+    """
     counted = (one for one in roster.everyone if not one.bot)
     taken = sum(one.is_invited or (one.is_inside and roster.has_sat_down(one)) for one in counted)
     if taken + people > MOST_IN_AN_EVENING:
@@ -153,7 +156,11 @@ def leave(*, room_id: int, user: User) -> None:
 
 
 def take_out(roster: Roster, member: Member, status: Member.Status = Member.Status.OUTSIDE) -> None:
-    """Take a member and their companions out. A user's row stays, so that they can be barred."""
+    """Remove a member and their companions from the room.
+
+    A user's `Member` row is kept: it holds their scores, and a REMOVED `status` stops them
+    from entering again.
+    """
     room, leavers = roster.room, roster.on_phone_of(member)
     member.requests.all().delete()
     if member.user_id:
@@ -169,14 +176,18 @@ def take_out(roster: Roster, member: Member, status: Member.Status = Member.Stat
 
 
 def take_out_of_the_game(roster: Roster, member: Member, how: Seat.Departure) -> None:
-    """Give the member's seat in the game under way to a bot. Needs `changing_with_match`."""
+    """Give the member's seat in the game under way to a bot.
+
+    Call this inside `changing_with_match`, because the match must be locked before the room.
+    """
     if not (roster.is_playing and roster.room.match_id and member.user):
         return
     with changing_match(roster.room.match_id) as change:
         seat = change.seat_of(member.user)
         if seat and not seat.has_left:
             leaving.depart(change, seat, how)
-        elif seat and how == Seat.Departure.SENT_OFF:  # So that they cannot come back to it.
+        elif seat and how == Seat.Departure.SENT_OFF:
+            # They have already left. Marking the seat SENT_OFF stops them from taking it back.
             change.set_seat(seat, departure=how)
 
 
@@ -197,7 +208,8 @@ def part_after_block(*, user: User, other: User, **signal: Any) -> None:
 def yields_to_a_block(roster: Roster, member: Member, *, by: Member) -> bool:
     """Whether `member` leaves the room when `by` blocks them. If not, `by` leaves.
 
-    The owner always stays. Otherwise the blocker stays only if `member` is new and they are not.
+    The owner always stays. Otherwise `by` stays only if `member` is a newcomer to the room
+    (`Member.is_new`) and `by` is not.
     """
     is_stranger = member.is_new and not by.is_new
     owner_id = roster.room.owner_id

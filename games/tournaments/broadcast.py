@@ -22,7 +22,7 @@ async def refresh() -> None:
         del latest[page]
     outdated_groups = set()
     for page, versions in versions_shown.items():
-        # Housekeeping deletes a tournament that was never played, even if its page is open.
+        # The tournament may be gone: a clean-up job deletes unplayed ones even if a page is open.
         with isolated("Cannot render a tournament's page"), suppress(Tournament.DoesNotExist):
             latest[page] = await lanes.UPDATES.run(partial(fragments.render, page))
             if versions != {latest[page].version}:

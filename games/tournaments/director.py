@@ -80,7 +80,8 @@ def _act(tournament: Tournament, now: datetime) -> None:
         case Stage.ARRIVING if (
             tournament.due_at == tournament.stage_since + rounds.FIRST_CALL_AFTER
         ):
-            # This stage has two steps. Only the first is due at exactly this time.
+            # ARRIVING has two steps, told apart by `due_at`. This one notifies absent players, and
+            # the next gives their seats to bots.
             rounds.call_the_absent(tournament)
         case Stage.ARRIVING:
             rounds.call_the_roll(tournament)

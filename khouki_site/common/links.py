@@ -89,7 +89,7 @@ def _clean_path(path: str) -> str | None:
             except Resolver404:
                 continue
             if (given := is_valid_path(path)) and given.route != route:
-                return None  # The URL was valid as given, so its 404 is genuine.
+                return None  # The path already matches a different route, so do not redirect it.
             # A <str:…> segment is a username, so its case and digits are left as typed.
             parts = zip_longest(candidate[1:].split("/"), route.split("/"), typed, fillvalue="")
             return "/" + "/".join(
@@ -137,8 +137,8 @@ def _clean_parameter(key: str, value: str) -> tuple[str, str]:
         if found := form.fullmatch(unquote(value)):
             return key, found[1]
     trimmed = value.rstrip("".join(_non_alphanumerics(value, keep=_MAY_END_A_VALUE)))
-    # Leave the value untrimmed if it looks like typed text that would lose only spaces, or if it
-    # has an opening bracket or quote, whose closing one belongs to it.
+    # Trailing punctuation usually comes from the sentence around the link. But do not trim free
+    # text that would lose only spaces, or a value such as "(a)", which needs its closing bracket.
     is_typed = not _KEYWORD.fullmatch(trimmed) and tidy(value) == tidy(trimmed)
     return key, value if not trimmed or is_typed or _OPENING.search(trimmed) else trimmed
 

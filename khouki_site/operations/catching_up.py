@@ -47,8 +47,8 @@ def _read() -> ReplacedData | None:
 
 def _reapply(replaced: ReplacedData) -> list[str]:
     if replaced.was_served_since:
-        # Set the restored data's "last served" time to now. Otherwise a later restore would judge
-        # it older than a newer backup, and ignore the bans and deletions reapplied here.
+        # Record a heartbeat, which is how a restore tells which data is newer. Otherwise a second
+        # restore could take this data for outdated, and drop the bans and deletions reapplied here.
         clocks.beat_pulse()
     done, unreadable = [], []
     for name, step in reapplying.STEPS.items():

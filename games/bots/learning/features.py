@@ -20,7 +20,10 @@ class _Tables(NamedTuple):
 
 
 def seat_features(before: Positions, games: Ints, after: Positions) -> Floats:
-    """Build network inputs from the mover's view. after[i] is before[games[i]] plus one move."""
+    """Build the network's inputs for each candidate move, using only what the mover can see.
+
+    `after[i]` is the position that move i leads to, and `games[i]` is its game's index in `before`.
+    """
     tables = _tables(before.ruleset)
     unseen = before.pile + before.codes.cards_in_hand[before.hands[:, 1:]].sum(axis=1)
     pile_size = unseen.sum(axis=1) - HAND_SIZE * (before.seats - 1)

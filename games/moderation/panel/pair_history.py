@@ -15,7 +15,8 @@ from games.review import worker
 from khouki_site.common.dates import show_wait
 
 MOST_SHOWN = 30
-# Leaving within this many turns each suggests losing on purpose, as few games are lost so early.
+# A player who leaves before this many moves per seat may be losing on purpose, because few games
+# are hopeless so early.
 FEW_ROUNDS = 5
 
 

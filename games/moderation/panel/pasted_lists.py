@@ -1,4 +1,4 @@
-"""Splits a pasted list into a first draft, which the moderator corrects before it is stored."""
+"""Splits pasted text into entries for the word list, which a moderator checks before saving."""
 
 import re
 

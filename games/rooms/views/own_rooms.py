@@ -1,4 +1,4 @@
-"""Opening a room, and the ways back to one's own rooms that need no code."""
+"""Views that open a room, list a user's rooms, and reach one without its secret link."""
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse

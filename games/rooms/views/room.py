@@ -106,7 +106,10 @@ def roster_at(request: HttpRequest, code: str) -> Roster:
 
 
 def personal_parts(request: HttpRequest, code: str) -> HttpResponse:
-    """Render the viewer's own parts of the page, and `scene`: if that changes, the page reloads."""
+    """Render the parts of the room's page that differ for each viewer.
+
+    `scene` names the current game and whether the viewer is a member. A change reloads the page.
+    """
     roster, user = roster_at(request, code), visitor(request)
     shown = RoomPage.of(roster.room, code)
     context: dict[str, Any] = room_context(roster, shown, user)
