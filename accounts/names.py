@@ -43,8 +43,8 @@ _PARTS = "|".join(sorted(_RESERVED_WORDS | _COMPANIONS))
 _COMPOUND = re.compile(f"(?:{_PARTS})*?({_RESERVED})(?:{_PARTS})*")
 _DIGITS_AS_LETTERS = str.maketrans("0134578", "oieastb")
 _TITLES = ("admin", "moderator", "robot", "ادمین", "مدیریت", "پشتیبانی", "ربات", "روبات")
-# One of _TITLES after one or two other letters is usually innocent, so it is allowed: the name
-# «رادمین» (Radmin) ends in «ادمین» (admin). After these short words it is refused: "myadmin".
+# A word may end in one of _TITLES if only one or two letters come first, as in the real name
+# «رادمین» (Radmin). It is still refused if those letters are one of these words, as in "myadmin".
 _SHORT_WORDS = {"i", "x", "xx", "my", "mr", "dr", "من", "یه", "یک", "سر"}
 # Real names allowed despite a reserved word: the surname «مهمان‌دوست» contains «مهمان» (guest).
 _REAL_NAME = re.compile(

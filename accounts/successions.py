@@ -22,7 +22,10 @@ def record(
 
 
 def own_or_inherited(user: User, *, time_field: str = "at") -> Q:
-    """A filter for the user's own rows, and those inherited from users whom they replaced."""
+    """A filter for the user's rows, and those of earlier users of their browser or seat.
+
+    If an earlier user may be a different person, only rows from before the changeover count.
+    """
     rows = Q(user=user)
     for succession in user.predecessors.current():
         in_time = {} if succession.same_person else {f"{time_field}__lte": succession.at}

@@ -47,7 +47,8 @@ from games.tournaments.changes import redraw_tournaments_of
 def connect() -> None:
     match_ended.connect(ratings.enter_result)
     match_ended.connect(post_result)
-    # Must follow `post_result`, to replace its notification if a backup restore ended the match.
+    # If restoring a backup ended the match, this notification replaces the one from `post_result`,
+    # so it must be posted second.
     match_ended.connect(tell_of_restore)
     match_ended.connect(results.enter_result)
     match_ended.connect(scores.enter_result)

@@ -62,7 +62,10 @@ def ensure_may_speak(place: Place, user: User) -> None:
 
 
 def readable(*, place: Place, user: User) -> list[ChatMessage]:
-    """The latest messages that this person has chosen to see. Arrivals show even with chat off."""
+    """The latest messages that the user's blocks and chat setting let them see.
+
+    The automatic message that someone has joined the room is shown even with chat turned off.
+    """
     messages = audience_at(place).heard_by(user).filter(hidden=False)
     messages = messages.exclude(user__in=blocks.blocked_by(user))
     if user.chat == User.Chat.OFF:

@@ -1,4 +1,7 @@
-"""An invitation's ruleset and clock. Accepting posts them back, to detect a change since."""
+"""The ruleset and clock that an invitation shows.
+
+The form that accepts it sends them back, and is refused if they have changed in the meantime.
+"""
 
 from typing import NamedTuple, Self
 

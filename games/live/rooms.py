@@ -1,4 +1,4 @@
-"""What a room's open page shows: version markers for the room, and the table of its game."""
+"""Live updates for a room's page: the room's version markers, and its match's table."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ class RoomVersions(NamedTuple):
 
 @dataclass(frozen=True)
 class LiveRoom:
-    """A room's state, for pages opened with one link code (which may since have been replaced)."""
+    """A room's state as seen through one code in its URL. A replaced code admits nobody."""
 
     room_id: int
     version: RoomVersions
@@ -66,7 +66,7 @@ class LiveRoom:
         return self.is_current and is_open and user_id not in self.barred
 
     def scene(self, user: User | None) -> str:
-        """Which page the viewer should have. When this changes, their page reloads."""
+        """A key for the viewer's access and the match shown. Their page reloads if it changes."""
         if not self.admits(user):
             return "door"
         return f"{self.game}.{'member' if self._has_member(user) else 'visitor'}"
@@ -100,7 +100,7 @@ class RoomPage:
 
     @property
     def group(self) -> None:
-        """No channel layer group. The page joins the room's and the match's, through `parts`."""
+        """None, as the page has no group of its own. It joins the group of each of `parts`."""
 
     @property
     def version(self) -> str:

@@ -18,8 +18,8 @@ REMEMBERED_FOR = timedelta(days=7)
 FORGIVEN = 2
 FIRST_WAIT, LONGEST_WAIT = timedelta(minutes=10), timedelta(hours=24)
 
-# Players who drop out for timeouts this close together may be victims of one network outage.
-# The window is wide because the three timeouts that remove a player take longer at some tables.
+# Players who lose their seats to timeouts within this period may share one network outage. It is
+# long because losing a seat takes three timeouts, which come sooner at some tables than at others.
 OUTAGE_WINDOW = timedelta(minutes=5)
 OUTAGE_TABLES, OUTAGE_SHARE = 3, 0.25
 

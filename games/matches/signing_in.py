@@ -65,7 +65,7 @@ def _may_carry(change: Change, seat: Seat, guest: User, user: User) -> bool:
     if seat.departure == Seat.Departure.REMOVED or change.seat_of(user):
         return False
     others = {person.user_id for person in change.people} - {guest.pk}
-    # Mid-match, ignore the account's own blocks: blocking an opponent must not forfeit the seat.
+    # Once play has begun, the user keeps the seat even if their account has blocked an opponent.
     if change.match.is_playing:
         others -= blocks.blocked_by(user)
     try:

@@ -12,7 +12,8 @@ from games.rooms.roster import Roster
 from khouki_site.common.limits import RateLimit
 
 CALL_LASTS = timedelta(hours=2)
-WAITED_FOR = timedelta(minutes=10)  # How long the automatic deal waits for a member who was called.
+# How long the next game's automatic start waits for an absent member who was asked to come.
+WAITED_FOR = timedelta(minutes=10)
 CALLS = RateLimit("room-calls", 6, 3600)  # For each member of each room.
 
 

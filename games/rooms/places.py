@@ -1,4 +1,7 @@
-"""Moving a guest's place and score in a room to their account, or to them in another browser."""
+"""Transfers a guest's place (membership and score) in a room to another user.
+
+That happens when the guest signs in to an account, or asks for the place from another browser.
+"""
 
 from datetime import timedelta
 
@@ -40,7 +43,11 @@ def requests_in(room: Room) -> QuerySet[PlaceRequest]:
 
 
 def may_decide(roster: Roster, own: Member, request: PlaceRequest) -> bool:
-    """Whether `own` may answer: the guest whose place it is or, if that guest is away, the host."""
+    """Whether the member `own` may approve or refuse a request to take over a guest's place.
+
+    That guest may. If they are not connected, so may a host who is trusted (`_can_vouch`) or whose
+    last game was also the guest's last.
+    """
     if own == request.member:
         return True
     if request.member.user_id in roster.connected or not roster.may_host(own):
@@ -50,9 +57,10 @@ def may_decide(roster: Roster, own: Member, request: PlaceRequest) -> bool:
 
 
 def _can_vouch(roster: Roster, own: Member, member: Member) -> bool:
-    """Whether `own` is trusted to give away `member`'s place.
+    """Whether the host `own` is trusted to approve a request for `member`'s place.
 
-    A new member who joined later is not, as they could be asking for it from a second browser.
+    A newcomer who joined after `member` is not, unless they own the room: they could steal the
+    place by asking for it from a second browser and approving their own request.
     """
     is_senior = own.user_id == roster.room.owner_id or own.joined_at <= member.joined_at
     return is_senior or not own.is_new
@@ -69,7 +77,7 @@ def ask(*, room_id: int, user: User, member_id: int) -> None:
 
 
 def ask_by_name(*, room_id: int, user: User, name: str) -> None:
-    """Ask for a guest's place by name. An unknown name is ignored, so as not to reveal names."""
+    """Ask for the named guest's place. A wrong name gives no error, to hide who is in the room."""
     for member in claimable(Roster.of(Room.objects.get(pk=room_id))):
         if name_key(unmarked(member.name)) == name_key(name):
             return ask(room_id=room_id, user=user, member_id=member.pk)
@@ -81,7 +89,8 @@ def decide(*, room_id: int, user: User, request_id: int, approve: bool) -> None:
     asked = PlaceRequest.objects.filter(pk=request_id, member__room=room_id, refused=False)
     if (request := asked.first()) and request.member.user:
         accounts.lock_users(request.user, request.member.user)
-        # Lock both users' matches: the requester may take the guest's name, which updates them.
+        # The requester may take the guest's name, which updates the matches that show it. Lock
+        # both users' matches now, as matches must be locked before rooms.
         Match.objects.of_any(request.user, request.member.user).lock()
     with changing_with_match(room_id) as roster:
         if (request := asked.first()) is None:
@@ -109,7 +118,7 @@ def carry_over(*, guest: User, user: User) -> None:
             member = room.members.get(user=guest)
             if member.is_inside and not _is_welcome(roster, guest, user):
                 membership.take_out(roster, member)
-            # A removed guest's row stays: `was_removed` holds it against their account too.
+            # If the guest was removed, keep their row: `was_removed` uses it to bar the account.
             elif member.status != Member.Status.REMOVED:
                 _move(roster, member, user)
 
@@ -144,8 +153,8 @@ def _hand_over(roster: Roster, member: Member, user: User) -> None:
             seat = change.seat_of(guest)
             if seat and seat.departure != Seat.Departure.REMOVED and not change.seat_of(user):
                 handovers.hand_over(change, seat, user)
-    # The requester may be an impostor, so they get no earlier chat, and only the blocks that keep
-    # someone out of this room. They do inherit the guest's sanctions.
+    # The requester may be an impostor, so hide earlier chat from them, and copy only the guest's
+    # blocks of this room's past or present members. They still inherit the guest's sanctions.
     member.reads_from, member.arriving_until = roster.now, roster.now + membership.TIME_TO_CONNECT
     for block in guest.blocks.filter(blocked__memberships__room=room).exclude(blocked=user):
         Block.objects.get_or_create(blocker=user, blocked_id=block.blocked_id)
@@ -165,7 +174,7 @@ def _move(roster: Roster, member: Member, user: User) -> None:
         room.owner = user
     member.requests.all().delete()
     if other := room.members.filter(user=user).first():
-        # Keep the row that was dealt in last, as a seat in the current match may point to it.
+        # Keep the row that played most recently, as a seat in the current match may point to it.
         kept, merged = sorted([member, other], key=lambda one: one.last_game, reverse=True)
         for total in TOTALS:
             setattr(kept, total, getattr(kept, total) + getattr(merged, total))

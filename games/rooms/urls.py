@@ -33,8 +33,8 @@ urlpatterns = [
     path("play/friends/", own_rooms.play_with_friends, name="new_table"),
     path("rooms/", own_rooms.listed, name="rooms"),
     path("rooms/<int:reference>/", own_rooms.to_room, name="to_room"),
-    # A GET of a POST-only URL is redirected to the nearest page above it. With the id last, that
-    # is the list of rooms.
+    # A GET of a POST-only URL is redirected to the nearest parent path that is a page. The id comes
+    # after "call/" so that this parent is the list of rooms, not rooms/<id>/.
     path("rooms/call/<int:reference>/", own_rooms.call_the_others, name="call_the_others"),
     path("r/<slug:code>/", include(in_a_room)),
 ]

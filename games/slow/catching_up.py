@@ -10,7 +10,8 @@ from games.table.board import Board, Player
 from games.table.facts import markers
 from games.table.parts import data_attributes, part
 
-MOST_MOVES = 18  # The most moves to replay: 6 seats times the 3 turns that a player may miss.
+# The most moves to replay: 3 rounds of 6 seats, as 3 timeouts in a row cost a player their seat.
+MOST_MOVES = 18
 
 
 def missed_tables(snapshot: Snapshot, seat: Seat) -> list[frames.Blocks]:

@@ -68,6 +68,8 @@ def _question(view: View, play: Play) -> str:
     return "rivalWins" if view.winner_after(play) == play.seat else ""
 
 
-@lru_cache(maxsize=1024)  # `part` is cached too, but hashing the lazy name would translate it.
+# `part` has its own cache, but each lookup there hashes the card's name, a lazy string, which
+# translates it. This cache avoids that cost.
+@lru_cache(maxsize=1024)
 def _card(card: Card, language: str, **marks: bool | str) -> SafeString:
     return part("card", language, card=card, name=CARD_NAMES[card], **marks)

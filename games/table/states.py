@@ -62,7 +62,10 @@ def load_many(match_ids: Collection[int]) -> dict[int, TableState]:
 def versions(
     *, shown_by: str, changed_since: datetime, also: Collection[int]
 ) -> dict[int, Versions]:
-    """Return `Versions` by id for changed matches open on worker `shown_by`, and ids in `also`."""
+    """Return `Versions` by match id, for recently changed matches and for those in `also`.
+
+    A changed match counts only if its page is open on the server process whose id is `shown_by`.
+    """
     changed = f"""
         SELECT {", ".join(_COUNTERS)} FROM games_match WHERE changed_at >= %s AND EXISTS
         (SELECT 1 FROM games_presence WHERE match_id = games_match.id AND worker_id = %s)

@@ -84,7 +84,10 @@ def _shared(overview: Overview, language: str) -> tuple[SafeString, ...]:
 
 
 def _rounds_shown(overview: Overview) -> list[RoundShown]:
-    """List the latest round's tables, or all rounds' at the end. Finished tables are cut first."""
+    """List the tables of the latest round, or of every round once the tournament has finished.
+
+    If there are more than TABLES_SHOWN, tables whose match is over are left out first.
+    """
     tournament, shown = overview.tournament, []
     numbers = [n for n in overview.rounds if tournament.is_finished or n == tournament.round]
     for number in numbers:
@@ -96,7 +99,7 @@ def _rounds_shown(overview: Overview) -> list[RoundShown]:
 
 
 def _own_line(overview: Overview, user: User | None) -> SafeString:
-    """Render the viewer's rank, with data attributes to refresh their buttons and join a table."""
+    """Render the viewer's rank, with their buttons' version marker and their table's URL."""
     panel, entry = Panel.of(overview, user), overview.entry_of(user)
     standing, words = overview.standing_of(entry) if entry else None, ""
     if standing and standing.rounds:

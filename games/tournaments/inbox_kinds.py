@@ -73,7 +73,7 @@ class LetBack(TournamentKind):
 
 
 class PlaceLost(TournamentKind):
-    """Tells a player that someone else's act has cost them their place."""
+    """Base for telling a player that they were removed, replaced, or never got to play."""
 
     urgent = False
     # Must expire before the tournament can be deleted (`UNPLAYED_KEPT`), as `text` reads its name.

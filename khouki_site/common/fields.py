@@ -79,7 +79,10 @@ class NumberChoiceField(BoundedField, forms.TypedChoiceField):
 
 
 class JalaliDateField(BoundedField):
-    """A Jalali or Gregorian date. With no year it is in the past, or the future if `ahead`."""
+    """A date in the Jalali (Persian) or Gregorian calendar.
+
+    A date typed with no year means the most recent such day, or the next one if `ahead` is set.
+    """
 
     widget = forms.TextInput(attrs={"dir": "auto", "maxlength": LONGEST_PASTE})
     default_error_messages = {"invalid": _("There is no such date. Write it like %(example)s.")}

@@ -12,7 +12,10 @@ MOST_POINTS = 3
 def turning_points(
     chances: Sequence[Sequence[float]], draws: Sequence[Floats], movers: Sequence[int]
 ) -> tuple[TurningPoint, ...]:
-    """Return the biggest swings in win chance. draws[i] is the part of swing i due to the draw."""
+    """Return the moves that changed a player's chance to win the most, in the order played.
+
+    `draws[i]` is how much of each seat's change at move i came from the luck of the cards drawn.
+    """
     moves = zip(np.diff(chances, axis=0), draws, movers, strict=True)
     points = [_point(number, *move) for number, move in enumerate(moves, start=1)]
     large = [point for point in points if abs(point.swing) >= SMALLEST_SWING]

@@ -1,4 +1,4 @@
-"""Invitations to tables, and opening a slow one."""
+"""Views for inviting a player to a table or a new slow (correspondence) match, and answering."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render

@@ -125,9 +125,8 @@ class ReportSubject:
         player = self.player
         if player is None or (player.is_deleted and self.case is None):
             return {}
-        if (
-            player.is_deleted
-        ):  # Still worth a mute or ban: new accounts in their browser inherit it.
+        # A deleted player can be muted or banned, as new accounts in their browser inherit that.
+        if player.is_deleted:
             return dict.fromkeys([*WITH_A_LENGTH, Action.HIDE_RECENT], True)
         renaming = Sanction.objects.in_force().filter(user=player, kind=Sanction.Kind.RENAME)
         fitting = dict.fromkeys([*SANCTIONS, Action.HIDE_RECENT], True)
@@ -158,7 +157,7 @@ class ReportSubject:
     def _on_the_room(self) -> dict[Action, bool]:
         if self.room is None:
             return {}
-        # In a case, only the reported name can be replaced, and not one that was chosen since.
+        # When deciding a report, staff may rename the room only if it still has the reported name.
         is_reported = self.case is None or self.room.name == self.case.room_name != ""
         return {
             Action.RENAME_ROOM: is_reported,

@@ -72,7 +72,10 @@ class HistoryForm(forms.Form):
         raise forms.ValidationError(f"{message} {advice}", code="unknown")
 
     def clean_since(self) -> date | None:
-        """Make an `until` with no year mean the first such day from `since`, else the nearest."""
+        """Tell the `until` field, which is cleaned next, how to read a date typed with no year.
+
+        It means the first such day on or after `since` or, with no `since`, the nearest to today.
+        """
         since: date | None = self.cleaned_data["since"]
         until = cast("JalaliDateField", self.fields["until"])
         until.earliest = since or zones.today() - timedelta(days=182)
