@@ -139,7 +139,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @property
     def may_have_notices(self) -> bool:
-        """Whether to query for sanctions and notifications. Each increments `access_version`."""
+        """False if the user never had a sanction or notification, as both raise this counter."""
         return self.access_version > 0
 
     @property

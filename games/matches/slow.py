@@ -42,5 +42,5 @@ def is_short_of_time(match: Match) -> bool:
 
 
 def short_outages() -> timedelta:
-    """Return the total length of all brief outages. A slow turn is extended by any during it."""
+    """Return the total length of all brief outages. A slow match's turn is extended by these."""
     return Pulse.objects.values_list("short_outages", flat=True).first() or timedelta()

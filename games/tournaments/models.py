@@ -260,7 +260,7 @@ class SpokenCode(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, null=True, related_name="+")
     tournament = models.OneToOneField(Tournament, models.CASCADE, null=True, related_name="+")
     room = models.OneToOneField(Room, models.CASCADE, null=True, related_name="+")
-    # Set only for a room. Other codes are deleted some time after their match or tournament ends.
+    # Only a room's code expires. A match's or tournament's is deleted some time after it ends.
     expires_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -1,4 +1,4 @@
-"""Reads a database's migration state and when it was created and last used, for any release."""
+"""Reads a database's migration state, creation time and last use, whichever release wrote it."""
 
 from datetime import datetime
 

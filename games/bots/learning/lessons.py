@@ -37,8 +37,8 @@ def expert_lesson(steps: list[Step]) -> Lesson:
         taught = ~(over | step.mid_turn)
         lessons.append(Lesson(step.features[taught], targets[taught]))
         weight = np.where(step.mid_turn, 1, EXPERT_LAMBDA).astype(np.float32)[:, None]
-        # Earlier turns learn from the best move's win chances, not the played move's, so that they
-        # are not blamed for a move that was picked at random to explore.
+        # Set the target for this seat's previous turn. Start from the best move's win chances, so
+        # that a move played here at random, to explore, does not lower that target.
         ahead[step.movers, step.games] = step.best_chances + weight * (targets - step.chances)
     return _joined(lessons)
 

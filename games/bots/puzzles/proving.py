@@ -24,7 +24,7 @@ def proven_chances(seen: View, moves: Sequence[Move], rng: Random) -> dict[Move,
     def leads(move: Move) -> Ints:
         return won[best][: len(won[move])] - won[move]
 
-    # Test the second-best move first, because most candidates fail against it.
+    # Test the second-best move first, because most candidate puzzles fail against it.
     for unproven in ([runner_up], rest):
         for number, seed in enumerate(seeds):
             if not unproven:

@@ -45,7 +45,7 @@ class Decision:
         return unpack(self.packed_options)
 
     def corrected(self, *, seats: int, could_win: bool) -> Self:
-        """Return a copy with `cost` scaled down, as the networks overestimate it. Call once."""
+        """Return a copy with a lower `cost`, as the bots' neural networks overestimate it."""
         return replace(self, cost=corrected(self.cost, seats=seats, could_win=could_win))
 
     def to_json(self) -> dict[str, Any]:
