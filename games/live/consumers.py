@@ -143,7 +143,7 @@ class TableConsumer(PageConsumer):
         if event.get("move"):
             relayed_moves.apply(table.match_id, event["version"], event["move"])
         table = table.with_cached_moves()
-        if table.state.snapshot.match.version < event["version"]:
+        if table.version.match < event["version"]:
             table = await table.reloaded()
         await self.update_table(table)
 

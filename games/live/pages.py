@@ -59,7 +59,10 @@ _by_kind: defaultdict[type, set[OpenPage]] = defaultdict(set)
 
 
 def add(page: OpenPage) -> None:
-    """List the page as open. Call it again once the page's content has loaded."""
+    """Add the page to `open_pages`, and index it by its content's type for `shown()`.
+
+    A page that is added before its content has loaded must be added again afterwards.
+    """
     open_pages.add(page)
     for part in page.parts:
         _by_kind[type(part)].add(page)

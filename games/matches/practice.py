@@ -66,7 +66,10 @@ def play_on(*, user: User, start: Start) -> Match:
 
 
 def create(*, user: User, start: Start, origin: Origin, stage_number: int | None = None) -> Match:
-    """Store the match and the moves before `start`. The caller must lock and check the user."""
+    """Store the match and the moves before `start`.
+
+    The caller must first lock the user's row, and check that they are allowed to play.
+    """
     record, secret = start.record, creation.new_seed()
     on_turn = [*(made.seat for made in record.moves), start.game.turn]
     with creation.creating(

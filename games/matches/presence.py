@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
@@ -51,21 +51,18 @@ def sign_on(*, worker: str) -> bool:
     Return True if this worker's row was missing, in which case it must report its visitors again.
     """
     now = timezone.now()
-    if not (known := statements.touch_worker(worker, now)):
+    known = Worker.objects.filter(name=worker).update(seen_at=now)
+    if not known:
         Worker.objects.create(name=worker, seen_at=now)
-    recently = now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER
-    if statements.has_worker_seen_outside(*recently):
-        _delete_workers_seen_outside(recently)
-    return not known
-
-
-def _delete_workers_seen_outside(recently: tuple[datetime, datetime]) -> None:
     # Skip locked Worker rows: those workers are alive and writing a heartbeat, as after an outage.
-    silent = Worker.objects.exclude(seen_at__range=recently)
+    silent = Worker.objects.exclude(
+        seen_at__range=(now - WORKER_LOST_AFTER, now + WORKER_LOST_AFTER)
+    )
     if lost := list(silent.select_for_update(skip_locked=True)):
         places = Presence.objects.filter(worker__in=lost).values_list("match", "room")
         _raise_versions({InRoom(room) if room else match for match, room in places})
         Worker.objects.filter(pk__in=[worker.pk for worker in lost]).delete()
+    return not known
 
 
 @transaction.atomic

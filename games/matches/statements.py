@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any
 
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper as Cursor
 
 from accounts.models import User
@@ -94,14 +95,14 @@ def insert_moves(match_id: int, turns: Iterable[Turn], at: datetime) -> None:
 
 
 def update_match(cursor: Cursor, match_id: int, **values: Any) -> None:
-    """Set these columns. An ordinary move sets only numbers and times, which need no ORM."""
-    if all(type(value) in (int, datetime) for value in values.values()):
-        columns = ", ".join(f"{column} = %s" for column in values)
-        execute(
-            cursor, f"UPDATE games_match SET {columns} WHERE id = %s", *values.values(), match_id
-        )
-    else:
-        Match.objects.filter(pk=match_id).update(**values)
+    database = connections[DEFAULT_DB_ALIAS]
+    fields: list[Any] = [Match._meta.get_field(name) for name in values]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    row = (
+        field.get_db_prep_save(value, database)
+        for field, value in zip(fields, values.values(), strict=True)
+    )
+    execute(cursor, f"UPDATE games_match SET {columns} WHERE id = %s", *row, match_id)
 
 
 def last_pulse() -> datetime | None:
@@ -111,12 +112,3 @@ def last_pulse() -> datetime | None:
 def move_pulse(last: datetime, now: datetime) -> bool:
     """Set the heartbeat to `now` if it still equals `last` (compare-and-swap)."""
     return bool(write("UPDATE games_pulse SET at = %s WHERE id = 1 AND at = %s", now, last))
-
-
-def touch_worker(name: str, now: datetime) -> bool:
-    return bool(write("UPDATE games_worker SET seen_at = %s WHERE name = %s", now, name))
-
-
-def has_worker_seen_outside(earliest: datetime, latest: datetime) -> bool:
-    sql = "SELECT 1 FROM games_worker WHERE seen_at NOT BETWEEN %s AND %s"
-    return bool(select(sql, earliest, latest))

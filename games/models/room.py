@@ -198,7 +198,7 @@ class Member(HasFace, models.Model):
 
     @property
     def is_new(self) -> bool:
-        """Whether they joined within a day, or have yet to play here, so may be a stranger."""
+        """Whether this member may be a stranger: joined in the last day, or not yet played here."""
         return not self.games or timezone.now() - self.joined_at < NEW_FOR
 
 

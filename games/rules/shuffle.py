@@ -19,10 +19,10 @@ class FairShuffle:
 
     def __call__(self, cards: Cards, number: int) -> Cards:
         # Avoid hmac.digest(): it releases the GIL, which would allow a thread switch at every card.
-        start, keyed = hmac.new(self.seed, f"{number}:".encode(), "sha256"), []
-        for index, card in enumerate(in_order(cards)):
-            (key := start.copy()).update(b"%d" % index)
-            keyed.append((key.digest(), card))
+        keyed = (
+            (hmac.new(self.seed, f"{number}:{index}".encode(), "sha256").digest(), card)
+            for index, card in enumerate(in_order(cards))
+        )
         return tuple(card for _, card in sorted(keyed))
 
 

@@ -125,7 +125,8 @@ def discard_counts(view: View, language: str) -> SafeString:
 
 def _marks(view: View, advice: Highlighted | None) -> list[_Marks]:
     marks: list[_Marks] = [()] * len(view.pigs)
-    last, (better, made) = view.history[-1].move if view.history else None, advice or (None, None)
+    last = view.history[-1].move if view.history else None
+    better, made = advice or (None, None)
     for move, mark in ((last, "marked"), (better, "better"), (made, "instead")):
         if isinstance(move, Play) and (target := move.target):
             marks[target[0]] += ((target[1], mark),)
